@@ -1,0 +1,1 @@
+"""Plotly figures of results, for widgets, reports and plain notebooks."""

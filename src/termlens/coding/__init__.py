@@ -1,0 +1,1 @@
+"""Codes for open-ended answers: by rule, by hand and by model."""

@@ -1,0 +1,1 @@
+"""How terms and sentiment differ between groups and over time."""

@@ -1,0 +1,1 @@
+"""Helpers that every layer shares: arrays, input checks, evidence and progress."""

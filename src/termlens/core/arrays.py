@@ -1,0 +1,65 @@
+"""Array types, and the few array operations that are worth spreading over threads."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+THREADS = min(os.cpu_count() or 1, 8)
+BLOCK = 1 << 17  # elements worked on at a time, so that temporaries stay in the processor's cache
+
+
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """``work`` applied to each item, in order. It pays when ``work`` releases the GIL."""
+    if len(items) < 2 or THREADS == 1:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(THREADS, thread_name_prefix="termlens-array") as pool:
+        return list(pool.map(work, items))
+
+
+def blocks(length: int, size: int = BLOCK) -> list[slice]:
+    """Consecutive slices that cover ``range(length)``; at least one."""
+    return [slice(start, min(start + size, length)) for start in range(0, max(length, 1), size)]
+
+
+def row_blocks(offsets: Ints, size: int = BLOCK, most_rows: int = BLOCK) -> list[slice]:
+    """Consecutive slices of rows that hold about ``size`` elements each; at least one."""
+    rows = len(offsets) - 1
+    by_size = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
+    starts = np.union1d(by_size[by_size < rows], np.arange(0, max(rows, 1), most_rows)).tolist()
+    return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], rows], strict=True)]
+
+
+def gather(table: NDArray[Scalar], ids: Ints) -> NDArray[Scalar]:
+    """``table[ids]`` for a long array of valid ids; -1 gives the last entry."""
+    out = np.empty(len(ids), table.dtype)
+    in_parallel(
+        lambda part: table.take(ids[part], out=out[part], mode="wrap"), blocks(len(ids), 4 * BLOCK)
+    )
+    return out
+
+
+def offsets_of(lengths: Ints | Bools) -> Ints:
+    """Where each of some consecutive runs starts, and then where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """``arange(start, start + length)`` for each pair, joined."""
+    offsets = offsets_of(lengths)
+    joined: Ints = np.repeat(starts - offsets[:-1], lengths)
+    joined += np.arange(len(joined))
+    return joined

@@ -1,0 +1,83 @@
+"""Checks of what callers pass, each naming the argument, the fault and the fix."""
+
+from collections.abc import Collection
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.core.arrays import Floats
+
+
+def check_choice(name: str, value: object, choices: Collection[object]) -> None:
+    if not any(type(value) is type(choice) and value == choice for choice in choices):
+        listed = ", ".join(map(repr, choices))
+        raise ValueError(f"{name} is {value!r:.80}; choose one of {listed}.")
+
+
+def check_count(name: str, value: object, least: int = 1, most: int | None = None) -> None:
+    wanted = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} is {value!r:.80}; give a whole number, {wanted}.")
+    if int(value) < least or (most is not None and int(value) > most):
+        raise ValueError(f"{name} is {value}; give a whole number, {wanted}.")
+
+
+def row_order(labels: "pd.Index[Any]", index: "pd.Index[Any]", name: str) -> Any:
+    """The positions that put rows labelled ``labels`` in the order of the texts' ``index``.
+
+    Labels decide wherever they can. Position decides only when one side has no labels of its
+    own, as with a list of texts beside a filtered column.
+    """
+    if labels.equals(index):
+        return slice(None)
+    if labels.is_unique and (found := labels.get_indexer(index)).min(initial=0) >= 0:
+        return found
+    if len(labels) != len(index):
+        raise ValueError(
+            f"{name} has {len(labels):,} rows but there are {len(index):,} texts. "
+            "Give one value for each text."
+        )
+    numbered = pd.RangeIndex(len(index))
+    if index.equals(numbered) or labels.equals(numbered):
+        return slice(None)
+    raise ValueError(
+        f"The index of {name} does not match that of the texts, so rows cannot be paired. "
+        f"Take both from one table, or pass {name}.to_numpy() to pair them by position."
+    )
+
+
+def align(values: object, index: "pd.Index[Any]", name: str) -> "pd.Series[Any]":
+    """One value for each text, in the texts' order: a Series by label, the rest by position."""
+    if isinstance(values, pd.Series):
+        series: pd.Series[Any] = values.iloc[row_order(values.index, index, name)]
+        return series.set_axis(index)
+    if not pd.api.types.is_list_like(values, allow_sets=False) or getattr(values, "ndim", 1) != 1:
+        raise TypeError(
+            f"{name} is a {type(values).__name__}; give one value for each text, "
+            "as a Series or a list."
+        )
+    series = pd.Series(values)
+    row_order(series.index, pd.RangeIndex(len(index)), name)
+    return series.set_axis(index)
+
+
+def check_weights(weights: object, index: "pd.Index[Any]", name: str = "weights") -> Floats:
+    """Survey weights in the texts' order, scaled to a mean of 1."""
+    given = align(weights, index, name)
+    values = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
+    for fault, rows in (
+        ("missing or not a number", ~np.isfinite(values)),
+        ("negative", values < 0),
+    ):
+        if rows.any():
+            raise ValueError(
+                f"{name} is {fault} in {rows.sum():,} of {len(rows):,} rows (the first is row "
+                f"{index[int(rows.argmax())]}). Give each row a weight of 0 or more, "
+                "or leave those rows out."
+            )
+    if not values.any():
+        raise ValueError(f"{name} is 0 in every row. Give at least one row a weight above 0.")
+    scaled: Floats = values / values.mean()
+    return scaled

@@ -1,0 +1,1 @@
+"""Tables in; workbooks, reports and scripts out."""

@@ -1,0 +1,1 @@
+"""Which terms go with an outcome: penalised regression and its evidence."""

@@ -1,0 +1,1 @@
+"""Lexicons, and the rules that turn their entries into explained scores."""

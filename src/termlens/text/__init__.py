@@ -1,0 +1,1 @@
+"""From strings to one stream of token ids, and from that stream to terms."""

@@ -1,0 +1,1 @@
+"""Themes from the singular value decomposition, clusters and co-occurrence."""

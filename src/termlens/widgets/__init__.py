@@ -1,0 +1,1 @@
+"""The explorer and its panels. Each module has a twin in js/src/panels."""

@@ -1,0 +1,36 @@
+import json
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(os.environ.get("TERMLENS_DATA", ROOT.parent / "shared" / "data")).resolve()
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data_path():
+    """The path of a public data set, by name; the test is skipped if it is absent."""
+
+    def find(name):
+        path = DATA / f"{name}.parquet"
+        if not path.exists():
+            pytest.skip(f"{path.name} is absent; set TERMLENS_DATA to the folder that holds it")
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def data(data_path):
+    return lambda name: pd.read_parquet(data_path(name))
+
+
+@pytest.fixture(scope="session")
+def worked_examples():
+    return json.loads((ROOT / "tests/cases/worked_examples.json").read_text(encoding="utf-8"))
