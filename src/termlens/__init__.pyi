@@ -1,2 +1,5 @@
 from .text.corpus import Corpus as Corpus
 from .text.vectorizer import Vectorizer as Vectorizer
+from .coding.codebook import Code as Code
+from .coding.codebook import Codebook as Codebook
+from .sentiment.lexicon import Lexicon as Lexicon
