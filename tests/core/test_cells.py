@@ -1,0 +1,42 @@
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from termlens.core.cells import guard, guard_table, protect, unprotect
+
+FORMULAS = ["=1+1", "+1", "-_-", "@home", "\t=1", "\r1", "  =1", "＝1"]
+PLAIN = ["good", "a=b", "'tis", "12", ""]
+
+
+@pytest.mark.parametrize("dtype", [object, "string", "category", "string[pyarrow]"])
+def test_formulas_are_guarded_in_any_text_column(dtype):
+    table = pd.DataFrame({"=name": pd.Series([*FORMULAS, *PLAIN, None], dtype=dtype), "n": -1.5})
+    table.index = [7] * len(table)
+    before = table.copy()
+    guarded = guard_table(table)
+    assert guarded.columns.tolist() == ["'=name", "n"]
+    assert guarded.iloc[:-1, 0].tolist() == [f"'{text}" for text in FORMULAS] + PLAIN
+    assert pd.isna(guarded.iloc[-1, 0])
+    assert (guarded["n"] == -1.5).all()
+    pd.testing.assert_frame_equal(table, before)
+
+
+def test_mixed_cells_keep_their_numbers():
+    assert guard_table(pd.DataFrame({"a": [-3, "-3"]}))["a"].tolist() == [-3, "'-3"]
+
+
+@given(st.lists(st.text("=+-@ \t\r\n'a1\u00a0"), min_size=1))
+def test_a_column_is_guarded_like_its_cells(texts):
+    assert guard_table(pd.DataFrame({"a": texts}))["a"].tolist() == [guard(t) for t in texts]
+
+
+@pytest.mark.parametrize("text", ["10/10", "007", "may 5", "TRUE", "#N/A", "'tis", *FORMULAS])
+def test_what_a_spreadsheet_would_convert_is_protected(text):
+    assert protect(text) == f"'{text}"
+    assert unprotect(text) == text
+
+
+@given(st.text("=-' a1#") | st.text())
+def test_protection_is_reversible(text):
+    assert unprotect(protect(text)) == text
