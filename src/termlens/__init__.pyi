@@ -4,3 +4,7 @@ from .coding.codebook import Code as Code
 from .coding.codebook import Codebook as Codebook
 from .sentiment.lexicon import Lexicon as Lexicon
 from .files.sample import sample_data as sample_data
+from .topics.cooccurrence import count_cooccurrence as count_cooccurrence
+from .topics.fitting import find_topics as find_topics
+from .topics.results import Topics as Topics
+from .topics.svd import truncated_svd as truncated_svd

@@ -1,0 +1,138 @@
+"""What keeps length, boilerplate and rare words from becoming topics."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+from scipy import sparse
+
+from termlens.core.arrays import Bools, Floats, Ints, ranges
+from termlens.text.cleaning import Occurrences
+from termlens.text.counts import TermCounts
+from termlens.topics.svd import with_data
+
+MOST_TERMS = 5_000
+LONG_DOCUMENT, PASSAGE = 400, 100  # words: a longer document is read in passages of this size
+MOST_PASSAGES_EACH = 50  # so that one huge document does not outvote the rest
+MOST_PASSAGES = 200_000
+COPIED_RUN = 6  # terms in a row that mark a text as copied
+COPIES_KEPT = 2
+SHORTNESS = 2.0  # a text is scaled as if it were longer by this many typical texts
+DAMPING = 0.75  # power of a term's overall weight that it is divided by
+
+_NOT_A_THEME = r"^(?:\PL*|[[:alpha:]]|\d+(?:st|nd|rd|th)|https?:.*|www\..*|@.*)·?$"
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True, eq=False)
+class Balance:
+    """A weighting of counts: (1 + log count) x ``rarity``, scaled for length, x ``damping``."""
+
+    rarity: np.ndarray  # type: ignore[type-arg, unused-ignore]
+    padding: float
+    damping: np.ndarray  # type: ignore[type-arg, unused-ignore]
+
+    def weigh(self, counts: Any) -> Any:
+        values = _rare_and_repeated(counts, self.rarity)
+        values /= np.repeat(
+            np.sqrt(row_squares(counts, values) + self.padding), np.diff(counts.indptr)
+        )
+        values *= self.damping.take(counts.indices)
+        return with_data(counts, values)
+
+
+def fit_balance(counts: Any) -> Balance:
+    """The weighting that suits a matrix of counts with no empty row."""
+    rows, columns = counts.shape
+    rarity = np.log((rows + 1) / (np.bincount(counts.indices, minlength=columns) + 0.5))
+    padding = SHORTNESS * float(np.median(row_squares(counts, _rare_and_repeated(counts, rarity))))
+    undamped = Balance(rarity, padding, np.ones(columns)).weigh(counts)
+    sizes = np.sqrt(np.bincount(counts.indices, undamped.data**2, columns))
+    return Balance(rarity, padding, (1 + sizes / sizes.mean()) ** -DAMPING)
+
+
+def row_squares(matrix: Any, values: Floats) -> Floats:
+    """The sum of squares in each row, of ``values`` laid out as in a CSR matrix."""
+    squares: Floats = with_data(matrix, values * values) @ np.ones(matrix.shape[1])
+    return squares
+
+
+def theme_columns(counts: TermCounts) -> Ints:
+    """The terms that can carry a theme: not rare, and no number, link, handle or single letter.
+
+    Each condition is dropped where it would leave no term.
+    """
+    documents = counts.n_documents
+    with_terms = np.count_nonzero(np.diff(counts.matrix.indptr))
+    least = 1 if with_terms < 20 else np.clip(with_terms // 200, 2, 5)
+    wordy = ~np.asarray(pc.match_substring_regex(counts.vocabulary.labels, _NOT_A_THEME))
+    usable = next(
+        mask for mask in (wordy & (documents >= least), wordy, documents >= 0) if mask.any()
+    )
+    columns = np.flatnonzero(usable)
+    return np.sort(columns[np.argsort(-documents[columns], kind="stable")[:MOST_TERMS]])
+
+
+def passage_counts(counts: TermCounts) -> Any:
+    """The counts that topics are learned from: a row for each passage, less what is copied."""
+    starts, wanted = _passages(counts.corpus.offsets)
+    copied = _copied_tokens(counts.cleaned, len(counts.corpus.ids))
+    matrix = sparse.csr_array((len(starts), len(counts.vocabulary)), dtype=np.int32)
+    for layer in counts.layers:
+        kept = np.flatnonzero((layer.ids >= 0) & ~copied.take(layer.first, mode="clip"))
+        first = layer.first.take(kept)
+        indptr = np.append(np.searchsorted(first, starts), len(kept)).astype(np.int32)
+        found = sparse.csr_array(
+            (np.ones(len(kept), np.int32), layer.ids.take(kept), indptr), matrix.shape
+        )
+        found = found.tocsc()  # puts repeats side by side, faster than sorting each row
+        found.sum_duplicates()
+        matrix = matrix + found.tocsr()
+    rows = np.flatnonzero(wanted & (np.diff(matrix.indptr) > 0))
+    if not len(rows):
+        return counts.matrix[np.flatnonzero(np.diff(counts.matrix.indptr))]
+    if len(rows) > MOST_PASSAGES:
+        rows = np.sort(np.random.default_rng(0).choice(rows, MOST_PASSAGES, replace=False))
+    return matrix[rows]
+
+
+def _passages(offsets: Ints) -> tuple[Ints, Bools]:
+    """Each passage's first token, and whether it is among those read from its document."""
+    lengths = np.diff(offsets)
+    parts = np.where(lengths > LONG_DOCUMENT, lengths // PASSAGE, 1)
+    nth, of = ranges(np.zeros_like(parts), parts), np.repeat(parts, parts)
+    starts = np.repeat(offsets[:-1], parts) + nth * np.repeat(lengths, parts) // of
+    # A few long documents are all there is to learn from, so then each may give more passages.
+    most = max(MOST_PASSAGES_EACH, int(np.median(parts[lengths > 0])) * 2)
+    return starts, nth * most % of < most
+
+
+def _copied_tokens(cleaned: Occurrences, n_tokens: int) -> Bools:
+    """The tokens in a run of terms that has already been seen ``COPIES_KEPT`` times."""
+    copied = np.zeros(n_tokens, bool)
+    n_runs = len(cleaned.ids) - COPIED_RUN + 1
+    if n_runs <= COPIES_KEPT:
+        return copied
+    terms = (cleaned.ids + 2).astype(np.uint64)
+    hashes = np.zeros(n_runs, np.uint64)
+    for step in range(COPIED_RUN):
+        hashes += terms[step : step + n_runs]
+        hashes *= _MIXER
+    inside = ranges(cleaned.offsets[:-1], (np.diff(cleaned.offsets) - COPIED_RUN + 1).clip(min=0))
+    # One sort of (hash, position) keys lines up the copies of each run in order of appearance.
+    bits = np.uint64(n_runs.bit_length())
+    keys = hashes.take(inside) >> bits << bits | inside.astype(np.uint64)
+    keys.sort()
+    late = keys[COPIES_KEPT:][(keys[COPIES_KEPT:] ^ keys[:-COPIES_KEPT]) >> bits == 0]
+    runs = np.sort((late & (np.uint64(1) << bits) - np.uint64(1)).astype(np.intp))
+    for step in range(COPIED_RUN):
+        copied[cleaned.first.take(runs + step)] = True
+    return copied
+
+
+def _rare_and_repeated(counts: Any, rarity: Floats) -> Floats:
+    values: Floats = np.log(counts.data, dtype=np.float64)
+    values += 1
+    values *= rarity.take(counts.indices)
+    return values

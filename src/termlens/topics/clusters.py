@@ -1,0 +1,180 @@
+"""Clusters of documents or of terms: Ward's method, and k-means from a Ward start for large sets."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from termlens.core.arrays import Floats, Ints, blocks
+from termlens.core.inputs import check_choice, check_count
+from termlens.core.progress import report
+
+Method = Literal["auto", "ward", "kmeans"]
+
+WARD_BY_DEFAULT = 4_000  # points; Ward's memory grows with their square
+WARD_AT_MOST = 20_000
+WARD_SAMPLE = 2_000
+MOST_CLUSTERS = 500
+MOST_ROUNDS = 50
+SETTLED = 1e-3  # share of the points that still move when k-means stops
+UNCLUSTERED = -1
+NO_TERMS = "(no terms)"
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Points in clusters that are numbered from 0, largest first.
+
+    ``linkage`` is SciPy's matrix of every merge, under Ward's method only.
+    """
+
+    members: Ints
+    centres: Floats
+    linkage: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    """Named clusters. ``members`` holds each item's cluster, or -1 for a document with no term."""
+
+    members: Ints
+    index: "pd.Index[Any]"
+    names: list[str]
+    terms: list[list[str]]
+    centres: Floats
+    linkage: Floats | None
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.members[self.members >= 0], minlength=len(self.names))
+
+    @property
+    def labels(self) -> "pd.Series[Any]":
+        """Each item's cluster by name, as categories in order of size."""
+        names = self.names + [NO_TERMS] * bool((self.members == UNCLUSTERED).any())
+        named = pd.Categorical.from_codes(self.members % len(names), pd.Index(names))
+        return pd.Series(named, self.index, name="cluster")
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each cluster: its name, size, share and distinctive terms."""
+        return pd.DataFrame(
+            {
+                "cluster": self.names,
+                "size": self.sizes,
+                "share": self.sizes / self.sizes.sum(),
+                "terms": [", ".join(terms) for terms in self.terms],
+            }
+        )
+
+    @cached_property
+    def tree(self) -> Floats:
+        """The dendrogram above the clusters: a SciPy linkage matrix with them as its leaves.
+
+        Heights are Ward's, so under Ward's method this is the top of ``linkage``.
+        """
+        centres, sizes = self.centres.copy(), self.sizes.astype(float)
+        nodes, leaves = np.arange(len(sizes)), np.ones(len(sizes))
+        merges = np.empty((len(sizes) - 1, 4))
+        for step in range(len(merges)):
+            squares = (centres**2).sum(axis=1)
+            gaps = (squares[:, None] + squares - 2 * centres @ centres.T).clip(min=0)
+            costs = 2 * gaps / (1 / sizes[:, None] + 1 / sizes)
+            costs[np.tril_indices(len(sizes))] = np.inf
+            a, b = divmod(int(costs.argmin()), len(sizes))
+            merges[step] = nodes[a], nodes[b], np.sqrt(costs[a, b]), leaves[a] + leaves[b]
+            centres[a] = np.average(centres[[a, b]], axis=0, weights=sizes[[a, b]])
+            sizes[a] += sizes[b]
+            nodes[a], leaves[a] = len(self.names) + step, merges[step, 3]
+            centres, sizes = np.delete(centres, b, axis=0), np.delete(sizes, b)
+            nodes, leaves = np.delete(nodes, b), np.delete(leaves, b)
+        return merges
+
+
+def partition(points: Floats, k: int, method: Method = "auto") -> Partition:
+    """``k`` clusters of the rows of ``points``, or fewer if there are fewer distinct rows."""
+    check_count("k", k)
+    check_count("k", min(k, len(points)), most=MOST_CLUSTERS)
+    check_choice("method", method, ("auto", "ward", "kmeans"))
+    if method == "ward" and len(points) > WARD_AT_MOST:
+        raise ValueError(
+            f"method is 'ward', which takes up to {WARD_AT_MOST:,} items, but there are "
+            f"{len(points):,}. Use method='kmeans'."
+        )
+    report("Clustering…", 0)
+    linkage = None
+    if method == "ward" or (method == "auto" and len(points) <= WARD_BY_DEFAULT):
+        members, linkage = _ward(points, k)
+    else:
+        members = _k_means(points, k)
+    _, first, members, sizes = np.unique(
+        members, return_index=True, return_inverse=True, return_counts=True
+    )
+    members = np.argsort(np.lexsort([first, -sizes]))[members]
+    return Partition(members, _centres(points, members), linkage)
+
+
+def distinctive_terms(matrix: Any, members: Ints, n: int) -> list[Ints]:
+    """For each cluster, up to ``n`` columns that are both common in it and rarer outside it."""
+    present = sparse.csr_array((np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
+    membership = _membership(members)
+    inside, sizes = membership @ present, membership.sum(axis=1)
+    overall = inside.sum(axis=0) / sizes.sum()
+    chosen = []
+    for start, stop, size in zip(inside.indptr, inside.indptr[1:], sizes, strict=False):
+        columns, shares = inside.indices[start:stop], inside.data[start:stop] / size
+        merit = shares * np.log(shares / overall[columns])
+        best = np.lexsort([columns, -shares, -merit])[:n]
+        chosen.append(columns[best[merit[best] >= 0]] if merit.max() >= 0 else columns[best])
+    return chosen
+
+
+def _ward(points: Floats, k: int) -> tuple[Ints, Floats]:
+    from scipy.cluster import hierarchy
+
+    if len(points) == 1:
+        return np.zeros(1, int), np.empty((0, 4))
+    linkage = hierarchy.linkage(points, "ward")
+    # Points that differ only by rounding are never parted.
+    apart = np.count_nonzero(linkage[:, 2] > 1e-9 * np.abs(points).max())
+    by_order = linkage.copy()
+    by_order[:, 2] = np.arange(1, len(linkage) + 1)  # so that tied merges still give k clusters
+    return hierarchy.fcluster(by_order, len(points) - min(k, apart + 1), "distance"), linkage
+
+
+def _k_means(points: Floats, k: int) -> Ints:
+    rng = np.random.default_rng(0)
+    sample = points[rng.choice(len(points), min(len(points), WARD_SAMPLE), replace=False)]
+    centres = _centres(sample, _ward(sample, k)[0])
+    members = np.full(len(points), UNCLUSTERED)
+    for done in range(MOST_ROUNDS):
+        report("Clustering…", done / MOST_ROUNDS)
+        halves = (centres**2).sum(axis=1) / 2
+        nearest = np.concatenate(
+            [
+                (points[rows] @ centres.T - halves).argmax(axis=1)
+                for rows in blocks(len(points), 8192)
+            ]
+        )
+        moved, members = np.mean(nearest != members), nearest
+        if moved <= SETTLED:
+            break
+        centres = _centres(points, members)
+    return members
+
+
+def _centres(points: Floats, members: Ints) -> Floats:
+    """The mean of each cluster that has a member."""
+    sizes = np.bincount(members)
+    centres: Floats = (_membership(members) @ points)[sizes > 0] / sizes[sizes > 0, None]
+    return centres
+
+
+def _membership(members: Ints) -> Any:
+    """Clusters by items, with a 1 for each member."""
+    items = np.flatnonzero(members >= 0)
+    shape = (members.max() + 1, len(members))
+    return sparse.csr_array((np.ones(len(items)), (members[items], items)), shape)

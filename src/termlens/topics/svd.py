@@ -1,0 +1,193 @@
+"""An exact truncated SVD of a sparse matrix, centred and scaled without being made dense."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from termlens.core.arrays import THREADS, Floats, blocks, in_parallel, row_blocks
+from termlens.core.inputs import check_choice, check_count
+from termlens.topics.lanczos import WIDTH, leading_eigenvectors
+
+MOST_DIMENSIONS = 2_000
+COMPILE_FROM = 40  # dimensions; fewer take less time in SciPy than loading Numba does
+THREAD_SHARE = 500_000  # entries of the matrix that are worth a thread
+WELL_CONDITIONED = 1e-3  # smallest singular value over largest, for U = A V / S to be accurate
+CACHE_LINE = 64
+
+
+def truncated_svd(
+    X: Any, k: int, *, center: bool = False, scale: bool = False
+) -> tuple[Floats, Floats, Floats]:
+    """``(u, s, vt)`` for the ``k`` largest singular values of a sparse or dense matrix.
+
+    ``center`` subtracts each column's mean. ``scale`` divides each column by its standard
+    deviation (with n - 1), and zeroes a constant column. ``s`` descends, and the largest entry
+    in each row of ``vt`` is positive. A ``k`` past the matrix's size is reduced, with a warning.
+    """
+    check_count("k", k)
+    check_choice("center", center, (True, False))
+    check_choice("scale", scale, (True, False))
+    matrix = _as_matrix(X)
+    if k > min(matrix.shape):
+        rows, columns = matrix.shape
+        warnings.warn(
+            f"k is {k:,}, but a matrix of {rows:,} rows and {columns:,} columns has only "
+            f"{min(rows, columns):,} dimensions. All of them are returned.",
+            stacklevel=2,
+        )
+        k = min(rows, columns)
+    check_count("k", k, most=MOST_DIMENSIONS)
+    return decompose(standardise(matrix, center, scale)[0], k)
+
+
+@dataclass(frozen=True)
+class Shifted:
+    """The matrix ``entries - outer(left, right)``, which is never formed."""
+
+    entries: Any  # CSR, float64
+    left: Floats
+    right: Floats
+
+    def transposed(self) -> "Shifted":
+        return Shifted(self.entries.T.tocsr(), self.right, self.left)
+
+    def times(self, block: Floats) -> Floats:
+        block = np.ascontiguousarray(block)
+        parts = in_parallel(lambda part: part @ block, self._parts)
+        product: Floats = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        if self.right.any() and self.left.any():
+            shift = self.right @ block
+            for rows in blocks(len(product), 4096):
+                product[rows] -= np.outer(self.left[rows], shift)
+        return product
+
+    def gram_times(self, block: Floats, compiled: bool) -> Floats:
+        """``A.T @ A @ block``."""
+        multiply = _compiled_gram if compiled else _scipy_gram
+        product = np.empty(block.shape)
+        for columns in blocks(block.shape[1], WIDTH):
+            narrow = _aligned_zeros(len(block))
+            width = columns.stop - columns.start
+            narrow[:, :width] = block[:, columns]
+            first, *rest = in_parallel(lambda part, x=narrow: multiply(part, x), self._parts)  # type: ignore[misc]
+            product[:, columns] = sum(rest, first)[:, :width]
+        if self._correction is not None:
+            product -= self._correction @ (self._correction.T @ block)[::-1]
+        return product
+
+    def sum_of_squares(self) -> float:
+        squares = self.entries.data @ self.entries.data
+        if self._correction is not None:
+            squares -= 2 * self._correction[:, 0] @ self._correction[:, 1]
+        return max(float(squares), 0.0)
+
+    @cached_property
+    def _correction(self) -> Floats | None:
+        """Columns p and q, such that the shift takes ``p q' + q p'`` from the Gram matrix."""
+        if not (self.left.any() and self.right.any()):
+            return None
+        pull = self.entries.T @ self.left - self.right * (self.left @ self.left) / 2
+        return np.column_stack([pull, self.right])
+
+    @cached_property
+    def _parts(self) -> list[Any]:
+        """Runs of rows, one for each thread."""
+        entries = self.entries
+        threads = min(THREADS, entries.nnz // THREAD_SHARE)
+        if threads < 2:
+            return [entries]
+        runs = row_blocks(entries.indptr, entries.nnz // threads + 1, entries.shape[0])
+        return [entries[rows] for rows in runs]
+
+
+def standardise(matrix: Any, center: bool, scale: bool) -> tuple[Shifted, Floats]:
+    """A CSR matrix of floats, centred and scaled as asked, and the factor of each column."""
+    rows, columns = matrix.shape
+    ones = np.ones(rows)
+    means = matrix.T @ ones / rows if center or scale else np.zeros(columns)
+    factors = np.ones(columns)
+    if scale:
+        factors = _inverse_deviations(matrix, means)
+        matrix = with_data(matrix, matrix.data * factors[matrix.indices])
+    return Shifted(matrix, ones, means * factors * center), factors
+
+
+def with_data(matrix: Any, data: Floats) -> Any:
+    """A CSR matrix with other values in the same places."""
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def decompose(matrix: Shifted, k: int) -> tuple[Floats, Floats, Floats]:
+    """``truncated_svd`` of a prepared matrix, worked out on its shorter side."""
+    rows, columns = matrix.entries.shape
+    wide = columns > rows
+    tall = matrix.transposed() if wide else matrix
+    compiled = k >= COMPILE_FROM and tall.entries.nnz > 20_000
+    short = leading_eigenvectors(lambda x: tall.gram_times(x, compiled), min(rows, columns), k)
+    long = tall.times(short)
+    values = np.sqrt(np.einsum("ij,ij->j", long, long))
+    if values[-1] > WELL_CONDITIONED * values[0]:
+        long /= values
+        values = np.minimum.accumulate(values)  # equal values can differ by rounding
+    else:
+        long, values, turn = np.linalg.svd(long, full_matrices=False)
+        short = short @ turn.T
+    u, v = (short, long) if wide else (long, short)
+    size = np.abs(v)
+    leading = (size >= size.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
+    signs = np.where(v[leading, np.arange(k)] < 0, -1.0, 1.0)
+    u *= signs
+    return u, values, (v * signs).T
+
+
+def _inverse_deviations(matrix: Any, means: Floats) -> Floats:
+    rows, columns = matrix.shape
+    squares = np.bincount(matrix.indices, (matrix.data - means[matrix.indices]) ** 2, columns)
+    zeros = rows - np.bincount(matrix.indices, minlength=columns)
+    deviations = np.sqrt((squares + zeros * means**2) / max(rows - 1, 1))
+    factors: Floats = np.zeros(len(means))
+    np.divide(1, deviations, out=factors, where=deviations > 1e-10 * np.abs(means))
+    return factors
+
+
+def _scipy_gram(part: Any, block: Floats) -> Floats:
+    product: Floats = part.T @ (part @ block)
+    return product
+
+
+def _compiled_gram(part: Any, block: Floats) -> Floats:
+    from termlens.topics.products import add_gram_product
+
+    product = _aligned_zeros(len(block))
+    add_gram_product(part.indptr, part.indices, part.data, block, product)
+    return product
+
+
+def _aligned_zeros(rows: int) -> Floats:
+    """A block whose every row fills exactly one cache line."""
+    spare = np.zeros((rows + 1) * WIDTH)
+    skip = -spare.ctypes.data % CACHE_LINE // spare.itemsize
+    return spare[skip : skip + rows * WIDTH].reshape(rows, WIDTH)
+
+
+def _as_matrix(X: Any) -> Any:
+    wanted = "give a documents-by-terms matrix of numbers, sparse or dense"
+    try:
+        given = X if sparse.issparse(X) else np.asarray(X)
+        if given.ndim != 2 or given.dtype.kind not in "biufO":
+            raise ValueError(f"{given.ndim} dimensions, of type {given.dtype}")
+        matrix = sparse.csr_array(given.astype(np.float64, copy=False))
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"X is a {type(X).__name__} ({error}); {wanted}.") from error
+    if 0 in matrix.shape:
+        raise ValueError(f"X has shape {matrix.shape}; give at least one row and one column.")
+    if not np.isfinite(matrix.data).all():
+        raise ValueError("X holds missing or infinite values; replace them, or drop those rows.")
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix
