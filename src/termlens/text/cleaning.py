@@ -1,0 +1,177 @@
+"""From tokens to the cleaned text: recode, join phrases, drop stop words, stem."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termlens.core.arrays import BLOCK, Bools, Ints, blocks, in_parallel, ranges
+from termlens.core.progress import report
+from termlens.text import languages
+from termlens.text.corpus import Corpus
+from termlens.text.matching import Matches, find_sequences, longest_first
+from termlens.text.rules import TermRules
+from termlens.text.tokens import PRIVATE, words_of
+
+MERGED = "·"  # ends the label of a term that has several spellings
+UNSTEMMED = "="  # ends the key of a word kept unstemmed, to part it from a stem spelled alike
+
+
+@dataclass(frozen=True)
+class Units:
+    """The words and declared phrases that terms are made of, in order of key.
+
+    ``keys`` identify them from one corpus to the next. ``forms`` are the recoded words and
+    phrases of the corpus, and ``of_form`` the unit of each, or -1 if it is dropped.
+    """
+
+    keys: pa.Array
+    labels: pa.Array
+    stems: pa.Array
+    forms: pa.Array
+    of_form: Ints
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """Things found in the stream, in order: each one's id and its first and last token.
+
+    Those of document ``d`` are ``offsets[d]:offsets[d + 1]``.
+    """
+
+    ids: Ints
+    first: Ints
+    last: Ints
+    offsets: Ints
+
+
+class _Forms:
+    """Numbers the corpus's words, and after them the strings that only the rules have."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.added: dict[str, int] = {}
+
+    def number(self, words: tuple[str, ...]) -> int:
+        form = " ".join(words)
+        known = self.corpus.word_id(form)
+        if known >= 0:
+            return known
+        return self.added.setdefault(form, len(self.corpus.kinds) + len(self.added))
+
+    def strings(self) -> pa.Array:
+        added = pa.array(list(self.added), pa.large_string())
+        return pa.concat_arrays([self.corpus.word_array, added])
+
+
+def all_stop_words(rules: TermRules) -> list[str]:
+    listed = (
+        languages.stop_words(rules.language) if rules.stop_words == "default" else rules.stop_words
+    )
+    return [*(listed or ()), *rules.extra_stop_words]
+
+
+def clean(corpus: Corpus, rules: TermRules) -> tuple[Units, Occurrences]:
+    """The units of a corpus, and where each one stands."""
+
+    def parse(entry: str) -> tuple[str, ...]:
+        return words_of(entry, rules.language)
+
+    stops = [words for words in map(parse, all_stop_words(rules)) if words]
+    recodes = {parse(old): parse(new) for old, new in rules.recodes.items() if parse(old)}
+    forms = _Forms(corpus)
+    recoded = np.arange(len(corpus.kinds), dtype=np.int32)
+    for old, new in recodes.items():
+        if len(old) == 1 and (word := corpus.word_id(old[0])) >= 0:
+            recoded[word] = forms.number(new)
+
+    # A stop word or a recode of several words is a phrase too.
+    phrases = [words for words in (*map(parse, rules.phrases), *stops, *recodes) if len(words) > 1]
+    spelled = [[forms.number(recodes.get((word,), (word,))) for word in words] for words in phrases]
+    matches = longest_first(find_sequences(corpus, spelled, recoded), len(corpus.ids))
+    joined = np.array([forms.number(recodes.get(words, words)) for words in phrases], np.int32)
+    matches = matches._replace(which=joined[matches.which])
+
+    strings = forms.strings()
+    dropped = np.asarray(pc.is_in(strings, _joined([*stops, ()])))
+    if not rules.keep_private:
+        dropped[: len(corpus.kinds)] |= corpus.kinds == PRIVATE
+    units = _group(strings, _count_forms(corpus, recoded, matches, len(strings)), dropped, rules)
+    return units, _locate(corpus, units.of_form[recoded], matches, units.of_form[matches.which])
+
+
+def _joined(phrases: list[tuple[str, ...]]) -> pa.Array:
+    return pa.array([" ".join(words) for words in phrases], pa.large_string())
+
+
+def _count_forms(corpus: Corpus, recoded: Ints, phrases: Matches, size: int) -> Ints:
+    inside = recoded[corpus.fold[corpus.ids[ranges(phrases.starts, phrases.lengths)]]]
+    counts: Ints = np.bincount(recoded, corpus.word_counts, size).astype(np.int64)
+    counts += np.bincount(phrases.which, minlength=size) - np.bincount(inside, minlength=size)
+    return counts
+
+
+def _group(forms: pa.Array, counts: Ints, dropped: Bools, rules: TermRules) -> Units:
+    """Gather the forms that share a stem into one unit."""
+    kept = np.flatnonzero((counts > 0) & ~dropped)
+    spellings = forms.take(kept)
+    keys = spellings if rules.stemming == "none" else _stem(spellings, rules)
+    order = pc.sort_indices(
+        pa.table({"key": keys, "count": counts[kept], "spelling": spellings}),
+        [("key", "ascending"), ("count", "descending"), ("spelling", "ascending")],
+    ).to_numpy()
+    keys = keys.take(order)
+    leads = np.ones(len(kept), bool)
+    leads[1:] = pc.not_equal(keys[1:], keys[:-1])
+    of_form = np.full(len(forms), -1, np.int32)
+    of_form[kept[order]] = np.cumsum(leads) - 1
+    keys, commonest = keys.filter(leads), spellings.take(order[leads])
+    if rules.stemming == "none":
+        return Units(keys, keys, keys, forms, of_form)
+    merged = np.diff(np.flatnonzero(leads), append=len(leads)) > 1
+    stems = pc.if_else(pc.equal(keys, _suffixed(commonest, UNSTEMMED)), commonest, keys)
+    if rules.stemming == "combine":
+        stems = pc.if_else(merged, stems, commonest)
+    return Units(
+        keys, pc.if_else(merged, _suffixed(commonest, MERGED), commonest), stems, forms, of_form
+    )
+
+
+def _suffixed(strings: pa.Array, suffix: str) -> pa.Array:
+    return pc.binary_join_element_wise(strings, *pa.array([suffix, ""], pa.large_string()))
+
+
+def _stem(spellings: pa.Array, rules: TermRules) -> pa.Array:
+    reduce = languages.reducer(rules.language, rules.stemming == "lemma")
+    stems: list[str] = []
+    for part in blocks(len(spellings), 20_000):
+        report("Stemming…", part.start / max(len(spellings), 1))
+        stems += map(reduce, spellings[part].to_pylist())
+    spared = pc.is_in(
+        spellings, _joined([words_of(word, rules.language) for word in rules.unstemmed])
+    )
+    return pc.if_else(spared, _suffixed(spellings, UNSTEMMED), pa.array(stems, pa.large_string()))
+
+
+def _locate(corpus: Corpus, of_word: Ints, phrases: Matches, phrase_units: Ints) -> Occurrences:
+    of_spelling = of_word[corpus.fold]
+    inside = ranges(phrases.starts, phrases.lengths)
+
+    def keep(part: slice) -> tuple[Ints, Ints]:
+        units = of_spelling.take(corpus.ids[part])
+        bounds = [part.start, part.stop]
+        units[inside[slice(*np.searchsorted(inside, bounds))] - part.start] = -1
+        here = slice(*np.searchsorted(phrases.starts, bounds))
+        units[phrases.starts[here] - part.start] = phrase_units[here]
+        kept = np.flatnonzero(units >= 0)
+        return units.take(kept), np.add(kept, part.start, dtype=np.int32, casting="unsafe")
+
+    parts = in_parallel(keep, blocks(len(corpus.ids), 2 * BLOCK))
+    units, first = map(np.concatenate, zip(*parts, strict=True))
+    last = first
+    whole = phrases.take(phrase_units >= 0)
+    if len(whole.starts):
+        last = first.copy()
+        last[np.searchsorted(first, whole.starts.astype(np.int32))] += whole.lengths - 1
+    return Occurrences(units, first, last, np.searchsorted(first, corpus.offsets.astype(np.int32)))

@@ -1,0 +1,197 @@
+"""Texts, tokenised once into the stream that every model and highlight reads."""
+
+import copy
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from termlens.core.arrays import BLOCK, Ints, blocks, gather, in_parallel, offsets_of, ranges
+from termlens.text import tokens
+from termlens.text.languages import check_language
+from termlens.text.stream import byte_offsets, character_spans, tokenise
+
+MAX_DOCUMENT_BYTES = 200_000_000
+MAX_TOTAL_BYTES = 4_000_000_000  # keeps every token's position within an int32
+
+Texts: TypeAlias = "Corpus | pd.Series[Any] | Iterable[Any]"
+
+
+class Corpus:
+    """Texts as one stream of tokens, with punctuation and markup left out.
+
+    Document ``d`` is ``offsets[d]:offsets[d + 1]`` of these arrays, which have an entry a token:
+    ``ids`` (into ``spellings``, as written), ``word_ids`` (into ``words``, folded), ``marks``
+    (flags from ``text.tokens`` for the punctuation that follows) and ``documents``.
+    A missing text is an empty document, and keeps its row.
+    """
+
+    def __init__(self, texts: Texts, language: str = "en") -> None:
+        self.language = check_language(language)
+        self.texts, self.index = (
+            (texts.texts, texts.index) if isinstance(texts, Corpus) else _read_texts(texts)
+        )
+        stream = tokenise(self.texts, self.language)
+        self.ids, self.marks, self.offsets = stream.ids, stream.marks, stream.offsets
+        self.spelling_array: pa.Array = stream.spellings
+        folded = _fold(stream.spellings, self.language)
+        self.word_array: pa.Array = folded.dictionary
+        self.fold: NDArray[np.int32] = folded.indices.to_numpy()  # the word of each spelling
+        self.kinds = tokens.classify(self.word_array)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {len(self):,} documents, {len(self.ids):,} words, {self.language}>"
+
+    def __getitem__(self, rows: Any) -> "Self | str":
+        """One text by position, or a corpus of several, as cross-validation asks for them."""
+        picked = np.arange(len(self))[rows]
+        return self.text(int(picked)) if picked.ndim == 0 else self.take(picked)
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self),)
+
+    @property
+    def n_tokens(self) -> "pd.Series[int]":
+        """The number of words in each document."""
+        return pd.Series(np.diff(self.offsets), index=self.index, name="n_tokens")
+
+    @cached_property
+    def spellings(self) -> NDArray[np.object_]:
+        return np.asarray(self.spelling_array, dtype=object)
+
+    @cached_property
+    def words(self) -> NDArray[np.object_]:
+        return np.asarray(self.word_array, dtype=object)
+
+    @cached_property
+    def word_ids(self) -> NDArray[np.int32]:
+        return gather(self.fold, self.ids)
+
+    @cached_property
+    def documents(self) -> NDArray[np.int32]:
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+
+    @cached_property
+    def spelling_counts(self) -> Ints:
+        size = len(self.fold)
+        parts = blocks(len(self.ids), max(8 * BLOCK, 8 * size))
+        counts: Ints = np.sum(
+            in_parallel(lambda part: np.bincount(self.ids[part], minlength=size), parts), axis=0
+        )
+        return counts
+
+    @cached_property
+    def word_counts(self) -> Ints:
+        return np.bincount(self.fold, self.spelling_counts, len(self.kinds)).astype(np.int64)
+
+    @cached_property
+    def _word_numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words.tolist())}
+
+    def word_id(self, word: str) -> int:
+        """The id of a folded word, or -1 if the corpus does not have it."""
+        return self._word_numbers.get(word, -1)
+
+    def text(self, row: int) -> str:
+        text: str = self.texts[row].as_py()
+        return text
+
+    def take(self, rows: Ints) -> Self:
+        """The documents at some positions, with the same ids as here and no new tokenising."""
+        rows = np.asarray(rows, dtype=np.intp)
+        lengths = self.offsets[rows + 1] - self.offsets[rows]
+        positions = ranges(self.offsets[rows], lengths)
+        part = copy.copy(self)
+        for per_token in ("word_ids", "documents", "spelling_counts", "word_counts"):
+            vars(part).pop(per_token, None)
+        part.texts, part.index = self.texts.take(rows), self.index[rows]
+        part.ids, part.marks = self.ids[positions], self.marks[positions]
+        part.offsets = offsets_of(lengths)
+        return part
+
+    def rows_of(self, positions: Ints) -> Ints:
+        """The document that holds each of some tokens."""
+        return self.documents[positions]
+
+    def spans(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:
+        """Character offsets, each in its own text, of runs of tokens from ``first`` to ``last``."""
+        rows, which = np.unique(self.rows_of(first), return_inverse=True)
+        starts, ends = character_spans(self.texts.take(rows), self.language)
+        shift = (offsets_of(np.diff(self.offsets)[rows])[:-1] - self.offsets[rows])[which]
+        return starts[first + shift], ends[last + shift]
+
+
+def as_corpus(texts: Texts, language: str | None = None) -> Corpus:
+    """``texts`` as a corpus; with no ``language``, a corpus keeps its own and the rest are English."""
+    if not isinstance(texts, Corpus):
+        return Corpus(texts, language or "en")
+    if language is not None and check_language(language) != texts.language:
+        raise ValueError(
+            f"texts is a Corpus in language {texts.language!r}, but language is {language!r}. "
+            "Give the Corpus and the Vectorizer the same language."
+        )
+    return texts
+
+
+def _read_texts(texts: Any) -> tuple[pa.Array, "pd.Index[Any]"]:
+    if isinstance(texts, pd.DataFrame) and texts.shape[1] == 1:
+        texts = texts.iloc[:, 0]
+    if isinstance(texts, pa.Array | pa.ChunkedArray):
+        texts = texts.to_pandas()
+    if (
+        isinstance(texts, str | bytes | dict | set)
+        or not isinstance(texts, Iterable)
+        or getattr(texts, "ndim", 1) != 1
+    ):
+        raise TypeError(
+            f"texts is a {type(texts).__name__}; give one column of texts, as a Series or a list. "
+            "Put a single text in a list."
+        )
+    series = texts if isinstance(texts, pd.Series) else pd.Series(list(texts), dtype=object)
+    strings = as_strings(series)
+    sizes = np.diff(byte_offsets(strings))
+    if sizes.max(initial=0) > MAX_DOCUMENT_BYTES or sizes.sum() > MAX_TOTAL_BYTES:
+        raise ValueError(
+            f"texts holds {sizes.sum() / 1e6:,.0f} MB, {sizes.max() / 1e6:,.0f} MB of it in one "
+            f"document; the limits are {MAX_TOTAL_BYTES / 1e6:,.0f} MB and "
+            f"{MAX_DOCUMENT_BYTES / 1e6:,.0f} MB. Explore a sample, or split long documents."
+        )
+    return strings, series.index
+
+
+def as_strings(cells: "pd.Series[Any]") -> pa.Array:
+    """Any column as a large_string array, with "" where a cell is missing."""
+    try:
+        strings = pa.array(cells, pa.large_string(), from_pandas=True)
+    except (pa.ArrowException, UnicodeError, TypeError):
+        filled = cells.astype(object).where(cells.notna(), "")
+        strings = pa.array(map(_cell_text, filled), pa.large_string())
+    if isinstance(strings, pa.ChunkedArray):
+        strings = strings.combine_chunks()
+    return strings.fill_null("") if strings.null_count else strings
+
+
+def _cell_text(cell: object) -> bytes:
+    """A cell as UTF-8. A lone surrogate becomes "?", which keeps offsets true."""
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+    return text.encode(errors="replace")
+
+
+def _fold(spellings: pa.Array, language: str) -> pa.DictionaryArray:
+    unusual = pc.invert(pc.ascii_is_alpha(spellings))
+    folded = tokens.fold(spellings.filter(unusual).to_pylist(), language)
+    words = pc.replace_with_mask(
+        pc.ascii_lower(spellings), unusual, pa.array(folded, pa.large_string())
+    )
+    return pc.dictionary_encode(words)

@@ -1,0 +1,267 @@
+"""How often each term stands in each document, and where."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from termlens.core.arrays import Ints, gather, in_parallel, offsets_of, row_blocks
+from termlens.text.cleaning import MERGED, Occurrences, Units, clean
+from termlens.text.corpus import Corpus, as_corpus
+from termlens.text.grams import layers
+from termlens.text.matching import positions_of
+from termlens.text.rules import TermRules
+from termlens.text.tokens import words_of
+from termlens.text.vocabulary import Vocabulary, term_weights, weigh
+
+# A run this long in one of these scripts is a sentence, not a word.
+_UNSEGMENTED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{6}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{14}"
+
+
+@dataclass(frozen=True, eq=False)
+class TermCounts:
+    """A corpus counted in a vocabulary's columns.
+
+    ``matrix`` holds plain counts. ``layers`` holds the occurrences of the terms of each length,
+    with columns as ids (-1 for a term outside the vocabulary); the first is the cleaned text.
+    """
+
+    corpus: Corpus
+    vocabulary: Vocabulary
+    matrix: sparse.csr_array
+    layers: tuple[Occurrences, ...]
+    units: Units
+    unit_columns: Ints
+
+    @property
+    def cleaned(self) -> Occurrences:
+        return self.layers[0]
+
+    @cached_property
+    def totals(self) -> Ints:
+        """How often each term occurs."""
+        return _totals(self.matrix)
+
+    @cached_property
+    def n_documents(self) -> Ints:
+        """How many documents have each term."""
+        return np.bincount(self.matrix.indices, minlength=len(self.vocabulary))
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """One row for each column: ``term``, ``stem``, ``count`` and ``documents``."""
+        return terms_table(self.vocabulary, self.totals, self.n_documents)
+
+    def weighted(self) -> sparse.csr_array:
+        return weigh(self.matrix, self.vocabulary, np.diff(self.corpus.offsets))
+
+    def occurrences(self, columns: int | Ints) -> Occurrences:
+        """Every place where one term, or any of several, stands."""
+        wanted = np.zeros(len(self.vocabulary) + 1, bool)
+        wanted[columns] = True
+        found = []
+        for layer in self.layers:
+            at = positions_of(layer.ids, wanted)
+            rows = np.searchsorted(layer.offsets, at, "right") - 1
+            found.append(np.stack([layer.ids[at], layer.first[at], layer.last[at], rows]))
+        table = np.hstack(found)
+        ids, first, last, rows = table[:, np.lexsort(table[[1, 3]])] if len(found) > 1 else table
+        return Occurrences(
+            ids, first, last, offsets_of(np.bincount(rows, minlength=len(self.corpus)))
+        )
+
+    def column(self, term: str) -> int:
+        """The column of a term, given its label or any of its spellings; -1 if there is none."""
+        column: int = pc.index(self.vocabulary.labels, term).as_py()
+        if column >= 0:
+            return column
+        rules = self.vocabulary.rules
+        recodes = {
+            words_of(old, rules.language): words_of(new, rules.language)
+            for old, new in rules.recodes.items()
+        }
+        words = words_of(term.replace(MERGED, ""), rules.language)
+        if (whole := self._unit(" ".join(recodes.get(words, words)))) >= 0:
+            return int(self.unit_columns[whole])
+        units = [self._unit(" ".join(recodes.get((word,), (word,)))) for word in words]
+        if len(units) < 2 or min(units) < 0:
+            return -1
+        key = " ".join(self.units.keys.take(units).to_pylist())
+        return int(pc.index(self.vocabulary.keys, key).as_py())
+
+    def forms(self, column: int) -> list[str]:
+        """The spellings, after recoding, that are counted under a word or a declared phrase."""
+        of_form = np.append(self.unit_columns, -1)[self.units.of_form]
+        return sorted(self.units.forms.filter(of_form == column).to_pylist())
+
+    def _unit(self, form: str) -> int:
+        number = pc.index(self.units.forms, form).as_py()
+        return int(self.units.of_form[number]) if number >= 0 else -1
+
+    def take(self, columns: Ints) -> "TermCounts":
+        """The same counts in only some of the columns."""
+        moved = np.full(len(self.vocabulary), -1, np.int32)
+        moved[columns] = np.arange(len(columns))
+        return self._moved(moved, self.vocabulary.take(columns))
+
+    def _moved(self, moved: Ints, vocabulary: Vocabulary) -> "TermCounts":
+        """The counts in another vocabulary, where each column here is ``moved``, or -1."""
+        moved = np.append(moved, -1).astype(np.int32)
+        columns = gather(moved, self.matrix.indices)
+        kept = np.flatnonzero(columns >= 0)
+        indptr = np.searchsorted(kept, self.matrix.indptr).astype(np.int32)
+        matrix = sparse.csr_array(
+            (self.matrix.data.take(kept), columns.take(kept), indptr),
+            (len(self.corpus), len(vocabulary)),
+        )
+        matrix.sort_indices()
+        found = tuple(replace(layer, ids=gather(moved, layer.ids)) for layer in self.layers)
+        return TermCounts(
+            self.corpus, vocabulary, matrix, found, self.units, moved[self.unit_columns]
+        )
+
+
+def count_terms(corpus: Corpus, rules: TermRules | Vocabulary) -> TermCounts:
+    """Fit a vocabulary under some rules, or count in the columns of one already fitted."""
+    if isinstance(rules, Vocabulary):
+        counts = _count_all(corpus, rules.rules)
+        moved = pc.index_in(counts.vocabulary.keys, rules.keys).fill_null(-1).to_numpy()
+        return counts._moved(moved, rules)
+    check_segmented(corpus)
+    counts = _count_all(corpus, rules)
+    if len(columns := _within_limits(counts, rules)) < len(counts.vocabulary):
+        counts = counts.take(columns)
+    if not len(columns):
+        raise ValueError(_why_no_terms(corpus, rules, len(counts.units.keys)))
+    weights = term_weights(counts.matrix, rules.weighting)
+    return replace(counts, vocabulary=replace(counts.vocabulary, weights=weights))
+
+
+def terms_table(vocabulary: Vocabulary, totals: Ints, n_documents: Ints) -> pd.DataFrame:
+    columns = {"term": vocabulary.labels, "stem": vocabulary.stems}
+    table: pd.DataFrame = pa.table(
+        columns | {"count": totals, "documents": n_documents}
+    ).to_pandas()
+    return table
+
+
+def check_segmented(corpus: Corpus) -> None:
+    """Refuse text that is mostly in a script written without spaces between its words."""
+    foreign = np.flatnonzero(~np.asarray(pc.string_is_ascii(corpus.word_array)))
+    runs = foreign[
+        np.asarray(pc.match_substring_regex(corpus.word_array.take(foreign), _UNSEGMENTED))
+    ]
+    if len(runs):
+        letters = pc.utf8_length(corpus.word_array).to_numpy() * corpus.word_counts
+        if 2 * letters[runs].sum() > letters.sum():
+            raise ValueError(
+                "texts is in a script written without spaces between words, such as Chinese, "
+                "Japanese or Thai. It needs segmenting first: put spaces between the words with "
+                "a segmenter for that language, and pass the result."
+            )
+
+
+def _count_all(corpus: Corpus, rules: TermRules) -> TermCounts:
+    units, cleaned = clean(as_corpus(corpus, rules.language), rules)
+    stack = list(layers(corpus, cleaned, len(units.keys), rules))
+
+    def names(unit_names: pa.Array) -> pa.Array:
+        return pa.concat_arrays([unit_names, *(layer.names(unit_names) for layer in stack[1:])])
+
+    keys = names(units.keys)
+    labels, stems = (
+        (keys, keys) if rules.stemming == "none" else map(names, (units.labels, units.stems))
+    )
+    found = [cleaned]
+    for layer, start in zip(
+        stack[1:], np.cumsum([len(layer.parts) for layer in stack]).tolist(), strict=False
+    ):
+        found.append(replace(layer.found, ids=layer.found.ids + start))
+    if len(stack) > 1 and pc.any(pc.match_substring(units.keys, " ")).as_py():
+        # A declared phrase and a run of its words can be spelled alike, and are then one term.
+        same = pc.dictionary_encode(keys).indices.to_numpy()
+        leads = np.unique(same, return_index=True)[1]
+        keys, labels, stems = (strings.take(leads) for strings in (keys, labels, stems))
+        found = [replace(layer, ids=gather(same, layer.ids)) for layer in found]
+    vocabulary = Vocabulary(rules, keys, labels, stems, np.ones(len(keys)))
+    matrix = _tally(found, len(keys))
+    return TermCounts(corpus, vocabulary, matrix, tuple(found), units, np.arange(len(units.keys)))
+
+
+def _tally(found: list[Occurrences], n_terms: int) -> sparse.csr_array:
+    """Count by sorting (row, column) keys a block at a time, in 32 bits where they fit."""
+    bits = max(n_terms - 1, 1).bit_length()
+    offsets = np.sum([layer.offsets for layer in found], axis=0)
+    narrow = bits <= 22
+    key_type: Any = np.uint32 if narrow else np.uint64
+
+    def tally(rows: slice) -> tuple[Ints, Ints, Ints]:
+        row_keys = np.arange(rows.stop - rows.start, dtype=key_type) << bits
+        parts = []
+        for layer in found:
+            bounds = layer.offsets[rows.start : rows.stop + 1]
+            parts.append(np.repeat(row_keys, np.diff(bounds)))
+            parts[-1] |= layer.ids[bounds[0] : bounds[-1]].view(np.uint32)
+        keys = np.concatenate(parts)
+        keys.sort()
+        changes = np.ones(len(keys) + 1, bool)
+        np.not_equal(keys[1:], keys[:-1], out=changes[1:-1])
+        runs = np.flatnonzero(changes)
+        keys = keys.take(runs[:-1])
+        lengths = np.diff(np.searchsorted(keys, row_keys), append=len(keys))
+        keys &= (1 << bits) - 1
+        return np.diff(runs).astype(np.int32), keys.astype(np.int32), lengths
+
+    most_rows = 1 << min((32 if narrow else 64) - bits, 20)
+    tallies = in_parallel(tally, row_blocks(offsets, most_rows=most_rows))
+    values, columns, lengths = map(np.concatenate, zip(*tallies, strict=True))
+    indptr = offsets_of(lengths).astype(np.int32 if len(values) < 2**31 else np.int64)
+    matrix = sparse.csr_array((values, columns, indptr), (len(lengths), n_terms))
+    matrix.has_canonical_format = True
+    return matrix
+
+
+def _totals(matrix: sparse.csr_array) -> Ints:
+    totals: Ints = (matrix.T @ np.ones(matrix.shape[0], matrix.dtype)).astype(np.int64)
+    return totals
+
+
+def _within_limits(counts: TermCounts, rules: TermRules) -> Ints:
+    least = rules.min_docs
+    if isinstance(least, float):
+        least = math.ceil(round(least * len(counts.corpus), 9))
+    keep = np.ones(len(counts.vocabulary), bool)
+    if least > 1:
+        keep &= counts.n_documents >= least
+    if rules.min_count > 1:
+        keep &= counts.totals >= rules.min_count
+    columns = np.flatnonzero(keep)
+    if rules.max_terms is not None and len(columns) > rules.max_terms:
+        columns = np.sort(
+            columns[np.argsort(-counts.totals[columns], kind="stable")[: rules.max_terms]]
+        )
+    return columns
+
+
+def _why_no_terms(corpus: Corpus, rules: TermRules, n_units: int) -> str:
+    if not len(corpus):
+        return "texts has no rows, so there are no terms. Give at least one text."
+    if not len(corpus.ids):
+        return (
+            "There are no terms: every text is empty or missing. Choose a column that holds text."
+        )
+    if not n_units:
+        return (
+            "No terms are left: every word is a stop word, a mask or a private number. "
+            "Shorten the stop list, or pass stop_words=None."
+        )
+    return (
+        f"No terms are left: none meets min_docs={rules.min_docs} and min_count={rules.min_count} "
+        f"in these {len(corpus):,} documents. Lower those limits."
+    )

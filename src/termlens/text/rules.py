@@ -1,0 +1,103 @@
+"""The choices that decide what counts as a term."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from termlens.core.inputs import check_choice, check_count
+from termlens.text.languages import check_language
+
+Stemming = Literal["none", "combine", "all", "lemma"]
+Weighting = Literal["count", "binary", "ternary", "log", "tfidf", "entropy", "proportion"]
+
+LONGEST_NGRAM = 6
+
+
+@dataclass(frozen=True)
+class TermRules:
+    """A ``Vectorizer``'s parameters, checked and copied into plain values."""
+
+    language: str = "en"
+    stop_words: Literal["default"] | tuple[str, ...] | None = "default"
+    stemming: Stemming = "none"
+    phrases: tuple[str, ...] = ()
+    recodes: dict[str, str] = field(default_factory=dict, hash=False)
+    ngrams: int = 1
+    bridge_stop_words: bool = False
+    markers: bool = False
+    min_docs: int | float = 1
+    min_count: int = 1
+    max_terms: int | None = None
+    weighting: Weighting = "count"
+    extra_stop_words: tuple[str, ...] = ()
+    unstemmed: tuple[str, ...] = ()
+    word_count: bool = False
+    keep_private: bool = False
+
+    def __post_init__(self) -> None:
+        def settle(name: str, value: object) -> None:
+            object.__setattr__(self, name, value)
+
+        for name, value in vars(self).items():
+            if isinstance(value, np.generic):  # as a parameter grid may give them
+                settle(name, value.item())
+        settle("language", check_language(self.language))
+        if isinstance(self.stop_words, str):
+            check_choice("stop_words", self.stop_words, ["default", None, ["your", "own list"]])
+        elif self.stop_words is not None:
+            settle("stop_words", _strings("stop_words", self.stop_words))
+        for name in ("phrases", "extra_stop_words", "unstemmed"):
+            settle(name, _strings(name, getattr(self, name)))
+        settle("recodes", _recodes(self.recodes))
+        check_choice("stemming", self.stemming, get_args(Stemming))
+        check_choice("weighting", self.weighting, get_args(Weighting))
+        for name in ("bridge_stop_words", "markers", "word_count", "keep_private"):
+            check_choice(name, getattr(self, name), [False, True])
+        check_count("ngrams", self.ngrams, 1, LONGEST_NGRAM)
+        check_count("min_count", self.min_count, 0)
+        if self.max_terms is not None:
+            check_count("max_terms", self.max_terms)
+        if not isinstance(self.min_docs, float):
+            check_count("min_docs", self.min_docs, 0)
+        elif not 0 <= self.min_docs <= 1:
+            raise ValueError(
+                f"min_docs is {self.min_docs}; give a whole number of documents, such as 5, "
+                "or a share from 0 to 1, such as 0.01."
+            )
+
+
+def as_rules(vectorizer: Any, default: TermRules | None = None) -> TermRules:
+    """The rules of a ``Vectorizer``; ``None`` gives ``default``."""
+    if vectorizer is None:
+        return default or TermRules()
+    rules = getattr(vectorizer, "rules", vectorizer)
+    if not isinstance(rules, TermRules):
+        raise TypeError(f"vectorizer is a {type(vectorizer).__name__}; give a termlens.Vectorizer.")
+    return rules
+
+
+def _strings(name: str, values: object) -> tuple[str, ...]:
+    if values is None:
+        return ()
+    if isinstance(values, str | Real) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} is {values!r:.80}; give a list of strings.")
+    listed = list(values)
+    for value in listed:
+        if not isinstance(value, str):
+            raise TypeError(f"{name} holds {value!r:.80}; give strings only.")
+    return tuple(map(str, sorted(listed) if isinstance(values, set | frozenset) else listed))
+
+
+def _recodes(recodes: object) -> dict[str, str]:
+    if recodes is None:
+        return {}
+    if not isinstance(recodes, Mapping):
+        raise TypeError(
+            f"recodes is {recodes!r:.80}; give a dict such as {{'recieved': 'received'}}."
+        )
+    return dict(
+        zip(_strings("recodes", recodes), _strings("recodes", recodes.values()), strict=True)
+    )

@@ -1,0 +1,194 @@
+"""What a token is, what the punctuation after it means, and how its spellings fold into one."""
+
+import html
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import accumulate, pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+from numpy.typing import NDArray
+
+# Marks: bit flags for what follows a token. END implies SENTENCE, which implies CLAUSE.
+CLAUSE, SENTENCE, END, EXCLAIM, QUESTION = 1, 2, 4, 8, 16
+
+# Kinds of word. PRIVATE covers e-mail addresses, phone numbers, long digit strings and masks.
+WORD, NUMBER, EMOJI, LINK, PRIVATE = range(5)
+
+# Words whose full stop does not end a sentence.
+TITLES = "mr mrs ms dr prof st mt jr sr sra mme vs approx inc ltd corp bzw dott".split()  # noqa: SIM905
+APOSTROPHES = "'’‘ʼ´`′"
+
+_BLOCK_TAGS = "br|p|div|li|ul|ol|tr|td|th|table|h[1-6]|hr|blockquote|pre|dd|dt|title|section"
+_OTHER_TAGS = (
+    "a|b|i|u|s|em|strong|span|font|img|sub|sup|small|big|code|tt|strike|del|ins|mark|q|cite|abbr"
+    "|html|head|body|meta|link|script|style|center|tbody|thead|tfoot|caption|col|colgroup|dl|wbr"
+    "|iframe|input|form|label|button|select|option|figure|figcaption|video|source|svg|path"
+    "|article|aside|header|footer|nav|main|time|[a-z]:[a-z]+"
+)
+_ATTRIBUTE = r"""[\w:-]{1,40}\s?=\s?(?:"[^"]{0,4000}+"|'[^']{0,4000}+'|[^\s<>]{1,4000}+)"""
+# Only real tag names and attributes count, so that "a < b and c > d" loses nothing.
+MARKUP = (
+    r"<(?i:style[^<>]{0,200}>[^<]{0,50000}+</style"
+    r"|!--[^<>]{0,4000}?--|!doctype[^<>]{0,200}"
+    rf"|/?(?:{_BLOCK_TAGS}|{_OTHER_TAGS})"
+    rf"(?:(?:\s+[a-z-]{{4,20}}){{0,3}}\s+{_ATTRIBUTE}(?:\s*+(?:{_ATTRIBUTE}|[a-z-]++)){{0,40}})?\s*/?)>"
+)
+
+_A = f"[{APOSTROPHES}]"
+_ALNUM = r"[[\p{L}\p{N}]--ʼ]"
+_INNER = r"[[\p{L}\p{N}\p{M}]--[ʼ\uFE0F\u20E3]]"
+_APART = rf"(?!{_INNER})"
+_JOINER = rf"(?:[-‐‑_\u00AD\u200C\u200D]|{_A})"
+_PICTURE = (
+    r"[\p{Extended_Pictographic}--[©®™‼⁉▪▫◾◽]][\uFE0F\p{Emoji_Modifier}\U000E0020-\U000E007F]*+"
+)
+_URL_END = r"""[^\s<>"“”()\[\]{}]*[\w/=#]"""
+_FRENCH_PRONOUNS = (
+    rf"(?<!(?i:rendez))(?i:(?:-t)?(?:-(?:moi|toi|lui|[nv]ous|leur|les?|la|y|en|je|tu|ils?|elles?|on|ce))+"
+    rf"(?!{_INNER}|-))"
+)
+_ELIDED = {
+    "fr": rf"(?i:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu){_A}(?={_ALNUM})",
+    "it": rf"[\p{{L}}--ʼ]{{1,8}}{_A}(?=[aeiouhàèéìòùAEIOUHÀÈÉÌÒÙ\d])",
+}
+
+_ENTITY = regex.compile(r"&(?:amp;)*(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
+_TAG = regex.compile(MARKUP)
+_GAP_MARKS = [
+    (regex.compile(r"[,;:()\[\]—–•|、，；]|--|-\s|\s-"), CLAUSE),
+    (regex.compile(r"[.…。¿¡\u2029]|\n\s*\n|\r\r"), CLAUSE | SENTENCE),
+    (regex.compile(r"[!！‼⁉]"), CLAUSE | SENTENCE | EXCLAIM),
+    (regex.compile(r"[?？⁉]"), CLAUSE | SENTENCE | QUESTION),
+]
+_BLOCK_TAG = regex.compile(rf"</?(?i:{_BLOCK_TAGS})\b")
+
+
+@cache
+def _pattern(language: str) -> regex.Pattern[str]:
+    """Matches a token, as group 1. Repeats that can fail are bounded, to keep time linear."""
+    split_off = f"(?!{_FRENCH_PRONOUNS})" if language == "fr" else ""
+    rest_of_word = rf"{_INNER}*+(?:{split_off}{_JOINER}{_ALNUM}{_INNER}*+)*+"
+    tokens = [
+        rf"(?i:https?://|www\.){_URL_END}",
+        r"\w[\w.+%-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}",
+        rf"\w[\w-]{{0,62}}+\.(?:com|org|net|gov|edu|io|co\.uk){_APART}(?:/{_URL_END})?",
+        r"(?<!\w)@\w++",
+        # Phone and card numbers, whose groups of digits may have spaces between them.
+        rf"(?=(?:[-+ .()]{{0,2}}\d){{9}})(?!(?:19|20)\d\d[- ](?:19|20)\d\d\b|\d+\.\d\d?[- ]\d+\.)"
+        rf"(?:\+?\d|\((?=\d{{2,5}}\)))\d{{0,12}}+(?:(?:\) ?|[-.]| \(?)\d{{1,8}}+){{1,7}}{_APART}",
+        rf"[Xx\d]{{1,4}}(?:/[Xx\d]{{1,4}}){{1,2}}{_APART}",
+        r"\[(?i:redacted|removed|deleted)\]",
+        rf"(?:>?[:;=][-'’^]?(?:\)++|\(++|D++|[\]\[Pp/\\|*O])|</?3++|\^_*\^|-_++-|>_<|\\o/)(?![\w/])",
+        rf"\p{{Regional_Indicator}}{{2}}|[#*\d]\uFE0F?\u20E3|{_PICTURE}(?:\u200D{_PICTURE})*+",
+        rf"\p{{L}}(?:\.\p{{L}}){{1,8}}(?!{_INNER}|{_A}\w)\.?",
+        rf"(?i:{'|'.join(TITLES)})\.(?!\.)",
+        rf"(?:\p{{Lu}}{{1,3}}&\p{{Lu}}{{1,2}}|\p{{L}}{{1,2}}&\p{{L}})(?:{_A}?s)?{_APART}",
+        rf"\p{{Sc}}?\d++(?:[.,:/]\d++)*+(?:[%‰]|\p{{Sc}}(?!\d)|{rest_of_word})",
+        *([_ELIDED[language]] if language in _ELIDED else []),
+        rf"{_ALNUM}{rest_of_word}",
+    ]
+    # The "t" of "a-t-il" is only there for the sound.
+    skipped = MARKUP + (r"|-t(?=-(?:ils?|elles?|on)\b)" if language == "fr" else "")
+    return regex.compile(rf"(?:{skipped})(*SKIP)(*FAIL)|({'|'.join(tokens)})", regex.VERSION1)
+
+
+def _decode_entity(match: regex.Match[str]) -> str:
+    """The character of an entity, even one that was escaped more than once."""
+    return html.unescape("&" + (regex.sub("^&(?:amp;)*", "", match[0]) or "amp;"))
+
+
+def decode_entities(text: str) -> str:
+    return _ENTITY.sub(_decode_entity, text) if "&" in text else text
+
+
+def split(text: str, language: str) -> list[str]:
+    """``[gap, token, gap, ..., token, gap]``, which join back to ``text``."""
+    decoded = decode_entities(text)
+    parts: list[str] = _pattern(language).split(decoded, concurrent=False)
+    if decoded == text:
+        return parts
+    source: list[int] = []  # where each decoded character starts in the text
+    done = 0
+    for entity in _ENTITY.finditer(text):
+        source += [*range(done, entity.start()), *[entity.start()] * len(_decode_entity(entity))]
+        done = entity.end()
+    source += range(done, len(text) + 1)
+    cuts = [source[cut] for cut in accumulate(map(len, parts), initial=0)]
+    return [text[start:end] for start, end in pairwise(cuts)]
+
+
+def gap_mark(gap: str) -> int:
+    """The mark that the text between two tokens leaves on the first."""
+    plain = _TAG.sub(lambda tag: "." if _BLOCK_TAG.match(tag[0]) else "", decode_entities(gap))
+    mark = 0
+    for pattern, flags in _GAP_MARKS:
+        if pattern.search(plain):
+            mark |= flags
+    return mark
+
+
+_FOLDS = [
+    (regex.compile(pattern, regex.MULTILINE), replacement)
+    for pattern, replacement in [
+        (r"[\u00AD\uFE0F\p{Emoji_Modifier} ]|(?<=\w)[\u200C\u200D](?=\w)", ""),
+        ("‐", "-"),
+        (rf"^({'|'.join(TITLES)})\.$", r"\1"),
+        (r"^(\p{L}(?:\.\p{L})+)$", r"\1."),
+        (r"^(>?[:;=][-'^]?|</?)([)(d3])\2+$", r"\1\2"),
+    ]
+]
+_EMOTICON_MOUTH = regex.compile(r"^>?[:;=][-'^]?[dpo]$", regex.MULTILINE)
+_ANY_APOSTROPHE = regex.compile(_A)
+
+
+def fold(spellings: Iterable[str], language: str) -> list[str]:
+    """The one form of each token under which its cases, accents and variants are counted."""
+    text = _ANY_APOSTROPHE.sub("'", decode_entities("\n".join(spellings)))
+    text = unicodedata.normalize("NFKC", text).replace("İ", "i").lower()
+    if language == "ro":
+        text = text.replace("ş", "ș").replace("ţ", "ț")
+    for pattern, replacement in _FOLDS:
+        text = pattern.sub(replacement, text)
+    text = _EMOTICON_MOUTH.sub(lambda emoticon: emoticon[0].upper(), text)
+    return text.split("\n") if text else []
+
+
+# Later patterns win. They are RE2, matched against folded words.
+_KINDS = [
+    (NUMBER, r"^[^\pL]*\pN[^\pL]*$"),
+    (EMOJI, r"^[^\pL\pN]+$|^>?[:;=]|^</?3$|^\\o/$|\x{20E3}"),
+    (LINK, r"^(https?://|www\.|@)|\.(com|org|net|gov|edu|io|co\.uk)(/|$)"),
+    (PRIVATE, r"^[^:/]+@|\d{6}|^[^\pL]*(\d\D*){7}|://.*@|xxxx|^[^\pL]*xx[x\PL]*('s)?$|^\[\pL+\]$"),
+    (NUMBER, r"^\p{Sc}[\d.,]+$|^[\d.,]+[%\p{Sc}]$|^(19|20)\d\d[-/](19|20)\d\d$"),
+    (NUMBER, r"^\d{1,3}(,\d{3})+(\.\d+)?$|^\d{1,3}(\.\d{3})+(,\d+)$|^\d{1,3}\.\d+$"),
+]
+
+
+def classify(words: pa.Array) -> NDArray[np.uint8]:
+    """The kind of each folded word."""
+    kinds = np.full(len(words), WORD, np.uint8)
+    unusual = pc.or_(pc.invert(pc.utf8_is_alpha(words)), pc.match_substring(words, "xx"))
+    rows, candidates = np.flatnonzero(unusual), words.filter(unusual)
+    for kind, pattern in _KINDS:
+        kinds[rows[np.asarray(pc.match_substring_regex(candidates, pattern))]] = kind
+    return kinds
+
+
+@lru_cache(maxsize=1 << 16)
+def words_of(phrase: str, language: str) -> tuple[str, ...]:
+    """The folded words of a phrase that someone typed, as a corpus would hold them."""
+    pieces = phrase.split(" ")
+    if phrase.isascii() and all(map(str.isalpha, pieces)):
+        return tuple(map(str.lower, pieces))
+    if language in _ELIDED and regex.fullmatch(rf"\p{{L}}+{_A}", phrase):
+        return tuple(fold([phrase], language))
+    spaced = regex.sub(rf"(?<=\p{{L}}{_A}) ", "", phrase) if language in _ELIDED else phrase
+    return tuple(fold(split(spaced, language)[1::2], language))
+
+
+def split_words(phrases: Iterable[str], language: str) -> list[tuple[str, ...]]:
+    return [words_of(phrase, language) for phrase in phrases]
