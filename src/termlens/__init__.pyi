@@ -8,3 +8,8 @@ from .topics.cooccurrence import count_cooccurrence as count_cooccurrence
 from .topics.fitting import find_topics as find_topics
 from .topics.results import Topics as Topics
 from .topics.svd import truncated_svd as truncated_svd
+from .selection.estimator import TermClassifier as TermClassifier
+from .selection.estimator import TermRegressor as TermRegressor
+from .selection.path import elastic_net_path as elastic_net_path
+from .selection.result import TermSelection as TermSelection
+from .selection.select import select_terms as select_terms

@@ -1,0 +1,172 @@
+"""The compiled inner loops. They are few and plain, so that the first use compiles quickly.
+
+A sparse matrix arrives as ``starts``, ``places`` and ``values``: CSC or CSR arrays with unsigned
+indices, which spare Numba a test for negative ones. ``ones[j]`` says that every stored value of
+column ``j`` is 1, as it is for a term under binary weighting, so that none need be read.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+
+
+def compiled(function: Kernel) -> Kernel:
+    options = {"nogil": True, "cache": True, "fastmath": True, "error_model": "numpy"}
+    return cast(Kernel, numba.njit(no_cfunc_wrapper=True, **options)(function))
+
+
+@compiled
+def add_product(
+    starts: Array, places: Array, values: Array, ones: Array, vector: Array, out: Array
+) -> None:
+    """``out += X @ vector``, skipping the columns that ``vector`` has at zero."""
+    for j in range(len(vector)):
+        factor = vector[j]
+        if factor == 0:
+            continue
+        if ones[j]:
+            for k in range(starts[j], starts[j + 1]):
+                out[places[k]] += factor
+        else:
+            for k in range(starts[j], starts[j + 1]):
+                out[places[k]] += factor * values[k]
+
+
+@compiled
+def column_sums(
+    starts: Array, places: Array, values: Array, ones: Array, vector: Array, out: Array
+) -> None:
+    """``out = X.T @ vector``."""
+    for j in range(len(out)):
+        total = 0.0
+        if ones[j]:
+            for k in range(starts[j], starts[j + 1]):
+                total += vector[places[k]]
+        else:
+            for k in range(starts[j], starts[j + 1]):
+                total += vector[places[k]] * values[k]
+        out[j] = total
+
+
+@compiled
+def add_cross_products(
+    starts: Array,
+    places: Array,
+    values: Array,
+    row_starts: Array,
+    row_places: Array,
+    row_values: Array,
+    weights: Array,
+    lower: bool,
+    out: Array,
+) -> None:
+    """``out += X.T @ diag(weights) @ Y`` for X by columns and Y by sorted rows.
+
+    With ``lower``, only the diagonal and the triangle under it.
+    """
+    for j in range(len(out)):
+        last = j if lower else out.shape[1]
+        for k in range(starts[j], starts[j + 1]):
+            row = places[k]
+            factor = weights[row] * values[k]
+            for m in range(row_starts[row], row_starts[row + 1]):
+                if row_places[m] > last:
+                    break
+                out[j, row_places[m]] += factor * row_values[m]
+
+
+@compiled
+def sampled_products(
+    starts: Array,
+    places: Array,
+    row_starts: Array,
+    row_places: Array,
+    row_values: Array,
+    factors: Array,
+    out: Array,
+) -> None:
+    """``Y @ factors.T`` for Y by rows, only at the cells that ``starts`` and ``places`` list."""
+    for j in range(len(factors)):
+        for k in range(starts[j], starts[j + 1]):
+            row = places[k]
+            total = 0.0
+            for m in range(row_starts[row], row_starts[row + 1]):
+                total += factors[j, row_places[m]] * row_values[m]
+            out[k] = total
+
+
+@compiled
+def sweep_gram(
+    gram: Array, gradient: Array, l1: Array, l2: Array, beta: Array, moved: Array
+) -> float:
+    """One round of coordinate descent; ``moved`` tracks ``gram @ (beta - start)``.
+
+    Returns a lower bound of how far the objective fell.
+    """
+    gain = 0.0
+    for j in range(len(beta)):
+        pull = gram[j, j] * beta[j] - gradient[j] - moved[j]
+        excess = pull - l1[j] if pull > l1[j] else pull + l1[j] if pull < -l1[j] else 0.0
+        curvature = gram[j, j] + l2[j]
+        step = excess / curvature - beta[j]
+        if step != 0:
+            beta[j] += step
+            gain += curvature * step * step / 2
+            narrow = numba.float32(step)
+            for k in range(len(beta)):
+                moved[k] += narrow * gram[j, k]
+    return gain
+
+
+@compiled
+def sweep_sparse(
+    starts: Array,
+    places: Array,
+    values: Array,
+    ones: Array,
+    weights: Array,
+    means: Array,
+    spreads: Array,
+    working: Array,
+    gradient: Array,
+    l1: Array,
+    l2: Array,
+    beta: Array,
+    moved: Array,
+    moved_total: float,
+    total_weight: float,
+) -> float:
+    """As ``sweep_gram``, over the ``working`` columns, which are centred implicitly.
+
+    ``moved`` tracks ``weights * (X @ (beta - start))``, and sums to ``moved_total`` on entry.
+    """
+    gain = 0.0
+    for j in working:
+        slope = gradient[j] - means[j] * moved_total
+        if ones[j]:
+            for k in range(starts[j], starts[j + 1]):
+                slope += moved[places[k]]
+        else:
+            for k in range(starts[j], starts[j + 1]):
+                slope += moved[places[k]] * values[k]
+        pull = spreads[j] * beta[j] - slope
+        excess = pull - l1[j] if pull > l1[j] else pull + l1[j] if pull < -l1[j] else 0.0
+        curvature = spreads[j] + l2[j]
+        step = excess / curvature - beta[j]
+        if step == 0:
+            continue
+        beta[j] += step
+        gain += curvature * step * step / 2
+        moved_total += step * means[j] * total_weight
+        if ones[j]:
+            for k in range(starts[j], starts[j + 1]):
+                moved[places[k]] += step * weights[places[k]]
+        else:
+            for k in range(starts[j], starts[j + 1]):
+                moved[places[k]] += step * weights[places[k]] * values[k]
+    return gain

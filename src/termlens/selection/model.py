@@ -1,0 +1,85 @@
+"""The prediction formula: plain data that scores new text, and holds no document."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from termlens.core.arrays import Floats
+from termlens.selection.variables import Variable, as_table, encode, labels_of
+from termlens.text.corpus import Corpus, Texts, as_corpus
+from termlens.text.counts import count_terms
+from termlens.text.vocabulary import Vocabulary
+
+LENGTH = "document length"
+NO_TEXT = "no text"
+
+
+@dataclass(frozen=True, eq=False)
+class DriverModel:
+    """``intercept + matrix @ coefficients`` is the log-odds of ``target``, or the numeric outcome.
+
+    The columns are the vocabulary's terms, then the predictors, then the controls. Only the
+    terms that the model kept are in the vocabulary. A rating stays within its ``scale``.
+    """
+
+    outcome: str
+    target: str | None
+    scale: tuple[float, float] | None
+    language: str
+    vocabulary: Vocabulary | None
+    predictors: tuple[Variable, ...]
+    controls: tuple[Variable, ...]
+    intercept: float
+    coefficients: np.ndarray  # type: ignore[type-arg, unused-ignore]
+
+    @property
+    def labels(self) -> list[str]:
+        terms = [] if self.vocabulary is None else self.vocabulary.terms.tolist()
+        return [*terms, *labels_of(self.predictors), *labels_of(self.controls)]
+
+    @property
+    def covariate_names(self) -> list[str]:
+        """The columns that ``predict`` needs in ``covariates``."""
+        return [each.name for each in self.controls if each.name not in (LENGTH, NO_TEXT)]
+
+    def matrix(
+        self, texts: Texts, covariates: Any = None, predictors: Any = None
+    ) -> sparse.csr_array:
+        """Documents by ``labels``."""
+        corpus = as_corpus(texts, self.language)
+        controls = with_text_controls(as_table(covariates, corpus.index, "covariates"), corpus)
+        parts = [
+            encode(self.predictors, as_table(predictors, corpus.index, "predictors"), "predictors"),
+            encode(self.controls, controls, "covariates"),
+        ]
+        if self.vocabulary is not None:
+            parts.insert(0, count_terms(corpus, self.vocabulary).weighted())
+        return sparse.hstack([part.tocsr() for part in parts], format="csr", dtype=float)
+
+    def predict(
+        self, texts: Texts, covariates: Any = None, predictors: Any = None
+    ) -> "pd.Series[float]":
+        """The probability of the target, or the numeric outcome, for each text."""
+        corpus = as_corpus(texts, self.language)
+        linear = self.intercept + self.matrix(corpus, covariates, predictors) @ self.coefficients
+        return pd.Series(self.respond(linear), corpus.index, name="prediction")
+
+    def respond(self, linear: Floats) -> Floats:
+        if self.target is not None:
+            return expit(linear)
+        return linear if self.scale is None else linear.clip(*self.scale)
+
+
+def expit(eta: Floats) -> Floats:
+    """As SciPy's, which is slower to run and to import."""
+    chance: Floats = 1 / (1 + np.exp(-eta.clip(-700, 700)))
+    return chance
+
+
+def with_text_controls(covariates: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    """The covariates, and the two controls that come from the texts themselves."""
+    words = np.diff(corpus.offsets)
+    return covariates.assign(**{LENGTH: np.log1p(words), NO_TEXT: words == 0})

@@ -1,0 +1,86 @@
+"""What a selection is fitted on: the caller's inputs, checked and in the texts' order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.selection.outcome import Outcome
+from termlens.selection.settings import FitSettings
+from termlens.text.corpus import Corpus
+from termlens.text.counts import TermCounts, count_terms
+from termlens.text.rules import TermRules
+
+MOST_DEFAULT_TERMS = 2000
+FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Every array and table has a row for each text; ``rows`` marks those to fit on.
+
+    ``predictors`` takes those marks and returns a table for all rows, so that predictors which
+    are themselves fitted see the training rows alone. ``groups`` joins the copies of a form letter.
+    """
+
+    corpus: Corpus
+    rules: TermRules | None
+    outcome: Outcome
+    covariates: pd.DataFrame
+    predictors: Callable[[Bools], pd.DataFrame]
+    weights: Floats | None
+    validation: Bools | None
+    groups: Ints
+    settings: FitSettings
+    rows: Bools
+
+    @cached_property
+    def positions(self) -> Ints:
+        return np.flatnonzero(self.rows)
+
+    @cached_property
+    def fitted_corpus(self) -> Corpus:
+        return self.corpus if self.rows.all() else self.corpus.take(self.positions)
+
+    @cached_property
+    def predictor_table(self) -> pd.DataFrame:
+        return self.predictors(self.rows)
+
+    @cached_property
+    def counts(self) -> TermCounts | None:
+        """The candidate terms, found and counted in the rows that are fitted on."""
+        if not self.settings.words:
+            return None
+        corpus = self.fitted_corpus
+        if self.rules is not None:
+            return count_terms(corpus, self.rules)
+        rules = TermRules(corpus.language, weighting="binary", max_terms=MOST_DEFAULT_TERMS)
+        counts = count_terms(corpus, rules)
+        common = np.flatnonzero(counts.n_documents >= fewest_documents(len(corpus)))
+        return counts.take(common) if 0 < len(common) < len(counts.vocabulary) else counts
+
+    def within(self, rows: Bools) -> "Study":
+        return replace(self, rows=self.rows & rows, validation=None)
+
+
+def fewest_documents(n_documents: int) -> int:
+    """How many documents a term needs by default to be a candidate."""
+    return min(max(n_documents // 100, 2), 5)
+
+
+def spread(groups: Ints, y: Floats, seed: int) -> Floats:
+    """A number from 0 to 1 for each row, by which to split the rows at random.
+
+    The rows of a group share theirs, and any range of the numbers holds the same mix of outcomes.
+    """
+    _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    rng = np.random.default_rng(seed)
+    order = rng.permutation(len(first))
+    order = order[np.argsort(y[first][order], kind="stable")]
+    golden = (5**0.5 - 1) / 2  # its multiples fill the unit interval as evenly as can be
+    places = np.empty(len(first))
+    places[order] = (rng.random() + golden * np.arange(len(first))) % 1
+    return places[group_of]

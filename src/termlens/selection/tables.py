@@ -1,0 +1,77 @@
+"""The table of candidates: coefficients, evidence and raw rates side by side."""
+
+import numpy as np
+import pandas as pd
+
+from termlens.core.arrays import Floats
+from termlens.core.evidence import SIGNIFICANCE, logworth, q_values
+from termlens.selection.columns import Columns
+from termlens.selection.design import Design
+from termlens.selection.fitting import Fitting
+
+LARGEST_EXPONENT = 700
+TWINS_NAMED = 8
+
+
+def terms_table(fitting: Fitting) -> pd.DataFrame:
+    study, design, evidence = fitting.study, fitting.design, fitting.evidence
+    group_of, width = design.group_of, len(design.labels)
+    coefficients = design.unscaled(fitting.route.step.fit)[1][:width]
+    scales = design.y_unit / design.units[: design.n_groups]
+    effect, margin = (evidence.effect * scales)[group_of], (evidence.margin * scales)[group_of]
+    worth = logworth(evidence.z)
+    q = q_values(worth)[group_of]
+    with_term, without = _raw_means(fitting)
+    ratio = np.exp(effect.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT))
+    is_term = np.arange(width) < (len(study.counts.vocabulary) if study.counts else 0)
+    table = pd.DataFrame(
+        {
+            "term": design.labels,
+            "documents": design.candidates.sizes.astype(np.int64),
+            "selected": coefficients != 0,
+            "coefficient": coefficients + 0.0,
+            "effect": effect,
+            "low": effect - margin,
+            "high": effect + margin,
+            "odds_ratio": ratio if design.binomial else np.nan,
+            "logworth": worth[group_of],
+            "q_value": q,
+            "mean_with": with_term,
+            "mean_without": without,
+            "reversed": (q < SIGNIFICANCE) & ((with_term - without) * effect < 0),
+            "together_with": _together_with(design),
+            "kind": np.where(is_term, "term", "predictor"),
+        }
+    )
+    return table.sort_values("logworth", ascending=False, kind="stable", ignore_index=True)
+
+
+def _raw_means(fitting: Fitting) -> tuple[Floats, Floats]:
+    """The outcome where each candidate is above 0, and elsewhere; the overall mean if nowhere."""
+    study, matrix = fitting.study, fitting.design.candidates.matrix
+    y = study.outcome.values[study.positions]
+    weights = np.ones(len(y)) if study.weights is None else study.weights[study.positions]
+    present = fitting.design.candidates
+    if not present.ones.all():
+        present = Columns(matrix > 0)
+    sizes, totals = present.sums(weights), present.sums(weights * y)
+    overall = float(np.average(y, weights=weights))
+
+    def mean(total: Floats, size: Floats) -> Floats:
+        means = np.divide(total, size, out=np.full(len(size), overall), where=size > 1e-9 * len(y))
+        return means.clip(y.min(), y.max())  # type: ignore[no-any-return]
+
+    return mean(totals, sizes), mean(weights @ y - totals, weights.sum() - sizes)
+
+
+def _together_with(design: Design) -> list[str]:
+    members: dict[int, list[int]] = {}
+    for column in np.flatnonzero(design.group_sizes[design.group_of] > 1).tolist():
+        members.setdefault(design.group_of[column], []).append(column)
+    named = [""] * len(design.labels)
+    for columns in members.values():
+        for column in columns:
+            others = [design.labels[c] for c in columns[: TWINS_NAMED + 1] if c != column]
+            rest = len(columns) - 1 - len(others)
+            named[column] = ", ".join(others) + (f" and {rest:,} more" if rest else "")
+    return named
