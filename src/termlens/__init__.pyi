@@ -13,3 +13,16 @@ from .selection.estimator import TermRegressor as TermRegressor
 from .selection.path import elastic_net_path as elastic_net_path
 from .selection.result import TermSelection as TermSelection
 from .selection.select import select_terms as select_terms
+from .coding.agreement import cohen_kappa as cohen_kappa
+from .coding.answers import answer_keys as answer_keys
+from .coding.drafting import propose_codebook as propose_codebook
+from .coding.network import fit_network as fit_network
+from .coding.training import fit_coder as fit_coder
+from .sentiment.scores import SentimentScores as SentimentScores
+from .sentiment.scores import score_sentiment as score_sentiment
+from .files.reading import read_table as read_table
+from .compare.dates import parse_dates as parse_dates
+from .compare.groups import compare_groups as compare_groups
+from .compare.groups import mean_by_group as mean_by_group
+from .compare.nps import net_promoter as net_promoter
+from .compare.trends import trend as trend

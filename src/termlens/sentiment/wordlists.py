@@ -1,7 +1,11 @@
 """The data files that hold the built-in lexicons and the rules' words."""
 
 import csv
+import tomllib
+from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 LEXICONS = Path(__file__).parent / "lexicons"
 
@@ -17,3 +21,23 @@ def read_values(path: Path) -> dict[str, float]:
             for form in forms.split("|"):
                 values[form] = value
     return values
+
+
+@cache
+def cue_lists() -> dict[str, list[str]]:
+    """The words and expressions that the context rules look for, by the name of their list."""
+    lists = tomllib.loads((LEXICONS / "cues.toml").read_text(encoding="utf-8"))
+    return {name: [cue.strip() for cue in text.split(",")] for name, text in lists.items()}
+
+
+@cache
+def cue_bits(names: str) -> np.uint64:
+    """The flags of some cue lists, given as names with spaces between."""
+    order = list(cue_lists())
+    return np.uint64(sum(1 << order.index(name) for name in names.split()))
+
+
+@cache
+def directions() -> dict[str, float]:
+    """Words for up and down, scored as for a quantity of which more is good."""
+    return read_values(LEXICONS / "finance" / "directions.csv")

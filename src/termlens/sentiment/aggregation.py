@@ -1,0 +1,46 @@
+"""From the scores of phrases to those of documents, and from those to totals."""
+
+import numpy as np
+import pandas as pd
+
+from termlens.core.arrays import Floats, Ints
+
+AGGREGATES = ("mean", "minmax")
+
+
+def combine(groups: Ints, score: Floats, weight: Floats, size: int, aggregate: str) -> Floats:
+    """One score for each of ``size`` groups of phrases; NaN for a group with none."""
+    if aggregate == "mean":
+        mean = ratio(np.bincount(groups, score * weight, size), np.bincount(groups, weight, size))
+        return mean.round(10)  # so that equal and opposite phrases give 0, not 1e-15
+    highest, lowest = np.zeros((2, size))
+    np.maximum.at(highest, groups, score)
+    np.minimum.at(lowest, groups, score)
+    return np.where(np.bincount(groups, minlength=size) > 0, highest + lowest, np.nan)
+
+
+def ratio(sums: Floats | Ints, counts: Floats | Ints) -> Floats:
+    """``sums / counts``, with NaN where the count is 0."""
+    quotient: Floats = np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0)
+    return quotient
+
+
+def summarise(scores: Floats, weights: Floats) -> pd.DataFrame:
+    scored = ~np.isnan(scores)
+    groups = {
+        "all": scored,
+        "positive": scores > 0,
+        "negative": scores < 0,
+        "balanced": scores == 0,
+        "no evidence": ~scored,
+    }
+    bases = np.array([weights.sum(where=rows) for rows in groups.values()])
+    sums = np.array([(weights * scores).sum(where=rows) for rows in groups.values()])
+    return pd.DataFrame(
+        {
+            "documents": [np.count_nonzero(rows) for rows in groups.values()],
+            "share": ratio(bases, np.full(len(bases), weights.sum())),
+            "mean": ratio(sums, bases),
+        },
+        index=pd.Index(groups, name="group"),
+    )

@@ -1,0 +1,93 @@
+"""The lexicon's terms in a passage, as the rules work on them."""
+
+import numpy as np
+
+from termlens.core.arrays import Bools, Ints, ranges
+from termlens.sentiment.entries import INTENSIFIER, SENTIMENT, Entries
+from termlens.sentiment.lexicon import MAX_SCORE
+from termlens.sentiment.passage import Passage
+from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.rules import Rule
+from termlens.text.matching import longest_first
+
+MOST_INTENSIFIERS = 4
+
+
+class Hits:
+    """Matches in stream order, none overlapping. Rules change the arrays in place.
+
+    ``at`` and ``end`` are a term's first and last token; ``first`` and ``last`` grow to take in
+    the words that changed its score. Only hits that are ``scored`` become phrases.
+    """
+
+    def __init__(self, text: Passage, entries: Entries, of_spelling: Ints, words: Ints) -> None:
+        self.text, self.entries = text, entries
+        found = of_spelling.take(text.ids)
+        long = longest_first(entries.trie.find(words.take(text.ids), text.marks), len(found))
+        found[ranges(long.starts, long.lengths)] = -1
+        found[long.starts] = entries.forms.source[long.which]
+        self.at: Ints = np.flatnonzero(found >= 0)
+        self.end = self.at.copy()
+        self.end[np.searchsorted(self.at, long.starts)] += long.lengths - 1
+        self.first, self.last = self.at.copy(), self.end.copy()
+        self.entry = found.take(self.at)
+        self.kind, self.own = entries.kind.take(self.entry), entries.own.take(self.entry)
+        self.base = entries.value.take(self.entry)
+        self.scored: Bools = (self.kind == SENTIMENT) & (self.base != 0)
+        self.intensity, self.factor, self.weight = np.ones((3, len(self.at)))
+        self.rules = np.zeros(len(self.at), np.uint64)
+        # Whether each hit comes straight after the one before, with a last entry of False.
+        self.joined = np.zeros(len(self.at) + 1, bool)
+        self.joined[1:-1] = (self.at[1:] - self.end[:-1] == 1) & text.runs_on(self.end[:-1])
+
+    def apply(self, rule: Rule, which: Ints) -> None:
+        """Apply a rule to some hits, once each however often they are listed."""
+        self.rules[which] |= rule.bit
+        if rule.factor != 1:
+            self.factor[which] *= rule.factor
+        if rule.weight != 1:
+            self.weight[which] *= rule.weight
+
+    def positive(self, which: Ints) -> Bools:
+        """Whether some hits are positive as the rules so far have left them."""
+        return self.base[which] * self.factor[which] > 0
+
+    def cued(self, lists: str) -> Ints:
+        """The hits whose last word is in some cue lists."""
+        return np.flatnonzero(self.text.has(lists, self.end))
+
+    def between(self, starts: Ints, ends: Ints) -> Ints:
+        """The scored hits that start inside any of some spans of tokens, ends included."""
+        low, high = np.searchsorted(self.at, starts), np.searchsorted(self.at, ends, "right")
+        order = np.argsort(low, kind="stable")
+        low, high = low[order], np.maximum.accumulate(high[order])
+        low[1:] = np.maximum(low[1:], high[:-1])  # spans may overlap; this keeps the work linear
+        inside = ranges(low, np.maximum(high - low, 0))
+        return inside[self.scored[inside]]
+
+    def intensify(self) -> None:
+        """Multiply each scored hit by the intensifiers that run up to it."""
+        is_intensifier = self.kind == INTENSIFIER
+        targets = np.flatnonzero(self.scored & self.joined[:-1])
+        for step in range(1, MOST_INTENSIFIERS + 1):
+            targets = targets[self.joined[targets - step + 1]]
+            targets = targets[is_intensifier[targets - step]]
+            self.intensity[targets] *= self.base[targets - step]
+            self.first[targets] = np.minimum(self.first[targets], self.at[targets - step])
+
+    def phrases(self) -> Phrases:
+        keep = np.flatnonzero(self.scored)
+        base, intensity = self.base[keep], self.intensity[keep]
+        at, first, last = self.at[keep], self.first[keep], self.last[keep]
+        # A phrase gives up the words that belong to its neighbours, so that none overlap.
+        last[:-1] = np.minimum(last[:-1], at[1:] - 1)
+        first[1:] = np.maximum(first[1:], last[:-1] + 1)
+        return Phrases(
+            *map(self.text.in_corpus, (at, first, last)),
+            entry=self.entry[keep],
+            base=base,
+            intensity=intensity,
+            rules=self.rules[keep],
+            score=(base * intensity * self.factor[keep]).clip(-MAX_SCORE, MAX_SCORE),
+            weight=self.weight[keep],
+        )

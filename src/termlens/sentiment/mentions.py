@@ -1,0 +1,103 @@
+"""Where a feature is mentioned, in the singular or the plural."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice, product
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termlens.core.arrays import Ints, offsets_of, ranges
+from termlens.sentiment.caching import per_corpus
+from termlens.sentiment.entries import strings
+from termlens.text import languages
+from termlens.text.cleaning import MERGED
+from termlens.text.corpus import Corpus
+from termlens.text.matching import Matches, find_sequences
+from termlens.text.tokens import words_of
+
+Feature: TypeAlias = str | Iterable[str]
+
+# Steps that take an English noun and its plural to one key: "batteries" and "battery".
+_TO_KEY = [("'s$", ""), ("(..[^s])s$", r"\1"), ("(..)ie$", r"\1y"), ("(ch|sh|x|ss|..o)e$", r"\1")]
+_NO_PLURALS = "news goods means shorts tights lens this does ones odds arms customs flats"
+_SHARED_START = 2  # letters that the spellings of one stem have in common
+MOST_SPELLINGS = 1000
+
+
+def check_feature(feature: object) -> tuple[str, ...]:
+    """The terms of a feature: one term or phrase, or a group of them."""
+    several = isinstance(feature, Iterable) and not isinstance(feature, str | bytes)
+    terms = tuple(feature) if several else (feature,)  # type: ignore[arg-type]
+    if not all(isinstance(term, str) for term in terms):
+        raise TypeError(f"feature is {feature!r:.80}; give a term, a phrase or a list of them.")
+    names = tuple(map(str, terms))
+    if not names or not all(words_of(name, "en") for name in names):
+        raise ValueError(f"feature is {feature!r:.80}; give at least one word, or None.")
+    return names
+
+
+def noun_keys(words: pa.Array, language: str) -> pa.Array:
+    """A key for each folded word, which an English noun shares with its plural."""
+    if language != "en":
+        return words
+    keys = words
+    for pattern, replacement in _TO_KEY:
+        keys = pc.replace_substring_regex(keys, pattern, replacement)
+    return pc.if_else(pc.is_in(words, strings(_NO_PLURALS.split())), words, keys)
+
+
+class Nouns:
+    """A corpus's words, numbered so that singular and plural are the same."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        encoded = pc.dictionary_encode(noun_keys(corpus.word_array, corpus.language))
+        self.keys: pa.Array = encoded.dictionary
+        self._numbers = {key: number for number, key in enumerate(self.keys.to_pylist())}
+        self.of_word: Ints = encoded.indices.to_numpy()
+
+    def number(self, words: Sequence[str], language: str) -> list[int]:
+        keys = noun_keys(strings(list(words)), language).to_pylist()
+        return [self._numbers.get(key, -1) for key in keys]
+
+
+nouns_of = per_corpus(Nouns)
+
+
+def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
+    """The mentions of some features in stream order, with ``which`` as the feature's number.
+
+    Those of one feature never overlap; "loan demand" is a mention of "demand" as well.
+    """
+    nouns = nouns_of(corpus)
+    sharing: dict[tuple[int, ...], set[int]] = {}
+    for number, terms in enumerate(features):
+        for words in (words for term in terms for words in _spell_out(corpus, term)):
+            sharing.setdefault(tuple(nouns.number(words, corpus.language)), set()).add(number)
+    found = find_sequences(corpus, list(sharing), nouns.of_word)
+    counts = np.array([len(numbers) for numbers in sharing.values()], np.intp)
+    owners = np.array([number for numbers in sharing.values() for number in numbers], np.intp)
+    which = owners[ranges(offsets_of(counts)[found.which], counts[found.which])]
+    found = found.take(np.repeat(np.arange(len(found.which)), counts[found.which]))
+    found = found._replace(which=which)
+    # Each feature gets a stretch of its own, so that only its own mentions can overlap.
+    places = which * len(corpus.ids) + found.starts
+    order = np.lexsort([-found.lengths, places])
+    reached = np.maximum.accumulate((places + found.lengths)[order])
+    order = order[places[order] >= np.append(0, reached[:-1])[: len(order)]]
+    return found.take(order[np.argsort(found.starts[order], kind="stable")])
+
+
+def _spell_out(corpus: Corpus, term: str) -> list[tuple[str, ...]]:
+    """The word sequences that a term stands for: several for a merged one such as "deliver·"."""
+    language = corpus.language
+    words = words_of(term.replace(MERGED, ""), language)
+    if MERGED not in term or language not in languages.LANGUAGES:
+        return [words, ("-".join(words),), tuple(" ".join(words).replace("-", " ").split())]
+    stem = languages.reducer(language, False)
+    choices = []
+    for word in words:
+        alike = corpus.word_array.filter(pc.starts_with(corpus.word_array, word[:_SHARED_START]))
+        choices.append([other for other in alike.to_pylist() if stem(other) == stem(word)])
+    return list(islice(product(*choices), MOST_SPELLINGS))

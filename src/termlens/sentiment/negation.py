@@ -1,0 +1,130 @@
+"""Which phrases a negator reaches, and what it does to them."""
+
+import numpy as np
+
+from termlens.core.arrays import Bools, Ints
+from termlens.sentiment.entries import NEGATOR
+from termlens.sentiment.hits import Hits
+from termlens.sentiment.rules import LONE_NEGATOR_SCORE, Rule
+from termlens.sentiment.spellings import PICTURE
+
+# How many tokens after a negator a phrase may start.
+BASIC_REACH, SHORT_REACH, REACH, LONG_REACH = 3, 3, 4, 10
+MOST_IN_A_LIST = 3  # further phrases that one negator covers, as in "not clean or quiet"
+HIGH_PRAISE = 75
+
+
+def negate_plainly(hits: Hits) -> None:
+    """Reverse the first phrase after each negator, if it is near and no punctuation parts them."""
+    negators = np.flatnonzero(hits.kind == NEGATOR)
+    targets, reached = _targets(hits, hits.end[negators], BASIC_REACH)
+    marked = np.cumsum(hits.text.marks != 0)
+    reached &= marked[hits.at[targets] - 1] == marked[hits.end[negators] - 1]
+    hits.first[targets[reached]] = hits.at[negators[reached]]
+    hits.apply(Rule.NEGATION, targets[reached])
+
+
+def negate(hits: Hits) -> None:
+    text = hits.text
+    negators = np.flatnonzero(hits.kind == NEGATOR)
+    negators = negators[hits.own[negators] | ~text.has("not_negating", hits.end[negators])]
+    ends = hits.end[negators]
+    reach = np.where(text.has("short_negator", ends), SHORT_REACH, REACH)
+    opinion = text.after("opinion", ends) | text.after("opinion", ends + 1)
+    reach[text.has("long_negator", ends) | opinion] = LONG_REACH
+    targets, reached = _targets(hits, ends, reach)
+    reached &= _in_scope(hits, ends, targets)
+    lone, negators, targets = negators[~reached], negators[reached], targets[reached]
+
+    hits.first[targets[::-1]] = hits.at[negators[::-1]]
+    utmost = _is_unsurpassed(hits, negators, targets)
+    hits.apply(Rule.UNSURPASSED, targets[utmost])
+    # Two negators cancel, as in "not without charm"; "no, never" and "neither ... nor" do not.
+    doubled = np.zeros(len(targets), bool)
+    doubled[1:] = (targets[1:] == targets[:-1]) & text.has("cancelling", hits.end[negators[1:]])
+    spared = np.zeros(len(hits.at), bool)
+    spared[targets[utmost | doubled]] = True
+    _reverse(hits, _with_their_lists(hits, targets[~spared[targets]]))
+    _negate_by_verb(hits)
+    if hits.entries.base == "general":
+        _score_lone(hits, lone)
+
+
+def _targets(hits: Hits, ends: Ints, reach: Ints | int) -> tuple[Ints, Bools]:
+    """The first scored hit after each of some tokens, and whether it is within reach."""
+    scored = np.flatnonzero(hits.scored)
+    if not len(scored):
+        return np.zeros_like(ends), np.zeros(len(ends), bool)
+    targets = scored[np.searchsorted(hits.at[scored[:-1]], ends, "right")]
+    return targets, (hits.at[targets] > ends) & (hits.first[targets] - ends <= reach)
+
+
+def _in_scope(hits: Hits, ends: Ints, targets: Ints) -> Bools:
+    text, at = hits.text, hits.at[targets]
+    joins = np.append(text.find("and"), len(text.ids))
+    return (
+        (at <= text.clauses.end(ends))
+        & (at <= joins[np.searchsorted(joins, ends)])
+        & ~text.written(PICTURE, at)
+        & ~text.has("never_negated", at)
+    )
+
+
+def _is_unsurpassed(hits: Hits, negators: Ints, targets: Ints) -> Bools:
+    """As in "couldn't be happier", "never seen such a mess" and "can't thank you enough"."""
+    text, at, end = hits.text, hits.at[targets], hits.end[targets]
+    unable = text.has("unable", hits.end[negators])
+    never = text.has("never", hits.end[negators])
+    compared = text.has("comparative", at) | text.before("comparative", at)
+    compared |= text.before("comparative", at - 1) & text.runs_on(at - 1)
+    such = text.before("such", at) & never
+    enough = np.append(text.find("enough"), len(text.ids))
+    enough = enough[np.searchsorted(enough, hits.end[negators])]
+    return ((unable | never) & compared) | such | (unable & (enough <= text.clauses.end(end)))
+
+
+def _with_their_lists(hits: Hits, targets: Ints) -> Ints:
+    """Some hits, and those of the same sign that carry on from them."""
+    text, found = hits.text, [targets]
+    for _ in range(MOST_IN_A_LIST):
+        ends = hits.end[targets]
+        following, near = _targets(hits, ends, np.where(text.after("and or", ends), 2, 1))
+        near &= hits.at[following] <= text.clauses.end(ends)
+        near &= hits.positive(following) == hits.positive(targets)
+        targets = following[near & ~text.written(PICTURE, hits.at[following])]
+        found.append(targets)
+    return np.concatenate(found)
+
+
+def _reverse(hits: Hits, targets: Ints) -> None:
+    hits.intensity[targets] = np.minimum(hits.intensity[targets], 1)  # "not very good" is mild
+    positive, high = hits.positive(targets), hits.base[targets] >= HIGH_PRAISE
+    hits.apply(Rule.NEGATED_PRAISE, targets[positive & ~high])
+    hits.apply(Rule.NEGATED_SUPERLATIVE, targets[positive & high])
+    hits.apply(Rule.NEGATED_FAULT, targets[~positive])
+
+
+def _negate_by_verb(hits: Hits) -> None:
+    """Verbs that deny what follows: "lacks charm", "solved the problem"."""
+    for cues, positive in (("denies_good", True), ("denies_bad", False)):
+        ends = hits.text.find(cues)
+        targets, reached = _targets(hits, ends, SHORT_REACH)
+        reached &= _in_scope(hits, ends, targets) & (hits.positive(targets) == positive)
+        reached &= hits.rules[targets] == 0
+        ends, targets = ends[reached], targets[reached]
+        # In "never fails to please" the verb is itself negated, and the praise stands.
+        verbs = np.maximum(np.searchsorted(hits.at, ends, "right") - 1, 0)
+        standing = (hits.end[verbs] < ends) | (hits.factor[verbs] > 0)
+        hits.first[targets[standing]] = ends[standing]
+        _reverse(hits, targets[standing])
+
+
+def _score_lone(hits: Hits, lone: Ints) -> None:
+    """A negator with nothing to negate mostly reports something missing or refused."""
+    text = hits.text
+    lone = lone[~text.has("mild_negator", hits.end[lone])]
+    # An emoji says how the writer feels about it.
+    pictures = hits.at[text.written(PICTURE, hits.at)]
+    lone = lone[~text.sentences.hold(pictures, hits.at[lone])]
+    hits.scored[lone], hits.base[lone] = True, LONE_NEGATOR_SCORE
+    hits.apply(Rule.LONE_NEGATOR, lone)

@@ -1,0 +1,116 @@
+"""A run of whole sentences, with the cue words in it and the reach of its clauses."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termlens.core.arrays import Bools, Ints, ranges
+from termlens.sentiment.entries import compile_cues
+from termlens.sentiment.spellings import Spellings
+from termlens.sentiment.wordlists import cue_bits
+from termlens.text.corpus import Corpus
+from termlens.text.tokens import CLAUSE, END, SENTENCE
+
+PAD = 4  # blank tokens at each end, so that a rule may look this far from any word
+COMMON_CUES = "function determiner subject copula"  # too frequent to be worth listing by position
+
+
+class Passage:
+    """Some tokens of a corpus. Positions count from the start of the padding."""
+
+    def __init__(self, corpus: Corpus, spellings: Spellings, tokens: slice | Ints) -> None:
+        self.spellings, self._tokens = spellings, tokens
+        self.ids = _padded(corpus.ids[tokens], len(corpus.fold), np.intp)
+        self.marks: NDArray[np.uint8] = _padded(
+            corpus.marks[tokens], CLAUSE | SENTENCE | END, np.uint8
+        )
+
+    def in_corpus(self, positions: Ints) -> Ints:
+        if isinstance(self._tokens, slice):
+            return (positions + (self._tokens.start - PAD)).astype(np.int32)
+        return self._tokens[positions - PAD].astype(np.int32)
+
+    @cached_property
+    def cues(self) -> NDArray[np.uint64]:
+        """The flags of the cue lists that have each token, alone or as part of an expression."""
+        table = compile_cues()
+        cues: NDArray[np.uint64] = self.spellings.cues.take(self.ids)
+        found = table.trie.find(self.spellings.cue_words.take(self.ids), self.marks)
+        flags = np.repeat(table.flags[found.which], found.lengths)
+        np.bitwise_or.at(cues, ranges(found.starts, found.lengths), flags)
+        return cues
+
+    @cached_property
+    def _cued(self) -> tuple[Ints, NDArray[np.uint64]]:
+        positions = np.flatnonzero(self.cues & ~cue_bits(COMMON_CUES) != 0)
+        return positions, self.cues[positions]
+
+    def find(self, lists: str) -> Ints:
+        """The positions of the words of some cue lists."""
+        positions, cues = self._cued
+        return positions.compress(cues & cue_bits(lists) != 0)
+
+    def has(self, lists: str, positions: Ints) -> Bools:
+        flagged: Bools = self.cues.take(positions) & cue_bits(lists) != 0
+        return flagged
+
+    def before(self, lists: str, positions: Ints) -> Bools:
+        """Whether such a cue comes just before each position, with no punctuation between."""
+        return self.has(lists, positions - 1) & self.runs_on(positions - 1)
+
+    def after(self, lists: str, positions: Ints) -> Bools:
+        return self.has(lists, positions + 1) & self.runs_on(positions)
+
+    def runs_on(self, positions: Ints) -> Bools:
+        """Whether each token has no punctuation after it."""
+        unmarked: Bools = self.marks.take(positions) == 0
+        return unmarked
+
+    def written(self, shape: int, positions: Ints) -> Bools:
+        shaped: Bools = self.spellings.shape.take(self.ids.take(positions)) & shape != 0
+        return shaped
+
+    @cached_property
+    def sentences(self) -> "Stretches":
+        return Stretches(self.marks & SENTENCE != 0)
+
+    @cached_property
+    def clauses(self) -> "Stretches":
+        """Runs between punctuation, and between words such as "but" and "because"."""
+        ends = self.marks != 0
+        ends[self.find("contrast concession clause_opener") - 1] = True
+        joins = self.find("and")
+        ends[joins[self.after("subject determiner", joins)] - 1] = True
+        return Stretches(ends)
+
+
+class Stretches:
+    """Consecutive runs of tokens, such as sentences, given by the tokens that end them."""
+
+    def __init__(self, is_end: Bools) -> None:
+        self._ends = np.flatnonzero(is_end)
+        lengths = np.diff(self._ends, prepend=-1)
+        self._numbers = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+    def number(self, positions: Ints) -> Ints:
+        return self._numbers.take(positions)
+
+    def end(self, positions: Ints) -> Ints:
+        """The last token of the run that holds each position."""
+        return self._ends.take(self.number(positions))
+
+    def start(self, positions: Ints) -> Ints:
+        return self._ends.take(self.number(positions) - 1) + 1
+
+    def hold(self, cues: Ints, positions: Ints) -> Bools:
+        """Whether the run that holds each position holds any of ``cues`` too."""
+        holding = np.zeros(len(self._ends), bool)
+        holding[self.number(cues)] = True
+        return holding.take(self.number(positions))
+
+
+def _padded(values: Ints, blank: int, dtype: type) -> Ints:
+    padded: Ints = np.full(len(values) + 2 * PAD, blank, dtype)
+    padded[PAD:-PAD] = values
+    return padded

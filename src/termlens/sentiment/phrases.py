@@ -1,0 +1,72 @@
+"""Scored phrases as arrays, and the arithmetic of each in words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.sentiment.lexicon import MAX_SCORE
+from termlens.sentiment.rules import rules_in
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """Phrases in stream order, with an entry a phrase in each array.
+
+    ``score`` is ``base`` x ``intensity`` x the factors of the flagged ``rules``, within limits.
+    """
+
+    at: Ints  # the first token of the term
+    first: Ints  # the first and last token of the phrase, with its negator and intensifiers
+    last: Ints
+    entry: Ints
+    base: Floats
+    intensity: Floats
+    rules: NDArray[np.uint64]
+    score: Floats
+    weight: Floats
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def take(self, which: Ints | Bools | slice) -> "Phrases":
+        return Phrases(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    @staticmethod
+    def join(parts: "Sequence[Phrases]") -> "Phrases":
+        names = [field.name for field in fields(Phrases)]
+        return Phrases(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+
+
+def rule_names(flags: int) -> str:
+    return ", ".join(rule.label for rule in rules_in(flags))
+
+
+def rule_factor(flags: int) -> float:
+    return math.prod(rule.factor for rule in rules_in(flags))
+
+
+@lru_cache(maxsize=1 << 14)
+def arithmetic(term: str, base: float, intensity: float, flags: int, weight: float) -> str:
+    """Such as "good +50 × 1.3 (intensifier) = +65; weight 0.5 (before a contrast)"."""
+    rules = rules_in(flags)
+    notes = ", ".join(rule.label for rule in rules if rule.factor == rule.weight == 1)
+    steps = [(intensity, "intensifier"), *((rule.factor, rule.label) for rule in rules)]
+    steps = [(factor, label) for factor, label in steps if factor != 1]
+    text = f"{term} {base:+.4g}" + (f" ({notes})" if notes else "")
+    text += "".join(f" × {factor:.3g} ({label})" for factor, label in steps)
+    score = base * intensity * rule_factor(flags)
+    if steps:
+        text += f" = {score:+.3g}"
+    if abs(score) > MAX_SCORE:
+        text += f", limited to {np.sign(score) * MAX_SCORE:+g}"
+    if weight != 1:
+        reasons = [rule.label for rule in rules if rule.weight != 1]
+        if not math.isclose(weight, math.prod(rule.weight for rule in rules)):
+            reasons.append("distance from the feature")
+        text += f"; weight {weight:.2g} ({', '.join(reasons)})"
+    return text

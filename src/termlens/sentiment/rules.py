@@ -1,0 +1,56 @@
+"""The named rules, each with what it does to a phrase's score and to its weight in the mean."""
+
+from enum import Enum
+from functools import cached_property
+
+import numpy as np
+
+# Scores of the phrases that a rule makes where the lexicon has no sentiment term.
+LONE_NEGATOR_SCORE = -30.0
+TOO_SCORE = -50.0
+COMPARISON_SCORE = 55.0
+
+DEGREE_FACTOR = 1.3  # of a sentiment word that serves as an intensifier
+
+
+class Rule(Enum):
+    """``factor`` multiplies the score, and ``weight`` the phrase's share of the mean."""
+
+    NEGATION = "negation", -1.0, 1.0
+    NEGATED_PRAISE = "negated praise", -0.9, 1.0
+    NEGATED_SUPERLATIVE = "negated high praise", -0.6, 1.0
+    NEGATED_FAULT = "negated fault", -0.5, 1.0
+    LONE_NEGATOR = "lone negator", 1.0, 1.0
+    UNSURPASSED = "could not be more so", 1.3, 1.0
+    TOO = "too", 1.0, 1.0
+    TOO_MUCH = "too much of a good thing", -0.9, 1.0
+    DIRECTION = "direction", 1.0, 1.0
+    DIRECTION_REVERSED = "direction of something unwanted", -1.0, 1.0
+    DIRECTION_UNCLEAR = "direction of something unclear", 0.6, 0.6
+    FIGURE_UP = "figure above the earlier one", 1.0, 1.0
+    FIGURE_DOWN = "figure below the earlier one", -1.0, 1.0
+    WISH = "unmet wish", -0.5, 1.0
+    CONDITION = "condition", 0.05, 0.3
+    HOPE = "hope or request", 0.3, 0.6
+    EARLIER = "earlier view", 0.5, 0.4
+    QUESTION = "question", 0.3, 0.7
+    NAME = "part of a name", 0.3, 0.5
+    IRONY = "thanks for a fault", -0.5, 1.0
+    CAPITALS = "capitals", 1.2, 1.0
+    STRETCHED = "stretched spelling", 1.2, 1.0
+    EXCLAMATION = "exclamation", 1.2, 1.0
+    BEFORE_CONTRAST = "before a contrast", 1.0, 0.5
+    AFTER_CONTRAST = "after a contrast", 1.0, 1.3
+    CONCESSION = "concession", 1.0, 0.4
+    FAULT = "fault", 1.0, 1.3
+
+    def __init__(self, label: str, factor: float, weight: float) -> None:
+        self.label, self.factor, self.weight = label, factor, weight
+
+    @cached_property
+    def bit(self) -> np.uint64:
+        return np.uint64(1 << list(Rule).index(self))
+
+
+def rules_in(flags: int) -> list[Rule]:
+    return [rule for number, rule in enumerate(Rule) if flags >> number & 1]

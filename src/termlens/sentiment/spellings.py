@@ -1,0 +1,112 @@
+"""What scoring needs to know about a corpus's distinct spellings, whatever the lexicon."""
+
+import re
+from itertools import product
+from string import ascii_lowercase
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.sentiment.caching import per_corpus
+from termlens.sentiment.entries import Forms, compile_cues, index_in, strings
+from termlens.sentiment.wordlists import cue_bits, cue_lists
+from termlens.text.corpus import Corpus
+from termlens.text.languages import LONGEST_WORD
+from termlens.text.tokens import EMOJI, NUMBER, WORD
+
+# Flags for how a token is written.
+CAPITALS, TITLE, STRETCHED, PICTURE, FIGURE = 1, 2, 4, 8, 16
+
+MOST_STRETCHES = 3
+_STRETCH = "|".join(letter * 3 for letter in ascii_lowercase)
+_RUN = re.compile(r"([a-z])\1{2,}")
+_AMOUNT = r"^\D{0,3}?(?P<amount>\d[\d,]{0,20}(?:\.\d{1,9})?)(?:%|m|mn|bn|k|pct)?$"
+_YEAR_OR_QUARTER = r"^(19|20)\d\d$|^[qh]\d"
+
+
+class Spellings:
+    """Arrays with an entry a spelling, and a last one for the blank that pads a passage."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.words: pa.Array = corpus.word_array
+        self.english = corpus.language == "en"
+        self._fold = corpus.fold
+        is_word = (corpus.kinds == WORD) & (np.asarray(pc.utf8_length(self.words)) <= LONGEST_WORD)
+        stretched = is_word & _matching(self.words, _STRETCH)
+        self._guesses = _guesses(self.words, stretched, is_word & self.english)
+
+        shape = STRETCHED * stretched + PICTURE * (corpus.kinds == EMOJI)
+        self.shape = self.spread(shape + FIGURE * (corpus.kinds == NUMBER), 0).astype(np.uint8)
+        written = corpus.spelling_array
+        long = np.asarray(pc.utf8_length(written)) > 1
+        self.shape[:-1][np.asarray(pc.utf8_is_upper(written)) & long] |= CAPITALS
+        self.shape[:-1][np.asarray(pc.utf8_is_title(written)) & long] |= TITLE
+
+        cues = compile_cues()
+        flags = cues.flags[index_in(self.words, cues.strings)]
+        flags[corpus.kinds != WORD] |= cue_bits("function")
+        self.cues = self.spread(flags * np.uint64(self.english), 0)
+        self.cue_words = self.spread(cues.trie.number(self.words) * self.english, 0)
+
+    def spread(self, by_word: Ints, blank: int) -> Ints:
+        """Values for each word as values for each spelling."""
+        return np.append(by_word[self._fold], by_word.dtype.type(blank))
+
+    def lookup(self, forms: Forms, loosely: bool) -> Ints:
+        """The term that each word is, or -1. ``loosely`` reads "goooood" as "good"."""
+        found = forms.lookup(self.words).astype(np.int32)
+        if loosely:
+            words, guesses = self._guesses
+            guessed = forms.lookup(guesses)
+            useful = np.flatnonzero((guessed >= 0) & (found[words] < 0))[::-1]
+            found[words[useful]] = guessed[useful]
+        return found
+
+    def amounts(self, ids: Ints) -> Floats:
+        """The sum of money or other amount that some spellings state; NaN for years and words."""
+        words = self.words.take(self._fold[ids])
+        digits = pc.struct_field(pc.extract_regex(words, _AMOUNT), "amount")
+        digits = pc.replace_substring_regex(digits, r"^(\d+),(\d\d?)$", r"\1.\2")
+        values = pc.cast(pc.replace_substring(digits, ",", ""), pa.float64())
+        return np.where(_matching(words, _YEAR_OR_QUARTER), np.nan, values.to_numpy(False))
+
+
+spellings_of = per_corpus(Spellings)
+
+
+def _matching(words: pa.Array, pattern: str) -> Bools:
+    return np.asarray(pc.match_substring_regex(words, pattern))
+
+
+def _guesses(words: pa.Array, stretched: Bools, english: Bools) -> tuple[Ints, pa.Array]:
+    """Words that may stand for another, and that other; a word's likelier readings come first."""
+    rows = np.flatnonzero(stretched)
+    pairs = [
+        (row, guess)
+        for row, word in zip(rows.tolist(), words.take(rows).to_pylist(), strict=True)
+        for guess in _unstretched(word)
+    ]
+    # "great-looking" is read as its parts, unless one turns the sense round, as in "hassle-free".
+    reversing = rf"(^|-)({'|'.join(cue_lists()['reversing_part'])})(-|$)"
+    rows = np.flatnonzero(english & np.asarray(pc.match_substring(words, "-")))
+    rows = rows[~_matching(words.take(rows), reversing)]
+    parts = pc.split_pattern(words.take(rows), "-")
+    owners = np.repeat(rows, np.diff(parts.offsets.to_numpy()))
+    meaningful = np.flatnonzero(np.asarray(pc.utf8_length(parts.flatten())) > 3)[::-1]
+    return (
+        np.concatenate([np.array([row for row, _ in pairs], np.intp), owners[meaningful]]),
+        pa.concat_arrays(
+            [strings([guess for _, guess in pairs]), parts.flatten().take(meaningful)]
+        ),
+    )
+
+
+def _unstretched(word: str) -> list[str]:
+    """A word with each run of three or more of a letter cut to two, or to one."""
+    pieces = _RUN.split(word)
+    if len(pieces) > 2 * MOST_STRETCHES + 1:
+        return []
+    choices = [(piece * 2, piece) if at % 2 else (piece,) for at, piece in enumerate(pieces)]
+    return ["".join(choice) for choice in product(*choices)]
