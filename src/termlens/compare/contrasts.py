@@ -1,0 +1,162 @@
+"""Whether each column of a documents-by-items matrix is commoner in a group than elsewhere.
+
+The test is Fisher's exact test, by a saddlepoint formula that takes fractional counts and works
+in log space. Under weights it runs on effective counts.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from termlens.compare.estimates import Sums, divide, presence
+from termlens.core.arrays import BLOCK, Floats, Ints, blocks, in_parallel
+from termlens.core.evidence import logworth, q_values
+
+HALF = 0.5  # of a document: the continuity correction, and what stands in for none in a ratio
+_NO_EVIDENCE = 1e-2  # a deviate too near 0 for the saddlepoint formula, where p is 1 anyway
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Documents, their weights and their squared weights: groups by items, or groups by 1."""
+
+    n: Floats
+    w: Floats
+    ww: Floats
+
+    def __sub__(self, other: "Tally") -> "Tally":
+        n = self.n - other.n
+        some = n > 0  # elsewhere, all that is left is rounding
+        return Tally(n, (self.w - other.w).clip(0) * some, (self.ww - other.ww).clip(0) * some)
+
+    def columns(self, part: slice) -> "Tally":
+        return Tally(self.n[:, part], self.w[:, part], self.ww[:, part])
+
+    def others(self) -> "Tally":
+        """For each group, all the other groups together."""
+        return Tally(self.n.sum(0), self.w.sum(0), self.ww.sum(0)) - self
+
+
+@dataclass(frozen=True)
+class Contrasts:
+    """Groups-by-items arrays. ``z`` is positive where the item is commoner in the group."""
+
+    documents: Ints
+    documents_elsewhere: Ints
+    share: Floats
+    share_elsewhere: Floats
+    log_ratio: Floats
+    z: Floats
+    logworth: Floats
+    q_value: Floats
+
+
+def tally(matrix: Any, groups: Ints, n_groups: int, weights: Floats | None) -> tuple[Tally, Tally]:
+    """The documents of each group that have each item, and all the documents of each group."""
+    rows = np.flatnonzero(groups >= 0 if weights is None else (groups >= 0) & (weights > 0))
+    codes, present = groups[rows], presence(matrix)
+    places = (codes.astype(matrix.indices.dtype), rows.astype(matrix.indices.dtype))
+
+    def totals(each: Floats) -> tuple[Floats, Floats]:
+        members = sparse.csr_array((each, places), (n_groups, len(groups)))
+        return (members @ present).toarray(), np.bincount(codes, each, n_groups)[:, None]
+
+    if weights is None:
+        found = [totals(np.ones(len(rows)))] * 3
+    else:
+        found = in_parallel(totals, [weights[rows] ** power for power in range(3)])
+    having, everyone = zip(*found, strict=True)
+    return Tally(*having), Tally(*everyone)
+
+
+def share_sums(having: Tally, everyone: Tally) -> Sums:
+    """The tallies as the sums that ``share_table`` takes, flattened group by group."""
+    sums = (everyone.n, everyone.w, having.w, everyone.ww, having.ww, having.ww)
+    return Sums(*(np.broadcast_to(x, having.n.shape).ravel() for x in sums))
+
+
+def contrast(having: Tally, everyone: Tally) -> Contrasts:
+    """Each group against the others together, with one false discovery rate over all tests."""
+    n_groups, n_items = having.n.shape
+    parts = in_parallel(
+        lambda part: _compare(having.columns(part), everyone),
+        blocks(n_items, max(BLOCK // 4 // n_groups, 1)),
+    )
+    share, share_elsewhere, log_ratio, z = map(np.hstack, zip(*parts, strict=True))
+    worth = np.zeros_like(z)
+    worth[z != 0] = logworth(z[z != 0])
+    # An item in no document, or in all of them, cannot differ, and is no test.
+    total = having.n.sum(0)
+    tested = (total > 0) & (total < everyone.n.sum())
+    q = np.ones_like(z)
+    q[:, tested] = q_values(worth[:, tested].ravel()).reshape(n_groups, -1)
+    inside, outside = having.n.astype(np.int64), (total - having.n).astype(np.int64)
+    return Contrasts(inside, outside, share, share_elsewhere, log_ratio, z, worth, q)
+
+
+def _compare(having: Tally, group: Tally) -> tuple[Floats, Floats, Floats, Floats]:
+    having_elsewhere, rest = having.others(), group.others()
+    share = divide(having.w, group.w).clip(0, 1)
+    elsewhere = divide(having_elsewhere.w, rest.w).clip(0, 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        size, rest_size = _effective_sizes((having, having_elsewhere), (group, rest))
+        z = fisher_z(share * size, size, elsewhere * rest_size, rest_size)
+        log_ratio = np.log2(
+            np.where(share > 0, share, np.minimum(HALF / group.n, elsewhere / 2))
+            / np.where(elsewhere > 0, elsewhere, np.minimum(HALF / rest.n, share / 2))
+        )
+    return share, elsewhere, np.nan_to_num(log_ratio), z
+
+
+def _effective_sizes(having: tuple[Tally, Tally], sides: tuple[Tally, Tally]) -> list[Floats]:
+    """The size of the unweighted sample that would be as precise, for each side and item.
+
+    A side's own documents understate its variance when the few heavy ones that use an item all
+    happen to lie on the other side. So each side takes the larger of its own variance and the
+    one that the item's users on both sides imply.
+    """
+    if all(np.array_equal(side.n, side.w) and np.array_equal(side.n, side.ww) for side in sides):
+        return [side.n for side in sides]
+    typical = [side.ww / side.w for side in sides]
+    lacking = (sides[0] - having[0], sides[1] - having[1])
+
+    def heaviness(cells: tuple[Tally, Tally]) -> Floats:
+        """How heavy these documents are, as a multiple of what is typical of their sides."""
+        return (cells[0].ww + cells[1].ww) / (cells[0].w * typical[0] + cells[1].w * typical[1])
+
+    with_item, without = heaviness(having), heaviness(lacking)
+    pooled = (having[0].w + having[1].w) / (sides[0].w + sides[1].w)
+    implied = (1 - pooled) * with_item + pooled * without
+    sizes = []
+    for side, has, lacks, usual in zip(sides, having, lacking, typical, strict=True):
+        share = has.w / side.w
+        own = (1 - share) * has.ww / has.w + share * lacks.ww / lacks.w
+        sizes.append(side.w / np.fmax(own, usual * implied))
+    return sizes
+
+
+def fisher_z(a: Floats, n1: Floats, c: Floats, n2: Floats) -> Floats:
+    """The normal deviate with the same tail as Fisher's test of ``a`` in n1 against ``c`` in n2.
+
+    This is Skovgaard's double saddlepoint approximation with a continuity correction, in
+    Barndorff-Nielsen's r* form. It is 0 where the tail holds half of the probability or more.
+    """
+    n1, n2 = np.broadcast_to(n1, a.shape), np.broadcast_to(n2, a.shape)
+    excess = a - (a + c) * n1 / (n1 + n2)
+    z = np.zeros(a.shape)
+    far = np.abs(excess) > HALF + _NO_EVIDENCE
+    sign, n1, n2 = np.sign(excess[far]), n1[far], n2[far]
+    a, c = a[far] - HALF * sign, c[far] + HALF * sign
+    b, d, n, m = n1 - a, n2 - c, n1 + n2, a + c
+    p, q = m / n, 1 - m / n
+    deviance = sum(
+        seen * np.log(seen / expected)
+        for seen, expected in ((a, n1 * p), (b, n1 * q), (c, n2 * p), (d, n2 * q))
+    )
+    r = np.sqrt(2 * np.maximum(deviance, _NO_EVIDENCE**2))
+    odds = np.sqrt(a * d / (b * c))
+    u = np.abs(odds - 1 / odds) * np.sqrt(a * b / n1 * c * d / n2 / (n * p * q))
+    z[far] = sign * np.maximum(r + np.log(u / r) / r, 0)
+    return z

@@ -1,0 +1,73 @@
+"""A column turned into numbered groups."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.inputs import align, check_weights
+
+MAX_GROUPS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """``codes`` gives each row's place in ``labels``, or -1 for a row in no group."""
+
+    codes: Ints
+    labels: "pd.Index[Any]"
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def within(self, rows: Bools) -> "Groups":
+        """The groups that some of the rows form; the other rows are in none."""
+        codes = np.where(rows, self.codes, -1)
+        present = np.bincount(codes + 1, minlength=len(self) + 1)[1:] > 0
+        renumbered = np.append(np.cumsum(present) - 1, -1)
+        return Groups(renumbered[codes], self.labels[present])
+
+
+def groups_of(column: "pd.Series[Any]") -> Groups:
+    """A group for each value, sorted or in a categorical's own order. Blank text is missing."""
+    try:
+        codes, labels = pd.factorize(column, sort=True)
+    except TypeError:  # cells such as lists, or of kinds that have no common order
+        codes, labels = pd.factorize(column.map(str, na_action="ignore"), sort=True)
+    groups = Groups(codes, pd.Index(np.asarray(labels)) if column.dtype == "category" else labels)
+    blank = [isinstance(label, str) and not label.strip() for label in labels.tolist()]
+    return groups.within(~np.append(blank, True).astype(bool)[codes]) if any(blank) else groups
+
+
+def check_groups(by: object, index: "pd.Index[Any]") -> Groups:
+    """The groups that a caller's ``by`` names; ``None`` puts every row in one, called "All"."""
+    if by is None:
+        return Groups(np.zeros(len(index), np.intp), pd.Index(["All"]))
+    groups = groups_of(align(by, index, "by"))
+    if len(groups) > MAX_GROUPS:
+        raise ValueError(
+            f"by has {len(groups):,} different values; the limit is {MAX_GROUPS:,} groups. "
+            "Merge the small groups, or band a number with pandas.qcut."
+        )
+    return groups
+
+
+def optional_weights(weights: object, index: "pd.Index[Any]") -> Floats | None:
+    return None if weights is None else check_weights(weights, index)
+
+
+def check_numbers(values: object, name: str) -> "pd.Series[float]":
+    """A caller's column as floats, with NaN where it is missing; yes/no counts as 1/0."""
+    if not pd.api.types.is_list_like(values, allow_sets=False) or getattr(values, "ndim", 1) != 1:
+        raise TypeError(f"{name} is a {type(values).__name__}; give a Series or a list of numbers.")
+    column = pd.Series(values)
+    numbers = pd.to_numeric(column, errors="coerce").astype(float)
+    wrong = column[(~np.isfinite(numbers) & column.notna()).to_numpy()]
+    if len(wrong := wrong[wrong.astype(str).str.strip() != ""]):
+        raise ValueError(
+            f"{name} holds {wrong.iloc[0]!r:.60}, which is not a finite number ({len(wrong):,} of "
+            f"{len(column):,} rows). Convert those cells, or set them to missing."
+        )
+    return numbers

@@ -1,0 +1,133 @@
+"""The terms that mark each group, and means and shares by group."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.compare.contrasts import Contrasts, contrast, tally
+from termlens.compare.estimates import bases, mean_table, share_table, sums
+from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
+from termlens.core.arrays import Bools, Floats
+from termlens.core.evidence import SIGNIFICANCE
+from termlens.core.progress import report
+from termlens.text.corpus import Corpus, Texts, as_corpus
+from termlens.text.counts import TermCounts, count_terms
+from termlens.text.rules import TermRules, as_rules
+
+MAX_TESTS = 20_000_000  # groups times terms
+DEFAULT_TESTS = 2_000_000
+MIN_DOCUMENTS = 5  # rarer terms can hardly be marked, and each one costs the others power
+_DOCUMENTS_PER_STEP = 100  # a small corpus keeps rarer terms: one document for each hundred
+
+
+@dataclass(frozen=True, eq=False)
+class GroupComparison:
+    """How each group's terms differ from those of all the other groups together.
+
+    ``terms`` has a row for each group and term, the terms that most mark a group first.
+    ``share`` and ``share_elsewhere`` are weighted shares of the documents that have text,
+    ``log_ratio`` is log2 of their ratio, and ``documents`` is an unweighted count. ``q_value`` is
+    the false discovery rate over the whole table. A term is ``marked`` when it is commoner in the
+    group at q < 0.05. ``groups`` has each group's bases.
+    """
+
+    terms: pd.DataFrame
+    groups: pd.DataFrame
+    n_dropped: int  # rows with no text, no group or a weight of 0
+
+    @property
+    def marked(self) -> pd.DataFrame:
+        return self.terms[self.terms["marked"]]
+
+    def __repr__(self) -> str:
+        return (
+            f"<GroupComparison: {len(self.groups):,} groups, {len(self.marked):,} marked terms, "
+            f"{self.groups['documents'].sum():,} documents>"
+        )
+
+
+def compare_groups(
+    texts: Texts, by: Any, *, vectorizer: Any = None, weights: Any = None
+) -> GroupComparison:
+    """Find the terms that each group of ``by`` uses more, or less, than the other groups do.
+
+    ``weights`` are survey weights. With no ``vectorizer``, the terms are unstemmed words in at
+    least five documents (fewer in a corpus of under 500).
+    """
+    corpus = corpus_for(texts, vectorizer)
+    groups, scaled = check_groups(by, corpus.index), optional_weights(weights, corpus.index)
+    counts = count_for_groups(corpus, vectorizer, len(groups))
+    return compare_counts(counts, groups, scaled)
+
+
+def corpus_for(texts: Texts, vectorizer: Any) -> Corpus:
+    return as_corpus(texts, None if vectorizer is None else as_rules(vectorizer).language)
+
+
+def count_for_groups(corpus: Corpus, vectorizer: Any, n_groups: int) -> TermCounts:
+    least = int(np.clip(len(corpus) // _DOCUMENTS_PER_STEP, 1, MIN_DOCUMENTS))
+    most = DEFAULT_TESTS // max(n_groups, 1)
+    default = TermRules(corpus.language, min_docs=least, max_terms=most)
+    report("Counting terms…")
+    return count_terms(corpus, as_rules(vectorizer, default))
+
+
+def usable(corpus: Corpus, weights: Floats | None) -> Bools:
+    """The rows that a share of documents is a share of."""
+    has_text = np.diff(corpus.offsets) > 0
+    return has_text if weights is None else has_text & (weights > 0)
+
+
+def compare_counts(counts: TermCounts, groups: Groups, weights: Floats | None) -> GroupComparison:
+    """``compare_groups`` on terms that are already counted."""
+    groups = groups.within(usable(counts.corpus, weights))
+    _check_size(groups, len(counts.vocabulary))
+    report("Comparing groups…")
+    found = contrast(*tally(counts.matrix, groups.codes, len(groups), weights))
+    sizes = sums(groups.codes >= 0, weights, groups.codes, len(groups))
+    return GroupComparison(
+        _terms_table(found, groups, counts.table["term"]),
+        pd.DataFrame({"group": groups.labels} | bases(sizes)),
+        int((groups.codes < 0).sum()),
+    )
+
+
+def mean_by_group(values: Any, by: Any = None, *, weights: Any = None) -> pd.DataFrame:
+    """The mean of ``values`` in each group, with its 95% interval and bases.
+
+    True/False values give a share. Missing values, such as the score of a document with no
+    sentiment, are left out.
+    """
+    numbers = check_numbers(values, "values")
+    groups = check_groups(by, numbers.index)
+    scaled = optional_weights(weights, numbers.index)
+    cells = sums(numbers.to_numpy(), scaled, groups.codes, len(groups))
+    table = share_table(cells) if is_share(values) else mean_table(cells)
+    table.insert(0, "group", groups.labels)
+    return table
+
+
+def is_share(values: Any) -> bool:
+    return pd.api.types.infer_dtype(pd.Series(values)) == "boolean"
+
+
+def _check_size(groups: Groups, n_terms: int) -> None:
+    if len(groups) < 2:
+        found = f"only one group with text ({groups.labels[0]})" if len(groups) else "no groups"
+        raise ValueError(f"by has {found}. Give a column with two groups or more.")
+    if len(groups) * n_terms > MAX_TESTS:
+        raise ValueError(
+            f"by has {len(groups):,} groups and vectorizer gives {n_terms:,} terms; the limit is "
+            f"{MAX_TESTS:,} pairs. Merge groups, or set min_docs or max_terms."
+        )
+
+
+def _terms_table(found: Contrasts, groups: Groups, terms: "pd.Series[str]") -> pd.DataFrame:
+    order = np.lexsort((found.share_elsewhere - found.share, -found.z), axis=1)
+    names = ("share", "share_elsewhere", "log_ratio", "q_value", "logworth", "documents")
+    columns = {name: np.take_along_axis(getattr(found, name), order, 1).ravel() for name in names}
+    marked = (columns["q_value"] < SIGNIFICANCE) & (columns["log_ratio"] > 0)
+    labels = {"group": groups.labels.repeat(len(terms)), "term": terms.array.take(order.ravel())}
+    return pd.DataFrame(labels | columns | {"marked": marked}, copy=False)

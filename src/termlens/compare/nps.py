@@ -1,0 +1,154 @@
+"""Net Promoter Score, and the points that go with mentioning each code or feature."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.compare.estimates import Z_95, Sums, bases, divide, estimate_table, presence, sums
+from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
+from termlens.core.arrays import Floats
+from termlens.core.evidence import logworth, q_values
+from termlens.core.inputs import row_order
+
+LOWEST_PROMOTER, HIGHEST_DETRACTOR, TOP_RATING = 9, 6, 10
+POINTS = 100.0
+# The adjusted Wald interval adds three respondents: half passive, and a quarter at each end.
+_ADDED, _ADDED_AT_ENDS = 3.0, 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class NetPromoter:
+    """``score`` runs from -100 to 100, and ``low`` and ``high`` bound its 95% interval.
+
+    ``groups`` has the score (``estimate``), bases and shares of promoters, passives and
+    detractors in each group. ``points`` has a row for each mention: ``difference`` is the score of
+    those who make it minus that of the others, with ``low``, ``high`` and ``q_value``; ``points``
+    is the overall score minus what it is without them. Both are associations, not causes.
+    """
+
+    score: float
+    standard_error: float
+    low: float
+    high: float
+    groups: pd.DataFrame
+    points: pd.DataFrame
+
+
+def net_promoter(
+    ratings: Any, by: Any = None, *, mentions: pd.DataFrame | None = None, weights: Any = None
+) -> NetPromoter:
+    """The share who rate 9 or 10 minus the share who rate 0 to 6, in points.
+
+    ``mentions`` has a yes/no column for each code or feature. Missing ratings are left out.
+    """
+    from scipy import sparse
+
+    numbers = check_numbers(ratings, "ratings")
+    votes, index = votes_of(numbers.to_numpy()), numbers.index
+    scaled = optional_weights(weights, index)
+    flags = _check_mentions(pd.DataFrame(index=index) if mentions is None else mentions, index)
+    overall = score_table(sums(votes, scaled)).iloc[0]
+    return NetPromoter(
+        *(float(overall[name]) for name in ("estimate", "standard_error", "low", "high")),
+        groups=scores_by_group(votes, check_groups(by, index), scaled),
+        points=mention_points(votes, sparse.csr_array(flags.to_numpy(bool)), flags.columns, scaled),
+    )
+
+
+def is_recommendation(column: "pd.Series[Any]") -> bool:
+    """Whether a column could be a 0-10 rating: whole numbers in range that reach the promoters."""
+    if column.dtype.kind not in "iuf":
+        return False
+    ratings = column.to_numpy(float, na_value=np.nan)
+    return bool((ratings >= LOWEST_PROMOTER).any()) and not len(_off_scale(ratings))
+
+
+def votes_of(ratings: Floats) -> Floats:
+    """100 for a promoter, -100 for a detractor, 0 for a passive and NaN for no rating."""
+    if len(wrong := _off_scale(ratings)):
+        raise ValueError(
+            f"ratings holds {wrong[0]:g} ({len(wrong):,} of {len(ratings):,} rows are off the "
+            "scale). Give whole numbers from 0 to 10, and set codes for no answer to missing."
+        )
+    if np.isnan(ratings).all():
+        raise ValueError("ratings has no values. Give whole numbers from 0 to 10.")
+    sides = (ratings >= LOWEST_PROMOTER).astype(float) - (ratings <= HIGHEST_DETRACTOR)
+    return np.where(np.isnan(ratings), np.nan, POINTS * sides)
+
+
+def score_table(cells: Sums) -> pd.DataFrame:
+    centre, variance = _adjusted(cells)
+    margin = Z_95 * np.sqrt(variance)
+    low, high = (
+        (centre - margin).clip(-POINTS, cells.mean),
+        (centre + margin).clip(cells.mean, POINTS),
+    )
+    return estimate_table(cells, low, high)
+
+
+def scores_by_group(votes: Floats, groups: Groups, weights: Floats | None) -> pd.DataFrame:
+    table = score_table(sums(votes, weights, groups.codes, len(groups)))
+    table.insert(0, "group", groups.labels)
+    rated = np.where(np.isnan(votes), -1, groups.codes)
+    for name, vote in (("promoters", POINTS), ("passives", 0), ("detractors", -POINTS)):
+        table[name] = sums(votes == vote, weights, rated, len(groups)).mean
+    return table
+
+
+def mention_points(votes: Floats, matrix: Any, names: Any, weights: Floats | None) -> pd.DataFrame:
+    """``NetPromoter.points`` for the columns of a CSR matrix, the most costly first."""
+    w = np.where(np.isnan(votes), 0, 1.0 if weights is None else weights)
+    wy = w * np.nan_to_num(votes)
+    each = np.column_stack([w > 0, w, wy, w * w, w * wy, wy * wy])
+    everyone, those = Sums(*each.sum(0)[:, None]), Sums(*(presence(matrix).T @ each).T)
+    others = everyone - those
+    (centre, variance), (other_centre, other_variance) = _adjusted(those), _adjusted(others)
+    gap, error = centre - other_centre, np.sqrt(variance + other_variance)
+    # A few who happen to agree have little variance of their own, so the test allows for all's.
+    spread = everyone.variance * everyone.effective_base
+    pooled = divide(spread, those.effective_base) + divide(spread, others.effective_base)
+    z = np.nan_to_num(gap / np.maximum(error, np.sqrt(pooled)))
+    difference = those.mean - others.mean
+    columns = {
+        "mention": names,
+        "share": divide(those.w, everyone.w),
+        "score": those.mean,
+        "score_elsewhere": others.mean,
+        "difference": difference,
+        "low": np.minimum(gap - Z_95 * error, difference),
+        "high": np.maximum(gap + Z_95 * error, difference),
+        "points": everyone.mean - others.mean,
+        "q_value": q_values(logworth(z)),
+    }
+    table = pd.DataFrame(columns | bases(those))
+    return table.sort_values("points", kind="stable", ignore_index=True)
+
+
+def _adjusted(cells: Sums) -> tuple[Floats, Floats]:
+    """The centre and variance of the adjusted Wald interval, on the effective base."""
+    base, mean = cells.effective_base, cells.mean
+    spread = np.nan_to_num(cells.variance * divide(cells.n - 1, cells.n)) * base
+    centre = mean * base / (base + _ADDED)
+    square = ((spread + mean**2) * base + _ADDED_AT_ENDS * POINTS**2) / (base + _ADDED)
+    return centre, (square - centre**2) / (base + _ADDED)
+
+
+def _off_scale(ratings: Floats) -> Floats:
+    return ratings[(ratings < 0) | (ratings > TOP_RATING) | (ratings - np.floor(ratings) > 0)]
+
+
+def _check_mentions(mentions: object, index: "pd.Index[Any]") -> pd.DataFrame:
+    if not isinstance(mentions, pd.DataFrame):
+        raise TypeError(
+            f"mentions is a {type(mentions).__name__}; give a DataFrame with a yes/no column "
+            "for each code or feature."
+        )
+    flags: pd.DataFrame = mentions.iloc[row_order(mentions.index, index, "mentions")]
+    for name, column in flags.items():
+        if len(wrong := column[~(column.isin([0, 1]) | column.isna())]):
+            raise ValueError(
+                f"mentions has {wrong.iloc[0]!r:.60} in column {name!r}; give True/False or 1/0."
+            )
+    return flags.notna() & flags.isin([1])

@@ -1,0 +1,227 @@
+"""A mean, a share or the number of documents, period by period."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+import pandas as pd
+
+from termlens.compare.dates import Times, read_dates
+from termlens.compare.estimates import Z_95, Sums, bases, divide, mean_table, share_table, sums
+from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
+from termlens.compare.groups import is_share
+from termlens.core.arrays import Floats, Ints
+from termlens.core.inputs import align, check_choice, check_count
+
+Period = Literal["day", "week", "month", "quarter", "year"]
+Measure = Literal["mean", "share", "volume"]
+
+PERIODS: tuple[Period, ...] = get_args(Period)
+MAX_POINTS = 2_000_000  # groups times periods
+MAX_REACH = 64
+_REACHES = (1, 2, 3, 5, 8, 13, 21, 34)  # periods on each side that the smoother may draw on
+_MOST_PERIODS = 120  # when the period is chosen here
+_DOCUMENTS_PER_PERIOD, _FEWEST_PERIODS = 30, 12
+# NumPy's unit, how many make a period, and the shift that starts weeks on a Monday.
+_STEPS = {
+    "day": ("D", 1, 0),
+    "week": ("D", 7, 3),
+    "month": ("M", 1, 0),
+    "quarter": ("M", 3, 0),
+    "year": ("M", 12, 0),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Calendar:
+    """Every period from the first date to the last. ``codes`` is -1 for a row with no date.
+
+    Period ``p`` runs from ``edges[p]`` up to, but not including, ``edges[p + 1]``.
+    """
+
+    period: Period
+    codes: Ints
+    edges: Times
+
+    def __len__(self) -> int:
+        return len(self.edges) - 1
+
+    @property
+    def labels(self) -> list[str]:
+        """Such as "2021-03-22", "2021-03", "2021 Q1" or "2021"."""
+        unit = {"day": "D", "week": "D", "year": "Y"}.get(self.period, "M")
+        labels: list[str] = self.edges[:-1].astype(f"M8[{unit}]").astype(str).tolist()
+        if self.period == "quarter":
+            return [f"{label[:4]} Q{int(label[5:]) // 3 + 1}" for label in labels]
+        return labels
+
+
+@dataclass(frozen=True, eq=False)
+class Trend:
+    """``table`` has a row for each group and each period, from the first date to the last.
+
+    ``period`` is the period's first day. ``estimate`` has its 95% interval in ``low`` and ``high``,
+    and ``smooth`` in ``smooth_low`` and ``smooth_high``. All are NaN in a period with no documents.
+    ``reach`` is how many periods on each side the smoother drew on.
+    """
+
+    table: pd.DataFrame
+    measure: Measure
+    period: Period
+    reach: int
+    notes: tuple[str, ...] = ()  # how the dates were read
+
+    def __repr__(self) -> str:
+        return f"<Trend: {self.measure} by {self.period}, {len(self.table):,} rows in .table>"
+
+
+def trend(
+    dates: Any,
+    values: Any = None,
+    *,
+    period: Period | None = None,
+    by: Any = None,
+    weights: Any = None,
+    reach: int | None = None,
+    day_first: bool | None = None,
+) -> Trend:
+    """The mean of ``values`` in each period: a share if they are True/False, volume if ``None``.
+
+    ``period`` and ``reach`` are chosen to suit the data unless given; ``reach=0`` does not smooth.
+    ``dates`` may be text, read as ``parse_dates`` does.
+    """
+    if not pd.api.types.is_list_like(dates):
+        raise TypeError(f"dates is a {type(dates).__name__}; give a Series or a list of dates.")
+    index = dates.index if isinstance(dates, pd.Series) else pd.RangeIndex(len(dates))
+    read = read_dates(align(dates, index, "dates"), day_first)
+    measure: Measure = "volume" if values is None else "share" if is_share(values) else "mean"
+    given = np.ones(len(index)) if values is None else align(values, index, "values")
+    calendar = calendar_of(read.values, period)
+    table, reach = trend_table(
+        check_numbers(given, "values").to_numpy(),
+        measure,
+        calendar,
+        check_groups(by, index),
+        optional_weights(weights, index),
+        reach,
+    )
+    return Trend(table, measure, calendar.period, reach, read.notes)
+
+
+def calendar_of(times: Times, period: Period | None = None) -> Calendar:
+    """With no ``period``, the shortest that gives a readable number of well-filled ones."""
+    check_choice("period", period, [None, *PERIODS])
+    dated = ~np.isnat(times)
+    if not dated.any():
+        raise ValueError("dates has no dates in it. Give a column with at least one.")
+    # Calendar arithmetic is slow, so it is done once a day and not once a row.
+    days = times[dated].astype("M8[s]").view(np.int64) // 86_400
+    every_day = np.arange(days.min(), days.max() + 1).astype("M8[D]")
+    days -= days.min()
+    period = period or _suitable_period(every_day, np.bincount(days))
+    numbers = _period_numbers(every_day, period)
+    codes = np.full(len(times), -1)
+    codes[dated] = (numbers - numbers[0])[days]
+    unit, step, shift = _STEPS[period]
+    edges = (np.arange(numbers[0], numbers[-1] + 2) * step - shift).astype(f"M8[{unit}]")
+    return Calendar(period, codes, edges.astype("M8[s]"))
+
+
+def trend_table(
+    values: Floats,
+    measure: Measure,
+    calendar: Calendar,
+    groups: Groups,
+    weights: Floats | None,
+    reach: int | None = None,
+) -> tuple[pd.DataFrame, int]:
+    """``Trend.table`` and the reach used. A row whose value is NaN counts nowhere."""
+    shape = (len(groups), len(calendar))
+    if shape[0] * shape[1] > MAX_POINTS:
+        raise ValueError(
+            f"period {calendar.period!r} gives {shape[1]:,} periods for {shape[0]:,} groups; "
+            f"the limit is {MAX_POINTS:,} in all. Choose a longer period or fewer groups."
+        )
+    placed = (groups.codes >= 0) & (calendar.codes >= 0)
+    places = np.where(placed, groups.codes * shape[1] + calendar.codes, -1)
+    cells = sums(values, weights, places, shape[0] * shape[1])
+    filled = cells.n > 0
+    if reach is None:
+        top, bottom = (cells.w, filled * 1.0) if measure == "volume" else (cells.wy, cells.w)
+        reach = _best_reach(top, bottom, shape[1])
+    check_count("reach", reach, 0, MAX_REACH)
+    table, smooth = (_estimates(cells, measure, _kernel(r), shape[1]) for r in (0, reach))
+    table = table.assign(
+        smooth=smooth["estimate"], smooth_low=smooth["low"], smooth_high=smooth["high"]
+    )
+    table.loc[~filled, ~table.columns.isin(list(bases(cells)))] = np.nan
+    table.insert(0, "period", np.tile(calendar.edges[:-1], shape[0]))
+    table.insert(0, "group", groups.labels.repeat(shape[1]))
+    return table, reach
+
+
+def _period_numbers(days: Times, period: Period) -> Ints:
+    unit, step, shift = _STEPS[period]
+    return (days.astype(f"M8[{unit}]").view(np.int64) + shift) // step
+
+
+def _suitable_period(every_day: Times, documents: Ints) -> Period:
+    most = np.clip(documents.sum() // _DOCUMENTS_PER_PERIOD, _FEWEST_PERIODS, _MOST_PERIODS)
+    days = every_day[documents > 0]
+    for period in PERIODS:
+        numbers = _period_numbers(days, period)
+        spanned = numbers[-1] - numbers[0] + 1
+        if spanned <= most and 2 * len(np.unique(numbers)) > spanned:
+            return period
+    return "year" if len(every_day) > 2 * 365 else "month" if len(every_day) > 92 else "week"
+
+
+def _kernel(reach: int) -> Floats:
+    """Triangular weights, 1 in the middle."""
+    return 1 - np.abs(np.arange(-reach, reach + 1)) / (reach + 1)
+
+
+def _spread(cells: Floats, kernel: Floats, n_periods: int) -> Floats:
+    """Each cell's sum over its group's neighbouring periods, under the kernel."""
+    reach = len(kernel) // 2
+    if not reach or not len(cells):
+        return cells
+    padded = np.pad(cells.reshape(-1, n_periods), ((0, 0), (reach, reach)))
+    summed = np.convolve(padded.ravel(), kernel, "same").reshape(padded.shape)
+    return summed[:, reach:-reach].ravel()
+
+
+def _estimates(cells: Sums, measure: Measure, kernel: Floats, n_periods: int) -> pd.DataFrame:
+    """Smoothing multiplies each document's weight by the kernel, so the usual errors hold."""
+    powers = (0, 1, 1, 2, 2, 2)
+    near = Sums(
+        *(
+            _spread(total, kernel**power, n_periods)
+            for total, power in zip(vars(cells).values(), powers, strict=True)
+        )
+    )
+    if measure != "volume":
+        return share_table(near) if measure == "share" else mean_table(near)
+    periods = _spread((cells.n > 0) * 1.0, kernel, n_periods)
+    volume, error = divide(near.w, periods), divide(np.sqrt(near.ww), periods)
+    # The score interval of a Poisson count, on the effective count.
+    pull = divide(np.full_like(volume, Z_95**2), near.effective_base)
+    centre, margin = volume * (1 + pull / 2), volume * np.sqrt(pull + pull**2 / 4)
+    interval = {"low": centre - margin, "high": centre + margin}
+    return pd.DataFrame({"estimate": volume, "standard_error": error} | interval | bases(near))
+
+
+def _best_reach(top: Floats, bottom: Floats, n_periods: int) -> int:
+    """The reach that best predicts each period's ``top / bottom`` from its neighbours alone."""
+    filled = bottom > 0
+    if not filled.any():
+        return 0
+    actual, overall = top[filled] / bottom[filled], top.sum() / bottom.sum()
+
+    def error(reach: int) -> float:
+        kernel = _kernel(reach)
+        kernel[reach] = 0
+        guess = divide(_spread(top, kernel, n_periods), _spread(bottom, kernel, n_periods))[filled]
+        return float((bottom[filled] * (np.nan_to_num(guess, nan=overall) - actual) ** 2).sum())
+
+    return min((reach for reach in _REACHES if reach <= max(n_periods // 6, 1)), key=error)
