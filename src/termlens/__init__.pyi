@@ -26,3 +26,15 @@ from .compare.groups import compare_groups as compare_groups
 from .compare.groups import mean_by_group as mean_by_group
 from .compare.nps import net_promoter as net_promoter
 from .compare.trends import trend as trend
+from .sentiment.agreement import rating_agreement as rating_agreement
+from .sentiment.categories import Categories as Categories
+from .sentiment.categories import count_categories as count_categories
+from .sentiment.formats import read_categories as read_categories
+from .sentiment.formats import read_lexicon as read_lexicon
+from .sentiment.formats import write_categories as write_categories
+from .sentiment.wordnet import grow_from_seeds as grow_from_seeds
+from .text.names import suggest_names as suggest_names
+from .text.phrases import suggest_phrases as suggest_phrases
+from .text.spelling import suggest_spellings as suggest_spellings
+from .compare.changes import changing_terms as changing_terms
+from .compare.changes import explain_change as explain_change

@@ -1,0 +1,207 @@
+"""Read CSV, TSV and other delimited text as chunks of text cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from termlens.files import layout
+from termlens.files.columns import DECIMAL_POINT
+from termlens.files.source import MEGABYTE, Source
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+HEAD_CHARACTERS = MEGABYTE
+BLOCK_BYTES = 16 * MEGABYTE
+MAX_ROW_BYTES = 32 * MEGABYTE
+SEPARATORS = "\t;,|"
+ONE_COLUMN = "\x1f"  # a separator that no text holds
+REGULAR = 0.8  # the share of rows that must be as long as a header found below the first line
+FEW_ROWS = 5
+
+_HINT = re.compile(r'"?sep=(.)"?[\r\n]')
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    separator: str
+    quoted: bool = True
+    spaced: bool = False  # a space follows each separator
+
+    def reader(self, text: str, strict: bool = False) -> "Reader":
+        # The csv module has one limit for the whole process, and it is below a long document.
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
+        return csv.reader(
+            io.StringIO(text, newline=""),
+            delimiter=self.separator,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            skipinitialspace=self.spaced,
+            strict=strict,
+        )
+
+    def head(self, text: str) -> list[list[str]]:
+        return list(islice(self.reader(text), layout.HEAD_ROWS))
+
+    def whole_rows(self, data: bytes) -> int:
+        """How many bytes at the start of ``data`` are rows whose quotation marks all close."""
+        separator = f"\\x{ord(self.separator):02x}"
+        plain, space = f"[^{separator}\\r\\n]", " " * self.spaced
+        unquoted = f'[^"{space}{separator}\\r\\n]{plain}*'
+        opens_with_a_quotation = f'"[^"{separator}\\r\\n]*"[^"{separator}\\r\\n]{plain}*'
+        cell = f'{space and " *"}(?:"(?:[^"]|"")*" *|{unquoted}|{opens_with_a_quotation}|)'
+        row = f"{cell}(?:{separator}{cell})*" if self.quoted else "[^\\r\\n]*"
+        rest = pc.replace_substring_regex(
+            pa.scalar(data, pa.large_binary()), f"^(?:{row}[\\r\\n])*", "", max_replacements=1
+        )
+        return len(data) - len(rest.as_py())
+
+
+class DelimitedFile:
+    """A file whose separator and header are known, and whose rows can be read many times."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._encoding = source.encoding()
+        with io.TextIOWrapper(source.open(), self._encoding, newline="") as file:
+            text = file.read(HEAD_CHARACTERS)
+        self._dialect = _find_dialect(text, plain_text=source.suffix == ".txt")
+        rows = self._dialect.head(text)
+        if _HINT.match(text):
+            rows[0] = []
+        self._layout = layout.find_layout(rows, source)
+        first = rows[layout.header_row(rows)]
+        if source.suffix == ".txt" and self._one_column and len(first[0].split()) > 1:
+            self._layout = layout.Layout(["text"], 0)
+        above = self._dialect.reader(text)
+        list(islice(above, self._layout.start))
+        self._lines_above: int = above.line_num
+
+    @property
+    def _one_column(self) -> bool:
+        return self._dialect.separator == ONE_COLUMN
+
+    @property
+    def decimal_marks(self) -> dict[str, str]:
+        """Semicolons and tabs are used both where decimals take a point and a comma."""
+        return {";": {",": ","}, "\t": {".": "."}}.get(self._dialect.separator, DECIMAL_POINT)
+
+    def chunks(self) -> Iterator[pa.Table]:
+        tables = (self._parse(block, line) for block, line in self._blocks())
+        # In a single column, a cell written as "" is a missing answer and keeps its row.
+        return tables if self._one_column else layout.data_rows(tables, self._source)
+
+    def _blocks(self) -> Iterator[tuple[bytes, int]]:
+        """Whole rows in UTF-8, each block with the number of its first line."""
+        line, pending = self._lines_above + 1, b""
+        with io.TextIOWrapper(self._source.open(), self._encoding, newline="") as file:
+            list(islice(file, self._lines_above))
+            while True:
+                text = file.read(BLOCK_BYTES)
+                ended = len(text) < BLOCK_BYTES
+                pending += text.encode() + b"\n" * ended
+                end = self._dialect.whole_rows(pending)
+                block, pending = pending[:end], pending[end:]
+                yield block, line
+                if ended and not pending:
+                    return
+                line += block.count(b"\n") or block.count(b"\r")
+                if ended or len(pending) > MAX_ROW_BYTES:
+                    raise ValueError(
+                        f"The row at line {line:,} has a quotation mark that is not closed, or is "
+                        f"over {MAX_ROW_BYTES // MEGABYTE} MB long: "
+                        f"{pending[:60].decode(errors='ignore')!r}. "
+                        'Put that cell in quotation marks and double those inside it ("").'
+                    )
+
+    def _parse(self, block: bytes, line: int) -> pa.Table:
+        if self._dialect.spaced:
+            return self._parse_irregular(block, line)
+        names = self._layout.names
+        try:
+            return pyarrow.csv.read_csv(
+                pa.BufferReader(block),
+                pyarrow.csv.ReadOptions(column_names=names),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self._dialect.separator,
+                    quote_char=self._dialect.quoted and '"',
+                    newlines_in_values=True,
+                ),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.large_string()),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                    check_utf8=False,
+                ),
+            )
+        except pa.ArrowInvalid:  # Arrow reads only rows of one length
+            return self._parse_irregular(block, line)
+
+    def _parse_irregular(self, block: bytes, line: int) -> pa.Table:
+        names = self._layout.names
+        columns: list[list[str | None]] = [[] for _ in names]
+        reader = self._dialect.reader(block.decode())
+        for row in filter(None, reader):
+            if layout.filled(row[len(names) :]):
+                raise ValueError(
+                    f"Line {line + reader.line_num - 1:,} has {len(row)} cells but the header has "
+                    f"{len(names)}. If a text or a number there holds "
+                    f"{self._dialect.separator!r}, put it in quotation marks."
+                )
+            for column, cell in zip(columns, row + [""] * (len(names) - len(row)), strict=False):
+                column.append(cell or None)
+        return pa.table([pa.array(column, pa.large_string()) for column in columns], names=names)
+
+
+def _find_dialect(text: str, plain_text: bool) -> _Dialect:
+    """The separator under which most rows are as long as their header."""
+    if hint := _HINT.match(text):
+        return _Dialect(hint[1])
+    dialects = [_refine(separator, text) for separator in SEPARATORS if separator in text]
+    fits = {dialect: _fit(dialect, text, plain_text) for dialect in dialects}
+    best = max(fits, key=fits.__getitem__, default=None)
+    return best if best and any(fits[best]) else _refine(ONE_COLUMN, text)
+
+
+def _refine(separator: str, text: str) -> _Dialect:
+    dialect = _Dialect(separator)
+    if separator in ("\t", ONE_COLUMN) and not _quotes_cells(dialect, text):
+        return replace(dialect, quoted=False)
+    rows = dialect.head(text)
+    if not any(map(layout.filled, rows)):
+        return dialect
+    _, *others = rows[layout.header_row(rows)]
+    return replace(dialect, spaced=bool(others) and all(cell[:1] == " " for cell in others))
+
+
+def _quotes_cells(dialect: _Dialect, text: str) -> bool:
+    """False for a file that was written with no quoting, and whose texts hold quotation marks."""
+    reader = dialect.reader(text, strict=True)
+    try:
+        list(reader)
+    except csv.Error as error:
+        return len(text) == HEAD_CHARACTERS and "end of data" in str(error)
+    return True
+
+
+def _fit(dialect: _Dialect, text: str, plain_text: bool) -> tuple[float, int]:
+    """The share of rows that are as long as the header, then that length; zeros for no table."""
+    rows = [row for row in dialect.head(text) if layout.filled(row)]
+    if not rows:
+        return 0, 0
+    at = layout.header_row(rows)
+    width = len(rows[at])
+    matching = sum(len(row) == width for row in rows[at:])
+    share = matching / (len(rows) - at)
+    prose = dialect.spaced and (share < 1 or matching < FEW_ROWS or layout.is_wordy(rows[at]))
+    if width == 1 or ((at or plain_text) and (prose or share < REGULAR or matching == 1)):
+        # A first line that names several columns stands, whatever is wrong below it.
+        return (0, len(rows[0])) if len(rows[0]) > 1 and not plain_text else (0, 0)
+    return matching / len(rows), width

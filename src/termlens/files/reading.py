@@ -1,0 +1,242 @@
+"""Read a table from a file, a folder of texts or an upload: whole, or a chunk at a time."""
+
+import io
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from termlens.core.decoding import UNREADABLE, decode
+from termlens.core.progress import report
+from termlens.files import formats
+from termlens.files.columns import DECIMAL_POINT, ColumnTypes
+from termlens.files.delimited import DelimitedFile
+from termlens.files.source import MEGABYTE, Source, check_size
+
+DELIMITED = (".csv", ".tsv", ".tab", ".txt")
+EXCEL = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+JSON = (".jsonl", ".ndjson", ".json")
+PARQUET = (".parquet", ".pq")
+LABELLED = (".sav", ".zsav", ".dta")
+SUFFIXES = DELIMITED + EXCEL + PARQUET + JSON + LABELLED
+MAX_UPLOAD_BYTES = 200 * MEGABYTE
+CHUNK_BYTES = 16 * MEGABYTE
+MAX_CHUNK_ROWS = 200_000
+
+
+class TableWarning(UserWarning):
+    """A choice made in reading a file that could have gone another way."""
+
+
+def read_table(path: str | os.PathLike[str], sheet: str | int | None = None) -> pd.DataFrame:
+    """Read a CSV, TSV, Excel, Parquet, JSON Lines, SPSS or Stata file, or a folder of .txt files.
+
+    Separator, encoding, header row and decimal mark are found from the file. ``sheet`` is the
+    name or position (from 0) of a workbook's sheet; the default is the first that holds a table.
+    Any doubtful choice is given as a ``TableWarning`` and kept in ``attrs["note"]``.
+    """
+    location = _existing(path)
+    with _naming(location.name):
+        if location.is_dir():
+            _check_sheet(sheet, suffix="")
+            return _read_folder(location)
+        source = _on_disk(location)
+        table = _read(source, sheet)
+    _warn(source)
+    return table
+
+
+def read_upload(name: str, data: bytes, sheet: str | int | None = None) -> pd.DataFrame:
+    """As ``read_table``, for a file's contents. ``name`` only gives the format."""
+    check_upload(name, len(data))
+    with _naming(name):
+        return _read(Source(name, len(data), lambda: io.BytesIO(data)), sheet)
+
+
+def check_upload(name: str, size: int) -> None:
+    """Refuse a file by its name and size, before it is sent."""
+    with _naming(name):
+        _check_suffix(Path(name).suffix.lower())
+        if size > MAX_UPLOAD_BYTES:
+            raise ValueError(
+                f"It holds {size / MEGABYTE:,.0f} MB, and uploads are limited to "
+                f"{MAX_UPLOAD_BYTES // MEGABYTE} MB. Open it with `termlens open` instead."
+            )
+
+
+def read_chunks(
+    path: str | os.PathLike[str], sheet: str | int | None = None
+) -> Iterator[pd.DataFrame]:
+    """The rows of ``read_table`` in order, as one or more tables with the same column types.
+
+    Delimited, JSON Lines and Parquet files of any size are streamed. The first two are read
+    twice, so a fault anywhere in them is raised before the first chunk.
+    """
+    location = _existing(path)
+    if location.is_dir() or location.suffix.lower() not in DELIMITED + JSON + PARQUET:
+        yield read_table(location, sheet)
+        return
+    source = _on_disk(location)
+    with _naming(source.name):
+        _check(source, sheet)
+        total, chunks = _stream_parquet(source) if source.suffix in PARQUET else _stream(source)
+        done = 0
+        for chunk in chunks:
+            report(f"{done:,} of {total:,} rows", done / max(total, 1))
+            yield chunk.set_axis(pd.RangeIndex(done, done + len(chunk)))
+            done += len(chunk)
+    _warn(source)
+
+
+def _existing(path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path is a {type(path).__name__}; give the name of a file or a folder.")
+    location = Path(path).expanduser()
+    if not (location.is_file() or location.is_dir()):
+        raise NoSuchTable(
+            f"path is {os.fspath(path)!r}, but there is no such file or folder. "
+            "Check its spelling and the folder that you are working in."
+        )
+    return location
+
+
+class NoSuchTable(FileNotFoundError, ValueError):
+    """Caught as either: a missing file, and bad input like any other."""
+
+
+def _on_disk(location: Path) -> Source:
+    return Source(location.name, location.stat().st_size, lambda: location.open("rb"))
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Put the file's name before the cause of any failure to read it."""
+    try:
+        yield
+    except UnicodeError as error:
+        raise ValueError(f"Cannot read {name!r}. {UNREADABLE}") from error
+    except pa.ArrowException as error:
+        raise ValueError(
+            f"Cannot read {name!r}. It is damaged or in another format ({error}). Export it again."
+        ) from error
+    except ValueError as error:
+        raise ValueError(f"Cannot read {name!r}. {error}") from error.__cause__
+
+
+def _warn(source: Source) -> None:
+    for note in source.notes:
+        warnings.warn(f"{source.name}: {note}", TableWarning, stacklevel=3)
+
+
+def _check_suffix(suffix: str) -> None:
+    if suffix not in SUFFIXES:
+        raise ValueError(f"Its name must end in one of {', '.join(SUFFIXES)}.")
+
+
+def _check_sheet(sheet: object, suffix: str) -> None:
+    if sheet is not None and suffix not in EXCEL:
+        raise ValueError(f"sheet is {sheet!r}, but only workbooks have sheets. Leave it out.")
+
+
+def _check(source: Source, sheet: object) -> None:
+    _check_suffix(source.suffix)
+    _check_sheet(sheet, source.suffix)
+    if not source.size:
+        raise ValueError("It is empty. Export the table again.")
+
+
+def _read(source: Source, sheet: str | int | None) -> pd.DataFrame:
+    _check(source, sheet)
+    check_size(source.size)
+    if source.suffix in LABELLED:
+        return formats.read_labelled(source)
+    if source.suffix in PARQUET:
+        with source.open() as file:
+            parquet = pq.ParquetFile(file)
+            check_size(_unpacked_bytes(parquet))
+            whole: pd.DataFrame = parquet.read().to_pandas()
+            return whole
+    read, decimal_marks = _text_cells(source, sheet)
+    cells = pa.concat_tables(read(), promote_options="default")
+    table = ColumnTypes([cells], decimal_marks, source).convert(cells)
+    if source.notes:
+        table.attrs["note"] = " ".join(source.notes)
+    return table
+
+
+def _text_cells(
+    source: Source, sheet: str | int | None = None
+) -> tuple[Callable[[], Iterable[pa.Table]], dict[str, str]]:
+    """A way to read the cells from the start, and the decimal marks usual in such a file."""
+    if source.suffix in EXCEL:
+        return lambda: formats.excel_chunks(source, sheet), DECIMAL_POINT
+    if source.suffix in JSON:
+        return lambda: formats.json_chunks(source), DECIMAL_POINT
+    file = DelimitedFile(source)
+    return file.chunks, file.decimal_marks
+
+
+def _stream(source: Source) -> tuple[int, Iterator[pd.DataFrame]]:
+    report("Checking the file")
+    read, decimal_marks = _text_cells(source)
+    types = ColumnTypes(read(), decimal_marks, source)
+    return types.rows, map(types.convert, read())
+
+
+def _unpacked_bytes(parquet: pq.ParquetFile) -> int:
+    groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+    return sum(group.total_byte_size for group in groups)
+
+
+def _stream_parquet(source: Source) -> tuple[int, Iterator[pd.DataFrame]]:
+    with source.open() as file:
+        about = pq.ParquetFile(file)
+        rows, size = about.metadata.num_rows, _unpacked_bytes(about)
+    batch_rows = min(MAX_CHUNK_ROWS, 1 + rows * CHUNK_BYTES // max(size, 1))
+
+    def chunks() -> Iterator[pd.DataFrame]:
+        with source.open() as file:
+            parquet = pq.ParquetFile(file, buffer_size=MEGABYTE, pre_buffer=False)
+            empty = [parquet.schema_arrow.empty_table()]
+            for batch in parquet.iter_batches(batch_rows) if rows else empty:
+                yield batch.to_pandas(ignore_metadata=True, types_mapper=_same_in_every_chunk)
+
+    return rows, chunks()
+
+
+def _same_in_every_chunk(kind: pa.DataType) -> pd.ArrowDtype | None:
+    """Arrow's own type, where NumPy's would depend on whether a chunk has missing values."""
+    return (
+        None if pa.types.is_floating(kind) or pa.types.is_timestamp(kind) else pd.ArrowDtype(kind)
+    )
+
+
+def _read_folder(folder: Path) -> pd.DataFrame:
+    """One row for each .txt file at any depth, in the order that a file manager shows."""
+    paths = {
+        path.relative_to(folder): path
+        for path in folder.rglob("*.[tT][xX][tT]")
+        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
+    }
+    if not paths:
+        raise ValueError("It is a folder with no .txt files. Give the name of a file in it.")
+    check_size(sum(path.stat().st_size for path in paths.values()))
+    names = sorted(paths, key=_natural_order)
+    texts = []
+    for name in names:
+        with _naming(name.as_posix()):
+            texts.append(re.sub(r"\r\n?", "\n", decode(paths[name].read_bytes())) or None)
+    table = pd.DataFrame({"file": [name.as_posix() for name in names], "text": texts})
+    if any(name.parent.name for name in names):
+        table["folder"] = [name.parent.as_posix() if name.parent.name else None for name in names]
+    return table
+
+
+def _natural_order(name: Path) -> tuple[str, Path]:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.as_posix().casefold()), name
