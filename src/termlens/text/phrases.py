@@ -1,0 +1,185 @@
+"""Runs of words that recur often enough to be worth declaring as phrases."""
+
+from dataclasses import dataclass
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from termlens.core.arrays import THREADS, Bools, Ints, blocks, gather, in_parallel
+from termlens.core.inputs import check_choice, check_count
+from termlens.core.progress import report
+from termlens.text.cleaning import all_stop_words
+from termlens.text.corpus import Corpus
+from termlens.text.matching import Matches, longest_first
+from termlens.text.rules import TermRules
+from termlens.text.tokens import NUMBER, WORD, words_of
+
+MOST_WORDS = 4
+# A run is packed into one integer, so only the commonest 65,535 words take part.
+WORD_BITS = 16
+WORD_MASK = (1 << WORD_BITS) - 1
+# A run must occur twice, and once in this many tokens, which bounds the number of runs.
+TOKENS_PER_OCCURRENCE = 1 << 19
+PLACE_BITS = 28
+PARTS = 16  # runs are counted in parts, by first word, to bound memory
+RARITY = 10  # added to the counts that association divides by, so that two hits are no proof
+
+Packed = NDArray[np.uint64]
+
+
+@dataclass(frozen=True)
+class _Runs:
+    """Every recurring run, whatever the stop list. ``words`` is the word id of each rank."""
+
+    words: Ints
+    table: pd.DataFrame  # packed, words, count, documents, association
+
+
+_counted: WeakKeyDictionary[Corpus, _Runs] = WeakKeyDictionary()
+
+
+def suggest_phrases(
+    corpus: Corpus, rules: TermRules | None = None, *, by: str = "count", limit: int = 1000
+) -> pd.DataFrame:
+    """Phrases of two to four words that neither begin nor end with a stop word, best first.
+
+    The columns are ``phrase``, ``words``, ``count``, ``documents`` and ``association``: from 0 to
+    1, how seldom the two sides of the phrase's weakest link are used apart. Phrases that ``rules``
+    already has are left out. A corpus is counted once, so a call with new rules is quick.
+    """
+    check_choice("by", by, ["count", "association"])
+    check_count("limit", limit)
+    rules = rules or TermRules(corpus.language)
+    if corpus not in _counted:
+        _counted[corpus] = _count_runs(corpus)
+    runs = _counted[corpus]
+    packed, lengths = runs.table["packed"].to_numpy(), runs.table["words"].to_numpy()
+    first = runs.words[_word_at(packed, lengths, 0)]
+    last = runs.words[_word_at(packed, lengths, lengths - 1)]
+    stop = stop_word_flags(corpus, rules)
+    worded = (corpus.kinds[first] == WORD) | (corpus.kinds[last] == WORD)
+    known = known_phrases(rules)
+    table: pd.DataFrame = runs.table[~stop[first] & ~stop[last] & worded]
+    table = table.nlargest(limit + len(known), by, keep="first")
+    table.insert(0, "phrase", _spell(corpus, runs.words, table))
+    table = table[~table["phrase"].isin(known)].drop(columns="packed")
+    return table.head(limit).reset_index(drop=True)
+
+
+def stop_word_flags(corpus: Corpus, rules: TermRules) -> Bools:
+    """Whether each word of the corpus is a stop word."""
+    listed = [" ".join(words_of(word, rules.language)) for word in all_stop_words(rules)]
+    return np.asarray(pc.is_in(corpus.word_array, pa.array(listed, pa.large_string())))
+
+
+def known_phrases(rules: TermRules) -> set[str]:
+    """The runs of words that the rules already treat as one."""
+    entries = [*rules.phrases, *rules.recodes, *all_stop_words(rules)]
+    parsed = (words_of(entry, rules.language) for entry in entries)
+    return {" ".join(words) for words in parsed if len(words) > 1}
+
+
+def _word_at(packed: Packed, lengths: Ints, place: Ints | int) -> Ints:
+    shift = (WORD_BITS * (lengths - 1 - place)).astype(np.uint64)
+    return (packed >> shift & np.uint64(WORD_MASK)).astype(np.intp)
+
+
+def _spell(corpus: Corpus, words: Ints, table: pd.DataFrame) -> "pd.Series[str]":
+    packed, lengths = table["packed"].to_numpy(), table["words"].to_numpy()
+    places = [_word_at(packed, lengths, np.minimum(at, lengths - 1)) for at in range(MOST_WORDS)]
+    rows = corpus.words[words[np.column_stack(places)]].tolist()
+    phrases = [" ".join(row[:length]) for row, length in zip(rows, lengths, strict=True)]
+    return pd.Series(phrases, index=table.index, dtype=str)
+
+
+def _count_runs(corpus: Corpus) -> _Runs:
+    least = max(2, -(-len(corpus.ids) // TOKENS_PER_OCCURRENCE))
+    counts = np.where(np.isin(corpus.kinds, [WORD, NUMBER]), corpus.word_counts, 0)
+    commonest = np.argsort(-counts, kind="stable")[: min((counts >= least).sum(), WORD_MASK)]
+    words = np.append(-1, commonest)  # rank 0 stands for every word that takes no part
+    rank = np.zeros(len(counts), np.uint16)
+    rank[commonest] = np.arange(1, len(words))
+    ranks = gather(rank[corpus.fold], corpus.ids)
+    following = np.zeros_like(ranks)
+    np.multiply(ranks[1:], corpus.marks[:-1] == 0, out=following[:-1])
+    part_of = (ranks % PARTS).astype(np.uint8)
+    part_of[(ranks == 0) | (following == 0)] = PARTS
+
+    count = partial(_count_part, corpus.documents, ranks, following, part_of, least)
+    parts = []
+    for batch in blocks(PARTS, THREADS):
+        report("Finding phrases…", batch.start / PARTS)
+        parts += in_parallel(count, range(PARTS)[batch])
+    table = pd.concat([level for part in parts for level in part], ignore_index=True)
+    table["association"] = _association(table, np.append(0, counts[commonest]))
+    table = table.sort_values(["count", "words", "packed"], ascending=[False, False, True])
+    return _Runs(words, table)
+
+
+def _count_part(
+    documents: Ints, ranks: Ints, following: Ints, part_of: Ints, least: int, part: int
+) -> list[pd.DataFrame]:
+    """The runs that begin with some of the words, grown a word at a time while they recur."""
+    starts = np.flatnonzero(part_of == part)
+    prefixes = ranks[starts].astype(np.uint64)  # numbers the run so far, at each start
+    packed = np.arange(WORD_MASK + 1, dtype=np.uint64)  # the words of each such run
+    levels = []
+    for length in range(2, MOST_WORDS + 1):
+        words = following[starts + (length - 2)]
+        going = np.flatnonzero(words)
+        # Sorting keys that end in their own place is several times faster than an argsort.
+        keys = (prefixes[going] << WORD_BITS | words[going]) << PLACE_BITS | going.view(np.uint64)
+        keys.sort()
+        runs = keys >> PLACE_BITS
+        bounds = np.flatnonzero(np.append(True, runs[1:] != runs[:-1]))
+        sizes = np.diff(bounds, append=len(runs))
+        recurs = sizes >= least
+        starts = starts[(keys[np.repeat(recurs, sizes)] & (1 << PLACE_BITS) - 1).view(np.int64)]
+        runs, sizes = runs[bounds[recurs]], sizes[recurs]
+        packed = packed[runs >> WORD_BITS] << WORD_BITS | runs & WORD_MASK
+        which = np.repeat(np.arange(len(sizes)), sizes)
+        prefixes = which.view(np.uint64)
+        found = tally(Matches(starts, np.broadcast_to(length, len(starts)), which), documents)
+        levels.append(pd.DataFrame({"packed": packed, "words": length, **found}))
+    return levels
+
+
+def tally(matches: Matches, documents: Ints) -> dict[str, Ints]:
+    """The ``count`` and ``documents`` of each sequence, from matches sorted by it and by start.
+
+    Where a sequence overlaps itself, as "very very" can, it counts as the browser shows it.
+    """
+    counts = np.bincount(matches.which)
+    rows = documents[matches.starts]
+    same = matches.which[1:] == matches.which[:-1]
+    repeated = np.flatnonzero(same & (rows[1:] == rows[:-1]))
+    in_documents = counts - np.bincount(matches.which[repeated], minlength=len(counts))
+    gaps = matches.starts[repeated + 1] - matches.starts[repeated]
+    overlapping = repeated[gaps < matches.lengths[repeated]]
+    for number in np.unique(matches.which[overlapping]).tolist():
+        own = matches.take(np.arange(*np.searchsorted(matches.which, [number, number + 1])))
+        # Closing up the gaps keeps every overlap, and makes the work independent of the corpus.
+        starts = np.cumsum(np.minimum(np.diff(own.starts, prepend=0), own.lengths))
+        kept = longest_first(own._replace(starts=starts), int(starts[-1] + own.lengths[-1]))
+        counts[number] = len(kept.starts)
+    return {"count": counts, "documents": in_documents}
+
+
+def _association(table: pd.DataFrame, word_counts: Ints) -> NDArray[np.float64]:
+    """Dice's coefficient between the two sides of each run, at the split where it is lowest."""
+    packed, counts = table["packed"].to_numpy(), table["count"].to_numpy()
+    index = pd.Index(np.concatenate([np.arange(len(word_counts), dtype=np.uint64), packed]))
+    totals = np.concatenate([word_counts, counts])
+    apart = np.zeros(len(table))
+    for tail in range(1, MOST_WORDS):
+        rows = np.flatnonzero(table["words"] > tail)
+        sides = np.divmod(packed[rows], np.uint64(1 << WORD_BITS * tail))
+        left, right = (totals[index.get_indexer(pd.Index(side))] for side in sides)
+        apart[rows] = np.maximum(apart[rows], left + right)
+    association: NDArray[np.float64] = 2 * counts / (apart + RARITY)
+    return association

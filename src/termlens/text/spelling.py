@@ -1,0 +1,170 @@
+"""Rare misspellings, and the common terms that they stand for."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from rapidfuzz.distance import OSA, Postfix, Prefix
+from rapidfuzz.process import cdist
+
+from termlens.core.arrays import Ints, blocks
+from termlens.core.progress import report
+from termlens.text.corpus import Corpus
+from termlens.text.dictionary import in_dictionary
+from termlens.text.languages import LONGEST_WORD
+from termlens.text.names import name_counts
+from termlens.text.phrases import stop_word_flags
+from termlens.text.rules import TermRules
+from termlens.text.tokens import WORD, words_of
+
+SHORTEST = 4
+SHORTEST_FOR_ANY_SLIP = 6  # among shorter words, one letter more or less is often another word
+SHORTEST_FOR_TWO_SLIPS = 8
+TIMES_COMMONER = 4
+TIMES_COMMONER_IF_UNLISTED = 20  # for a term that the dictionary lacks, such as a brand
+CLEAR_LEAD = 4  # how much likelier than the next term the best one must be
+MOST_TERMS = 20_000
+MOST_RARE_WORDS = 200_000
+
+_VOWELS = "aeiouyаеиоя"
+_ACCENTED = {"a": "áàâäã", "e": "éèê", "i": "íî", "o": "óôöõ", "u": "úûü", "n": "ñ", "c": "ç"}
+_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_DRAWN_OUT = re.compile(r"(.)\1\1")
+_SOUNDS = ("cs", "ck", "sz", "bv", "mn", "gj", "dt", "ct")
+_CONFUSED = {
+    frozenset(pair)
+    for pair in (
+        *(pair for row in _ROWS for pair in pairwise(row)),
+        *((one, other) for one in _VOWELS for other in _VOWELS),
+        *_SOUNDS,
+    )
+}
+# How likely each kind of slip is, in relation to the others.
+_TYPICAL, _POSSIBLE, _UNLIKELY = 1.0, 0.2, 0.04
+
+
+def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.DataFrame:
+    """Recodes worth making, commonest first: ``word``, ``count``, ``term`` and ``term_count``.
+
+    A word is listed only if no dictionary form or name explains it, and one common term is
+    clearly the likeliest to have been meant. Words that ``rules`` recodes are left out.
+    """
+    rules = rules or TermRules(corpus.language)
+    report("Checking spelling…")
+    listed = in_dictionary(corpus.language)
+    rare, common = _rare_and_common(corpus, rules, listed)
+    words, counts = corpus.words, corpus.word_counts
+    initials = np.array([_bare(word[:1])[:1] for word in words[np.append(rare, common)]], str)
+    found = []
+    letters = np.unique(initials[: len(rare)])
+    for done, letter in enumerate(letters):
+        # People seldom get the first letter wrong, and words that differ there are seldom one.
+        suspects = rare[initials[: len(rare)] == letter]
+        terms = common[initials[len(rare) :] == letter]
+        for part in blocks(len(suspects), 2000):
+            report("Checking spelling…", done / len(letters))
+            near = cdist(
+                words[suspects[part]], words[terms], scorer=OSA.distance, score_cutoff=2, dtype="u1"
+            )
+            for word, is_near in zip(suspects[part].tolist(), near <= 2, strict=True):
+                term = _meant(corpus, word, terms[is_near], listed)
+                if term is not None:
+                    found.append((words[word], counts[word], words[term], counts[term]))
+    types = {"word": str, "count": int, "term": str, "term_count": int}
+    table = pd.DataFrame(found, columns=list(types)).astype(types)
+    order = ["count", "term_count", "word"]
+    return table.sort_values(order, ascending=[False, False, True], ignore_index=True)
+
+
+def _rare_and_common(
+    corpus: Corpus, rules: TermRules, listed: Callable[[str], bool]
+) -> tuple[Ints, Ints]:
+    """The words that may be misspelled, and the terms that they may stand for."""
+    counts = corpus.word_counts
+    sizes = np.asarray(pc.utf8_length(corpus.word_array))
+    usable = np.asarray(pc.utf8_is_alpha(corpus.word_array)) & (corpus.kinds == WORD)
+    usable &= (counts > 0) & (sizes >= SHORTEST) & (sizes <= LONGEST_WORD)
+    for entry in rules.recodes:
+        if (word := corpus.word_id(" ".join(words_of(entry, rules.language)))) >= 0:
+            usable[word] = False
+    by_count = np.argsort(-counts, kind="stable")
+    by_count = by_count[usable[by_count]]
+    common = by_count[counts[by_count] >= TIMES_COMMONER][:MOST_TERMS]
+    suspects = by_count[~stop_word_flags(corpus, rules)[by_count]][:MOST_RARE_WORDS]
+    as_name, lower = name_counts(corpus)
+    if corpus.language != "de":  # where every noun has a capital
+        suspects = suspects[as_name[suspects] <= lower[suspects]]
+    is_english = in_dictionary("en")  # every language borrows from it
+    real = np.array([listed(word) or is_english(word) for word in corpus.words[suspects]], bool)
+    return suspects[~real], common
+
+
+def _meant(corpus: Corpus, word: int, terms: Ints, listed: Callable[[str], bool]) -> int | None:
+    """Which of some similar terms a word stands for, if that is clear."""
+    spelling, counts = corpus.words[word], corpus.word_counts
+    swapped = corpus.word_id(spelling[1] + spelling[0] + spelling[2:])
+    odds = []
+    for term in {*terms.tolist(), swapped} - {-1}:
+        right = corpus.words[term]
+        times = TIMES_COMMONER if listed(right) else TIMES_COMMONER_IF_UNLISTED
+        if counts[term] >= times * counts[word] and not _is_another_word(spelling, right, listed):
+            odds.append((counts[term] * _slip(spelling, right), term))
+    (best, meant), (second, _) = sorted([*odds, (0, -1), (0, -1)], reverse=True)[:2]
+    return meant if best > 0 and best >= CLEAR_LEAD * second else None
+
+
+def _is_another_word(word: str, term: str, listed: Callable[[str], bool]) -> bool:
+    """Whether a word is a real one without its accent, or is coined on a stem of its own."""
+    if _undoubled(_bare(word)) == _undoubled(_bare(term)):
+        return False
+    accented = (
+        word[:at] + variant + word[at + 1 :]
+        for at, letter in enumerate(word)
+        for variant in _ACCENTED.get(letter, "")
+    )
+    ending = Postfix.similarity(word, term)
+    cuts = range(1, min(ending, len(word) - SHORTEST, len(term) - SHORTEST) + 1)
+    is_coined = any(listed(word[:-cut]) and listed(term[:-cut]) for cut in cuts)
+    return any(map(listed, accented)) or (is_coined and sorted(word) != sorted(term))
+
+
+def _bare(word: str) -> str:
+    letters = unicodedata.normalize("NFD", word)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _undoubled(word: str) -> str:
+    return "".join(letter for before, letter in pairwise(" " + word) if letter != before)
+
+
+def _slip(word: str, term: str) -> float:
+    """How likely someone who means ``term`` is to write ``word``; 0 if it is another word."""
+    word, term = _bare(word), _bare(term)
+    if word == term:
+        return _TYPICAL
+    if _undoubled(word) == _undoubled(term):
+        return _TYPICAL if len(term) > SHORTEST or _DRAWN_OUT.search(word) else 0
+    head = Prefix.similarity(word, term)
+    tail = Postfix.similarity(word[head:], term[head:])
+    typed, meant = word[head : len(word) - tail], term[head : len(term) - tail]
+    if len(typed) == 2 and typed == meant[::-1]:
+        return _TYPICAL
+    # A different ending makes a plural, a tense or a coinage, such as "flowy" or "oaked".
+    if not tail or len(term) < SHORTEST_FOR_ANY_SLIP:
+        return 0
+    if not typed and len(meant) == 1:
+        return _POSSIBLE
+    if len(typed) == 1 and not meant:
+        return _POSSIBLE if tail > 1 else 0
+    if len(typed) == len(meant) == 1:
+        return _POSSIBLE if frozenset(typed + meant) in _CONFUSED else 0
+    is_long = min(len(word), len(term)) >= SHORTEST_FOR_TWO_SLIPS
+    return _UNLIKELY if is_long and _consonants(word) == _consonants(term) else 0
+
+
+def _consonants(word: str) -> str:
+    return "".join(letter for letter in _undoubled(word) if letter not in _VOWELS)
