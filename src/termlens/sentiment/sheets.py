@@ -1,0 +1,84 @@
+"""Word lists as files: their text, their rows with line numbers, and faults by line."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+from termlens.core.decoding import decode
+
+MOST_BYTES = 50_000_000
+MOST_ENTRIES = 500_000
+DELIMITERS = ",;\t"
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    """A file's contents, or just enough of them to show that it is too large."""
+    if not isinstance(path, str | PathLike):
+        raise TypeError(f"path is {path!r:.80}; give the name of a file.")
+    with Path(path).expanduser().open("rb") as file:
+        return file.read(MOST_BYTES + 1)
+
+
+def text_of(data: bytes, name: str) -> str:
+    if len(data) > MOST_BYTES:
+        raise ValueError(f"{name} is over {MOST_BYTES / 1e6:.0f} MB, the limit for a word list.")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise ValueError(f'{name} is a workbook or an archive. Save the list as "CSV UTF-8".')
+    try:
+        return data.decode("utf-8-sig") if b"\0" not in data else decode(data)
+    except UnicodeDecodeError:
+        return decode(data)
+
+
+def lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, numbered as an editor shows them."""
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if number > MOST_ENTRIES:
+            raise ValueError(f"A word list may have at most {MOST_ENTRIES:,} lines. Shorten it.")
+        if line.strip():
+            yield number, line.rstrip("\n")
+
+
+def header(text: str) -> tuple[list[str], str]:
+    """The names on the first line, in lower case, and the character that parts them."""
+    _, first = next(lines(text), (0, ""))
+    delimiter = max(DELIMITERS, key=first.count)
+    names = [name.strip(' ";,').lower() for name in first.split(delimiter)]
+    return names, delimiter
+
+
+def cells(line: str, delimiter: str) -> list[str]:
+    """The cells of one line of CSV."""
+    if '"' not in line:
+        return line.split(delimiter)
+    try:
+        return next(csv.reader([line], delimiter=delimiter, strict=True))
+    except csv.Error:
+        raise ValueError("A quotation mark is not closed, or is in the wrong place.") from None
+
+
+@contextmanager
+def at_line(name: str, number: int, line: str) -> Iterator[None]:
+    """Say where in a file any ``ValueError`` arose."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{name}, line {number} ({line!r:.60}): {error}") from None
+
+
+def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
+    """CSV with a byte order mark, without which Excel garbles accents and emoji."""
+    return "".join(",".join(map(_quoted, row)) + "\r\n" for row in rows).encode("utf-8-sig")
+
+
+def _quoted(cell: str) -> str:
+    # Semicolons too, since much of the world's Excel splits on them.
+    cell = _LINE_END.sub(" ", cell)
+    is_plain = not any(character in cell for character in DELIMITERS + '"')
+    return cell if is_plain else '"' + cell.replace('"', '""') + '"'
