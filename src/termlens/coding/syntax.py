@@ -100,7 +100,7 @@ def has_places(node: Node) -> bool:
 
 def quote(phrase: str) -> str:
     """A word or phrase, written so that a rule reads it literally."""
-    plain = re.fullmatch(r"[\w'*-]*\w[\w'*-]*", phrase) and phrase.lower() not in OPERATORS
+    plain = re.fullmatch(r"[\w'*-]+·?", phrase) and phrase.lower() not in OPERATORS
     return phrase if plain else '"' + re.sub(f"[{_QUOTES}]", " ", phrase) + '"'
 
 

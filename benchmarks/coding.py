@@ -1,0 +1,121 @@
+"""Coding: accuracy and time of the coder, recovery of a planted blanket, and rule matching."""
+
+import time
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import f1_score
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from benchmarks import harness
+from termlens import Corpus, fit_coder, fit_network
+from termlens.coding.matching import rule_matches
+from tests.coding.planted import BLANKET, planted_blanket
+
+TASKS = [
+    ("patient_joe", "code", 300),
+    ("airline_tweets", "negativereason", 300),
+    ("airline_tweets", "negativereason", 1_000),
+    ("complaints", "product", 300),
+    ("complaints", "product", 1_000),
+]
+HELD_OUT = 3_000
+WANTED = 0.8
+
+
+def split(name, column, size, seed):
+    table = harness.load(name).dropna(subset=["text", column]).sample(frac=1, random_state=seed)
+    return table[:size], table[size : size + HELD_OUT]
+
+
+def peer(classifier):
+    return make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), classifier)
+
+
+def one_code(name, column, size, seed):
+    train, held = split(name, column, size, seed)
+    start = time.perf_counter()
+    coder = fit_coder(train["text"], train[column], seed=seed)
+    seconds = time.perf_counter() - start
+    guesses = coder.triage(held["text"], WANTED)
+    right = guesses["code"] == held[column]
+    return {
+        "data": name,
+        "answers": size,
+        "accuracy": right.mean(),
+        "svm": peer(LinearSVC())
+        .fit(train["text"], train[column])
+        .score(held["text"], held[column]),
+        "confidence": guesses["confidence"].mean(),
+        "accepted": guesses["accepted"].mean(),
+        "of those right": right[guesses["accepted"]].mean(),
+        "seconds": seconds,
+    }
+
+
+def several_codes(size=1_000):
+    train, held = split("happy_moments", "code", size, 0)
+    given = train["code"].str.get_dummies()
+
+    def indicators(codes):
+        return codes.str.get_dummies().reindex(columns=given.columns, fill_value=0)
+
+    ours = indicators(fit_coder(train["text"], train["code"]).predict(held["text"])["code"])
+    theirs = peer(OneVsRestClassifier(LinearSVC())).fit(train["text"], given).predict(held["text"])
+    for average in ("micro", "macro"):
+        f1 = [f1_score(indicators(held["code"]), each, average=average) for each in (ours, theirs)]
+        print(f"happy_moments, {size:,} answers: {average} F1 {f1[0]:.3f}, svm {f1[1]:.3f}")
+
+
+def network():
+    codes, outcome = planted_blanket(0)
+    seconds = harness.seconds(lambda: fit_network(codes, outcome))
+    harness.budget("fit_network, 79 codes x 6,000 rows, cross-validated", seconds, 3)
+    exact = [set(fit_network(*planted_blanket(seed)).blanket) == BLANKET for seed in range(10)]
+    print(f"planted blanket recovered exactly in {np.sum(exact)} of {len(exact)} runs")
+
+
+def at_scale(rows=100_000):
+    texts = harness.resample("clothing_reviews", rows)["text"]
+    corpus = Corpus(texts)
+    rule = "(size* or fit*) near/3 (small or large or tight) and not return*"
+    one, other = r"\b(?:size|fit)\w*", r"\b(?:small|large|tight)\b"
+    pattern = rf"(?i){one}(?:\W+\w+){{0,2}}\W+{other}|{other}(?:\W+\w+){{0,2}}\W+{one}"
+    harness.ratio(
+        f"a rule on {rows:,} tokenised reviews",
+        harness.seconds(lambda: rule_matches(corpus, rule)),
+        "pandas",
+        harness.seconds(lambda: texts.str.contains(pattern) & ~texts.str.contains(r"(?i)\breturn")),
+        2,
+    )
+    train, _ = split("clothing_reviews", "department", 1_000, 0)
+    coder = fit_coder(train["text"], train["department"], model="linear")
+    svm = peer(LinearSVC()).fit(train["text"], train["department"])
+    harness.ratio(
+        f"code {rows:,} new reviews",
+        harness.seconds(lambda: coder.predict(texts), 1),
+        "tf-idf svm",
+        harness.seconds(lambda: svm.predict(texts), 1),
+        2,
+    )
+
+
+def accuracy(splits):
+    harness.heading(f"Coder against a tf-idf linear SVM, held-out rows, {splits} split(s)")
+    runs = pd.DataFrame([one_code(*task, seed) for task in TASKS for seed in range(splits)])
+    print(runs.groupby(["data", "answers"], sort=False).mean().round(3).to_string())
+    several_codes()
+
+
+def run() -> None:
+    accuracy(1)
+    harness.heading("Networks, rules and batch coding")
+    network()
+    at_scale()
+
+
+if __name__ == "__main__":
+    accuracy(5)

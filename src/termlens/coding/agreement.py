@@ -1,0 +1,81 @@
+"""How well two coded columns agree, beyond what chance would give."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.coding.labels import Labels, read_labels
+from termlens.core.arrays import Bools, Floats, Ints
+
+Z_95 = 1.959964
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """Cohen's kappa, with a 95% interval, over the ``n`` answers that both columns code.
+
+    Where answers have several codes, kappa is pooled over the yes-or-no decisions of all codes.
+    It is NaN when both columns hold one and the same code throughout. ``observed`` is the share
+    coded exactly alike, ``differing`` the positions of the rest, and ``codes`` has a row a code.
+    """
+
+    kappa: float
+    low: float
+    high: float
+    observed: float
+    n: int
+    codes: pd.DataFrame
+    differing: Ints
+
+
+def cohen_kappa(first: Any, second: Any) -> Agreement:
+    """Compare two coded columns. Rows that either leaves blank are left out."""
+    index = first.index if isinstance(first, pd.Series | pd.DataFrame) else None
+    if index is None:
+        index = pd.RangeIndex(len(first) if hasattr(first, "__len__") else 0)
+    return compare_labels(read_labels(first, index, "first"), read_labels(second, index, "second"))
+
+
+def compare_labels(first: Labels, second: Labels) -> Agreement:
+    rows = np.intersect1d(first.rows, second.rows)
+    names = list(dict.fromkeys([*first.names, *second.names]))
+    if not len(rows):
+        raise ValueError(
+            "No row is coded in both first and second, so there is nothing to compare. "
+            "Choose two columns that code the same answers."
+        )
+    a, b = (_spread(labels, rows, names) for labels in (first, second))
+    share_a, share_b = a.mean(axis=0), b.mean(axis=0)
+    by_chance = share_a + share_b - 2 * share_a * share_b  # disagreement, code by code
+    differs = a != b
+    # With one code an answer, each disagreement counts twice above and below: Cohen's own kappa.
+    kappa = float(1 - _divide(differs.mean(axis=0).sum(), by_chance.sum()))
+    # The delta method gives the large-sample error of Fleiss, Cohen and Everitt.
+    leverage = differs.sum(axis=1) - (1 - kappa) * (a @ (1 - 2 * share_b) + b @ (1 - 2 * share_a))
+    margin = float(Z_95 * _divide(leverage.std(), by_chance.sum() * np.sqrt(len(rows))))
+    codes = pd.DataFrame(
+        {
+            "code": names,
+            "first": a.sum(axis=0),
+            "second": b.sum(axis=0),
+            "both": (a & b).sum(axis=0),
+            "kappa": 1 - _divide(differs.mean(axis=0), by_chance),
+        }
+    )
+    low, high = np.clip([kappa - margin, kappa + margin], -1, 1).tolist()
+    differing = rows[differs.any(axis=1)]
+    return Agreement(kappa, low, high, 1 - len(differing) / len(rows), len(rows), codes, differing)
+
+
+def _spread(labels: Labels, rows: Ints, names: list[str]) -> Bools:
+    given = np.zeros((len(rows), len(names)), bool)
+    columns = [names.index(name) for name in labels.names]
+    given[:, columns] = labels.given[np.searchsorted(labels.rows, rows)]
+    return given
+
+
+def _divide(part: Any, whole: Any) -> Floats:
+    ratio: Floats = part / np.where(whole > 0, whole, np.nan)
+    return ratio

@@ -1,0 +1,214 @@
+"""Which answers have which codes, and who says so: a person, a rule or the model."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from termlens.coding.answers import AnswerKeys
+from termlens.coding.codebook import SEPARATOR, Code, Codebook, Decision
+from termlens.coding.labels import Labels, joined_codes, read_labels
+from termlens.coding.matching import rule_matches
+from termlens.core.arrays import Bools, Floats, Ints, offsets_of
+from termlens.text.corpus import Corpus, Texts, as_corpus
+
+SOURCES = ("", "model", "rule", "person")  # each beats those before it
+MODEL, RULE, PERSON = 1, 2, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    """A codebook applied to some answers.
+
+    ``matrix`` is answers by codes, and holds the position in ``SOURCES`` of each assignment's
+    source. ``decided`` is the entry of ``codebook.decisions`` that each answer falls under, or -1.
+    """
+
+    codebook: Codebook
+    index: "pd.Index[Any]"
+    matrix: sparse.csc_array
+    decided: Ints
+    has_text: Bools
+
+    def rows(self, name: str) -> Ints:
+        """The positions of the answers that have a code."""
+        column = self.codebook.codes.index(self.codebook.code(name))
+        rows: Ints = self.matrix.indices[slice(*self.matrix.indptr[column : column + 2])]
+        return rows
+
+    @cached_property
+    def source(self) -> Ints:
+        """The highest source among each answer's codes; a person's "no code applies" counts."""
+        source = np.zeros(len(self.index), np.int8)
+        np.maximum.at(source, self.matrix.indices, self.matrix.data)
+        dismissed = [len(way.no) == len(self.codebook.codes) for way in self.codebook.decisions]
+        source[np.array([*dismissed, False])[self.decided]] = PERSON
+        return source
+
+    @cached_property
+    def uncoded(self) -> Bools:
+        """The queue: answers with text that nothing has coded yet."""
+        uncoded: Bools = self.has_text & (self.source == 0)
+        return uncoded
+
+    @property
+    def coverage(self) -> float:
+        """The share of the answers with text that are coded."""
+        return float(np.mean(~self.uncoded[self.has_text])) if self.has_text.any() else 0.0
+
+    @property
+    def indicators(self) -> pd.DataFrame:
+        """A 0/1 column for each code."""
+        values = self.matrix.astype(bool).astype(np.int8).toarray()
+        return pd.DataFrame(values, self.index, self.codebook.names)
+
+    @property
+    def documents(self) -> pd.DataFrame:
+        """Each answer's ``code`` (several have ``|`` between them) and its highest ``source``."""
+        codes = joined_codes(self.matrix.astype(bool).toarray(), self.codebook.names)
+        table = pd.DataFrame({"code": codes, "source": np.array(SOURCES)[self.source]}, self.index)
+        return table.where(table != "")
+
+    @property
+    def sources(self) -> pd.DataFrame:
+        """One row for each assignment: ``document`` (row position), ``code`` and ``source``."""
+        cells = self.matrix.tocsr().tocoo()
+        names, sources = np.array(self.codebook.names, object), np.array(SOURCES, object)
+        return pd.DataFrame(
+            {"document": cells.row, "code": names[cells.col], "source": sources[cells.data]}
+        )
+
+    def summary(
+        self, scores: Any = None, weights: Floats | None = None, within: Bools | None = None
+    ) -> pd.DataFrame:
+        """A row for each code, and a last one, with no code, for the answers still uncoded.
+
+        ``share`` is out of the answers with text, of those ``within`` a selection. ``sentiment``
+        is the mean of ``scores`` over the answers that have one. Both use ``weights``.
+        """
+        counted = self.has_text if within is None else self.has_text & within
+        weight = counted * (1.0 if weights is None else weights)
+        score = np.full(len(counted), np.nan) if scores is None else np.asarray(scores, float)
+        rows = []
+        for column, code in enumerate([*self.codebook.codes, None]):
+            if code is None:
+                members = np.flatnonzero(self.uncoded)
+                sources = np.zeros(len(members), np.int8)
+            else:
+                cells = slice(*self.matrix.indptr[column : column + 2])
+                members, sources = self.matrix.indices[cells], self.matrix.data[cells]
+            by_source = np.bincount(sources[counted[members]], minlength=len(SOURCES))
+            scored = members[~np.isnan(score[members])]
+            share = _ratio(weight[members].sum(), weight.sum())
+            sentiment = _ratio((weight[scored] * score[scored]).sum(), weight[scored].sum())
+            named = (None, None) if code is None else (code.name, code.group)
+            rows.append((*named, by_source.sum(), share, *by_source[:0:-1], sentiment))
+        columns = ["code", "group", "answers", "share", *SOURCES[:0:-1], "sentiment"]
+        table = pd.DataFrame(rows, columns=columns)
+        return table.drop(columns="sentiment") if scores is None else table
+
+    def examples(self, rules: bool) -> Labels:
+        """What a coder can learn from: answers a person decided, and optionally those of rules."""
+        trusted = self.source >= RULE
+        rows = np.flatnonzero(trusted & self.has_text & (rules | (self.decided >= 0)))
+        given = self.matrix.tocsr()[rows].toarray() >= RULE
+        if not self.codebook.multiple:
+            rows, given = rows[given.any(axis=1)], given[given.any(axis=1)]
+        return Labels(tuple(self.codebook.names), rows, given)
+
+    def with_model(self, guesses: Labels) -> "Assignment":
+        """With the model's codes on the answers still uncoded, unless a person refused them."""
+        answers, columns = np.nonzero(guesses.given)
+        places = {name: place for place, name in enumerate(self.codebook.names)}
+        columns = np.array([places.get(name, -1) for name in guesses.names], np.intp)[columns]
+        rows = guesses.rows[answers]
+        keep = self.uncoded[rows] & (columns >= 0)
+        keep[keep] = _verdicts(self.codebook)[self.decided[rows[keep]], columns[keep]] == 0
+        if not self.codebook.multiple:
+            keep &= np.bincount(rows[keep], minlength=len(self.index))[rows] == 1
+        cells = np.full(keep.sum(), MODEL, np.int8), (rows[keep], columns[keep])
+        return replace(self, matrix=self.matrix + sparse.csc_array(cells, self.matrix.shape))
+
+
+def assign(codebook: Codebook, keys: AnswerKeys, matches: Sequence[Ints]) -> Assignment:
+    """Combine people's decisions with the rows that each code's rule ``matches``.
+
+    Where an answer may have only one code and several rules claim it, it is left uncoded.
+    """
+    corpus, verdicts = keys.corpus, _verdicts(codebook)
+    decided = keys.find(codebook.decisions)
+    touched = np.flatnonzero(decided >= 0)
+    by_person = [touched[verdict[decided[touched]] > 0] for verdict in verdicts.T]
+    by_rule = [
+        rows[each[decided[rows]] == 0] for rows, each in zip(matches, verdicts.T, strict=True)
+    ]
+    if not codebook.multiple and codebook.codes:
+        claims = np.bincount(np.concatenate([*by_rule, *by_person]), minlength=len(corpus))
+        by_rule = [rows[claims[rows] == 1] for rows in by_rule]
+    matrix = _columns(by_person, PERSON, len(corpus)) + _columns(by_rule, RULE, len(corpus))
+    return Assignment(codebook, corpus.index, matrix, decided, np.diff(corpus.offsets) > 0)
+
+
+def matched_rows(corpus: Corpus, rule: str) -> Ints:
+    return np.flatnonzero(rule_matches(corpus, rule))
+
+
+def assign_texts(codebook: Codebook, texts: Texts, ids: Any) -> Assignment:
+    corpus = as_corpus(texts)
+    matches = [matched_rows(corpus, code.rule) for code in codebook.codes]
+    return assign(codebook, AnswerKeys(corpus, ids), matches)
+
+
+def import_column(codebook: Codebook, texts: Texts, codes: Any, ids: Any) -> Codebook:
+    """Decide each coded row wholly: it has the codes in its cell, and none of the column's others.
+
+    Rows that share a key and disagree take their commonest coding.
+    """
+    corpus = as_corpus(texts)
+    labels = read_labels(codes, corpus.index)
+    if not len(labels.rows):
+        raise ValueError("codes is missing in every row. Choose a column that holds codes.")
+    new = [Code(name) for name in labels.names if name not in codebook.names]
+    multiple = labels.multiple or (codebook.multiple and bool(codebook.codes))
+    grown = replace(codebook, codes=(*codebook.codes, *new), multiple=multiple)
+    pairs = zip(
+        AnswerKeys(corpus, ids).of(labels.rows),
+        joined_codes(labels.given, labels.names),
+        strict=True,
+    )
+    commonest = dict(pair for pair, _ in reversed(Counter(pairs).most_common()))
+    ways: dict[str, list[str]] = {}
+    for key, way in commonest.items():
+        ways.setdefault(way, []).append(key)
+    covered = set(labels.names if multiple else grown.names)
+    decisions = []
+    for way, keys in ways.items():
+        yes = set(way.split(SEPARATOR)) - {""}
+        decisions.append(Decision((*yes,), (*covered - yes,), tuple(sorted(keys))))
+    return grown.overruled(decisions)
+
+
+def _verdicts(codebook: Codebook) -> Ints:
+    """Decisions by codes: 1 for given, -1 for refused. A last row of 0 stands for no decision."""
+    places = {name: place for place, name in enumerate(codebook.names)}
+    verdicts = np.zeros((len(codebook.decisions) + 1, len(places)), np.int8)
+    for verdict, decision in zip(verdicts, codebook.decisions, strict=False):
+        verdict[[places[name] for name in decision.no]] = -1
+        verdict[[places[name] for name in decision.yes]] = 1
+    return verdicts
+
+
+def _columns(rows: Sequence[Ints], source: int, n_rows: int) -> sparse.csc_array:
+    indices = np.concatenate([np.empty(0, np.int64), *rows])
+    indptr = offsets_of(np.array([len(each) for each in rows], np.int64))
+    values = np.full(len(indices), source, np.int8)
+    return sparse.csc_array((values, indices, indptr), (n_rows, len(rows)))
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else np.nan

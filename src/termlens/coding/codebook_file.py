@@ -1,0 +1,104 @@
+"""A codebook on disk: versioned JSON, or a CSV table of codes made in a spreadsheet."""
+
+import csv
+import io
+from os import PathLike
+from pathlib import Path
+
+import msgspec
+
+from termlens.coding.codebook import Code, Codebook, Decision
+from termlens.core.cells import protect, unprotect
+from termlens.core.decoding import decode
+from termlens.core.saving import replacing
+
+FORMAT, VERSION = "termlens codebook", 1
+LARGEST_FILE = 50_000_000  # bytes
+_COLUMNS = {"name": "name", "code": "name", "rule": "rule", "group": "group", "parent": "group"}
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _File(_Header, forbid_unknown_fields=True):
+    codes: tuple[Code, ...]
+    multiple: bool = True
+    decisions: tuple[Decision, ...] = ()
+
+
+def codebook_json(codebook: Codebook) -> bytes:
+    contents = _File(FORMAT, VERSION, codebook.codes, codebook.multiple, codebook.decisions)
+    return msgspec.json.format(msgspec.json.encode(contents)) + b"\n"
+
+
+def write_codebook(codebook: Codebook, path: str | PathLike[str]) -> None:
+    is_table = Path(path).suffix.lower() == ".csv"
+    if is_table and (codebook.decisions or not codebook.multiple):
+        raise ValueError(
+            f"path is {Path(path).name!r}, but a CSV table holds only names, rules and groups. "
+            "Save as .json to keep everything, or write Codebook(codebook.codes)."
+        )
+    with replacing(path) as file:
+        file.write(_table(codebook) if is_table else codebook_json(codebook))
+
+
+def read_codebook(path: str | PathLike[str]) -> Codebook:
+    with Path(path).expanduser().open("rb") as file:
+        return parse_codebook(Path(path).name, file.read(LARGEST_FILE + 1))
+
+
+def parse_codebook(name: str, data: bytes) -> Codebook:
+    """The codebook in a file's contents; ``name`` is for messages."""
+    try:
+        if len(data) > LARGEST_FILE:
+            raise ValueError(f"It is over {LARGEST_FILE // 1_000_000} MB.")
+        text = decode(data).lstrip()
+        return _from_json(text) if text.startswith(("{", "[")) else _from_table(text)
+    except (ValueError, csv.Error, msgspec.MsgspecError, RecursionError) as error:
+        raise ValueError(
+            f"{name} cannot be read as a codebook. {str(error).rstrip('.')}. Give a codebook "
+            "saved by termlens, or a CSV table with the columns name, rule and group."
+        ) from None
+
+
+def _from_json(text: str) -> Codebook:
+    header = msgspec.json.decode(text, type=_Header)
+    if header.format != FORMAT:
+        raise ValueError(f"Its format is {header.format!r:.80}.")
+    if header.version != VERSION:
+        raise ValueError(
+            f"It has version {header.version}, and this termlens reads version {VERSION}; "
+            "a newer file needs a newer termlens."
+        )
+    contents = msgspec.json.decode(text, type=_File)
+    return Codebook(contents.codes, multiple=contents.multiple).overruled(contents.decisions)
+
+
+def _from_table(text: str) -> Codebook:
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    parts = [_COLUMNS.get(heading.strip().lower()) for heading in next(rows, [])]
+    if "name" not in parts:
+        raise ValueError("Its first line has no column called name.")
+    return Codebook(_code(parts, row, rows.line_num) for row in rows if "".join(row).strip())
+
+
+def _code(parts: list[str | None], row: list[str], line: int) -> Code:
+    if "".join(row[len(parts) :]).strip():
+        raise ValueError(
+            f"Line {line} has more cells than headings; put quotes around a rule with commas."
+        )
+    cells = {part: unprotect(cell) for part, cell in zip(parts, row, strict=False) if part}
+    try:
+        return Code(**{"name": ""} | cells)
+    except ValueError as error:
+        raise ValueError(f"Line {line}: {error}") from None
+
+
+def _table(codebook: Codebook) -> bytes:
+    rows = [("name", "rule", "group"), *((c.name, c.rule, c.group) for c in codebook.codes)]
+    text = io.StringIO()
+    csv.writer(text).writerows(map(protect, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,86 @@
+"""Folds for cross-validation, and the tables that say how well out-of-fold guesses did."""
+
+import numpy as np
+import pandas as pd
+
+from termlens.coding.calibration import Guesses
+from termlens.coding.labels import Labels
+from termlens.core.arrays import Bools, Ints
+
+FOLDS = 5
+NO_CODE = "(none)"
+
+
+def deal_folds(classes: Ints, seed: int, groups: Ints | None = None) -> Ints:
+    """Each row's fold. Every class is spread evenly, and a group stays together."""
+    groups = np.arange(len(classes)) if groups is None else groups
+    _, leads, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    shuffled = np.random.default_rng(seed).permutation(len(leads))
+    folds = np.empty(len(leads), np.intp)
+    folds[np.lexsort((shuffled, classes[leads]))] = np.arange(len(leads)) % FOLDS
+    return folds[group_of]
+
+
+def commonest_share(given: Bools) -> float:
+    return float(
+        np.unique(np.packbits(given, axis=1), axis=0, return_counts=True)[1].max() / len(given)
+    )
+
+
+def beats(accuracy: float, baseline: float, n: float) -> bool:
+    """Whether an accuracy on ``n`` answers is above a baseline by more than its standard error."""
+    return bool(accuracy - baseline > np.sqrt(baseline * (1 - baseline) / n))
+
+
+def pooled_f1(given: Bools, guessed: Bools) -> float:
+    return float(2 * (given & guessed).sum() / (given.sum() + guessed.sum()))
+
+
+def accuracy_curve(given: Bools, guesses: Guesses) -> pd.DataFrame:
+    """A row for each threshold, highest first, about the answers that are at least so confident."""
+    order = np.argsort(-guesses.confidence, kind="stable")
+    confidence = guesses.confidence[order]
+    thresholds = np.floor(confidence * 1000) / 1000
+    answers = np.arange(1, len(order) + 1)
+    curve = pd.DataFrame(
+        {
+            "threshold": thresholds,
+            "answers": answers,
+            "share": answers / len(order),
+            "accuracy": np.cumsum((guesses.given == given).all(axis=1)[order]) / answers,
+            "confidence": np.cumsum(confidence) / answers,
+        }
+    )
+    return curve.drop_duplicates("threshold", keep="last", ignore_index=True)
+
+
+def confusion(labels: Labels, guessed: Bools) -> pd.DataFrame:
+    """People's codes by the model's.
+
+    With several codes an answer, a code that was missed is set against those that were wrongly
+    added, in equal parts, or against ``(none)``; so each row still adds up to the code's answers.
+    """
+    missed, added = labels.given & ~guessed, guessed & ~labels.given
+    missed = np.column_stack([missed, added.any(axis=1) & ~missed.any(axis=1)])
+    added = np.column_stack([added, ~added.any(axis=1)])
+    counts = missed.T @ (added / added.sum(axis=1, keepdims=True))
+    counts += np.diag(np.append((labels.given & guessed).sum(axis=0), 0))
+    names = [*labels.codes, NO_CODE]
+    if not labels.multiple:
+        counts, names = counts[:-1, :-1].astype(int), names[:-1]
+    return pd.DataFrame(counts, pd.Index(names, name="person"), pd.Index(names, name="model"))
+
+
+def by_code(labels: Labels, guessed: Bools) -> pd.DataFrame:
+    """``precision`` is NaN for a code that the model never gave."""
+    answers, guesses = labels.given.sum(axis=0), guessed.sum(axis=0)
+    right = (labels.given & guessed).sum(axis=0)
+    return pd.DataFrame(
+        {
+            "code": labels.codes,
+            "answers": answers,
+            "precision": right / np.where(guesses > 0, guesses, np.nan),
+            "recall": right / answers,
+            "f1": 2 * right / (answers + guesses),
+        }
+    )

@@ -1,0 +1,121 @@
+"""Read a coded column: one code an answer, several, or none yet."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.coding.codebook import MOST_CODES, SEPARATOR
+from termlens.core.arrays import Bools, Ints
+from termlens.core.inputs import align, row_order
+
+CodeValue = str | bool | int | float
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """The codes of some answers.
+
+    ``rows`` are the positions of the coded answers, and ``given`` has a row for each of them and
+    a column for each of ``codes``. An answer may be coded and yet have no code.
+    """
+
+    codes: tuple[CodeValue, ...]
+    rows: Ints
+    given: Bools
+
+    @property
+    def multiple(self) -> bool:
+        return bool((self.given.sum(axis=1) != 1).any())
+
+    @property
+    def names(self) -> list[str]:
+        return [str(code) for code in self.codes]
+
+
+def read_labels(codes: Any, index: "pd.Index[Any]", name: str = "codes") -> Labels:
+    """From a column of codes, lists of codes or ``a|b`` text, or from a table of 0/1 columns."""
+    if isinstance(codes, Labels):
+        return codes
+    if isinstance(codes, np.ndarray) and codes.ndim == 2:
+        codes = pd.DataFrame(codes)
+    if isinstance(codes, pd.DataFrame) and codes.shape[1] == 1:
+        column = codes.iloc[:, 0]
+        codes = codes if column.dropna().isin([0, 1]).all() else column
+    if isinstance(codes, pd.DataFrame):
+        table = codes.iloc[row_order(codes.index, index, name)]
+        _check_size(table.shape[1], name)
+        rows = np.flatnonzero(table.notna().any(axis=1))
+        return Labels(tuple(map(_plain, table.columns)), rows, read_indicators(table, name)[rows])
+    cells = align(codes, index, name)
+    try:
+        pattern_of, patterns = pd.factorize(cells)
+    except (TypeError, NotImplementedError):  # lists cannot be hashed
+        pattern_of, patterns = pd.factorize(cells.astype(object).map(_hashable))
+    listed = [_codes_in(pattern) for pattern in patterns]
+    found = {code for each in listed for code in each or ()}
+    _check_size(len(found), name)
+    ordered = sorted(found, key=lambda code: (isinstance(code, str), code))
+    columns = {code: column for column, code in enumerate(ordered)}
+    given = np.zeros((len(listed), len(ordered)), bool)
+    for pattern, each in enumerate(listed):
+        given[pattern, [columns[code] for code in each or ()]] = True
+    rows = np.flatnonzero(np.array([*(each is not None for each in listed), False])[pattern_of])
+    return Labels(tuple(ordered), rows, given[pattern_of[rows]])
+
+
+def read_indicators(table: pd.DataFrame, name: str) -> Bools:
+    """A table of 0/1 columns as an array, in which a missing cell is False."""
+    if not table.columns.is_unique:
+        twice = table.columns[table.columns.duplicated()][0]
+        raise ValueError(f"{name} has two columns named {twice!r}. Give each its own name.")
+    values = np.empty(table.shape, bool, order="F")
+    for position, (label, column) in enumerate(table.items()):
+        cells = column.dropna().to_numpy()
+        if not (valid := (cells == 0) | (cells == 1)).all():
+            raise ValueError(
+                f"Column {label!r} of {name} holds {_plain(cells[~valid][0])!r:.40}; give only 0 "
+                "and 1. For counts, use (table > 0); for categories, pandas.get_dummies."
+            )
+        values[:, position] = column.eq(1).to_numpy(bool, na_value=False)
+    return values
+
+
+def joined_codes(given: Bools, names: list[str]) -> "np.ndarray[Any, Any]":
+    """Each row's codes as ``a|b`` text, which is empty where it has none."""
+    if not given.size:
+        return np.full(len(given), "", object)
+    packed = np.ascontiguousarray(np.packbits(given, axis=1))
+    _, leads, which = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], True, True)
+    listed = np.array(names, object)
+    return np.array([SEPARATOR.join(listed[row]) for row in given[leads]], object)[which]
+
+
+def _hashable(cell: Any) -> Any:
+    return tuple(cell) if pd.api.types.is_list_like(cell) else cell
+
+
+def _codes_in(cell: Any) -> list[CodeValue] | None:
+    """The codes in a cell, or None if it is blank. An empty list says that no code applies."""
+    if pd.api.types.is_list_like(cell):
+        return [code for part in cell if not pd.isna(part) for code in _codes_in(part) or ()]
+    if isinstance(cell, str):
+        return [part.strip() for part in cell.split(SEPARATOR) if part.strip()] or None
+    return [_plain(cell)]
+
+
+def _plain(value: Any) -> CodeValue:
+    """A code as JSON can hold it. Missing cells turn 3 into 3.0, and this turns it back."""
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if isinstance(value, CodeValue) else str(value)
+
+
+def _check_size(n_codes: int, name: str) -> None:
+    if n_codes > MOST_CODES:
+        raise ValueError(
+            f"{name} has {n_codes:,} different codes, and the limit is {MOST_CODES}. "
+            "Choose a column of categories, or merge the rare ones."
+        )

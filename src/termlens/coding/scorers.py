@@ -1,0 +1,98 @@
+"""Fitted models as plain data. Each turns answers into a score for each code."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from termlens.coding.variables import Design
+from termlens.core.arrays import Floats, Ints, blocks
+
+NEIGHBOURS = 15
+SMALLEST_SHARE = 0.02  # keeps the log-odds of a vote finite
+
+
+@dataclass(frozen=True, eq=False)
+class Trees:
+    """Decision trees whose leaves' ``values`` are added up.
+
+    A split sends an answer ``right`` when its ``variable`` is above ``threshold``. In ``roots``,
+    ``left`` and ``right``, a negative number ``n`` stands for leaf ``-1 - n``.
+    """
+
+    roots: Ints
+    variable: Ints
+    threshold: Floats
+    left: Ints
+    right: Ints
+    values: Floats
+    votes: bool  # whether the sum is a share of votes, rather than log-odds
+
+    def __post_init__(self) -> None:
+        # Compiled code follows these numbers unchecked, and they may come from a file.
+        splits = np.arange(len(self.variable))
+        sound = len(splits) == len(self.threshold) == len(self.left) == len(self.right)
+        for nodes, after in ((self.roots, -1), (self.left, splits), (self.right, splits)):
+            sound = sound and bool(
+                np.where(
+                    nodes < 0, nodes >= -len(self.values), (after < nodes) & (nodes < len(splits))
+                ).all()
+            )
+        if not sound or (self.variable < 0).any():
+            raise ValueError("The saved trees are damaged. Train the coder again.")
+
+    def scores(self, design: Design) -> Floats:
+        from termlens.coding.walking import walk
+
+        rows = design.direct
+        row = np.zeros(max(rows.shape[1], self.variable.max(initial=0) + 1))
+        whole = (rows.indptr, rows.indices, self.roots, self.variable, self.left, self.right)
+        arrays = [np.array(each, np.int64) for each in whole]
+        total: Floats = walk(
+            *arrays, rows.data, np.array(self.threshold), np.array(self.values), row
+        )
+        return _log_odds(total) if self.votes else total
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """Coded answers as points in a few dimensions, from which their words cannot be read back."""
+
+    projection: Floats
+    points: Floats
+    given: Floats
+
+    def scores(self, design: Design) -> Floats:
+        places = unit_length(design.direct @ self.projection).astype(np.float32)
+        count = min(NEIGHBOURS, len(self.points))
+        points, votes = self.points.T.astype(np.float32), []
+        for part in blocks(len(places), 1_000):
+            likeness = places[part] @ points
+            nearest = np.argpartition(-likeness, count - 1, axis=1)[:, :count]
+            weights = np.take_along_axis(likeness, nearest, axis=1).clip(min=0.01) ** 3
+            weights /= weights.sum(axis=1, keepdims=True)
+            votes.append(np.einsum("an,anc->ac", weights, self.given[nearest]))
+        return _log_odds(np.concatenate(votes))
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Exactly one of: coefficients (variables by codes), trees, or neighbours."""
+
+    coefficients: Floats | None = None
+    trees: Trees | None = None
+    neighbours: Neighbours | None = None
+
+    def scores(self, design: Design) -> Floats:
+        if other := self.trees or self.neighbours:
+            return other.scores(design)
+        return design.times(np.asarray(self.coefficients, np.float32)).astype(np.float64)
+
+
+def unit_length(points: Floats) -> Floats:
+    scaled: Floats = points / np.linalg.norm(points, axis=1, keepdims=True).clip(min=1e-12)
+    return scaled
+
+
+def _log_odds(shares: Floats) -> Floats:
+    odds: Floats = np.log((shares + SMALLEST_SHARE) / (1 - shares + SMALLEST_SHARE))
+    return odds

@@ -1,0 +1,244 @@
+"""Train a coder on coded answers, choosing the model and text options by cross-validation."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from termlens.coding import evaluation
+from termlens.coding.calibration import Calibration, Guesses, calibrate
+from termlens.coding.coder import MODELS, Coder
+from termlens.coding.labels import Labels, read_labels
+from termlens.coding.learners import LEARNERS, Fitted, Task, covariances
+from termlens.coding.variables import (
+    MOST_TERMS,
+    WORD_COUNT,
+    Counted,
+    TextOptions,
+    Variables,
+    counted,
+    fit_variables,
+)
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.inputs import check_choice, check_count
+from termlens.core.progress import report
+from termlens.selection.repeats import form_letters
+from termlens.text.corpus import Corpus, Texts, as_corpus
+from termlens.text.counts import count_terms
+from termlens.text.languages import LANGUAGES
+
+FEWEST_ANSWERS = 4
+FEW_EXAMPLES = 5
+SEARCH_ANSWERS = 1_500  # the comparison runs on a sample of this size at most
+LINEAR_MODELS = ("linear", "svm")  # the others use neither letters nor the weaker terms
+FEWER_TERMS = 1_000
+
+
+class Trial(NamedTuple):
+    """One model with one set of text options, cross-validated. ``error`` is the Brier score."""
+
+    model: str
+    options: TextOptions
+    calibration: Calibration
+    guesses: Guesses
+    accuracy: float
+    error: float
+
+
+def fit_coder(
+    texts: Texts, codes: Any, *, model: str = "auto", language: str = "en", seed: int = 0
+) -> Coder:
+    """Learn to code answers from those already coded; rows whose code is missing are left out.
+
+    ``codes`` holds a code, a list of codes or ``a|b`` text for each answer, or is a table of 0/1
+    columns. ``model`` is ``auto``, ``linear``, ``svm``, ``boosting``, ``forest`` or ``knn``.
+    A ``Corpus`` brings its own language.
+    """
+    check_choice("model", model, MODELS)
+    check_count("seed", seed, 0, 2**32 - 1)
+    corpus = as_corpus(texts, None if isinstance(texts, Corpus) and language == "en" else language)
+    labels, notes = _learnable(read_labels(codes, corpus.index))
+    corpus = corpus.take(labels.rows)
+    if not len(corpus.ids):
+        raise ValueError("texts is empty in every coded row. Code some answers that have words.")
+
+    whole = search = _Study(corpus, labels.given, labels.multiple, seed)
+    if len(corpus) > SEARCH_ANSWERS:
+        rows = np.sort(np.random.default_rng(seed).permutation(len(corpus))[:SEARCH_ANSWERS])
+        search = _Study(corpus.take(rows), labels.given[rows], labels.multiple, seed)
+    trials, winner = _search(search, model)
+    comparison = _comparison(trials, winner)
+    if search is not whole:
+        notes.append(f"Models were compared on a sample of {SEARCH_ANSWERS:,} answers.")
+        winner = whole.trial(winner.model, winner.options, 0.8)
+
+    whole.step = "Training on all coded answers…", 0.95
+    variables, answers, fitted = whole.fit(winner.model, winner.options, np.arange(len(corpus)))
+    baseline = evaluation.commonest_share(labels.given)
+    if not evaluation.beats(winner.accuracy, baseline, len(corpus)):
+        notes.append(
+            "The coder does no better than giving every answer the commonest code. "
+            "Code more answers, or check that the codes follow from the words."
+        )
+    return Coder(
+        model=winner.model,
+        options=winner.options,
+        codes=labels.codes,
+        variables=variables,
+        scorer=fitted.scorer,
+        calibration=winner.calibration,
+        codes_blanks=bool((answers.lengths == 0).any()),
+        n_answers=len(corpus),
+        accuracy=winner.accuracy,
+        baseline=baseline,
+        f1=evaluation.pooled_f1(labels.given, winner.guesses.given),
+        accuracy_curve=evaluation.accuracy_curve(labels.given, winner.guesses),
+        confusion=evaluation.confusion(labels, winner.guesses.given),
+        by_code=evaluation.by_code(labels, winner.guesses.given),
+        influence=_influence(variables, answers, labels, fitted.gains),
+        comparison=comparison,
+        notes=tuple(notes),
+    )
+
+
+class _Study:
+    """Some coded answers in folds, counted once for each set of text options."""
+
+    def __init__(self, corpus: Corpus, given: Bools, multiple: bool, seed: int) -> None:
+        self.corpus, self.given, self.multiple, self.seed = corpus, given, multiple, seed
+        self.folds = evaluation.deal_folds(given.argmax(axis=1), seed, form_letters(corpus))
+        if not self.folds.any():
+            raise ValueError(
+                "texts holds only copies of one long answer in its coded rows. "
+                "Code some answers that differ."
+            )
+        self.step = "Reading the coded answers…", 0.0
+        self._counted: dict[TextOptions, Counted] = {}
+
+    def pulse(self) -> None:
+        report(*self.step)
+
+    def fit(
+        self, model: str, options: TextOptions, train: Ints
+    ) -> tuple[Variables, Counted, Fitted]:
+        """Everything is fitted on the ``train`` rows alone, the vocabulary included."""
+        self.pulse()
+        if options not in self._counted:
+            counts = count_terms(self.corpus, options.rules(self.corpus.language))
+            self._counted[options] = counted(counts, options.letters)
+        given, most = self.given[train], MOST_TERMS if model in LINEAR_MODELS else FEWER_TERMS
+        variables, answers = fit_variables(self._counted[options], train, given, most)
+        task = Task(
+            variables.design(answers.take(train)), given, self.multiple, self.seed, self.pulse
+        )
+        return variables, answers, LEARNERS[model](task)
+
+    def trial(self, model: str, options: TextOptions, progress: float) -> Trial:
+        options = replace(options, letters=options.letters and model in LINEAR_MODELS)
+        scores = np.empty(self.given.shape)
+        self.step = f"Testing the {model} model…", progress
+        for fold in np.unique(self.folds):
+            held = np.flatnonzero(self.folds == fold)
+            variables, answers, fitted = self.fit(
+                model, options, np.flatnonzero(self.folds != fold)
+            )
+            scores[held] = fitted.scorer.scores(variables.design(answers.take(held)))
+        calibration = calibrate(scores, self.given, self.multiple)
+        guesses = calibration.guess(scores)
+        accuracy = float((guesses.given == self.given).all(axis=1).mean())
+        error = float(((guesses.chances - self.given) ** 2).sum(axis=1).mean())
+        return Trial(model, options, calibration, guesses, accuracy, error)
+
+
+def _search(study: _Study, model: str) -> tuple[list[Trial], Trial]:
+    """Change one thing at a time and keep each change that helps: text options, then the model."""
+    has_word_lists = study.corpus.language in LANGUAGES
+    leader = study.trial(
+        "linear" if model == "auto" else model, TextOptions(stemming=has_word_lists), 0.05
+    )
+    trials = [leader]
+    if model != "auto":
+        return trials, leader
+    changes: list[dict[str, Any]] = [{"stop_words": True}, {"stemming": False}] * has_word_lists
+    changes += [{"ngrams": 1}, {"ngrams": 3}, {"letters": False}]
+    rivals = [*(("linear", change) for change in changes), *((name, {}) for name in MODELS[2:])]
+    for number, (name, change) in enumerate(rivals, 1):
+        progress = 0.05 + 0.75 * number / len(rivals)
+        trials.append(study.trial(name, replace(leader.options, **change), progress))
+        if trials[-1].error < leader.error:
+            leader = trials[-1]
+    return trials, leader
+
+
+def _comparison(trials: list[Trial], winner: Trial) -> pd.DataFrame:
+    rows = [
+        {
+            "model": trial.model,
+            "stop_words": "dropped" if trial.options.stop_words else "kept",
+            "stemming": trial.options.stemming,
+            "ngrams": trial.options.ngrams,
+            "letters": trial.options.letters,
+            "accuracy": trial.accuracy,
+            "error": trial.error,
+            "chosen": trial is winner,
+        }
+        for trial in sorted(trials, key=lambda trial: trial.error)
+    ]
+    return pd.DataFrame(rows)
+
+
+def _learnable(labels: Labels) -> tuple[Labels, list[str]]:
+    """The labels without codes that no answer has, and what the user should know about them."""
+    examples = labels.given.sum(axis=0)
+    if not examples.any():
+        raise ValueError("codes has no coded rows. Code some answers for each code, then train.")
+    names = np.array(labels.names, object)
+    if (labels.given == labels.given[0]).all():
+        raise ValueError(
+            f"codes is {'|'.join(names[examples > 0])!r} in every coded row, so there is nothing "
+            "to tell apart. Code some answers with another code."
+        )
+    if len(labels.rows) < FEWEST_ANSWERS:
+        raise ValueError(
+            f"codes has only {len(labels.rows)} coded rows. Code at least {FEWEST_ANSWERS}; "
+            "20 or more for each code work well."
+        )
+    notes = [
+        f"{problem}: {', '.join(names[affected])}."
+        for problem, affected in (
+            ("No examples, so never given", examples == 0),
+            (
+                f"Under {FEW_EXAMPLES} examples, so seldom given",
+                (examples > 0) & (examples < FEW_EXAMPLES),
+            ),
+        )
+        if affected.any()
+    ]
+    codes = tuple(code for code, count in zip(labels.codes, examples, strict=True) if count)
+    return Labels(codes, labels.rows, labels.given[:, examples > 0]), notes
+
+
+def _influence(
+    variables: Variables, answers: Counted, labels: Labels, gains: Floats
+) -> pd.DataFrame:
+    """Each term's share of each code's gain. What a word's letters gain counts for its term."""
+    n_terms = len(variables.vocabulary)
+    known = np.flatnonzero(answers.word_terms >= 0)
+    by_term = gains[: n_terms + 1].astype(float)
+    np.add.at(by_term, answers.word_terms[known], gains[n_terms + 2 :][known])
+    signs = np.sign(covariances(variables.design(answers), labels.given)).astype(int)
+    by_term = by_term.clip(min=0) * (signs[: n_terms + 1] != 0)
+    codes, terms = np.nonzero(by_term.T)
+    order = np.lexsort((-by_term[terms, codes], codes))
+    codes, terms = codes[order], terms[order]
+    documents = np.append(np.bincount(answers.terms.indices, minlength=n_terms), len(labels.rows))
+    return pd.DataFrame(
+        {
+            "code": pd.Index(labels.codes)[codes],
+            "term": np.append(variables.vocabulary.terms, WORD_COUNT)[terms],
+            "influence": 100 * by_term[terms, codes] / by_term.sum(axis=0)[codes],
+            "direction": signs[terms, codes],
+            "documents": documents[terms],
+        }
+    )

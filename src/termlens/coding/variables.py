@@ -1,0 +1,255 @@
+"""The variables that a coder learns from: terms, the letters inside words, and the word count."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from termlens.core.arrays import Bools, Floats, Ints, offsets_of, ranges
+from termlens.text.corpus import Corpus
+from termlens.text.counts import TermCounts, count_terms
+from termlens.text.languages import LONGEST_WORD
+from termlens.text.rules import TermRules
+from termlens.text.vocabulary import Vocabulary
+
+WORD_COUNT = "<word count>"
+GRAM_LENGTHS = (3, 4, 5)
+MOST_TERMS = 4_000
+MOST_GRAMS = 8_000
+SEQUENCE_WEIGHT = 0.7  # of a run of words, beside 1 for a single word
+LENGTH_WEIGHT = 0.1  # of one standard deviation of log word count, beside 1 for all the words
+INTERCEPT = 0.3
+PRIOR_ANSWERS = 2.0  # how strongly a rare term is assumed to say nothing about the code
+LEAST_EVIDENCE = 0.03
+
+
+@dataclass(frozen=True)
+class TextOptions:
+    """``letters`` adds runs of 3 to 5 letters, which carry over typing slips and compounds."""
+
+    stop_words: bool = False  # True drops them
+    stemming: bool = True
+    ngrams: int = 2
+    letters: bool = True
+
+    def rules(self, language: str) -> TermRules:
+        return TermRules(
+            language,
+            stop_words="default" if self.stop_words else None,
+            stemming="combine" if self.stemming else "none",
+            ngrams=self.ngrams,
+            bridge_stop_words=self.stop_words,
+            markers=True,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """Answers by terms, answers by words, and those words by runs of letters (``grams``).
+
+    Counts are already damped, to 1 + log(count). ``word_terms`` is each word's column, or -1.
+    """
+
+    vocabulary: Vocabulary
+    terms: sparse.csr_array
+    words: sparse.csr_array
+    word_terms: Ints
+    spelling: sparse.csr_array
+    grams: pa.Array
+    lengths: Ints
+
+    def take(self, rows: Ints | slice) -> "Counted":
+        terms, words = self.terms[rows], self.words[rows]
+        return replace(self, terms=terms, words=words, lengths=self.lengths[rows])
+
+    def narrowed(self, terms: Ints, grams: Ints) -> "Counted":
+        """With only some of the terms and runs of letters."""
+        moved = np.full(len(self.vocabulary) + 1, -1)
+        moved[terms] = np.arange(len(terms))
+        return replace(
+            self,
+            vocabulary=self.vocabulary.take(terms),
+            terms=self.terms[:, terms],
+            word_terms=moved[self.word_terms],
+            spelling=self.spelling[:, grams],
+            grams=self.grams.take(grams),
+        )
+
+    @cached_property
+    def is_sequence(self) -> Bools:
+        return np.asarray(pc.match_substring(self.vocabulary.keys, " "))
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The matrix ``[direct, words @ spelling]``, never multiplied out, as that is ten times larger.
+
+    ``direct`` has a column for each term, then the word count, then a constant.
+    """
+
+    direct: sparse.csr_array
+    words: sparse.csr_array
+    spelling: sparse.csr_array
+
+    def times(self, coefficients: Floats) -> Floats:
+        split = self.direct.shape[1]
+        by_word = self.spelling @ coefficients[split:]
+        product: Floats = self.direct @ coefficients[:split] + self.words @ by_word
+        return product
+
+    def transposed_times(self, values: Floats) -> Floats:
+        direct, words, spelling = self._transposed
+        return np.vstack([direct @ values, spelling @ (words @ values)])
+
+    @cached_property
+    def _transposed(self) -> tuple[sparse.csc_array, ...]:
+        return self.direct.T, self.words.T, self.spelling.T
+
+
+@dataclass(frozen=True, eq=False)
+class Variables:
+    """How an answer becomes a row of numbers. ``vocabulary.weights`` are the terms' weights."""
+
+    vocabulary: Vocabulary
+    grams: tuple[str, ...]
+    gram_weights: Floats
+    length_mean: float
+    length_spread: float
+
+    def count(self, corpus: Corpus) -> Counted:
+        counts = count_terms(corpus, self.vocabulary)
+        return counted(counts, bool(self.grams), pa.array(self.grams, pa.large_string()))
+
+    def design(self, answers: Counted) -> Design:
+        """Terms and letters each make up half of a row's squared length, or terms all of it."""
+        share = 0.5 if self.grams else 1.0
+        terms = _scaled(answers.terms, self.vocabulary.weights)
+        terms = _unit_rows(terms, np.ones(terms.shape[1]), share)
+        spelling = _scaled(answers.spelling, self.gram_weights)
+        words = _unit_rows(answers.words, spelling.power(2).sum(axis=1), share)
+        length = (np.log1p(answers.lengths) - self.length_mean) / self.length_spread
+        extra = np.column_stack(
+            [LENGTH_WEIGHT * length.clip(-3, 3), np.full(len(length), INTERCEPT)]
+        )
+        direct = sparse.hstack([terms, sparse.csr_array(extra)], format="csr", dtype=np.float32)
+        return Design(direct, words, spelling)
+
+
+def counted(counts: TermCounts, letters: bool, grams: pa.Array | None = None) -> Counted:
+    """Add the words' runs of letters to counted terms: all of them, or only some ``grams``."""
+    corpus, cleaned = counts.corpus, counts.cleaned
+    word_ids = corpus.fold[corpus.ids[cleaned.first]]
+    used = np.flatnonzero(np.bincount(word_ids)) if letters else np.empty(0, np.intp)
+    word_terms = np.full(len(corpus.kinds), -1)
+    word_terms[word_ids] = cleaned.ids
+    cells = np.ones(len(word_ids), np.float32), word_ids, cleaned.offsets
+    words = sparse.csr_array(cells, (len(corpus), len(corpus.kinds)))[:, used]
+    words.sum_duplicates()
+    spelling, grams = _spell(corpus.word_array.take(used), grams)
+    terms, lengths = _damped(counts.matrix), np.diff(corpus.offsets)
+    return Counted(
+        counts.vocabulary, terms, _damped(words), word_terms[used], spelling, grams, lengths
+    )
+
+
+def fit_variables(
+    answers: Counted, train: Ints, given: Bools, most_terms: int = MOST_TERMS
+) -> tuple[Variables, Counted]:
+    """Choose and weigh variables on the ``train`` rows, whose codes are ``given``.
+
+    A run of words or letters must stand in two answers, so no one answer can be read back from
+    the vocabulary. The second result is all of ``answers`` in the chosen variables.
+    """
+    seen, targets = answers.take(train), given.astype(np.float32)
+    has_term = _present(seen.terms)
+    terms, weights = _weigh(
+        has_term.T @ _with_ones(targets), targets, 1 + answers.is_sequence, most_terms
+    )
+    weights *= np.where(answers.is_sequence[terms], SEQUENCE_WEIGHT, 1)
+    by_word = _present(seen.words).T @ _with_ones(targets)
+    grams, gram_weights = _weigh(answers.spelling.T @ by_word, targets, 2, MOST_GRAMS)
+    chosen = answers.narrowed(terms, grams)
+    lengths = np.log1p(seen.lengths)
+    variables = Variables(
+        replace(chosen.vocabulary, weights=rounded(weights)),
+        tuple(chosen.grams.to_pylist()),
+        rounded(gram_weights),
+        float(lengths.mean()),
+        max(float(lengths.std()), 0.1),
+    )
+    return variables, chosen
+
+
+def rounded(values: Floats) -> Floats:
+    """To the precision that a saved model keeps, which keeps its file short."""
+    return np.round(values.astype(np.float64), 4)
+
+
+def _weigh(tallies: Floats, targets: Floats, least: Ints | int, most: int) -> tuple[Ints, Floats]:
+    """The ``most`` telling columns, and their weights: rarity times evidence about the code.
+
+    ``tallies`` counts each column's answers by code, and then in all. Evidence is how far the
+    codes of those answers diverge from the codes of all answers.
+    """
+    columns = np.flatnonzero(tallies[:, -1] >= least)
+    by_code, found = tallies[columns, :-1], tallies[columns, -1]
+    usual = (targets.sum(axis=0) + 0.01) / (len(targets) + 0.02)
+    here = (by_code + PRIOR_ANSWERS * usual) / (found[:, None] + PRIOR_ANSWERS)
+    divergence = (here * np.log(here / usual) - here + usual).sum(axis=1).clip(min=0)
+    best = np.sort(np.argsort(-divergence * found, kind="stable")[:most])
+    rarity = 1 + np.log((1 + len(targets)) / (1 + found.clip(max=len(targets))))
+    evidence = np.sqrt(divergence * np.sqrt(found) + LEAST_EVIDENCE)
+    return columns[best], (rarity * evidence)[best]
+
+
+def _spell(words: pa.Array, grams: pa.Array | None) -> tuple[sparse.csr_array, pa.Array]:
+    """Words by runs of letters, with a space standing for each end of a word."""
+    space = pa.scalar(" ", pa.large_string())
+    clipped = pc.utf8_slice_codeunits(words, 0, LONGEST_WORD)
+    padded = pc.binary_join_element_wise(space, clipped, space, pa.scalar("", pa.large_string()))
+    letters = np.frombuffer("".join(padded.to_pylist()).encode("utf-32-le"), np.uint32)
+    sizes = pc.utf8_length(padded).to_numpy()
+    rows, found = [], []
+    for length in GRAM_LENGTHS:
+        runs = (sizes - length + 1).clip(min=0)
+        starts = ranges(offsets_of(sizes)[:-1], runs)
+        rows.append(np.repeat(np.arange(len(words)), runs))
+        spelled = letters[starts[:, None] + np.arange(length)].view(f"<U{length}")[:, 0]
+        found.append(pa.chunked_array(pa.array(spelled, pa.large_string())).combine_chunks())
+    every = pa.concat_arrays(found)
+    grams = pc.unique(every).sort() if grams is None else grams
+    columns = pc.index_in(every, grams).fill_null(-1).to_numpy()
+    known = columns >= 0
+    cells = np.ones(known.sum(), np.float32), (np.concatenate(rows)[known], columns[known])
+    return _present(sparse.csr_array(cells, (len(words), len(grams)))), grams
+
+
+def _with_data(matrix: sparse.csr_array, data: Floats) -> sparse.csr_array:
+    cells = data.astype(np.float32, copy=False), matrix.indices, matrix.indptr
+    return sparse.csr_array(cells, matrix.shape)
+
+
+def _damped(counts: sparse.csr_array) -> sparse.csr_array:
+    return _with_data(counts, 1 + np.log(counts.data, dtype=np.float32))
+
+
+def _present(counts: sparse.csr_array) -> sparse.csr_array:
+    return _with_data(counts, np.ones(counts.nnz, np.float32))
+
+
+def _scaled(matrix: sparse.csr_array, weights: Floats) -> sparse.csr_array:
+    return _with_data(matrix, matrix.data * weights.astype(np.float32)[matrix.indices])
+
+
+def _unit_rows(matrix: sparse.csr_array, squares: Floats, share: float) -> sparse.csr_array:
+    """Rows scaled to a squared length of ``share``, given that of each column's unit."""
+    lengths = _with_data(matrix, matrix.data**2) @ squares.astype(np.float32)
+    factors = np.sqrt(share / np.where(lengths > 0, lengths, 1))
+    return _with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
+
+
+def _with_ones(targets: Floats) -> Floats:
+    return np.column_stack([targets, np.ones(len(targets), targets.dtype)])

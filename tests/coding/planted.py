@@ -1,0 +1,27 @@
+"""Codes with a known Markov blanket."""
+
+import numpy as np
+import pandas as pd
+
+BLANKET = {"helps", "hurts", "also_helps", "child", "spouse"}
+
+
+def planted_blanket(seed, rows=6_000, n_codes=79):
+    """``proxy`` follows a parent and ``grandchild`` follows the child; the rest are noise."""
+    rng = np.random.default_rng(seed)
+
+    def draw(chance):
+        return (rng.random(rows) < chance).astype(int)
+
+    helps, hurts, also_helps, spouse = draw(0.3), draw(0.25), draw(0.15), draw(0.3)
+    outcome = draw(1 / (1 + np.exp(0.6 - 1.5 * helps + 1.2 * hurts - 0.9 * also_helps)))
+    child = draw(0.05 + 0.35 * outcome + 0.4 * spouse)
+    codes = {"helps": helps, "hurts": hurts, "also_helps": also_helps, "spouse": spouse}
+    codes |= {
+        "child": child,
+        "proxy": draw(0.05 + 0.85 * helps),
+        "grandchild": draw(0.1 + 0.7 * child),
+    }
+    codes |= {f"noise {n}": draw(rng.uniform(0.01, 0.3)) for n in range(n_codes - len(codes))}
+    table = pd.DataFrame(codes).sample(frac=1, axis=1, random_state=seed)
+    return table, pd.Series(np.where(outcome, "Yes", "No"), name="recommends")
