@@ -61,7 +61,7 @@ def tally(matrix: Any, groups: Ints, n_groups: int, weights: Floats | None) -> t
 
     def totals(each: Floats) -> tuple[Floats, Floats]:
         members = sparse.csr_array((each, places), (n_groups, len(groups)))
-        return (members @ present).toarray(), np.bincount(codes, each, n_groups)[:, None]
+        return (members @ present).toarray(), members.sum(axis=1)[:, None]
 
     if weights is None:
         found = [totals(np.ones(len(rows)))] * 3
@@ -129,7 +129,7 @@ def _effective_sizes(having: tuple[Tally, Tally], sides: tuple[Tally, Tally]) ->
     with_item, without = heaviness(having), heaviness(lacking)
     pooled = (having[0].w + having[1].w) / (sides[0].w + sides[1].w)
     implied = (1 - pooled) * with_item + pooled * without
-    sizes = []
+    sizes: list[Floats] = []
     for side, has, lacks, usual in zip(sides, having, lacking, typical, strict=True):
         share = has.w / side.w
         own = (1 - share) * has.ww / has.w + share * lacks.ww / lacks.w

@@ -157,10 +157,10 @@ class _Parts:
 
     def _each(self, of_layout: list[Any], dtype: Any) -> NDArray[Any]:
         """One value a layout, spread to one a row."""
-        values = np.array(of_layout, dtype)
+        values: NDArray[Any] = np.array(of_layout, dtype)
         if len(set(of_layout)) == 1:
             return np.broadcast_to(values[0], self._shapes.shape)
-        return values[self._shapes]
+        return values.take(self._shapes)
 
     def has(self, name: str) -> Bools:
         return self._each([name in x.digits or name in x.fixed for x in self._layouts], bool)

@@ -126,6 +126,17 @@ def mean_table(cells: Sums) -> pd.DataFrame:
     return estimate_table(cells, cells.mean - margin, cells.mean + margin)
 
 
+def mean_difference(pair: Sums) -> tuple[float, float, float]:
+    """The second of two means minus the first, and the ends of Welch's interval."""
+    from scipy.special import stdtrit
+
+    difference, variance = pair.mean[1] - pair.mean[0], pair.variance
+    unsteadiness = (variance**2 / np.maximum(pair.effective_base - 1, 1)).sum()
+    freedom = variance.sum() ** 2 / unsteadiness if unsteadiness > 0 else 1
+    margin = stdtrit(freedom, _UPPER_TAIL) * np.sqrt(variance.sum())
+    return float(difference), float(difference - margin), float(difference + margin)
+
+
 def share_table(cells: Sums) -> pd.DataFrame:
     """Shares with Wilson intervals, which stay within 0 to 1 and are never of zero width."""
     share = cells.mean.clip(0, 1)
@@ -141,7 +152,7 @@ def share_table(cells: Sums) -> pd.DataFrame:
 
 def estimate_table(cells: Sums, low: Floats, high: Floats) -> pd.DataFrame:
     estimates = {"estimate": cells.mean, "standard_error": np.sqrt(cells.variance)}
-    return pd.DataFrame(estimates | {"low": low, "high": high} | bases(cells))
+    return pd.DataFrame(estimates | {"low": low, "high": high} | bases(cells), copy=False)
 
 
 def bases(cells: Sums) -> dict[str, Any]:

@@ -64,7 +64,9 @@ def check_numbers(values: object, name: str) -> "pd.Series[float]":
         raise TypeError(f"{name} is a {type(values).__name__}; give a Series or a list of numbers.")
     column = pd.Series(values)
     numbers = pd.to_numeric(column, errors="coerce").astype(float)
-    wrong = column[(~np.isfinite(numbers) & column.notna()).to_numpy()]
+    if column.dtype.kind in "biuf" and not np.isinf(numbers.to_numpy()).any():
+        return numbers
+    wrong = column[~np.isfinite(numbers.to_numpy()) & column.notna().to_numpy()]
     if len(wrong := wrong[wrong.astype(str).str.strip() != ""]):
         raise ValueError(
             f"{name} holds {wrong.iloc[0]!r:.60}, which is not a finite number ({len(wrong):,} of "

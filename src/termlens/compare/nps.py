@@ -51,7 +51,10 @@ def net_promoter(
     flags = _check_mentions(pd.DataFrame(index=index) if mentions is None else mentions, index)
     overall = score_table(sums(votes, scaled)).iloc[0]
     return NetPromoter(
-        *(float(overall[name]) for name in ("estimate", "standard_error", "low", "high")),
+        score=float(overall["estimate"]),
+        standard_error=float(overall["standard_error"]),
+        low=float(overall["low"]),
+        high=float(overall["high"]),
         groups=scores_by_group(votes, check_groups(by, index), scaled),
         points=mention_points(votes, sparse.csr_array(flags.to_numpy(bool)), flags.columns, scaled),
     )

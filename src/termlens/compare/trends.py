@@ -151,13 +151,18 @@ def trend_table(
         reach = _best_reach(top, bottom, shape[1])
     check_count("reach", reach, 0, MAX_REACH)
     table, smooth = (_estimates(cells, measure, _kernel(r), shape[1]) for r in (0, reach))
-    table = table.assign(
-        smooth=smooth["estimate"], smooth_low=smooth["low"], smooth_high=smooth["high"]
-    )
-    table.loc[~filled, ~table.columns.isin(list(bases(cells)))] = np.nan
-    table.insert(0, "period", np.tile(calendar.edges[:-1], shape[0]))
-    table.insert(0, "group", groups.labels.repeat(shape[1]))
-    return table, reach
+    columns = {name: table[name] for name in ("estimate", "standard_error", "low", "high")}
+    columns |= {
+        "smooth": smooth["estimate"],
+        "smooth_low": smooth["low"],
+        "smooth_high": smooth["high"],
+    }
+    labels = {
+        "group": groups.labels.repeat(shape[1]),
+        "period": np.tile(calendar.edges[:-1], shape[0]),
+    }
+    gapped = {name: np.where(filled, column.to_numpy(), np.nan) for name, column in columns.items()}
+    return pd.DataFrame(labels | gapped | bases(cells), copy=False), reach
 
 
 def _period_numbers(days: Times, period: Period) -> Ints:
