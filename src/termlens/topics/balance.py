@@ -17,9 +17,7 @@ LONG_DOCUMENT, PASSAGE = 400, 100  # words: a longer document is read in passage
 MOST_PASSAGES_EACH = 50  # so that one huge document does not outvote the rest
 MOST_PASSAGES = 200_000
 COPIED_RUN = 6  # terms in a row that mark a text as copied
-COPIES_KEPT = 2
 SHORTNESS = 2.0  # a text is scaled as if it were longer by this many typical texts
-DAMPING = 0.75  # power of a term's overall weight that it is divided by
 
 _NOT_A_THEME = r"^(?:\PL*|[[:alpha:]]|\d+(?:st|nd|rd|th)|https?:.*|www\..*|@.*)·?$"
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -49,7 +47,7 @@ def fit_balance(counts: Any) -> Balance:
     padding = SHORTNESS * float(np.median(row_squares(counts, _rare_and_repeated(counts, rarity))))
     undamped = Balance(rarity, padding, np.ones(columns)).weigh(counts)
     sizes = np.sqrt(np.bincount(counts.indices, undamped.data**2, columns))
-    return Balance(rarity, padding, (1 + sizes / sizes.mean()) ** -DAMPING)
+    return Balance(rarity, padding, 1 / (1 + sizes / sizes.mean()))
 
 
 def row_squares(matrix: Any, values: Floats) -> Floats:
@@ -109,10 +107,10 @@ def _passages(offsets: Ints) -> tuple[Ints, Bools]:
 
 
 def _copied_tokens(cleaned: Occurrences, n_tokens: int) -> Bools:
-    """The tokens in a run of terms that has already been seen ``COPIES_KEPT`` times."""
+    """The tokens in a run of terms that has been seen before."""
     copied = np.zeros(n_tokens, bool)
     n_runs = len(cleaned.ids) - COPIED_RUN + 1
-    if n_runs <= COPIES_KEPT:
+    if n_runs < 2:
         return copied
     terms = (cleaned.ids + 2).astype(np.uint64)
     hashes = np.zeros(n_runs, np.uint64)
@@ -124,7 +122,7 @@ def _copied_tokens(cleaned: Occurrences, n_tokens: int) -> Bools:
     bits = np.uint64(n_runs.bit_length())
     keys = hashes.take(inside) >> bits << bits | inside.astype(np.uint64)
     keys.sort()
-    late = keys[COPIES_KEPT:][(keys[COPIES_KEPT:] ^ keys[:-COPIES_KEPT]) >> bits == 0]
+    late = keys[1:][(keys[1:] ^ keys[:-1]) >> bits == 0]
     runs = np.sort((late & (np.uint64(1) << bits) - np.uint64(1)).astype(np.intp))
     for step in range(COPIED_RUN):
         copied[cleaned.first.take(runs + step)] = True

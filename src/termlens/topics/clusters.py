@@ -1,4 +1,4 @@
-"""Clusters of documents or of terms: Ward's method, and k-means from a Ward start for large sets."""
+"""Clusters of documents or terms: Ward's method, and k-means from a Ward start for large sets."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -139,7 +139,7 @@ def _ward(points: Floats, k: int) -> tuple[Ints, Floats]:
         return np.zeros(1, int), np.empty((0, 4))
     linkage = hierarchy.linkage(points, "ward")
     # Points that differ only by rounding are never parted.
-    apart = np.count_nonzero(linkage[:, 2] > 1e-9 * np.abs(points).max())
+    apart = int(np.count_nonzero(linkage[:, 2] > 1e-9 * np.abs(points).max()))
     by_order = linkage.copy()
     by_order[:, 2] = np.arange(1, len(linkage) + 1)  # so that tied merges still give k clusters
     return hierarchy.fcluster(by_order, len(points) - min(k, apart + 1), "distance"), linkage

@@ -122,7 +122,7 @@ def cooccurrence_of(
     size = len(columns)
     ids, _, places = _places(counts, columns, window)
     total = sparse.csr_array((size, size), dtype=np.int64)
-    key_type = np.int32 if size * size < 2**31 else np.int64
+    key_type: Any = np.int32 if size * size < 2**31 else np.int64
     for part in blocks(len(ids), PAIRS_AT_A_TIME // window):
         report("Counting pairs of terms…", part.start / max(len(ids), 1))
         keys = [

@@ -17,9 +17,10 @@ from termlens.topics.model import TopicModel
 from termlens.topics.results import Topics
 from termlens.topics.rotation import varimax
 from termlens.topics.settings import TopicOptions
-from termlens.topics.svd import decompose, standardise
+from termlens.topics.svd import Shifted, decompose, leading_signs, standardise
 
 MOST_TOPICS = 500
+FURTHER = 10  # dimensions on the scree past those kept, to show what more topics would add
 NEGLIGIBLE = 1e-7  # share of the matrix's size under which a singular value is rounding
 
 
@@ -58,8 +59,8 @@ def count_for_topics(texts: Texts, vectorizer: Any) -> TermCounts:
     return count_terms(as_corpus(texts, rules.language), rules)
 
 
-def fit_topics(counts: TermCounts, options: TopicOptions, further: int = 0) -> Topics:
-    """Topics from terms already counted; the scree runs on for ``further`` more dimensions."""
+def fit_topics(counts: TermCounts, options: TopicOptions) -> Topics:
+    """Topics from terms that are already counted."""
     report("Weighing terms…")
     if options.balance:
         counts = counts.take(theme_columns(counts))
@@ -70,14 +71,14 @@ def fit_topics(counts: TermCounts, options: TopicOptions, further: int = 0) -> T
         balance, matrix = None, counts.weighted().astype(np.float64, copy=False)
     check_count("n", min(options.n, *matrix.shape), most=MOST_TOPICS)
     shifted, factors = standardise(matrix, options.center, options.scale)
-    _, values, vt = decompose(shifted, min(options.n + further, *matrix.shape))
-    values[values <= NEGLIGIBLE * np.linalg.norm(shifted.entries.data)] = 0
-    existing = max(np.count_nonzero(values), 1)
-    n = min(options.n, existing)
-    axes = vt[:n].T * (values[:n] > 0)
-    loadings = axes * values[:n]
+    if options.balance and options.center:
+        # A row is compared with the mean row at its own weight, so that length shifts no score.
+        masses = matrix.sum(axis=1)
+        shifted = replace(shifted, left=masses / masses.mean())
+    axes, values, scree = _dimensions(shifted, options)
+    loadings = axes * values
     if options.rotate:
-        turn = _rotation(loadings)
+        turn = _arranged(varimax(axes if options.balance else loadings), loadings)
         axes, loadings = axes @ turn, loadings @ turn
     total = shifted.sum_of_squares() or 1.0
     model = TopicModel(
@@ -86,25 +87,44 @@ def fit_topics(counts: TermCounts, options: TopicOptions, further: int = 0) -> T
         axes=axes * factors[:, None],
         origin=shifted.right @ axes,
         loadings=loadings,
-        singular_values=values[:n],
+        singular_values=values,
         variance=(loadings**2).sum(axis=0) / total,
-        scree=values[:existing] ** 2 / total,
-        notes=() if n == options.n else (_fewer_note(options.n, n, counts),),
+        scree=scree**2 / total,
+        notes=() if len(values) == options.n else (_fewer_note(options.n, len(values), counts),),
     )
     report("Scoring documents…")
-    scores = model.score(counts)
     if options.balance and options.center:
-        # Whole documents lie off the centre of their passages, and it is they that are compared.
-        has_terms = np.diff(counts.matrix.indptr) > 0
-        shift = has_terms @ scores / has_terms.sum()
-        np.subtract(scores, shift, out=scores, where=has_terms[:, None])
-        model = replace(model, origin=model.origin + shift)
-    return Topics(model, counts, scores)
+        # The same centring, now about the mean of whole documents, folded into the axes.
+        totals = model.weigh(counts).sum(axis=0)
+        centred = model.axes - totals @ model.axes / totals.sum()
+        model = replace(model, axes=centred, origin=np.zeros(len(model)))
+    return Topics(model, counts, model.score(counts))
 
 
-def _rotation(loadings: Floats) -> Floats:
-    """Varimax, with the largest topic first and each pointing toward its strongest terms."""
-    turn = varimax(loadings)
+def _dimensions(matrix: Shifted, options: TopicOptions) -> tuple[Floats, Floats, Floats]:
+    """V and S for the dimensions that are kept, at least one; and S for a few more besides.
+
+    Once centred, k distinct themes span k - 1 dimensions, and one of them shows only as the
+    lack of the others. So balanced topics choose their space first, and are centred within it.
+    """
+    noise = NEGLIGIBLE * np.linalg.norm(matrix.entries.data)
+    centred_later = options.balance and options.center
+    searched = replace(matrix, right=np.zeros_like(matrix.right)) if centred_later else matrix
+    _, scree, vt = decompose(searched, min(options.n + FURTHER, *matrix.entries.shape))
+    existing = max(int(np.count_nonzero(scree > noise)), 1)
+    axes, scree = vt[:existing].T, scree[:existing]
+    kept, values = axes[:, : options.n], scree[: options.n]
+    if centred_later:
+        triangle: Any = np.linalg.qr(matrix.times(axes), mode="r")
+        scree = np.linalg.svd(triangle, compute_uv=False)
+        _, values, within = np.linalg.svd(triangle[:, : options.n], full_matrices=False)
+        kept = kept @ within.T
+        kept *= leading_signs(kept)
+    return kept * (values[0] > noise), values * (values > noise), scree * (scree > noise)
+
+
+def _arranged(turn: Floats, loadings: Floats) -> Floats:
+    """A rotation, with the largest topic first and each pointing toward its strongest terms."""
     turned = loadings @ turn
     turn = turn * np.where((turned**3).sum(axis=0) < 0, -1, 1)
     return turn[:, np.argsort(-(turned**2).sum(axis=0), kind="stable")]

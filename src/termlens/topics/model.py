@@ -23,7 +23,7 @@ class TopicModel:
 
     ``loadings`` are the term scores. ``variance`` is each topic's share of the sum of squares of
     the matrix that was decomposed, and ``scree`` the same for the dimensions before rotation,
-    with a few further ones where they were asked for. With no ``balance``, terms are weighted
+    with a few further ones. With no ``balance``, terms are weighted
     as the vocabulary says.
     """
 
@@ -66,8 +66,6 @@ class TopicModel:
         """Documents by topics. Under a balance, a document with no term scores 0 throughout."""
         scores: Floats = self.weigh(counts) @ self.axes
         scores -= self.origin
-        if self.balance is not None:
-            scores[np.diff(counts.matrix.indptr) == 0] = 0
         return scores
 
     def transform(self, texts: Texts) -> pd.DataFrame:
@@ -77,7 +75,7 @@ class TopicModel:
 
 
 def main_topics(scores: Floats, counts: TermCounts) -> Ints:
-    """Each document's highest-scoring topic, or ``NO_TOPIC`` if it has no term or no score above 0."""
+    """Each document's highest topic, or ``NO_TOPIC`` if it has no term or none above 0."""
     has_topic = (np.diff(counts.matrix.indptr) > 0) & (scores.max(axis=1) > 0)
     return np.where(has_topic, scores.argmax(axis=1), NO_TOPIC)
 

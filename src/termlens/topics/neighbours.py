@@ -30,7 +30,7 @@ class Neighbours:
         return np.where(self._row_lengths * self._row_lengths[item] > 0, blend.clip(-1, 1), 0.0)
 
     def nearest(self, item: int, n: int) -> tuple[Ints, Floats]:
-        """Up to ``n`` other items with a similarity above 0, nearest first, and their similarity."""
+        """Up to ``n`` other items with a similarity above 0, nearest first, and that figure."""
         similarity = self.similarity(item)
         similarity[item] = 0
         best = highest(similarity, n)

@@ -10,6 +10,8 @@ from numba.extending import intrinsic
 from termlens.core.arrays import Floats, Ints
 from termlens.topics.lanczos import WIDTH
 
+CHAINS = 4
+
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _add_row(_: Any, target: Any, to: Any, factor: Any, source: Any, row: Any) -> Any:
@@ -37,13 +39,21 @@ def _add_row(_: Any, target: Any, to: Any, factor: Any, source: Any, row: Any) -
 
 
 @njit(nogil=True, cache=True)  # type: ignore[untyped-decorator]
-def add_gram_product(indptr: Ints, indices: Ints, data: Floats, block: Floats, out: Floats) -> None:
-    """``out += A.T @ (A @ block)`` in one pass over the CSR rows of A."""
-    scores = np.empty((1, WIDTH))
+def add_gram_product(
+    indptr: Ints, indices: Ints, data: Floats, block: Floats, out: Floats, sums: Floats
+) -> None:
+    """``out += A.T @ (A @ block)`` in one pass over the CSR rows of A.
+
+    ``sums`` is scratch space of ``CHAINS`` rows, so that no addition waits for the one before.
+    """
     for row in range(len(indptr) - 1):
         start, stop = np.uint64(indptr[row]), np.uint64(indptr[row + 1])
-        scores[:] = 0.0
+        for chain in range(CHAINS):
+            for lane in range(WIDTH):
+                sums[chain, lane] = 0.0
         for entry in range(start, stop):
-            _add_row(scores, 0, data[entry], block, indices[entry])
+            _add_row(sums, np.int64(entry) & (CHAINS - 1), data[entry], block, indices[entry])
+        for chain in range(1, CHAINS):
+            _add_row(sums, 0, 1.0, sums, chain)
         for entry in range(start, stop):
-            _add_row(out, indices[entry], data[entry], scores, 0)
+            _add_row(out, indices[entry], data[entry], sums, 0)

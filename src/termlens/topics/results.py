@@ -100,7 +100,8 @@ class Topics:
                 "topic": self.model.columns,
                 "name": self.names,
                 "documents": self.sizes,
-                "share": self.sizes / max(np.count_nonzero(np.diff(self.counts.corpus.offsets)), 1),
+                "share": self.sizes
+                / max(int(np.count_nonzero(np.diff(self.counts.corpus.offsets))), 1),
                 "variance_explained": self.model.variance,
                 "terms": [", ".join(words[self.top_terms(topic)]) for topic in topics],
                 "opposite": [", ".join(words[self.opposite_terms(topic)]) for topic in topics],
@@ -175,7 +176,7 @@ class Topics:
         return Clusters(members, index, names, terms, found.centres, found.linkage)
 
     def nearest_documents(self, document: int, n: int = 10) -> pd.DataFrame:
-        """The documents most like the one at a row position: ``document`` and ``similarity``."""
+        """The documents most like the one at a position: ``document`` and ``similarity``."""
         check_count("document", document, 0, len(self.scores) - 1)
         check_count("n", n)
         rows, similarity = self.document_neighbours.nearest(document, n)
@@ -184,11 +185,11 @@ class Topics:
         )
 
     def nearest_terms(self, term: str, n: int = 10) -> pd.DataFrame:
-        """The terms used most like one, given in any spelling: ``term`` and ``similarity``."""
+        """The terms used most like one, in any spelling: ``term`` and ``similarity``."""
         check_count("n", n)
         if not isinstance(term, str) or (column := self.counts.column(term)) < 0:
             raise ValueError(
-                f"term is {term!r:.80}, which these topics do not use. Choose one from .terms.index."
+                f"term is {term!r:.80}, which these topics do not use. Choose from .terms.index."
             )
         columns, similarity = self._term_neighbours.nearest(column, n)
         return pd.DataFrame({"term": self._term_index[columns], "similarity": similarity})
@@ -203,7 +204,8 @@ class Topics:
 
     @property
     def _term_index(self) -> "pd.Index[str]":
-        return pd.Index(self.model.vocabulary.terms.tolist(), name="term")
+        index: pd.Index[str] = pd.Index(self.model.vocabulary.terms.tolist(), name="term")
+        return index
 
 
 def _all_or_warn(clusters: Clusters, k: int) -> "pd.Series[Any]":

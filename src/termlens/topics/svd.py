@@ -137,11 +137,16 @@ def decompose(matrix: Shifted, k: int) -> tuple[Floats, Floats, Floats]:
         long, values, turn = np.linalg.svd(long, full_matrices=False)
         short = short @ turn.T
     u, v = (short, long) if wide else (long, short)
-    size = np.abs(v)
-    leading = (size >= size.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
-    signs = np.where(v[leading, np.arange(k)] < 0, -1.0, 1.0)
+    signs = leading_signs(v)
     u *= signs
     return u, values, (v * signs).T
+
+
+def leading_signs(vectors: Floats) -> Floats:
+    """The sign of each column's largest entry; of the first, where several tie within rounding."""
+    size = np.abs(vectors)
+    leading = (size >= size.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
+    return np.where(vectors[leading, np.arange(vectors.shape[1])] < 0, -1.0, 1.0)
 
 
 def _inverse_deviations(matrix: Any, means: Floats) -> Floats:
@@ -160,10 +165,10 @@ def _scipy_gram(part: Any, block: Floats) -> Floats:
 
 
 def _compiled_gram(part: Any, block: Floats) -> Floats:
-    from termlens.topics.products import add_gram_product
+    from termlens.topics.products import CHAINS, add_gram_product
 
     product = _aligned_zeros(len(block))
-    add_gram_product(part.indptr, part.indices, part.data, block, product)
+    add_gram_product(part.indptr, part.indices, part.data, block, product, _aligned_zeros(CHAINS))
     return product
 
 

@@ -1,0 +1,76 @@
+"""A word network: common terms, joined where they stand together more than chance would have it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.text.counts import TermCounts
+from termlens.topics.cooccurrence import commonest, cooccurrence_of, single_terms
+from termlens.topics.settings import Measure
+
+CANDIDATES = 3  # terms counted for each one drawn
+LINKS_EACH = 3
+LEAST_EVIDENCE = 10.83  # the log-likelihood ratio at p = 0.001
+LAYOUT_ROUNDS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class WordNetwork:
+    """``columns`` are the terms, at ``positions`` within the unit square. ``links`` has a row of
+    two node numbers for each link, strongest first, with its ``count`` and ``association``.
+    """
+
+    columns: Ints
+    positions: Floats
+    links: Ints
+    count: Ints
+    association: Floats
+
+
+def word_network(counts: TermCounts, size: int, window: int, measure: Measure) -> WordNetwork:
+    """The ``size`` commonest terms that have a link, each with its few strongest links."""
+    candidates = commonest(counts, single_terms(counts), size * CANDIDATES)
+    found = cooccurrence_of(counts, candidates, window, measure)
+    evidence = replace(found, measure="log_likelihood").association.toarray()
+    # A few short texts cannot reach the usual bar, and are shown as they are.
+    linked = evidence >= (LEAST_EVIDENCE if (evidence >= LEAST_EVIDENCE).any() else 1e-9)
+    nodes = np.flatnonzero(linked.any(axis=1))[:size]
+    strength = np.where(linked, found.association.toarray(), 0)[np.ix_(nodes, nodes)]
+    kept = np.zeros(strength.shape, bool)
+    np.put_along_axis(kept, np.argsort(-strength, kind="stable")[:, :LINKS_EACH], True, axis=1)
+    kept = (kept | kept.T) & (strength > 0)
+    joined = kept.any(axis=1)
+    both = np.ix_(joined, joined)
+    nodes, kept, strength = nodes[joined], kept[both], strength[both]
+    one, other = np.nonzero(np.triu(kept))
+    order = np.argsort(-strength[one, other], kind="stable")
+    one, other = one[order], other[order]
+    return WordNetwork(
+        columns=candidates[nodes],
+        positions=lay_out(kept),
+        links=np.column_stack([one, other]),
+        count=found.counts.toarray()[nodes[one], nodes[other]],
+        association=strength[one, other],
+    )
+
+
+def lay_out(linked: Bools) -> Floats:
+    """Positions whose distances follow the number of steps between nodes (stress majorisation)."""
+    from scipy.sparse.csgraph import shortest_path
+
+    if not len(linked):
+        return np.empty((0, 2))
+    steps = shortest_path(sparse.csr_array(linked), unweighted=True)
+    steps = np.minimum(steps, steps[np.isfinite(steps)].max() + 1) ** 0.75
+    weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
+    solve = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
+    squares = steps**2 - (steps**2).mean(axis=0)
+    positions = np.linalg.eigh(squares - squares.mean(axis=1, keepdims=True))[1][:, :2]
+    positions = positions + np.random.default_rng(0).normal(0, 1e-3, positions.shape)
+    for _ in range(LAYOUT_ROUNDS):
+        pull = weights * steps / np.linalg.norm(positions[:, None] - positions, axis=2).clip(1e-9)
+        positions = solve @ (np.diag(pull.sum(axis=1)) - pull) @ positions
+    placed: Floats = (positions - positions.min(axis=0)) / np.ptp(positions, axis=0).clip(1e-9)
+    return placed
