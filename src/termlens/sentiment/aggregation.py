@@ -19,6 +19,16 @@ def combine(groups: Ints, score: Floats, weight: Floats, size: int, aggregate: s
     return np.where(np.bincount(groups, minlength=size) > 0, highest + lowest, np.nan)
 
 
+def shares(groups: Ints, score: Floats, weight: Floats, aggregate: str) -> Floats:
+    """What each phrase adds to the score of its group. Equal extremes share alike."""
+    if aggregate == "minmax":
+        groups = 2 * groups + (score > 0)
+        extremes = np.zeros(groups.max(initial=0) + 1)
+        np.maximum.at(extremes, groups, np.abs(score))
+        weight = (np.abs(score) == extremes[groups]).astype(float)
+    return score * ratio(weight, np.bincount(groups, weight)[groups])
+
+
 def ratio(sums: Floats | Ints, counts: Floats | Ints) -> Floats:
     """``sums / counts``, with NaN where the count is 0."""
     quotient: Floats = np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0)

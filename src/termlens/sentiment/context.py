@@ -4,13 +4,21 @@ import numpy as np
 
 from termlens.core.arrays import Ints
 from termlens.sentiment import direction, negation
-from termlens.sentiment.entries import INTENSIFIER, LATENT
+from termlens.sentiment.entries import INTENSIFIER, LATENT, NEGATOR, SENTIMENT
 from termlens.sentiment.hits import Hits
-from termlens.sentiment.rules import DEGREE_FACTOR, Rule
+from termlens.sentiment.rules import (
+    DEGREE_FACTOR,
+    MILD_DEGREE_FACTOR,
+    STRENGTH_FLAG,
+    TOO_SCORE,
+    Rule,
+    strength,
+)
 from termlens.sentiment.spellings import CAPITALS, PICTURE, STRETCHED, TITLE
 from termlens.text.tokens import EXCLAIM, QUESTION, SENTENCE
 
 CLEAR_SCORE = 30  # the least that a term must score, either way, to count as a plain verdict
+PLAIN_PRAISE = 45
 WISH_REACH = 8
 IRONY_REACH = 5
 
@@ -21,6 +29,7 @@ def apply_basic_rules(hits: Hits) -> None:
 
 
 def apply_context_rules(hits: Hits) -> None:
+    _function_uses(hits)
     _degree_words(hits)
     _too(hits)
     direction.score_directions(hits)
@@ -32,16 +41,37 @@ def apply_context_rules(hits: Hits) -> None:
     _spelling(hits)
     _contrast(hits)
     scored = np.flatnonzero(hits.scored)
-    hits.apply(Rule.FAULT, scored[~hits.positive(scored)])
+    scores = hits.scores(scored)
+    hits.apply(Rule.FAULT, scored[scores < 0])
+    hits.weight[scored] *= strength(scores)
+    hits.rules |= np.uint64(STRENGTH_FLAG)
+
+
+def _function_uses(hits: Hits) -> None:
+    """Leave out "like" where it is no verb, "well" where it opens a clause, and so on."""
+    text = hits.text
+    words = hits.cued("verb_only never_first never_adverb")
+    words = words[hits.scored[words] & ~hits.own[words] & (hits.at[words] == hits.end[words])]
+    at = hits.at[words]
+    modified = hits.joined[words] & (hits.kind[words - 1] != SENTIMENT)
+    modified &= ~text.has("copula", at - 2) & ~text.has("not_a_verb", at - 1)
+    idle = text.has("verb_only", at) & ~(modified | text.before("before_verb", at))
+    idle |= text.has("never_first", at) & (text.clauses.start(at) == at) & ~text.after("and", at)
+    qualifies = text.runs_on(at) & ~text.has("function", at + 1) & ~hits.joined[words + 1]
+    idle |= text.has("never_adverb", at) & qualifies & text.before("copula subject", at)
+    hits.scored[words[idle]] = False
 
 
 def _degree_words(hits: Hits) -> None:
     """In "super slow" and "awfully nice", the first word only strengthens the second."""
-    words = hits.cued("degree")
+    words = hits.cued("degree mild_degree")
     words = words[hits.joined[words + 1] & ~hits.own[words] & (hits.at[words] == hits.end[words])]
     words = words[hits.scored[words] & hits.scored[words + 1]]
-    words = words[np.abs(hits.base[words + 1]) >= CLEAR_SCORE]
-    hits.kind[words], hits.base[words], hits.scored[words] = INTENSIFIER, DEGREE_FACTOR, False
+    mild = hits.text.has("mild_degree", hits.at[words])
+    words = words[mild | (np.abs(hits.base[words + 1]) >= CLEAR_SCORE)]
+    mild = hits.text.has("mild_degree", hits.at[words])
+    hits.base[words] = np.where(mild, MILD_DEGREE_FACTOR, DEGREE_FACTOR)
+    hits.kind[words], hits.scored[words] = INTENSIFIER, False
 
 
 def _too(hits: Hits) -> None:
@@ -49,21 +79,20 @@ def _too(hits: Hits) -> None:
     text = hits.text
     toos = text.find("too")
     toos = toos[text.runs_on(toos) & ~text.has("function never_excessive", toos + 1)]
-    hit_at = np.full(len(text.ids), -1, np.int32)
-    hit_at[hits.at] = np.arange(len(hits.at))
-    too, word = hit_at[toos], hit_at[toos + 1]
-    is_scored = word >= 0
-    is_scored[is_scored] = hits.scored[word[is_scored]]
-    is_latent = too >= 0
-    is_latent[is_latent] = hits.kind[too[is_latent]] == LATENT
+    too, word = hits.starting_at(toos), hits.starting_at(toos + 1)
+    free = (too < 0) | (hits.look(hits.kind, too) == LATENT)
+    toos, too, word = toos[free], too[free], word[free]
+    score = hits.look(hits.base, word) * hits.look(hits.scored, word)
+    negated = np.zeros(len(toos), bool)
+    for back in (1, 2):
+        negated |= hits.look(hits.kind, hits.starting_at(toos - back)) == NEGATOR
+    only_very = negated & (score >= PLAIN_PRAISE)  # "not too friendly"
     # A word keeps its own score if that is the user's, or says as much already.
-    stands = is_scored.copy()
-    stands[is_scored] = hits.own[word[is_scored]] | (hits.base[word[is_scored]] <= -2 * CLEAR_SCORE)
-    kept = word[stands & (is_latent | (too < 0))]
-    hits.first[kept] -= 1
-    hits.apply(Rule.TOO_MUCH, kept[hits.positive(kept)])
-    made = is_latent & ~stands
-    hits.scored[word[made & is_scored]] = False
+    stands = (score != 0) & (hits.look(hits.own, word) | (score <= TOO_SCORE))
+    hits.first[word[stands]] -= 1
+    hits.apply(Rule.TOO_MUCH, word[stands & (score > 0) & ~only_very])
+    made = (too >= 0) & ~stands & ~only_very
+    hits.scored[word[made & (score != 0)]] = False
     hits.scored[too[made]] = True
     hits.last[too[made]] += 1
     hits.apply(Rule.TOO, too[made])
@@ -122,8 +151,12 @@ def _spelling(hits: Hits) -> None:
         titled = titled[~hits.own[titled] & (text.marks[hits.at[titled] - 1] & SENTENCE == 0)]
         at, end = hits.at[titled], hits.end[titled]
         beside = text.written(TITLE, end + 1) & text.runs_on(end)
-        beside |= text.written(TITLE, at - 1) & text.runs_on(at - 1) & text.runs_on(at - 2)
-        hits.apply(Rule.NAME, titled[beside])
+        beside |= text.written(TITLE, at - 1) & text.runs_on(at - 1)
+        # A heading has a capital on every word, and a name stands among words with none.
+        start, plain = text.sentences.start(at), np.zeros(len(at), bool)
+        for back in (at - 1, at - 2, at - 3):
+            plain |= (back >= start) & ~text.written(TITLE, back) & ~text.has("function", back)
+        hits.apply(Rule.NAME, titled[beside & plain])
 
 
 def _contrast(hits: Hits) -> None:
@@ -132,7 +165,11 @@ def _contrast(hits: Hits) -> None:
     buts = buts[~text.has("not_contrast", buts)]
     buts = buts[~text.sentences.hold(text.find("not_only"), buts)]
     last = buts[np.diff(text.sentences.number(buts), append=-1) != 0]
-    hits.apply(Rule.BEFORE_CONTRAST, hits.between(text.sentences.start(last), last - 1))
-    hits.apply(Rule.AFTER_CONTRAST, hits.between(last, text.sentences.end(last)))
+    before = hits.between(text.sentences.start(last), last - 1)
+    after = hits.between(last, text.sentences.end(last))
+    hits.apply(Rule.BEFORE_CONTRAST, before)
+    hits.apply(Rule.AFTER_CONTRAST, after)
+    # What follows "but" matters more, even where the lexicon finds nothing in it.
+    hits.apply(Rule.OVERRULED, before[~text.sentences.hold(hits.at[after], hits.at[before])])
     thoughs = text.find("concession")
     hits.apply(Rule.CONCESSION, hits.between(thoughs, text.clauses.end(thoughs)))

@@ -57,6 +57,7 @@ class Entries:
     value: Floats  # a score, or an intensifier's factor
     own: Bools  # set by the user, so that no rule may discard it
     direction: Floats  # its score as a word for up or down, or 0
+    size: Floats  # its score as a word for big or small, or 0
     forms: Forms
     trie: Trie  # of the forms that have several words
     base: str | None
@@ -80,18 +81,25 @@ def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
     value = np.concatenate([np.fromiter(entries.values(), float) for entries in lists])
     kind = np.repeat(np.arange(len(lists), dtype=np.uint8), [len(entries) for entries in lists])
     own = index_in(terms, strings(lexicon.changes.terms)) >= 0
-    moves = wordlists.directions()
-    direction = np.array([*moves.values(), 0.0])[index_in(terms, strings(list(moves)))]
+    direction = _values_of(terms, wordlists.directions())
+    size = _values_of(terms, wordlists.sizes() if lexicon.base == "general" else {})
     direction[(kind == INTENSIFIER) | (kind == NEGATOR) | (value == 0)] = 0
+    size[own | (value == 0)] = 0
     forms = forms_of(terms, language, loosely=context)
-    return Entries(terms, kind, value, own, direction, forms, Trie(forms.strings), lexicon.base)
+    return Entries(
+        terms, kind, value, own, direction, size, forms, Trie(forms.strings), lexicon.base
+    )
+
+
+def _values_of(terms: pa.Array, values: dict[str, float]) -> Floats:
+    return np.array([*values.values(), 0.0])[index_in(terms, strings(list(values)))]
 
 
 def _latent_terms(lexicon: Lexicon) -> dict[str, float]:
     cues = wordlists.cue_lists()
     latent = dict.fromkeys(cues["too"], TOO_SCORE) if lexicon.base else {}
     if lexicon.base == "general":
-        latent |= wordlists.directions()
+        latent |= wordlists.directions() | wordlists.sizes()
     if lexicon.base == "finance":
         latent |= dict.fromkeys(cues["compared"], COMPARISON_SCORE)
     return {term: score for term, score in latent.items() if term not in lexicon}

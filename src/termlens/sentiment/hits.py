@@ -1,8 +1,9 @@
 """The lexicon's terms in a passage, as the rules work on them."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints, ranges
+from termlens.core.arrays import Bools, Floats, Ints, Scalar, ranges
 from termlens.sentiment.entries import INTENSIFIER, SENTIMENT, Entries
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import Passage
@@ -56,6 +57,20 @@ class Hits:
         """The hits whose last word is in some cue lists."""
         return np.flatnonzero(self.text.has(lists, self.end))
 
+    def starting_at(self, positions: Ints) -> Ints:
+        """The hit that starts at each of some tokens, or -1."""
+        found = np.searchsorted(self.at, positions)
+        return np.where(
+            self.look(self.at, found.clip(max=len(self.at) - 1)) == positions, found, -1
+        )
+
+    @staticmethod
+    def look(column: NDArray[Scalar], which: Ints) -> NDArray[Scalar]:
+        """``column[which]``, with zero for -1."""
+        values = np.zeros(len(which), column.dtype)
+        values[which >= 0] = column[which[which >= 0]]
+        return values
+
     def between(self, starts: Ints, ends: Ints) -> Ints:
         """The scored hits that start inside any of some spans of tokens, ends included."""
         low, high = np.searchsorted(self.at, starts), np.searchsorted(self.at, ends, "right")
@@ -75,9 +90,12 @@ class Hits:
             self.intensity[targets] *= self.base[targets - step]
             self.first[targets] = np.minimum(self.first[targets], self.at[targets - step])
 
+    def scores(self, which: Ints) -> Floats:
+        unlimited = self.base[which] * self.intensity[which] * self.factor[which]
+        return unlimited.clip(-MAX_SCORE, MAX_SCORE)
+
     def phrases(self) -> Phrases:
         keep = np.flatnonzero(self.scored)
-        base, intensity = self.base[keep], self.intensity[keep]
         at, first, last = self.at[keep], self.first[keep], self.last[keep]
         # A phrase gives up the words that belong to its neighbours, so that none overlap.
         last[:-1] = np.minimum(last[:-1], at[1:] - 1)
@@ -85,9 +103,9 @@ class Hits:
         return Phrases(
             *map(self.text.in_corpus, (at, first, last)),
             entry=self.entry[keep],
-            base=base,
-            intensity=intensity,
+            base=self.base[keep],
+            intensity=self.intensity[keep],
             rules=self.rules[keep],
-            score=(base * intensity * self.factor[keep]).clip(-MAX_SCORE, MAX_SCORE),
+            score=self.scores(keep),
             weight=self.weight[keep],
         )

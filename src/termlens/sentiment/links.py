@@ -4,15 +4,18 @@ Each token has a length, and clause boundaries are long. A mention takes the nea
 those that are nearly as near, and the nearer a phrase is, the more it weighs.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
 from termlens.core.arrays import Floats, Ints, blocks, in_parallel, ranges
 from termlens.sentiment.finding import Found
+from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import PAD, Passage
-from termlens.sentiment.rules import Rule
+from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.rules import STRENGTH_FLAG, Rule, rule_factor, rule_weight, strength
 from termlens.sentiment.spellings import spellings_of
 from termlens.text.corpus import Corpus
 from termlens.text.matching import Matches
@@ -23,7 +26,7 @@ COMMA = 3.0
 AND = 2.0
 CLAUSE_OPENER = 2.0
 NEW_SUBJECT = 5.0  # added where a clause begins with "the", "our" and the like
-CONTRAST = 10.0
+CONTRAST = 20.0
 SAME_SUBJECT = 12.0  # of a full stop before "It" or "They"
 OTHER_NOUN = 3.0  # added for a phrase that describes the word after it
 COPULA = 0.0
@@ -31,6 +34,16 @@ BEHIND = 1.0  # added for a phrase that comes earlier, unless it touches the men
 REACH = 30.0
 MARGIN = 6.0  # how much farther than the nearest a phrase may be
 HALF_WEIGHT = 3.0
+
+OUTDONE_REACH = 4  # tokens from "than" to the mention
+# These say which clause the writer cares about, and nothing about either feature.
+WHOLE_TEXT_RULES = (
+    Rule.BEFORE_CONTRAST,
+    Rule.AFTER_CONTRAST,
+    Rule.OVERRULED,
+    Rule.CONCESSION,
+    Rule.FAULT,
+)
 
 NEIGHBOURS = 4  # phrases considered on each side
 MENTIONS_AT_A_TIME = 1 << 15
@@ -40,35 +53,40 @@ class Links(NamedTuple):
     """Each phrase that applies to a feature, once, in order of feature and then of phrase."""
 
     feature: Ints
-    phrase: Ints
-    weight: Floats
-    rules: NDArray[np.uint64]
+    phrases: Phrases  # scored and weighted for the feature
 
 
 def link(corpus: Corpus, found: Found, mentions: Matches) -> Links:
-    phrases = found.phrases
-    if not len(phrases) or not len(mentions.starts):
-        return Links(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0), phrases.rules[:0])
+    if not len(found.phrases) or not len(mentions.starts):
+        return Links(np.empty(0, np.intp), found.phrases.take(slice(0)))
 
-    def link_some(part: slice) -> tuple[Ints, Ints, Floats]:
+    def link_some(part: slice) -> tuple[Ints, Ints, Floats, Ints]:
         return _link(corpus, found, Matches(*(column[part] for column in mentions)))
 
     parts = in_parallel(link_some, blocks(len(mentions.starts), MENTIONS_AT_A_TIME))
-    feature, phrase, weight = map(np.concatenate, zip(*parts, strict=True))
-    keys = feature * len(phrases) + phrase
-    order = np.argsort(keys, kind="stable")
-    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    feature, phrase = feature[order[firsts]], phrase[order[firsts]]
-    weight = np.maximum.reduceat(weight[order], firsts) * phrases.weight[phrase]
-    # Contrast says which clause the writer cares about; it says nothing about either feature.
-    rules = phrases.rules[phrase]
-    for rule in (Rule.BEFORE_CONTRAST, Rule.AFTER_CONTRAST, Rule.CONCESSION):
-        weight[rules & rule.bit != 0] /= rule.weight
-        rules &= ~rule.bit
-    return Links(feature, phrase, weight, rules)
+    feature, phrase, nearness, added = map(np.concatenate, zip(*parts, strict=True))
+    # A phrase near two mentions of one feature counts once, for the one that it suits better.
+    keys = feature * len(found.phrases) + phrase
+    order = np.argsort(keys * 4 + (added != 0) * 2 + (nearness < 1), kind="stable")
+    order = order[np.diff(keys[order], prepend=-1) != 0]
+    return Links(feature[order], _rescored(found, phrase[order], nearness[order], added[order]))
 
 
-def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, Floats]:
+def _rescored(found: Found, which: Ints, nearness: Floats, added: Ints) -> Phrases:
+    phrases = found.phrases.take(which)
+    if not found.context:
+        return replace(phrases, weight=nearness)
+    rules = phrases.rules & ~(sum(rule.bit for rule in WHOLE_TEXT_RULES) | np.uint64(STRENGTH_FLAG))
+    rules |= added.astype(np.uint64)
+    kind, kinds = pd.factorize(rules)
+    factor = np.array([rule_factor(flags) for flags in kinds.tolist()])[kind]
+    weight = np.array([rule_weight(flags) for flags in kinds.tolist()])[kind]
+    score = (phrases.base * phrases.intensity * factor).clip(-MAX_SCORE, MAX_SCORE)
+    weight *= nearness * strength(score)
+    return replace(phrases, rules=rules | np.uint64(STRENGTH_FLAG), score=score, weight=weight)
+
+
+def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, Floats, Ints]:
     phrases, bounds = found.phrases, found.sentences
     starts = mentions.starts.astype(np.int32)
     sentence = np.searchsorted(bounds, starts, "right") - 1
@@ -103,7 +121,16 @@ def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, 
     applies = np.flatnonzero(distance <= np.minimum(nearest[rows] + MARGIN, REACH))
     rows, distance = rows[applies], distance[applies]
     weight = 0.5 ** ((distance - nearest[rows]) / HALF_WEIGHT)
-    return mentions.which[rows], phrase[applies], weight
+    ahead, at, start = ahead[applies], at[applies], start[applies]
+    clauses = text.clauses
+    added = np.where((clauses.number(at) != clauses.number(start)), Rule.ELSEWHERE.bit, 0)
+    thans = np.append(0, text.find("outdone"))
+    than = thans[np.searchsorted(thans, start) - 1]
+    outdone = (
+        ~ahead & (start - than <= OUTDONE_REACH) & (than >= np.maximum(at, clauses.start(start)))
+    )
+    added = np.where(outdone, Rule.OUTDONE.bit, added)
+    return mentions.which[rows], phrase[applies], weight, added
 
 
 def _depths(text: Passage) -> Floats:

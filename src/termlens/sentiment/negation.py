@@ -65,9 +65,13 @@ def _in_scope(hits: Hits, ends: Ints, targets: Ints) -> Bools:
     return (
         (at <= text.clauses.end(ends))
         & (at <= joins[np.searchsorted(joins, ends)])
-        & ~text.written(PICTURE, at)
-        & ~text.has("never_negated", at)
+        & _negatable(hits, targets)
     )
+
+
+def _negatable(hits: Hits, which: Ints) -> Bools:
+    at = hits.at[which]
+    return ~hits.text.written(PICTURE, at) & ~hits.text.has("never_negated", at)
 
 
 def _is_unsurpassed(hits: Hits, negators: Ints, targets: Ints) -> Bools:
@@ -91,7 +95,7 @@ def _with_their_lists(hits: Hits, targets: Ints) -> Ints:
         following, near = _targets(hits, ends, np.where(text.after("and or", ends), 2, 1))
         near &= hits.at[following] <= text.clauses.end(ends)
         near &= hits.positive(following) == hits.positive(targets)
-        targets = following[near & ~text.written(PICTURE, hits.at[following])]
+        targets = following[near & _negatable(hits, following)]
         found.append(targets)
     return np.concatenate(found)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.sentiment.lexicon import MAX_SCORE
-from termlens.sentiment.rules import rules_in
+from termlens.sentiment.rules import STRENGTH_FLAG, rule_factor, rules_in, strength
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,6 @@ class Phrases:
         return Phrases(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 
 
-def rule_names(flags: int) -> str:
-    return ", ".join(rule.label for rule in rules_in(flags))
-
-
-def rule_factor(flags: int) -> float:
-    return math.prod(rule.factor for rule in rules_in(flags))
-
-
 @lru_cache(maxsize=1 << 14)
 def arithmetic(term: str, base: float, intensity: float, flags: int, weight: float) -> str:
     """Such as "good +50 × 1.3 (intensifier) = +65; weight 0.5 (before a contrast)"."""
@@ -65,8 +57,11 @@ def arithmetic(term: str, base: float, intensity: float, flags: int, weight: flo
     if abs(score) > MAX_SCORE:
         text += f", limited to {np.sign(score) * MAX_SCORE:+g}"
     if weight != 1:
-        reasons = [rule.label for rule in rules if rule.weight != 1]
-        if not math.isclose(weight, math.prod(rule.weight for rule in rules)):
-            reasons.append("distance from the feature")
-        text += f"; weight {weight:.2g} ({', '.join(reasons)})"
+        parts = [(rule.weight, rule.label) for rule in rules if rule.weight != 1]
+        if flags & STRENGTH_FLAG:
+            parts.insert(0, (float(strength(np.clip(score, -MAX_SCORE, MAX_SCORE))), "strength"))
+        rest = weight / math.prod(part for part, _ in parts)
+        if not math.isclose(rest, 1):
+            parts.append((rest, "distance from the feature"))
+        text += "; weight " + " × ".join(f"{part:.2g} ({label})" for part, label in parts)
     return text

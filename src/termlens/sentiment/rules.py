@@ -1,9 +1,12 @@
 """The named rules, each with what it does to a phrase's score and to its weight in the mean."""
 
+import math
 from enum import Enum
 from functools import cached_property
 
 import numpy as np
+
+from termlens.core.arrays import Floats
 
 # Scores of the phrases that a rule makes where the lexicon has no sentiment term.
 LONE_NEGATOR_SCORE = -30.0
@@ -11,6 +14,11 @@ TOO_SCORE = -50.0
 COMPARISON_SCORE = 55.0
 
 DEGREE_FACTOR = 1.3  # of a sentiment word that serves as an intensifier
+MILD_DEGREE_FACTOR = 0.9
+
+# Under the context rules a phrase weighs its strength: 1 at this score, and never under the least.
+UNIT_STRENGTH = 50.0
+LEAST_STRENGTH = 0.1
 
 
 class Rule(Enum):
@@ -40,9 +48,12 @@ class Rule(Enum):
     STRETCHED = "stretched spelling", 1.2, 1.0
     EXCLAMATION = "exclamation", 1.2, 1.0
     BEFORE_CONTRAST = "before a contrast", 1.0, 0.5
+    OVERRULED = "overruled by a contrast", 0.5, 1.0
     AFTER_CONTRAST = "after a contrast", 1.0, 1.3
     CONCESSION = "concession", 1.0, 0.4
-    FAULT = "fault", 1.0, 1.3
+    FAULT = "fault", 1.0, 1.2
+    ELSEWHERE = "said in another clause", 0.4, 1.0
+    OUTDONE = "other side of a comparison", -0.7, 1.0
 
     def __init__(self, label: str, factor: float, weight: float) -> None:
         self.label, self.factor, self.weight = label, factor, weight
@@ -52,5 +63,24 @@ class Rule(Enum):
         return np.uint64(1 << list(Rule).index(self))
 
 
+STRENGTH_FLAG = 1 << len(Rule)  # set, beside the rules' own, on a phrase weighted by its strength
+
+
+def strength(scores: Floats) -> Floats:
+    return np.maximum(np.abs(scores) / UNIT_STRENGTH, LEAST_STRENGTH)
+
+
 def rules_in(flags: int) -> list[Rule]:
     return [rule for number, rule in enumerate(Rule) if flags >> number & 1]
+
+
+def rule_names(flags: int) -> str:
+    return ", ".join(rule.label for rule in rules_in(flags))
+
+
+def rule_factor(flags: int) -> float:
+    return math.prod((rule.factor for rule in rules_in(flags)), start=1.0)
+
+
+def rule_weight(flags: int) -> float:
+    return math.prod((rule.weight for rule in rules_in(flags)), start=1.0)

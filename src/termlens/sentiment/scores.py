@@ -1,7 +1,6 @@
 """Score the sentiment of texts, overall or about one feature."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,14 +9,15 @@ import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.core.inputs import check_choice, check_count, check_weights
-from termlens.sentiment.aggregation import AGGREGATES, combine, ratio, summarise
+from termlens.sentiment.aggregation import AGGREGATES, combine, ratio, shares, summarise
 from termlens.sentiment.discovery import discover
 from termlens.sentiment.entries import SENTIMENT, index_in, strings
 from termlens.sentiment.finding import Found, find_phrases
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.links import link
 from termlens.sentiment.mentions import Feature, check_feature, find_mentions
-from termlens.sentiment.phrases import Phrases, arithmetic, rule_factor, rule_names
+from termlens.sentiment.phrases import Phrases, arithmetic
+from termlens.sentiment.rules import rule_factor, rule_names
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.matching import Matches
 
@@ -85,10 +85,7 @@ class SentimentScores:
         self.mentions: Matches | None = None  # of the feature, as tokens
         if feature is not None:
             self.mentions = find_mentions(corpus, [feature])
-            links = link(corpus, found, self.mentions)
-            self.found = replace(
-                found.phrases.take(links.phrase), weight=links.weight, rules=links.rules
-            )
+            self.found = link(corpus, found, self.mentions).phrases
         # The phrases of document d are _offsets[d]:_offsets[d + 1].
         self._offsets = np.searchsorted(self.found.at, corpus.offsets.astype(np.int32))
         self.phrase_rows: Ints = np.repeat(np.arange(len(corpus)), np.diff(self._offsets))
@@ -168,7 +165,7 @@ class SentimentScores:
     def terms_in(self, rows: Ints | Bools | None) -> pd.DataFrame:
         """The terms behind the scores, commonest first.
 
-        ``score`` is the lexicon's, while ``mean`` and ``total`` are of the phrases, after the rules.
+        ``score`` is the lexicon's; ``mean`` and ``total`` are of the phrases, after the rules.
         """
         entries, found = self._found.entries, self.found
         keep = slice(None) if rows is None else self._mask(rows)[self.phrase_rows]
@@ -193,6 +190,20 @@ class SentimentScores:
             }
         )
         return table.sort_values(["count", "term"], ascending=[False, True], ignore_index=True)
+
+    @cached_property
+    def contributions(self) -> pd.DataFrame:
+        """A row a phrase, with the ``points`` that it adds to its ``document``'s score."""
+        terms = pd.Index(self._found.entries.terms.to_pandas())
+        return pd.DataFrame(
+            {
+                "document": self.phrase_rows,
+                "term": pd.Categorical.from_codes(self.found.entry, terms),
+                "points": shares(
+                    self.phrase_rows, self.found.score, self.found.weight, self.aggregate
+                ),
+            }
+        )
 
     def phrases_of(self, term: str) -> Ints:
         """Where in ``found`` and ``phrase_rows`` the phrases of a row of ``terms`` are."""
@@ -250,16 +261,14 @@ class SentimentScores:
 
     def feature_scores(self, features: Mapping[str, Feature]) -> pd.DataFrame:
         """A row for each ``feature`` and ``document`` that mentions it: ``mentions``, ``score``."""
-        corpus, phrases, size = self.corpus, self._found.phrases, max(len(self.corpus), 1)
+        corpus, size = self.corpus, max(len(self.corpus), 1)
         mentions = find_mentions(corpus, [check_feature(terms) for terms in features.values()])
-        links = link(corpus, self._found, mentions)
+        feature, phrases = link(corpus, self._found, mentions)
         cells, counts = np.unique(
             mentions.which * size + corpus.rows_of(mentions.starts), return_counts=True
         )
-        cell = np.searchsorted(
-            cells, links.feature * size + corpus.rows_of(phrases.at[links.phrase])
-        )
-        score = combine(cell, phrases.score[links.phrase], links.weight, len(cells), self.aggregate)
+        cell = np.searchsorted(cells, feature * size + corpus.rows_of(phrases.at))
+        score = combine(cell, phrases.score, phrases.weight, len(cells), self.aggregate)
         names = pd.Categorical.from_codes(cells // size, pd.Index(list(features)))
         return pd.DataFrame(
             {"feature": names, "document": cells % size, "mentions": counts, "score": score}

@@ -14,7 +14,7 @@ from termlens.sentiment.entries import Forms, compile_cues, index_in, strings
 from termlens.sentiment.wordlists import cue_bits, cue_lists
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LONGEST_WORD
-from termlens.text.tokens import EMOJI, NUMBER, WORD
+from termlens.text.tokens import EMOJI, WORD
 
 # Flags for how a token is written.
 CAPITALS, TITLE, STRETCHED, PICTURE, FIGURE = 1, 2, 4, 8, 16
@@ -22,7 +22,7 @@ CAPITALS, TITLE, STRETCHED, PICTURE, FIGURE = 1, 2, 4, 8, 16
 MOST_STRETCHES = 3
 _STRETCH = "|".join(letter * 3 for letter in ascii_lowercase)
 _RUN = re.compile(r"([a-z])\1{2,}")
-_AMOUNT = r"^\D{0,3}?(?P<amount>\d[\d,]{0,20}(?:\.\d{1,9})?)(?:%|m|mn|bn|k|pct)?$"
+_AMOUNT = r"^[^\d.]{0,3}(?P<amount>\d[\d,]{0,20}(?:\.\d{1,9})?|\.\d{1,9})(?:%|m|mn|bn|k|pct)?$"
 _YEAR_OR_QUARTER = r"^(19|20)\d\d$|^[qh]\d"
 
 
@@ -38,7 +38,7 @@ class Spellings:
         self._guesses = _guesses(self.words, stretched, is_word & self.english)
 
         shape = STRETCHED * stretched + PICTURE * (corpus.kinds == EMOJI)
-        self.shape = self.spread(shape + FIGURE * (corpus.kinds == NUMBER), 0).astype(np.uint8)
+        self.shape = self.spread(shape + FIGURE * _matching(self.words, r"\d"), 0).astype(np.uint8)
         written = corpus.spelling_array
         long = np.asarray(pc.utf8_length(written)) > 1
         self.shape[:-1][np.asarray(pc.utf8_is_upper(written)) & long] |= CAPITALS

@@ -38,6 +38,12 @@ def cue_bits(names: str) -> np.uint64:
 
 
 @cache
+def sizes() -> dict[str, float]:
+    """Words for big and small, scored as for a thing that should be big."""
+    return read_values(LEXICONS / "sizes.csv")
+
+
+@cache
 def directions() -> dict[str, float]:
     """Words for up and down, scored as for a quantity of which more is good."""
     return read_values(LEXICONS / "finance" / "directions.csv")
