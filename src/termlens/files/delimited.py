@@ -58,10 +58,20 @@ class _Dialect:
         opens_with_a_quotation = f'"[^"{separator}\\r\\n]*"[^"{separator}\\r\\n]{plain}*'
         cell = f'{space and " *"}(?:"(?:[^"]|"")*" *|{unquoted}|{opens_with_a_quotation}|)'
         row = f"{cell}(?:{separator}{cell})*" if self.quoted else "[^\\r\\n]*"
-        rest = pc.replace_substring_regex(
-            pa.scalar(data, pa.large_binary()), f"^(?:{row}[\\r\\n])*", "", max_replacements=1
-        )
+        rows = f"^(?:{row}[\\r\\n])*"
+        # Arrow confirms a match ten times faster than it finds where one ends.
+        for end in _likely_ends(data):
+            if pc.match_substring_regex(pa.scalar(data[:end]), f"{rows}$").as_py():
+                return end
+        rest = pc.replace_substring_regex(pa.scalar(data), rows, "", max_replacements=1)
         return len(data) - len(rest.as_py())
+
+
+def _likely_ends(data: bytes) -> Iterator[int]:
+    """The last line end, then the last before the final quotation mark, if it opened a cell."""
+    for limit in (len(data), data.rfind(b'"')):
+        if limit > 0 and (end := data.rfind(b"\n", 0, limit) + 1):
+            yield end
 
 
 class DelimitedFile:

@@ -33,7 +33,7 @@ class Layout:
 
 
 def filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(map(bool, map(str.strip, row)))
 
 
 def is_wordy(row: Row) -> bool:
