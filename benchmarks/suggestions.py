@@ -70,7 +70,7 @@ def recovery():
         truth = top["term"].map(hidden).dropna()
         agree = np.mean(np.sign(truth) == np.sign(top["score"][truth.index]))
         print(
-            f"{name:20} {len(truth) / len(top):4.0%} were hidden entries, {agree:4.0%} right in sign"
+            f"{name:20} {len(truth) / len(top):4.0%} were hidden entries, {agree:4.0%} right sign"
         )
 
 

@@ -1,6 +1,8 @@
 import csv
 import io
 import re
+import shutil
+import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -168,9 +170,7 @@ TERMS = (st.text("=-'\",;?#ab1 \t:)", max_size=6) | st.text(max_size=8)).filter(
 @settings(max_examples=300)
 @given(st.dictionaries(TERMS, st.floats(-100, 100), max_size=4), st.lists(TERMS, max_size=2))
 def test_any_lexicon_comes_back_unchanged(scores, negators):
-    assume(
-        all(fold_term(fold_term(term)) == fold_term(term) != "" for term in [*scores, *negators])
-    )
+    assume(all(fold_term(fold_term(t)) == fold_term(t) != "" for t in [*scores, *negators]))
     lexicon = Lexicon(scores).with_negators(negators)
     assert import_lexicon(lexicon_bytes(lexicon), "x.csv").lexicon == lexicon
 
@@ -191,3 +191,16 @@ def test_a_damaged_file_gives_a_result_or_says_what_is_wrong(text, at, cut, junk
         assert re.match("x.txt|The file", str(error))
     with suppress(ValueError):
         assert isinstance(import_categories(data, "x.txt"), Categories)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_trip_through_libreoffice(tmp_path):
+    lexicon = AWKWARD.with_sentiment({"=1+1": 1, "true": 2, "1/2": 3, "007": 4, "@home": 5})
+    lexicon.write(tmp_path / "mine.csv")
+    # Comma, double quote, UTF-8; and on the way in, turn what looks like a date into one.
+    command = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless"]
+    command += ["--infilter=CSV:44,34,76,1,,0,false,true"]
+    command += ["--convert-to", "csv:Text - txt - csv (StarCalc):59,34,76"]
+    command += ["--outdir", tmp_path / "saved", tmp_path / "mine.csv"]
+    subprocess.run(command, check=True, capture_output=True, timeout=120)
+    assert Lexicon.read(tmp_path / "saved" / "mine.csv") == lexicon

@@ -10,6 +10,7 @@ def test_a_word_takes_the_sign_of_its_company():
     texts = [
         *["The coat is very zorby and lovely.", "Great, zorby and comfortable."] * 4,
         *["The coat is ugly and glarpy.", "So glarpy, awful.", "Not glarpy and I love it."] * 3,
+        *["The coat came in a brown box on Tuesday with a paper label and green string."] * 9,
     ]
     table = score_sentiment(texts).suggestions().set_index("term")
     assert set(table.index[:2]) == {"zorby", "glarpy"}

@@ -14,6 +14,7 @@ from termlens.core.progress import report
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LANGUAGES, stop_words
 from termlens.text.matching import positions_of
+from termlens.text.names import name_flags
 from termlens.text.tokens import CLAUSE, EMOJI, SENTENCE, WORD
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ DETERMINERS = ("the", "my", "your", "their", "our", "his", "this", "these")
 # Rounded from logistic fits that recovered hidden entries; see docs/sentiment.md.
 SIGN_WEIGHTS = {"paired": 3.5, "sentence": 5.0, "document": 4.5, "corpus": 3.0}
 USE_WEIGHTS = {"graded": 1.2, "paired": 0.6, "closing": 0.25, "determined": -0.25}
+LEAST_USAGE, LEAST_DESCRIBED = 0.8, 2
 LEAN_WEIGHT, FULL_LEAN, LEAST_LEAN = 0.4, 4.0, 1.0
 COUNT_WEIGHT = -0.1  # the commonest words are seldom sentiment
 PRIOR_USES, PRIOR_PAIRS = 5, 2  # pull the evidence of a rare word towards nothing
@@ -60,13 +62,18 @@ def suggest_terms(scores: "SentimentScores") -> pd.DataFrame:
     uses = _find_uses(scores)
     count = np.bincount(uses.words, minlength=size)
     lean = _lean(scores, uses)
-    likelihood = LEAN_WEIGHT * np.minimum(np.abs(lean), FULL_LEAN) + COUNT_WEIGHT * np.log1p(count)
+    usage = np.zeros(size)
     for cue, flags in uses.cues.items():
         expected = count * flags.sum() / max(len(flags), 1)
         seen = np.bincount(uses.words, flags, size)
-        likelihood += USE_WEIGHTS[cue] * np.log((seen + 1) / (expected + 1))
+        usage += USE_WEIGHTS[cue] * np.log((seen + 1) / (expected + 1))
+    likelihood = usage + LEAN_WEIGHT * np.minimum(np.abs(lean), FULL_LEAN)
+    likelihood += COUNT_WEIGHT * np.log1p(count)
 
-    eligible = np.flatnonzero((count >= LEAST_DOCUMENTS) & (np.abs(lean) >= LEAST_LEAN))
+    # A mood around a word is not enough, or topics and groups of people would be proposed.
+    described = np.bincount(uses.words, uses.cues["graded"] | uses.cues["paired"], size)
+    is_used_so = (usage >= LEAST_USAGE) & (described >= LEAST_DESCRIBED)
+    eligible = np.flatnonzero(is_used_so & (np.abs(lean) >= LEAST_LEAN) & ~name_flags(corpus))
     best = eligible[np.argsort(-likelihood[eligible], kind="stable")[: 2 * MOST_SUGGESTIONS]]
     points = np.clip(np.abs(lean[best]) * POINTS_PER_LEAN, LEAST_SCORE, MOST_SCORE)
     table = pd.DataFrame(

@@ -66,7 +66,13 @@ def opens_sentence(corpus: Corpus, positions: Ints) -> Bools:
     return opens
 
 
-def name_counts(corpus: Corpus) -> tuple[Ints, Ints]:
+def name_flags(corpus: Corpus) -> Bools:
+    """Whether each word is mostly written as a name. In German, where nouns are too, none is."""
+    as_name, lower = _name_counts(corpus)
+    return (as_name > lower) & (corpus.language != "de")
+
+
+def _name_counts(corpus: Corpus) -> tuple[Ints, Ints]:
     """How often each word is written like a name inside a sentence, and in lower case."""
     at = positions_of(corpus.ids, _spelled(corpus, r"^\p{Lu}.*\p{Ll}"))
     inside = corpus.fold[corpus.ids[at[~opens_sentence(corpus, at)]]]
@@ -103,7 +109,7 @@ def _candidates(
 def _capitalised_runs(corpus: Corpus, capital: Bools, stop: Bools) -> tuple[Ints, Ints]:
     """Where each longest run of capitalised words starts, and its length."""
     at = positions_of(corpus.ids, capital)
-    as_name, lower = name_counts(corpus)
+    as_name, lower = _name_counts(corpus)
     # A capital that opens a sentence says nothing, unless the word is a name elsewhere too.
     ordinary = stop | (lower > as_name)
     at = at[~(opens_sentence(corpus, at) & ordinary[corpus.fold[corpus.ids[at]]])]

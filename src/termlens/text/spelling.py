@@ -16,7 +16,7 @@ from termlens.core.progress import report
 from termlens.text.corpus import Corpus
 from termlens.text.dictionary import in_dictionary
 from termlens.text.languages import LONGEST_WORD
-from termlens.text.names import name_counts
+from termlens.text.names import name_flags
 from termlens.text.phrases import stop_word_flags
 from termlens.text.rules import TermRules
 from termlens.text.tokens import WORD, words_of
@@ -95,9 +95,7 @@ def _rare_and_common(
     by_count = by_count[usable[by_count]]
     common = by_count[counts[by_count] >= TIMES_COMMONER][:MOST_TERMS]
     suspects = by_count[~stop_word_flags(corpus, rules)[by_count]][:MOST_RARE_WORDS]
-    as_name, lower = name_counts(corpus)
-    if corpus.language != "de":  # where every noun has a capital
-        suspects = suspects[as_name[suspects] <= lower[suspects]]
+    suspects = suspects[~name_flags(corpus)[suspects]]
     is_english = in_dictionary("en")  # every language borrows from it
     real = np.array([listed(word) or is_english(word) for word in corpus.words[suspects]], bool)
     return suspects[~real], common
