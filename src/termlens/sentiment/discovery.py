@@ -4,8 +4,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Ints, ranges
-from termlens.sentiment.entries import LATENT, NEGATOR, strings
+from termlens.sentiment.entries import LATENT, NEGATOR
 from termlens.sentiment.finding import Found
+from termlens.sentiment.forms import strings
 from termlens.sentiment.mentions import nouns_of
 from termlens.sentiment.passage import Passage
 from termlens.sentiment.spellings import spellings_of
@@ -25,9 +26,10 @@ def discover(corpus: Corpus, found: Found, most: int) -> list[str]:
     spellings, nouns = spellings_of(corpus), nouns_of(corpus)
     entries, sentences = found.entries, found.sentences
     sample = np.arange(0, len(sentences) - 1, len(corpus.ids) // SAMPLE_TOKENS + 1)
-    text = Passage(corpus, spellings, ranges(sentences[sample], np.diff(sentences)[sample]))
+    text = Passage(corpus, entries, ranges(sentences[sample], np.diff(sentences)[sample]))
     word = spellings.spread(np.arange(len(corpus.kinds)), -1)[text.ids]
-    entry = spellings.lookup(entries.forms, loosely=True)
+    entry = np.full(len(corpus.kinds), -1)
+    entry[corpus.fold] = spellings.entries_of(entries)[:-1]
     in_lexicon = np.append(
         (entries.kind != LATENT) & ((entries.value != 0) | (entries.kind == NEGATOR)), False
     )[entry]

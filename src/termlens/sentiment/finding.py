@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from termlens.core.arrays import BLOCK, Ints, in_parallel, offsets_of, ranges, row_blocks
 from termlens.core.progress import report
 from termlens.sentiment.context import apply_basic_rules, apply_context_rules
-from termlens.sentiment.entries import Entries, compile_lexicon, forms_of, index_in
+from termlens.sentiment.entries import Entries, compile_lexicon
+from termlens.sentiment.forms import forms_of, index_in
 from termlens.sentiment.hits import Hits
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.passage import Passage
@@ -21,7 +22,7 @@ from termlens.text.matching import positions_of
 from termlens.text.tokens import SENTENCE
 
 PASSAGE_TOKENS = 2 * BLOCK
-PASSAGES_PER_REPORT = 16
+PASSAGES_PER_REPORT = 32
 
 
 @dataclass(frozen=True)
@@ -29,88 +30,80 @@ class Found:
     """A corpus's phrases, and what they were found with."""
 
     entries: Entries
-    context: bool
     phrases: Phrases
     sentences: Ints  # where each sentence of the corpus starts, and then where the last ends
 
 
-_latest: "WeakKeyDictionary[Corpus, Found]" = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Corpus, Found] = WeakKeyDictionary()
 
 
 def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
     entries = compile_lexicon(lexicon, corpus.language, context)
-    earlier = _latest.get(corpus)
-    if earlier is not None and (earlier.context, earlier.entries.base) == (context, entries.base):
-        found = earlier if earlier.entries is entries else _update(corpus, earlier, entries)
-    else:
+    found = _latest.get(corpus)
+    if found is None or found.entries.layers[-1] is not entries.layers[-1]:
         ends = np.flatnonzero(corpus.marks & SENTENCE != 0)
         sentences = np.concatenate([[0], ends + 1], dtype=np.int32)
-        found = Found(entries, context, _score(corpus, entries, context, sentences), sentences)
+        parts = row_blocks(sentences, PASSAGE_TOKENS)
+        passages = [slice(sentences[part.start], sentences[part.stop]) for part in parts]
+        found = Found(entries, _score(corpus, entries, passages), sentences)
+    elif found.entries is not entries:
+        found = _update(corpus, found, entries)
     _latest[corpus] = found
     return found
 
 
-def _score(
-    corpus: Corpus, entries: Entries, context: bool, sentences: Ints, only: Ints | None = None
-) -> Phrases:
-    """The phrases of all sentences, or of ``only`` those with some numbers."""
-    spellings = spellings_of(corpus)
-    of_spelling = spellings.spread(spellings.lookup(entries.forms, loosely=context), -1)
-    words = spellings.spread(entries.trie.number(spellings.words), 0)
-    lengths = None if only is None else sentences[only + 1] - sentences[only]
+def _score(corpus: Corpus, entries: Entries, passages: list[slice] | list[Ints]) -> Phrases:
+    of_spelling = spellings_of(corpus).entries_of(entries)
 
-    def score(part: slice) -> Phrases:
-        tokens: slice | Ints = slice(sentences[part.start], sentences[part.stop])
-        if only is not None and lengths is not None:
-            tokens = ranges(sentences[only[part]], lengths[part])
-        hits = Hits(Passage(corpus, spellings, tokens), entries, of_spelling, words)
-        (apply_context_rules if context else apply_basic_rules)(hits)
+    def score(tokens: slice | Ints) -> Phrases:
+        hits = Hits(Passage(corpus, entries, tokens), of_spelling)
+        (apply_context_rules if entries.context else apply_basic_rules)(hits)
         return hits.phrases()
 
-    parts = row_blocks(sentences if lengths is None else offsets_of(lengths), PASSAGE_TOKENS)
     scored: list[Phrases] = []
-    for done in range(0, len(parts), PASSAGES_PER_REPORT):
-        report("Scoring sentiment…", done / len(parts))
-        scored += in_parallel(score, parts[done : done + PASSAGES_PER_REPORT])
+    for done in range(0, len(passages), PASSAGES_PER_REPORT):
+        report("Scoring sentiment…", done / len(passages))
+        scored += in_parallel(score, passages[done : done + PASSAGES_PER_REPORT])
     return Phrases.join(scored)
 
 
 def _update(corpus: Corpus, earlier: Found, entries: Entries) -> Found:
-    old, sentences = earlier.entries, earlier.sentences
-    now = index_in(old.terms, entries.terms)
+    now, changed = _compare(earlier.entries, entries)
+    places = _places(corpus, changed).astype(np.int32)
+    touched = np.searchsorted(earlier.sentences, places, "right") - 1
+    touched = touched[np.diff(touched, prepend=-1) > 0]
+    starts, stops = earlier.sentences[touched], earlier.sentences[touched + 1]
+    parts = row_blocks(offsets_of(stops - starts), PASSAGE_TOKENS)
+    redone = _score(corpus, entries, [ranges(starts[p], stops[p] - starts[p]) for p in parts])
+    phrases = replace(earlier.phrases, entry=now.take(earlier.phrases.entry))
+    return Found(entries, phrases.splice(starts, stops, redone), earlier.sentences)
+
+
+def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:
+    """The new number of each old entry (-1 for none), and the terms that differ."""
+    shared = new.layers[0].first if len(new.layers) > 1 else len(new.terms)
+    added = index_in(old.terms[shared:], new.terms[shared:])
+    now = np.concatenate(
+        [np.arange(shared), np.where(added < 0, -1, added + shared)], dtype=np.int32
+    )
     same = now >= 0
     for column in ("kind", "value", "own"):
-        same[same] = getattr(old, column)[same] == getattr(entries, column)[now[same]]
-    fresh = np.ones(len(entries.terms), bool)
+        same[same] = getattr(old, column)[same] == getattr(new, column)[now[same]]
+    fresh = np.ones(len(new.terms), bool)
     fresh[now[same]] = False
-    changed = pa.concat_arrays([old.terms.filter(~same), entries.terms.filter(fresh)])
-
-    places = _places(corpus, changed, earlier.context).astype(np.int32)
-    touched = np.searchsorted(sentences, places, "right") - 1
-    touched = touched[np.diff(touched, prepend=-1) > 0]
-    redone = _score(corpus, entries, earlier.context, sentences, touched)
-
-    before = replace(earlier.phrases, entry=now.take(earlier.phrases.entry))
-    low, high = (np.searchsorted(before.at, sentences[touched + step]) for step in (0, 1))
-    middle = np.searchsorted(redone.at, sentences[touched]) + len(before)
-    # Runs of phrases, by turns from the untouched sentences and from those that were redone.
-    starts = np.insert(np.append(0, high), np.arange(1, len(high) + 1), middle)
-    stops = np.append(middle, len(before) + len(redone))[1:]
-    stops = np.insert(np.append(low, len(before)), np.arange(1, len(low) + 1), stops)
-    phrases = Phrases.join([before, redone]).take(ranges(starts, stops - starts))
-    return replace(earlier, entries=entries, phrases=phrases)
+    return now, pa.concat_arrays([old.terms.filter(~same), new.terms.filter(fresh)])
 
 
-def _places(corpus: Corpus, terms: pa.Array, loosely: bool) -> Ints:
+def _places(corpus: Corpus, terms: pa.Array) -> Ints:
     """Positions that include one in every match of some terms: those of its rarest word."""
-    forms = forms_of(terms, corpus.language, loosely)
-    wanted = spellings_of(corpus).lookup(forms, loosely) >= 0
+    forms = forms_of(terms, corpus.language, loosely=True)
+    wanted = np.maximum(*spellings_of(corpus).lookup(forms))[:-1] >= 0
     split = pc.split_pattern(forms.strings.filter(pc.match_substring(forms.strings, " ")), " ")
     if len(split):
-        words = np.array([corpus.word_id(word) for word in split.flatten().to_pylist()])
-        bounds = split.offsets.to_numpy()
-        counts = np.append(corpus.word_counts, 0)[words]
-        order = np.lexsort([counts, np.repeat(np.arange(len(split)), np.diff(bounds))])
-        rarest = words[order[bounds[:-1]]]
-        wanted[rarest[rarest >= 0]] = True
-    return positions_of(corpus.ids, wanted[corpus.fold])
+        distinct = pc.unique(split.flatten())
+        numbers = index_in(corpus.word_array, distinct)[corpus.fold] + 1
+        counts = np.bincount(numbers, corpus.spelling_counts, len(distinct) + 1)
+        words, bounds = index_in(split.flatten(), distinct) + 1, split.offsets.to_numpy()
+        order = np.lexsort([counts[words], np.repeat(np.arange(len(split)), np.diff(bounds))])
+        wanted |= np.isin(numbers, words[order[bounds[:-1]]])
+    return positions_of(corpus.ids, wanted)

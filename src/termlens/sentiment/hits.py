@@ -1,15 +1,18 @@
 """The lexicon's terms in a passage, as the rules work on them."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Floats, Ints, Scalar, ranges
-from termlens.sentiment.entries import INTENSIFIER, SENTIMENT, Entries
+from termlens.sentiment.entries import INTENSIFIER, REMOVED, SENTIMENT
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import Passage
 from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.rules import Rule
-from termlens.text.matching import longest_first
+from termlens.sentiment.wordlists import cue_bits
+from termlens.text.matching import Matches, longest_first
 
 MOST_INTENSIFIERS = 4
 
@@ -21,17 +24,19 @@ class Hits:
     the words that changed its score. Only hits that are ``scored`` become phrases.
     """
 
-    def __init__(self, text: Passage, entries: Entries, of_spelling: Ints, words: Ints) -> None:
-        self.text, self.entries = text, entries
-        found = of_spelling.take(text.ids)
-        long = longest_first(entries.trie.find(words.take(text.ids), text.marks), len(found))
+    def __init__(self, text: Passage, of_spelling: Ints) -> None:
+        self.text, self.entries = text, (entries := text.entries)
+        found, long = of_spelling.take(text.ids), _expressions(text)
         found[ranges(long.starts, long.lengths)] = -1
-        found[long.starts] = entries.forms.source[long.which]
+        found[long.starts] = long.which
         self.at: Ints = np.flatnonzero(found >= 0)
+        # How many hits start before each token, with two more entries past the end.
+        gaps = np.diff(self.at, prepend=-1, append=len(found) + 1)
+        self._earlier = np.arange(len(gaps), dtype=np.int32).repeat(gaps)
         self.end = self.at.copy()
-        self.end[np.searchsorted(self.at, long.starts)] += long.lengths - 1
+        self.end[self.before(long.starts)] += long.lengths - 1
         self.first, self.last = self.at.copy(), self.end.copy()
-        self.entry = found.take(self.at)
+        self.entry = found.take(self.at).astype(np.intp)
         self.kind, self.own = entries.kind.take(self.entry), entries.own.take(self.entry)
         self.base = entries.value.take(self.entry)
         self.scored: Bools = (self.kind == SENTIMENT) & (self.base != 0)
@@ -55,14 +60,20 @@ class Hits:
 
     def cued(self, lists: str) -> Ints:
         """The hits whose last word is in some cue lists."""
-        return np.flatnonzero(self.text.has(lists, self.end))
+        return np.flatnonzero(self._cues & cue_bits(lists) != 0)
+
+    @cached_property
+    def _cues(self) -> NDArray[np.uint64]:
+        return self.text.cues.take(self.end)
+
+    def before(self, positions: Ints) -> Ints:
+        """How many hits start before each of some tokens, which is the number of the next."""
+        return self._earlier.take(positions)
 
     def starting_at(self, positions: Ints) -> Ints:
         """The hit that starts at each of some tokens, or -1."""
-        found = np.searchsorted(self.at, positions)
-        return np.where(
-            self.look(self.at, found.clip(max=len(self.at) - 1)) == positions, found, -1
-        )
+        found = self.before(positions)
+        return np.where(self.before(positions + 1) > found, found, -1)
 
     @staticmethod
     def look(column: NDArray[Scalar], which: Ints) -> NDArray[Scalar]:
@@ -73,7 +84,7 @@ class Hits:
 
     def between(self, starts: Ints, ends: Ints) -> Ints:
         """The scored hits that start inside any of some spans of tokens, ends included."""
-        low, high = np.searchsorted(self.at, starts), np.searchsorted(self.at, ends, "right")
+        low, high = self.before(starts), self.before(ends + 1)
         order = np.argsort(low, kind="stable")
         low, high = low[order], np.maximum.accumulate(high[order])
         low[1:] = np.maximum(low[1:], high[:-1])  # spans may overlap; this keeps the work linear
@@ -102,10 +113,21 @@ class Hits:
         first[1:] = np.maximum(first[1:], last[:-1] + 1)
         return Phrases(
             *map(self.text.in_corpus, (at, first, last)),
-            entry=self.entry[keep],
+            entry=self.entry[keep].astype(np.int32),
             base=self.base[keep],
             intensity=self.intensity[keep],
             rules=self.rules[keep],
             score=self.scores(keep),
             weight=self.weight[keep],
         )
+
+
+def _expressions(text: Passage) -> Matches:
+    """The terms of several words, none overlapping, with ``which`` as the entry."""
+    parts = []
+    for layer, found in zip(text.entries.layers, text.matches, strict=True):
+        entry = layer.source.take(found.which)
+        keep = np.flatnonzero(entry >= 0)
+        keep = keep[text.entries.kind.take(entry[keep]) != REMOVED]
+        parts.append(found._replace(which=entry).take(keep))
+    return longest_first(Matches(*map(np.concatenate, zip(*parts, strict=True))), len(text.ids))

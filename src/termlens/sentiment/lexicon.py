@@ -108,20 +108,26 @@ class Lexicon:
 
     def without(self, terms: Iterable[str]) -> "Lexicon":
         """A copy with these terms in no list. Terms that it lacks are ignored."""
-        gone = _checked_terms("terms", terms)
-        scores, factors = self._sentiment.copy(), self._intensifiers.copy()
-        for term in gone:
-            scores.pop(term, None)
-            factors.pop(term, None)
-        return _assemble(scores, factors, self._negators - gone)
+        return self._edited(Lexicon(), _checked_terms("terms", terms))
 
     def _merged(self, other: "Lexicon") -> "Lexicon":
-        rest = self.without(other.terms)
-        return _assemble(
-            rest._sentiment | other._sentiment,
-            rest._intensifiers | other._intensifiers,
-            rest._negators | other._negators,
+        return self._edited(other, frozenset(other.terms))
+
+    def _edited(self, added: "Lexicon", touched: frozenset[str]) -> "Lexicon":
+        scores, factors = self._sentiment.copy(), self._intensifiers.copy()
+        for term in touched:
+            scores.pop(term, None)
+            factors.pop(term, None)
+        scores.update(added._sentiment)
+        edited = _assemble(
+            scores, factors | added._intensifiers, (self._negators - touched) | added._negators
         )
+        # A few edits cannot change the built-in, and only they need be compared with it.
+        if self.base is not None:
+            suspects = touched | self.changes.terms | self.removed
+            if 2 * len(suspects) < len(_load(self.base)._sentiment):
+                vars(edited).update(base=self.base, _suspects=suspects)
+        return edited
 
     @property
     def terms(self) -> set[str]:
@@ -130,7 +136,9 @@ class Lexicon:
 
     def entry(self, term: str) -> tuple[str, float | None] | None:
         """The list that has a term ("sentiment", "intensifier" or "negator"), and its value."""
-        term = fold_term(term)
+        return self._entry(fold_term(term))
+
+    def _entry(self, term: str) -> tuple[str, float | None] | None:
         if term in self._sentiment:
             return "sentiment", self._sentiment[term]
         if term in self._intensifiers:
@@ -161,16 +169,28 @@ class Lexicon:
         if self.base is None:
             return self
         base = _load(self.base)
+        changed = sorted(term for term in self._suspects if self._entry(term) != base._entry(term))
         return _assemble(
-            dict(self._sentiment.items() - base._sentiment.items()),
-            dict(self._intensifiers.items() - base._intensifiers.items()),
-            self._negators - base._negators,
+            {term: self._sentiment[term] for term in changed if term in self._sentiment},
+            {term: self._intensifiers[term] for term in changed if term in self._intensifiers},
+            self._negators.intersection(changed),
         )
 
     @cached_property
     def removed(self) -> frozenset[str]:
         """The built-in's terms that are in none of these lists."""
-        return frozenset(_load(self.base).terms - self.terms if self.base else ())
+        if self.base is None:
+            return frozenset()
+        base = _load(self.base)
+        return frozenset(t for t in self._suspects if base._entry(t) and not self._entry(t))
+
+    @cached_property
+    def _suspects(self) -> frozenset[str]:
+        """Terms that include all those in which this differs from its built-in."""
+        base = _load(self.base)
+        differing = self._sentiment.items() ^ base._sentiment.items()
+        differing |= self._intensifiers.items() ^ base._intensifiers.items()
+        return (self._negators ^ base._negators).union(term for term, _ in differing)
 
     def edits(self) -> LexiconEdits:
         return LexiconEdits(
@@ -216,7 +236,7 @@ class Lexicon:
 
     @cached_property
     def _hash(self) -> int:
-        return hash((frozenset(self._sentiment), sum(map(hash, self._sentiment.values()))))
+        return hash((self.base, len(self), frozenset(self.changes._sentiment.items())))
 
     @property
     def _lists(self) -> tuple[dict[str, float], dict[str, float], frozenset[str]]:
@@ -265,7 +285,7 @@ def _load(name: str) -> Lexicon:
         if term not in factors and term not in negators
     }
     lexicon = _assemble(scores, factors, negators)
-    vars(lexicon).update(base=name, changes=Lexicon(), removed=frozenset())
+    vars(lexicon).update(base=name, _suspects=frozenset())
     return lexicon
 
 

@@ -16,7 +16,6 @@ from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import PAD, Passage
 from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.rules import STRENGTH_FLAG, Rule, rule_factor, rule_weight, strength
-from termlens.sentiment.spellings import spellings_of
 from termlens.text.corpus import Corpus
 from termlens.text.matching import Matches
 from termlens.text.tokens import END, SENTENCE
@@ -74,7 +73,7 @@ def link(corpus: Corpus, found: Found, mentions: Matches) -> Links:
 
 def _rescored(found: Found, which: Ints, nearness: Floats, added: Ints) -> Phrases:
     phrases = found.phrases.take(which)
-    if not found.context:
+    if not found.entries.context:
         return replace(phrases, weight=nearness)
     rules = phrases.rules & ~(sum(rule.bit for rule in WHOLE_TEXT_RULES) | np.uint64(STRENGTH_FLAG))
     rules |= added.astype(np.uint64)
@@ -93,7 +92,7 @@ def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, 
     following = np.minimum(sentence + 1, len(bounds) - 2)
     read = np.union1d(sentence, following)
     tokens = ranges(bounds[read], bounds[read + 1] - bounds[read])
-    text = Passage(corpus, spellings_of(corpus), tokens)
+    text = Passage(corpus, found.entries, tokens)
     depth = _depths(text)
 
     # A row for each mention, and a column for each phrase near it.

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from termlens.core.arrays import Ints, offsets_of, ranges
 from termlens.sentiment.caching import per_corpus
-from termlens.sentiment.entries import strings
+from termlens.sentiment.forms import strings
 from termlens.text import languages
 from termlens.text.cleaning import MERGED
 from termlens.text.corpus import Corpus

@@ -117,7 +117,7 @@ def _negate_by_verb(hits: Hits) -> None:
         reached &= hits.rules[targets] == 0
         ends, targets = ends[reached], targets[reached]
         # In "never fails to please" the verb is itself negated, and the praise stands.
-        verbs = np.maximum(np.searchsorted(hits.at, ends, "right") - 1, 0)
+        verbs = np.maximum(hits.before(ends + 1) - 1, 0)
         standing = (hits.end[verbs] < ends) | (hits.factor[verbs] > 0)
         hits.first[targets[standing]] = ends[standing]
         _reverse(hits, targets[standing])

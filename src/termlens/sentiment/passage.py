@@ -1,26 +1,33 @@
 """A run of whole sentences, with the cue words in it and the reach of its clauses."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints, ranges
-from termlens.sentiment.entries import compile_cues
-from termlens.sentiment.spellings import Spellings
+from termlens.sentiment.entries import Entries
+from termlens.sentiment.spellings import spellings_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.corpus import Corpus
+from termlens.text.matching import Matches
 from termlens.text.tokens import CLAUSE, END, SENTENCE
 
 PAD = 4  # blank tokens at each end, so that a rule may look this far from any word
-COMMON_CUES = "function determiner subject copula"  # too frequent to be worth listing by position
+# Cue lists that are searched for together, in one pass over the tokens.
+FAMILIES = (
+    "and contrast concession clause_opener",
+    "too wish would if hope earlier not_only enough denies_good denies_bad outdone",
+    "more_is_good more_is_bad price big_is_good big_is_bad owed",
+)
 
 
 class Passage:
     """Some tokens of a corpus. Positions count from the start of the padding."""
 
-    def __init__(self, corpus: Corpus, spellings: Spellings, tokens: slice | Ints) -> None:
-        self.spellings, self._tokens = spellings, tokens
+    def __init__(self, corpus: Corpus, entries: Entries, tokens: slice | Ints) -> None:
+        self.spellings, self.entries, self._tokens = spellings_of(corpus), entries, tokens
+        self._listed: dict[str, tuple[Ints, NDArray[np.uint64]]] = {}
         self.ids = _padded(corpus.ids[tokens], len(corpus.fold), np.intp)
         self.marks: NDArray[np.uint8] = _padded(
             corpus.marks[tokens], CLAUSE | SENTENCE | END, np.uint8
@@ -32,24 +39,33 @@ class Passage:
         return self._tokens[positions - PAD].astype(np.int32)
 
     @cached_property
-    def cues(self) -> NDArray[np.uint64]:
-        """The flags of the cue lists that have each token, alone or as part of an expression."""
-        table = compile_cues()
-        cues: NDArray[np.uint64] = self.spellings.cues.take(self.ids)
-        found = table.trie.find(self.spellings.cue_words.take(self.ids), self.marks)
-        flags = np.repeat(table.flags[found.which], found.lengths)
-        np.bitwise_or.at(cues, ranges(found.starts, found.lengths), flags)
-        return cues
+    def matches(self) -> list[Matches]:
+        """The expressions of each layer of the entries. The last layer has the cues as well."""
+        return [
+            layer.trie.find(self.spellings.read(layer).numbers.take(self.ids), self.marks)
+            for layer in self.entries.layers
+        ]
 
     @cached_property
-    def _cued(self) -> tuple[Ints, NDArray[np.uint64]]:
-        positions = np.flatnonzero(self.cues & ~cue_bits(COMMON_CUES) != 0)
-        return positions, self.cues[positions]
+    def cues(self) -> NDArray[np.uint64]:
+        """The flags of the cue lists that have each token, alone or as part of an expression."""
+        cues: NDArray[np.uint64] = self.spellings.cues.take(self.ids)
+        flags = self.entries.layers[-1].cues.take(self.matches[-1].which)
+        cued = np.flatnonzero(flags != 0)
+        found = self.matches[-1].take(cued)
+        np.bitwise_or.at(
+            cues, ranges(found.starts, found.lengths), flags[cued].repeat(found.lengths)
+        )
+        return cues
 
     def find(self, lists: str) -> Ints:
-        """The positions of the words of some cue lists."""
-        positions, cues = self._cued
-        return positions.compress(cues & cue_bits(lists) != 0)
+        """The positions of the words of some cue lists, which must be of one family."""
+        family = _family(lists)
+        if family not in self._listed:
+            positions = np.flatnonzero(self.cues & cue_bits(family) != 0)
+            self._listed[family] = positions, self.cues.take(positions)
+        positions, cues = self._listed[family]
+        return positions.take(np.flatnonzero(cues & cue_bits(lists) != 0))
 
     def has(self, lists: str, positions: Ints) -> Bools:
         flagged: Bools = self.cues.take(positions) & cue_bits(lists) != 0
@@ -91,7 +107,7 @@ class Stretches:
     def __init__(self, is_end: Bools) -> None:
         self._ends = np.flatnonzero(is_end)
         lengths = np.diff(self._ends, prepend=-1)
-        self._numbers = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        self._numbers = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
 
     def number(self, positions: Ints) -> Ints:
         return self._numbers.take(positions)
@@ -108,6 +124,11 @@ class Stretches:
         holding = np.zeros(len(self._ends), bool)
         holding[self.number(cues)] = True
         return holding.take(self.number(positions))
+
+
+@cache
+def _family(lists: str) -> str:
+    return next(family for family in FAMILIES if set(lists.split()) <= set(family.split()))
 
 
 def _padded(values: Ints, blank: int, dtype: type) -> Ints:

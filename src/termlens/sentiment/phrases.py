@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints, in_parallel, ranges
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.rules import STRENGTH_FLAG, rule_factor, rules_in, strength
 
@@ -34,12 +35,38 @@ class Phrases:
         return len(self.at)
 
     def take(self, which: Ints | Bools | slice) -> "Phrases":
-        return Phrases(*(getattr(self, field.name)[which] for field in fields(self)))
+        return Phrases(*(getattr(self, name)[which] for name in _COLUMNS))
+
+    def splice(self, starts: Ints, stops: Ints, others: "Phrases") -> "Phrases":
+        """These phrases with those of some sorted spans of tokens replaced by ``others``."""
+        low, high = np.searchsorted(self.at, starts), np.searchsorted(self.at, stops)
+        if np.array_equal(self.at[ranges(low, high - low)], others.at):
+            source, places = None, ranges(low, high - low)
+        else:
+            counts = np.diff(np.searchsorted(others.at, np.append(starts, stops[-1])))
+            # Each span's new phrases first take the places of whatever follows its start.
+            runs = np.append(0, high)
+            lengths = np.append(low + counts, len(self)) - runs
+            source, places = ranges(runs, lengths), ranges(np.cumsum(lengths)[:-1] - counts, counts)
+
+        def splice(name: str) -> Any:
+            old, new = getattr(self, name), getattr(others, name)
+            if not len(old):
+                return new
+            column = old.copy() if source is None else old.take(source, mode="clip")
+            column[places] = new
+            return column
+
+        return Phrases(*in_parallel(splice, _COLUMNS))
 
     @staticmethod
     def join(parts: "Sequence[Phrases]") -> "Phrases":
-        names = [field.name for field in fields(Phrases)]
-        return Phrases(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+        return Phrases(
+            *(np.concatenate([getattr(part, name) for part in parts]) for name in _COLUMNS)
+        )
+
+
+_COLUMNS = [field.name for field in fields(Phrases)]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -11,8 +11,9 @@ from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.core.inputs import check_choice, check_count, check_weights
 from termlens.sentiment.aggregation import AGGREGATES, combine, ratio, shares, summarise
 from termlens.sentiment.discovery import discover
-from termlens.sentiment.entries import SENTIMENT, index_in, strings
+from termlens.sentiment.entries import SENTIMENT
 from termlens.sentiment.finding import Found, find_phrases
+from termlens.sentiment.forms import index_in, strings
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.links import link
 from termlens.sentiment.mentions import Feature, check_feature, find_mentions
@@ -79,7 +80,7 @@ class SentimentScores:
             aggregate,
             feature,
         )
-        self.rules = "context" if found.context else "basic"
+        self.rules = "context" if found.entries.context else "basic"
         self._found = found
         self.found: Phrases = found.phrases  # the phrases that count, as arrays
         self.mentions: Matches | None = None  # of the feature, as tokens

@@ -3,6 +3,8 @@
 import re
 from itertools import product
 from string import ascii_lowercase
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +12,8 @@ import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.sentiment.caching import per_corpus
-from termlens.sentiment.entries import Forms, compile_cues, index_in, strings
+from termlens.sentiment.entries import REMOVED, Entries
+from termlens.sentiment.forms import Forms, Layer, cue_forms, index_in, strings
 from termlens.sentiment.wordlists import cue_bits, cue_lists
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LONGEST_WORD
@@ -24,6 +27,14 @@ _STRETCH = "|".join(letter * 3 for letter in ascii_lowercase)
 _RUN = re.compile(r"([a-z])\1{2,}")
 _AMOUNT = r"^[^\d.]{0,3}(?P<amount>\d[\d,]{0,20}(?:\.\d{1,9})?|\.\d{1,9})(?:%|m|mn|bn|k|pct)?$"
 _YEAR_OR_QUARTER = r"^(19|20)\d\d$|^[qh]\d"
+
+
+class Reading(NamedTuple):
+    """What each spelling is to a layer of terms."""
+
+    exact: Ints
+    guessed: Ints
+    numbers: Ints  # in its trie
 
 
 class Spellings:
@@ -44,25 +55,41 @@ class Spellings:
         self.shape[:-1][np.asarray(pc.utf8_is_upper(written)) & long] |= CAPITALS
         self.shape[:-1][np.asarray(pc.utf8_is_title(written)) & long] |= TITLE
 
-        cues = compile_cues()
-        flags = cues.flags[index_in(self.words, cues.strings)]
+        cues, flags = cue_forms()
+        flags = flags[index_in(self.words, cues)]
         flags[corpus.kinds != WORD] |= cue_bits("function")
         self.cues = self.spread(flags * np.uint64(self.english), 0)
-        self.cue_words = self.spread(cues.trie.number(self.words) * self.english, 0)
+        self._readings: WeakKeyDictionary[Layer, Reading] = WeakKeyDictionary()
 
     def spread(self, by_word: Ints, blank: int) -> Ints:
         """Values for each word as values for each spelling."""
         return np.append(by_word[self._fold], by_word.dtype.type(blank))
 
-    def lookup(self, forms: Forms, loosely: bool) -> Ints:
-        """The term that each word is, or -1. ``loosely`` reads "goooood" as "good"."""
-        found = forms.lookup(self.words).astype(np.int32)
-        if loosely:
-            words, guesses = self._guesses
-            guessed = forms.lookup(guesses)
-            useful = np.flatnonzero((guessed >= 0) & (found[words] < 0))[::-1]
-            found[words[useful]] = guessed[useful]
-        return found
+    def read(self, layer: Layer) -> Reading:
+        if layer not in self._readings:
+            numbers = self.spread(layer.trie.number(self.words), 0)
+            self._readings[layer] = Reading(*self.lookup(layer.forms), numbers)
+        return self._readings[layer]
+
+    def lookup(self, forms: Forms) -> tuple[Ints, Ints]:
+        """The term that each spelling is, or -1, and the term that it may stand for."""
+        words, guesses = self._guesses
+        found = forms.lookup(pa.concat_arrays([self.words, guesses])).astype(np.int32)
+        exact, terms = np.split(found, [len(self.words)])
+        useful = np.flatnonzero(terms >= 0)[::-1]
+        guessed = np.full_like(exact, -1)
+        guessed[words[useful]] = terms[useful]
+        return self.spread(exact, -1), self.spread(guessed, -1)
+
+    def entries_of(self, entries: Entries) -> Ints:
+        """The entry of each spelling, or -1. The context rules read "goooood" as "good"."""
+        readings = [self.read(layer) for layer in entries.layers]
+        choices = [reading.exact for reading in readings]
+        choices += [reading.guessed for reading in readings if entries.context]
+        found = choices.pop()
+        while choices:
+            found = np.where(choices[-1] >= 0, choices.pop(), found)
+        return np.where(np.append(entries.kind, REMOVED)[found] == REMOVED, np.int32(-1), found)
 
     def amounts(self, ids: Ints) -> Floats:
         """The sum of money or other amount that some spellings state; NaN for years and words."""

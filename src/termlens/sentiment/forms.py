@@ -1,0 +1,119 @@
+"""The ways in which a lexicon's terms and the rules' cues may be written, ready to be matched."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from termlens.core.arrays import Ints
+from termlens.sentiment import wordlists
+from termlens.sentiment.trie import Trie
+from termlens.text.tokens import words_of
+
+_PLAIN = r"^[a-z]+([ -][a-z]+)*$"
+_HAS_NOT = r"\b(can)?not\b"
+_CONTRACTIONS = [
+    ("can't", "cant", "cannot", "can not"),
+    ("won't", "wont", "will not"),
+    *(
+        (f"{verb}n't", f"{verb}nt", f"{verb} not")
+        for verb in re.split(" ", "do does did is are was were has have had could would should")
+    ),
+]
+_SPELLINGS_OF = {spelling: group for group in _CONTRACTIONS for spelling in group}
+_CONTRACTION = re.compile(rf"\b({'|'.join(_SPELLINGS_OF)})\b")
+
+
+@dataclass(frozen=True)
+class Forms:
+    """The ways in which some terms may be written, as folded words with a space between.
+
+    ``source`` is the term of each form. Where two terms share a form, the first one has it.
+    """
+
+    strings: pa.Array
+    source: Ints
+
+    def lookup(self, words: pa.Array) -> Ints:
+        """The term that each word is a form of, or -1."""
+        return np.append(self.source, -1)[index_in(words, self.strings)]
+
+
+class Layer:
+    """Some terms, numbered from ``first``, and optionally the cues, to be found in one pass.
+
+    ``source`` and ``cues`` give the term (or -1) and the cue flags of each match of ``trie``.
+    """
+
+    def __init__(self, forms: Forms, first: int, with_cues: bool) -> None:
+        self.first = first
+        self.forms = Forms(forms.strings, forms.source + first)
+        spaced = np.flatnonzero(pc.match_substring(forms.strings, " "))
+        cues, flags = cue_forms()
+        texts = pa.concat_arrays([forms.strings.take(spaced), cues if with_cues else cues[:0]])
+        self.trie = Trie(texts)
+        self.source = np.full(len(texts), -1, np.int32)
+        self.source[: len(spaced)] = self.forms.source[spaced]
+        self.cues = flags[index_in(texts, cues)] * np.uint64(with_cues)
+
+
+def strings(items: Iterable[str]) -> pa.Array:
+    return pa.array(list(items), pa.large_string())
+
+
+def index_in(words: pa.Array, among: pa.Array) -> Ints:
+    found: Ints = pc.index_in(words, among).fill_null(-1).to_numpy()
+    return found
+
+
+def forms_of(terms: pa.Array, language: str, loosely: bool) -> Forms:
+    """Terms as a corpus would hold them; ``loosely`` adds hyphenated and contracted spellings."""
+    plain = np.asarray(pc.match_substring_regex(terms, _PLAIN))
+    if language == "fr":  # where a hyphen may part two words
+        plain = plain & ~np.asarray(pc.match_substring(terms, "-"))
+    odd = np.flatnonzero(~plain | np.asarray(pc.match_substring_regex(terms, _HAS_NOT)))
+    written = [
+        (rank, term, form, row)
+        for row, term in zip(odd.tolist(), terms.take(odd).to_pylist(), strict=True)
+        for rank, form in _written_forms(term, language, loosely)
+    ]
+    _, _, forms, rows = zip(*sorted(written), strict=True) if written else ((), (), (), ())
+    texts = pa.concat_arrays([terms.filter(plain), strings(list(forms))])
+    source = np.concatenate([np.flatnonzero(plain), np.array(rows, np.intp)])
+    if not loosely:
+        return Forms(texts, source)
+    spaced = np.flatnonzero(pc.match_substring(texts, " "))
+    hyphenated = pc.replace_substring(texts.take(spaced), " ", "-")
+    return Forms(pa.concat_arrays([texts, hyphenated]), np.concatenate([source, source[spaced]]))
+
+
+@lru_cache(maxsize=1 << 16)
+def _written_forms(term: str, language: str, loosely: bool) -> tuple[tuple[int, str], ...]:
+    """A term's forms, each with a rank: 0 if it is the term itself."""
+    form = " ".join(word for piece in term.split(" ") for word in words_of(piece, language))
+    # An emoticon that the tokeniser does not know, such as "d:" or "8)", must not match a letter.
+    if form != term and len(form) < 3:
+        return ()
+    exact = (int(form != term), form)
+    found = _CONTRACTION.search(form) if loosely and " " in form else None
+    if found is None:
+        return (exact,)
+    before, after = form[: found.start()], form[found.end() :]
+    return exact, *((2, before + other + after) for other in _SPELLINGS_OF[found[0]])
+
+
+@cache
+def cue_forms() -> tuple[pa.Array, NDArray[np.uint64]]:
+    """The distinct forms of the cues, and the lists that have each as flags, with a last 0."""
+    lists = wordlists.cue_lists()
+    bits = np.repeat([wordlists.cue_bits(name) for name in lists], [*map(len, lists.values())])
+    forms = forms_of(strings([cue for cues in lists.values() for cue in cues]), "en", loosely=True)
+    distinct = pc.dictionary_encode(forms.strings)
+    flags = np.zeros(len(distinct.dictionary) + 1, np.uint64)
+    np.bitwise_or.at(flags, distinct.indices.to_numpy(), bits[forms.source])
+    return distinct.dictionary, flags
