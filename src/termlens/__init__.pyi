@@ -38,3 +38,5 @@ from .text.phrases import suggest_phrases as suggest_phrases
 from .text.spelling import suggest_spellings as suggest_spellings
 from .compare.changes import changing_terms as changing_terms
 from .compare.changes import explain_change as explain_change
+from .widgets.explorer import Explorer as Explorer
+from .widgets.explorer import explorer as explorer

@@ -1,0 +1,29 @@
+// Builds the three files that the Python package serves: a small loader, the app, and Plotly.
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+
+const out = new URL("../src/termlens/widgets/static/", import.meta.url);
+mkdirSync(out, { recursive: true });
+
+/** Each file is replaced whole, so a running kernel never reads half of one. */
+function write(name, bytes) {
+  const draft = new URL(`${name}.${process.pid}`, out);
+  writeFileSync(draft, bytes);
+  renameSync(draft, new URL(name, out));
+}
+
+function bundle(entry) {
+  const options = { bundle: true, minify: true, format: "esm", target: "es2022", write: false };
+  const files = buildSync({ ...options, entryPoints: [entry], outdir: "out" }).outputFiles;
+  return (ending) => files.find((file) => file.path.endsWith(ending)).text;
+}
+
+const app = bundle("src/app.tsx");
+const plotly = readFileSync("node_modules/plotly.js-cartesian-dist-min/plotly-cartesian.min.js");
+// Given a `module`, Plotly exports itself there and leaves the page's globals alone.
+const asModule = `const module={exports:{}},exports=module.exports;${plotly}\nexport default module.exports;`;
+
+write("loader.js", bundle("src/loader.ts")(".js"));
+write("app.js.gz", gzipSync(`${app(".js")}\nexport const css=${JSON.stringify(app(".css"))};`));
+write("plotly.js.gz", gzipSync(asModule));

@@ -1,0 +1,38 @@
+import type { RenderProps } from "@anywidget/types";
+import { render } from "preact";
+import { Host, type HostValue, type PanelName } from "./kernel/host";
+import { Link } from "./kernel/link";
+import { Root } from "./panels";
+import "./styles/theme.css";
+import "./styles/controls.css";
+import "./styles/layout.css";
+
+export async function mount(
+  { model, el, host }: RenderProps,
+  css: string,
+  loadPlotly: () => Promise<unknown>,
+) {
+  const style = document.getElementById("termlens-style") ?? document.createElement("style");
+  if (style.textContent !== css) {
+    Object.assign(style, { id: "termlens-style", textContent: css });
+    document.head.append(style);
+  }
+  const refs = Object.entries<string>(model.get("peers"));
+  const links = await Promise.all(
+    refs.map(async ([name, ref]) => [name, new Link(await host.getModel(ref))] as const),
+  );
+  const value: HostValue = {
+    links: Object.fromEntries(links) as HostValue["links"],
+    editable: model.get("editable"),
+    loadPlotly,
+  };
+  el.style.minWidth = "0";
+  el.style.flex = "1 1 auto";
+  render(
+    <Host.Provider value={value}>
+      <Root name={model.get("kind") as PanelName | "explorer"} />
+    </Host.Provider>,
+    el,
+  );
+  return () => render(null, el);
+}

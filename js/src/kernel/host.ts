@@ -1,0 +1,33 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Link } from "./link";
+
+export type PanelName =
+  | "documents"
+  | "terms"
+  | "sentiment"
+  | "lexicon"
+  | "features"
+  | "drivers"
+  | "topics"
+  | "codes"
+  | "compare"
+  | "toolbar"
+  | "filters"
+  | "share"
+  | "project";
+
+/** What every view of one explorer shares. */
+export interface HostValue {
+  links: Record<PanelName, Link>;
+  editable: boolean;
+  loadPlotly: () => Promise<unknown>;
+}
+
+export const Host = createContext<HostValue | null>(null);
+
+export function useHost(): HostValue {
+  const host = useContext(Host);
+  if (!host) throw new Error("A termlens component was drawn outside its widget.");
+  return host;
+}

@@ -1,0 +1,102 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useMemo, useReducer, useState } from "preact/hooks";
+import { type PanelName, useHost } from "./host";
+import { CancelledError, type Progress, type Status } from "./link";
+
+/**
+ * Call an `@action` in the kernel. A failure is shown in this panel's frame and gives `undefined`;
+ * an action that returns nothing gives `null`.
+ */
+export type Send = <Result = null>(action: string, args?: object) => Promise<Result | undefined>;
+
+export interface Panel<Options = object> {
+  name: PanelName;
+  editable: boolean;
+  status: Status;
+  send: Send;
+  /** As `send`, but to another panel of the same explorer. */
+  to: (name: PanelName) => Send;
+  setOptions: (changes: Partial<Options>) => void;
+  /** Show a passing message, such as what an edit did. */
+  notify: (message: string) => void;
+}
+
+/** `content` is what the Python twin's `render` returned, with its options. */
+export interface PanelProps<Content = object, Options = object> {
+  panel: Panel<Options>;
+  content: Content & { options: Options };
+}
+
+export interface Task extends Progress {
+  cancel: () => void;
+}
+
+export const CurrentPanel = createContext<Panel | null>(null);
+
+/** The panel that a component is drawn in. */
+export function usePanel<Options = object>(): Panel<Options> {
+  const panel = useContext(CurrentPanel);
+  if (!panel) throw new Error("A termlens component was drawn outside a panel.");
+  return panel as Panel<Options>;
+}
+
+/** Follow a panel in the kernel for as long as the calling component is on the page. */
+export function useWatched(name: PanelName) {
+  const { links, editable } = useHost();
+  const link = links[name];
+  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  const [error, setError] = useState<string | null>(null);
+  const [notice, notify] = useState<string | null>(null);
+  const [task, setTask] = useState<Task | null>(null);
+
+  useEffect(() => {
+    const watch = () => link.tell("watch", { version: link.status.version });
+    const unsubscribe = link.subscribe(() => {
+      redraw();
+      if (link.status.phase !== "working") watch();
+    });
+    watch();
+    redraw();
+    return () => {
+      unsubscribe();
+      link.tell("unwatch");
+    };
+  }, [link]);
+
+  const requests = useMemo(() => {
+    const to =
+      (target: PanelName): Send =>
+      async <Result>(action: string, args: object = {}) => {
+        const cancel = () => links[target].tell("cancel");
+        let reported = false;
+        setError(null);
+        try {
+          return (await links[target].request(action, args, (progress) => {
+            reported = true;
+            setTask({ ...progress, cancel });
+          })) as Result;
+        } catch (failure) {
+          if (!(failure instanceof CancelledError)) setError((failure as Error).message);
+          return undefined;
+        } finally {
+          if (reported) setTask(null);
+        }
+      };
+    const setOptions = (changes: object) => void to(name)("set_options", { changes });
+    return { to, send: to(name), setOptions };
+  }, [links, name]);
+
+  const panel: Panel = { name, editable, status: link.status, notify, ...requests };
+  return { panel, content: link.content, error, setError, notice, notify, task };
+}
+
+/** Whether the kernel is there. Nothing tells a widget when it dies, so this keeps asking. */
+export function useAlive(): boolean {
+  const link = useHost().links.toolbar;
+  const [alive, setAlive] = useState(true);
+  useEffect(() => {
+    const timer = setInterval(() => setAlive(link.alive), 500);
+    return () => clearInterval(timer);
+  }, [link]);
+  return alive;
+}

@@ -1,0 +1,5 @@
+import type { PanelProps } from "../kernel/panel";
+
+export function Compare(_: PanelProps) {
+  return null;
+}

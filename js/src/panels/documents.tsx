@@ -1,0 +1,208 @@
+import type { ComponentType } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { PanelProps } from "../kernel/panel";
+import { Bar, Button, NumberInput, Pager, Select } from "../ui/controls";
+import { count, plural, score, tone } from "../ui/format";
+import { Empty, Note } from "../ui/frame";
+import { Explained } from "../ui/popover";
+import { CodesLens } from "./codes";
+import { type Passage, type Pick, Text } from "./documents/text";
+import { WordMenu } from "./documents/word-menu";
+import { DriversLens } from "./drivers";
+import "./documents/documents.css";
+
+interface Document {
+  row: number;
+  score: number | null;
+  steps: string[];
+  caption: string;
+  detail: unknown;
+  passages: Passage[];
+  words: number;
+  matches: number;
+}
+
+interface Content {
+  documents: Document[];
+  total: number;
+  page: number;
+  size: number;
+  readingPage: number;
+  ranked: boolean;
+  filters: string[];
+  unscored: string | null;
+  lens: string | null;
+  marks: "sentiment" | "contribution" | null;
+  strata: string[];
+}
+
+interface Options {
+  order: "auto" | "negative" | "positive" | "table" | "random";
+  seed: number;
+  strata: string | null;
+  page: number;
+  opened: number | null;
+  opened_at: number;
+}
+
+type Props = PanelProps<Content, Options>;
+
+/** What another panel draws under each document, from its lens's `details`. */
+export interface LensProps<Detail> {
+  row: number;
+  detail: Detail;
+}
+
+const LENSES: Record<string, ComponentType<LensProps<never>>> = {
+  codes: CodesLens,
+  drivers: DriversLens,
+};
+
+export function Documents(props: Props) {
+  const { panel, content } = props;
+  const { documents, options, filters } = content;
+  const [pick, setPick] = useState<Pick | null>(null);
+  const list = useRef<HTMLDivElement>(null);
+  const listing = JSON.stringify([content.page, filters, options.order, options.seed]);
+  useEffect(() => {
+    if (listing) list.current?.scrollTo(0, 0);
+  }, [listing]);
+
+  return (
+    <>
+      <Ordering {...props} />
+      {content.unscored && <Note>{content.unscored}</Note>}
+      {content.marks === "contribution" && (
+        <div class="tl-muted">Highlights show what each word adds to the prediction.</div>
+      )}
+      <div ref={list} class="tl-documents">
+        {documents.map((document) => (
+          <Card key={document.row} {...props} document={document} onPick={setPick} />
+        ))}
+        {documents.length === 0 && filters.length > 0 && (
+          <Empty>
+            No documents match {filters.join(" and ")}.
+            <Button onClick={() => panel.to("toolbar")("clear_selection")}>Clear selection</Button>
+          </Empty>
+        )}
+        {documents.length === 0 && filters.length === 0 && (
+          <Empty>No row has any text in this column. Choose another under Columns.</Empty>
+        )}
+      </div>
+      {pick && (
+        <WordMenu
+          key={pick.text}
+          pick={pick}
+          onClose={() => setPick((now) => (now === pick ? null : now))}
+        />
+      )}
+    </>
+  );
+}
+
+function Ordering({ panel, content }: Props) {
+  const { order, seed, strata } = content.options;
+  const set = (changes: Partial<Options>) => panel.setOptions({ ...changes, page: 0 });
+  return (
+    <Bar>
+      <Select
+        label="Order"
+        quiet
+        value={order === "negative" && !content.ranked ? "auto" : order}
+        choices={[
+          ...(content.ranked ? ([["auto", "Best match first"]] as const) : []),
+          [content.ranked ? "negative" : "auto", "Most negative first"],
+          ["positive", "Most positive first"],
+          ["table", "In table order"],
+          ["random", "In random order"],
+        ]}
+        onChange={(order) => set({ order })}
+      />
+      {order === "random" && (
+        <>
+          <NumberInput
+            label="Seed"
+            value={seed}
+            min={0}
+            max={1e9}
+            onChange={(seed) => set({ seed })}
+          />
+          <Select
+            label="Stratify by"
+            value={strata}
+            choices={[[null, "Nothing"], ...content.strata]}
+            onChange={(strata) => set({ strata })}
+          />
+        </>
+      )}
+      <span class="tl-spacer" />
+      <Pager {...content} onPage={(page) => panel.setOptions({ page })} />
+    </Bar>
+  );
+}
+
+function Card(props: Props & { document: Document; onPick: (pick: Pick) => void }) {
+  const { panel, content, document } = props;
+  const { row, passages, words, matches } = document;
+  const [cells, setCells] = useState<[string, string][] | undefined>();
+  const opened = content.options.opened === row;
+  const cut = passages.length > 1 || passages[0]?.start !== 0 || passages[0].stop < words;
+  const Lens = LENSES[content.lens ?? ""] as ComponentType<LensProps<unknown>> | undefined;
+  return (
+    <article class="tl-document" data-row={row} aria-label={`Row ${count(row + 1)}`}>
+      <div class={`tl-score ${tone(document.score)}`}>
+        {!content.unscored && (
+          <Explained lines={document.steps}>
+            {document.score === null ? "none" : score(Math.round(document.score))}
+          </Explained>
+        )}
+      </div>
+      <div class="tl-body">
+        <Text passages={passages} words={words} onPick={props.onPick} />
+        {opened && words > content.readingPage && (
+          <Pager
+            page={Math.floor(content.options.opened_at / content.readingPage)}
+            size={content.readingPage}
+            total={words}
+            onPage={(page) => panel.setOptions({ opened_at: page * content.readingPage })}
+          />
+        )}
+        <div class="tl-about">
+          {document.caption && <span>{document.caption}</span>}
+          {cut && matches > 0 && (
+            <span>{matches === 1 ? "1 match" : `${count(matches)} matches`}</span>
+          )}
+          {(cut || opened) && (
+            <Button
+              look="quiet"
+              onClick={() => panel.setOptions({ opened: opened ? null : row, opened_at: 0 })}
+            >
+              {opened ? "Show less" : `Show all ${plural(words, "word")}`}
+            </Button>
+          )}
+          <Button
+            look="quiet"
+            pressed={!!cells}
+            onClick={async () => setCells(cells ? undefined : await panel.send("row", { row }))}
+          >
+            Other columns
+          </Button>
+          <Button look="quiet" onClick={() => panel.to("topics")("more_like_this", { row })}>
+            More like this
+          </Button>
+        </div>
+        {cells && (
+          <dl class="tl-cells">
+            {[["Row", count(row + 1)], ...cells].map(([name, value]) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
+        {Lens && document.detail !== null && <Lens row={row} detail={document.detail} />}
+      </div>
+    </article>
+  );
+}

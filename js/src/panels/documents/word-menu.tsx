@@ -1,0 +1,133 @@
+import { useEffect, useState } from "preact/hooks";
+import type { PanelName } from "../../kernel/host";
+import { usePanel } from "../../kernel/panel";
+import { Bar, Button } from "../../ui/controls";
+import { score, tone } from "../../ui/format";
+import { Popover } from "../../ui/popover";
+import type { Pick } from "./text";
+
+type List = "sentiment" | "intensifier" | "negator";
+
+interface Entry {
+  term: string;
+  words: number;
+  list: List | null;
+  value: number | null;
+}
+
+const SCORES = [-90, -60, -30, 30, 60, 90];
+const USUAL_FACTOR = 1.3;
+
+function standing({ list, value }: Entry): string {
+  if (list === "sentiment") return `scores ${score(value ?? 0)}`;
+  if (list === "intensifier") return `intensifies × ${value}`;
+  return list === "negator" ? "is a negator" : "is not in the lexicon";
+}
+
+/** What can be done with the words picked in a document. */
+export function WordMenu({ pick, onClose }: { pick: Pick; onClose: () => void }) {
+  const { send, to, notify, editable } = usePanel();
+  const [entry, setEntry] = useState<Entry>();
+  useEffect(() => {
+    send<Entry>("describe", { text: pick.text }).then(setEntry);
+  }, [pick, send]);
+  if (!entry) return null;
+
+  const { term } = entry;
+  const act = (panel: PanelName, action: string, args: object) => {
+    onClose();
+    return to(panel)(action, args);
+  };
+  const setList = async (list: List | null, value: number | null = null) => {
+    if ((await act("lexicon", "set_entry", { term, list, value })) === undefined) return;
+    const effect = await to("lexicon")<string>("last_effect");
+    if (effect) notify(effect);
+  };
+  return (
+    <Popover anchor={pick.anchor} label={`Edit ${term}`} onClose={onClose}>
+      <div class="tl-word-menu">
+        <div>
+          <strong>{term}</strong> <span class="tl-muted">{standing(entry)}</span>
+        </div>
+        {editable && (
+          <>
+            <Bar>
+              {SCORES.map((value) => (
+                <Button key={value} onClick={() => setList("sentiment", value)}>
+                  <span class={tone(value)}>{score(value)}</span>
+                </Button>
+              ))}
+            </Bar>
+            <Bar>
+              <ValueForm
+                label="Score"
+                limits={[-100, 100]}
+                start={entry.list === "sentiment" ? entry.value : null}
+                onSubmit={(value) => setList("sentiment", value)}
+              />
+              <ValueForm
+                label="Intensifier"
+                limits={[0, 10]}
+                start={entry.list === "intensifier" ? entry.value : USUAL_FACTOR}
+                onSubmit={(value) => setList("intensifier", value)}
+              />
+            </Bar>
+            <Bar>
+              <Button onClick={() => setList("negator")}>Negator</Button>
+              {entry.list && <Button onClick={() => setList(null)}>Remove</Button>}
+              <Button onClick={() => act("terms", "add_stop_words", { terms: [term] })}>
+                Stop word
+              </Button>
+              {entry.words > 1 && (
+                <Button onClick={() => act("terms", "add_phrases", { terms: [term] })}>
+                  Phrase
+                </Button>
+              )}
+            </Bar>
+          </>
+        )}
+        <Bar>
+          <Button look="link" onClick={() => act("toolbar", "select_term", { term })}>
+            Documents with it
+          </Button>
+          <Button look="link" onClick={() => act("toolbar", "select_feature", { feature: term })}>
+            Sentiment about it
+          </Button>
+        </Bar>
+      </div>
+    </Popover>
+  );
+}
+
+interface ValueFormProps {
+  label: string;
+  limits: [number, number];
+  start: number | null;
+  onSubmit: (value: number) => void;
+}
+
+function ValueForm({ label, limits: [min, max], start, onSubmit }: ValueFormProps) {
+  return (
+    <form
+      class="tl-field"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit(Number(new FormData(event.currentTarget).get("value")));
+      }}
+    >
+      <input
+        name="value"
+        type="number"
+        aria-label={`${label} value`}
+        required
+        step="any"
+        min={min}
+        max={max}
+        defaultValue={start ?? ""}
+      />
+      <button type="submit" class="tl-button">
+        {label}
+      </button>
+    </form>
+  );
+}

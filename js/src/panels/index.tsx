@@ -1,0 +1,80 @@
+import { useState } from "preact/hooks";
+import type { PanelName } from "../kernel/host";
+import { useAlive } from "../kernel/panel";
+import { Tabs } from "../ui/controls";
+import { Frame, Problem } from "../ui/frame";
+import { Codes } from "./codes";
+import { Compare } from "./compare";
+import { Documents } from "./documents";
+import { Drivers } from "./drivers";
+import { Features } from "./features";
+import { Filters } from "./filters";
+import { Lexicon } from "./lexicon";
+import { Project } from "./project";
+import { Sentiment } from "./sentiment";
+import { Share } from "./share";
+import { Terms } from "./terms";
+import { Selection, Toolbar } from "./toolbar";
+import { Topics } from "./topics";
+
+const VIEWS = {
+  documents: Documents,
+  terms: Terms,
+  sentiment: Sentiment,
+  lexicon: Lexicon,
+  features: Features,
+  drivers: Drivers,
+  topics: Topics,
+  codes: Codes,
+  compare: Compare,
+  toolbar: Toolbar,
+  filters: Filters,
+  share: Share,
+  project: Project,
+};
+
+const TABS = [
+  ["terms", "Terms"],
+  ["sentiment", "Sentiment"],
+  ["lexicon", "Lexicon"],
+  ["features", "Features"],
+  ["drivers", "Drivers"],
+  ["topics", "Topics"],
+  ["codes", "Codes"],
+  ["compare", "Compare"],
+] as const;
+
+const STOPPED =
+  "The kernel has stopped or is not connected. Run the cell again, or reload the app.";
+
+export function Root({ name }: { name: PanelName | "explorer" }) {
+  const alive = useAlive();
+  const tall = name === "explorer" || name === "documents";
+  return (
+    <div
+      class={`termlens ${tall ? "tl-tall" : ""} ${alive ? "" : "tl-stopped"} tex2jax_ignore mathjax_ignore`}
+      data-lm-suppress-shortcuts="true"
+    >
+      {!alive && <Problem message={STOPPED} />}
+      {name === "documents" && <Frame name="toolbar" view={Selection} bare />}
+      {name === "explorer" ? <Explorer /> : <Frame name={name} view={VIEWS[name]} />}
+    </div>
+  );
+}
+
+function Explorer() {
+  const [tab, setTab] = useState<(typeof TABS)[number][0]>("terms");
+  return (
+    <>
+      <Frame name="project" view={Project} bare />
+      <Frame name="toolbar" view={Toolbar} bare />
+      <div class="tl-columns">
+        <div class="tl-left">
+          <Tabs main label="Panels" value={tab} choices={TABS} onChange={setTab} />
+          <Frame key={tab} name={tab} view={VIEWS[tab]} />
+        </div>
+        <Frame name="documents" view={Documents} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,5 @@
+import type { PanelProps } from "../kernel/panel";
+
+export function Project(_: PanelProps) {
+  return null;
+}

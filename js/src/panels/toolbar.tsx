@@ -1,0 +1,189 @@
+import type { ComponentChildren } from "preact";
+import type { PanelProps } from "../kernel/panel";
+import { Bar, Button, Select, TextInput } from "../ui/controls";
+import { count } from "../ui/format";
+import { Frame, Problem } from "../ui/frame";
+import { Menu } from "../ui/popover";
+import { Filters } from "./filters";
+import { Share } from "./share";
+
+type Role = "text" | "outcome" | "date" | "by" | "weight" | "id" | "rating";
+type Kind = "text" | "category" | "number" | "date";
+
+interface Content {
+  rows: number;
+  documents: number;
+  selected?: number;
+  weighted?: number;
+  problem?: string;
+  search: string;
+  chips: { slot: string; label: string }[];
+  roles: Record<Role, string | null>;
+  questions: string[];
+  kinds: Record<string, Kind>;
+  language: string;
+  languages: Record<string, string>;
+  note: string | null;
+  done: string[];
+  undone: string[];
+}
+
+type Props = PanelProps<Content>;
+
+const ROLES: [Role, string, Kind[]][] = [
+  ["text", "Text", ["text", "category"]],
+  ["outcome", "Outcome", ["category", "number"]],
+  ["by", "Groups", ["category", "number"]],
+  ["date", "Date", ["date", "number", "category"]],
+  ["rating", "Rating", ["number"]],
+  ["weight", "Survey weight", ["number"]],
+  ["id", "Row id", ["number", "category", "text"]],
+];
+
+export function Toolbar(props: Props) {
+  const { panel, content } = props;
+  const { roles, questions } = content;
+  return (
+    <Selection
+      {...props}
+      source={
+        questions.length > 1 ? (
+          <Select
+            label="Question"
+            value={roles.text}
+            choices={questions}
+            onChange={(column) => panel.send("switch_question", { column })}
+          />
+        ) : (
+          <span>Text: “{roles.text}”</span>
+        )
+      }
+    >
+      {panel.editable && <History {...props} />}
+      {panel.editable && <Roles {...props} />}
+      <Frame name="share" view={Share} bare />
+    </Selection>
+  );
+}
+
+/** Search, the active filters and how many documents they leave. */
+export function Selection(
+  props: Props & { source?: ComponentChildren; children?: ComponentChildren },
+) {
+  const { panel, content } = props;
+  const { rows, documents, selected, weighted, chips } = content;
+  return (
+    <div class="tl-toolbar">
+      <Bar>
+        <TextInput
+          label="Search the documents"
+          placeholder='Search: word, "exact phrase", begin*, -not'
+          type="search"
+          quiet
+          live
+          value={content.search}
+          onChange={(query) => panel.send("search", { query })}
+        />
+        <Frame name="filters" view={Filters} bare />
+        <span class="tl-count" role="status">
+          <strong>{selected === undefined ? "?" : count(selected)}</strong> of {count(documents)}{" "}
+          documents
+          {weighted !== undefined && ` (weighted: ${count(weighted)})`}
+        </span>
+        <span class="tl-spacer" />
+        {props.children}
+      </Bar>
+      <Bar>
+        {chips.map(({ slot, label }) => (
+          <span key={slot} class="tl-chip">
+            <span title={label}>{label}</span>
+            <Button
+              look="quiet"
+              label={`Remove ${label}`}
+              onClick={() => panel.send("remove_filter", { slot })}
+            >
+              ×
+            </Button>
+          </span>
+        ))}
+        {chips.length > 1 && (
+          <Button look="link" onClick={() => panel.send("clear_selection")}>
+            Clear selection
+          </Button>
+        )}
+        <span class="tl-spacer" />
+        <span class="tl-source tl-muted">
+          {content.note && <span>{content.note}</span>}
+          {props.source}
+          {documents < rows && (
+            <span>
+              {count(documents)} of {count(rows)} rows have text
+            </span>
+          )}
+        </span>
+      </Bar>
+      {content.problem && <Problem message={content.problem} />}
+    </div>
+  );
+}
+
+function History({ panel, content: { done, undone } }: Props) {
+  const list = (action: string, labels: string[]) =>
+    labels.toReversed().map((label, place) => (
+      <Button key={place} look="quiet" onClick={() => panel.send(action, { steps: place + 1 })}>
+        {label}
+      </Button>
+    ));
+  return (
+    <>
+      <Button disabled={!done.length} title={done.at(-1)} onClick={() => panel.send("undo")}>
+        Undo
+      </Button>
+      <Button disabled={!undone.length} title={undone.at(-1)} onClick={() => panel.send("redo")}>
+        Redo
+      </Button>
+      <Menu label="History" disabled={!done.length && !undone.length}>
+        <div class="tl-list">
+          {undone.length > 0 && <h3>Redo up to</h3>}
+          {list("redo", undone)}
+          {done.length > 0 && <h3>Undo back to before</h3>}
+          {list("undo", done)}
+        </div>
+      </Menu>
+    </>
+  );
+}
+
+function Roles({ panel, content }: Props) {
+  const { roles, kinds } = content;
+  const fitting = (role: Role, wanted: Kind[]) => [
+    ...new Set([
+      ...wanted.flatMap((kind) => Object.keys(kinds).filter((name) => kinds[name] === kind)),
+      ...(roles[role] === null ? [] : [roles[role]]),
+    ]),
+  ];
+  return (
+    <Menu label="Columns">
+      <div class="tl-form">
+        {ROLES.map(([role, label, wanted]) => (
+          <Select
+            key={role}
+            label={label}
+            value={roles[role]}
+            choices={[
+              ...(role === "text" ? [] : [[null, "None"] as const]),
+              ...fitting(role, wanted),
+            ]}
+            onChange={(column) => panel.send("set_role", { role, column })}
+          />
+        ))}
+        <Select
+          label="Language"
+          value={content.language}
+          choices={Object.entries(content.languages)}
+          onChange={(language) => panel.send("set_language", { language })}
+        />
+      </div>
+    </Menu>
+  );
+}

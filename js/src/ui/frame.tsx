@@ -1,0 +1,111 @@
+import type { ComponentChildren, ComponentType } from "preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import type { PanelName } from "../kernel/host";
+import type { Progress } from "../kernel/link";
+import { CurrentPanel, type PanelProps, useWatched } from "../kernel/panel";
+import { Button } from "./controls";
+
+const NOTICE_MS = 6000;
+
+interface FrameProps {
+  name: PanelName;
+  view: (props: never) => ComponentChildren;
+  /** For a control in a bar: no padding, and no progress line of its own. */
+  bare?: boolean;
+}
+
+/** A panel with its progress, errors and notices. A fault in it leaves the others working. */
+export function Frame({ name, view, bare }: FrameProps) {
+  const { panel, content, error, setError, notice, notify, task } = useWatched(name);
+  const { phase, message } = panel.status;
+  const [crash, recover] = useErrorBoundary();
+  const View = view as ComponentType<PanelProps>;
+  const drawn = Object.keys(content).length > 0 && !crash;
+  const busy = phase === "working" || phase === "stale";
+
+  useEffect(() => {
+    if (!notice) return;
+    const timer = setTimeout(() => notify(null), NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [notice, notify]);
+
+  const again = () => {
+    recover();
+    panel.send("retry");
+  };
+  return (
+    <div
+      class={bare ? "tl-bare" : "tl-frame"}
+      data-panel={name}
+      data-phase={phase}
+      data-version={panel.status.version}
+      aria-busy={busy}
+    >
+      <div class="tl-messages">
+        {task && <Working {...task} />}
+        {!task && busy && !bare && (
+          <Working {...panel.status} cancel={() => panel.send("cancel")} />
+        )}
+        {notice && (
+          <div class="tl-toast" role="status">
+            {notice}
+          </div>
+        )}
+        {error && (
+          <Problem message={error}>
+            <Button onClick={() => setError(null)}>Dismiss</Button>
+          </Problem>
+        )}
+      </div>
+      {(phase === "failed" || crash) && (
+        <Problem message={crash ? `This panel could not be drawn: ${crash}` : (message ?? "")}>
+          <Button onClick={again}>Try again</Button>
+          <Button onClick={() => panel.send("reset")}>Reset this view</Button>
+        </Problem>
+      )}
+      {phase === "cancelled" && (
+        <Note>
+          Cancelled, so what is shown here is out of date.{" "}
+          <Button onClick={again}>Run again</Button>
+        </Note>
+      )}
+      {drawn && (
+        <CurrentPanel.Provider value={panel}>
+          <div class="tl-content">
+            <View panel={panel} content={content as PanelProps["content"]} />
+          </div>
+        </CurrentPanel.Provider>
+      )}
+    </div>
+  );
+}
+
+function Working({ message, fraction, cancel }: Progress & { cancel: () => void }) {
+  return (
+    <div class="tl-toast tl-working" role="status">
+      <progress value={fraction ?? undefined} aria-label="Progress" />
+      {message ?? "Working…"}
+      <Button onClick={cancel}>Cancel</Button>
+    </div>
+  );
+}
+
+/** Something that went wrong, with any buttons that help. */
+export function Problem({ message, children }: { message: string; children?: ComponentChildren }) {
+  return (
+    <div class="tl-problem" role="alert">
+      <span>{message}</span>
+      {children}
+    </div>
+  );
+}
+
+/** A caveat that the reader should not miss. */
+export function Note({ children }: { children: ComponentChildren }) {
+  return <div class="tl-note">{children}</div>;
+}
+
+/** Stands where there is nothing to show: says why, and what to do. */
+export function Empty({ children }: { children: ComponentChildren }) {
+  return <div class="tl-empty">{children}</div>;
+}

@@ -1,0 +1,196 @@
+"""The document browser: the selected documents, highlighted, a page at a time."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from msgspec import Meta
+
+from termlens.core.arrays import Ints
+from termlens.text.tokens import words_of
+from termlens.widgets.messages import action
+from termlens.widgets.panel import Content, Panel
+from termlens.widgets.tables import Tables
+from termlens.workspace.filters import Highlights
+from termlens.workspace.ordering import Order, own_rank, page_of_rows
+from termlens.workspace.passages import READING_PAGE, Marked, mark_up
+from termlens.workspace.results import Snapshot
+from termlens.workspace.selection import active_filters, selected
+from termlens.workspace.sentiment.results import sentiment
+
+PAGE_SIZE = 20
+MOST_STEPS = 12  # phrases listed in a document's arithmetic
+LONGEST_CELL = 2000
+Count = Annotated[int, Meta(ge=0, le=10**9)]
+
+
+@dataclass(frozen=True)
+class DocumentsOptions:
+    """``opened`` is a row to show whole, from its word ``opened_at``."""
+
+    order: Order = "auto"
+    seed: Count = 0
+    strata: str | None = None
+    page: Count = 0
+    opened: Count | None = None
+    opened_at: Count = 0
+
+
+class DocumentsPanel(Panel[DocumentsOptions]):
+    name = "documents"
+    default_options = DocumentsOptions()
+    _listed: object = None  # the selection that the page number belongs to
+
+    def render(self, now: Snapshot, options: DocumentsOptions, table: Tables) -> Content:
+        filters, lens = active_filters(now), now.state.lens
+        total = int(selected(now).sum())
+        page = min(options.page, max(total - 1, 0) // PAGE_SIZE)
+        phrases, unscored, order = None, None, options.order
+        try:
+            sentiment(now)
+        except ValueError as error:  # the texts can still be read
+            unscored = str(error)
+            if order != "random" and own_rank(now) is None:
+                order = "table"
+        start = page * PAGE_SIZE
+        rows = page_of_rows(now, order, options.seed, options.strata, start, start + PAGE_SIZE)
+        if unscored is None:
+            phrases = sentiment(now).phrases_in(rows)
+
+        scored, details = None, None
+        if lens is not None:
+            with suppress(ValueError):  # its own panel says what is wrong
+                scored, details = lens.highlights(now, rows), lens.details(now, rows)
+        matches = [runs for each in filters if (runs := each.highlights(now, rows)) is not None]
+        scored = scored or _phrase_runs(phrases)
+        marked = mark_up(now, rows, matches, scored)
+        scores = np.full(len(rows), np.nan) if phrases is None else sentiment(now).scores[rows]
+        captions = _captions(now, rows, options.strata if order == "random" else None)
+        documents = [
+            {
+                "row": row,
+                "score": scores[place],
+                "steps": _steps(now, phrases, row),
+                "caption": captions[place],
+                "detail": None if details is None else details[place],
+                **_text(marked[place], options.opened_at if row == options.opened else None),
+            }
+            for place, row in enumerate(rows.tolist())
+        ]
+        return {
+            "documents": documents,
+            "total": total,
+            "page": page,
+            "size": PAGE_SIZE,
+            "readingPage": READING_PAGE,
+            "ranked": own_rank(now) is not None,
+            "filters": [each.label for each in filters],
+            "unscored": unscored,
+            "lens": lens and lens.name,
+            "marks": scored and scored.kind,
+            "strata": now.state.table.named("category"),
+        }
+
+    @action
+    def row(self, row: Count) -> list[tuple[str, str]]:
+        """The other columns of a row, so far as the page may see them."""
+        state = self.workspace.state
+        if row >= len(state.table):
+            raise ValueError(f"There is no row {row:,}.")
+        return [
+            (name, _cell(state.table.column(name).iloc[row]))
+            for name in state.table.columns
+            if name != state.text
+        ]
+
+    @action
+    def describe(self, text: Annotated[str, Meta(max_length=500)]) -> dict[str, Any]:
+        """Some words picked in a document, as a term, and what the lexicon says of it."""
+        state = self.workspace.state
+        words = words_of(text, state.language)
+        term = " ".join(words)
+        kind, value = state.lexicon.entry(term) or (None, None)
+        return {"term": term, "words": len(words), "list": kind, "value": value}
+
+    def _state_changed(self) -> None:
+        state = self.workspace.state
+        listed = (state.table, state.text, state.term, state.feature, state.filters)
+        with self._guard:
+            if listed != self._listed:
+                self._listed = listed
+                self.options = DocumentsOptions(
+                    self.options.order, self.options.seed, self._strata()
+                )
+            super()._state_changed()
+
+    def _strata(self) -> str | None:
+        strata = self.options.strata
+        return strata if strata in self.workspace.state.table.columns else None
+
+
+def _phrase_runs(phrases: pd.DataFrame | None) -> Highlights | None:
+    if phrases is None:
+        return None
+    first, last, score = (phrases[name].to_numpy() for name in ("first", "last", "score"))
+    return Highlights(first, last, score, phrases["arithmetic"].tolist(), "sentiment")
+
+
+def _text(marked: Marked, opened_at: int | None) -> dict[str, Any]:
+    if opened_at is None:
+        passages = marked.excerpt()
+    else:
+        start = min(opened_at, len(marked) - 1)
+        passages = [marked.passage(start, min(start + READING_PAGE, len(marked)))]
+    return {"passages": passages, "words": len(marked), "matches": marked.n_matches}
+
+
+def _steps(now: Snapshot, phrases: pd.DataFrame | None, row: int) -> list[str]:
+    """A document's score as arithmetic: its phrases, then how they combine."""
+    if phrases is None:
+        return []
+    own = np.flatnonzero(phrases["document"].to_numpy() == row)
+    if not len(own):
+        return ["No sentiment phrase was found, so there is no score."]
+    score, weight = (phrases[name].to_numpy()[own] for name in ("score", "weight"))
+    shown = np.sort(np.argsort(-np.abs(score * weight), kind="stable")[:MOST_STEPS])
+    steps: list[str] = phrases["arithmetic"].iloc[own[shown]].tolist()
+    if len(own) > MOST_STEPS:
+        steps.append(f"…and {len(own) - MOST_STEPS:,} weaker phrases")
+    result = sentiment(now).scores[row]
+    if sentiment(now).aggregate == "minmax":
+        sides = f"{max(score.max(), 0):+.0f} {min(score.min(), 0):+.0f}"
+        return [*steps, f"Most positive plus most negative: {sides} = {result:+.0f}"]
+    mean = "Mean" if (weight == 1).all() else "Weighted mean"
+    return [*steps, f"{mean}: {score @ weight:+,.1f} ÷ {weight.sum():,.3g} = {result:+.0f}"]
+
+
+def _captions(now: Snapshot, rows: Ints, strata: str | None) -> list[str]:
+    """What each row holds in the columns that have a role."""
+    state = now.state
+    columns = {
+        name: [_cell(cell)[:40] for cell in state.table.column(name).iloc[rows]]
+        for name in (state.date, state.by, strata, state.outcome, state.rating)
+        if name is not None
+    }
+    named = (state.outcome, state.rating)
+    return [
+        " · ".join(
+            f"{name}: {cells[place]}" if name in named else cells[place]
+            for name, cells in columns.items()
+            if cells[place]
+        )
+        for place in range(len(rows))
+    ]
+
+
+def _cell(value: Any) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return ""
+    if isinstance(value, float | np.floating):
+        return f"{value:.15g}"
+    text = str(value).encode(errors="replace").decode()
+    return (
+        text.removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else text[:LONGEST_CELL]
+    )

@@ -1,0 +1,7 @@
+"""The Drivers panel."""
+
+from termlens.widgets.panel import NoOptions, Panel
+
+
+class DriversPanel(Panel[NoOptions]):
+    name = "drivers"

@@ -1,0 +1,235 @@
+"""The explorer: every panel over one workspace, and its face in Python."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import pandas as pd
+import traitlets
+
+from termlens.coding.codebook import Codebook
+from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.scores import SentimentScores
+from termlens.text.rules import as_rules
+from termlens.widgets.codes import CodesPanel
+from termlens.widgets.compare import ComparePanel
+from termlens.widgets.documents import DocumentsPanel
+from termlens.widgets.drivers import DriversPanel
+from termlens.widgets.features import FeaturesPanel
+from termlens.widgets.filters import FiltersPanel
+from termlens.widgets.lexicon import LexiconPanel
+from termlens.widgets.panel import NoOptions, Panel
+from termlens.widgets.project import ProjectPanel
+from termlens.widgets.sentiment import SentimentPanel
+from termlens.widgets.share import SharePanel
+from termlens.widgets.summary import summary_bundle
+from termlens.widgets.terms import TermsPanel
+from termlens.widgets.toolbar import ToolbarPanel
+from termlens.widgets.topics import TopicsPanel
+from termlens.workspace.opening import first_state
+from termlens.workspace.selection import selected_rows
+from termlens.workspace.sentiment.results import sentiment
+from termlens.workspace.state import SELECTION, State, with_rules
+from termlens.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from termlens.selection.result import TermSelection
+    from termlens.text.vectorizer import Vectorizer
+    from termlens.topics.results import Topics
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Panels:
+    """Each is a widget that can be shown alone or in any layout, and stays in step."""
+
+    documents: DocumentsPanel
+    terms: TermsPanel
+    sentiment: SentimentPanel
+    lexicon: LexiconPanel
+    features: FeaturesPanel
+    drivers: DriversPanel
+    topics: TopicsPanel
+    codes: CodesPanel
+    compare: ComparePanel
+    toolbar: ToolbarPanel
+    filters: FiltersPanel
+    share: SharePanel
+    project: ProjectPanel
+
+
+class StateTrait(traitlets.TraitType[Value, Value], Generic[Value]):
+    """A trait whose value lives in the workspace's state, so that there is no second copy."""
+
+    @property
+    def field(self) -> str:
+        return str(self.name)
+
+    def present(self, stored: Any) -> Any:
+        return stored
+
+    def store(self, state: State, value: Any) -> State:
+        return replace(state, **{self.field: value})
+
+    def get(self, obj: Any, cls: Any = None) -> Value:
+        value: Value = self.present(getattr(obj.workspace.state, self.field))
+        return value
+
+    def set(self, obj: Any, value: Value) -> None:
+        if self.field in SELECTION:
+            obj.workspace.select(**{self.field: value})
+        else:
+            obj.workspace.edit(
+                f"Set the {self.name} from Python", lambda state: self.store(state, value)
+            )
+
+    def instance_init(self, obj: Any) -> None:
+        pass
+
+
+class VectorizerTrait(StateTrait["Vectorizer"]):
+    """The state keeps only the parameters, so each read gives a new, unfitted ``Vectorizer``."""
+
+    @property
+    def field(self) -> str:
+        return "terms"
+
+    def present(self, stored: Any) -> "Vectorizer":
+        from termlens.text.vectorizer import Vectorizer
+
+        return Vectorizer(**vars(replace(stored)))
+
+    def store(self, state: State, value: Any) -> State:
+        if value is None:
+            raise TypeError("vectorizer is None; give a termlens.Vectorizer.")
+        return with_rules(state, as_rules(value))
+
+
+class Explorer(Panel[NoOptions]):
+    """Made by ``explorer``. Its traits change from Python and on screen alike."""
+
+    name = "explorer"
+
+    lexicon = StateTrait[Lexicon]()
+    vectorizer = VectorizerTrait()
+    codebook = StateTrait[Codebook]()
+    outcome = StateTrait[str | None]()
+    term = StateTrait[str | None]()
+    feature = StateTrait[str | None]()
+    text = StateTrait[str]()
+    date = StateTrait[str | None]()
+    by = StateTrait[str | None]()
+    weight = StateTrait[str | None]()
+    rating = StateTrait[str | None]()
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._announced = workspace.state
+        self.panels = Panels(*(kind(workspace) for kind in Panels.__annotations__.values()))
+        super().__init__(workspace)
+        peers = {name: f"anywidget:{panel.model_id}" for name, panel in vars(self.panels).items()}
+        for panel in (self, *vars(self.panels).values()):
+            panel.peers = peers
+
+    @property
+    def sentiment(self) -> SentimentScores:
+        """The current scores: about ``feature`` if one is chosen."""
+        return self.workspace.current(sentiment)
+
+    @property
+    def drivers(self) -> "TermSelection":
+        from termlens.workspace.drivers.results import drivers
+
+        return self.workspace.current(drivers)
+
+    @property
+    def topics(self) -> "Topics":
+        from termlens.workspace.topics.results import topics
+
+        return self.workspace.current(topics)
+
+    @property
+    def selected(self) -> pd.DataFrame:
+        """All rows that match the term, the feature and the filters."""
+        now = self.workspace.snapshot()
+        return now.state.table.frame[selected_rows(now)]
+
+    def undo(self) -> None:
+        self.workspace.undo()
+
+    def redo(self) -> None:
+        self.workspace.redo()
+
+    def close(self) -> None:
+        """Remove the explorer and its panels from the page, and free their memory."""
+        if "panels" in vars(self):
+            self.workspace.close()
+            for panel in vars(self.panels).values():
+                panel.close()
+        super().close()
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        data, metadata = super()._repr_mimebundle_(**kwargs)
+        self.panels.toolbar.show()
+        # Stemming imports NLTK, which would hold up the first documents.
+        self.panels.documents.show(then=self.panels.terms.show)
+        return data | summary_bundle(self.workspace.snapshot()), metadata
+
+    def _state_changed(self) -> None:
+        """Tell observers. This listener is the last, so one that fails holds no panel back."""
+        old, new = self._announced, self.workspace.state
+        self._announced = new
+        for name, trait in self.traits().items():
+            if isinstance(trait, StateTrait) and self._is_observed(name):
+                before, after = getattr(old, trait.field), getattr(new, trait.field)
+                if before is not after and before != after:
+                    self._notify_trait(name, trait.present(before), trait.present(after))
+
+    def _is_observed(self, name: str) -> bool:
+        watchers: dict[Any, dict[Any, list[Callable[..., Any]]]] = self._trait_notifiers
+        return any(any(watchers.get(key, {}).values()) for key in (name, traitlets.All))
+
+
+def explorer(
+    df: Any,
+    text: Hashable | list[Hashable] | None = None,
+    *,
+    outcome: Hashable | None = None,
+    date: Hashable | None = None,
+    by: Hashable | None = None,
+    weight: Hashable | None = None,
+    id: Hashable | None = None,
+    rating: Hashable | None = None,
+    language: str = "en",
+    lexicon: Lexicon | str | None = None,
+    project: str | PathLike[str] | None = None,
+    columns: Iterable[Hashable] | None = None,
+    editable: bool = True,
+) -> Explorer:
+    """Explore the text in a pandas, Polars or Arrow table: ``display(explorer(df))``.
+
+    Parameters
+    ----------
+    text : the column of text, or several, each a question of its own. By default, the one that
+        looks most like free text.
+    outcome, date, by, weight, rating : the columns that terms should explain, that date a row,
+        that group rows, that hold survey weights, and that sentiment should agree with.
+    id : the column that identifies a row from one delivery of data to the next.
+    lexicon : a ``Lexicon``, "general" or "finance". By default "general" for English, and
+        otherwise an empty one.
+    project : a file that is opened or started, and that has each edit before the edit returns.
+    columns : the other columns that the page may show, filter on or export. By default all of
+        them, but none in a published app.
+    editable : if False, the page can search and filter, but not edit, upload or export rows.
+    """
+    roles = {
+        "outcome": outcome,
+        "date": date,
+        "by": by,
+        "weight": weight,
+        "id": id,
+        "rating": rating,
+    }
+    state = first_state(df, text, roles, language, lexicon, columns)
+    return Explorer(Workspace(state, editable))

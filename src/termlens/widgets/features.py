@@ -1,0 +1,7 @@
+"""The Features panel."""
+
+from termlens.widgets.panel import NoOptions, Panel
+
+
+class FeaturesPanel(Panel[NoOptions]):
+    name = "features"

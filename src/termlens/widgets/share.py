@@ -1,0 +1,7 @@
+"""The Share panel."""
+
+from termlens.widgets.panel import NoOptions, Panel
+
+
+class SharePanel(Panel[NoOptions]):
+    name = "share"

@@ -1,0 +1,7 @@
+"""The Terms panel."""
+
+from termlens.widgets.panel import NoOptions, Panel
+
+
+class TermsPanel(Panel[NoOptions]):
+    name = "terms"

@@ -1,0 +1,96 @@
+"""The bar above the panels: search, the active filters, the counts, column roles and undo."""
+
+from dataclasses import replace
+from typing import Literal
+
+from termlens.text.languages import LANGUAGES
+from termlens.widgets.messages import action
+from termlens.widgets.panel import Content, NoOptions, Panel
+from termlens.widgets.tables import Tables
+from termlens.workspace.basics import has_text, weights
+from termlens.workspace.results import Snapshot
+from termlens.workspace.selection import FEATURE, TERM, active_filters, selected
+from termlens.workspace.state import ROLES, with_language
+from termlens.workspace.terms.search import Search
+
+Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating"]
+SHOWN_HISTORY = 50
+
+
+class ToolbarPanel(Panel[NoOptions]):
+    name = "toolbar"
+
+    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> Content:
+        state = now.state
+        filters = active_filters(now)
+        now.part("revision")  # the history has changed whenever this has
+        content: Content = {
+            "rows": len(state.table),
+            "documents": has_text(now).sum(),
+            "search": next((each.query for each in filters if isinstance(each, Search)), ""),
+            "chips": [{"slot": each.slot, "label": each.label} for each in filters],
+            "roles": {role: getattr(state, role) for role in ROLES},
+            "questions": state.questions,
+            "kinds": state.table.kinds,
+            "language": state.language,
+            "languages": {state.language: state.language} | LANGUAGES,
+            "note": state.table.frame.attrs.get("note"),
+            "done": [step.label for step in self.workspace.done[-SHOWN_HISTORY:]],
+            "undone": [step.label for step in self.workspace.undone[-SHOWN_HISTORY:]],
+        }
+        try:  # a filter that fails must keep its chip, so that it can be removed
+            content["selected"] = selected(now).sum()
+            if (weight := weights(now)) is not None:
+                content["weighted"] = weight[selected(now)].sum()
+        except ValueError as error:
+            content["problem"] = str(error)
+        return content
+
+    @action
+    def search(self, query: str) -> None:
+        self.workspace.filter(*([Search(query)] if query.strip() else []), without=("Search",))
+
+    @action
+    def select_term(self, term: str | None) -> None:
+        self.workspace.select(term=term)
+
+    @action
+    def select_feature(self, feature: str | None) -> None:
+        self.workspace.select(feature=feature)
+
+    @action
+    def remove_filter(self, slot: str) -> None:
+        if slot in (TERM, FEATURE):
+            self.workspace.select(**{slot: None})
+        else:
+            self.workspace.filter(without=(slot,))
+
+    @action
+    def clear_selection(self) -> None:
+        self.workspace.select(term=None, feature=None, filters=())
+
+    @action
+    def switch_question(self, column: str) -> None:
+        if column not in self.workspace.state.questions:
+            raise ValueError(f"{column!r:.80} is not one of the questions.")
+        self.workspace.select(text=column)
+
+    @action(edits=True)
+    def set_role(self, role: Role, column: str | None) -> None:
+        label = f"Clear the {role} column" if column is None else f"Use “{column}” as {role}"
+        self.workspace.edit(label, lambda state: replace(state, **{role: column}))  # type: ignore[arg-type]
+
+    @action(edits=True)
+    def set_language(self, language: str) -> None:
+        label = f"Read the text as {LANGUAGES.get(language, language)}"
+        self.workspace.edit(label, lambda state: with_language(state, language))
+
+    @action(edits=True)
+    def undo(self, steps: int = 1) -> None:
+        for _ in range(min(steps, SHOWN_HISTORY)):
+            self.workspace.undo()
+
+    @action(edits=True)
+    def redo(self, steps: int = 1) -> None:
+        for _ in range(min(steps, SHOWN_HISTORY)):
+            self.workspace.redo()

@@ -1,0 +1,7 @@
+"""The Topics panel."""
+
+from termlens.widgets.panel import NoOptions, Panel
+
+
+class TopicsPanel(Panel[NoOptions]):
+    name = "topics"

@@ -1,0 +1,232 @@
+"""The answers behind each number in the Codes panel, and the codes shown on each answer."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termlens.coding.assignment import PERSON, SOURCES
+from termlens.coding.codebook import Decision
+from termlens.coding.matching import rule_places
+from termlens.core.arrays import Bools, Floats, Ints, ranges
+from termlens.text.cleaning import Occurrences
+from termlens.text.counts import TermCounts, count_terms
+from termlens.workspace.basics import corpus
+from termlens.workspace.codes import results
+from termlens.workspace.codes.network import agreement
+from termlens.workspace.filters import Filter, Highlights, Lens
+from termlens.workspace.results import Snapshot, derived
+
+SLOT = "codes"
+
+
+class CodeFilter(Filter):
+    @property
+    def slot(self) -> str:
+        return SLOT
+
+
+@dataclass(frozen=True)
+class MatchesRule(CodeFilter):
+    """A rule that is being typed."""
+
+    rule: str
+
+    @property
+    def label(self) -> str:
+        return f"rule: {self.rule}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        return results.rows_mask(now, results.rule_rows(now)(self.rule))
+
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
+        return _rule_highlights(now, [self.rule], rows)
+
+
+@dataclass(frozen=True)
+class HasCode(CodeFilter):
+    """Any of some codes, such as a group's; with ``source``, only where that gave the code."""
+
+    title: str
+    names: tuple[str, ...]
+    source: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.title if self.source is None else f"{self.title}, by {self.source}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        coded = results.assignment(now)
+        columns = [place for place, name in enumerate(coded.codebook.names) if name in self.names]
+        cells = coded.matrix[:, columns]
+        wanted = slice(None) if self.source is None else cells.data == SOURCES.index(self.source)
+        return results.rows_mask(now, cells.indices[wanted])
+
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
+        rules = [code.rule for code in now.state.codebook.codes if code.name in self.names]
+        return _rule_highlights(now, rules, rows)
+
+
+@dataclass(frozen=True)
+class CodedBy(CodeFilter):
+    source: str
+
+    @property
+    def label(self) -> str:
+        return f"coded by {self.source}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        coded: Bools = results.assignment(now).source == SOURCES.index(self.source)
+        return coded
+
+
+@dataclass(frozen=True)
+class Queue(CodeFilter):
+    """The uncoded answers, most informative first once there is a coder.
+
+    ``opened`` holds the decisions made before the queue was opened. Answers decided since then
+    keep their places, so that the list does not move under the keyboard.
+    """
+
+    opened: tuple[Decision, ...]
+
+    @property
+    def label(self) -> str:
+        return "to code"
+
+    def mask(self, now: Snapshot) -> Bools:
+        coded = results.assignment(now)
+        return coded.uncoded | ((coded.decided >= 0) & (_decided(now, self.opened) < 0))
+
+    def rank(self, now: Snapshot) -> Floats:
+        guessed = results.guesses(now)
+        # With no coder yet, a random order makes the first answers coded a fair sample.
+        rows = len(now.state.table)
+        return np.random.default_rng(0).random(rows) if guessed is None else guessed.margin
+
+
+@dataclass(frozen=True)
+class Confident(CodeFilter):
+    """The answers that the coder codes, or would once accepted; the least sure first."""
+
+    @property
+    def label(self) -> str:
+        return "coder is confident"
+
+    def mask(self, now: Snapshot) -> Bools:
+        return results.without_model(now).uncoded & ~results.with_model(now).uncoded
+
+    def rank(self, now: Snapshot) -> Floats | None:
+        guessed = results.guesses(now)
+        return None if guessed is None else guessed.confidence
+
+
+@dataclass(frozen=True)
+class Confused(CodeFilter):
+    """A cell of the coder's confusion table: one row for each answer that it was tested on."""
+
+    title: str
+    answers: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return self.title
+
+    def mask(self, now: Snapshot) -> Bools:
+        wanted = pa.array(self.answers, pa.large_string())
+        rows = pc.index_in(wanted, results.answer_keys(now).keys).drop_null().to_numpy()
+        return results.rows_mask(now, rows)
+
+
+@dataclass(frozen=True)
+class HasCoderTerm(CodeFilter):
+    """A term as the coder counts it, which may hold stop words or mark an answer's start or end."""
+
+    term: str
+
+    @property
+    def label(self) -> str:
+        return self.term
+
+    def mask(self, now: Snapshot) -> Bools:
+        found = self._found(now)
+        return np.diff(found.offsets) > 0 if found else np.zeros(len(now.state.table), bool)
+
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights | None:
+        found = self._found(now)
+        if found is None:
+            return None
+        has_words = found.last >= found.first
+        return Highlights(found.first[has_words], found.last[has_words])
+
+    def _found(self, now: Snapshot) -> Occurrences | None:
+        counts = _coder_counts(now)
+        column = -1 if counts is None else pc.index(counts.vocabulary.labels, self.term).as_py()
+        return counts.occurrences(column) if counts is not None and column >= 0 else None
+
+
+@dataclass(frozen=True)
+class Disagrees(CodeFilter):
+    first: str | None
+    second: str | None
+
+    @property
+    def label(self) -> str:
+        return f"{self.first or 'codes here'} ≠ {self.second or 'codes here'}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        return results.rows_mask(now, agreement(now, self.first, self.second).differing)
+
+
+@dataclass(frozen=True)
+class CodingLens(Lens):
+    """Each answer's codes with their sources, and the coder's suggestion while it has none."""
+
+    name: ClassVar[str] = "codes"
+
+    def details(self, now: Snapshot, rows: Ints) -> list[Any] | None:
+        coded, names = results.assignment(now), now.state.codebook.names
+        if not names:
+            return None
+        trained, guessed = results.coder(now), results.guesses(now)
+        details = []
+        for row, sources in zip(rows, coded.matrix[rows].toarray(), strict=True):
+            suggested: list[str] = []
+            if trained and guessed and coded.uncoded[row]:
+                suggested = [trained.names[code] for code in np.flatnonzero(guessed.given[row])]
+            details.append(
+                {
+                    "codes": [
+                        {"name": names[code], "source": SOURCES[sources[code]]}
+                        for code in np.flatnonzero(sources)
+                    ],
+                    "suggested": [name for name in suggested if name in names],
+                    "confidence": guessed.confidence[row] if guessed else None,
+                    "dismissed": coded.source[row] == PERSON and not sources.any(),
+                    "decided": coded.decided[row] >= 0,
+                }
+            )
+        return details
+
+
+@derived
+def _decided(now: Snapshot, decisions: tuple[Decision, ...]) -> Ints:
+    return results.answer_keys(now).find(decisions)
+
+
+@derived
+def _coder_counts(now: Snapshot) -> TermCounts | None:
+    if (trained := results.coder(now)) is None:
+        return None
+    return count_terms(results.coder_corpus(now, trained.language), trained.variables.vocabulary)
+
+
+def _rule_highlights(now: Snapshot, rules: list[str], rows: Ints) -> Highlights:
+    """Matched again on just the rows on screen, and placed back in the whole corpus."""
+    texts = corpus(now)
+    page = texts.take(rows)
+    positions = ranges(texts.offsets[rows], np.diff(page.offsets))
+    first, last = rule_places(page, *rules)
+    return Highlights(positions[first], positions[last])

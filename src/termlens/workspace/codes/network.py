@@ -1,0 +1,74 @@
+"""The network between the explorer's outcome and its codes or terms, and agreement of columns."""
+
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from termlens.coding.agreement import Agreement, compare_labels
+from termlens.coding.labels import Labels, read_labels
+from termlens.core.arrays import Bools
+from termlens.core.progress import report
+from termlens.workspace.basics import has_text, term_counts, weights
+from termlens.workspace.codes.results import assignment
+from termlens.workspace.results import Snapshot, derived
+
+if TYPE_CHECKING:
+    from termlens.coding.network import Network
+
+Source = Literal["codes", "terms"]
+
+NETWORK_TERMS = 200
+MOST_NUMBERS = 10  # a numeric outcome with more values than this is split at its median
+
+
+def network_rows(now: Snapshot, source: Source) -> Bools:
+    """A rule reads every answer; a code without one is unknown on the answers still uncoded."""
+    if source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
+        return has_text(now)
+    return has_text(now) & ~assignment(now).uncoded
+
+
+@derived
+def categories(now: Snapshot) -> "pd.Series[Any]":
+    """The outcome as categories."""
+    if (name := now.state.outcome) is None:
+        raise ValueError("Choose an outcome, to see which codes bear on it.")
+    values = now.state.table.column(name)
+    if values.dtype.kind not in "iuf" or values.nunique() <= MOST_NUMBERS:
+        return values
+    middle = min(values.median(), values[values < values.max()].max())
+    halves = [f"{middle:g} or less", f"over {middle:g}"]
+    numbers = np.where(values.isna(), -1, values.gt(middle).fillna(False))
+    return pd.Series(pd.Categorical.from_codes(numbers, pd.Index(halves)), values.index, name=name)
+
+
+@derived
+def network(now: Snapshot, source: Source) -> "Network":
+    report("Learning the network…")
+    from termlens.coding.network import fit_network
+
+    outcome = categories(now)
+    rows = network_rows(now, source) & outcome.notna().to_numpy()
+    if source == "codes":
+        indicators = assignment(now).indicators[rows]
+    else:
+        counts = term_counts(now)
+        columns = np.argsort(-counts.n_documents, kind="stable")[:NETWORK_TERMS]
+        present = (counts.matrix[rows][:, columns] > 0).toarray()
+        indicators = pd.DataFrame(present, outcome.index[rows], counts.vocabulary.terms[columns])
+    weight = weights(now)
+    return fit_network(indicators, outcome[rows], weights=None if weight is None else weight[rows])
+
+
+@derived
+def agreement(now: Snapshot, first: str | None, second: str | None) -> Agreement:
+    """Between two columns of the table; None stands for the explorer's own codes."""
+
+    def labels(name: str | None) -> Labels:
+        if name is None:
+            return assignment(now).labels()
+        column = now.state.table.column(name).where(has_text(now))
+        return read_labels(column, column.index, f"The column {name!r}")
+
+    return compare_labels(labels(first), labels(second))

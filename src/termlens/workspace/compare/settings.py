@@ -1,0 +1,8 @@
+"""What an explorer keeps about compare."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class CompareSettings:
+    pass

@@ -1,0 +1,1 @@
+"""The explorer's drivers: its settings in the state, and the results derived from them."""

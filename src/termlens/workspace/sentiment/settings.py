@@ -1,0 +1,8 @@
+"""What an explorer keeps about sentiment."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class SentimentSettings:
+    pass

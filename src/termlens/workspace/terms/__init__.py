@@ -1,0 +1,1 @@
+"""The explorer's terms: its settings in the state, and the results derived from them."""

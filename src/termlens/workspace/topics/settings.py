@@ -1,0 +1,8 @@
+"""What an explorer keeps about topics."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class TopicsSettings:
+    pass
