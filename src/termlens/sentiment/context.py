@@ -1,12 +1,15 @@
-"""The context rules, in the order in which they apply. None looks beyond its sentence."""
+"""The context rules, in the order in which they apply.
+
+None reads the lexicon's hits in another sentence, so an edit needs only its own sentences redone.
+"""
 
 import numpy as np
 
-from termlens.core.arrays import Ints
-from termlens.sentiment import direction, negation
+from termlens.sentiment import direction, mood, negation
 from termlens.sentiment.entries import INTENSIFIER, LATENT, NEGATOR, SENTIMENT
 from termlens.sentiment.hits import Hits
 from termlens.sentiment.rules import (
+    CLEAR_SCORE,
     DEGREE_FACTOR,
     MILD_DEGREE_FACTOR,
     STRENGTH_FLAG,
@@ -14,13 +17,11 @@ from termlens.sentiment.rules import (
     Rule,
     strength,
 )
-from termlens.sentiment.spellings import CAPITALS, PICTURE, STRETCHED, TITLE
-from termlens.text.tokens import EXCLAIM, QUESTION, SENTENCE
+from termlens.sentiment.spellings import CAPITALS, FIGURE, PICTURE, STRETCHED, TITLE
+from termlens.text.tokens import EXCLAIM, SENTENCE
 
-CLEAR_SCORE = 30  # the least that a term must score, either way, to count as a plain verdict
 PLAIN_PRAISE = 45
-WISH_REACH = 8
-IRONY_REACH = 5
+TRAILING_REACH = 4
 
 
 def apply_basic_rules(hits: Hits) -> None:
@@ -34,10 +35,9 @@ def apply_context_rules(hits: Hits) -> None:
     _too(hits)
     direction.score_directions(hits)
     hits.intensify()
+    _trailing_intensifiers(hits)
     negation.negate(hits)
-    _wishes(hits)
-    _doubts(hits)
-    _irony(hits)
+    mood.apply_mood_rules(hits)
     _spelling(hits)
     _contrast(hits)
     scored = np.flatnonzero(hits.scored)
@@ -50,15 +50,21 @@ def apply_context_rules(hits: Hits) -> None:
 def _function_uses(hits: Hits) -> None:
     """Leave out "like" where it is no verb, "well" where it opens a clause, and so on."""
     text = hits.text
-    words = hits.cued("verb_only never_first never_adverb")
+    words = hits.cued("verb_only never_first never_adverb never_noun never_counting")
     words = words[hits.scored[words] & ~hits.own[words] & (hits.at[words] == hits.end[words])]
     at = hits.at[words]
     modified = hits.joined[words] & (hits.kind[words - 1] != SENTIMENT)
     modified &= ~text.has("copula", at - 2) & ~text.has("not_a_verb", at - 1)
     idle = text.has("verb_only", at) & ~(modified | text.before("before_verb", at))
     idle |= text.has("never_first", at) & (text.clauses.start(at) == at) & ~text.after("and", at)
-    qualifies = text.runs_on(at) & ~text.has("function", at + 1) & ~hits.joined[words + 1]
-    idle |= text.has("never_adverb", at) & qualifies & text.before("copula subject", at)
+    qualifies = text.runs_on(at) & ~text.has("function", at + 1)
+    next_kind = hits.look(hits.kind, np.where(hits.joined[words + 1], words + 1, -1))
+    adverb = (text.before("copula subject", at) & ~hits.joined[words + 1]) | (next_kind == LATENT)
+    idle |= text.has("never_adverb", at) & qualifies & adverb
+    noun = text.before("determiner by", at) & ~qualifies & ~text.after("and", at)
+    idle |= text.has("never_noun", at) & noun
+    counting = text.runs_on(at) & (text.written(FIGURE, at + 1) | text.has("number", at + 1))
+    idle |= text.has("never_counting", at) & counting
     hits.scored[words[idle]] = False
 
 
@@ -98,44 +104,16 @@ def _too(hits: Hits) -> None:
     hits.apply(Rule.TOO, too[made])
 
 
-def _following(hits: Hits, cues: Ints, reach: int = WISH_REACH) -> Ints:
-    """The scored words, but no emoji, that follow some cues closely and in the same clause."""
-    found = hits.between(cues + 1, np.minimum(cues + reach, hits.text.clauses.end(cues)))
-    return found[~hits.text.written(PICTURE, hits.at[found])]
-
-
-def _wishes(hits: Hits) -> None:
-    """Praise for what is not so: "I wish it were", "should have been", "would be nice if"."""
-    text = hits.text
-    woulds = text.find("would")
-    woulds = woulds[text.sentences.hold(text.find("if"), woulds)]
-    wished = _following(hits, np.concatenate([text.find("wish"), woulds]))
-    hits.apply(Rule.WISH, wished[hits.positive(wished) & ~text.has("wish", hits.at[wished])])
-
-
-def _doubts(hits: Hits) -> None:
-    """Words that are supposed, hoped for, asked about or since overtaken say little."""
-    text = hits.text
-    ifs = text.find("if")
-    supposed = _following(hits, ifs[~text.has("not_if", ifs)])
-    hits.apply(Rule.CONDITION, supposed[hits.rules[supposed] & Rule.WISH.bit == 0])
-    hoped = _following(hits, text.find("hope"))
-    hits.apply(Rule.HOPE, hoped[hits.positive(hoped)])
-    hits.apply(Rule.EARLIER, _following(hits, text.find("earlier")))
-    marks = np.flatnonzero(text.marks & QUESTION != 0)
-    asked = hits.between(text.clauses.start(marks), marks)
-    hits.apply(Rule.QUESTION, asked[hits.positive(asked)])
-
-
-def _irony(hits: Hits) -> None:
-    """ "Thanks for losing my bag" thanks nobody."""
-    thanks = hits.cued("ironic")
-    thanks = thanks[hits.scored[thanks] & hits.positive(thanks) & ~hits.own[thanks]]
-    faults = np.flatnonzero(hits.scored & (hits.base * hits.factor <= -CLEAR_SCORE))
-    faults = np.append(hits.at[faults], len(hits.text.ids))
-    ends = hits.end[thanks]
-    limit = np.minimum(ends + IRONY_REACH, hits.text.clauses.end(ends))
-    hits.apply(Rule.IRONY, thanks[faults[np.searchsorted(faults, ends)] <= limit])
+def _trailing_intensifiers(hits: Hits) -> None:
+    """As in "I like it very much"."""
+    words = hits.cued("trailing")
+    words = words[(hits.kind[words] == INTENSIFIER) & (words > 0)]
+    end, clauses = hits.end[words], hits.text.clauses
+    near = hits.at[words] - hits.end[words - 1] <= TRAILING_REACH
+    near &= (clauses.end(hits.end[words - 1]) == end) & hits.scored[words - 1]
+    words = words[near]
+    hits.intensity[words - 1] *= hits.base[words]
+    hits.last[words - 1] = hits.end[words]
 
 
 def _spelling(hits: Hits) -> None:
@@ -167,9 +145,11 @@ def _contrast(hits: Hits) -> None:
     last = buts[np.diff(text.sentences.number(buts), append=-1) != 0]
     before = hits.between(text.sentences.start(last), last - 1)
     after = hits.between(last, text.sentences.end(last))
-    hits.apply(Rule.BEFORE_CONTRAST, before)
     hits.apply(Rule.AFTER_CONTRAST, after)
     # What follows "but" matters more, even where the lexicon finds nothing in it.
     hits.apply(Rule.OVERRULED, before[~text.sentences.hold(hits.at[after], hits.at[before])])
-    thoughs = text.find("concession")
+    answered = hits.between(*text.sentences_before("sentence_contrast"))
+    hits.apply(Rule.BEFORE_CONTRAST, np.concatenate([before, answered]))
+    whiles = text.find("while")
+    thoughs = np.append(text.find("concession"), whiles[text.sentences.start(whiles) == whiles])
     hits.apply(Rule.CONCESSION, hits.between(thoughs, text.clauses.end(thoughs)))

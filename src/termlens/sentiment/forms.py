@@ -108,10 +108,12 @@ def _written_forms(term: str, language: str, loosely: bool) -> tuple[tuple[int, 
 
 
 @cache
-def cue_forms() -> tuple[pa.Array, NDArray[np.uint64]]:
+def cue_forms(file: str = "cues") -> tuple[pa.Array, NDArray[np.uint64]]:
     """The distinct forms of the cues, and the lists that have each as flags, with a last 0."""
-    lists = wordlists.cue_lists()
-    bits = np.repeat([wordlists.cue_bits(name) for name in lists], [*map(len, lists.values())])
+    lists = wordlists.cue_lists(file)
+    bits = np.repeat(
+        [wordlists.cue_bits(name, file) for name in lists], [*map(len, lists.values())]
+    )
     forms = forms_of(strings([cue for cues in lists.values() for cue in cues]), "en", loosely=True)
     distinct = pc.dictionary_encode(forms.strings)
     flags = np.zeros(len(distinct.dictionary) + 1, np.uint64)

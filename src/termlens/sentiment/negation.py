@@ -32,7 +32,14 @@ def negate(hits: Hits) -> None:
     reach = np.where(text.has("short_negator", ends), SHORT_REACH, REACH)
     opinion = text.after("opinion", ends) | text.after("opinion", ends + 1)
     reach[text.has("long_negator", ends) | opinion] = LONG_REACH
-    targets, reached = _targets(hits, ends, reach)
+    if not hits.scored.any():
+        _score_lone(hits, negators)
+        return
+    targets, within = _targets(hits, ends, LONG_REACH)
+    reached = within & (hits.first[targets] - ends <= reach)
+    # A negator that opens a clause reaches its predicate: "no part of the tour was fun".
+    opens = text.clauses.start(ends) == hits.at[negators]
+    reached |= within & opens & text.before("copula", hits.first[targets])
     reached &= _in_scope(hits, ends, targets)
     lone, negators, targets = negators[~reached], negators[reached], targets[reached]
 
@@ -46,8 +53,7 @@ def negate(hits: Hits) -> None:
     spared[targets[utmost | doubled]] = True
     _reverse(hits, _with_their_lists(hits, targets[~spared[targets]]))
     _negate_by_verb(hits)
-    if hits.entries.base == "general":
-        _score_lone(hits, lone)
+    _score_lone(hits, lone)
 
 
 def _targets(hits: Hits, ends: Ints, reach: Ints | int) -> tuple[Ints, Bools]:
@@ -82,7 +88,8 @@ def _is_unsurpassed(hits: Hits, negators: Ints, targets: Ints) -> Bools:
     compared = text.has("comparative", at) | text.before("comparative", at)
     compared |= text.before("comparative", at - 1) & text.runs_on(at - 1)
     such = text.before("such", at) & never
-    enough = np.append(text.find("enough"), len(text.ids))
+    enough = text.find("enough more")
+    enough = np.append(enough[text.has("enough", enough) | ~text.runs_on(enough)], len(text.ids))
     enough = enough[np.searchsorted(enough, hits.end[negators])]
     return ((unable | never) & compared) | such | (unable & (enough <= text.clauses.end(end)))
 
@@ -112,6 +119,7 @@ def _negate_by_verb(hits: Hits) -> None:
     """Verbs that deny what follows: "lacks charm", "solved the problem"."""
     for cues, positive in (("denies_good", True), ("denies_bad", False)):
         ends = hits.text.find(cues)
+        ends = ends[~hits.text.has("not_negating", ends)]
         targets, reached = _targets(hits, ends, SHORT_REACH)
         reached &= _in_scope(hits, ends, targets) & (hits.positive(targets) == positive)
         reached &= hits.rules[targets] == 0
@@ -125,6 +133,8 @@ def _negate_by_verb(hits: Hits) -> None:
 
 def _score_lone(hits: Hits, lone: Ints) -> None:
     """A negator with nothing to negate mostly reports something missing or refused."""
+    if hits.entries.base != "general":
+        return
     text = hits.text
     lone = lone[~text.has("mild_negator", hits.end[lone])]
     # An emoji says how the writer feels about it.

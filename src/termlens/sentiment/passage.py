@@ -17,7 +17,7 @@ PAD = 4  # blank tokens at each end, so that a rule may look this far from any w
 # Cue lists that are searched for together, in one pass over the tokens.
 FAMILIES = (
     "and contrast concession clause_opener",
-    "too wish would if hope earlier not_only enough denies_good denies_bad outdone",
+    "too wish would would_have modal than while if hope earlier not_only enough more denies_good denies_bad outdone",
     "more_is_good more_is_bad price big_is_good big_is_bad owed",
 )
 
@@ -27,6 +27,7 @@ class Passage:
 
     def __init__(self, corpus: Corpus, entries: Entries, tokens: slice | Ints) -> None:
         self.spellings, self.entries, self._tokens = spellings_of(corpus), entries, tokens
+        self._corpus = corpus
         self._listed: dict[str, tuple[Ints, NDArray[np.uint64]]] = {}
         self.ids = _padded(corpus.ids[tokens], len(corpus.fold), np.intp)
         self.marks: NDArray[np.uint8] = _padded(
@@ -68,7 +69,11 @@ class Passage:
         return positions.take(np.flatnonzero(cues & cue_bits(lists) != 0))
 
     def has(self, lists: str, positions: Ints) -> Bools:
-        flagged: Bools = self.cues.take(positions) & cue_bits(lists) != 0
+        cues, neighbours = cue_bits(lists), cue_bits(lists, "neighbours")
+        flags = self.cues.take(positions) & cues if cues else np.uint64(0)
+        if neighbours:
+            flags |= self.spellings.neighbours.take(self.ids.take(positions)) & neighbours
+        flagged: Bools = flags != 0
         return flagged
 
     def before(self, lists: str, positions: Ints) -> Bools:
@@ -86,6 +91,14 @@ class Passage:
     def written(self, shape: int, positions: Ints) -> Bools:
         shaped: Bools = self.spellings.shape.take(self.ids.take(positions)) & shape != 0
         return shaped
+
+    def sentences_before(self, lists: str) -> tuple[Ints, Ints]:
+        """The first and last token of each sentence whose next one opens with such a cue."""
+        ends = self.sentences.ends
+        ends = ends[self.marks.take(ends) & END == 0]
+        opening = self._corpus.ids.take(self.in_corpus(ends) + 1)
+        ends = ends[self.spellings.cues.take(opening) & cue_bits(lists) != 0]
+        return self.sentences.start(ends), ends
 
     @cached_property
     def sentences(self) -> "Stretches":
@@ -105,8 +118,8 @@ class Stretches:
     """Consecutive runs of tokens, such as sentences, given by the tokens that end them."""
 
     def __init__(self, is_end: Bools) -> None:
-        self._ends = np.flatnonzero(is_end)
-        lengths = np.diff(self._ends, prepend=-1)
+        self.ends = np.flatnonzero(is_end)
+        lengths = np.diff(self.ends, prepend=-1)
         self._numbers = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
 
     def number(self, positions: Ints) -> Ints:
@@ -114,14 +127,14 @@ class Stretches:
 
     def end(self, positions: Ints) -> Ints:
         """The last token of the run that holds each position."""
-        return self._ends.take(self.number(positions))
+        return self.ends.take(self.number(positions))
 
     def start(self, positions: Ints) -> Ints:
-        return self._ends.take(self.number(positions) - 1) + 1
+        return self.ends.take(self.number(positions) - 1) + 1
 
     def hold(self, cues: Ints, positions: Ints) -> Bools:
         """Whether the run that holds each position holds any of ``cues`` too."""
-        holding = np.zeros(len(self._ends), bool)
+        holding = np.zeros(len(self.ends), bool)
         holding[self.number(cues)] = True
         return holding.take(self.number(positions))
 

@@ -13,6 +13,7 @@ LONE_NEGATOR_SCORE = -30.0
 TOO_SCORE = -50.0
 COMPARISON_SCORE = 55.0
 
+CLEAR_SCORE = 30  # the least that a term must score, either way, to count as a plain verdict
 DEGREE_FACTOR = 1.3  # of a sentiment word that serves as an intensifier
 MILD_DEGREE_FACTOR = 0.9
 
@@ -38,16 +39,18 @@ class Rule(Enum):
     FIGURE_UP = "figure above the earlier one", 1.0, 1.0
     FIGURE_DOWN = "figure below the earlier one", -1.0, 1.0
     WISH = "unmet wish", -0.5, 1.0
-    CONDITION = "condition", 0.05, 0.3
+    CONDITION = "condition", 0.0, 0.3
+    OWN_CONDITION = "condition on an edited term", 0.3, 1.0
     HOPE = "hope or request", 0.3, 0.6
     EARLIER = "earlier view", 0.5, 0.4
+    THAN = "after than", 0.3, 1.0
     QUESTION = "question", 0.3, 0.7
     NAME = "part of a name", 0.3, 0.5
     IRONY = "thanks for a fault", -0.5, 1.0
     CAPITALS = "capitals", 1.2, 1.0
     STRETCHED = "stretched spelling", 1.2, 1.0
     EXCLAMATION = "exclamation", 1.2, 1.0
-    BEFORE_CONTRAST = "before a contrast", 1.0, 0.5
+    BEFORE_CONTRAST = "before a contrast", 1.0, 0.35
     OVERRULED = "overruled by a contrast", 0.5, 1.0
     AFTER_CONTRAST = "after a contrast", 1.0, 1.3
     CONCESSION = "concession", 1.0, 0.4

@@ -23,8 +23,10 @@ from termlens.text.tokens import EMOJI, WORD
 CAPITALS, TITLE, STRETCHED, PICTURE, FIGURE = 1, 2, 4, 8, 16
 
 MOST_STRETCHES = 3
+_JOINER = "\u200d"
 _STRETCH = "|".join(letter * 3 for letter in ascii_lowercase)
-_RUN = re.compile(r"([a-z])\1{2,}")
+_DOUBLED_END = "....(aa|dd|ee|gg|mm|uu|yy)$"  # as in "happyy"
+_RUN = re.compile(r"([a-z])(?:\1{2,}|\1$)")
 _AMOUNT = r"^[^\d.]{0,3}(?P<amount>\d[\d,]{0,20}(?:\.\d{1,9})?|\.\d{1,9})(?:%|m|mn|bn|k|pct)?$"
 _YEAR_OR_QUARTER = r"^(19|20)\d\d$|^[qh]\d"
 
@@ -46,7 +48,8 @@ class Spellings:
         self._fold = corpus.fold
         is_word = (corpus.kinds == WORD) & (np.asarray(pc.utf8_length(self.words)) <= LONGEST_WORD)
         stretched = is_word & _matching(self.words, _STRETCH)
-        self._guesses = _guesses(self.words, stretched, is_word & self.english)
+        drawn_out = stretched | (is_word & self.english & _matching(self.words, _DOUBLED_END))
+        self._guesses = _guesses(self.words, drawn_out, is_word & self.english)
 
         shape = STRETCHED * stretched + PICTURE * (corpus.kinds == EMOJI)
         self.shape = self.spread(shape + FIGURE * _matching(self.words, r"\d"), 0).astype(np.uint8)
@@ -59,6 +62,10 @@ class Spellings:
         flags = flags[index_in(self.words, cues)]
         flags[corpus.kinds != WORD] |= cue_bits("function")
         self.cues = self.spread(flags * np.uint64(self.english), 0)
+        cues, flags = cue_forms("neighbours")
+        self.neighbours = self.spread(
+            flags[index_in(self.words, cues)] * np.uint64(self.english), 0
+        )
         self._readings: WeakKeyDictionary[Layer, Reading] = WeakKeyDictionary()
 
     def spread(self, by_word: Ints, blank: int) -> Ints:
@@ -115,8 +122,15 @@ def _guesses(words: pa.Array, stretched: Bools, english: Bools) -> tuple[Ints, p
         for row, word in zip(rows.tolist(), words.take(rows).to_pylist(), strict=True)
         for guess in _unstretched(word)
     ]
+    # An emoji joined to a gender sign or another picture is read as the first of them.
+    rows = np.flatnonzero(pc.match_substring(words, _JOINER))
+    pairs += zip(
+        rows.tolist(),
+        (word.split(_JOINER)[0] for word in words.take(rows).to_pylist()),
+        strict=True,
+    )
     # "great-looking" is read as its parts, unless one turns the sense round, as in "hassle-free".
-    reversing = rf"(^|-)({'|'.join(cue_lists()['reversing_part'])})(-|$)"
+    reversing = rf"(^|-)({'|'.join(cue_lists('neighbours')['reversing_part'])})(-|$)"
     rows = np.flatnonzero(english & np.asarray(pc.match_substring(words, "-")))
     rows = rows[~_matching(words.take(rows), reversing)]
     parts = pc.split_pattern(words.take(rows), "-")

@@ -24,17 +24,19 @@ def read_values(path: Path) -> dict[str, float]:
 
 
 @cache
-def cue_lists() -> dict[str, list[str]]:
-    """The words and expressions that the context rules look for, by the name of their list."""
-    lists = tomllib.loads((LEXICONS / "cues.toml").read_text(encoding="utf-8"))
+def cue_lists(file: str = "cues") -> dict[str, list[str]]:
+    """The words that the context rules look for, by list: "cues" or "neighbours"."""
+    lists = tomllib.loads((LEXICONS / f"{file}.toml").read_text(encoding="utf-8"))
     return {name: [cue.strip() for cue in text.split(",")] for name, text in lists.items()}
 
 
 @cache
-def cue_bits(names: str) -> np.uint64:
-    """The flags of some cue lists, given as names with spaces between."""
-    order = list(cue_lists())
-    return np.uint64(sum(1 << order.index(name) for name in names.split()))
+def cue_bits(names: str, file: str = "cues") -> np.uint64:
+    """The flags of those of some lists, named with spaces between, that are in a file."""
+    wanted = set(names.split())
+    if unknown := wanted - {*cue_lists(), *cue_lists("neighbours")}:
+        raise KeyError(unknown)
+    return np.uint64(sum(1 << bit for bit, name in enumerate(cue_lists(file)) if name in wanted))
 
 
 @cache
