@@ -10,6 +10,7 @@ from termlens.core.arrays import Bools, Floats, Ints, blocks
 from termlens.selection import kernels
 
 DENSE_SHARE = 0.25  # of cells filled, past which BLAS forms a Gram matrix faster than our loop
+CENTRED_AT_ONCE = 32  # rows of a Gram matrix, so that no second one is allocated
 DENSE_BLOCK = 1 << 21  # cells made dense at a time
 
 
@@ -39,6 +40,13 @@ class Columns:
 
     def take(self, columns: Ints | slice) -> "Columns":
         return Columns(self.matrix[:, columns])
+
+    def without_rows(self, rows: Bools) -> "Columns":
+        """The same shape, with nothing in these rows."""
+        kept = np.flatnonzero((~rows).take(self.matrix.indices))
+        starts = np.searchsorted(kept, self.matrix.indptr).astype(self.matrix.indptr.dtype)
+        parts = self.values.take(kept), self.matrix.indices.take(kept), starts
+        return Columns(sparse.csc_array(parts, self.matrix.shape))
 
     def times(self, vector: Floats, start: float = 0.0) -> Floats:
         out = np.full(self.n_rows, start)
@@ -71,17 +79,19 @@ class Columns:
         """``self.T @ diag(weights) @ self``, dense."""
         if len(self.values) > DENSE_SHARE * self.n_rows * self.n_columns:
             return self._dense_gram(weights)
-        lower = self.cross(self, weights)
-        gram: Floats = lower + lower.T
-        np.fill_diagonal(gram, lower.diagonal())
+        return self.cross(self, weights)
+
+    def centred_gram(self, weights: Floats, means: Floats) -> Floats:
+        gram, sums = self.gram(weights), weights.sum() * means
+        for rows in blocks(len(gram), CENTRED_AT_ONCE):
+            gram[rows] -= sums[rows, None] * means
         return gram
 
     def correlations(self, weights: Floats) -> Floats:
         """Between each pair of columns; 0 where one is constant."""
         means, spreads = self.moments(weights)
         scales = np.where(spreads > 0, np.sqrt(spreads), np.inf)
-        products = self.gram(weights)
-        products -= np.outer(weights.sum() * means, means)
+        products = self.centred_gram(weights, means)
         products /= scales
         products /= scales[:, None]
         return products

@@ -16,15 +16,22 @@ from termlens.selection.study import Study
 from termlens.selection.variables import Variable, encode, fit_variables, labels_of
 
 MOST_CANDIDATES = 200_000
-CONTROL_SPREAD = 10.0  # prior standard deviation that keeps a control finite under separation
-NUMERIC_CONTROL_SPREAD = 1000.0  # only settles controls that repeat each other
+CASES_PER_TERM = 10
+LIGHT_PENALTY = 0.01  # a share of the penalty too small to keep a coefficient finite
+
+# Prior standard deviations: of a log odds ratio, which separation would send to infinity, and of a
+# standardised numeric effect, where it only settles columns that repeat each other.
+EFFECT_SPREAD = 3.0
+CONTROL_SPREAD = 10.0
+NUMERIC_SPREAD = 300.0
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
     """``columns`` holds ``n_groups`` candidates, twins merged into their mean, then the controls.
 
-    They are rescaled by ``shifts`` and ``units``, and a numeric ``y`` is standardised by
+    A twin whose sign is -1 stands just where the others do not. Columns
+    are rescaled by ``shifts`` and ``units``, and a numeric ``y`` is standardised by
     ``y_shift`` and ``y_unit``. The copies of a form letter share one row's weight. ``weights`` are
     scaled to sum to the effective number of rows; a row adds its ``variance_weights`` times its
     own variance to that of a weighted sum, with copies taken to be perfectly correlated.
@@ -44,6 +51,7 @@ class Design:
     labels: list[str]
     candidates: Columns
     group_of: Ints
+    signs: Floats
     predictors: tuple[Variable, ...]
     controls: tuple[Variable, ...]
 
@@ -60,17 +68,30 @@ class Design:
         """The effective number of rows (Kish's)."""
         return float(self.weights.sum())
 
+    @property
+    def supported_terms(self) -> int:
+        """How many terms the rows with the rarer outcome are enough to adjust for."""
+        ones = float(self.weights @ self.y)
+        cases = min(ones, self.size - ones) if self.binomial else self.size / 2
+        return int(cases / CASES_PER_TERM)
+
     @cached_property
     def is_control(self) -> Bools:
         return np.arange(self.columns.n_columns) >= self.n_groups
 
     @property
-    def control_precision(self) -> float:
-        return (CONTROL_SPREAD if self.binomial else NUMERIC_CONTROL_SPREAD) ** -2
+    def effect_precision(self) -> float:
+        return (EFFECT_SPREAD if self.binomial else NUMERIC_SPREAD) ** -2
+
+    @cached_property
+    def precisions(self) -> Floats:
+        """Of the weak prior that keeps each column finite where nothing else penalises it."""
+        of_control = (CONTROL_SPREAD if self.binomial else NUMERIC_SPREAD) ** -2
+        return np.where(self.is_control, of_control, self.effect_precision)
 
     def problem(self, alpha: float, factors: Floats | float = 1.0) -> Problem:
-        ridge = self.is_control * self.control_precision / self.size
         penalised = np.where(self.is_control, 0.0, factors)
+        ridge = (penalised < LIGHT_PENALTY) * self.precisions / self.size
         shares = self.weights / self.size
         return Problem(self.columns, self.y, shares, self.binomial, alpha, penalised, ridge)
 
@@ -87,7 +108,7 @@ class Design:
         """The intercept, and a coefficient for each candidate and control, in their own units."""
         beta = self.y_unit * fit.beta / self.units
         intercept = self.y_shift + self.y_unit * fit.intercept - float(beta @ self.shifts)
-        shared = (beta[: self.n_groups] / self.group_sizes)[self.group_of]
+        shared = self.signs * (beta[: self.n_groups] / self.group_sizes)[self.group_of]
         return intercept, np.append(shared, beta[self.n_groups :])
 
 
@@ -104,9 +125,11 @@ def build_design(study: Study) -> Design:
     candidates = Columns(_joined(parts))
     weights, variance_weights = _row_weights(study)
     report("Looking for terms that go together…", 0.1)
-    group_of = twins(candidates, weights)
+    group_of, signs = twins(candidates, weights)
     controls, control_columns = _controls(study, candidates)
-    matrix, shifts, units = rescaled(_joined([_merged(candidates, group_of), control_columns]))
+    matrix, shifts, units = rescaled(
+        _joined([_merged(candidates, group_of, signs), control_columns])
+    )
     y, y_shift, y_unit = study.outcome.values[rows], 0.0, 1.0
     if not study.outcome.binomial:
         y_shift = float(np.average(y, weights=weights))
@@ -126,6 +149,7 @@ def build_design(study: Study) -> Design:
         labels=labels,
         candidates=candidates,
         group_of=group_of,
+        signs=signs,
         predictors=predictors,
         controls=controls,
     )
@@ -146,11 +170,11 @@ def _joined(parts: list[sparse.csc_array]) -> sparse.csc_array:
     return filled[0] if len(filled) == 1 else sparse.hstack(filled, format="csc", dtype=float)
 
 
-def _merged(candidates: Columns, group_of: Ints) -> sparse.csc_array:
+def _merged(candidates: Columns, group_of: Ints, signs: Floats) -> sparse.csc_array:
     sizes = np.bincount(group_of)
     if len(sizes) == len(group_of):
         return candidates.matrix
-    means = sparse.csc_array((1 / sizes[group_of], (np.arange(len(group_of)), group_of)))
+    means = sparse.csc_array((signs / sizes[group_of], (np.arange(len(group_of)), group_of)))
     return candidates.matrix @ means
 
 

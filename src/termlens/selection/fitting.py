@@ -7,7 +7,7 @@ import numpy as np
 from termlens.core.arrays import Bools, Floats
 from termlens.selection.design import Design, build_design
 from termlens.selection.inference import Evidence, weigh_evidence
-from termlens.selection.model import DriverModel
+from termlens.selection.model import DriverModel, expit
 from termlens.selection.settings import ALPHA
 from termlens.selection.stepwise import stepwise
 from termlens.selection.study import Study, spread
@@ -22,8 +22,20 @@ from termlens.selection.tuning import (
 )
 
 ALPHAS = {"elastic_net": ALPHA, "adaptive": ALPHA, "lasso": 1.0, "ridge": 0.0}
-CASES_PER_TERM = 10  # of the rarer outcome, for each term that the evidence is adjusted for
+SCAD = (1.0, 2.0)  # coefficients, as multiples of their shrinkage, between which the penalty fades
 FEW_TERMS = 3  # allowed however few the cases
+
+
+def scad_factors(design: Design, step: Step) -> Floats:
+    """Each term's share of the penalty: all of it while small, none once clear of the noise."""
+    problem = design.problem(ALPHA)
+    variance = 1.0
+    if design.binomial:
+        fitted = expit(design.columns.times(step.fit.beta, step.fit.intercept))
+        variance = float(problem.weights @ (fitted * (1 - fitted)))
+    shrinkages = abs(step.fit.beta) * problem.deviations * variance / step.strength
+    factors: Floats = np.interp(shrinkages, SCAD, [1.0, 0.0])
+    return factors
 
 
 class Fitting:
@@ -72,11 +84,16 @@ class Fitting:
         It is the default fit, held to a size that the rarer outcome can support. Trying one method
         after another therefore cannot make a term significant.
         """
-        design, steps = self.design, self._default_route.steps
-        ones = float(design.weights @ design.y)
-        cases = min(ones, design.size - ones) if design.binomial else design.size / 2
-        most = steps[0].df + max(cases / CASES_PER_TERM, FEW_TERMS)
-        return min((step for step in steps if step.df <= most), key=lambda step: step.aicc)
+        design = self.design
+        first = self._supported(self._default_route)
+        relief = scad_factors(design, first)
+        if relief.min() == 1:
+            return first
+        return self._supported(by_criterion(Walker(design, ALPHA, relief), "aicc"))
+
+    def _supported(self, route: Route) -> Step:
+        most = route.steps[0].df + max(self.design.supported_terms, FEW_TERMS)
+        return min((step for step in route.steps if step.df <= most), key=lambda step: step.aicc)
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -21,9 +21,9 @@ from termlens.selection.model import expit
 from termlens.selection.solver import Fit, softplus
 
 Z_95 = 1.959964
-EFFECT_SPREAD = 3.0  # prior standard deviation of a log odds ratio; keeps it finite
-NUMERIC_EFFECT_SPREAD = 100.0  # in standard deviations of the residuals
 MOST_ADJUSTED = 2500  # terms adjusted for; past it, the weakest keep their penalised values
+MOST_COMMON = 150
+DAMPING = 0.2  # ridge on the standardised common terms, which may be collinear with a candidate
 BLOCK_VALUES = 1 << 16
 BLOCK_COLUMNS = 512
 BLOCKS_AT_ONCE = 8
@@ -75,17 +75,22 @@ class _Judge:
         self.residuals = design.y - fitted
         self.unit_variance = fitted * (1 - fitted) if design.binomial else np.ones(len(fitted))
         self.curvature = design.weights * self.unit_variance
-        self.precision = (EFFECT_SPREAD if design.binomial else NUMERIC_EFFECT_SPREAD) ** -2
+        self.precision = design.effect_precision
 
-        self.adjusted = _adjusted_columns(design, fit)
+        self.adjusted = adjusted_columns(design, fit)
         self.place = np.full(len(fit.beta), -1)
         self.place[self.adjusted] = np.arange(len(self.adjusted))
         constant = sparse.csc_array(np.ones((len(fitted), 1)))
         chosen = design.columns.matrix[:, self.adjusted]
         self.basis = Columns(sparse.hstack([chosen, constant], format="csc"))
+        self.errors = design.weights * self.residuals
+        self.basis_scores = self.basis.sums(self.errors)
         self.hessian = self.basis.gram(self.curvature)
-        priors = np.where(design.is_control, design.control_precision, self.precision)
-        damped = self.hessian + np.diag(np.append(priors[self.adjusted], 1e-9))
+        unkept = np.append(((fit.beta == 0) & ~design.is_control)[self.adjusted], False)
+        self.damping = DAMPING * unkept * self.basis.moments(self.curvature)[1]
+        damped = self.hessian + np.diag(
+            np.append(design.precisions[self.adjusted], 1e-9) + self.damping
+        )
         self.inverse = linalg.inv(damped, check_finite=False)
 
         # The variance of each row's score, as the model has it and as the residuals show it. The
@@ -114,11 +119,13 @@ class _Judge:
         for weights, gram in self.variances:
             overlap = block.cross(self.basis, weights)
             variance = np.maximum(variance, self._spread(block, loadings, weights, gram, overlap))
+        # Damping leaves some of the candidate out of its remainder; this scale puts that back.
+        scale = 1 + loadings**2 @ self.damping / (information + 1e-12)
+        information, variance = scale**2 * information, scale**2 * variance
         inflation = (variance + self.dispersion * self.precision) / (information + self.precision)
 
-        errors = design.weights * self.residuals
-        score = block.sums(errors) - loadings @ self.basis.sums(errors)
-        remainders = self._remainders(block, loadings)
+        score = scale * (block.sums(self.errors) - loadings @ self.basis_scores)
+        remainders = self._remainders(block, loadings, scale)
         start = self.beta[part]
         if design.binomial:
             effect, curvature, ratio = self._refit(remainders, start, score, information)
@@ -152,7 +159,7 @@ class _Judge:
         spread: Floats = np.maximum(block.sums(weights, squared=True) + explained, 0.0)
         return spread
 
-    def _remainders(self, block: Columns, loadings: Floats) -> _Remainders:
+    def _remainders(self, block: Columns, loadings: Floats, scale: Floats) -> _Remainders:
         """A term in most documents is known by its absence, so it is given every row."""
         matrix = block.matrix
         whole = (block.sizes > block.n_rows / 2) | (block.sizes == 0)
@@ -166,7 +173,7 @@ class _Judge:
         kernels.sampled_products(
             starts.astype(np.uint64), rows, *self.basis.by_row, loadings, explained
         )
-        return _Remainders(rows, values - explained, starts)
+        return _Remainders(rows, (values - explained) * np.repeat(scale, np.diff(starts)), starts)
 
     def _refit(
         self, remainders: _Remainders, start: Floats, score: Floats, information: Floats
@@ -221,8 +228,14 @@ class _Judge:
         return df
 
 
-def _adjusted_columns(design: Design, fit: Fit) -> Ints:
+def adjusted_columns(design: Design, fit: Fit) -> Ints:
+    """The controls, the terms of ``fit``, and the commonest terms whether or not it kept them.
+
+    A common term that the penalty missed would otherwise lend its effect to its companions.
+    """
     kept = np.flatnonzero((fit.beta != 0) & ~design.is_control)
     strength = abs(fit.beta[kept]) * np.sqrt(design.columns.sizes[kept])
-    strongest = np.sort(kept[np.argsort(-strength, kind="stable")[:MOST_ADJUSTED]])
-    return np.append(strongest, np.flatnonzero(design.is_control))
+    strongest = kept[np.argsort(-strength, kind="stable")[:MOST_ADJUSTED]]
+    by_size = np.argsort(-design.columns.sizes[: design.n_groups], kind="stable")
+    commonest = by_size[: min(design.supported_terms, MOST_COMMON)]
+    return np.unique(np.concatenate([strongest, commonest, np.flatnonzero(design.is_control)]))

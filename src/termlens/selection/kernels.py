@@ -62,15 +62,15 @@ def add_cross_products(
     row_places: Array,
     row_values: Array,
     weights: Array,
-    lower: bool,
+    symmetric: bool,
     out: Array,
 ) -> None:
     """``out += X.T @ diag(weights) @ Y`` for X by columns and Y by sorted rows.
 
-    With ``lower``, only the diagonal and the triangle under it.
+    If the result is ``symmetric``, one triangle is computed and then mirrored.
     """
     for j in range(len(out)):
-        last = j if lower else out.shape[1]
+        last = j if symmetric else out.shape[1]
         for k in range(starts[j], starts[j + 1]):
             row = places[k]
             factor = weights[row] * values[k]
@@ -78,6 +78,9 @@ def add_cross_products(
                 if row_places[m] > last:
                     break
                 out[j, row_places[m]] += factor * row_values[m]
+        if symmetric:
+            for i in range(j):
+                out[i, j] = out[j, i]
 
 
 @compiled
@@ -102,25 +105,19 @@ def sampled_products(
 
 @compiled
 def sweep_gram(
-    gram: Array, gradient: Array, l1: Array, l2: Array, beta: Array, moved: Array
-) -> float:
-    """One round of coordinate descent; ``moved`` tracks ``gram @ (beta - start)``.
-
-    Returns a lower bound of how far the objective fell.
-    """
-    gain = 0.0
-    for j in range(len(beta)):
+    gram: Array, working: Array, gradient: Array, l1: Array, l2: Array, beta: Array, moved: Array
+) -> None:
+    """Update the ``working`` columns in turn; ``moved`` tracks ``gram @ (beta - start)``."""
+    for j in working:
         pull = gram[j, j] * beta[j] - gradient[j] - moved[j]
         excess = pull - l1[j] if pull > l1[j] else pull + l1[j] if pull < -l1[j] else 0.0
         curvature = gram[j, j] + l2[j]
         step = excess / curvature - beta[j]
         if step != 0:
             beta[j] += step
-            gain += curvature * step * step / 2
             narrow = numba.float32(step)
             for k in range(len(beta)):
                 moved[k] += narrow * gram[j, k]
-    return gain
 
 
 @compiled
@@ -140,12 +137,11 @@ def sweep_sparse(
     moved: Array,
     moved_total: float,
     total_weight: float,
-) -> float:
-    """As ``sweep_gram``, over the ``working`` columns, which are centred implicitly.
+) -> None:
+    """As ``sweep_gram``, on columns that are centred implicitly.
 
     ``moved`` tracks ``weights * (X @ (beta - start))``, and sums to ``moved_total`` on entry.
     """
-    gain = 0.0
     for j in working:
         slope = gradient[j] - means[j] * moved_total
         if ones[j]:
@@ -161,7 +157,6 @@ def sweep_sparse(
         if step == 0:
             continue
         beta[j] += step
-        gain += curvature * step * step / 2
         moved_total += step * means[j] * total_weight
         if ones[j]:
             for k in range(starts[j], starts[j + 1]):
@@ -169,4 +164,3 @@ def sweep_sparse(
         else:
             for k in range(starts[j], starts[j + 1]):
                 moved[places[k]] += step * weights[places[k]] * values[k]
-    return gain

@@ -7,6 +7,7 @@ import pandas as pd
 
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.selection.fitting import Fitting
+from termlens.selection.inference import adjusted_columns
 from termlens.selection.model import NO_TEXT
 from termlens.text.cleaning import MERGED
 
@@ -111,10 +112,10 @@ def describe(fitting: Fitting, row: "pd.Series[Any]") -> str:
 
 def _adjustment(fitting: Fitting, column: int) -> str:
     design = fitting.design
-    kept = fitting.reference.fit.beta[: design.n_groups] != 0
-    kept[design.group_of[column]] = False
+    kept = adjusted_columns(design, fitting.reference.fit)
+    kept = kept[(kept < design.n_groups) & (kept != design.group_of[column])]
     names = [control.name for control in design.controls if control.name != NO_TEXT]
-    if others := int(design.group_sizes @ kept):
+    if others := int(design.group_sizes[kept].sum()):
         names.append(f"{others:,} other term{'s' * (others > 1)}")
     return f"adjusted for {listed(names)}" if names else "with nothing to adjust for"
 

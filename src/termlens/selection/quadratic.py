@@ -9,16 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termlens.core.arrays import Floats
+from termlens.core.arrays import Floats, Ints
 from termlens.selection import kernels
 from termlens.selection.columns import Columns
 
 GRAM_CELLS_PER_VALUE = 6  # a Gram matrix pays while it has at most this many cells a stored value
 SMALL_GRAM = 300  # columns; up to here it always pays
 LARGEST_GRAM = 4000
-HISTORY = 5  # sweeps between extrapolations
-MOST_ROUNDS = 60
+MOST_SWEEPS = 500
+ROUGH = 0.003  # of its gain: a large step is followed by another, so it need be no more exact
 NEARLY_ACTIVE = 0.9  # of its threshold: a column with such a gradient joins the working set
+NEGLIGIBLE = 3e-4  # of the mean row weight
+WORTH_SETTING_ASIDE = 0.03  # of the rows; they tend to be the longest
 FLAT = 1e-12  # curvature given to a constant column, so that nothing divides by zero
 
 
@@ -34,21 +36,22 @@ class Quadratic(ABC):
     """The curvature of the loss under some row weights."""
 
     means: Floats
+    care: float  # the part of the tolerance that the last few sweeps may gain
 
     def __init__(self, weights: Floats) -> None:
         self.weights = weights
         self.total = float(weights.sum())
+        self.random = np.random.default_rng(0)
 
     @abstractmethod
-    def _begin(self, gradient: Floats, penalty: Penalty, start: Floats) -> Floats:
-        """Prepare for a new problem, and return the state that goes with no step."""
+    def _at_rest(self) -> Floats:
+        """The state that goes with no step."""
 
     @abstractmethod
-    def _sweep(self, gradient: Floats, penalty: Penalty, beta: Floats, moved: Floats) -> float:
-        """Update ``beta`` and the state ``moved`` in place, and return the gain."""
-
-    @abstractmethod
-    def _state(self, step: Floats) -> Floats: ...
+    def _sweep(
+        self, working: Ints, gradient: Floats, penalty: Penalty, beta: Floats, moved: Floats
+    ) -> None:
+        """Update ``beta`` and the state ``moved`` in place."""
 
     @abstractmethod
     def _bend(self, step: Floats, moved: Floats) -> float:
@@ -57,95 +60,100 @@ class Quadratic(ABC):
     def minimise(
         self, gradient: Floats, penalty: Penalty, start: Floats, tolerance: float
     ) -> tuple[Floats, float]:
-        """The best coefficients, and how much lower the objective is there than at ``start``."""
+        """The best coefficients, and how much lower the objective is there than at ``start``.
 
-        def value(beta: Floats, moved: Floats) -> float:
+        Words are correlated, which makes sweeps in a fixed order crawl. Shuffled sweeps with
+        Nesterov's momentum, restarted when it overshoots, need a small part as many.
+        """
+        working = np.flatnonzero((start != 0) | (abs(gradient) > NEARLY_ACTIVE * penalty.l1))
+        beta, moved = start.copy(), self._at_rest()
+        last_beta, last_moved = beta.copy(), moved.copy()
+        gains, streak, at_start = [0.0], 0, penalty.of(start)
+        for sweep in range(1, MOST_SWEEPS + 1):
+            self.random.shuffle(working)
+            self._sweep(working, gradient, penalty, beta, moved)
             step = beta - start
-            return float(gradient @ step) + self._bend(step, moved) / 2 + penalty.of(beta)
-
-        beta, moved = start.copy(), self._begin(gradient, penalty, start)
-        history = np.empty((HISTORY + 1, len(beta)))
-        reached = at_start = penalty.of(start)
-        for _ in range(MOST_ROUNDS):
-            history[0] = beta
-            for sweep in range(HISTORY):
-                if self._sweep(gradient, penalty, beta, moved) < tolerance / 50:
-                    return beta, at_start - value(beta, moved)
-                history[sweep + 1] = beta
-            before, reached = reached, value(beta, moved)
-            leap = _extrapolate(history)
-            leap[(leap * beta <= 0) & (penalty.l1 > 0)] = 0
-            leap_moved = self._state(leap - start)
-            if (leap_value := value(leap, leap_moved)) < reached:
-                beta, moved, reached = leap, leap_moved, leap_value
-            if before - reached < tolerance:
+            value = float(gradient @ step) + self._bend(step, moved) / 2 + penalty.of(beta)
+            gains.append(at_start - value)
+            lately = abs(gains[-1] - gains[max(sweep - 2 - sweep // 3, 0)])
+            if lately < max(self.care * tolerance, ROUGH * gains[-1]):
                 break
-        return beta, at_start - reached
+            streak = streak + 1 if gains[-1] >= gains[-2] else 1
+            push = (streak - 1) / (streak + 2)
+            beta, last_beta = beta + push * (beta - last_beta), beta
+            moved, last_moved = moved + push * (moved - last_moved), moved
+        return start + step, gains[-1]
 
 
 class GramQuadratic(Quadratic):
     """Costly to form and cheap to solve, so it is kept while the weights change little."""
 
+    care = 0.15
+
     def __init__(self, columns: Columns, weights: Floats) -> None:
         super().__init__(weights)
         self.means = columns.sums(weights) / self.total
-        self.exact = columns.gram(weights)
-        self.exact -= np.outer(self.total * self.means, self.means)
+        self.exact = columns.centred_gram(weights, self.means)
         self.gram = self.exact.astype(np.float32)
         np.fill_diagonal(self.gram, np.maximum(self.gram.diagonal(), FLAT))
 
-    def _begin(self, gradient: Floats, penalty: Penalty, start: Floats) -> Floats:
-        return np.zeros(len(start), np.float32)
+    def _at_rest(self) -> Floats:
+        return np.zeros(len(self.gram), np.float32)
 
-    def _sweep(self, gradient: Floats, penalty: Penalty, beta: Floats, moved: Floats) -> float:
-        return kernels.sweep_gram(self.gram, gradient, penalty.l1, penalty.l2, beta, moved)
-
-    def _state(self, step: Floats) -> Floats:
-        return self.gram @ step.astype(np.float32)
+    def _sweep(
+        self, working: Ints, gradient: Floats, penalty: Penalty, beta: Floats, moved: Floats
+    ) -> None:
+        kernels.sweep_gram(self.gram, working, gradient, penalty.l1, penalty.l2, beta, moved)
 
     def _bend(self, step: Floats, moved: Floats) -> float:
         return float(step @ moved)
 
 
 class SparseQuadratic(Quadratic):
-    """Cheap to form. Each sweep visits only the columns that are in the model or close to it."""
+    """Cheap to form, and each sweep costs a pass over the working columns.
+
+    Late in a path many rows are fitted almost exactly and have next to no weight. They are set
+    aside, and count only on the diagonal.
+    """
+
+    care = 0.2
 
     def __init__(self, columns: Columns, weights: Floats) -> None:
         super().__init__(weights)
+        self.reciprocals = 1 / (weights + 1e-300)
+        self.aside = np.zeros(columns.n_columns)
+        light = weights < NEGLIGIBLE * weights.mean()
+        if light.mean() > WORTH_SETTING_ASIDE:
+            self.aside = columns.sums(weights * light, squared=True)
+            columns = columns.without_rows(light)
         self.columns = columns
         self.means, spreads = columns.moments(weights)
         self.spreads = np.maximum(spreads, FLAT)
 
-    def _begin(self, gradient: Floats, penalty: Penalty, start: Floats) -> Floats:
-        self.working = np.flatnonzero((start != 0) | (abs(gradient) > NEARLY_ACTIVE * penalty.l1))
+    def minimise(
+        self, gradient: Floats, penalty: Penalty, start: Floats, tolerance: float
+    ) -> tuple[Floats, float]:
+        damped = penalty._replace(l2=penalty.l2 + self.aside)
+        return super().minimise(gradient - self.aside * start, damped, start, tolerance)
+
+    def _at_rest(self) -> Floats:
         return np.zeros(self.columns.n_rows)
 
-    def _sweep(self, gradient: Floats, penalty: Penalty, beta: Floats, moved: Floats) -> float:
+    def _sweep(
+        self, working: Ints, gradient: Floats, penalty: Penalty, beta: Floats, moved: Floats
+    ) -> None:
         x = self.columns
-        return kernels.sweep_sparse(
+        kernels.sweep_sparse(
             *(x.starts, x.places, x.values, x.ones),
-            *(self.weights, self.means, self.spreads, self.working),
+            *(self.weights, self.means, self.spreads, working),
             *(gradient, penalty.l1, penalty.l2, beta, moved, float(moved.sum()), self.total),
         )
 
-    def _state(self, step: Floats) -> Floats:
-        return self.weights * self.columns.times(step)
-
     def _bend(self, step: Floats, moved: Floats) -> float:
-        return float(moved @ (moved / (self.weights + 1e-300)) - moved.sum() ** 2 / self.total)
+        return float(moved @ (moved * self.reciprocals) - moved.sum() ** 2 / self.total)
 
 
 def suits_gram(columns: Columns) -> bool:
     width = columns.n_columns
     cheaper = width <= LARGEST_GRAM and width**2 <= GRAM_CELLS_PER_VALUE * len(columns.values)
     return width <= SMALL_GRAM or cheaper
-
-
-def _extrapolate(history: Floats) -> Floats:
-    """Anderson acceleration: the mix of the last iterates whose steps come nearest to cancelling."""
-    steps = history[1:] - history[:-1]
-    overlap = steps @ steps.T
-    overlap.flat[:: len(steps) + 1] += 1e-10 * overlap.trace() + 1e-300
-    mix = np.linalg.solve(overlap / overlap.trace(), np.ones(len(steps)))
-    leap: Floats = (mix / mix.sum()) @ history[1:]
-    return leap

@@ -26,11 +26,13 @@ STEPS = 100
 TOLERANCE = 2e-6  # of the objective
 SMALL_PROBLEM = 50_000  # stored values; under this, full precision costs next to nothing
 FULL_PRECISION = 1e-10
-LAST_STEP = 10  # times the tolerance: a Newton step that gains less leaves far less to gain
+LAST_STEP = 40  # times the tolerance: a Newton step that gains less leaves far less to gain
 DRIFT = 0.15  # change in the row weights, as a share, at which a Gram matrix is formed anew
 LEAST_CURVATURE = 1e-7
 MOST_NEWTON_STEPS = 200
 LEAST_ALPHA = 1e-3  # stands in for 0 in finding where a ridge path starts
+
+Point = tuple[float, Floats]  # an intercept and coefficients
 
 
 class Fit(NamedTuple):
@@ -116,7 +118,7 @@ class Solver:
         alone = Problem(problem.columns.take(free), *parts, beta[free], problem.ridge[free])
         solver = Solver(alone)
         solver.tolerance = FULL_PRECISION
-        fit = solver.solve(alone.penalty(0), intercept, beta[free])
+        fit = solver.solve(alone.penalty(0), Fit(intercept, beta[free], np.inf))
         beta[free] = fit.beta
         return fit._replace(beta=beta)
 
@@ -141,11 +143,12 @@ class Solver:
             if strength >= self.strongest and self.problem.alpha >= LEAST_ALPHA:
                 yield self.null
                 continue
-            fit = self.solve(self.problem.penalty(strength), *self._guess(solved, strength))
+            guess = self._guess(solved, strength)
+            fit = self.solve(self.problem.penalty(strength), solved[-1][1], guess)
             solved = [solved[-1], (strength, fit)]
             yield fit
 
-    def _guess(self, solved: list[tuple[float, Fit]], strength: float) -> tuple[float, Floats]:
+    def _guess(self, solved: list[tuple[float, Fit]], strength: float) -> Point:
         (far_strength, far), (near_strength, near) = solved[0], solved[-1]
         if far_strength <= near_strength:
             return near.intercept, near.beta
@@ -154,9 +157,12 @@ class Solver:
         beta[beta * near.beta <= 0] = 0
         return near.intercept + reach * (near.intercept - far.intercept), beta
 
-    def solve(self, penalty: Penalty, intercept: float, beta: Floats) -> Fit:
-        """The solution under one penalty, from a starting point."""
+    def solve(self, penalty: Penalty, known: Fit, guess: Point | None = None) -> Fit:
+        """The solution under one penalty, starting from ``guess`` if it is better than ``known``."""
+        intercept, beta = guess or known[:2]
         slope = self._slope(intercept, beta)
+        if guess and slope.loss + penalty.of(beta) > known.loss + penalty.of(known.beta):
+            return self.solve(penalty, known)
         objective = slope.loss + penalty.of(beta)
         for attempt in range(MOST_NEWTON_STEPS):
             quadratic = self._quadratic(slope.curvature, stalled=attempt % 4 == 3)

@@ -1,14 +1,12 @@
 """Stepwise selection: terms enter and leave at a Bonferroni threshold, with no shrinkage."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.special import ndtri
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.selection.design import Design
-from termlens.selection.inference import EFFECT_SPREAD, weigh_evidence
+from termlens.selection.inference import weigh_evidence
 from termlens.selection.solver import Fit, Solver
 from termlens.selection.tuning import Route, score
 
@@ -51,5 +49,4 @@ def _unrelated(design: Design, eligible: Bools, rank: Floats, most: int) -> Ints
 def _refit(design: Design, inside: Bools) -> Fit:
     """The fit with these terms unpenalised and no others."""
     problem = design.problem(1.0, np.append(~inside, design.is_control[design.n_groups :]))
-    prior = design.binomial / EFFECT_SPREAD**2 / design.size
-    return Solver(replace(problem, ridge=np.where(design.is_control, problem.ridge, prior))).null
+    return Solver(problem).null

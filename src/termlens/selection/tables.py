@@ -18,7 +18,8 @@ def terms_table(fitting: Fitting) -> pd.DataFrame:
     group_of, width = design.group_of, len(design.labels)
     coefficients = design.unscaled(fitting.route.step.fit)[1][:width]
     scales = design.y_unit / design.units[: design.n_groups]
-    effect, margin = (evidence.effect * scales)[group_of], (evidence.margin * scales)[group_of]
+    effect = design.signs * (evidence.effect * scales)[group_of]
+    margin = (evidence.margin * scales)[group_of]
     worth = logworth(evidence.z)
     q = q_values(worth)[group_of]
     with_term, without = _raw_means(fitting)
@@ -71,7 +72,11 @@ def _together_with(design: Design) -> list[str]:
     named = [""] * len(design.labels)
     for columns in members.values():
         for column in columns:
-            others = [design.labels[c] for c in columns[: TWINS_NAMED + 1] if c != column]
+            others = [
+                "no " * bool(design.signs[c] != design.signs[column]) + design.labels[c]
+                for c in columns[: TWINS_NAMED + 1]
+                if c != column
+            ]
             rest = len(columns) - 1 - len(others)
             named[column] = ", ".join(others) + (f" and {rest:,} more" if rest else "")
     return named

@@ -1,0 +1,66 @@
+"""The elastic net path against glmnet and adelie, and the whole of ``select_terms``."""
+
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from benchmarks.drivers_peers import COMMANDS, run_peer, save_problem
+from benchmarks.harness import budget, heading, load, ratio, resample, seconds
+from termlens import Corpus, Vectorizer, elastic_net_path, select_terms
+
+ALPHA = 0.99
+
+
+def objectives(matrix, y, family, lambdas, intercepts, coefficients):
+    means = matrix.mean(axis=0).A1
+    scaled = coefficients * np.sqrt(means - means**2)
+    eta = matrix @ coefficients.T + intercepts
+    y = y[:, None]
+    loss = np.logaddexp(0, eta) - y * eta if family == "binomial" else (y - eta) ** 2 / 2
+    penalty = ALPHA * abs(scaled).sum(1) + (1 - ALPHA) / 2 * (scaled**2).sum(1)
+    return loss.mean(0) + lambdas[: len(penalty)] * penalty
+
+
+def race(corpus, y, family, terms):
+    matrix = Vectorizer(max_terms=terms, weighting="binary").fit_transform(corpus)
+    matrix = matrix.tocsc().astype(float)
+    paths = []
+    ours = seconds(lambda: paths.append(elastic_net_path(matrix, y, family=family)))
+    path = paths[-1]
+    with TemporaryDirectory() as folder:
+        save_problem(folder, matrix, y, path.lambdas)
+        peers = {peer: run_peer(peer, folder, family, terms) for peer in COMMANDS}
+    peers = {peer: result for peer, result in peers.items() if result}
+    job = f"{family} path, {len(y):,} documents, {terms:,} terms"
+    if not peers:
+        budget(job, ours)
+        return
+    fastest = min(peers, key=lambda peer: peers[peer][0])
+    ratio(job, ours, fastest, peers[fastest][0], target=2)
+    reached = objectives(matrix, y, family, path.lambdas, path.intercepts, path.coefficients)
+    theirs = [objectives(matrix, y, family, path.lambdas, *found[1:]) for found in peers.values()]
+    excess = max((reached[: len(each)] / each - 1).max() for each in theirs)
+    budget("  objective above the better peer's, at the worst step", 1e6 * excess, 10, "ppm")
+
+
+def run():
+    heading("Drivers")
+    complaints, wine = load("complaints").dropna(subset="relief"), load("wine")
+    relief, points = (complaints["relief"] == "Yes").to_numpy(float), wine["points"].to_numpy(float)
+    for table, y, family in (
+        (complaints, relief, "binomial"),
+        (wine, (points - points.mean()) / points.std(), "gaussian"),
+    ):
+        corpus = Corpus(table["text"])
+        for terms in (200, 1000, 3000):
+            race(corpus, y, family, terms)
+    whole = seconds(lambda: select_terms(complaints["text"], complaints["relief"]))
+    budget(f"select_terms from text, {len(complaints):,} complaints, 2,000 terms", whole)
+
+    # Two random halves make each review, since copies would count as one form letter.
+    reviews, others = (resample("clothing_reviews", 100_000, seed) for seed in (0, 1))
+    texts = reviews["text"].str[:170] + " " + others["text"].str[-140:]
+    vectorizer = Vectorizer(max_terms=1000, weighting="binary")
+    for outcome in ("recommended", "rating"):
+        took = seconds(lambda y=reviews[outcome]: select_terms(texts, y, vectorizer=vectorizer))
+        budget(f"select_terms from text, 100,000 reviews, {outcome}", took, 3)
