@@ -20,8 +20,8 @@ PERIODS: tuple[Period, ...] = get_args(Period)
 MAX_POINTS = 2_000_000  # groups times periods
 MAX_REACH = 64
 _REACHES = (1, 2, 3, 5, 8, 13, 21, 34)  # periods on each side that the smoother may draw on
-_MOST_PERIODS = 120  # when the period is chosen here
-_DOCUMENTS_PER_PERIOD, _FEWEST_PERIODS = 30, 12
+_MOST_PERIODS = 240  # when the period is chosen here
+_DOCUMENTS_PER_PERIOD, _FEWEST_PERIODS = 20, 12
 # NumPy's unit, how many make a period, and the shift that starts weeks on a Monday.
 _STEPS = {
     "day": ("D", 1, 0),

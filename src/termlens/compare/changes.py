@@ -1,0 +1,198 @@
+"""What changed between two periods: the terms used, and the phrases behind the sentiment."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+import pandas as pd
+
+from termlens.compare.contrasts import contrast, tally
+from termlens.compare.dates import Times, date_span, read_dates
+from termlens.compare.estimates import mean_difference, mean_table, sums
+from termlens.compare.grouping import optional_weights
+from termlens.compare.groups import corpus_for, count_for_groups, usable
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.evidence import SIGNIFICANCE
+from termlens.core.inputs import align
+from termlens.text.corpus import Corpus, Texts
+from termlens.text.counts import TermCounts
+
+SIDES = ("before", "after")
+_DAY = np.timedelta64(1, "D")
+
+Span = tuple[np.datetime64, np.datetime64]
+
+
+@runtime_checkable
+class Scored(Protocol):
+    """The part of ``SentimentScores`` that is read here."""
+
+    corpus: Corpus
+    scores: Floats
+
+    @property
+    def contributions(self) -> pd.DataFrame: ...
+
+
+@dataclass(frozen=True, eq=False)
+class SentimentChange:
+    """The mean score after minus the mean score before, with its 95% interval.
+
+    ``periods`` has the two means with their intervals and bases. ``phrases`` has a row for each
+    lexicon term, the largest effect first: the points it put into the mean ``before`` and
+    ``after``, their difference (``points``, which sums to ``change``), and its documents in each.
+    """
+
+    change: float
+    low: float
+    high: float
+    periods: pd.DataFrame
+    phrases: pd.DataFrame
+
+
+def changing_terms(
+    texts: Texts,
+    dates: Any,
+    *,
+    before: Any = None,
+    after: Any = None,
+    vectorizer: Any = None,
+    weights: Any = None,
+    day_first: bool | None = None,
+) -> pd.DataFrame:
+    """Each term's share of documents in two periods, from the most rising to the most falling.
+
+    A period is a date, such as ``"2008"`` or ``"2008-03"``, or a (first, last) pair. One that is
+    left out is all that lies on its side of the other; with neither, the documents are halved.
+    ``direction`` is "rising" or "falling" at a false discovery rate of 5%, and otherwise "steady".
+    """
+    corpus = corpus_for(texts, vectorizer)
+    scaled = optional_weights(weights, corpus.index)
+    sides = _read_sides(corpus, dates, before, after, day_first, usable(corpus, scaled))
+    return term_changes(count_for_groups(corpus, vectorizer, len(SIDES)), sides, scaled)
+
+
+def explain_change(
+    sentiment: Scored,
+    dates: Any,
+    *,
+    before: Any = None,
+    after: Any = None,
+    weights: Any = None,
+    day_first: bool | None = None,
+) -> SentimentChange:
+    """Split the change in mean sentiment between two periods among the phrases that made it.
+
+    ``sentiment`` comes from ``score_sentiment``. Periods are given as for ``changing_terms``.
+    """
+    if not isinstance(sentiment, Scored):
+        raise TypeError(
+            f"sentiment is a {type(sentiment).__name__}; give the result of score_sentiment."
+        )
+    corpus = sentiment.corpus
+    scaled = optional_weights(weights, corpus.index)
+    sides = _read_sides(corpus, dates, before, after, day_first, usable(corpus, scaled))
+    return sentiment_change(sentiment, sides, scaled)
+
+
+def two_spans(times: Times, before: Span | None, after: Span | None) -> tuple[Span, Span]:
+    """Both periods, with those not given worked out from ``times``, which has no NaT."""
+    if not len(times):
+        raise ValueError("dates has no dates for the documents that have text. Give some.")
+    days = times.astype("M8[D]")
+    start, stop = days.min().astype("M8[s]"), (days.max() + _DAY).astype("M8[s]")
+    if after is None:
+        after = (_halfway(days) if before is None else before[1], stop)
+    if before is None:
+        before = (start, after[0])
+    if max(before[0], after[0]) < min(before[1], after[1]):
+        raise ValueError("before and after overlap. Give two periods with no day in common.")
+    return before, after
+
+
+def sides_of(times: Times, spans: tuple[Span, Span], rows: Bools) -> Ints:
+    """0 for each of ``rows`` in the first span, 1 for those in the second, and else -1."""
+    before, after = (rows & (times >= start) & (times < stop) for start, stop in spans)
+    for name, side in zip(SIDES, (before, after), strict=True):
+        if not side.any():
+            raise ValueError(f"The period {name!r} has no documents. Choose one that has some.")
+    sides: Ints = before + 2 * after - 1
+    return sides
+
+
+def term_changes(counts: TermCounts, sides: Ints, weights: Floats | None) -> pd.DataFrame:
+    """``changing_terms`` on terms that are already counted."""
+    found = contrast(*tally(counts.matrix, sides, len(SIDES), weights))
+    direction = np.where(found.q_value[1] < SIGNIFICANCE, np.sign(found.z[1]), 0).astype(int)
+    columns = {
+        "term": counts.table["term"],
+        "direction": pd.Categorical.from_codes(
+            direction + 1, pd.Index(["falling", "steady", "rising"])
+        ),
+        "share_before": found.share[0],
+        "share_after": found.share[1],
+        "log_ratio": found.log_ratio[1],
+        "q_value": found.q_value[1],
+        "logworth": found.logworth[1],
+        "documents_before": found.documents[0],
+        "documents_after": found.documents[1],
+    }
+    order = np.lexsort((found.share[0] - found.share[1], -found.z[1]))
+    return pd.DataFrame(columns).take(order).reset_index(drop=True)
+
+
+def sentiment_change(sentiment: Scored, sides: Ints, weights: Floats | None) -> SentimentChange:
+    """``explain_change`` for rows that are already put on their sides."""
+    cells = sums(sentiment.scores, weights, sides, len(SIDES))
+    if not cells.n.all():
+        raise ValueError(
+            f"No document in the period {SIDES[cells.n.argmin()]!r} has a sentiment score. "
+            "Choose a longer period."
+        )
+    phrases = sentiment.contributions
+    rows, terms = phrases["document"].to_numpy(), phrases["term"].cat
+    keep = np.flatnonzero(sides[rows] >= 0)
+    rows, size = rows[keep], len(terms.categories)
+    codes = terms.codes.to_numpy()[keep].astype(np.int64)
+    points = phrases["points"].to_numpy()[keep] * (1 if weights is None else weights[rows])
+    before, after = (
+        np.bincount(sides[rows] * size + codes, points, 2 * size).reshape(2, size)
+        / cells.w[:, None]
+    )
+    pair_rows, pair_codes = np.divmod(pd.unique(rows * size + codes), size)
+    documents = np.bincount(sides[pair_rows] * size + pair_codes, minlength=2 * size).reshape(
+        2, size
+    )
+    used = np.flatnonzero(documents.any(axis=0))
+    used = used[np.argsort(-np.abs(after - before)[used], kind="stable")]
+    columns = {
+        "term": terms.categories[used],
+        "points": (after - before)[used],
+        "before": before[used],
+        "after": after[used],
+        "documents_before": documents[0, used],
+        "documents_after": documents[1, used],
+    }
+    periods = mean_table(cells).set_axis(pd.Index(SIDES, name="period"))
+    return SentimentChange(*mean_difference(cells), periods, pd.DataFrame(columns))
+
+
+def _read_sides(
+    corpus: Corpus, dates: Any, before: Any, after: Any, day_first: bool | None, rows: Bools
+) -> Ints:
+    times = read_dates(align(dates, corpus.index, "dates"), day_first).values
+    given = (
+        None if span is None else date_span(span, name)
+        for name, span in zip(SIDES, (before, after), strict=True)
+    )
+    return sides_of(times, two_spans(times[rows & ~np.isnat(times)], *given), rows)
+
+
+def _halfway(days: Times) -> np.datetime64:
+    """The start of the day that parts the documents most evenly."""
+    earlier = np.cumsum(np.bincount((days - days.min()).view(np.int64)))
+    if len(earlier) == 1:
+        raise ValueError("dates are all on one day, so there is no change over time to find.")
+    last_early = int(np.abs(earlier[:-1] - len(days) / 2).argmin())
+    halfway: np.datetime64 = (days.min() + (last_early + 1) * _DAY).astype("M8[s]")
+    return halfway
