@@ -1,9 +1,26 @@
-"""Codes with a known Markov blanket."""
+"""Made-up answers with known cues, and codes with a known Markov blanket."""
 
 import numpy as np
 import pandas as pd
 
 BLANKET = {"helps", "hurts", "also_helps", "child", "spouse"}
+CUES = {
+    "price": ["expensive", "price", "costly"],
+    "staff": ["rude", "waiter", "manager"],
+    "speed": ["slow", "waiting", "late"],
+}
+FILLER = ["the", "it", "was", "really", "today", "place", "again", "we", "thought", "so", "here"]
+
+
+def survey(n, seed=0, several=False, noise=0.0):
+    rng = np.random.default_rng(seed)
+    texts, codes = [], []
+    for _ in range(n):
+        chosen = sorted(rng.choice(list(CUES), rng.integers(1, 3) if several else 1, replace=False))
+        cues = [rng.choice(CUES[code]) for code in chosen if rng.random() >= noise]
+        texts.append(" ".join(rng.permutation([*rng.choice(FILLER, 6 - len(cues)), *cues])))
+        codes.append("|".join(chosen))
+    return pd.Series(texts), pd.Series(codes)
 
 
 def planted_blanket(seed, rows=6_000, n_codes=79):

@@ -14,29 +14,12 @@ from termlens.coding import learners
 from termlens.coding.variables import TextOptions, counted, fit_variables
 from termlens.core.progress import Cancelled, listening
 from termlens.text.counts import count_terms
-
-CUES = {
-    "price": ["expensive", "price", "costly"],
-    "staff": ["rude", "waiter", "manager"],
-    "speed": ["slow", "waiting", "late"],
-}
-FILLER = ["the", "it", "was", "really", "today", "place", "again", "we", "thought", "so", "here"]
-
-
-def survey(n, seed=0, several=False, noise=0.0):
-    rng = np.random.default_rng(seed)
-    texts, codes = [], []
-    for _ in range(n):
-        chosen = sorted(rng.choice(list(CUES), rng.integers(1, 3) if several else 1, replace=False))
-        cues = [rng.choice(CUES[code]) for code in chosen if rng.random() >= noise]
-        texts.append(" ".join(rng.permutation([*rng.choice(FILLER, 6 - len(cues)), *cues])))
-        codes.append("|".join(chosen))
-    return pd.Series(texts), pd.Series(codes)
+from tests.coding.planted import CUES, FILLER, survey
 
 
 @pytest.fixture(scope="module")
 def noisy():
-    return fit_coder(*survey(600, noise=0.3))
+    return fit_coder(*survey(1_600, noise=0.3))
 
 
 @pytest.fixture(scope="module")
@@ -87,9 +70,8 @@ def test_every_model_learns_the_cues(model, several):
     coder = fit_coder(*survey(200, several=several), model=model)
     texts, codes = survey(200, 1, several)
     assert (coder.predict(texts)["code"] == codes).mean() > 0.85
-    assert coder.confusion.sum(axis=1)[:3].tolist() == pytest.approx(
-        coder.by_code["answers"].tolist()
-    )
+    right = coder.by_code["recall"] * coder.by_code["answers"]
+    np.testing.assert_allclose(np.diag(coder.confusion)[:3], right)
     for code, terms in coder.influence.groupby("code"):
         assert terms["influence"].sum() == pytest.approx(100)
         assert set(terms[terms["direction"] > 0]["term"][:3]) == set(CUES[code])
@@ -111,6 +93,7 @@ def test_auto_compares_every_model_and_option(noisy):
     assert set(table["model"]) == set(learners.LEARNERS)
     assert table[["stop_words", "stemming", "ngrams"]].nunique().tolist() == [2, 2, 3]
     assert table[table["chosen"]]["model"].tolist() == [noisy.model]
+    assert noisy.confusion.to_numpy().sum() == noisy.n_answers == 1_600
     assert noisy.accuracy_curve.iloc[-1][["share", "accuracy"]].tolist() == [1, noisy.accuracy]
 
 

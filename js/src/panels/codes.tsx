@@ -1,9 +1,34 @@
+import type { ComponentType } from "preact";
 import type { PanelProps } from "../kernel/panel";
+import { Tabs } from "../ui/controls";
+import { Agreement } from "./codes/agreement";
+import { Codebook } from "./codes/codebook";
+import { Coder } from "./codes/coder";
+import { Network } from "./codes/network";
+import type { Options } from "./codes/options";
+import "./codes/codes.css";
 
-export function Codes(_: PanelProps) {
-  return null;
-}
+export { CodesLens } from "./codes/keyboard";
 
-export function CodesLens(_: { row: number; detail: never }) {
-  return null;
+const VIEWS = { codebook: Codebook, coder: Coder, network: Network, agreement: Agreement };
+
+export function Codes(props: PanelProps<object, Options>) {
+  const { view } = props.content.options;
+  const View = VIEWS[view] as ComponentType<PanelProps<object, Options>>;
+  return (
+    <>
+      <Tabs
+        label="Views of codes"
+        value={view}
+        choices={[
+          ["codebook", "Codebook"],
+          ["coder", "Machine coding"],
+          ["network", "Network"],
+          ["agreement", "Agreement"],
+        ]}
+        onChange={(view) => props.panel.setOptions({ view })}
+      />
+      {Object.keys(props.content).length > 1 && <View {...props} />}
+    </>
+  );
 }

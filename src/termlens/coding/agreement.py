@@ -18,7 +18,8 @@ class Agreement:
 
     Where answers have several codes, kappa is pooled over the yes-or-no decisions of all codes.
     It is NaN when both columns hold one and the same code throughout. ``observed`` is the share
-    coded exactly alike, ``differing`` the positions of the rest, and ``codes`` has a row a code.
+    coded exactly alike. ``differing`` has the positions of the rest, and ``differing_on`` those
+    for each code. ``codes`` has a row a code.
     """
 
     kappa: float
@@ -28,6 +29,7 @@ class Agreement:
     n: int
     codes: pd.DataFrame
     differing: Ints
+    differing_on: dict[str, Ints]
 
 
 def cohen_kappa(first: Any, second: Any) -> Agreement:
@@ -66,7 +68,9 @@ def compare_labels(first: Labels, second: Labels) -> Agreement:
     )
     low, high = np.clip([kappa - margin, kappa + margin], -1, 1).tolist()
     differing = rows[differs.any(axis=1)]
-    return Agreement(kappa, low, high, 1 - len(differing) / len(rows), len(rows), codes, differing)
+    by_code = {name: rows[column] for name, column in zip(names, differs.T, strict=True)}
+    observed = 1 - len(differing) / len(rows)
+    return Agreement(kappa, low, high, observed, len(rows), codes, differing, by_code)
 
 
 def _spread(labels: Labels, rows: Ints, names: list[str]) -> Bools:

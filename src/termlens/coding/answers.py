@@ -46,6 +46,14 @@ class AnswerKeys:
         keys: list[str] = self.keys.take(np.asarray(rows, np.intp)).to_pylist()
         return keys
 
+    def deciding(self, row: int, decisions: Sequence[Decision]) -> list[str]:
+        """The keys to edit for a row: its own, or those it inherits a decision from in ``find``."""
+        own, digest = self.keys[row].as_py(), self.hashes[row].as_py()
+        alike = [key for way in decisions for key in way.answers if key.endswith(digest)]
+        if not alike or own in alike or self.find(decisions)[row] < 0:
+            return [own]
+        return alike if self.ids is None else [digest]
+
     def find(self, decisions: Sequence[Decision]) -> Ints:
         """Which of ``decisions`` each answer falls under, or -1.
 

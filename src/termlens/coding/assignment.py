@@ -72,7 +72,7 @@ class Assignment:
         """Each answer's ``code`` (several have ``|`` between them) and its highest ``source``."""
         codes = joined_codes(self.matrix.astype(bool).toarray(), self.codebook.names)
         table = pd.DataFrame({"code": codes, "source": np.array(SOURCES)[self.source]}, self.index)
-        return table.where(table != "")
+        return table.where(table != "").astype("string")
 
     @property
     def sources(self) -> pd.DataFrame:
@@ -112,14 +112,21 @@ class Assignment:
         table = pd.DataFrame(rows, columns=columns)
         return table.drop(columns="sentiment") if scores is None else table
 
-    def examples(self, rules: bool) -> Labels:
-        """What a coder can learn from: answers a person decided, and optionally those of rules."""
-        trusted = self.source >= RULE
-        rows = np.flatnonzero(trusted & self.has_text & (rules | (self.decided >= 0)))
-        given = self.matrix.tocsr()[rows].toarray() >= RULE
-        if not self.codebook.multiple:
-            rows, given = rows[given.any(axis=1)], given[given.any(axis=1)]
-        return Labels(tuple(self.codebook.names), rows, given)
+    def by_group(self) -> "Assignment":
+        """With groups in place of codes: an answer is in a group if it has any of its codes."""
+        of_code = np.array([code.group for code in self.codebook.codes], object)
+        groups = list(dict.fromkeys(filter(None, of_code)))
+        columns = [self.matrix[:, of_code == group].max(axis=1).reshape(-1, 1) for group in groups]
+        matrix = sparse.hstack([self.matrix[:, :0], *columns], format="csc")
+        undecided = np.full(len(self.index), -1)
+        return replace(self, codebook=Codebook(groups), matrix=matrix, decided=undecided)
+
+    def labels(self, within: Bools | bool = True) -> Labels:
+        """The coded answers, with those on which a person said that no code applies."""
+        rows = np.flatnonzero((self.source > 0) & self.has_text & within)
+        return Labels(
+            tuple(self.codebook.names), rows, self.matrix.astype(bool).tocsr()[rows].toarray()
+        )
 
     def with_model(self, guesses: Labels) -> "Assignment":
         """With the model's codes on the answers still uncoded, unless a person refused them."""

@@ -69,25 +69,30 @@ def dependence(candidates: sparse.csr_array, cases: Cases, given: list[int]) -> 
     Each level of the outcome is set against the rest, and the best is corrected for their number.
     """
     stratum = pd.factorize(cases.codes[:, given] @ (1 << np.arange(len(given))))[0]
-    sizes = np.bincount(stratum)
-    everyone = np.arange(len(stratum))
+    # A stratum with one outcome throughout says nothing, and with many codes most are such.
+    one_level = np.empty(stratum.max() + 1, np.intp)
+    one_level[stratum] = cases.levels
+    mixed = (np.bincount(stratum, cases.levels != one_level[stratum]) > 0)[stratum]
+    if not mixed.any():
+        return np.zeros(candidates.shape[1])
+    stratum, candidates = pd.factorize(stratum[mixed])[0], candidates[mixed]
+    weights, levels, sizes = cases.weights[mixed], cases.levels[mixed], np.bincount(stratum)
 
     def sums(values: Floats) -> Floats:
         """Strata by candidates: the sum of ``values`` over the rows that have the code."""
-        members = sparse.csc_array((values, stratum, np.append(everyone, len(stratum))))
+        members = sparse.csc_array((values, stratum, np.arange(len(stratum) + 1)))
         return np.asarray((members.tocsr() @ candidates).toarray())
 
-    weights = cases.weights
     totals = np.bincount(stratum, weights)
     share = (sums(weights) / totals[:, None]).clip(0, 1)
     code_spread = (
         sums(weights**2) * (1 - 2 * share) + share**2 * np.bincount(stratum, weights**2)[:, None]
     )
-    correction = (sizes / (sizes - 1).clip(min=1))[:, None]
+    correction = (sizes / (sizes - 1))[:, None]
     tested = range(1 if cases.n_levels == 2 else 0, cases.n_levels)
     best = np.zeros(candidates.shape[1])
     for level in tested:
-        has_level = cases.levels == level
+        has_level = levels == level
         rate = np.bincount(stratum, weights * has_level) / totals
         residuals = weights * (has_level - rate[stratum])
         excess = sums(residuals)

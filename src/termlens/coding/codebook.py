@@ -32,16 +32,22 @@ class Code:
             if not isinstance(value := getattr(self, part), str):
                 raise TypeError(f"A code's {part} is {value!r:.80}; give a string.")
             object.__setattr__(self, part, str(value if part == "rule" else value.strip()))
-        if not 0 < len(self.name) <= LONGEST_NAME or SEPARATOR in self.name:
-            raise ValueError(
-                f"A code's name is {self.name!r:.80}; give 1 to {LONGEST_NAME} characters, "
-                f"without {SEPARATOR}, which separates the codes of one answer."
-            )
+        for part, value in (("name", self.name), ("group", self.group or self.name)):
+            if not 0 < len(value) <= LONGEST_NAME or SEPARATOR in value:
+                raise ValueError(
+                    f"A code's {part} is {value!r:.80}; give 1 to {LONGEST_NAME} characters, "
+                    f"without {SEPARATOR}, which separates the codes of one answer."
+                )
         try:
             parse(self.rule)
         except RuleError as error:
             problem = f"{error.problem} (The code is {self.name!r}.)"
             raise RuleError(problem, error.start, error.end) from None
+
+    @classmethod
+    def named(cls, text: str, rule: str) -> Self:
+        """A code named after any text, such as a topic's label."""
+        return cls(text.replace(SEPARATOR, "/").replace("·", "")[:LONGEST_NAME], rule)
 
 
 @dataclass(frozen=True)
@@ -171,6 +177,13 @@ class Codebook:
             for old in self.decisions
         ]
         return replace(self, decisions=_gathered([*kept, *added]))
+
+    def merged(self, other: "Codebook") -> Self:
+        """With another codebook's codes and decisions, which win where the two share any."""
+        codes = {code.name: code for code in (*self.codes, *other.codes)}
+        multiple = other.multiple or (self.multiple and bool(self.codes))
+        grown = replace(self, codes=tuple(codes.values()), multiple=multiple)
+        return grown.overruled(other.decisions)
 
     def with_decisions(self, texts: "Texts", codes: Any, *, ids: Any = None) -> "Codebook":
         """Take an already coded column as people's decisions, adding any codes that are new.

@@ -1,12 +1,13 @@
 """A trained coder: plain data that codes new answers, with the record of how well it did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from termlens.coding.calibration import Calibration, Guesses
+from termlens.coding.evaluation import beats
 from termlens.coding.labels import CodeValue, joined_codes
 from termlens.coding.scorers import Scorer
 from termlens.coding.variables import TextOptions, Variables
@@ -59,6 +60,14 @@ class Coder:
         return self.calibration.multiple
 
     @property
+    def language(self) -> str:
+        return self.variables.vocabulary.rules.language
+
+    @property
+    def beats_baseline(self) -> bool:
+        return beats(self.accuracy, self.baseline, self.n_answers)
+
+    @property
     def names(self) -> list[str]:
         return [str(code) for code in self.codes]
 
@@ -67,21 +76,21 @@ class Coder:
 
         Both are missing for an answer with no words, unless such answers were among those coded.
         """
-        corpus = self._corpus(texts)
-        guesses = self.guess(corpus)
+        corpus = as_corpus(texts, self.language)
+        return self._table(self.guess(corpus)).set_axis(corpus.index)
+
+    def _table(self, guesses: Guesses) -> pd.DataFrame:
         if self.multiple:
             codes = pd.Series(joined_codes(guesses.given, self.names))
         else:
             codes = pd.Series(self.codes).take(guesses.given.argmax(axis=1))
         known = ~np.isnan(guesses.confidence)
         codes = codes.reset_index(drop=True).where(known)
-        return pd.DataFrame({"code": codes, "confidence": guesses.confidence}).set_axis(
-            corpus.index
-        )
+        return pd.DataFrame({"code": codes, "confidence": guesses.confidence})
 
     def probabilities(self, texts: Texts) -> pd.DataFrame:
         """The chance of each code, for each answer."""
-        corpus = self._corpus(texts)
+        corpus = as_corpus(texts, self.language)
         return pd.DataFrame(self.guess(corpus).chances, corpus.index, list(self.codes))
 
     def threshold(self, accuracy: float) -> float:
@@ -103,12 +112,12 @@ class Coder:
 
         ``queue`` counts from 1, most informative first, and is missing where nobody need look.
         """
-        threshold, corpus = self.threshold(accuracy), self._corpus(texts)
-        table = self.predict(corpus)
-        waiting = (table["confidence"] < threshold).to_numpy()
-        margin = pd.Series(np.where(waiting, self.guess(corpus).margin, np.nan))
-        queue = margin.rank(method="first").astype("Int64").array
-        return table.assign(accepted=(table["confidence"] >= threshold).to_numpy(), queue=queue)
+        threshold, corpus = self.threshold(accuracy), as_corpus(texts, self.language)
+        guesses = self.guess(corpus)
+        margin = pd.Series(guesses.margin).where(guesses.confidence < threshold)
+        queue = margin.rank(method="first").astype("Int64")
+        table = self._table(guesses).assign(accepted=guesses.confidence >= threshold, queue=queue)
+        return table.set_axis(corpus.index)
 
     def guess(self, corpus: Corpus) -> Guesses:
         """The arrays behind ``predict``; confidence is NaN where there is nothing to code."""
@@ -124,8 +133,19 @@ class Coder:
             guesses.confidence[blank] = guesses.margin[blank] = guesses.chances[blank] = np.nan
         return guesses
 
-    def _corpus(self, texts: Texts) -> Corpus:
-        return as_corpus(texts, self.variables.vocabulary.rules.language)
+    def renamed(self, name: str, new_name: str) -> "Coder":
+        if name not in self.codes:
+            return self
+        if new_name in self.codes:  # a code that has since been deleted steps aside
+            return self.renamed(new_name, f"{new_name} (deleted)").renamed(name, new_name)
+        change = {name: new_name}
+        return replace(
+            self,
+            codes=tuple(new_name if code == name else code for code in self.codes),
+            confusion=self.confusion.rename(index=change, columns=change),
+            by_code=self.by_code.replace({"code": change}),
+            influence=self.influence.replace({"code": change}),
+        )
 
 
 def check_accuracy(accuracy: object) -> None:

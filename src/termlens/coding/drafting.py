@@ -10,13 +10,12 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
-from termlens.coding.codebook import LONGEST_NAME, SEPARATOR, Code, Codebook
+from termlens.coding.codebook import Code, Codebook
 from termlens.coding.matching import rule_places
 from termlens.coding.syntax import quote
 from termlens.core.arrays import Bools, Ints
 from termlens.core.inputs import check_count
 from termlens.core.progress import report
-from termlens.text.cleaning import MERGED
 from termlens.text.corpus import Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
 from termlens.text.rules import TermRules, as_rules
@@ -39,9 +38,8 @@ _LIGHT_WORDS = (
 def code_from_terms(counts: TermCounts, columns: Sequence[int], name: str | None = None) -> Code:
     """A code whose rule finds any of some terms, in each spelling that the corpus has."""
     spellings = [each for column in columns for each in _spellings(counts, column)]
-    labels = [counts.vocabulary.terms[column].replace(MERGED, "") for column in columns[:2]]
-    name = (name or " / ".join(labels)).replace(SEPARATOR, "/")[:LONGEST_NAME]
-    return Code(name, " or ".join(map(quote, dict.fromkeys(spellings))))
+    name = name or " / ".join(counts.vocabulary.terms[list(columns[:2])])
+    return Code.named(name, " or ".join(map(quote, dict.fromkeys(spellings))))
 
 
 def code_from_answers(counts: TermCounts, members: Bools, name: str | None = None) -> Code:

@@ -55,20 +55,27 @@ def accuracy_curve(given: Bools, guesses: Guesses) -> pd.DataFrame:
 
 
 def confusion(labels: Labels, guessed: Bools) -> pd.DataFrame:
-    """People's codes by the model's.
-
-    With several codes an answer, a code that was missed is set against those that were wrongly
-    added, in equal parts, or against ``(none)``; so each row still adds up to the code's answers.
-    """
-    missed, added = labels.given & ~guessed, guessed & ~labels.given
-    missed = np.column_stack([missed, added.any(axis=1) & ~missed.any(axis=1)])
-    added = np.column_stack([added, ~added.any(axis=1)])
-    counts = missed.T @ (added / added.sum(axis=1, keepdims=True))
-    counts += np.diag(np.append((labels.given & guessed).sum(axis=0), 0))
+    """People's codes by the model's."""
+    missed, added = mistakes(labels.given, guessed)
+    counts = missed.T.astype(float) @ added + np.diag([*(labels.given & guessed).sum(axis=0), 0])
     names = [*labels.codes, NO_CODE]
     if not labels.multiple:
-        counts, names = counts[:-1, :-1].astype(int), names[:-1]
-    return pd.DataFrame(counts, pd.Index(names, name="person"), pd.Index(names, name="model"))
+        counts, names = counts[:-1, :-1], names[:-1]
+    rows, columns = pd.Index(names, name="person"), pd.Index(names, name="model")
+    return pd.DataFrame(counts.astype(int), rows, columns)
+
+
+def mistakes(given: Bools, guessed: Bools) -> tuple[Bools, Bools]:
+    """The codes missed and wrongly added, with a last column for ``(none)``.
+
+    In the confusion table an answer counts once for each pair of a missed and an added code.
+    """
+    missed, added = given & ~guessed, guessed & ~given
+    wrong = (given != guessed).any(axis=1)
+    return (
+        np.column_stack([missed, wrong & ~missed.any(axis=1)]),
+        np.column_stack([added, wrong & ~added.any(axis=1)]),
+    )
 
 
 def by_code(labels: Labels, guessed: Bools) -> pd.DataFrame:

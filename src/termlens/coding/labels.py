@@ -29,6 +29,9 @@ class Labels:
     def multiple(self) -> bool:
         return bool((self.given.sum(axis=1) != 1).any())
 
+    def take(self, keep: Ints | Bools) -> "Labels":
+        return Labels(self.codes, self.rows[keep], self.given[keep])
+
     @property
     def names(self) -> list[str]:
         return [str(code) for code in self.codes]

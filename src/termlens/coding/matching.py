@@ -31,9 +31,18 @@ def rule_matches(corpus: Corpus, rule: str) -> Bools:
     return matches
 
 
-def rule_places(corpus: Corpus, rule: str) -> Places:
-    """The words that make answers meet a rule, for highlighting."""
-    return _evidence(corpus, parse(rule), rule_matches(corpus, rule))
+def rule_places(corpus: Corpus, *rules: str) -> Places:
+    """The words that make answers meet any of some rules, for highlighting."""
+    return _joined([_evidence(corpus, parse(rule), rule_matches(corpus, rule)) for rule in rules])
+
+
+def without_matches(corpus: Corpus, rules: list[str]) -> list[str]:
+    """The texts, less the words that make them meet any of some rules."""
+    texts = [list(text) for text in corpus.texts.to_pylist()]
+    first, last = rule_places(corpus, *rules)
+    for row, start, end in zip(corpus.rows_of(first), *corpus.spans(first, last), strict=True):
+        texts[row][start:end] = " " * (end - start)
+    return ["".join(letters) for letters in texts]
 
 
 def _holds(corpus: Corpus, node: Node) -> Bools:

@@ -11,7 +11,7 @@ from termlens.coding.blanket import LARGEST_BLANKET, Cases, find_blanket
 from termlens.coding.evaluation import FOLDS, beats, deal_folds
 from termlens.coding.graph import Graph, learn_graph
 from termlens.coding.labels import read_indicators
-from termlens.core.arrays import Bools, Floats
+from termlens.core.arrays import Bools, Ints
 from termlens.core.inputs import align, check_count, check_weights
 
 MOST_LEVELS = 30
@@ -29,6 +29,7 @@ class Network:
     ``direction`` (1 or -1); the level that it most ``favours``; and its ``role``.
     ``confusion`` (actual by predicted) and ``accuracy`` are cross-validated, blanket search
     included. ``baseline`` is the accuracy of always predicting the commonest level.
+    ``cells`` holds each row's cell of ``confusion``, counted along its rows; -1 if it was left out.
     """
 
     outcome: str
@@ -39,6 +40,7 @@ class Network:
     edges: pd.DataFrame
     influence: pd.DataFrame
     confusion: pd.DataFrame
+    cells: Ints
     accuracy: float
     baseline: float
     n_rows: int
@@ -98,12 +100,14 @@ def fit_network(
     values = align(outcome, indicators.index, "outcome")
     name = "outcome" if values.name is None else str(values.name)
     name += " (outcome)" * (name in indicators.columns)
-    cases, levels = _read_cases(indicators, values, weights)
+    cases, levels, kept = _read_cases(indicators, values, weights)
     if target is not None and target not in levels:
         raise ValueError(f"target is {target!r:.80}; choose one of {list(levels)!r:.300}.")
     aim = len(levels) - 1 if target is None else levels.index(target)
 
-    counts = _cross_validate(cases, seed)
+    cells = np.full(len(indicators), -1)
+    cells[kept] = cases.levels * len(levels) + _cross_validate(cases, seed)
+    counts = np.bincount(cells[kept], cases.weights, len(levels) ** 2).reshape(len(levels), -1)
     members = find_blanket(cases, "Learning the network…", FOLDS / (FOLDS + 1))
     inside = cases._replace(codes=cases.codes[:, members])
     graph, blanket = learn_graph(inside), indicators.columns[members].tolist()
@@ -123,6 +127,7 @@ def fit_network(
             pd.Index(levels, name="actual"),
             pd.Index(levels, name="predicted"),
         ),
+        cells=cells,
         accuracy=float(accuracy),
         baseline=float(baseline),
         n_rows=len(cases.levels),
@@ -139,7 +144,7 @@ def _check_table(indicators: object) -> None:
 
 def _read_cases(
     indicators: pd.DataFrame, outcome: "pd.Series[Any]", weights: Any
-) -> tuple[Cases, tuple[Any, ...]]:
+) -> tuple[Cases, tuple[Any, ...], Bools]:
     if not 0 < indicators.shape[1] <= MOST_COLUMNS:
         raise ValueError(
             f"indicators has {indicators.shape[1]:,} columns; "
@@ -163,21 +168,20 @@ def _read_cases(
             f"outcome has {len(levels):,} different values, and a network takes {MOST_LEVELS} "
             "categories at most. Group them first, for example with pandas.qcut."
         )
-    return Cases(codes[kept], numbers, len(levels), weight[kept] / weight[kept].mean()), tuple(
-        levels.tolist()
-    )
+    cases = Cases(codes[kept], numbers, len(levels), weight[kept] / weight[kept].mean())
+    return cases, tuple(levels.tolist()), kept
 
 
-def _cross_validate(cases: Cases, seed: int) -> Floats:
+def _cross_validate(cases: Cases, seed: int) -> Ints:
+    """The level predicted for each row by a network that never saw it."""
     folds = deal_folds(cases.levels, seed)
-    counts = np.zeros((cases.n_levels, cases.n_levels))
+    predicted = np.empty(len(folds), np.intp)
     for fold in range(FOLDS):
-        train, held = cases.take(folds != fold), cases.take(folds == fold)
+        train, held = cases.take(folds != fold), folds == fold
         members = find_blanket(train, "Testing the network…", fold / (FOLDS + 1))
         graph = learn_graph(train._replace(codes=train.codes[:, members]))
-        predicted = graph.joint(held.codes[:, members]).argmax(axis=1)
-        np.add.at(counts, (held.levels, predicted), held.weights)
-    return counts
+        predicted[held] = graph.joint(cases.codes[held][:, members]).argmax(axis=1)
+    return predicted
 
 
 def _influence(

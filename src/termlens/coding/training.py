@@ -23,10 +23,10 @@ from termlens.coding.variables import (
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import check_choice, check_count
 from termlens.core.progress import report
-from termlens.selection.repeats import form_letters
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import count_terms
 from termlens.text.languages import LANGUAGES
+from termlens.text.repeats import form_letters
 
 FEWEST_ANSWERS = 4
 FEW_EXAMPLES = 5
@@ -46,6 +46,14 @@ class Trial(NamedTuple):
     error: float
 
 
+class Training(NamedTuple):
+    """A coder, what it learned from, and the codes that cross-validation gave those answers."""
+
+    coder: Coder
+    labels: Labels
+    guessed: Bools
+
+
 def fit_coder(
     texts: Texts, codes: Any, *, model: str = "auto", language: str = "en", seed: int = 0
 ) -> Coder:
@@ -58,7 +66,11 @@ def fit_coder(
     check_choice("model", model, MODELS)
     check_count("seed", seed, 0, 2**32 - 1)
     corpus = as_corpus(texts, None if isinstance(texts, Corpus) and language == "en" else language)
-    labels, notes = _learnable(read_labels(codes, corpus.index))
+    return train_coder(corpus, read_labels(codes, corpus.index), model, seed).coder
+
+
+def train_coder(corpus: Corpus, labels: Labels, model: str, seed: int = 0) -> Training:
+    labels, notes = _learnable(labels)
     corpus = corpus.take(labels.rows)
     if not len(corpus.ids):
         raise ValueError("texts is empty in every coded row. Code some answers that have words.")
@@ -81,7 +93,7 @@ def fit_coder(
             "The coder does no better than giving every answer the commonest code. "
             "Code more answers, or check that the codes follow from the words."
         )
-    return Coder(
+    coder = Coder(
         model=winner.model,
         options=winner.options,
         codes=labels.codes,
@@ -100,6 +112,7 @@ def fit_coder(
         comparison=comparison,
         notes=tuple(notes),
     )
+    return Training(coder, labels, winner.guesses.given)
 
 
 class _Study:

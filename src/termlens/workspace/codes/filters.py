@@ -1,5 +1,6 @@
 """The answers behind each number in the Codes panel, and the codes shown on each answer."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -8,18 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.coding.assignment import PERSON, SOURCES
-from termlens.coding.codebook import Decision
+from termlens.coding.codebook import Code, Decision
 from termlens.coding.matching import rule_places
+from termlens.coding.variables import WORD_COUNT
 from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.text.cleaning import Occurrences
 from termlens.text.counts import TermCounts, count_terms
 from termlens.workspace.basics import corpus
 from termlens.workspace.codes import results
-from termlens.workspace.codes.network import agreement
+from termlens.workspace.codes.network import Source, agreement, network, network_rows
 from termlens.workspace.filters import Filter, Highlights, Lens
 from termlens.workspace.results import Snapshot, derived
 
 SLOT = "codes"
+_WHO = {"person": "a person", "rule": "rule", "model": "the model"}
 
 
 class CodeFilter(Filter):
@@ -47,26 +50,29 @@ class MatchesRule(CodeFilter):
 
 @dataclass(frozen=True)
 class HasCode(CodeFilter):
-    """Any of some codes, such as a group's; with ``source``, only where that gave the code."""
+    """A code, or any code of a ``group``; with ``source``, only where that gave the code."""
 
-    title: str
-    names: tuple[str, ...]
+    name: str
+    group: bool = False
     source: str | None = None
 
     @property
     def label(self) -> str:
-        return self.title if self.source is None else f"{self.title}, by {self.source}"
+        return self.name if self.source is None else f"{self.name}, by {_WHO[self.source]}"
 
     def mask(self, now: Snapshot) -> Bools:
         coded = results.assignment(now)
-        columns = [place for place, name in enumerate(coded.codebook.names) if name in self.names]
+        columns = [place for place, code in enumerate(coded.codebook.codes) if self._covers(code)]
         cells = coded.matrix[:, columns]
         wanted = slice(None) if self.source is None else cells.data == SOURCES.index(self.source)
         return results.rows_mask(now, cells.indices[wanted])
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
-        rules = [code.rule for code in now.state.codebook.codes if code.name in self.names]
+        rules = [code.rule for code in now.state.codebook.codes if self._covers(code)]
         return _rule_highlights(now, rules, rows)
+
+    def _covers(self, code: Code) -> bool:
+        return self.name == (code.group if self.group else code.name)
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,7 @@ class CodedBy(CodeFilter):
 
     @property
     def label(self) -> str:
-        return f"coded by {self.source}"
+        return f"coded by {_WHO[self.source]}"
 
     def mask(self, now: Snapshot) -> Bools:
         coded: Bools = results.assignment(now).source == SOURCES.index(self.source)
@@ -151,6 +157,8 @@ class HasCoderTerm(CodeFilter):
         return self.term
 
     def mask(self, now: Snapshot) -> Bools:
+        if self.term == WORD_COUNT:
+            return np.ones(len(now.state.table), bool)
         found = self._found(now)
         return np.diff(found.offsets) > 0 if found else np.zeros(len(now.state.table), bool)
 
@@ -161,6 +169,10 @@ class HasCoderTerm(CodeFilter):
         has_words = found.last >= found.first
         return Highlights(found.first[has_words], found.last[has_words])
 
+    def rank(self, now: Snapshot) -> Floats | None:
+        """The word count stands in every answer, so its answers are listed longest first."""
+        return -np.diff(corpus(now).offsets).astype(float) if self.term == WORD_COUNT else None
+
     def _found(self, now: Snapshot) -> Occurrences | None:
         counts = _coder_counts(now)
         column = -1 if counts is None else pc.index(counts.vocabulary.labels, self.term).as_py()
@@ -168,16 +180,46 @@ class HasCoderTerm(CodeFilter):
 
 
 @dataclass(frozen=True)
-class Disagrees(CodeFilter):
-    first: str | None
-    second: str | None
+class Classified(CodeFilter):
+    """A cell of the network's classification table."""
+
+    source: Source
+    actual: str
+    predicted: str
 
     @property
     def label(self) -> str:
-        return f"{self.first or 'codes here'} ≠ {self.second or 'codes here'}"
+        return f"{self.actual}, predicted as {self.predicted}"
 
     def mask(self, now: Snapshot) -> Bools:
-        return results.rows_mask(now, agreement(now, self.first, self.second).differing)
+        mask = np.zeros(len(now.state.table), bool)
+        with suppress(ValueError):  # the network or its levels have gone since the click
+            found = network(now, self.source)
+            levels = list(map(str, found.levels))
+            cell = levels.index(self.actual) * len(levels) + levels.index(self.predicted)
+            mask[network_rows(now, self.source)] = found.cells == cell
+        return mask
+
+
+@dataclass(frozen=True)
+class Disagrees(CodeFilter):
+    """Where two coded columns differ, about one ``code`` or about any."""
+
+    first: str | None
+    second: str | None
+    code: str | None = None
+
+    @property
+    def label(self) -> str:
+        about = "" if self.code is None else f" on {self.code}"
+        return f"{self.first or 'codes here'} ≠ {self.second or 'codes here'}{about}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        mask = np.zeros(len(now.state.table), bool)
+        with suppress(ValueError, KeyError):  # the codes have gone since the click
+            found = agreement(now, self.first, self.second)
+            mask[found.differing if self.code is None else found.differing_on[self.code]] = True
+        return mask
 
 
 @dataclass(frozen=True)
@@ -186,29 +228,24 @@ class CodingLens(Lens):
 
     name: ClassVar[str] = "codes"
 
-    def details(self, now: Snapshot, rows: Ints) -> list[Any] | None:
+    def details(self, now: Snapshot, rows: Ints) -> list[Any]:
         coded, names = results.assignment(now), now.state.codebook.names
-        if not names:
-            return None
-        trained, guessed = results.coder(now), results.guesses(now)
-        details = []
-        for row, sources in zip(rows, coded.matrix[rows].toarray(), strict=True):
-            suggested: list[str] = []
-            if trained and guessed and coded.uncoded[row]:
-                suggested = [trained.names[code] for code in np.flatnonzero(guessed.given[row])]
-            details.append(
-                {
-                    "codes": [
-                        {"name": names[code], "source": SOURCES[sources[code]]}
-                        for code in np.flatnonzero(sources)
-                    ],
-                    "suggested": [name for name in suggested if name in names],
-                    "confidence": guessed.confidence[row] if guessed else None,
-                    "dismissed": coded.source[row] == PERSON and not sources.any(),
-                    "decided": coded.decided[row] >= 0,
-                }
-            )
-        return details
+        guessed = results.guesses(now)
+        return [
+            {
+                "names": names,
+                "multiple": coded.codebook.multiple,
+                "codes": [
+                    {"name": names[code], "source": SOURCES[sources[code]]}
+                    for code in np.flatnonzero(sources)
+                ],
+                "suggested": results.suggested(now, row),
+                "confidence": guessed.confidence[row] if guessed else None,
+                "dismissed": coded.source[row] == PERSON and not sources.any(),
+                "decided": coded.decided[row] >= 0,
+            }
+            for row, sources in zip(rows, coded.matrix[rows].toarray(), strict=True)
+        ]
 
 
 @derived

@@ -23,10 +23,14 @@ MOST_NUMBERS = 10  # a numeric outcome with more values than this is split at it
 
 
 def network_rows(now: Snapshot, source: Source) -> Bools:
-    """A rule reads every answer; a code without one is unknown on the answers still uncoded."""
+    """The answers that have an outcome, and whose codes are known.
+
+    A rule reads every answer; a code without one is unknown on the answers still uncoded.
+    """
+    rows: Bools = has_text(now) & categories(now).notna().to_numpy()
     if source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
-        return has_text(now)
-    return has_text(now) & ~assignment(now).uncoded
+        return rows
+    return rows & ~assignment(now).uncoded
 
 
 @derived
@@ -49,7 +53,7 @@ def network(now: Snapshot, source: Source) -> "Network":
     from termlens.coding.network import fit_network
 
     outcome = categories(now)
-    rows = network_rows(now, source) & outcome.notna().to_numpy()
+    rows = network_rows(now, source)
     if source == "codes":
         indicators = assignment(now).indicators[rows]
     else:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 import numpy as np
-import pandas as pd
 
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import Assignment, assign, matched_rows
@@ -16,8 +15,6 @@ from termlens.core.arrays import Bools, Ints
 from termlens.text.corpus import Corpus
 from termlens.workspace.basics import corpus
 from termlens.workspace.results import Snapshot, derived
-
-COLUMN_PREFIX = "code: "
 
 
 @derived
@@ -83,16 +80,16 @@ def assignment(now: Snapshot) -> Assignment:
     return with_model(now) if now.part("coding.accepted") else without_model(now)
 
 
+def suggested(now: Snapshot, row: int) -> list[str]:
+    """The coder's best guess at an answer that nobody has decided and nothing has coded."""
+    trained, guessed, coded = coder(now), guesses(now), assignment(now)
+    if trained is None or guessed is None or not coded.uncoded[row] or coded.decided[row] >= 0:
+        return []
+    names = [trained.names[code] for code in np.flatnonzero(guessed.given[row])]
+    return [name for name in names if name in coded.codebook.names]
+
+
 def rows_mask(now: Snapshot, rows: Ints) -> Bools:
     mask = np.zeros(len(now.state.table), bool)
     mask[rows] = True
     return mask
-
-
-def code_columns(now: Snapshot) -> pd.DataFrame:
-    """``codes``, ``code_source`` and a 0/1 column a code; no column while there are no codes."""
-    if not now.state.codebook.codes:
-        return pd.DataFrame(index=now.state.table.frame.index)
-    coded = assignment(now)
-    listed = coded.documents.set_axis(["codes", "code_source"], axis=1)
-    return pd.concat([listed, coded.indicators.add_prefix(COLUMN_PREFIX)], axis=1)

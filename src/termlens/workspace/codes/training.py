@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from termlens.coding.evaluation import mistakes
+from termlens.coding.evaluation import NO_CODE, mistakes
 from termlens.coding.labels import Labels
 from termlens.coding.matching import without_matches
 from termlens.coding.settings import CodingSettings, Tested
@@ -49,6 +49,11 @@ def trained(now: Snapshot) -> CodingSettings:
         rows, given = np.append(labels.rows, by_rule.rows), np.vstack([labels.given, by_rule.given])
         labels = Labels(labels.codes, rows, given)
 
+    if not codebook.multiple:  # "no code applies" is then one more code to tell apart
+        given = np.column_stack([labels.given, ~labels.given.any(axis=1)])
+        labels = (
+            Labels((*labels.codes, NO_CODE), labels.rows, given) if given[:, -1].any() else labels
+        )
     examples = Corpus(texts, now.state.language)
     usable = np.flatnonzero(examples.n_tokens)
     if len(np.unique(labels.given[usable], axis=0)) < 2:

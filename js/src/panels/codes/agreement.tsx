@@ -1,0 +1,77 @@
+import type { PanelProps } from "../../kernel/panel";
+import { Bar, Button, Select } from "../../ui/controls";
+import { count, percent, plural } from "../../ui/format";
+import { Empty } from "../../ui/frame";
+import { Table, type TableData } from "../../ui/table";
+import type { Options } from "./options";
+
+interface Found {
+  kappa: number | null;
+  low: number;
+  high: number;
+  observed: number;
+  n: number;
+  differing: number;
+  table: TableData<{ code: string }>;
+}
+
+interface Content {
+  columns: string[];
+  first: string | null;
+  second: string | null;
+  agreement: Found | null;
+  problem: string | null;
+}
+
+const fixed = (value: number) => value.toFixed(2).replace("-", "−");
+
+export function Agreement({ panel, content }: PanelProps<Content, Options>) {
+  const { first, second, agreement } = content;
+  const choices = [[null, "The codes here"] as const, ...content.columns];
+  const list = (code?: string) => panel.send("list_disagreements", { first, second, code });
+  return (
+    <>
+      <Bar>
+        <Select
+          label="First"
+          value={first}
+          choices={choices}
+          onChange={(first) => panel.setOptions({ first })}
+        />
+        <Select
+          label="Second"
+          value={second}
+          choices={choices}
+          onChange={(second) => panel.setOptions({ second })}
+        />
+      </Bar>
+      {agreement ? (
+        <>
+          <p>
+            {agreement.kappa === null ? (
+              "Kappa is not defined, since both give every answer the same code."
+            ) : (
+              <>
+                <b>Cohen’s kappa is {fixed(agreement.kappa)}</b> (95% interval{" "}
+                {fixed(agreement.low)} to {fixed(agreement.high)}).
+              </>
+            )}{" "}
+            They agree on {percent(agreement.observed)} of the {count(agreement.n)} answers that
+            both code, and differ on{" "}
+            <Button look="link" onClick={list}>
+              {plural(agreement.differing, "answer")}
+            </Button>
+            .
+          </p>
+          <Table
+            data={agreement.table}
+            label="Agreement by code"
+            onPick={({ code }) => list(code)}
+          />
+        </>
+      ) : (
+        <Empty>{content.problem ?? "Choose two coded columns, to see how well they agree."}</Empty>
+      )}
+    </>
+  );
+}

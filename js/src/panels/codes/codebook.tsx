@@ -1,0 +1,194 @@
+import { useState } from "preact/hooks";
+import type { PanelProps } from "../../kernel/panel";
+import { Chart, type Figure } from "../../ui/chart";
+import { Bar, Button, Checkbox, Upload } from "../../ui/controls";
+import { count, percent, plural } from "../../ui/format";
+import { Empty } from "../../ui/frame";
+import { Menu } from "../../ui/popover";
+import { Table, type TableData } from "../../ui/table";
+import { type Draft, type Editing, Editor } from "./editor";
+import { useQueue } from "./keyboard";
+import { type Options, SOURCES, type Source } from "./options";
+
+interface Row {
+  kind: "code" | "group" | "uncoded";
+  code: string;
+  group: string;
+  rule_text: string;
+}
+
+interface Content {
+  multiple: boolean;
+  hasCodes: boolean;
+  groups: string[];
+  sources: Record<Source | "uncoded", number>;
+  selection: string[];
+  picked: string | null;
+  draft: Draft | null;
+  columns: string[];
+  table: TableData<Row>;
+  chart: Figure;
+  charted: (string | null)[];
+}
+
+type Props = PanelProps<Content, Options>;
+
+const NEW_CODE: Editing = { was: null, name: "", rule: "", group: "" };
+
+export function Codebook(props: Props) {
+  const { panel, content } = props;
+  const [editing, edit] = useState<Editing | null>(null);
+  const openQueue = useQueue();
+  const list = (name: string | null | undefined, more: object) =>
+    name ? panel.send("list_code", { name, ...more }) : openQueue();
+  const open = ({ code, rule_text, group }: Row) =>
+    edit({ was: code, name: code, rule: rule_text, group });
+
+  return (
+    <>
+      {panel.editable && <Commands {...props} onNew={() => edit(NEW_CODE)} />}
+      {editing && (
+        <Editor
+          key={editing.was}
+          editing={editing}
+          draft={content.draft}
+          groups={content.groups}
+          onClose={() => edit(null)}
+        />
+      )}
+      {!content.hasCodes && !editing && (
+        <Empty>
+          There are no codes yet.
+          {panel.editable &&
+            " Write one, let termlens propose some, import them, or type a name under any answer."}
+        </Empty>
+      )}
+      {content.hasCodes && (
+        <>
+          <Coverage {...props} />
+          <Table
+            data={content.table}
+            label="Codes"
+            onPick={({ kind, code }) =>
+              list(kind === "uncoded" ? null : code, { group: kind === "group" })
+            }
+            isPicked={({ kind, code }) => kind !== "uncoded" && code === content.picked}
+            cells={{
+              code: ({ kind, code, group }) => (
+                <button type="button" class="tl-code-name" data-kind={kind} data-nested={!!group}>
+                  {code}
+                </button>
+              ),
+              rule_text: (row) =>
+                row.kind === "code" && panel.editable ? (
+                  <Button look="quiet" label={`Edit ${row.code}`} onClick={() => open(row)}>
+                    ✎ {row.rule_text || "No rule"}
+                  </Button>
+                ) : (
+                  row.rule_text
+                ),
+            }}
+          />
+          <Chart
+            figure={content.chart}
+            label="Answers by code"
+            onClick={({ y, curveNumber }) =>
+              list(content.charted[Number(y)], { source: SOURCES[curveNumber] })
+            }
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+function Commands({ panel, content, onNew }: Props & { onNew: () => void }) {
+  const { send, notify } = panel;
+  const propose = async () => {
+    const added = await send<number>("propose");
+    if (added !== undefined) notify(`Added ${plural(added, "code")} to rename and refine.`);
+  };
+  const fromSelection = async () => {
+    const name = await send<string>("code_from_selection");
+    if (name) notify(`Added the code “${name}”.`);
+  };
+  return (
+    <Bar>
+      <Button look="primary" onClick={onNew}>
+        New code
+      </Button>
+      <Button
+        disabled={!content.selection.length}
+        title={`Make a code from ${content.selection.join(" and ") || "a selected term, topic or cluster"}`}
+        onClick={fromSelection}
+      >
+        From selection
+      </Button>
+      <Button onClick={propose}>Propose codes</Button>
+      <Menu label="Import">
+        {(close) => (
+          <div class="tl-list">
+            <Upload
+              accept=".json,.csv"
+              onFile={(file) => send("import_codebook", file).then(close)}
+            >
+              A codebook file…
+            </Upload>
+            {content.columns.length > 0 && <span class="tl-muted">Or a coded column:</span>}
+            {content.columns.map((column) => (
+              <Button
+                key={column}
+                look="quiet"
+                onClick={() => send("import_column", { column }).then(close)}
+              >
+                {column}
+              </Button>
+            ))}
+          </div>
+        )}
+      </Menu>
+      <Menu label="Download" disabled={!content.hasCodes}>
+        {(close) => (
+          <div class="tl-list">
+            <Button look="quiet" onClick={() => send("export_columns").then(close)}>
+              Answers with 0/1 columns (CSV)
+            </Button>
+            <Button look="quiet" onClick={() => send("export_codebook").then(close)}>
+              Codebook (JSON)
+            </Button>
+          </div>
+        )}
+      </Menu>
+      <Checkbox
+        label="One code an answer"
+        value={!content.multiple}
+        onChange={(one) => send("allow_several", { allowed: !one })}
+      />
+    </Bar>
+  );
+}
+
+function Coverage({ panel, content }: Props) {
+  const { sources } = content;
+  const openQueue = useQueue();
+  const coded = SOURCES.reduce((sum, source) => sum + sources[source], 0);
+  const total = coded + sources.uncoded;
+  return (
+    <div class="tl-coverage tl-bar">
+      <span>
+        <b>{percent(total && coded / total)} coded</b>, {count(coded)} of {count(total)}
+        {content.selection.length > 0 && " selected"}
+      </span>
+      {SOURCES.filter((source) => sources[source]).map((source) => (
+        <Button key={source} look="link" onClick={() => panel.send("list_source", { source })}>
+          {count(sources[source])} by {source}
+        </Button>
+      ))}
+      <span class="tl-spacer" />
+      <Button disabled={!sources.uncoded} onClick={openQueue}>
+        {panel.editable ? "Code" : "List"} the {count(sources.uncoded)} uncoded (
+        {percent(total && sources.uncoded / total)})
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { usePanel } from "../../kernel/panel";
+import { Bar, Button } from "../../ui/controls";
+import { plural } from "../../ui/format";
+
+export interface Editing {
+  was: string | null;
+  name: string;
+  rule: string;
+  group: string;
+}
+
+/** The last rule that could be read, and how many answers it matches. */
+export interface Draft {
+  rule: string;
+  matches: number;
+}
+
+/** What is wrong with a rule, and its text before, at and after the fault. */
+interface Fault {
+  message: string;
+  parts: [string, string, string];
+}
+
+interface EditorProps {
+  editing: Editing;
+  draft: Draft | null;
+  groups: string[];
+  onClose: () => void;
+}
+
+const CONTEXT = 30; // characters shown on each side of a fault
+
+export function Editor({ editing, draft, groups, onClose }: EditorProps) {
+  const { send, notify } = usePanel();
+  const [code, setCode] = useState(editing);
+  const [fault, setFault] = useState<Fault | null>(null);
+  const form = useRef<HTMLFormElement>(null);
+  const id = useId();
+  const { was, name, rule, group } = code;
+
+  useLayoutEffect(() => {
+    form.current?.querySelector<HTMLElement>(was === null ? "input" : "textarea")?.focus();
+  }, [was]);
+  useEffect(() => {
+    send<Fault | null>("try_rule", { rule }).then((found) => setFault(found ?? null));
+  }, [rule, send]);
+  useEffect(() => () => void send("close_rule"), [send]);
+
+  const field = (part: keyof Editing) => ({
+    value: code[part] ?? "",
+    spellcheck: false,
+    onInput: (event: Event) => {
+      const { value } = event.currentTarget as HTMLInputElement;
+      setCode((old) => ({ ...old, [part]: value }));
+    },
+  });
+  const save = async () => {
+    if (!form.current?.reportValidity()) return;
+    if ((await send("save_code", { was, name, rule, group })) === null) onClose();
+  };
+  const remove = async () => {
+    if ((await send("delete_code", { name: was })) !== null) return;
+    notify(`Deleted “${was}”. Undo brings it back.`);
+    onClose();
+  };
+  const pressed = (event: KeyboardEvent) => {
+    if (event.key === "Escape") onClose();
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    if ((event.target as Element).matches("button")) return;
+    event.preventDefault();
+    save();
+  };
+
+  return (
+    <form ref={form} class="tl-code-editor tl-stack" aria-label="Code" onKeyDown={pressed}>
+      <Bar>
+        <label class="tl-field tl-text">
+          <span>Name</span>
+          <input required {...field("name")} />
+        </label>
+        <label class="tl-field tl-text">
+          <span>Group</span>
+          <input placeholder="optional" list={`${id}-groups`} {...field("group")} />
+        </label>
+        <datalist id={`${id}-groups`}>
+          {groups.map((each) => (
+            <option key={each} value={each} />
+          ))}
+        </datalist>
+      </Bar>
+      <textarea
+        rows={2}
+        aria-label="Rule"
+        aria-invalid={!!fault}
+        aria-describedby={id}
+        placeholder='Rule, such as: (price or cost*) near/3 high not "low cost"'
+        {...field("rule")}
+      />
+      <div id={id} class="tl-rule-status" role="status">
+        {fault ? (
+          <>
+            <code>
+              {fault.parts[0].slice(-CONTEXT)}
+              <mark class="tl-negative">{fault.parts[1].slice(0, CONTEXT)}</mark>
+              {fault.parts[2].slice(0, CONTEXT)}
+            </code>{" "}
+            {fault.message}
+          </>
+        ) : draft?.rule === rule ? (
+          <b>Matches {plural(draft.matches, "answer")}</b>
+        ) : (
+          <span class="tl-muted">
+            {rule.trim()
+              ? "Matching…"
+              : "Join words and phrases with and, or, not, near. * is any letters. With no rule, you code by hand."}
+          </span>
+        )}
+      </div>
+      <Bar>
+        <Button look="primary" disabled={!!fault} onClick={save}>
+          Save code
+        </Button>
+        <Button onClick={onClose}>Cancel</Button>
+        <span class="tl-spacer" />
+        {was !== null && <Button onClick={remove}>Delete code</Button>}
+      </Bar>
+    </form>
+  );
+}

@@ -1,0 +1,203 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { usePanel } from "../../kernel/panel";
+import { count, percent } from "../../ui/format";
+import type { Source } from "./options";
+
+interface Detail {
+  names: string[];
+  multiple: boolean;
+  codes: { name: string; source: Source }[];
+  suggested: string[];
+  confidence: number | null;
+  dismissed: boolean;
+  decided: boolean;
+}
+
+const BOX = ".tl-coding input";
+const KEYS = 9;
+const MOST_OFFERED = 24;
+const LONGEST_WAIT_MS = 5000;
+
+/** Put the keyboard on the first answer of the next list that the document browser draws. */
+function focusNextList(browser: Element | null | undefined) {
+  if (!browser) return;
+  const redrawn = new MutationObserver(() => {
+    if (browser.getAttribute("data-phase") !== "ready") return;
+    redrawn.disconnect();
+    browser.querySelector<HTMLElement>(BOX)?.focus();
+  });
+  redrawn.observe(browser, { attributeFilter: ["data-version"] });
+  setTimeout(() => redrawn.disconnect(), LONGEST_WAIT_MS);
+}
+
+/** Lists the uncoded answers, ready for the keyboard. */
+export function useQueue() {
+  const { send } = usePanel();
+  return () => {
+    const explorer = document.activeElement?.closest(".termlens");
+    focusNextList(explorer?.querySelector('[data-panel="documents"]'));
+    return send("list_queue");
+  };
+}
+
+/** Go to the answer above or below; past the last, to the next page. */
+function step(from: HTMLElement, by: 1 | -1) {
+  const browser = from.closest('[data-panel="documents"]');
+  const boxes = [...(browser?.querySelectorAll<HTMLElement>(BOX) ?? [])];
+  const next = boxes[boxes.indexOf(from) + by];
+  if (next) return next.focus();
+  const pager = browser?.querySelector<HTMLButtonElement>('[aria-label="Next page"]');
+  if (by === 1 && pager && !pager.disabled) {
+    focusNextList(browser);
+    pager.click();
+  }
+}
+
+/** The codes whose names hold what was typed: an exact name first, then those that start so. */
+function matching(names: string[], typed: string) {
+  const wanted = typed.toLowerCase();
+  const rank = (name: string) =>
+    name.toLowerCase() === wanted ? -1 : name.toLowerCase().indexOf(wanted);
+  const found = names.filter((name) => name.toLowerCase().includes(wanted));
+  return typed ? found.sort((a, b) => rank(a) - rank(b)) : found;
+}
+
+/** An answer's codes with their sources, and the box in which they are changed. */
+export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
+  const panel = usePanel();
+  const { names, codes, suggested, confidence } = detail;
+  const box = useRef<HTMLInputElement>(null);
+  const [text, setText] = useState("");
+  const [active, setActive] = useState(false);
+  const typed = text.trim();
+  const offered = matching(names, typed).slice(0, MOST_OFFERED);
+  const isNew = !!typed && offered[0]?.toLowerCase() !== typed.toLowerCase();
+
+  useLayoutEffect(() => {
+    if (active) box.current?.closest("article")?.scrollIntoView({ block: "nearest" });
+  }, [active]);
+
+  const act = (action: string, args: object = {}) => panel.to("codes")(action, { row, ...args });
+  const move = (by: 1 | -1) => box.current && step(box.current, by);
+  const finish = (action: string) => {
+    act(action);
+    move(1);
+  };
+  const pick = (name: string | undefined) => {
+    if (name === undefined) return;
+    act("pick", { name });
+    setText("");
+    if (box.current) box.current.value = "";
+    if (!detail.multiple) move(1);
+  };
+  const pressed = (event: KeyboardEvent) => {
+    const { key } = event;
+    const entry = box.current?.value.trim(); // the state may lag behind fast typing
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (key === "ArrowDown" || key === "ArrowUp") move(key === "ArrowDown" ? 1 : -1);
+    else if (key === "Escape") setText("");
+    else if (entry && key === "Enter")
+      pick(event.shiftKey ? entry : (matching(names, entry)[0] ?? entry));
+    else if (entry) return;
+    else if (key === "Enter") finish("confirm");
+    else if (key === "0") finish("dismiss");
+    else if (key === "Delete") act("take_back");
+    else if (/^[1-9]$/.test(key)) pick(names[Number(key) - 1]);
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <div class="tl-coding">
+      <div class="tl-bar">
+        {codes.map(({ name, source }) => (
+          <span key={name} class="tl-code" data-source={source}>
+            {name}
+            <small>
+              {source}
+              {source === "model" && confidence !== null && ` ${percent(confidence)}`}
+            </small>
+            {panel.editable && (
+              <button
+                type="button"
+                aria-label={`Take ${name} off`}
+                onClick={() => act("refuse", { name })}
+              >
+                ×
+              </button>
+            )}
+          </span>
+        ))}
+        {detail.dismissed && (
+          <span class="tl-code" data-source="person">
+            No code applies <small>person</small>
+          </span>
+        )}
+        {suggested.length > 0 && (
+          <span class="tl-muted">
+            Perhaps {suggested.join(" + ")} ({percent(confidence ?? 0)})
+          </span>
+        )}
+        {panel.editable && (
+          <input
+            ref={box}
+            aria-label={`Code row ${count(row + 1)}`}
+            placeholder="+ Code"
+            autocomplete="off"
+            spellcheck={false}
+            value={text}
+            onInput={({ currentTarget }) => setText(currentTarget.value)}
+            onKeyDown={pressed}
+            onFocus={() => setActive(true)}
+            onBlur={() => setActive(false)}
+          />
+        )}
+      </div>
+      {active && (
+        <div class="tl-palette" onPointerDown={(event) => event.preventDefault()}>
+          {offered.map((name, place) => (
+            <Key
+              key={name}
+              keys={typed ? (place ? "" : "Enter") : place < KEYS ? `${place + 1}` : ""}
+              pressed={codes.some((code) => code.name === name)}
+              label={name}
+              onPress={() => pick(name)}
+            />
+          ))}
+          {isNew && (
+            <Key
+              keys={offered.length ? "Shift Enter" : "Enter"}
+              label={`New code “${typed}”`}
+              onPress={() => pick(typed)}
+            />
+          )}
+          {!typed && names.length > 0 && (
+            <Key keys="0" label="None" onPress={() => finish("dismiss")} />
+          )}
+          {!typed && detail.decided && (
+            <Key keys="Del" label="Take back" onPress={() => act("take_back")} />
+          )}
+          <p class="tl-muted">
+            Type a name to find or add a code. Enter confirms and goes on; ↑ and ↓ move.
+          </p>
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** A choice for the mouse, labelled with the keys that make it. The focus stays in the box. */
+function Key(props: { keys: string; label: string; pressed?: boolean; onPress: () => unknown }) {
+  return (
+    <button
+      type="button"
+      class="tl-button"
+      tabIndex={-1}
+      aria-pressed={props.pressed}
+      onClick={props.onPress}
+    >
+      {props.keys && <kbd>{props.keys}</kbd>}
+      {props.label}
+    </button>
+  );
+}

@@ -1,0 +1,151 @@
+import type { PanelProps } from "../../kernel/panel";
+import { Chart, type Figure } from "../../ui/chart";
+import { Bar, Button, Select } from "../../ui/controls";
+import { percent, plural, score, tone } from "../../ui/format";
+import { Empty, Note } from "../../ui/frame";
+import { Table, type TableData } from "../../ui/table";
+import { Grid, type GridData } from "./grid";
+import type { Options } from "./options";
+
+interface Found {
+  accuracy: number;
+  baseline: number;
+  notes: string[];
+  rows: number;
+  uncoded: number;
+  target: string;
+  nodes: string[];
+  chart: Figure;
+  influence: TableData<{ code: string }>;
+  confusion: GridData;
+  chances: { level: string; usual: number; chance: number }[];
+}
+
+interface Content {
+  outcome: string | null;
+  outcomes: string[];
+  source: Options["source"];
+  hasCodes: boolean;
+  network: Found | null;
+  problem: string | null;
+}
+
+type Props = PanelProps<Content, Options>;
+
+export function Network(props: Props) {
+  const { panel, content } = props;
+  const { outcome, network, problem } = content;
+  return (
+    <>
+      <Bar>
+        <Select
+          label="Outcome"
+          value={outcome}
+          disabled={!panel.editable}
+          choices={[...(outcome ? [] : ([[null, "Choose…"]] as const)), ...content.outcomes]}
+          onChange={(column) =>
+            column && panel.to("toolbar")("set_role", { role: "outcome", column })
+          }
+        />
+        <Select
+          label="Explained by"
+          value={content.source}
+          disabled={!content.hasCodes}
+          choices={[
+            ["codes", "Codes"],
+            ["terms", "The commonest terms"],
+          ]}
+          onChange={(source) => panel.setOptions({ source, given: {} })}
+        />
+      </Bar>
+      {problem && <Empty>{problem}</Empty>}
+      {network && <Findings {...props} network={network} />}
+    </>
+  );
+}
+
+function Findings(props: Props & { network: Found }) {
+  const { panel, content, network } = props;
+  const list = (name?: string) => panel.send("list_node", { name });
+  return (
+    <>
+      <p>
+        The network is <b>{percent(network.accuracy)} right</b> about {content.outcome} on answers
+        it had not seen, against {percent(network.baseline)} for always choosing the commonest.{" "}
+        <span class="tl-muted">
+          From {plural(network.rows, "answer")}, whatever is selected
+          {network.uncoded > 0 && `; ${plural(network.uncoded, "uncoded answer")} left out`}.
+        </span>
+      </p>
+      {network.notes.map((note) => (
+        <Note key={note}>{note}</Note>
+      ))}
+      {network.nodes.length > 0 && (
+        <>
+          <Chart
+            figure={network.chart}
+            label="Network"
+            onClick={({ pointNumber }) => list(network.nodes[Number(pointNumber)])}
+          />
+          <p class="tl-muted">
+            + makes “{network.target}” likelier and − less likely. An arrow shows a dependence, not
+            a cause.
+          </p>
+          <WhatIf {...props} />
+          <Table
+            data={network.influence}
+            label="Influence"
+            onPick={({ code }) => list(code)}
+            cells={{ given: ({ code }) => <Setting {...props} code={code} /> }}
+          />
+        </>
+      )}
+      <h3>Classification table</h3>
+      <Grid
+        data={network.confusion}
+        corner="Actual ↓, predicted →"
+        onPick={(row, column) => panel.send("list_classified", { row, column })}
+      />
+    </>
+  );
+}
+
+function WhatIf({ panel, content, network }: Props & { network: Found }) {
+  const isSet = network.nodes.some((code) => Object.hasOwn(content.options.given, code));
+  return (
+    <div class="tl-what-if tl-bar" role="status">
+      <h3>{isSet ? "What if" : "As things are"}</h3>
+      {network.chances.map(({ level, usual, chance }) => (
+        <span key={level}>
+          {level} <b>{percent(chance)}</b>{" "}
+          {isSet && (
+            <span class={tone(chance - usual)}>{score(Math.round(100 * (chance - usual)))}</span>
+          )}
+        </span>
+      ))}
+      <span class="tl-spacer" />
+      {isSet ? (
+        <Button onClick={() => panel.setOptions({ given: {} })}>Clear</Button>
+      ) : (
+        <span class="tl-muted">Set “What if” below to see these move.</span>
+      )}
+    </div>
+  );
+}
+
+function Setting({ panel, content, code }: Props & { code: string }) {
+  const { given } = content.options;
+  return (
+    <Select
+      label={`What if ${code} is`}
+      quiet
+      value={Object.hasOwn(given, code) ? (given[code] ?? null) : null}
+      choices={[
+        [null, "Either"],
+        [true, "Present"],
+        [false, "Absent"],
+      ]}
+      onChange={(state) => panel.send("suppose", { name: code, state })}
+    />
+  );
+}

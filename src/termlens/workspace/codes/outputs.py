@@ -1,0 +1,43 @@
+"""What coding adds to exports, and to the other panels."""
+
+import pandas as pd
+
+from termlens.workspace.basics import weights
+from termlens.workspace.codes.results import assignment, coder
+from termlens.workspace.codes.summary import scores
+from termlens.workspace.results import Snapshot, derived
+from termlens.workspace.state import State
+
+PREFIX = "code: "
+EXPORTED_TERMS = 50  # for each code
+
+
+@derived
+def columns(now: Snapshot) -> pd.DataFrame:
+    """``codes``, ``code_source`` and a 0/1 column a code; no column while there are no codes."""
+    if not now.state.codebook.codes:
+        return pd.DataFrame(index=pd.RangeIndex(len(now.state.table)))
+    coded = assignment(now)
+    listed = coded.documents.set_axis(["codes", "code_source"], axis=1).reset_index(drop=True)
+    return listed.join(coded.indicators.add_prefix(PREFIX).reset_index(drop=True))
+
+
+def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
+    """Over all answers, whatever is selected."""
+    if not (codes := now.state.codebook.codes):
+        return {}
+    summary = assignment(now).summary(scores(now), weights(now)).fillna({"code": "Uncoded"})
+    found = {"Codes": summary.assign(rule_text=[*(code.rule for code in codes), ""])}
+    if (trained := coder(now)) is not None:
+        found["Coder accuracy"] = trained.by_code
+        found["Coder confusion"] = trained.confusion.reset_index(allow_duplicates=True)
+        found["Coder terms"] = trained.influence.groupby("code").head(EXPORTED_TERMS)
+    return found
+
+
+def keep(state: State, now: Snapshot) -> State:
+    """A coder is in the state from the moment it is trained, and only Train replaces it."""
+    return state
+
+
+keep_if_fitted = keep
