@@ -40,7 +40,7 @@ SCENES = [
 
 
 def simulate(scene, runs, planted, table=None):
-    """One row for each run: terms found, false discoveries, and the share of intervals that cover."""
+    """For each run: terms found, false ones, and the coverage of planted terms and of all."""
     table = load(scene.data) if table is None else table
     whole = Corpus(table["text"])
     vectorizer = Vectorizer(max_terms=scene.terms, weighting="binary")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from benchmarks.drivers_simulation import SCENES, simulate
 from termlens import Corpus, Vectorizer, select_terms
-from termlens.selection.repeats import form_letters
+from termlens.text.repeats import form_letters
 
 LETTER = (
     "I am writing on 3 May to demand that you remove the entries listed under account XXXX "

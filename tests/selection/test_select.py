@@ -112,7 +112,7 @@ def test_length_control_removes_terms_that_only_mark_long_texts(notes):
     texts = texts + [" the" * n + " lengthy" * int(rng.random() < n / 60) for n in padding]
     outcome = np.log1p(texts.str.count(" ") + 1) + rng.normal(size=3000)
     assert "lengthy" in set(select_terms(texts, outcome).drivers["term"])
-    assert by_term(select_terms(texts, outcome, length=True)).loc["lengthy", "logworth"] < 1
+    assert by_term(select_terms(texts, outcome, length=True)).loc["lengthy", "q_value"] > 0.05
 
 
 def test_predictors_compete_with_words_or_stand_alone(planted):

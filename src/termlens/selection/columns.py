@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termlens.core.arrays import Bools, Floats, Ints, blocks
+from termlens.core.arrays import THREADS, Bools, Floats, Ints, blocks, in_parallel
 from termlens.selection import kernels
 
 DENSE_SHARE = 0.25  # of cells filled, past which BLAS forms a Gram matrix faster than our loop
 CENTRED_AT_ONCE = 32  # rows of a Gram matrix, so that no second one is allocated
+WORTH_THREADS = 500_000  # stored values
 DENSE_BLOCK = 1 << 21  # cells made dense at a time
 
 
@@ -19,7 +20,8 @@ class Columns:
 
     def __init__(self, matrix: Any) -> None:
         self.matrix = sparse.csc_array(matrix, dtype=np.float64)
-        self.n_rows, self.n_columns = self.matrix.shape
+        self.n_rows: int = self.matrix.shape[0]
+        self.n_columns: int = self.matrix.shape[1]
         self.starts, self.places, self.values = _unsigned(self.matrix)
         self.sizes: Ints = np.diff(self.matrix.indptr)
 
@@ -72,7 +74,14 @@ class Columns:
         """``self.T @ diag(weights) @ other``, dense."""
         out = np.zeros((self.n_columns, other.n_columns))
         mine = self.starts, self.places, self.values
-        kernels.add_cross_products(*mine, *other.by_row, weights, other is self, out)
+        theirs = other.by_row
+        threads = THREADS if other is self and len(self.values) > WORTH_THREADS else 1
+        in_parallel(
+            lambda share: kernels.add_cross_products(
+                *mine, *theirs, weights, other is self, share, out
+            ),
+            [np.arange(first, self.n_columns, threads) for first in range(threads)],
+        )
         return out
 
     def gram(self, weights: Floats) -> Floats:

@@ -10,9 +10,9 @@ from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.progress import report
 from termlens.selection.columns import Columns, rescaled
 from termlens.selection.model import LENGTH, NO_TEXT, with_text_controls
-from termlens.selection.repeats import twins
 from termlens.selection.solver import Fit, Problem
 from termlens.selection.study import Study
+from termlens.selection.twins import twins
 from termlens.selection.variables import Variable, encode, fit_variables, labels_of
 
 MOST_CANDIDATES = 200_000

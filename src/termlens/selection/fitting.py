@@ -8,6 +8,7 @@ from termlens.core.arrays import Bools, Floats
 from termlens.selection.design import Design, build_design
 from termlens.selection.inference import Evidence, weigh_evidence
 from termlens.selection.model import DriverModel, expit
+from termlens.selection.quadratic import Quadratic
 from termlens.selection.settings import ALPHA
 from termlens.selection.stepwise import stepwise
 from termlens.selection.study import Study, spread
@@ -44,6 +45,7 @@ class Fitting:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.design = build_design(study)
+        self._curvature: Quadratic | None = None  # handed from the default path to the reference's
 
     @cached_property
     def route(self) -> Route:
@@ -89,7 +91,9 @@ class Fitting:
         relief = scad_factors(design, first)
         if relief.min() == 1:
             return first
-        return self._supported(by_criterion(Walker(design, ALPHA, relief), "aicc"))
+        walker = Walker(design, ALPHA, relief)
+        walker.solver.quadratic, self._curvature = self._curvature, None
+        return self._supported(by_criterion(walker, "aicc"))
 
     def _supported(self, route: Route) -> Step:
         most = route.steps[0].df + max(self.design.supported_terms, FEW_TERMS)
@@ -117,7 +121,10 @@ class Fitting:
 
     @cached_property
     def _default_route(self) -> Route:
-        return by_criterion(Walker(self.design, ALPHA), "aicc")
+        walker = Walker(self.design, ALPHA)
+        route = by_criterion(walker, "aicc")
+        self._curvature = walker.solver.quadratic
+        return route
 
     def _walker(self, design: Design) -> Walker:
         method = self.study.settings.method

@@ -144,7 +144,7 @@ class _Judge:
 
     def _loadings(self, cross: Floats, places: Ints) -> Floats:
         """Each candidate regressed on the basis, leaving itself out if it is part of it."""
-        loadings = cross @ self.inverse
+        loadings: Floats = cross @ self.inverse
         inside, own = np.flatnonzero(places >= 0), places[places >= 0]
         loadings[inside] = -self.inverse[own] / self.inverse[own, own][:, None]
         loadings[inside, own] = 0
@@ -194,7 +194,8 @@ class _Judge:
             moved = eta + remainders.each(move) * z
             near = remainders.sums(weights * (y * moved - softplus(moved)))
             far = far_score * move - far_information * move**2 / 2
-            return near + far - self.precision * effect**2 / 2
+            total: Floats = near + far - self.precision * effect**2 / 2
+            return total
 
         effect, slope, curvature = start, score - self.precision * start, information
         low, high = np.full(len(start), -np.inf), np.full(len(start), np.inf)

@@ -63,13 +63,15 @@ def add_cross_products(
     row_values: Array,
     weights: Array,
     symmetric: bool,
+    share: Array,
     out: Array,
 ) -> None:
     """``out += X.T @ diag(weights) @ Y`` for X by columns and Y by sorted rows.
 
-    If the result is ``symmetric``, one triangle is computed and then mirrored.
+    Only the columns of X in ``share`` are worked on. If the result is ``symmetric``, one triangle
+    is computed and then mirrored.
     """
-    for j in range(len(out)):
+    for j in share:
         last = j if symmetric else out.shape[1]
         for k in range(starts[j], starts[j + 1]):
             row = places[k]

@@ -82,10 +82,12 @@ def describe(fitting: Fitting, row: "pd.Series[Any]") -> str:
     lead = f"“{row['term']}”" if present else f"Each unit more of “{row['term']}”"
     if outcome.binomial:
         low, high = np.exp(np.clip([row["low"], row["high"]], -700, 700))
-        size, show = f"{number(row['odds_ratio'])} times the odds of {subject}", percent
+        size = f"{number(row['odds_ratio'])} times the odds of {subject}"
     else:
-        low, high, show = row["low"], row["high"], number
-        size = f"{subject} {'higher' if row['effect'] > 0 else 'lower'} by {number(abs(row['effect']))}"
+        low, high = row["low"], row["high"]
+        way = "higher" if row["effect"] > 0 else "lower"
+        size = f"{subject} {way} by {number(abs(row['effect']))}"
+    show = percent if outcome.binomial else number
     sentences = [
         f"{lead} is associated with {size} (95% interval {number(low)} to {number(high)}), "
         f"{_adjustment(fitting, column)}."
@@ -133,5 +135,5 @@ def scores_for_lexicon(fitting: Fitting, terms: pd.DataFrame) -> dict[str, float
         form: float(score)
         for term, column, score in zip(kept["term"], columns, scores, strict=True)
         if score and "<" not in term
-        for form in counts.forms(column) or [term.replace(MERGED, "")]
+        for form in counts.forms(int(column)) or [term.replace(MERGED, "")]
     }

@@ -110,12 +110,13 @@ def _from_labels(name: str, column: "pd.Series[Any]", target: tuple[str, ...]) -
     spellings = pd.DataFrame({"key": keys, "label": labels})
     spellings["rows"] = np.bincount(codes % len(keys), minlength=len(keys))
     grouped = spellings[~blank].sort_values(["rows", "label"], ascending=False).groupby("key")
-    levels = grouped.agg({"label": "first", "rows": "sum"})
-    levels = levels.sort_values("rows", ascending=False, kind="stable")["label"]
+    merged = grouped.agg({"label": "first", "rows": "sum"})
+    levels = merged.sort_values("rows", ascending=False, kind="stable")["label"]
     if len(levels) > MOST_CATEGORIES and not wanted:
         raise ValueError(
-            f"outcome ({name}) has {len(levels):,} different values, such as {levels.iloc[0]!r:.60}."
-            f" Give numbers alone or at most {MOST_CATEGORIES} categories, or choose a target."
+            f"outcome ({name}) has {len(levels):,} different values, such as "
+            f"{levels.iloc[0]!r:.60}. Give numbers alone or at most {MOST_CATEGORIES} "
+            "categories, or choose a target."
         )
     if not wanted:
         rarer_of_two = levels.index[1 if len(levels) == 2 else 0]

@@ -146,7 +146,9 @@ class SparseQuadratic(Quadratic):
         kernels.sweep_sparse(
             *(x.starts, x.places, x.values, x.ones),
             *(self.weights, self.means, self.spreads, working),
-            *(gradient, penalty.l1, penalty.l2, beta, moved, float(moved.sum()), self.total),
+            *(gradient, penalty.l1, penalty.l2, beta, moved),
+            float(moved.sum()),
+            self.total,
         )
 
     def _bend(self, step: Floats, moved: Floats) -> float:

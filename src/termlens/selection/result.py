@@ -68,7 +68,7 @@ class TermSelection:
 
     @cached_property
     def notes(self) -> list[str]:
-        """What a reader must know: that nothing was found, or that a term gives the outcome away."""
+        """What a reader must know, such as that nothing was found or a term gives it away."""
         return notes(self.fitting, self.terms)
 
     def describe(self, term: str) -> str:
@@ -131,12 +131,14 @@ class TermSelection:
         width = self._n_selectable
         matrix, coefficients = self.matrix[:, :width], self.model.coefficients[:width]
         sizes = abs(matrix).sum(0) * abs(coefficients)
-        table = self.formula[1 : width + 1].assign(
+        table: pd.DataFrame = self.formula.iloc[1 : width + 1].assign(
             documents=(matrix != 0).sum(0),
             total=matrix.sum(0) * coefficients,
             share=sizes / (sizes.sum() or 1),
         )
-        return table[sizes > 0].sort_values("share", ascending=False, ignore_index=True)
+        return table.loc[table["share"] > 0].sort_values(
+            "share", ascending=False, ignore_index=True
+        )
 
     @cached_property
     def path(self) -> pd.DataFrame:

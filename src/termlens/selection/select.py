@@ -9,12 +9,12 @@ import pandas as pd
 from termlens.core.arrays import Bools
 from termlens.core.inputs import align, check_weights
 from termlens.selection.outcome import NO, YES, as_target, check_varies, label_of, read_outcome
-from termlens.selection.repeats import form_letters
 from termlens.selection.result import TermSelection
 from termlens.selection.settings import HOLDOUT, FitSettings, Method, Tuning
 from termlens.selection.study import Study
 from termlens.selection.variables import as_table
 from termlens.text.corpus import Texts, as_corpus
+from termlens.text.repeats import form_letters
 from termlens.text.rules import as_rules
 
 VALIDATION = YES | {"validation", "validate", "valid", "test", "holdout", "held out"}

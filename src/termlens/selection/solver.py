@@ -36,7 +36,7 @@ Point = tuple[float, Floats]  # an intercept and coefficients
 
 
 class Fit(NamedTuple):
-    """``loss`` is the weighted mean of the negative log-likelihood, or of half the squared error."""
+    """``loss`` is the weighted mean negative log-likelihood, or half the squared error."""
 
     intercept: float
     beta: Floats
@@ -158,7 +158,7 @@ class Solver:
         return near.intercept + reach * (near.intercept - far.intercept), beta
 
     def solve(self, penalty: Penalty, known: Fit, guess: Point | None = None) -> Fit:
-        """The solution under one penalty, starting from ``guess`` if it is better than ``known``."""
+        """The solution under one penalty, from ``guess`` if that is better than ``known``."""
         intercept, beta = guess or known[:2]
         slope = self._slope(intercept, beta)
         if guess and slope.loss + penalty.of(beta) > known.loss + penalty.of(known.beta):

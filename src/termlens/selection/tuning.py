@@ -81,7 +81,7 @@ class Walker:
         design = self.design
         free = 1.0 + design.is_control.sum()
         if self.solver.problem.alpha:
-            return free + np.count_nonzero(fit.beta[: design.n_groups])
+            return float(free + np.count_nonzero(fit.beta[: design.n_groups]))
         # Ridge: the trace of the hat matrix for uncorrelated columns (Marchenko-Pastur).
         ratio = (self.solver.mean * (1 - self.solver.mean) if design.binomial else 1) / strength
         n, p = design.size, design.n_groups

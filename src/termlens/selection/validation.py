@@ -43,7 +43,7 @@ class Predictions:
     def bins(self) -> Ints:
         """Which of some bins of about equal size, by rising prediction, each row is in."""
         count = min(max(len(self.rows) // ROWS_PER_BIN, 2), CALIBRATION_BINS)
-        edges = np.quantile(self.predicted, np.arange(1, count) / count) if len(self.rows) else []
+        edges = np.sort(self.predicted)[len(self.rows) * np.arange(1, count) // count]
         return np.unique(np.searchsorted(edges, self.predicted), return_inverse=True)[1]
 
     def calibration(self) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from termlens.selection.outcome import label_of
 MISSING = "(missing)"
 MOST_LEVELS = 300  # of one column; rarer levels share the baseline
 MOST_VARIABLES = 1000
-_DAY = pd.Timedelta(days=1)
+SECONDS_A_DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _numbers(column: "pd.Series[Any]") -> Floats | None:
     if column.dtype.kind == "M":
         column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
     if column.dtype.kind == "m":
-        column = column / _DAY
+        column = column.dt.total_seconds() / SECONDS_A_DAY
     if column.dtype.kind not in "biuf":
         codes, labels = _categories(column)
         known = labels != MISSING
