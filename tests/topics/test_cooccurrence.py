@@ -37,6 +37,8 @@ def test_counts_and_passages_match_a_plain_loop(documents, window):
     )
     rows = {row for row, pair in expected if pair == {"red", "wine"}}
     assert set(np.flatnonzero(np.diff(places.offsets))) == rows
+    pair = np.array([[counts.column("red"), counts.column("wine")]])
+    assert cooccurrence.pair_documents(counts, pair, window, None) == [len(rows)]
 
 
 def test_pairs_that_straddle_a_block_are_counted(themed, monkeypatch):

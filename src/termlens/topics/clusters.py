@@ -65,7 +65,7 @@ class Clusters:
             {
                 "cluster": self.names,
                 "size": self.sizes,
-                "share": self.sizes / self.sizes.sum(),
+                "share": self.sizes / max(self.sizes.sum(), 1),
                 "terms": [", ".join(terms) for terms in self.terms],
             }
         )
@@ -76,7 +76,7 @@ class Clusters:
 
         Heights are Ward's, so under Ward's method this is the top of ``linkage``.
         """
-        centres, sizes = self.centres.copy(), self.sizes.astype(float)
+        centres, sizes = self.centres.copy(), self.sizes.clip(min=1).astype(float)
         nodes, leaves = np.arange(len(sizes)), np.ones(len(sizes))
         merges = np.empty((len(sizes) - 1, 4))
         for step in range(len(merges)):
@@ -105,16 +105,23 @@ def partition(points: Floats, k: int, method: Method = "auto") -> Partition:
             f"{len(points):,}. Use method='kmeans'."
         )
     report("Clustering…", 0)
-    linkage = None
     if method == "ward" or (method == "auto" and len(points) <= WARD_BY_DEFAULT):
         members, linkage = _ward(points, k)
+        centres = _centres(points, members)
     else:
-        members = _k_means(points, k)
+        (members, centres), linkage = _k_means(points, k), None
     _, first, members, sizes = np.unique(
         members, return_index=True, return_inverse=True, return_counts=True
     )
-    members = np.argsort(np.lexsort([first, -sizes]))[members]
-    return Partition(members, _centres(points, members), linkage)
+    largest_first = np.lexsort([first, -sizes])
+    return Partition(np.argsort(largest_first)[members], centres[largest_first], linkage)
+
+
+def nearest_centres(points: Floats, centres: Floats) -> Ints:
+    halves = (centres**2).sum(axis=1) / 2
+    return np.concatenate(
+        [(points[rows] @ centres.T - halves).argmax(axis=1) for rows in blocks(len(points), 8192)]
+    )
 
 
 def distinctive_terms(matrix: Any, members: Ints, n: int) -> list[Ints]:
@@ -145,25 +152,19 @@ def _ward(points: Floats, k: int) -> tuple[Ints, Floats]:
     return hierarchy.fcluster(by_order, len(points) - min(k, apart + 1), "distance"), linkage
 
 
-def _k_means(points: Floats, k: int) -> Ints:
+def _k_means(points: Floats, k: int) -> tuple[Ints, Floats]:
+    """Each point's cluster, and the centres in use. Every point is with its nearest centre."""
     rng = np.random.default_rng(0)
     sample = points[rng.choice(len(points), min(len(points), WARD_SAMPLE), replace=False)]
     centres = _centres(sample, _ward(sample, k)[0])
-    members = np.full(len(points), UNCLUSTERED)
+    members = nearest_centres(points, centres)
     for done in range(MOST_ROUNDS):
         report("Clustering…", done / MOST_ROUNDS)
-        halves = (centres**2).sum(axis=1) / 2
-        nearest = np.concatenate(
-            [
-                (points[rows] @ centres.T - halves).argmax(axis=1)
-                for rows in blocks(len(points), 8192)
-            ]
-        )
-        moved, members = np.mean(nearest != members), nearest
-        if moved <= SETTLED:
-            break
         centres = _centres(points, members)
-    return members
+        before, members = members, nearest_centres(points, centres)
+        if np.mean(before != members) <= SETTLED:
+            break
+    return members, centres[np.unique(members)]
 
 
 def _centres(points: Floats, members: Ints) -> Floats:

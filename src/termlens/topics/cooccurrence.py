@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from termlens.core.arrays import Floats, Ints, blocks
+from termlens.core.arrays import Bools, Floats, Ints, blocks, gather
 from termlens.core.inputs import check_choice, check_count
 from termlens.core.progress import report
 from termlens.text.cleaning import Occurrences
@@ -101,26 +101,30 @@ def count_cooccurrence(
     if max_terms is not None:
         check_count("max_terms", max_terms)
     counts = count_for_topics(texts, vectorizer)
-    return cooccurrence_of(
-        counts, commonest(counts, single_terms(counts), max_terms), window, measure
-    )
+    columns = commonest(counts, documents_with(counts), max_terms)
+    return cooccurrence_of(counts, columns, window, measure)
 
 
-def single_terms(counts: TermCounts) -> Ints:
-    """The columns of words and declared phrases, which unlike n-grams have one place each."""
-    return np.unique(counts.unit_columns[counts.unit_columns >= 0])
+def documents_with(counts: TermCounts, rows: Bools | None = None) -> Ints:
+    """How many of the marked rows, or of all, have each term."""
+    if rows is None:
+        return counts.n_documents
+    marked = np.repeat(rows, np.diff(counts.matrix.indptr))
+    return np.bincount(counts.matrix.indices[marked], minlength=len(counts.vocabulary))
 
 
-def commonest(counts: TermCounts, columns: Ints, n: int | None) -> Ints:
-    """The ``n`` of some columns that are in most documents, commonest first."""
-    return columns[np.argsort(-counts.n_documents[columns], kind="stable")[:n]]
+def commonest(counts: TermCounts, documents: Ints, n: int | None) -> Ints:
+    """The ``n`` words and declared phrases in most documents; n-grams have no single place."""
+    columns = np.unique(counts.unit_columns[counts.unit_columns >= 0])
+    columns = columns[documents[columns] > 0]
+    return columns[np.argsort(-documents[columns], kind="stable")[:n]]
 
 
 def cooccurrence_of(
-    counts: TermCounts, columns: Ints, window: int, measure: Measure
+    counts: TermCounts, columns: Ints, window: int, measure: Measure, rows: Bools | None = None
 ) -> Cooccurrence:
     size = len(columns)
-    ids, _, places = _places(counts, columns, window)
+    ids, _, places = _places(counts, columns, window, rows)
     total = sparse.csr_array((size, size), dtype=np.int64)
     key_type: Any = np.int32 if size * size < 2**31 else np.int64
     for part in blocks(len(ids), PAIRS_AT_A_TIME // window):
@@ -149,14 +153,38 @@ def pair_occurrences(counts: TermCounts, one: int, other: int, window: int) -> O
     )
 
 
-def _places(counts: TermCounts, columns: Ints, window: int) -> tuple[Ints, Ints, Ints]:
+def pair_documents(counts: TermCounts, pairs: Ints, window: int, rows: Bools | None) -> Ints:
+    """For each row of two columns, how many documents have the two within a window."""
+    columns, ends = np.unique(pairs, return_inverse=True)
+    one, other = ends.reshape(-1, 2).T
+    pair_of = np.full((len(columns), len(columns)), -1, np.int32)
+    pair_of[one, other] = pair_of[other, one] = np.arange(len(pairs))
+    ids, at, places = _places(counts, columns, window, rows)
+    keys = []
+    for left, right in _pairs(ids, places, window, slice(0, len(ids))):
+        pair = pair_of[ids.take(left), ids.take(right)]
+        left = left[pair >= 0]
+        keys.append((places.take(left) - at.take(left)) // window * len(pairs) + pair[pair >= 0])
+    found = np.sort(np.concatenate(keys))
+    return np.bincount(
+        found[np.diff(found, prepend=-1) > 0] % max(len(pairs), 1), minlength=len(pairs)
+    )
+
+
+def _places(
+    counts: TermCounts, columns: Ints, window: int, rows: Bools | None = None
+) -> tuple[Ints, Ints, Ints]:
     """Each use of some columns: which of them, where in the cleaned text, and where on a line
     that has a window's gap between documents.
     """
     cleaned = counts.cleaned
     numbers = np.full(len(counts.vocabulary) + 1, -1, np.int32)
     numbers[columns] = np.arange(len(columns))
-    at = np.flatnonzero((numbers >= 0).take(cleaned.ids))
+    numbers[-1] = -1  # for terms outside the vocabulary, which a caller may have asked for
+    wanted = gather(numbers >= 0, cleaned.ids)
+    if rows is not None:
+        wanted &= np.repeat(rows, np.diff(cleaned.offsets))
+    at = np.flatnonzero(wanted)
     per_document = np.diff(np.searchsorted(at, cleaned.offsets))
     gaps = np.repeat(np.arange(len(per_document)) * window, per_document)
     return numbers.take(cleaned.ids.take(at)), at, at + gaps

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.text.counts import TermCounts
-from termlens.topics.cooccurrence import commonest, cooccurrence_of, single_terms
+from termlens.topics.cooccurrence import commonest, cooccurrence_of, documents_with, pair_documents
 from termlens.topics.settings import Measure
 
 CANDIDATES = 3  # terms counted for each one drawn
@@ -18,21 +18,27 @@ LAYOUT_ROUNDS = 300
 
 @dataclass(frozen=True, eq=False)
 class WordNetwork:
-    """``columns`` are the terms, at ``positions`` within the unit square. ``links`` has a row of
-    two node numbers for each link, strongest first, with its ``count`` and ``association``.
+    """``columns`` are the terms, in so many ``documents``, at ``positions`` in the unit square.
+
+    ``links`` has a row of two node numbers for each link, strongest first; ``together`` counts
+    the documents in which the two stand within a window.
     """
 
     columns: Ints
+    documents: Ints
     positions: Floats
     links: Ints
-    count: Ints
+    together: Ints
     association: Floats
 
 
-def word_network(counts: TermCounts, size: int, window: int, measure: Measure) -> WordNetwork:
+def word_network(
+    counts: TermCounts, size: int, window: int, measure: Measure, rows: Bools | None = None
+) -> WordNetwork:
     """The ``size`` commonest terms that have a link, each with its few strongest links."""
-    candidates = commonest(counts, single_terms(counts), size * CANDIDATES)
-    found = cooccurrence_of(counts, candidates, window, measure)
+    documents = documents_with(counts, rows)
+    candidates = commonest(counts, documents, size * CANDIDATES)
+    found = cooccurrence_of(counts, candidates, window, measure, rows)
     evidence = replace(found, measure="log_likelihood").association.toarray()
     # A few short texts cannot reach the usual bar, and are shown as they are.
     linked = evidence >= (LEAST_EVIDENCE if (evidence >= LEAST_EVIDENCE).any() else 1e-9)
@@ -47,12 +53,10 @@ def word_network(counts: TermCounts, size: int, window: int, measure: Measure) -
     one, other = np.nonzero(np.triu(kept))
     order = np.argsort(-strength[one, other], kind="stable")
     one, other = one[order], other[order]
+    columns, links = candidates[nodes], np.column_stack([one, other])
+    together = pair_documents(counts, columns[links], window, rows)
     return WordNetwork(
-        columns=candidates[nodes],
-        positions=lay_out(kept),
-        links=np.column_stack([one, other]),
-        count=found.counts.toarray()[nodes[one], nodes[other]],
-        association=strength[one, other],
+        columns, documents[columns], lay_out(kept), links, together, strength[one, other]
     )
 
 

@@ -27,12 +27,8 @@ def typical_passages(counts: TermCounts, scores: Floats, loadings: Floats, n: in
     """Up to ``n`` unlike passages, from the documents that score highest on one topic."""
     chosen: list[tuple[Passage, set[int]]] = []
     for row in highest(scores, n * CANDIDATES).tolist():
-        span = slice(*counts.cleaned.offsets[row : row + 2])
-        ids, places = counts.cleaned.ids[span], counts.cleaned.first[span]
-        ids, places = ids[ids >= 0], places[ids >= 0]
-        if not len(ids):
-            continue
-        passage = _densest(counts, row, places, loadings[ids].clip(min=0))
+        passage = best_passage(counts, row, loadings)
+        ids, places = _terms_of(counts, row)
         terms = set(ids[(places >= passage.first) & (places <= passage.last)].tolist())
         if all(len(terms & seen) <= MOST_OVERLAP * len(terms) for _, seen in chosen):
             chosen.append((passage, terms))
@@ -41,15 +37,16 @@ def typical_passages(counts: TermCounts, scores: Floats, loadings: Floats, n: in
     return [passage for passage, _ in chosen]
 
 
-def _densest(counts: TermCounts, row: int, places: Ints, weights: Floats) -> Passage:
+def best_passage(counts: TermCounts, row: int, loadings: Floats) -> Passage:
     """The stretch of a document with most weight, begun at a sentence where that loses little."""
     start, stop = counts.corpus.offsets[row : row + 2].tolist()
     if stop - start <= PASSAGE_WORDS:
         return Passage(row, start, stop - 1)
+    ids, places = _terms_of(counts, row)
     ends = start + np.flatnonzero(counts.corpus.marks[start:stop] & SENTENCE)
     openings = np.append(start, ends[:-1] + 1)
     firsts = np.concatenate([openings, places])
-    running = np.append(0, np.cumsum(weights))
+    running = np.append(0, np.cumsum(loadings[ids].clip(min=0)))
     held = (
         running[np.searchsorted(places, firsts + PASSAGE_WORDS)]
         - running[np.searchsorted(places, firsts)]
@@ -59,3 +56,10 @@ def _densest(counts: TermCounts, row: int, places: Ints, weights: Floats) -> Pas
     last = min(first + PASSAGE_WORDS, stop) - 1
     near = ends[(ends >= first + PASSAGE_WORDS * 2 // 3) & (ends <= last + PASSAGE_WORDS // 4)]
     return Passage(row, first, int(near[-1]) if len(near) else last)
+
+
+def _terms_of(counts: TermCounts, row: int) -> tuple[Ints, Ints]:
+    """The column and the first token of each term in a document's cleaned text."""
+    span = slice(*counts.cleaned.offsets[row : row + 2])
+    ids, places = counts.cleaned.ids[span], counts.cleaned.first[span]
+    return ids[ids >= 0], places[ids >= 0]

@@ -3,19 +3,20 @@
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from termlens.core.arrays import Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import check_choice, check_count
 from termlens.text.corpus import Texts
 from termlens.text.counts import TermCounts
 from termlens.topics.clusters import UNCLUSTERED, Clusters, Method, distinctive_terms, partition
-from termlens.topics.model import LABEL_TERMS, TopicModel, label_of, main_topics
+from termlens.topics.model import LABEL_TERMS, NO_TOPIC, TopicModel, label_of, main_topics
 from termlens.topics.neighbours import Neighbours, directions
-from termlens.topics.passages import Passage, typical_passages
+from termlens.topics.passages import typical_passages
+from termlens.topics.settings import Items
 
 TOP_TERMS = 10
 OPPOSITE_TERMS = 5
@@ -117,22 +118,31 @@ class Topics:
         two_sided = -loadings.min() >= TWO_SIDED * loadings.max()
         return self.model.strongest(topic, OPPOSITE_TERMS * bool(two_sided), sign=-1)
 
-    def typical(self, topic: int, n: int) -> list[Passage]:
-        scores = np.where(self.members == topic, self.scores[:, topic], 0)
-        return typical_passages(self.counts, scores, self.model.loadings[:, topic], n)
-
-    def passages(self, n: int = 3) -> pd.DataFrame:
-        """Each topic's ``n`` most typical passages: ``topic``, ``document`` (row position),
-        ``start`` and ``end`` in the text, and ``passage``.
+    def passages(self, n: int = 3, among: Bools | None = None) -> pd.DataFrame:
+        """Each topic's ``n`` most typical passages, from the rows that ``among`` marks or from all:
+        ``topic``, ``document`` (row position), ``start`` and ``end`` in the text, and ``passage``.
         """
         check_count("n", n)
         corpus = self.counts.corpus
-        rows = []
-        for topic, column in enumerate(self.model.columns):
-            for found in self.typical(topic, n):
-                (start,), (end,) = corpus.spans(np.array([found.first]), np.array([found.last]))
-                rows.append((column, found.row, start, end, corpus.text(found.row)[start:end]))
-        return pd.DataFrame(rows, columns=["topic", "document", "start", "end", "passage"])
+        members = self.members if among is None else np.where(among, self.members, NO_TOPIC)
+        found = []
+        for topic, loadings in enumerate(self.model.loadings.T):
+            scores = np.where(members == topic, self.scores[:, topic], 0)
+            best = typical_passages(self.counts, scores, loadings, n)
+            found += [(topic, each.row, each.first, each.last) for each in best]
+        topics, rows, first, last = np.array(found, np.intp).reshape(-1, 4).T
+        starts, ends = corpus.spans(first, last) if found else (first, last)
+        return pd.DataFrame(
+            {
+                "topic": np.array(self.model.columns)[topics],
+                "document": rows,
+                "start": starts,
+                "end": ends,
+                "passage": [
+                    corpus.text(r)[s:e] for r, s, e in zip(rows, starts, ends, strict=True)
+                ],
+            }
+        )
 
     def transform(self, texts: Texts) -> pd.DataFrame:
         """The scores of new texts on these topics, with no refit."""
@@ -146,27 +156,23 @@ class Topics:
         """Each term's cluster, named by its strongest terms. See ``clusters``."""
         return _all_or_warn(self.clusters(k, "terms", method), k)
 
-    def clusters(
-        self, k: int, of: Literal["documents", "terms"] = "documents", method: Method = "auto"
-    ) -> Clusters:
+    def clusters(self, k: int, of: Items = "documents", method: Method = "auto") -> Clusters:
         """``k`` clusters on the scores, with their table and dendrogram.
 
         ``"auto"`` is Ward's method for up to 4,000 items, and k-means above. Balanced topics
         are clustered by the direction of their scores, since size mostly reflects length.
         """
         check_choice("of", of, ("documents", "terms"))
-        points = self.scores if of == "documents" else self.model.loadings
-        usable = np.diff(self.counts.matrix.indptr) > 0 if of == "documents" else slice(None)
-        placed = points[usable] if self.model.balance is None else directions(points[usable])
+        usable, placed = self.points(of)
         found = partition(placed, k, method)
-        members = np.full(len(points), UNCLUSTERED)
+        members = np.full(len(usable), UNCLUSTERED)
         members[usable] = found.members
         if of == "documents":
             index = self.counts.corpus.index
             columns = distinctive_terms(self.counts.matrix, members, TOP_TERMS)
         else:
             index = self._term_index
-            order = np.argsort(-np.linalg.norm(points, axis=1), kind="stable")
+            order = np.argsort(-np.linalg.norm(self.model.loadings, axis=1), kind="stable")
             columns = [order[members[order] == c][:TOP_TERMS] for c in range(len(found.centres))]
         vocabulary = self.model.vocabulary
         names = [
@@ -174,6 +180,15 @@ class Topics:
         ]
         terms = [vocabulary.terms[top].tolist() for top in columns]
         return Clusters(members, index, names, terms, found.centres, found.linkage)
+
+    def points(self, of: Items) -> tuple[Bools, Floats]:
+        """Which items can be clustered, and where those lie."""
+        if of == "documents":
+            usable = np.diff(self.counts.matrix.indptr) > 0
+            points = self.scores[usable]
+        else:
+            usable, points = np.ones(len(self.model.loadings), bool), self.model.loadings
+        return usable, points if self.model.balance is None else directions(points)
 
     def nearest_documents(self, document: int, n: int = 10) -> pd.DataFrame:
         """The documents most like the one at a position: ``document`` and ``similarity``."""

@@ -5,6 +5,7 @@ from typing import Literal
 
 from termlens.core.inputs import check_choice, check_count
 
+Items = Literal["documents", "terms"]
 Measure = Literal["count", "pmi", "npmi", "dice", "log_likelihood"]
 
 WIDEST_WINDOW = 100

@@ -1,0 +1,68 @@
+"""What topics add to the table, the workbook and the project file."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from termlens.topics.clusters import Clusters
+from termlens.workspace.basics import has_text
+from termlens.workspace.results import Snapshot, derived
+from termlens.workspace.state import State
+from termlens.workspace.topics.results import clusters, fitted, kept, topics
+from termlens.workspace.topics.settings import KeptClusters, KeptTopics
+
+
+def in_use(now: Snapshot) -> bool:
+    return bool(now.part("topics.saved")) or kept(now) is not None
+
+
+@derived
+def columns(now: Snapshot) -> pd.DataFrame:
+    """``topic_1`` and on, ``topic`` (the main one's name) and ``cluster``.
+
+    ``attrs["labels"]`` gives the words that stand for each score on screen.
+    """
+    if not in_use(now):
+        return pd.DataFrame(index=pd.RangeIndex(len(now.state.table)))
+    found, grouped = topics(now), clusters(now)
+    names = [f"{number}: {name}" for number, name in enumerate(found.names, 1)]
+    frame = pd.DataFrame(found.scores, columns=found.model.columns).assign(
+        topic=pd.Categorical.from_codes(found.members, pd.Index(names)),
+        cluster=pd.Categorical.from_codes(grouped.members, pd.Index(grouped.names)),
+    )
+    frame.attrs["labels"] = {
+        column: f"Topic {name}" for column, name in zip(found.model.columns, names, strict=True)
+    }
+    return frame
+
+
+def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
+    if not in_use(now):
+        return {}
+    return {
+        "Topics": topics(now).summary,
+        "Topic terms": topics(now).terms.reset_index(),
+        "Clusters": clusters(now).table,
+    }
+
+
+def keep(state: State, now: Snapshot) -> State:
+    """The state with the current topics and their clusters held as they are."""
+    return _holding(state, now, clusters(now))
+
+
+def keep_if_fitted(state: State, now: Snapshot) -> State:
+    """As ``keep``, for so much as has been computed already."""
+    return state if fitted.peek(now) is None else _holding(state, now, clusters.peek(now))
+
+
+def _holding(state: State, now: Snapshot, grouped: Clusters | None) -> State:
+    held = kept(now)
+    centres = None if held is None else state.topics.kept_clusters
+    if held is None:
+        held = KeptTopics(fitted(now).model, state.text, int(np.count_nonzero(has_text(now))))
+    if centres is None and grouped is not None:
+        terms = tuple(map(tuple, grouped.terms))
+        centres = KeptClusters(grouped.centres, tuple(grouped.names), terms)
+    return replace(state, topics=replace(state.topics, kept=held, kept_clusters=centres))
