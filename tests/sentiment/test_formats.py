@@ -38,7 +38,7 @@ LIWC += "nope\t3\nrefund*\t4\nkind\t<of>4/1\ncredit card\t4\n"
 
 
 def read(text, name="list.txt", **options):
-    return import_lexicon(text.encode(), name, **options).lexicon
+    return import_lexicon(text.encode(), name, **options).onto(Lexicon())
 
 
 def test_format_1_opens_whole_and_is_what_is_written():
@@ -63,7 +63,7 @@ def test_trip_through_a_spreadsheet(delimiter, encoding, keeps_guard):
         number = value.replace(".", ",") if delimiter == ";" else value
         cell = term if keeps_guard else term.removeprefix("'")
         csv.writer(saved, delimiter=delimiter).writerow([cell, kind, number, ""])
-    assert import_lexicon(saved.getvalue().encode(encoding), "x.csv").lexicon == AWKWARD
+    assert import_lexicon(saved.getvalue().encode(encoding), "x.csv").entries == AWKWARD
 
 
 def test_a_spreadsheet_that_kept_each_line_in_one_cell():
@@ -172,7 +172,7 @@ TERMS = (st.text("=-'\",;?#ab1 \t:)", max_size=6) | st.text(max_size=8)).filter(
 def test_any_lexicon_comes_back_unchanged(scores, negators):
     assume(all(fold_term(fold_term(t)) == fold_term(t) != "" for t in [*scores, *negators]))
     lexicon = Lexicon(scores).with_negators(negators)
-    assert import_lexicon(lexicon_bytes(lexicon), "x.csv").lexicon == lexicon
+    assert import_lexicon(lexicon_bytes(lexicon), "x.csv").entries == lexicon
 
 
 @settings(max_examples=400)
@@ -186,7 +186,7 @@ def test_any_lexicon_comes_back_unchanged(scores, negators):
 def test_a_damaged_file_gives_a_result_or_says_what_is_wrong(text, at, cut, junk, format):
     data = text.encode()[:at] + junk + text.encode()[at + cut :]
     try:
-        assert isinstance(import_lexicon(data, "x.txt", format=format).lexicon, Lexicon)
+        assert isinstance(import_lexicon(data, "x.txt", format=format).entries, Lexicon)
     except ValueError as error:
         assert re.match("x.txt|The file", str(error))
     with suppress(ValueError):

@@ -85,8 +85,10 @@ def count_categories(
         starts = find_entries(corpus, entries, words).starts
         columns[name] = np.diff(np.searchsorted(starts, corpus.offsets))
     counts = pd.DataFrame(columns, index=corpus.index)
-    if measure == "count":
-        return counts
+    return counts if measure == "count" else as_proportions(counts, corpus)
+
+
+def as_proportions(counts: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     sizes = np.diff(corpus.offsets)
     return counts.div(np.where(sizes > 0, sizes, np.nan), axis=0)
 

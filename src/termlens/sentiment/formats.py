@@ -39,10 +39,19 @@ Entry = tuple[str, str, str]  # term, list and value, as written
 
 @dataclass(frozen=True)
 class Imported:
-    """A lexicon from a file, and the key in ``FORMATS`` of what the file was taken to be."""
+    """A file's entries, and the key in ``FORMATS`` of what the file was taken to be."""
 
-    lexicon: Lexicon
+    entries: Lexicon
     format: str
+    language: str
+
+    def onto(self, lexicon: Lexicon) -> Lexicon:
+        """A lexicon with these entries added."""
+        merged = merge(lexicon, self.entries)
+        if self.format == "termlens" or self.language != "en" or merged.negators:
+            return merged
+        general = Lexicon.builtin()  # or else "not good" would count as good
+        return merge(Lexicon(None, general.intensifiers, general.negators), merged)
 
 
 def read_lexicon(
@@ -60,7 +69,7 @@ def read_lexicon(
     for each in (path, *more):
         data = read_bytes(each)
         found = import_lexicon(data, Path(each).name, format=format, language=language)
-        lexicon = merge(lexicon, found.lexicon)
+        lexicon = found.onto(lexicon)
     return lexicon
 
 
@@ -80,7 +89,7 @@ def import_lexicon(
     if format is None:
         format = (None if _columns(text) else published.recognise(text, name)) or "termlens"
     if format == "termlens":
-        return Imported(parse_lexicon(text, name), format)
+        return Imported(parse_lexicon(text, name), format, language)
     if format in ("vader", "afinn"):
         limit = published.VADER_LIMIT if format == "vader" else published.AFINN_LIMIT
         lexicon = published.read_graded(text, name, limit)
@@ -90,10 +99,7 @@ def import_lexicon(
         lists = (published.liwc_lists if format == "liwc" else published.master_lists)(text, name)
         forms = word_forms(language) if published.has_wildcards(lists) else ()
         lexicon = published.from_lists(lists, name, filter(str.islower, chain(forms, words)))
-    if language == "en" and not lexicon.negators:  # or "not good" would count as good
-        general = Lexicon.builtin()
-        lexicon = merge(Lexicon(None, general.intensifiers, general.negators), lexicon)
-    return Imported(lexicon, format)
+    return Imported(lexicon, format, language)
 
 
 def merge(lexicon: Lexicon, other: Lexicon) -> Lexicon:
