@@ -115,7 +115,7 @@ class Design:
 def build_design(study: Study) -> Design:
     report("Counting terms…", 0.0)
     rows = study.positions
-    table = study.predictor_table.iloc[rows]
+    table = study.predictors.iloc[rows]
     predictors = fit_variables(table, "predictors")
     labels, parts = labels_of(predictors), [encode(predictors, table, "predictors")]
     if study.counts is not None:

@@ -10,7 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from termlens.core.arrays import Floats
-from termlens.selection.result import TermSelection
+from termlens.selection.fitted import FittedSelection
 from termlens.selection.select import select_terms
 from termlens.selection.settings import Method, Tuning
 from termlens.text.corpus import as_corpus
@@ -45,7 +45,7 @@ class _TermEstimator(BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"text is {self.text!r}, so X must be a DataFrame with that column.")
         return X[self.text], X.drop(columns=self.text)
 
-    def _select(self, X: Any, y: Any, weights: Any) -> TermSelection:
+    def _select(self, X: Any, y: Any, weights: Any) -> FittedSelection:
         """Rows are paired by position, as everywhere in scikit-learn."""
         texts, covariates = self._split(X)
         options = self.get_params(deep=False)

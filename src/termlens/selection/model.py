@@ -10,11 +10,12 @@ from scipy import sparse
 from termlens.core.arrays import Floats
 from termlens.selection.variables import Variable, as_table, encode, labels_of
 from termlens.text.corpus import Corpus, Texts, as_corpus
-from termlens.text.counts import count_terms
+from termlens.text.counts import TermCounts, count_terms
 from termlens.text.vocabulary import Vocabulary
 
 LENGTH = "document length"
 NO_TEXT = "no text"
+LARGEST_EXPONENT = 700
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +42,32 @@ class DriverModel:
         return [*terms, *labels_of(self.predictors), *labels_of(self.controls)]
 
     @property
+    def subject(self) -> str:
+        return self.outcome + ("" if self.target is None else f" = {self.target}")
+
+    @property
+    def control_names(self) -> list[str]:
+        return [each.name for each in self.controls if each.name != NO_TEXT]
+
+    @property
     def covariate_names(self) -> list[str]:
         """The columns that ``predict`` needs in ``covariates``."""
         return [each.name for each in self.controls if each.name not in (LENGTH, NO_TEXT)]
 
+    def count(self, corpus: Corpus) -> TermCounts | None:
+        return None if self.vocabulary is None else count_terms(corpus, self.vocabulary)
+
     def matrix(
-        self, texts: Texts, covariates: Any = None, predictors: Any = None
+        self, corpus: Corpus, counts: TermCounts | None, covariates: Any, predictors: Any
     ) -> sparse.csr_array:
         """Documents by ``labels``."""
-        corpus = as_corpus(texts, self.language)
         controls = with_text_controls(as_table(covariates, corpus.index, "covariates"), corpus)
         parts = [
             encode(self.predictors, as_table(predictors, corpus.index, "predictors"), "predictors"),
             encode(self.controls, controls, "covariates"),
         ]
-        if self.vocabulary is not None:
-            parts.insert(0, count_terms(corpus, self.vocabulary).weighted())
+        if counts is not None:
+            parts.insert(0, counts.weighted())
         return sparse.hstack([part.tocsr() for part in parts], format="csr", dtype=float)
 
     def predict(
@@ -64,7 +75,8 @@ class DriverModel:
     ) -> "pd.Series[float]":
         """The probability of the target, or the numeric outcome, for each text."""
         corpus = as_corpus(texts, self.language)
-        linear = self.intercept + self.matrix(corpus, covariates, predictors) @ self.coefficients
+        matrix = self.matrix(corpus, self.count(corpus), covariates, predictors)
+        linear = self.intercept + matrix @ self.coefficients
         return pd.Series(self.respond(linear), corpus.index, name="prediction")
 
     def respond(self, linear: Floats) -> Floats:
@@ -73,10 +85,31 @@ class DriverModel:
         return linear if self.scale is None else linear.clip(*self.scale)
 
 
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """All that a fit found, as plain data with no document in it.
+
+    ``leading_paths`` has the coefficients at each step of ``path`` for the candidates that weigh
+    most in the model. ``figures`` are those of ``TermSelection.summary`` that need no second fit.
+    """
+
+    model: DriverModel
+    terms: pd.DataFrame
+    path: pd.DataFrame
+    leading_paths: pd.DataFrame
+    notes: tuple[str, ...]
+    figures: dict[str, str | int | float]
+
+
 def expit(eta: Floats) -> Floats:
     """As SciPy's, which is slower to run and to import."""
-    chance: Floats = 1 / (1 + np.exp(-eta.clip(-700, 700)))
+    chance: Floats = 1 / (1 + odds(-eta))
     return chance
+
+
+def odds(log_odds: Floats) -> Floats:
+    ratio: Floats = np.exp(log_odds.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT))
+    return ratio
 
 
 def with_text_controls(covariates: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:

@@ -34,10 +34,14 @@ class Outcome:
 
     name: str
     values: Floats
-    target: str | None
+    targets: tuple[str, ...]
     levels: tuple[str, ...]
     numeric: bool
     scale: tuple[float, float] | None
+
+    @property
+    def target(self) -> str | None:
+        return " or ".join(self.targets) or None
 
     @property
     def binomial(self) -> bool:
@@ -66,15 +70,19 @@ def label_of(value: object) -> str:
 
 
 def read_outcome(column: "pd.Series[Any]", target: tuple[str, ...]) -> Outcome:
+    """An outcome that can be fitted."""
+    outcome = interpret(column, target)
+    check_varies(outcome, ~np.isnan(outcome.values))
+    return outcome
+
+
+def interpret(column: "pd.Series[Any]", target: tuple[str, ...]) -> Outcome:
     name = "the outcome" if column.name is None else str(column.name)
     if column.dtype.kind in "mM":
         raise TypeError(f"outcome ({name}) holds dates; give a yes/no, a number or categories.")
     if column.dtype.kind in "iuf":
-        outcome = _numeric(name, column.to_numpy(float, na_value=np.nan), target)
-    else:
-        outcome = _from_labels(name, column, target)
-    check_varies(outcome, ~np.isnan(outcome.values))
-    return outcome
+        return _numeric(name, column.to_numpy(float, na_value=np.nan), target)
+    return _from_labels(name, column, target)
 
 
 def check_varies(outcome: Outcome, rows: Bools) -> None:
@@ -124,7 +132,7 @@ def _from_labels(name: str, column: "pd.Series[Any]", target: tuple[str, ...]) -
     if unknown := [at for at, key in enumerate(wanted) if key not in levels.index]:
         raise _no_such_target(name, target[unknown[0]], f"one of {list(levels)!s:.300}")
     values = np.where(blank, np.nan, keys.isin(wanted))[codes]
-    return Outcome(name, values, " or ".join(levels[wanted]), tuple(levels), False, None)
+    return Outcome(name, values, tuple(levels[wanted]), tuple(levels), False, None)
 
 
 def _yes_or_no(key: str) -> str:
@@ -141,11 +149,11 @@ def _numeric(name: str, values: Floats, target: tuple[str, ...]) -> Outcome:
         target = levels[1:]
     if not target or not len(points):
         scale = (float(points[0]), float(points[-1])) if rating else None
-        return Outcome(name, values, None, levels, True, scale)
+        return Outcome(name, values, (), levels, True, scale)
     bands = [_band(name, entry, points) for entry in target]
     inside = np.any([(low <= values) & (values <= high) for low, high in bands], axis=0)
-    label = " or ".join(" to ".join(dict.fromkeys(map(label_of, band))) for band in bands)
-    return Outcome(name, np.where(np.isnan(values), np.nan, inside), label, levels, True, None)
+    targets = tuple(" to ".join(dict.fromkeys(map(label_of, band))) for band in bands)
+    return Outcome(name, np.where(np.isnan(values), np.nan, inside), targets, levels, True, None)
 
 
 def _band(name: str, entry: str, points: Floats) -> tuple[float, float]:

@@ -1,6 +1,5 @@
-"""The result of term selection: its tables, its checks and its formula."""
+"""The result of term selection: its findings, applied to some documents."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,17 +9,18 @@ from scipy import sparse
 
 from termlens.core.arrays import Floats
 from termlens.core.evidence import SIGNIFICANCE
-from termlens.selection.fitting import Fitting
-from termlens.selection.model import DriverModel
-from termlens.selection.narrative import describe, notes, scores_for_lexicon
-from termlens.selection.outcome import read_outcome
-from termlens.selection.study import Study
-from termlens.selection.tables import terms_table
-from termlens.selection.validation import Predictions, beside_actual, hold_out
-from termlens.text.corpus import Texts
+from termlens.selection.model import Findings
+from termlens.selection.narrative import describe
+from termlens.selection.variables import labels_of
+from termlens.text.cleaning import MERGED
+from termlens.text.corpus import Corpus, Texts
+from termlens.text.counts import TermCounts
 
 if TYPE_CHECKING:
     from termlens.sentiment.lexicon import Lexicon
+
+TOP_SCORE = 90
+TOP_QUANTILE = 0.95  # of the coefficients' sizes; it gets the top score
 
 
 class TermSelection:
@@ -37,20 +37,32 @@ class TermSelection:
     - ``mean_with``, ``mean_without``: the raw outcome rate or mean. ``reversed`` marks a driver
       whose raw difference points the other way.
     - ``together_with``: terms that always or nearly always come with it. They share one effect.
+    - ``adjusted_terms``: how many other candidates the effect is adjusted for.
+    - ``per_unit``: the effect is for one unit more, not for presence.
     - ``kind``: "term", or "predictor".
+
+    ``path`` has a row for each step fitted; ``criterion`` is what chose among them. ``notes`` say
+    what a reader must know, such as that nothing was found or that a term gives the outcome away.
     """
 
-    def __init__(self, study: Study, outcome_column: "pd.Series[Any]") -> None:
-        self.study = study
-        self._outcome_column = outcome_column
-        self.fitting = Fitting(study)
-        self.model: DriverModel = self.fitting.model
-        self.terms: pd.DataFrame = terms_table(self.fitting)
+    def __init__(
+        self,
+        findings: Findings,
+        corpus: Corpus,
+        covariates: pd.DataFrame,
+        predictors: pd.DataFrame,
+        actual: Floats,
+    ) -> None:
+        self.findings, self.model = findings, findings.model
+        self.terms, self.path, self.notes = findings.terms, findings.path, findings.notes
+        self.corpus, self.actual = corpus, actual
+        self.covariates, self.predictors = covariates, predictors
 
     def __repr__(self) -> str:
         shown = self.drivers.head(10)[["term", "documents", "effect", "low", "high", "q_value"]]
         table = [shown.to_string(index=False, float_format="{:.3g}".format)] * (len(shown) > 0)
-        return "\n".join([f"<TermSelection: {self.subject}>", *table, *self.notes])
+        heading = f"<TermSelection: {self.model.subject}; {len(self.drivers):,} with q < 0.05>"
+        return "\n".join([heading, *table, *self.notes])
 
     @property
     def target(self) -> str | None:
@@ -58,25 +70,24 @@ class TermSelection:
         return self.model.target
 
     @property
-    def subject(self) -> str:
-        return self.model.outcome + ("" if self.target is None else f" = {self.target}")
-
-    @property
     def drivers(self) -> pd.DataFrame:
         """The rows of ``terms`` with q < 0.05."""
         return self.terms[self.terms["q_value"] < SIGNIFICANCE]
 
-    @cached_property
-    def notes(self) -> list[str]:
-        """What a reader must know, such as that nothing was found or a term gives it away."""
-        return notes(self.fitting, self.terms)
+    @property
+    def summary(self) -> "pd.Series[Any]":
+        """The model in figures."""
+        return pd.Series(self._figures() | {"notes": " ".join(self.notes)}, name="summary")
+
+    def _figures(self) -> dict[str, Any]:
+        return self.findings.figures
 
     def describe(self, term: str) -> str:
         """One term's association, in plain sentences."""
-        found = self.terms[self.terms["term"] == term]
+        found = self.terms[self.terms["term"].isin([term, f"{term}{MERGED}"])]
         if found.empty:
             raise ValueError(f"term is {term!r:.80}, which is no candidate. Choose from .terms.")
-        return describe(self.fitting, found.iloc[0])
+        return " ".join(describe(self.model, found.iloc[0]))
 
     def predict(
         self, texts: Texts, covariates: Any = None, predictors: Any = None
@@ -85,10 +96,14 @@ class TermSelection:
         return self.model.predict(texts, covariates, predictors)
 
     @cached_property
+    def counts(self) -> TermCounts | None:
+        """Every document counted in the selected terms, if there are any."""
+        return self.model.count(self.corpus)
+
+    @cached_property
     def matrix(self) -> sparse.csr_array:
         """Every document by the columns of ``formula``, the intercept apart."""
-        study = self.study
-        return self.model.matrix(study.corpus, study.covariates, study.predictor_table)
+        return self.model.matrix(self.corpus, self.counts, self.covariates, self.predictors)
 
     @property
     def formula(self) -> pd.DataFrame:
@@ -106,7 +121,7 @@ class TermSelection:
         """
         model, matrix = self.model, self.matrix
         parts = matrix.data * model.coefficients[matrix.indices]
-        control = matrix.indices >= self._n_selectable
+        control = matrix.indices >= self.n_selectable
 
         def total(values: Floats) -> Floats:
             return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape).sum(1)  # type: ignore[no-any-return]
@@ -115,12 +130,13 @@ class TermSelection:
         baseline = model.intercept + total(parts * control)
         prediction = model.respond(baseline + positive + negative)
         columns = {"positive": positive, "negative": negative, "baseline": baseline}
-        columns |= {"prediction": prediction, "actual": self.study.outcome.values}
-        return pd.DataFrame(columns, self.study.corpus.index)
+        columns |= {"prediction": prediction, "actual": self.actual}
+        return pd.DataFrame(columns, self.corpus.index)
 
     @property
-    def _n_selectable(self) -> int:
-        return len(self.model.coefficients) - int(self.fitting.design.is_control.sum())
+    def n_selectable(self) -> int:
+        """How many of the matrix's columns come before the controls."""
+        return len(self.model.coefficients) - len(labels_of(self.model.controls))
 
     @cached_property
     def contributions(self) -> pd.DataFrame:
@@ -128,7 +144,7 @@ class TermSelection:
 
         ``share`` is its part of all contributions, whatever their sign.
         """
-        width = self._n_selectable
+        width = self.n_selectable
         matrix, coefficients = self.matrix[:, :width], self.model.coefficients[:width]
         sizes = abs(matrix).sum(0) * abs(coefficients)
         table: pd.DataFrame = self.formula.iloc[1 : width + 1].assign(
@@ -140,83 +156,23 @@ class TermSelection:
             "share", ascending=False, ignore_index=True
         )
 
-    @cached_property
-    def path(self) -> pd.DataFrame:
-        """One row for each step fitted. ``criterion`` is what chose among them."""
-        return self.fitting.route.table(self.fitting.design)
-
-    @cached_property
-    def path_coefficients(self) -> pd.DataFrame:
-        """Steps by candidates, for those that enter at some step."""
-        design = self.fitting.design
-        rows = [design.unscaled(step.fit)[1] for step in self.fitting.route.steps]
-        table = pd.DataFrame(np.array(rows)[:, : len(design.labels)], columns=design.labels)
-        return table.loc[:, table.any().to_numpy()].rename_axis("step")
-
-    @cached_property
-    def training(self) -> Predictions:
-        """The model's predictions for the rows that it was fitted on."""
-        predicted = self.documents["prediction"].to_numpy(copy=True)
-        settings = self.study.settings
-        if settings.tuning == "holdout" and settings.method != "stepwise":
-            predicted[self.study.positions[self.fitting.held]] = np.nan
-        return beside_actual(self.study, predicted)
-
-    @cached_property
-    def held_out(self) -> Predictions:
-        """Predictions from a second fit that never saw their rows. It is made when first read."""
-        return hold_out(self.study)
-
-    @cached_property
-    def summary(self) -> "pd.Series[Any]":
-        """The model in figures. Reading it makes the held-out fit."""
-        study, step = self.study, self.fitting.route.step
-        measure = "r_squared" if self.target is None else "auc"
-        figures = {
-            "outcome": self.model.outcome,
-            "target": self.target,
-            "method": study.settings.method,
-            "tuning": "bonferroni"
-            if study.settings.method == "stepwise"
-            else study.settings.tuning,
-            "controls": ", ".join(control.name for control in self.model.controls),
-            "rows": len(study.positions),
-            "missing_outcomes": int(np.isnan(study.outcome.values).sum()),
-            "form_letter_copies": len(study.positions) - len(np.unique(study.groups[study.rows])),
-            "effective_rows": self.fitting.design.size,
-            "candidates": len(self.terms),
-            "selected": int(self.terms["selected"].sum()),
-            "drivers": len(self.drivers),
-            "lambda": None if np.isnan(step.strength) else step.strength,
-            "aicc": step.aicc,
-            "bic": step.bic,
-            f"training_{measure}": self.training.score,
-            f"held_out_{measure}": self.held_out.score,
-            "notes": " ".join(self.notes),
-        }
-        return pd.Series({k: v for k, v in figures.items() if v is not None}, name="summary")
-
-    @cached_property
-    def categories(self) -> "dict[str, TermSelection]":
-        """A selection for each level of the outcome against the rest, fitted when first read."""
-        study = self.study
-        if study.outcome.numeric and self.target is None:
-            raise ValueError(f"{self.subject} is numeric, so it has no categories. Give a target.")
-
-        def against_rest(level: str) -> TermSelection:
-            outcome = read_outcome(self._outcome_column, (level,))
-            settings = replace(study.settings, target=(level,))
-            return TermSelection(
-                replace(study, outcome=outcome, settings=settings), self._outcome_column
-            )
-
-        return {
-            level: self if level == self.target else against_rest(level)
-            for level in study.outcome.levels
-        }
-
     def to_lexicon(self) -> "Lexicon":
-        """The selected terms as sentiment scores, positive toward a higher rating or the target."""
+        """The selected terms as sentiment scores, positive toward a higher rating or the target.
+
+        Scores are in proportion to the coefficients, and every spelling of a merged term has one.
+        """
         from termlens.sentiment.lexicon import Lexicon
 
-        return Lexicon(sentiment=scores_for_lexicon(self.fitting, self.terms))
+        if (counts := self.counts) is None:
+            return Lexicon()
+        coefficients = self.model.coefficients[: len(counts.vocabulary)]
+        top = np.quantile(abs(coefficients), TOP_QUANTILE)
+        scores = (TOP_SCORE * coefficients / top).clip(-100, 100).round().tolist()
+        return Lexicon(
+            {
+                form: scores[column]
+                for column, term in enumerate(counts.vocabulary.terms)
+                if scores[column] and "<start>" not in term and "<end>" not in term
+                for form in counts.forms(column) or [term.replace(MERGED, "")]
+            }
+        )

@@ -9,7 +9,7 @@ import pandas as pd
 from termlens.core.arrays import Bools
 from termlens.core.inputs import align, check_weights
 from termlens.selection.outcome import NO, YES, as_target, check_varies, label_of, read_outcome
-from termlens.selection.result import TermSelection
+from termlens.selection.fitted import FittedSelection
 from termlens.selection.settings import HOLDOUT, FitSettings, Method, Tuning
 from termlens.selection.study import Study
 from termlens.selection.variables import as_table
@@ -36,7 +36,7 @@ def select_terms(
     words: bool = True,
     length: bool = False,
     seed: int = 0,
-) -> TermSelection:
+) -> FittedSelection:
     """Select the terms that predict an outcome, and weigh the evidence for every candidate.
 
     Parameters
@@ -54,7 +54,7 @@ def select_terms(
         Such a column also gives the rows on which held-out accuracy is measured.
     predictors : more candidates, such as sentiment counts, category counts, codes or SVD scores;
         with ``words=False``, the only ones. If they are themselves fitted, give a function from a
-        mask of the training rows to the table for all rows.
+        mask of rows to fit them on to the table for all rows; held-out rows are then kept from it.
     length : control for the logarithm of each document's length.
     """
     rules = None if vectorizer is None else as_rules(vectorizer)
@@ -72,24 +72,22 @@ def select_terms(
     read = read_outcome(column, settings.target)
     rows = ~np.isnan(read.values) & (True if survey is None else survey > 0)
     check_varies(read, rows)
-    fixed = None if callable(predictors) else as_table(predictors, index, "predictors").copy()
-
-    def predictors_from(training: Bools) -> pd.DataFrame:
-        return as_table(predictors(training), index, "predictors") if fixed is None else fixed
-
+    refit = predictors if callable(predictors) else None
+    table = as_table(refit(np.ones_like(rows)) if refit else predictors, index, "predictors")
     study = Study(
         corpus=corpus,
         rules=rules,
         outcome=read,
         covariates=as_table(covariates, index, "covariates").copy(),
-        predictors=predictors_from,
+        predictors=table.copy(),
+        refit_predictors=refit,
         weights=survey,
         validation=_read_validation(align(holdout, index, "holdout")) if marked else None,
         groups=form_letters(corpus),
         settings=settings,
         rows=rows,
     )
-    return TermSelection(study, column.copy())
+    return FittedSelection(study, column.copy())
 
 
 def _read_validation(column: "pd.Series[Any]") -> Bools:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import pandas as pd
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.selection.outcome import Outcome
 from termlens.selection.settings import FitSettings
+from termlens.selection.variables import as_table
 from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts, count_terms
 from termlens.text.rules import TermRules
@@ -22,15 +24,16 @@ FOLDS = 5
 class Study:
     """Every array and table has a row for each text; ``rows`` marks those to fit on.
 
-    ``predictors`` takes those marks and returns a table for all rows, so that predictors which
-    are themselves fitted see the training rows alone. ``groups`` joins the copies of a form letter.
+    ``refit_predictors`` makes the predictors again from some training rows, if they are themselves
+    fitted. ``groups`` joins the copies of a form letter.
     """
 
     corpus: Corpus
     rules: TermRules | None
     outcome: Outcome
     covariates: pd.DataFrame
-    predictors: Callable[[Bools], pd.DataFrame]
+    predictors: pd.DataFrame
+    refit_predictors: Callable[[Bools], Any] | None
     weights: Floats | None
     validation: Bools | None
     groups: Ints
@@ -46,10 +49,6 @@ class Study:
         return self.corpus if self.rows.all() else self.corpus.take(self.positions)
 
     @cached_property
-    def predictor_table(self) -> pd.DataFrame:
-        return self.predictors(self.rows)
-
-    @cached_property
     def counts(self) -> TermCounts | None:
         """The candidate terms, found and counted in the rows that are fitted on."""
         if not self.settings.words:
@@ -63,7 +62,11 @@ class Study:
         return counts.take(common) if 0 < len(common) < len(counts.vocabulary) else counts
 
     def within(self, rows: Bools) -> "Study":
-        return replace(self, rows=self.rows & rows, validation=None)
+        """The study as it would be had only these rows been seen."""
+        rows, predictors = self.rows & rows, self.predictors
+        if self.refit_predictors is not None:
+            predictors = as_table(self.refit_predictors(rows), self.corpus.index, "predictors")
+        return replace(self, rows=rows, predictors=predictors, validation=None)
 
 
 def fewest_documents(n_documents: int) -> int:

@@ -1,4 +1,4 @@
-"""The table of candidates: coefficients, evidence and raw rates side by side."""
+"""The findings of a fit as tables: coefficients, evidence and raw rates side by side."""
 
 import numpy as np
 import pandas as pd
@@ -8,12 +8,62 @@ from termlens.core.evidence import SIGNIFICANCE, logworth, q_values
 from termlens.selection.columns import Columns
 from termlens.selection.design import Design
 from termlens.selection.fitting import Fitting
+from termlens.selection.inference import adjusted_columns
+from termlens.selection.model import Findings, odds
+from termlens.selection.narrative import notes
 
-LARGEST_EXPONENT = 700
+LEADING_PATHS = 20
 TWINS_NAMED = 8
 
 
-def terms_table(fitting: Fitting) -> pd.DataFrame:
+def gather_findings(fitting: Fitting) -> Findings:
+    study, model, terms = fitting.study, fitting.model, _terms_table(fitting)
+    paths = path_coefficients(fitting)
+    sizes = fitting.design.candidates.moments(fitting.design.weights)[1][paths.columns] ** 0.5
+    weighing = sizes * (abs(paths.iloc[fitting.route.chosen]) + 1e-6 * abs(paths).max())
+    leading = weighing.nlargest(LEADING_PATHS).index
+    return Findings(
+        model=model,
+        terms=terms,
+        path=fitting.route.table(fitting.design),
+        leading_paths=paths[leading].rename(columns=fitting.design.labels.__getitem__),
+        notes=tuple(notes(study.outcome, study.outcome.values[study.positions], terms)),
+        figures=_figures(fitting, terms),
+    )
+
+
+def path_coefficients(fitting: Fitting) -> pd.DataFrame:
+    """Steps by the numbers of the candidates that enter at some step."""
+    design = fitting.design
+    steps = np.array([design.unscaled(step.fit)[1] for step in fitting.route.steps])
+    entered = np.flatnonzero(steps[:, : len(design.labels)].any(axis=0))
+    return pd.DataFrame(steps[:, entered], columns=entered)
+
+
+def _figures(fitting: Fitting, terms: pd.DataFrame) -> dict[str, str | int | float]:
+    study, model, step = fitting.study, fitting.model, fitting.route.step
+    stepwise = study.settings.method == "stepwise"
+    figures: dict[str, str | int | float | None] = {
+        "outcome": model.outcome,
+        "target": model.target,
+        "method": study.settings.method,
+        "tuning": "bonferroni" if stepwise else study.settings.tuning,
+        "controls": ", ".join(model.control_names),
+        "rows": len(study.positions),
+        "missing_outcomes": int(np.isnan(study.outcome.values).sum()),
+        "form_letter_copies": len(study.positions) - len(np.unique(study.groups[study.rows])),
+        "effective_rows": fitting.design.size,
+        "candidates": len(terms),
+        "selected": int(terms["selected"].sum()),
+        "drivers": int((terms["q_value"] < SIGNIFICANCE).sum()),
+        "lambda": None if stepwise else float(step.strength),
+        "aicc": float(step.aicc),
+        "bic": float(step.bic),
+    }
+    return {name: value for name, value in figures.items() if value is not None}
+
+
+def _terms_table(fitting: Fitting) -> pd.DataFrame:
     study, design, evidence = fitting.study, fitting.design, fitting.evidence
     group_of, width = design.group_of, len(design.labels)
     coefficients = design.unscaled(fitting.route.step.fit)[1][:width]
@@ -23,7 +73,8 @@ def terms_table(fitting: Fitting) -> pd.DataFrame:
     worth = logworth(evidence.z)
     q = q_values(worth)[group_of]
     with_term, without = _raw_means(fitting)
-    ratio = np.exp(effect.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT))
+    adjusted = adjusted_columns(design, fitting.reference.fit)
+    counted = design.group_sizes * np.isin(np.arange(design.n_groups), adjusted)
     is_term = np.arange(width) < (len(study.counts.vocabulary) if study.counts else 0)
     table = pd.DataFrame(
         {
@@ -34,13 +85,15 @@ def terms_table(fitting: Fitting) -> pd.DataFrame:
             "effect": effect,
             "low": effect - margin,
             "high": effect + margin,
-            "odds_ratio": ratio if design.binomial else np.nan,
+            "odds_ratio": odds(effect) if design.binomial else np.nan,
             "logworth": worth[group_of],
             "q_value": q,
             "mean_with": with_term,
             "mean_without": without,
             "reversed": (q < SIGNIFICANCE) & ((with_term - without) * effect < 0),
             "together_with": _together_with(design),
+            "adjusted_terms": (counted.sum() - counted)[group_of],
+            "per_unit": ~design.candidates.ones,
             "kind": np.where(is_term, "term", "predictor"),
         }
     )

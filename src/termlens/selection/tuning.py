@@ -49,7 +49,7 @@ class Route:
         kept = [design.group_sizes @ (fit.beta[: design.n_groups] != 0) for fit in table.pop("fit")]
         table.insert(1, "terms", kept)
         table["chosen"] = table.index == self.chosen
-        return table.dropna(axis="columns", how="all").rename_axis("step")
+        return table.dropna(axis="columns", how="all")
 
 
 def score(design: Design, strength: float, fit: Fit, df: float) -> Step:

@@ -1,0 +1,212 @@
+"""From the numbers of a drivers model to the documents behind them."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from termlens.core.arrays import Bools, Floats, Ints, ranges
+from termlens.selection.narrative import number
+from termlens.selection.variables import encode, labels_of
+from termlens.workspace.basics import term_counts
+from termlens.workspace.drivers.results import checks, drivers
+from termlens.workspace.filters import Filter, Highlights, Lens
+from termlens.workspace.results import Snapshot, derived
+from termlens.workspace.selection import TERM, selected
+from termlens.workspace.terms.search import term_hits
+
+SLOT = "drivers"
+OWN_SLOTS = (TERM, SLOT)
+MOST_STEPS = 10  # contributions listed in a document's arithmetic
+
+Order = Literal["highest", "lowest", "missed"]
+ORDER_NAMES = {
+    "highest": "Highest predictions first",
+    "lowest": "Lowest predictions first",
+    "missed": "Largest misses first",
+}
+
+
+class _DriversFilter(Filter):
+    @property
+    def slot(self) -> str:
+        return SLOT
+
+
+@dataclass(frozen=True)
+class HasPredictor(_DriversFilter):
+    """A predictor other than a word is above 0."""
+
+    name: str
+
+    @property
+    def label(self) -> str:
+        return self.name
+
+    def mask(self, now: Snapshot) -> Bools:
+        terms = drivers(now).terms
+        places = np.flatnonzero((terms["term"] == self.name) & (terms["kind"] != "term"))
+        rows: Bools = presence(now)[:, places].sum(axis=1) > 0
+        return rows
+
+
+@dataclass(frozen=True)
+class InBin(_DriversFilter):
+    """One point of the calibration plot."""
+
+    rows: str
+    number: int
+
+    @property
+    def label(self) -> str:
+        return f"{self.rows}, prediction group {self.number + 1}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        mask = np.zeros(len(now.state.table), bool)
+        if (found := checks(now).get(self.rows)) is not None:
+            mask[found.rows[found.bins == self.number]] = True
+        return mask
+
+
+@dataclass(frozen=True)
+class OneRow(_DriversFilter):
+    """One point of a scatter plot."""
+
+    row: int
+
+    @property
+    def label(self) -> str:
+        return f"Row {self.row + 1:,}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        mask: Bools = np.arange(len(now.state.table)) == self.row
+        return mask
+
+
+@dataclass(frozen=True)
+class ByPrediction(Filter):
+    order: Order
+
+    @property
+    def label(self) -> str:
+        return ORDER_NAMES[self.order]
+
+    def mask(self, now: Snapshot) -> Bools:
+        return np.ones(len(now.state.table), bool)
+
+    def rank(self, now: Snapshot) -> Floats:
+        found = drivers(now)
+        predicted: Floats = found.documents["prediction"].to_numpy()
+        if self.order == "missed":
+            return -abs(predicted - found.actual)
+        return predicted if self.order == "lowest" else -predicted
+
+
+@derived
+def term_columns(now: Snapshot) -> Ints:
+    """Each candidate's column among the explorer's terms, or -1."""
+    terms = drivers(now).terms
+    words = np.flatnonzero(terms["kind"] == "term")
+    columns = np.full(len(terms), -1)
+    if len(words):
+        counts, labels = term_counts(now), terms["term"].to_numpy()
+        wanted = pa.array(labels[words], pa.large_string())
+        columns[words] = pc.index_in(wanted, counts.vocabulary.labels).fill_null(-1)
+        for place in words[columns[words] < 0]:  # other rows may have labelled it otherwise
+            columns[place] = counts.column(labels[place])
+    return columns
+
+
+@derived
+def presence(now: Snapshot) -> sparse.csc_array:
+    """Documents by candidates: 1 where a click on the candidate would list the document."""
+    found, columns = drivers(now), term_columns(now)
+    labels, is_term = found.terms["term"].to_numpy(), found.terms["kind"].to_numpy() == "term"
+    counted, uncounted = np.flatnonzero(columns >= 0), np.flatnonzero(is_term & (columns < 0))
+    others, variables = np.flatnonzero(~is_term), found.model.predictors
+    places = pd.Index(labels_of(variables)).get_indexer(pd.Index(labels[others]))
+    parts = [term_counts(now).matrix[:, columns[counted]].tocsc()] if len(counted) else []
+    parts += [sparse.csc_array(term_hits(now, labels[at]).rows[:, None]) for at in uncounted]
+    parts.append(encode(variables, found.predictors, "predictors")[:, places])
+    joined = sparse.hstack([part > 0 for part in parts], format="csc", dtype=np.float32)
+    return joined[:, np.argsort(np.concatenate([counted, uncounted, others]))]
+
+
+@derived
+def listed_terms(now: Snapshot) -> pd.DataFrame:
+    """The table of terms, with ``documents`` counted among those that are selected."""
+    sizes = selected(now, OWN_SLOTS).astype(np.float32) @ presence(now)
+    return drivers(now).terms.assign(documents=sizes.astype(np.int64))
+
+
+def chosen_place(now: Snapshot) -> int | None:
+    """Which candidate the reader has chosen, here or in any other panel."""
+    terms = drivers(now).terms
+    named = [each.name for each in now.state.filters if isinstance(each, HasPredictor)]
+    if (term := next(iter(named), now.state.term)) is None:
+        return None
+    places = np.flatnonzero(terms["term"] == term)
+    columns = term_columns(now)
+    if not len(places) and columns.max() >= 0 and (column := term_counts(now).column(term)) >= 0:
+        places = np.flatnonzero(columns == column)
+    return int(places[0]) if len(places) else None
+
+
+@dataclass(frozen=True)
+class Contributions(Lens):
+    """Each document's prediction, and the words that raise and lower it."""
+
+    name: ClassVar[str] = "drivers"
+
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
+        found = drivers(now)
+        runs = [np.empty((4, 0), np.int64)]
+        for layer in found.counts.layers if found.counts else ():
+            sizes = layer.offsets[rows + 1] - layer.offsets[rows]
+            at, places = ranges(layer.offsets[rows], sizes), np.repeat(np.arange(len(rows)), sizes)
+            run = np.stack([layer.first[at], layer.last[at], layer.ids[at], places])
+            runs.append(run[:, run[2] >= 0])
+        joined = np.hstack(runs)
+        first, last, columns, places = joined[:, np.argsort(joined[0], kind="stable")]
+        added = (found.matrix[rows].toarray() * found.model.coefficients)[places, columns]
+        labels, scale = found.model.labels, _scale(found.target, found.model.outcome)
+        notes = [
+            f"{labels[column]}: {_signed(value)} {scale}"
+            for column, value in zip(columns.tolist(), added.tolist(), strict=True)
+        ]
+        # The browser shades runs as it does sentiment, from -100 to 100.
+        shades = 100 * added / (abs(added).max(initial=0) or 1)
+        return Highlights(first, last, shades, notes, "contribution")
+
+    def details(self, now: Snapshot, rows: Ints) -> list[Any]:
+        found = drivers(now)
+        width = found.n_selectable
+        labels = found.model.labels[:width]
+        added = (found.matrix[rows].toarray() * found.model.coefficients)[:, :width]
+        scale = _scale(found.target, found.model.outcome)
+        records = found.documents.iloc[rows].to_dict("records")
+        return [
+            record | {"target": found.target, "steps": _steps(record, parts, labels, scale)}
+            for record, parts in zip(records, added, strict=True)
+        ]
+
+
+def _steps(record: dict[Any, Any], parts: Floats, labels: list[str], scale: str) -> list[str]:
+    order = np.argsort(-abs(parts), kind="stable")[: np.count_nonzero(parts)]
+    steps = [f"Baseline with controls: {number(record['baseline'])}"]
+    steps += [f"{labels[at]}: {_signed(parts[at])}" for at in order[:MOST_STEPS]]
+    if len(rest := order[MOST_STEPS:]):
+        steps.append(f"{len(rest):,} more: {_signed(parts[rest].sum())}")
+    return [*steps, f"Total: {number(record['baseline'] + parts.sum())} {scale}"]
+
+
+def _scale(target: str | None, outcome: str) -> str:
+    return outcome if target is None else "log-odds"
+
+
+def _signed(value: float) -> str:
+    return "+" * bool(value > 0) + number(value)
