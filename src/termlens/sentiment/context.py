@@ -66,6 +66,13 @@ def _function_uses(hits: Hits) -> None:
     counting = text.runs_on(at) & (text.written(FIGURE, at + 1) | text.has("number", at + 1))
     idle |= text.has("never_counting", at) & counting
     hits.scored[words[idle]] = False
+    # "Try the soup" is advice only as a command.
+    orders = hits.cued("command")
+    orders = orders[~hits.own[orders] & text.has("command", hits.at[orders])]
+    at = hits.at[orders]
+    commanded = (text.clauses.start(at) == at) | text.before("before_command", at)
+    commanded |= hits.joined[orders] & (hits.kind[orders - 1] == NEGATOR)
+    hits.scored[orders[~commanded]] = False
 
 
 def _degree_words(hits: Hits) -> None:

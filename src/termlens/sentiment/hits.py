@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Floats, Ints, Scalar, ranges
-from termlens.sentiment.entries import INTENSIFIER, REMOVED, SENTIMENT
+from termlens.sentiment.entries import INTENSIFIER, REMOVED, SENTIMENT, Entries
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import Passage
 from termlens.sentiment.phrases import Phrases
@@ -26,9 +26,8 @@ class Hits:
 
     def __init__(self, text: Passage, of_spelling: Ints) -> None:
         self.text, self.entries = text, (entries := text.entries)
-        found, long = of_spelling.take(text.ids), _expressions(text)
-        found[ranges(long.starts, long.lengths)] = -1
-        found[long.starts] = long.which
+        found = of_spelling.take(text.ids)
+        long = _overlay(found, _expressions(text), entries)
         self.at: Ints = np.flatnonzero(found >= 0)
         # How many hits start before each token, with two more entries past the end.
         gaps = np.diff(self.at, prepend=-1, append=len(found) + 1)
@@ -131,3 +130,21 @@ def _expressions(text: Passage) -> Matches:
         keep = keep[text.entries.kind.take(entry[keep]) != REMOVED]
         parts.append(found._replace(which=entry).take(keep))
     return longest_first(Matches(*map(np.concatenate, zip(*parts, strict=True))), len(text.ids))
+
+
+def _overlay(found: Ints, long: Matches, entries: Entries) -> Matches:
+    """Put expressions in the place of their words in ``found``, and return those that stand.
+
+    Under the context rules, a built-in expression that scores 0 does not hide a user's word.
+    """
+    inside = ranges(long.starts, long.lengths)
+    words = found[inside]
+    found[inside] = -1
+    if entries.context and entries.own.any():
+        owners = np.arange(len(long.which)).repeat(long.lengths)
+        hiding = (entries.kind == SENTIMENT) & (entries.value == 0) & ~entries.own
+        shown = (words >= 0) & entries.own[words] & hiding[long.which[owners]]
+        found[inside[shown]] = words[shown]
+        long = long.take(np.bincount(owners[shown], minlength=len(long.which)) == 0)
+    found[long.starts] = long.which
+    return long

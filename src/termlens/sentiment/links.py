@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from termlens.core.arrays import Floats, Ints, blocks, in_parallel, ranges
+from termlens.core.arrays import Bools, Floats, Ints, blocks, in_parallel, ranges
 from termlens.sentiment.finding import Found
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import PAD, Passage
@@ -24,15 +24,15 @@ from termlens.text.tokens import END, SENTENCE
 COMMA = 3.0
 AND = 2.0
 CLAUSE_OPENER = 2.0
-NEW_SUBJECT = 5.0  # added where a clause begins with "the", "our" and the like
-CONTRAST = 20.0
+NEW_SUBJECT = 8.0  # added where a clause begins with "the", "our" and the like
+CONTRAST = 100.0  # out of reach
 SAME_SUBJECT = 12.0  # of a full stop before "It" or "They"
-OTHER_NOUN = 3.0  # added for a phrase that describes the word after it
-COPULA = 0.0
-BEHIND = 1.0  # added for a phrase that comes earlier, unless it touches the mention
-REACH = 30.0
-MARGIN = 6.0  # how much farther than the nearest a phrase may be
-HALF_WEIGHT = 3.0
+OTHER_NOUN = 2.0  # added for a phrase that describes the word after it
+BEHIND = 2.0  # added for a phrase that comes earlier, unless it touches the mention
+TOUCHING = 2.0
+REACH = 50.0
+MARGIN = 9.0  # how much farther than the nearest a phrase may be
+HALF_WEIGHT = 2.5
 
 OUTDONE_REACH = 4  # tokens from "than" to the mention
 # These say which clause the writer cares about, and nothing about either feature.
@@ -93,7 +93,6 @@ def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, 
     read = np.union1d(sentence, following)
     tokens = ranges(bounds[read], bounds[read + 1] - bounds[read])
     text = Passage(corpus, found.entries, tokens)
-    depth = _depths(text)
 
     # A row for each mention, and a column for each phrase near it.
     near = np.searchsorted(phrases.at, starts)[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS)
@@ -106,37 +105,48 @@ def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, 
     start = starts[rows] + shift
     end = start + mentions.lengths[rows] - 1
 
-    ahead = at > end
-    distance = np.where(
-        ahead, depth[np.maximum(first, end)] - depth[end], depth[start] - depth[last]
-    )
-    distance = np.maximum(distance, 0)
-    apart = ahead | (distance > 2)
-    describes_next = text.runs_on(last) & ~text.has("function", last + 1)
-    distance += OTHER_NOUN * (apart & describes_next) + BEHIND * (apart & ~ahead)
-    distance[~ahead & (text.sentences.number(at) != text.sentences.number(start))] = np.inf
+    distance, claimed = _distances(text, first, last, start, end)
     nearest = np.full(len(starts), np.inf)
     np.minimum.at(nearest, rows, distance)
-    applies = np.flatnonzero(distance <= np.minimum(nearest[rows] + MARGIN, REACH))
-    rows, distance = rows[applies], distance[applies]
-    weight = 0.5 ** ((distance - nearest[rows]) / HALF_WEIGHT)
-    ahead, at, start = ahead[applies], at[applies], start[applies]
-    clauses = text.clauses
-    added = np.where((clauses.number(at) != clauses.number(start)), Rule.ELSEWHERE.bit, 0)
-    thans = np.append(0, text.find("outdone"))
-    than = thans[np.searchsorted(thans, start) - 1]
-    outdone = (
-        ~ahead & (start - than <= OUTDONE_REACH) & (than >= np.maximum(at, clauses.start(start)))
+    beyond = distance - nearest[rows].clip(max=REACH)
+    applies = np.flatnonzero((distance <= REACH) & (beyond <= np.where(claimed, 0, MARGIN)))
+    added = _added_rules(text, at[applies], start[applies])
+    return (
+        mentions.which[rows[applies]],
+        phrase[applies],
+        0.5 ** (beyond[applies] / HALF_WEIGHT),
+        added,
     )
-    added = np.where(outdone, Rule.OUTDONE.bit, added)
-    return mentions.which[rows], phrase[applies], weight, added
+
+
+def _distances(
+    text: Passage, first: Ints, last: Ints, start: Ints, end: Ints
+) -> tuple[Floats, Bools]:
+    """How far each phrase is from its mention, and whether it seems to be about something else."""
+    depth, clauses = _depths(text), text.clauses
+    ahead = first > end
+    distance = np.where(ahead, depth[first] - depth[end], depth[start] - depth[last]).clip(min=0)
+    apart = ahead | (distance > TOUCHING)
+    describes_next = apart & text.runs_on(last) & ~text.has("function", last + 1)
+    distance += OTHER_NOUN * describes_next + BEHIND * (apart & ~ahead)
+    distance[text.sentences.number(last) < text.sentences.number(start)] = np.inf
+    opening = clauses.start(first)
+    has_subject = (opening > end) & (opening < first) & ~text.has("it subject", opening)
+    return distance, describes_next | has_subject | (clauses.end(last) < start)
+
+
+def _added_rules(text: Passage, at: Ints, start: Ints) -> Ints:
+    """The flags of the rules that apply to each phrase for its mention alone."""
+    clauses, thans = text.clauses, np.append(0, text.find("outdone"))
+    than = thans[np.searchsorted(thans, start) - 1]
+    outdone = (start - than <= OUTDONE_REACH) & (than >= np.maximum(at, clauses.start(start)))
+    elsewhere = clauses.number(at) != clauses.number(start)
+    return np.where(outdone, Rule.OUTDONE.bit, np.where(elsewhere, Rule.ELSEWHERE.bit, 0))
 
 
 def _depths(text: Passage) -> Floats:
     """How far into the passage each token lies."""
     lengths = np.ones(len(text.ids))
-    everywhere = np.arange(len(lengths))
-    lengths[text.has("copula", everywhere)] = COPULA
     commas = np.flatnonzero(text.marks[:-1]) + 1
     lengths[commas] += COMMA
     lengths[text.find("and")] += AND

@@ -65,6 +65,7 @@ def _doubts(hits: Hits) -> None:
     text = hits.text
     hits.apply(Rule.HOPE, _praise(hits, _following(hits, text.find("hope"))))
     hits.apply(Rule.EARLIER, _following(hits, text.find("earlier")))
+    hits.apply(Rule.TOPIC, _following(hits, text.find("topic")))
     hits.apply(Rule.THAN, _following(hits, text.find("than"), THAN_REACH))
     marks = np.flatnonzero(text.marks & QUESTION != 0)
     hits.apply(Rule.QUESTION, _praise(hits, hits.between(text.clauses.start(marks), marks)))

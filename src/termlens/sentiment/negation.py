@@ -51,7 +51,9 @@ def negate(hits: Hits) -> None:
     doubled[1:] = (targets[1:] == targets[:-1]) & text.has("cancelling", hits.end[negators[1:]])
     spared = np.zeros(len(hits.at), bool)
     spared[targets[utmost | doubled]] = True
-    _reverse(hits, _with_their_lists(hits, targets[~spared[targets]]))
+    negators, targets = negators[~spared[targets]], targets[~spared[targets]]
+    subjects = _harmless_subjects(hits, negators[~hits.positive(targets)])
+    _reverse(hits, np.concatenate([_with_their_lists(hits, targets), subjects]))
     _negate_by_verb(hits)
     _score_lone(hits, lone)
 
@@ -105,6 +107,16 @@ def _with_their_lists(hits: Hits, targets: Ints) -> Ints:
         targets = following[near & _negatable(hits, following)]
         found.append(targets)
     return np.concatenate(found)
+
+
+def _harmless_subjects(hits: Hits, negators: Ints) -> Ints:
+    """The faults that some negators go on to excuse: "the noise wasn't a problem"."""
+    text, at = hits.text, hits.at[negators]
+    linking = text.has("after_noun", at) | text.before("after_noun", at)
+    subjects = negators[linking & (negators > 0)] - 1
+    near = hits.at[subjects + 1] - hits.end[subjects] <= 2
+    near &= text.runs_on(hits.end[subjects]) & hits.scored[subjects] & ~hits.own[subjects]
+    return subjects[near & ~hits.positive(subjects)]
 
 
 def _reverse(hits: Hits, targets: Ints) -> None:
