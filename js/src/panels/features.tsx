@@ -1,5 +1,229 @@
-import type { PanelProps } from "../kernel/panel";
+import { useState } from "preact/hooks";
+import { type PanelProps, usePanel } from "../kernel/panel";
+import { Chart, type Figure } from "../ui/chart";
+import { Bar, Button, Checkbox, Select, TextInput } from "../ui/controls";
+import { count, plural, score, tone } from "../ui/format";
+import { Explained, Menu } from "../ui/popover";
+import { Table, type TableData } from "../ui/table";
+import { NamedList } from "./lexicon/named-list";
+import { type Standing, StandingNote } from "./sentiment/standing";
+import { type ScoredTerms, TermTable } from "./sentiment/terms";
 
-export function Features(_: PanelProps) {
-  return null;
+type Side = "positive" | "negative";
+
+interface Feature extends Record<Side, number> {
+  feature: string;
+  scored: number;
+  mean: number | null;
+}
+
+interface Found {
+  table: TableData<Feature>;
+  chart: Figure;
+  charted: string[];
+  groups: { name: string; terms: string[] }[];
+  columns: string[];
+}
+
+interface AboutContent extends ScoredTerms {
+  mean: number | null;
+  documents: Record<Side | "all" | "no evidence", number>;
+}
+
+interface Content {
+  standing: Standing;
+  feature: string | null;
+  found?: Found;
+  about?: AboutContent;
+}
+
+export function Features({ panel, content }: PanelProps<Content, { order: "scored" | Side }>) {
+  const { found, about, feature } = content;
+  if (!found) return <StandingNote standing={content.standing} />;
+  return (
+    <>
+      <Bar>
+        <Select
+          label="Order"
+          quiet
+          value={content.options.order}
+          choices={[
+            ["scored", "Most talked about"],
+            ["negative", "Most faulted"],
+            ["positive", "Most praised"],
+          ]}
+          onChange={(order) => panel.setOptions({ order })}
+        />
+        <span class="tl-spacer" />
+        <TextInput
+          label="Sentiment about"
+          placeholder="any word or phrase"
+          value={feature ?? ""}
+          onChange={(typed) => panel.send("pick", { feature: typed.trim() || null })}
+        />
+      </Bar>
+      <StandingNote standing={content.standing} />
+      <div class="tl-split">
+        {found.charted.length > 0 && (
+          <Chart
+            figure={found.chart}
+            label="Positive and negative documents for each feature"
+            onClick={({ y, curveNumber }) =>
+              panel.send("pick", {
+                feature: found.charted[Number(y)],
+                side: curveNumber ? "positive" : "negative",
+              })
+            }
+          />
+        )}
+        {feature && about && <About feature={feature} about={about} found={found} />}
+      </div>
+      <FeatureTable found={found} feature={feature} />
+    </>
+  );
+}
+
+function About(props: { feature: string; about: AboutContent; found: Found }) {
+  const { send, to, editable } = usePanel();
+  const { feature, about, found } = props;
+  const members = found.groups.find(({ name }) => name === feature)?.terms;
+  const group = (name: keyof AboutContent["documents"], label: string) => (
+    <Button
+      look="link"
+      onClick={() =>
+        send("pick", { feature }).then(() => to("sentiment")("pick_group", { group: name }))
+      }
+    >
+      {count(about.documents[name])} {label}
+    </Button>
+  );
+  return (
+    <section class="tl-stack tl-about-feature" aria-label={`About ${feature}`}>
+      <Bar>
+        <h3 title={members?.join(", ")}>{feature}</h3>
+        {about.mean !== null && (
+          <strong class={tone(about.mean)}>{mean(about.mean, about.documents.all)}</strong>
+        )}
+        <span class="tl-spacer" />
+        {editable && (
+          <>
+            <Checkbox
+              label="Export as a column"
+              value={found.columns.includes(feature)}
+              onChange={(on) => send("set_columns", { features: [feature], on })}
+            />
+            {members && <GroupMenu label="Edit group" name={feature} terms={members} />}
+          </>
+        )}
+      </Bar>
+      <Bar>
+        {group("positive", "positive")}
+        {group("negative", "negative")}
+        {group("no evidence", "only mention it")}
+      </Bar>
+      <TermTable {...about} />
+    </section>
+  );
+}
+
+const mean = (value: number, documents: number) => (
+  <Explained
+    lines={[`The mean over ${plural(documents, "document")} with something said about it`]}
+  >
+    {score(value)}
+  </Explained>
+);
+
+function FeatureTable({ found, feature }: { found: Found; feature: string | null }) {
+  const { send, editable } = usePanel();
+  const [ticked, setTicked] = useState<string[]>([]);
+  const clear = () => setTicked([]);
+  const has = (row: Feature) => ticked.includes(row.feature);
+  const toggle = (row: Feature) =>
+    setTicked(has(row) ? ticked.filter((name) => name !== row.feature) : [...ticked, row.feature]);
+  const side = (name: Side) => (row: Feature) => (
+    <Button
+      look="link"
+      title={`List the documents that are ${name} about ${row.feature}`}
+      onClick={() => send("pick", { feature: row.feature, side: name })}
+    >
+      {count(row[name])}
+    </Button>
+  );
+  const named = (row: Feature) => {
+    const members = found.groups.find(({ name }) => name === row.feature)?.terms;
+    return (
+      <button type="button" aria-pressed={row.feature === feature}>
+        {row.feature}
+        {members && <span class="tl-muted"> = {members.join(", ")}</span>}
+        {found.columns.includes(row.feature) && <span class="tl-muted"> · exported</span>}
+      </button>
+    );
+  };
+  return (
+    <Table
+      data={found.table}
+      label="Features"
+      search="Find a feature"
+      onPick={(row) => send("pick", { feature: row.feature === feature ? null : row.feature })}
+      isPicked={(row) => row.feature === feature}
+      ticks={editable ? { has, toggle } : undefined}
+      cells={{
+        feature: named,
+        mean: (row) => (row.mean === null ? "–" : mean(row.mean, row.scored)),
+        positive: side("positive"),
+        negative: side("negative"),
+      }}
+      empty="No feature has anything said about it in these documents."
+    >
+      {editable && (
+        <GroupMenu
+          label={ticked.length ? `Group ${count(ticked.length)}` : "New group"}
+          name={null}
+          terms={ticked}
+          onDone={clear}
+        />
+      )}
+      {ticked.length > 0 && (
+        <Button onClick={() => send("set_columns", { features: ticked, on: true }).then(clear)}>
+          Export as {ticked.length > 1 ? "columns" : "a column"}
+        </Button>
+      )}
+    </Table>
+  );
+}
+
+interface GroupProps {
+  label: string;
+  name: string | null;
+  terms: string[];
+  onDone?: () => void;
+}
+
+function GroupMenu({ label, name, terms, onDone }: GroupProps) {
+  const { send } = usePanel();
+  return (
+    <Menu label={label}>
+      {(close) => {
+        const finish = (result: unknown) => {
+          if (result === undefined) return;
+          close();
+          onDone?.();
+        };
+        return (
+          <NamedList
+            name={name ?? terms[0] ?? ""}
+            terms={terms}
+            hint="Words and phrases to count as one feature, such as waiter, waitress, host."
+            onSave={(title, text) =>
+              send("set_group", { name: title, terms: text.split(/[,\n]/), old_name: name }).then(
+                finish,
+              )
+            }
+            onRemove={name === null ? undefined : () => send("remove_group", { name }).then(finish)}
+          />
+        );
+      }}
+    </Menu>
+  );
 }

@@ -1,5 +1,173 @@
-import type { PanelProps } from "../kernel/panel";
+import { type PanelProps, usePanel } from "../kernel/panel";
+import { Chart, type Figure } from "../ui/chart";
+import { Bar, Checkbox, Select, Tabs } from "../ui/controls";
+import { count, format, score } from "../ui/format";
+import { Explained, Menu } from "../ui/popover";
+import { Table, type TableData } from "../ui/table";
+import { type Base, BaseSelect } from "./lexicon/files";
+import { Agreement, type AgreementContent } from "./sentiment/agreement";
+import { type Standing, StandingNote } from "./sentiment/standing";
+import { type ScoredTerms, TermTable } from "./sentiment/terms";
+import "./sentiment/sentiment.css";
 
-export function Sentiment(_: PanelProps) {
-  return null;
+interface Group {
+  group: string;
+  documents: number;
+  mean: number | null;
+}
+
+interface SummaryContent extends ScoredTerms {
+  groups: TableData<Group>;
+  group: string | null;
+  histogram: Figure;
+}
+
+const SCORES = ["score", "positive_sum", "positive_mean", "negative_sum", "negative_mean"] as const;
+type ScoreName = (typeof SCORES)[number];
+
+interface Scored extends Record<ScoreName, number | null> {
+  row: number;
+  text: string;
+  steps: Record<ScoreName, string[]>;
+}
+
+interface DocumentsContent {
+  table: TableData<Scored>;
+  row: number | null;
+}
+
+interface Content {
+  standing: Standing;
+  base: Base;
+  rules: string;
+  aggregate: string;
+  checkLanguage: boolean;
+  feature: string | null;
+  weighted: boolean;
+  summary?: SummaryContent;
+  documents?: DocumentsContent;
+  agreement?: AgreementContent;
+}
+
+type Props = PanelProps<Content, { view: "summary" | "documents" | "agreement" }>;
+
+export function Sentiment(props: Props) {
+  const { panel, content } = props;
+  const { summary, documents, agreement, feature } = content;
+  return (
+    <>
+      <Bar>
+        <Tabs
+          label="Sentiment views"
+          value={content.options.view}
+          choices={[
+            ["summary", "Summary"],
+            ["documents", "By document"],
+            ["agreement", "Agreement"],
+          ]}
+          onChange={(view) => panel.setOptions({ view })}
+        />
+        {feature && !agreement && <strong>About “{feature}” only</strong>}
+        {summary && content.weighted && <span class="tl-muted">Shares and means are weighted</span>}
+        <span class="tl-spacer" />
+        <Scoring {...props} />
+      </Bar>
+      <StandingNote standing={content.standing} />
+      {summary && <Summary {...summary} weighted={content.weighted} />}
+      {documents && <Documents {...documents} />}
+      {agreement && <Agreement {...agreement} />}
+    </>
+  );
+}
+
+function Scoring({ panel, content }: Props) {
+  return (
+    <Menu label="Scoring" disabled={!panel.editable}>
+      <div class="tl-form">
+        <BaseSelect base={content.base} />
+        <Select
+          label="Rules"
+          value={content.rules}
+          choices={[
+            ["context", "Context"],
+            ["basic", "Basic"],
+          ]}
+          onChange={(rules) => panel.send("set_rules", { rules })}
+        />
+        <Select
+          label="Document score"
+          value={content.aggregate}
+          choices={[
+            ["mean", "Mean of its phrases"],
+            ["minmax", "Best plus worst phrase"],
+          ]}
+          onChange={(aggregate) => panel.send("set_aggregate", { aggregate })}
+        />
+        <Checkbox
+          label="Withhold scores from text in another language"
+          value={content.checkLanguage}
+          onChange={(on) => panel.send("set_language_check", { on })}
+        />
+      </div>
+    </Menu>
+  );
+}
+
+function Summary(props: SummaryContent & { weighted: boolean }) {
+  const { send, to } = usePanel();
+  const mean = ({ mean, documents }: Group) => {
+    if (mean === null) return "–";
+    const steps = props.weighted
+      ? `The weighted mean of ${count(documents)} documents’ scores`
+      : `Sum of scores ${score(mean * documents)} ÷ ${count(documents)} documents = ${score(mean)}`;
+    return <Explained lines={[steps]}>{score(mean)}</Explained>;
+  };
+  return (
+    <>
+      <div class="tl-split tl-overview">
+        <Chart
+          figure={props.histogram}
+          label="Documents by score"
+          onClick={({ x }) => send("pick_scores", { low: x, high: x })}
+          onSelect={(region) =>
+            region
+              ? send("pick_scores", { low: region.x[0], high: region.x[1] })
+              : to("toolbar")("remove_filter", { slot: "score" })
+          }
+        />
+        <Table
+          data={props.groups}
+          label="Sentiment summary"
+          onPick={({ group }) => send("pick_group", { group })}
+          isPicked={({ group }) => group === props.group}
+          cells={{ mean }}
+        />
+      </div>
+      <TermTable {...props} search="Find a sentiment term" />
+    </>
+  );
+}
+
+function Documents({ table, row: picked }: DocumentsContent) {
+  const { send } = usePanel();
+  const explained = (name: ScoreName) => (row: Scored) => (
+    <Explained lines={row.steps[name]}>{format(row[name], "score")}</Explained>
+  );
+  const opening = ({ row, text }: Scored) => (
+    <button type="button" class="tl-opening" aria-pressed={row === picked} title={text}>
+      <span class="tl-muted">{count(row)}</span> {text}
+    </button>
+  );
+  return (
+    <div class="tl-by-document">
+      <Table
+        data={table}
+        label="Document scores"
+        onPick={({ row }) => send("pick_row", { row })}
+        isPicked={({ row }) => row === picked}
+        cells={{ row: opening, ...Object.fromEntries(SCORES.map((n) => [n, explained(n)])) }}
+        empty="No documents are selected."
+      />
+    </div>
+  );
 }

@@ -1,0 +1,98 @@
+import { useState } from "preact/hooks";
+import { usePanel } from "../../kernel/panel";
+import { Bar, Button, Checkbox, Select, Upload } from "../../ui/controls";
+import { Menu } from "../../ui/popover";
+
+export type Base = "general" | "finance" | null;
+export type List = "sentiment" | "intensifier" | "negator";
+
+export function BaseSelect({ base }: { base: Base }) {
+  const { to, editable } = usePanel();
+  return (
+    <Select
+      label="Built-in lexicon"
+      value={base}
+      disabled={!editable}
+      choices={[
+        ["general", "General (English)"],
+        ["finance", "Finance (English)"],
+        [null, "None"],
+      ]}
+      onChange={(base) => to("lexicon")("set_base", { base })}
+    />
+  );
+}
+
+export function Import() {
+  const { send, notify } = usePanel();
+  const [add, setAdd] = useState(false);
+  return (
+    <Menu label="Import">
+      {(close) => (
+        <div class="tl-stack tl-wording">
+          <p>
+            A lexicon exported from here, or a VADER, AFINN, Bing Liu, Loughran-McDonald or LIWC
+            file.
+          </p>
+          <Checkbox
+            label="Add to this lexicon, rather than replace it"
+            value={add}
+            onChange={setAdd}
+          />
+          <Bar>
+            <Upload
+              onFile={async (file) => {
+                close();
+                const read = await send<string>("upload", { ...file, add });
+                if (read) notify(read);
+              }}
+            >
+              Choose a file…
+            </Upload>
+          </Bar>
+        </div>
+      )}
+    </Menu>
+  );
+}
+
+const EXAMPLES: Record<List, [string, string]> = {
+  sentiment: ["A term and its score, from −100 to 100", "never arrived -70\nspot on 65"],
+  intensifier: ["A term and what it multiplies by", "hugely 1.5\na touch 0.7"],
+  negator: ["A term", "hardly\nfar from"],
+};
+
+/** Many entries at once, typed or pasted. It opens with the ticked rows, to edit them as text. */
+export function Paste({ list, lines }: { list: List; lines: string[] }) {
+  const { send } = usePanel();
+  const [draft, setDraft] = useState<string | null>(null);
+  const text = draft ?? lines.join("\n");
+  const [rule, example] = EXAMPLES[list];
+  const apply = async (close: () => void) => {
+    close();
+    // After a bad line, the text is still there to be corrected.
+    if ((await send("paste", { text, into: list })) !== undefined) setDraft(null);
+  };
+  return (
+    <Menu label={lines.length ? "Edit as text" : "Add terms"}>
+      {(close) => (
+        <div class="tl-stack tl-wording">
+          <p>{rule} on each line. You can paste from a spreadsheet.</p>
+          <textarea
+            aria-label="Terms, one to a line"
+            rows={10}
+            spellcheck={false}
+            placeholder={example}
+            value={text}
+            onInput={(event) => setDraft(event.currentTarget.value)}
+          />
+          <Bar>
+            <Button look="primary" disabled={!text.trim()} onClick={() => apply(close)}>
+              Apply
+            </Button>
+          </Bar>
+        </div>
+      )}
+    </Menu>
+  );
+}
