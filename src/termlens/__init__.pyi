@@ -40,3 +40,5 @@ from .compare.changes import changing_terms as changing_terms
 from .compare.changes import explain_change as explain_change
 from .widgets.explorer import Explorer as Explorer
 from .widgets.explorer import explorer as explorer
+from .charts.compare_time import plot_trend as plot_trend
+from .charts.compare_time import plot_trend_map as plot_trend_map

@@ -67,7 +67,7 @@ def test_noise_is_smoothed_more_than_signal(log):
 
 @pytest.mark.parametrize(
     "step, count, period",
-    [("10min", 1500, "day"), ("h", 8000, "week"), ("8h", 2400, "month"), ("YS", 9, "year")],
+    [("10min", 1500, "day"), ("h", 8000, "week"), ("D", 800, "month"), ("YS", 9, "year")],
 )
 def test_the_period_suits_the_dates(step, count, period):
     assert trend(pd.date_range("2001", periods=count, freq=step)).period == period

@@ -1,5 +1,41 @@
 import type { PanelProps } from "../kernel/panel";
+import { Tabs } from "../ui/controls";
+import { Changes } from "./compare/changes";
+import type { Content, Options } from "./compare/common";
+import { HeatMap, MarkedTerms, NetPromoter, SentimentByGroup } from "./compare/groups";
+import { OverTime } from "./compare/time";
+import "./compare/compare.css";
 
-export function Compare(_: PanelProps) {
-  return null;
+const VIEWS = {
+  terms: MarkedTerms,
+  sentiment: SentimentByGroup,
+  map: HeatMap,
+  nps: NetPromoter,
+  time: OverTime,
+  changes: Changes,
+};
+
+const TABS = [
+  ["terms", "Marked terms"],
+  ["sentiment", "Sentiment by group"],
+  ["map", "Heat map"],
+  ["nps", "NPS"],
+  ["time", "Over time"],
+  ["changes", "Changes"],
+] as const;
+
+export function Compare({ panel, content }: PanelProps<Content<never>, Options>) {
+  const { view } = content.options;
+  const View = VIEWS[view];
+  return (
+    <>
+      <Tabs
+        label="Comparisons"
+        value={view}
+        choices={TABS}
+        onChange={(view) => panel.setOptions({ view })}
+      />
+      <View content={content} />
+    </>
+  );
 }

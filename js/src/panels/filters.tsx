@@ -1,5 +1,128 @@
+import { useEffect } from "preact/hooks";
 import type { PanelProps } from "../kernel/panel";
+import { Bar, Button, Checkbox, NumberInput, Select, TextInput } from "../ui/controls";
+import { Menu } from "../ui/popover";
+import { Table, type TableData } from "../ui/table";
+import { Hint, type Trouble, Unshown } from "./compare/common";
 
-export function Filters(_: PanelProps) {
-  return null;
+interface Content extends Trouble {
+  columns: string[];
+  column?: string;
+  kind?: "text" | "category" | "number" | "date";
+  /** The fields of the column's filter, if it has one. */
+  active?: {
+    exclude?: boolean;
+    low?: number;
+    high?: number;
+    first?: string;
+    last?: string;
+    text?: string;
+  } | null;
+  values?: TableData<{ value: string; ticked: boolean }>;
+  limits?: [number, number] | [string, string];
+  notes?: string[];
+}
+
+type Props = PanelProps<Content, { column: string | null }>;
+
+export function Filters(props: Props) {
+  return (
+    <Menu label="Filter" disabled={!props.content.columns.length}>
+      <Chooser {...props} />
+    </Menu>
+  );
+}
+
+function Chooser(props: Props) {
+  const { panel, content } = props;
+  const { setOptions } = panel;
+  const { column, kind, active } = content;
+  // With the menu closed, nothing needs counting when other filters change.
+  useEffect(() => () => setOptions({ column: null }), [setOptions]);
+  const Fields = kind && { category: Values, number: Range, date: Dates, text: Words }[kind];
+  return (
+    <div class="tl-stack tl-filters">
+      <Bar>
+        <Select
+          label="Filter by"
+          value={column ?? null}
+          choices={[[null, "Choose a column"], ...content.columns]}
+          onChange={(column) => setOptions({ column })}
+        />
+        {active && (
+          <Button look="link" onClick={() => panel.send("clear", { column })}>
+            Clear
+          </Button>
+        )}
+      </Bar>
+      {content.problem ? <Unshown {...content} /> : Fields && <Fields key={column} {...props} />}
+    </div>
+  );
+}
+
+function Values({ panel, content: { column, values, active } }: Props) {
+  const toggle = ({ value }: { value: string }) => panel.send("toggle_value", { column, value });
+  if (!values) return null;
+  return (
+    <>
+      <Table
+        data={values}
+        label="Values"
+        search={values.total > values.size || values.paging.search ? "Find a value" : undefined}
+        ticks={{ has: (row) => row.ticked, toggle }}
+        onPick={toggle}
+      />
+      <Checkbox
+        label="Leave the ticked values out"
+        disabled={!active}
+        value={active?.exclude ?? false}
+        onChange={(exclude) => panel.send("set_exclude", { column, exclude })}
+      />
+    </>
+  );
+}
+
+function Range({ panel, content: { column, limits, active } }: Props) {
+  const end = (key: "low" | "high", label: string, limit: unknown) => (
+    <NumberInput
+      label={label}
+      step="any"
+      value={active?.[key] ?? Number(limit)}
+      onChange={(value) => panel.send("set_range", { column, [key]: value })}
+    />
+  );
+  return (
+    <div class="tl-form">
+      {end("low", "From", limits?.[0])}
+      {end("high", "To", limits?.[1])}
+    </div>
+  );
+}
+
+function Dates({ panel, content: { column, limits, active, notes } }: Props) {
+  const end = (key: "first" | "last", label: string, limit: unknown) => (
+    <TextInput
+      label={label}
+      value={active?.[key] ?? String(limit)}
+      onChange={(value) => panel.send("set_dates", { column, [key]: value })}
+    />
+  );
+  return (
+    <div class="tl-form">
+      {end("first", "From", limits?.[0])}
+      {end("last", "To", limits?.[1])}
+      <Hint>A day, a month (2021-03), a quarter (2021 Q1) or a year. {notes?.join(" ")}</Hint>
+    </div>
+  );
+}
+
+function Words({ panel, content: { column, active } }: Props) {
+  return (
+    <TextInput
+      label="Contains"
+      live
+      value={active?.text ?? ""}
+      onChange={(text) => panel.send("set_text", { column, text })}
+    />
+  );
 }

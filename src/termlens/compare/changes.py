@@ -6,11 +6,10 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 import pandas as pd
 
-from termlens.compare.contrasts import contrast, tally
 from termlens.compare.dates import Times, date_span, read_dates
 from termlens.compare.estimates import mean_difference, mean_table, sums
 from termlens.compare.grouping import optional_weights
-from termlens.compare.groups import corpus_for, count_for_groups, usable
+from termlens.compare.groups import contrast_common_terms, corpus_for, count_for_groups, usable
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.inputs import align
@@ -122,10 +121,10 @@ def sides_of(times: Times, spans: tuple[Span, Span], rows: Bools) -> Ints:
 
 def term_changes(counts: TermCounts, sides: Ints, weights: Floats | None) -> pd.DataFrame:
     """``changing_terms`` on terms that are already counted."""
-    found = contrast(*tally(counts.matrix, sides, len(SIDES), weights))
+    found, terms = contrast_common_terms(counts, sides, len(SIDES), weights)
     direction = np.where(found.q_value[1] < SIGNIFICANCE, np.sign(found.z[1]), 0).astype(int)
     columns = {
-        "term": counts.table["term"],
+        "term": terms.array,
         "direction": pd.Categorical.from_codes(
             direction + 1, pd.Index(["falling", "steady", "rising"])
         ),

@@ -31,7 +31,7 @@ class Tally:
         some = n > 0  # elsewhere, all that is left is rounding
         return Tally(n, (self.w - other.w).clip(0) * some, (self.ww - other.ww).clip(0) * some)
 
-    def columns(self, part: slice) -> "Tally":
+    def columns(self, part: slice | Ints) -> "Tally":
         return Tally(self.n[:, part], self.w[:, part], self.ww[:, part])
 
     def others(self) -> "Tally":

@@ -9,7 +9,7 @@ import pandas as pd
 from termlens.compare.contrasts import Contrasts, contrast, tally
 from termlens.compare.estimates import bases, mean_table, share_table, sums
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
-from termlens.core.arrays import Bools, Floats
+from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
@@ -67,11 +67,24 @@ def corpus_for(texts: Texts, vectorizer: Any) -> Corpus:
 
 
 def count_for_groups(corpus: Corpus, vectorizer: Any, n_groups: int) -> TermCounts:
-    least = int(np.clip(len(corpus) // _DOCUMENTS_PER_STEP, 1, MIN_DOCUMENTS))
     most = DEFAULT_TESTS // max(n_groups, 1)
-    default = TermRules(corpus.language, min_docs=least, max_terms=most)
+    default = TermRules(corpus.language, min_docs=fewest_documents(len(corpus)), max_terms=most)
     report("Counting terms…")
     return count_terms(corpus, as_rules(vectorizer, default))
+
+
+def fewest_documents(n_documents: int) -> int:
+    """How many of some documents must have a term for it to be worth a test."""
+    return int(np.clip(n_documents // _DOCUMENTS_PER_STEP, 1, MIN_DOCUMENTS))
+
+
+def contrast_common_terms(
+    counts: TermCounts, groups: Ints, n_groups: int, weights: Floats | None
+) -> tuple[Contrasts, "pd.Series[str]"]:
+    """Test the terms that are common enough among the rows that are in a group, and name them."""
+    having, everyone = tally(counts.matrix, groups, n_groups, weights)
+    common = np.flatnonzero(having.n.sum(0) >= fewest_documents(int(everyone.n.sum())))
+    return contrast(having.columns(common), everyone), counts.table["term"].iloc[common]
 
 
 def usable(corpus: Corpus, weights: Floats | None) -> Bools:
@@ -88,7 +101,7 @@ def compare_counts(counts: TermCounts, groups: Groups, weights: Floats | None) -
     found = contrast(*tally(counts.matrix, groups.codes, len(groups), weights))
     sizes = sums(groups.codes >= 0, weights, groups.codes, len(groups))
     return GroupComparison(
-        _terms_table(found, groups, counts.table["term"]),
+        terms_table(found, groups.labels, counts.table["term"]),
         pd.DataFrame({"group": groups.labels} | bases(sizes)),
         int((groups.codes < 0).sum()),
     )
@@ -124,10 +137,10 @@ def _check_size(groups: Groups, n_terms: int) -> None:
         )
 
 
-def _terms_table(found: Contrasts, groups: Groups, terms: "pd.Series[str]") -> pd.DataFrame:
+def terms_table(found: Contrasts, groups: "pd.Index[Any]", terms: "pd.Series[str]") -> pd.DataFrame:
     order = np.lexsort((found.share_elsewhere - found.share, -found.z), axis=1)
     names = ("share", "share_elsewhere", "log_ratio", "q_value", "logworth", "documents")
     columns = {name: np.take_along_axis(getattr(found, name), order, 1).ravel() for name in names}
     marked = (columns["q_value"] < SIGNIFICANCE) & (columns["log_ratio"] > 0)
-    labels = {"group": groups.labels.repeat(len(terms)), "term": terms.array.take(order.ravel())}
+    labels = {"group": groups.repeat(len(terms)), "term": terms.array.take(order.ravel())}
     return pd.DataFrame(labels | columns | {"marked": marked}, copy=False)

@@ -48,12 +48,12 @@ class Calendar:
 
     @property
     def labels(self) -> list[str]:
-        """Such as "2021-03-22", "2021-03", "2021 Q1" or "2021"."""
-        unit = {"day": "D", "week": "D", "year": "Y"}.get(self.period, "M")
-        labels: list[str] = self.edges[:-1].astype(f"M8[{unit}]").astype(str).tolist()
-        if self.period == "quarter":
-            return [f"{label[:4]} Q{int(label[5:]) // 3 + 1}" for label in labels]
-        return labels
+        return period_labels(self.edges[:-1], self.period)
+
+    @property
+    def middles(self) -> Times:
+        middles: Times = self.edges[:-1] + np.diff(self.edges) // 2
+        return middles
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +70,11 @@ class Trend:
     period: Period
     reach: int
     notes: tuple[str, ...] = ()  # how the dates were read
+
+    @property
+    def calendar(self) -> Calendar:
+        """The periods, with the rows of ``table`` placed in them."""
+        return calendar_of(self.table["period"].to_numpy(), self.period)
 
     def __repr__(self) -> str:
         return f"<Trend: {self.measure} by {self.period}, {len(self.table):,} rows in .table>"
@@ -125,6 +130,15 @@ def calendar_of(times: Times, period: Period | None = None) -> Calendar:
     unit, step, shift = _STEPS[period]
     edges = (np.arange(numbers[0], numbers[-1] + 2) * step - shift).astype(f"M8[{unit}]")
     return Calendar(period, codes, edges.astype("M8[s]"))
+
+
+def period_labels(starts: Times, period: Period) -> list[str]:
+    """Such as "2021-03-22", "2021-03", "2021 Q1" or "2021"."""
+    unit = {"day": "D", "week": "D", "year": "Y"}.get(period, "M")
+    labels: list[str] = starts.astype(f"M8[{unit}]").astype(str).tolist()
+    if period == "quarter":
+        return [f"{label[:4]} Q{int(label[5:]) // 3 + 1}" for label in labels]
+    return labels
 
 
 def trend_table(

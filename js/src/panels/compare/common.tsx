@@ -1,0 +1,125 @@
+import type { ComponentChildren } from "preact";
+import { usePanel } from "../../kernel/panel";
+import { Bar, Button, Select } from "../../ui/controls";
+import { count, plural, score, tone } from "../../ui/format";
+import { Empty } from "../../ui/frame";
+
+export type ItemKind = "feature" | "code" | "topic";
+export type Period = "day" | "week" | "month" | "quarter" | "year";
+export type Span = [first: string, last: string];
+
+export interface Options {
+  view: "terms" | "sentiment" | "map" | "nps" | "time" | "changes";
+  by: string | null;
+  date: string | null;
+  rating: string | null;
+  selection: boolean;
+  group: string | null;
+  kind: ItemKind;
+  scores: boolean;
+  subject: "sentiment" | "volume" | "nps" | "term" | ItemKind;
+  item: string | null;
+  period: Period | null;
+  split: "none" | "lines" | "map";
+  reach: number | null;
+  change: "terms" | "sentiment";
+  before: Span | null;
+  after: Span | null;
+}
+
+export interface Trouble {
+  problem?: string;
+  unclear_date?: string | null;
+}
+
+/** `shown` is the view's own content, and is absent when there is a `problem`. */
+export interface Content<Shown> extends Trouble {
+  options: Options;
+  columns: Record<"by" | "date" | "rating", string[]>;
+  term: string | null;
+  feature: string | null;
+  weighted: boolean;
+  shaded: { first: string; last: string; label: string }[];
+  picked: { group: { group: string } | null; item: { term?: string; name?: string } | null };
+  shown?: Shown;
+}
+
+export interface Base {
+  documents: number;
+  weighted_base: number;
+  small_base?: boolean;
+}
+
+export interface Estimate {
+  estimate: number | null;
+  low: number | null;
+  high: number | null;
+}
+
+export const KINDS = [
+  ["feature", "Features"],
+  ["code", "Codes"],
+  ["topic", "Topics"],
+] as const;
+
+export const SMALL_BASES = "* Small base: as precise as fewer than 30 documents.";
+
+/** Chooses the column of groups or of dates. Where it may, it changes that role for good. */
+export function RoleSelect(props: { content: Content<unknown>; of: "by" | "date" }) {
+  const { editable, to, setOptions } = usePanel<Options>();
+  const { content, of: role } = props;
+  const choose = (column: string | null) => {
+    if (editable) to("toolbar")("set_role", { role, column });
+    setOptions({ [role]: editable ? null : column });
+  };
+  if (content.columns[role].length < (role === "by" ? 1 : 2)) return null;
+  return (
+    <Select
+      label={role === "by" ? "Groups" : "Date"}
+      value={content.options[role]}
+      choices={content.columns[role]}
+      onChange={choose}
+    />
+  );
+}
+
+/** Why there is nothing to show. Unclear dates get the question that settles them. */
+export function Unshown({ problem, unclear_date }: Trouble) {
+  const { editable, to } = usePanel();
+  const answer = (day_first: boolean) => to("compare")("set_day_first", { day_first });
+  if (!problem) return null;
+  if (!unclear_date || !editable) return <Empty>{problem}</Empty>;
+  return (
+    <Empty>
+      In dates such as {unclear_date}, which comes first? The column does not settle it.
+      <Bar>
+        <Button onClick={() => answer(true)}>Day first</Button>
+        <Button onClick={() => answer(false)}>Month first</Button>
+      </Bar>
+    </Empty>
+  );
+}
+
+export const describeBase = (base: Base, weighted: boolean) =>
+  plural(base.documents, "document") +
+  (weighted ? `, weighted ${count(base.weighted_base)}` : "") +
+  (base.small_base ? ", a small base" : "");
+
+export function Interval({ estimate, low, high }: Estimate) {
+  if (estimate === null) return <strong>unknown</strong>;
+  return (
+    <>
+      <strong class={tone(estimate)}>{score(estimate)}</strong>
+      {low !== null && high !== null && ` (95% interval ${score(low)} to ${score(high)})`}
+    </>
+  );
+}
+
+/** A table's cell for a base, starred when it is small. */
+export const baseCell = (size: number, small?: boolean) => `${small ? "* " : ""}${count(size)}`;
+
+export const BASE_CELLS = { documents: (row: Base) => baseCell(row.documents, row.small_base) };
+
+export function Hint({ children }: { children: ComponentChildren }) {
+  return <div class="tl-muted">{children}</div>;
+}

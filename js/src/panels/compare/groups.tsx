@@ -1,0 +1,255 @@
+import { usePanel } from "../../kernel/panel";
+import { Chart, type Figure } from "../../ui/chart";
+import { Bar, Button, Select } from "../../ui/controls";
+import { plural } from "../../ui/format";
+import { Empty } from "../../ui/frame";
+import { Table, type TableData } from "../../ui/table";
+import {
+  BASE_CELLS,
+  type Base,
+  baseCell,
+  type Content,
+  describeBase,
+  type Estimate,
+  Hint,
+  Interval,
+  KINDS,
+  type Options,
+  RoleSelect,
+  SMALL_BASES,
+  Unshown,
+} from "./common";
+
+type GroupRow = Base & Estimate & { group: string };
+
+interface Marked {
+  groups: string[];
+  group: Base & { group: string };
+  rest: Base;
+  marked: number;
+  chart: Figure;
+  table: TableData<{ term: string }>;
+}
+
+export function MarkedTerms({ content }: { content: Content<Marked> }) {
+  const { send, setOptions } = usePanel<Options>();
+  const { options, shown, weighted, picked } = content;
+  const pick = (term: string) => send("pick_term", { term, group: shown?.group.group });
+  return (
+    <>
+      <Bar>
+        {options.by !== null && (
+          <Select
+            label="Compare"
+            value={options.selection}
+            choices={[
+              [false, "A group with the others"],
+              [true, "The selection with the rest"],
+            ]}
+            onChange={(selection) => setOptions({ selection })}
+          />
+        )}
+        {!options.selection && <RoleSelect content={content} of="by" />}
+        {shown && shown.groups.length > 0 && (
+          <Select
+            label="Group"
+            value={shown.group.group}
+            choices={shown.groups}
+            onChange={(group) => setOptions({ group })}
+          />
+        )}
+      </Bar>
+      <Unshown {...content} />
+      {shown && (
+        <>
+          <div>
+            <strong>{shown.group.group}</strong> ({describeBase(shown.group, weighted)}) uses{" "}
+            <strong>{shown.marked ? plural(shown.marked, "term") : "no term"}</strong> clearly more
+            than the rest ({describeBase(shown.rest, weighted)}).
+          </div>
+          <Chart<string>
+            figure={shown.chart}
+            label="Marked terms"
+            onClick={(point) => pick(point.customdata)}
+          />
+          <Table
+            data={shown.table}
+            label="Marked terms"
+            search="Find a term"
+            onPick={(row) => pick(row.term)}
+            isPicked={(row) => row.term === picked.item?.term}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+interface Means {
+  title: string;
+  overall: GroupRow;
+  partial: boolean;
+  chart: Figure;
+  table: TableData<GroupRow>;
+}
+
+function Overall({ shown, weighted }: { shown: Means; weighted: boolean }) {
+  const { send } = usePanel();
+  return (
+    <div>
+      {shown.title}: <Interval {...shown.overall} />, from{" "}
+      <Button look="link" onClick={() => send("pick_group")}>
+        {describeBase(shown.overall, weighted)}
+      </Button>
+    </div>
+  );
+}
+
+function GroupMeans({ content, shown }: { content: Content<unknown>; shown: Means }) {
+  const { send } = usePanel();
+  const pick = (group: string) => send("pick_group", { group });
+  const label = `${shown.title} by group`;
+  if (content.options.by === null) return null;
+  return (
+    <>
+      <Chart<string> figure={shown.chart} label={label} onClick={(at) => pick(at.customdata)} />
+      <Table
+        data={shown.table}
+        label={label}
+        cells={BASE_CELLS}
+        onPick={(row) => pick(row.group)}
+        isPicked={(row) => row.group === content.picked.group?.group}
+      />
+      <Hint>
+        The dotted line is the overall figure.{" "}
+        {shown.partial && "The chart has the largest groups, and the table all. "}
+        {SMALL_BASES}
+      </Hint>
+    </>
+  );
+}
+
+export function SentimentByGroup({ content }: { content: Content<Means> }) {
+  const { shown, weighted } = content;
+  return (
+    <>
+      <Bar>
+        <RoleSelect content={content} of="by" />
+      </Bar>
+      <Unshown {...content} />
+      {shown && <Overall shown={shown} weighted={weighted} />}
+      {shown && <GroupMeans content={content} shown={shown} />}
+    </>
+  );
+}
+
+interface Promoters extends Means {
+  points?: TableData<Base & { mention: string }>;
+  no_points?: string;
+}
+
+export function NetPromoter({ content }: { content: Content<Promoters> }) {
+  const { send, setOptions } = usePanel<Options>();
+  const { options, columns, shown, weighted, picked } = content;
+  return (
+    <>
+      {options.rating !== null && (
+        <Bar>
+          <Select
+            label="Rating"
+            value={options.rating}
+            choices={columns.rating}
+            onChange={(rating) => setOptions({ rating })}
+          />
+          <RoleSelect content={content} of="by" />
+          <Select
+            label="Points of"
+            value={options.kind}
+            choices={KINDS}
+            onChange={(kind) => setOptions({ kind })}
+          />
+        </Bar>
+      )}
+      <Unshown {...content} />
+      {shown && (
+        <>
+          <Overall shown={shown} weighted={weighted} />
+          <GroupMeans content={content} shown={shown} />
+          <h3>Points that go with each {options.kind}: an association, not a cause</h3>
+          {shown.points ? (
+            <Table
+              data={shown.points}
+              label="Points"
+              cells={BASE_CELLS}
+              onPick={(row) => send("pick_group", { item: row.mention })}
+              isPicked={(row) => row.mention === picked.item?.name}
+            />
+          ) : (
+            <Empty>{shown.no_points}</Empty>
+          )}
+        </>
+      )}
+    </>
+  );
+}
+
+interface Cells {
+  items: string[];
+  groups: string[];
+  partial: boolean;
+  chart: Figure;
+  table: TableData<Base & { item: string; group: string; base: number }>;
+}
+
+export function HeatMap({ content }: { content: Content<Cells> }) {
+  const { send, setOptions } = usePanel<Options>();
+  const { options, shown, picked } = content;
+  const scores = options.kind === "feature" && options.scores;
+  return (
+    <>
+      <Bar>
+        <Select
+          label="Rows"
+          value={options.kind}
+          choices={KINDS}
+          onChange={(kind) => setOptions({ kind })}
+        />
+        <RoleSelect content={content} of="by" />
+        {options.kind === "feature" && (
+          <Select
+            label="Show"
+            value={options.scores}
+            choices={[
+              [false, "Share of documents"],
+              [true, "Sentiment"],
+            ]}
+            onChange={(scores) => setOptions({ scores })}
+          />
+        )}
+      </Bar>
+      <Unshown {...content} />
+      {shown && (
+        <>
+          <Chart
+            figure={shown.chart}
+            label="Heat map by group"
+            onClick={({ x, y }) =>
+              send("pick_group", { group: shown.groups[Number(x)], item: shown.items[Number(y)] })
+            }
+          />
+          <Hint>
+            {!scores && "▲ Clearly commoner than in the other groups. ▼ Clearly rarer. "}
+            {SMALL_BASES} {shown.partial && "The table has the smaller rows and columns too."}
+          </Hint>
+          <Table
+            data={shown.table}
+            label="Heat map"
+            cells={scores ? BASE_CELLS : { base: (row) => baseCell(row.base, row.small_base) }}
+            onPick={({ group, item }) => send("pick_group", { group, item })}
+            isPicked={(row) => row.item === picked.item?.name && row.group === picked.group?.group}
+          />
+        </>
+      )}
+    </>
+  );
+}

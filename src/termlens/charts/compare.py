@@ -1,0 +1,239 @@
+"""Charts that compare groups. A point's ``customdata``, or a cell's position, names its subject."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.charts.figure import DIVERGING, NEGATIVE, NEUTRAL, POSITIVE, figure, label, labels
+from termlens.core.evidence import SIGNIFICANCE
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+MOST_POINTS = 600
+NAMED_POINTS = 24
+ROW_HEIGHT = 20
+SMALL_MARK = " *"
+CELL_INK = "#111"  # reads on every colour of the scale, in either theme
+_FULL_LOG_RATIO = 1.5  # where the colour of a share is strongest
+_LABEL_ROOM = (0.0125, 0.06)  # of a letter, as parts of the chart's width and height
+
+
+def marked_terms_chart(terms: pd.DataFrame) -> "Figure":
+    """One group's rows of ``GroupComparison.terms``: how common each term is, and how typical."""
+    used = terms[(terms["share"] > 0) | (terms["q_value"] < SIGNIFICANCE)]
+    strongest = used.nlargest(MOST_POINTS, "logworth")
+    found = strongest["q_value"] < SIGNIFICANCE
+    points = strongest.assign(size=strongest[["share", "share_elsewhere"]].max(axis=1))
+    points["name"] = _roomy_names(points, found.to_numpy())
+    kinds = (
+        ("No clear difference", NEUTRAL, 0.35, ~found),
+        ("Used more", POSITIVE, 0.85, found & (points["log_ratio"] > 0)),
+        ("Used less", NEGATIVE, 0.85, found & (points["log_ratio"] < 0)),
+    )
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers+text",
+            "name": name,
+            "x": points["size"][rows].round(7).tolist(),
+            "y": points["log_ratio"][rows].round(2).tolist(),
+            "text": points["name"][rows].tolist(),
+            "textposition": "top center",
+            "textfont": {"size": 11},
+            "cliponaxis": False,
+            "customdata": points["term"][rows].tolist(),
+            "hovertext": [
+                f"<b>{label(row.term, 40)}</b>: {row.share:.1%} here, "
+                f"{row.share_elsewhere:.1%} elsewhere"
+                for row in points[rows].itertuples()
+            ],
+            "hoverinfo": "text",
+            "marker": {"color": colour, "opacity": opacity, "size": 7},
+        }
+        for name, colour, opacity, rows in kinds
+    ]
+    return figure(
+        traces,
+        height=270,
+        xaxis={
+            "type": "log",
+            "tickformat": ".2~%",
+            "dtick": "D2",
+            "title": {"text": "Share of documents, on the side that uses it more"},
+        },
+        yaxis={"title": {"text": "Log ratio (+1 is twice as common)"}},
+    )
+
+
+def _roomy_names(points: pd.DataFrame, wanted: Any) -> list[str]:
+    """The terms of the first wanted points whose names would not collide, and "" for the rest."""
+    names = [""] * len(points)
+    if not len(points):
+        return names
+    x, y = np.log(points["size"].to_numpy()), points["log_ratio"].to_numpy()
+    x, y = (values / max(np.ptp(values), 1) for values in (x, y))
+    terms = points["term"].tolist()
+    placed: list[int] = []
+    for new in np.flatnonzero(wanted)[: 10 * NAMED_POINTS]:
+        if len(placed) < NAMED_POINTS and all(
+            abs(y[new] - y[old]) > _LABEL_ROOM[1]
+            or abs(x[new] - x[old]) > _LABEL_ROOM[0] * (len(terms[new]) + len(terms[old])) / 2
+            for old in placed
+        ):
+            placed.append(int(new))
+            names[new] = label(terms[new], 24)
+    return names
+
+
+def interval_chart(table: pd.DataFrame, title: str, overall: float | None = None) -> "Figure":
+    """Each group's ``estimate`` and interval. Small bases are hollow, and ``overall`` is dotted."""
+    estimate = table["estimate"]
+    trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": estimate.round(2).tolist(),
+        "y": list(range(len(table))),
+        "error_x": {
+            "array": (table["high"] - estimate).round(2).tolist(),
+            "arrayminus": (estimate - table["low"]).round(2).tolist(),
+            "color": NEUTRAL,
+            "thickness": 1.5,
+            "width": 0,
+        },
+        "marker": {
+            "size": 9,
+            "color": np.where(estimate < 0, NEGATIVE, POSITIVE).tolist(),
+            "symbol": np.where(table["small_base"], "circle-open", "circle").tolist(),
+        },
+        "customdata": table["group"].tolist(),
+        "hovertext": [
+            f"<b>{label(row.group, 60)}</b>: {describe(row, '+.1f')}" for row in table.itertuples()
+        ],
+        "hoverinfo": "text",
+    }
+    line = {"type": "line", "x0": overall, "x1": overall, "yref": "paper", "y0": 0, "y1": 1}
+    return figure(
+        [trace],
+        height=70 + ROW_HEIGHT * len(table),
+        xaxis={"title": {"text": label(title, 90)}, "fixedrange": True, "range": _span(table)},
+        yaxis=rows_axis(marked(table["group"], table["small_base"], 30)),
+        shapes=[]
+        if pd.isna(overall)
+        else [line | {"line": {"color": NEUTRAL, "dash": "dot", "width": 1}}],
+    )
+
+
+def _span(table: pd.DataFrame) -> list[float]:
+    """Room for every estimate and the firm intervals; a tiny group's may run off the chart."""
+    firm = table if table["small_base"].all() else table[~table["small_base"]]
+    ends = pd.concat([table["estimate"], firm["low"], firm["high"]]).dropna().clip(-100, 100)
+    low, high = (ends.min(), ends.max()) if len(ends) else (0, 0)
+    return [low - 1 - (high - low) / 20, high + 1 + (high - low) / 20]
+
+
+def effects_chart(names: Sequence[str], effects: Sequence[float], title: str) -> "Figure":
+    """A bar for each name, to the right for a gain and to the left for a loss."""
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "x": np.round(effects, 3).tolist(),
+        "y": list(range(len(names))),
+        "marker": {"color": [POSITIVE if effect > 0 else NEGATIVE for effect in effects]},
+        "customdata": list(names),
+        "hovertemplate": "%{x:+.2f}<extra></extra>",
+    }
+    return figure(
+        [trace],
+        height=70 + (ROW_HEIGHT - 3) * len(names),
+        xaxis={"title": {"text": title}, "fixedrange": True},
+        yaxis=rows_axis(labels(names, 30)),
+    )
+
+
+def items_heat_map(table: pd.DataFrame, items: Sequence[str], groups: Sequence[str]) -> "Figure":
+    """Some ``items`` down and ``groups`` across, from a table with a row for each pair.
+
+    A ``share`` is coloured by its ratio to the share elsewhere, and an ``estimate`` by its value.
+    """
+    cells = table.set_index(["item", "group"]).loc[pd.MultiIndex.from_product([items, groups])]
+    rows = list(cells.itertuples())
+    if "share" in cells:
+        shade, limit = cells["log_ratio"], _FULL_LOG_RATIO
+        arrows = np.where(cells["q_value"] < SIGNIFICANCE, np.where(shade > 0, "▲", "▼"), "")
+        texts = [f"{share:.0%}{arrow}" for share, arrow in zip(cells["share"], arrows, strict=True)]
+        details = [f"{row.share:.1%}, {row.documents:,} of {row.base:,} documents" for row in rows]
+        small = cells["small_base"].iloc[: len(groups)].tolist()
+    else:
+        shade, limit = cells["estimate"], max(cells["estimate"].abs().quantile(0.95), 1)
+        texts = [
+            f"{row.estimate:+.0f}{'*' * row.small_base}" if row.documents else "" for row in rows
+        ]
+        details = [describe(row, "+.1f") for row in rows]
+        small = [False] * len(groups)
+
+    def grid(values: Any) -> Any:
+        return np.reshape(values, (len(items), len(groups))).tolist()
+
+    places = (f"<b>{label(item, 40)}</b>, {label(group, 40)}" for item in items for group in groups)
+    trace = {
+        "type": "heatmap",
+        "z": grid(shade.round(2).to_numpy()),
+        "zmin": -limit,
+        "zmax": limit,
+        "colorscale": DIVERGING,
+        "showscale": False,
+        "text": grid(texts),
+        "texttemplate": "%{text}",
+        "textfont": {"size": 11, "color": CELL_INK},
+        "hovertext": grid(
+            [f"{place}<br>{text}" for place, text in zip(places, details, strict=True)]
+        ),
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "xgap": 1,
+        "ygap": 1,
+    }
+    across = rows_axis(marked(groups, small, 18)) | {
+        "side": "top",
+        "range": [-0.5, len(groups) - 0.5],
+    }
+    height = (100 if len(groups) > 6 else 50) + ROW_HEIGHT * len(items)
+    return figure([trace], height=height, xaxis=across, yaxis=rows_axis(labels(items, 30)))
+
+
+def largest(table: pd.DataFrame, key: str, most: int) -> list[Any]:
+    """Those of a column's values that have the most documents, in the table's order."""
+    sizes = table.groupby(key, sort=False)["documents"].sum()
+    return sizes.index[sizes.rank(method="first", ascending=False) <= most].tolist()
+
+
+def rows_axis(names: Sequence[str]) -> dict[str, Any]:
+    """An axis with a name at 0, 1, 2… from the top, so that names cut short may be alike."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": list(names),
+        "range": [len(names) - 0.5, -0.5],
+        "fixedrange": True,
+        "zeroline": False,
+        "showgrid": False,
+        "ticklabelstandoff": 4,
+    }
+
+
+def marked(names: Any, small: Any, width: int) -> list[str]:
+    return [
+        label(name, width) + SMALL_MARK * bool(mark)
+        for name, mark in zip(names, small, strict=True)
+    ]
+
+
+def describe(row: Any, style: str) -> str:
+    """A row of estimates in words, with its numbers in a format ``style``."""
+    if not row.documents:
+        return "no documents"
+    interval = "" if np.isnan(row.low) else f" ({row.low:{style}} to {row.high:{style}})"
+    base = f"{row.documents:,} document{'s' * (row.documents != 1)}"
+    return f"{row.estimate:{style}}{interval}, {base}{', small base' * row.small_base}"

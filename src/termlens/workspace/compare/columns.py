@@ -1,0 +1,198 @@
+"""The table's columns read as values, groups or dates, and the filters on them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from termlens.compare.dates import Dates, date_span, read_dates
+from termlens.compare.grouping import Groups, groups_of
+from termlens.compare.nps import is_recommendation
+from termlens.core.arrays import Bools
+from termlens.text.corpus import as_strings
+from termlens.workspace.basics import numbers
+from termlens.workspace.filters import Filter
+from termlens.workspace.results import Snapshot, derived, derived_many
+
+BLANK = "(blank)"
+MOST_GROUPS = 60  # past this, the smallest are merged
+MOST_UNBANDED = 20  # a number with more values than this is cut into bands
+BANDS = 5
+_NAMED_IN_CHIP = 3
+
+
+@derived_many
+def column_values(now: Snapshot, name: str) -> Groups:
+    """A group for each value, labelled in words."""
+    values = groups_of(now.state.table.column(name))
+    return Groups(values.codes, pd.Index(as_strings(values.labels.to_series()).to_pandas()))
+
+
+@derived_many
+def column_groups(now: Snapshot, name: str) -> Groups:
+    """The values as a readable number of groups: numbers in bands, and rare values merged."""
+    values = column_values(now, name)
+    sizes = np.bincount(values.codes + 1, minlength=len(values) + 1)[1:]
+    if now.state.table.kinds[name] == "number" and len(values) > MOST_UNBANDED:
+        middles = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+        _, starts, merged = np.unique(
+            np.floor(middles * BANDS), return_index=True, return_inverse=True
+        )
+        ends = np.append(starts[1:], len(values)) - 1
+        labels = [_between(*values.labels[[a, b]]) for a, b in zip(starts, ends, strict=True)]
+    elif len(values) > MOST_GROUPS:
+        kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_GROUPS - 1])
+        merged = np.full(len(values), len(kept))
+        merged[kept] = np.arange(len(kept))
+        labels = [*values.labels[kept], f"All {len(values) - len(kept):,} others"]
+    else:
+        return values
+    return Groups(np.append(merged, -1)[values.codes], pd.Index(labels))
+
+
+@derived_many
+def column_dates(now: Snapshot, name: str) -> Dates:
+    """Raises ``AmbiguousDates`` until the order of day and month is known."""
+    column, title = now.state.table.column(name), f"The column {name!r}"
+    try:  # a column that shows its own order is never overruled by an answer about another
+        return read_dates(column, None, title)
+    except ValueError:
+        return read_dates(column, now.state.day_first, title)
+
+
+@derived
+def group_columns(now: Snapshot) -> list[str]:
+    """The columns that could form groups, the user's choice first and then the likeliest."""
+    table = now.state.table
+    found = table.named("category") + table.named("number")
+    found = [name for name in found if name not in (now.state.text, now.state.id, now.state.weight)]
+
+    def awkward(name: str) -> bool:
+        sample = table.column(name).iloc[:: max(len(table) // 1000, 1)].dropna().astype(str)
+        return not 2 <= sample.nunique() <= min(MOST_UNBANDED, len(sample) / 2)
+
+    return _after(now.state.by, sorted(found, key=awkward))
+
+
+def date_columns(now: Snapshot) -> list[str]:
+    return _after(now.state.date, now.state.table.named("date"))
+
+
+@derived
+def rating_columns(now: Snapshot) -> list[str]:
+    """The columns that could hold a 0-10 rating, the user's choice first."""
+    table = now.state.table
+    found = _after(now.state.rating, _after(now.state.outcome, table.named("number")))
+    return [name for name in found if is_recommendation(table.column(name))]
+
+
+def _after(first: str | None, others: list[str]) -> list[str]:
+    return others if first is None else list(dict.fromkeys([first, *others]))
+
+
+def _between(low: str, high: str) -> str:
+    low, high = (f"{float(end):.7g}" for end in (low, high))
+    return low if low == high else f"{low} to {high}"
+
+
+def column_slot(name: str) -> str:
+    return f"column {name}"
+
+
+@dataclass(frozen=True)
+class ColumnFilter(Filter):
+    column: str
+
+    @property
+    def slot(self) -> str:
+        return column_slot(self.column)
+
+
+@dataclass(frozen=True)
+class HasValue(ColumnFilter):
+    """Any of some values, ``BLANK`` standing for none; or, with ``exclude``, all but those."""
+
+    values: tuple[str, ...]
+    exclude: bool = False
+
+    @property
+    def label(self) -> str:
+        named = ", ".join(self.values[:_NAMED_IN_CHIP])
+        more = len(self.values) - _NAMED_IN_CHIP
+        return f"{self.column}: {'not ' * self.exclude}{named}{f' and {more} more' * (more > 0)}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        values = column_values(now, self.column)
+        wanted: Bools = np.append(values.labels.isin(self.values), BLANK in self.values)
+        return (wanted ^ self.exclude)[values.codes]
+
+
+@dataclass(frozen=True)
+class InGroup(ColumnFilter):
+    """One of ``column_groups``."""
+
+    group: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.column}: {self.group}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        groups = column_groups(now, self.column)
+        return np.append(groups.labels == self.group, False)[groups.codes]
+
+
+@dataclass(frozen=True)
+class InRange(ColumnFilter):
+    """Numbers from ``low`` to ``high``, both included."""
+
+    low: float
+    high: float
+
+    def __post_init__(self) -> None:
+        if not self.low <= self.high:
+            raise ValueError(f"The range {self.low:g} to {self.high:g} ends before it starts.")
+
+    @property
+    def label(self) -> str:
+        return f"{self.column}: {_between(str(self.low), str(self.high))}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        values = numbers(now, self.column)
+        return (values >= self.low) & (values <= self.high)
+
+
+@dataclass(frozen=True)
+class InDates(ColumnFilter):
+    """From the start of ``first`` to the end of ``last``, each a day, month, quarter or year."""
+
+    first: str
+    last: str
+
+    def __post_init__(self) -> None:
+        date_span((self.first, self.last), "The date range")
+
+    @property
+    def label(self) -> str:
+        return f"{self.column}: {self.first}{f' to {self.last}' * (self.first != self.last)}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        start, stop = date_span((self.first, self.last))
+        times = column_dates(now, self.column).values
+        return (times >= start) & (times < stop)
+
+
+@dataclass(frozen=True)
+class Contains(ColumnFilter):
+    """Some characters anywhere in a column of free text, in any case."""
+
+    text: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.column} contains “{self.text}”"
+
+    def mask(self, now: Snapshot) -> Bools:
+        strings = pc.utf8_lower(as_strings(now.state.table.column(self.column)))
+        return np.asarray(pc.match_substring(strings, self.text.lower()))
