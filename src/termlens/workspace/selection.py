@@ -43,7 +43,7 @@ def active_filters(now: Snapshot, without: tuple[str, ...] = ()) -> list[Filter]
 
 
 @derived_many
-def _passing(now: Snapshot, each: Filter) -> Bools:
+def passing(now: Snapshot, each: Filter) -> Bools:
     return each.mask(now)
 
 
@@ -52,7 +52,7 @@ def selected_rows(now: Snapshot, without: tuple[str, ...] = ()) -> Bools:
     """Whether each row passes the filters, other than those in some slots. It may have no text."""
     mask = np.ones(len(now.state.table), bool)
     for each in active_filters(now, without):
-        mask &= _passing(now, each)
+        mask &= passing(now, each)
     return mask
 
 
