@@ -42,3 +42,5 @@ from .widgets.explorer import Explorer as Explorer
 from .widgets.explorer import explorer as explorer
 from .charts.compare_time import plot_trend as plot_trend
 from .charts.compare_time import plot_trend_map as plot_trend_map
+
+__version__: str

@@ -9,20 +9,20 @@ from termlens.workspace.state import SELECTION, State
 
 
 @dataclass(frozen=True)
-class _LexiconPatch:
+class LexiconPatch:
     """What turns one lexicon into another; a whole copy for each edit would be a megabyte."""
 
     entries: Lexicon
     removed: frozenset[str]
 
     @staticmethod
-    def between(old: Lexicon, new: Lexicon) -> "_LexiconPatch":
+    def between(old: Lexicon, new: Lexicon) -> "LexiconPatch":
         entries = Lexicon(
             dict(new.sentiment.items() - old.sentiment.items()),
             dict(new.intensifiers.items() - old.intensifiers.items()),
             new.negators - old.negators,
         )
-        return _LexiconPatch(entries, frozenset(old.terms - new.terms))
+        return LexiconPatch(entries, frozenset(old.terms - new.terms))
 
     def apply(self, lexicon: Lexicon) -> Lexicon:
         return (
@@ -49,7 +49,7 @@ class Step:
             and not same(getattr(old, field.name), getattr(new, field.name))
         }
         if "lexicon" in changes:
-            changes["lexicon"] = _LexiconPatch.between(old.lexicon, new.lexicon)
+            changes["lexicon"] = LexiconPatch.between(old.lexicon, new.lexicon)
         if "table" in changes or "questions" in changes:  # switching questions is not a step
             changes |= {"text": new.text, "questions": new.questions}
         return Step(label, changes)

@@ -43,6 +43,8 @@ class State:
 
     terms: TermRules = field(default_factory=TermRules)
     lexicon: Lexicon = field(default_factory=Lexicon)
+    # By name, built-in lexicons as an opened project had them, where today's differ.
+    earlier_built_ins: dict[str, Lexicon] = field(default_factory=dict)
     categories: Categories = field(default_factory=Categories)
     sentiment: SentimentSettings = field(default_factory=SentimentSettings)
     drivers: DriversSettings = field(default_factory=DriversSettings)
