@@ -1,10 +1,10 @@
-import { useState } from "preact/hooks";
 import { type PanelProps, usePanel } from "../kernel/panel";
 import { Chart, type Figure } from "../ui/chart";
 import { Bar, Button, Checkbox, Select, TextInput } from "../ui/controls";
 import { count, plural, score, tone } from "../ui/format";
 import { Explained, Menu } from "../ui/popover";
 import { Table, type TableData } from "../ui/table";
+import { useTicks } from "../ui/ticks";
 import { NamedList } from "./lexicon/named-list";
 import { type Standing, StandingNote } from "./sentiment/standing";
 import { type ScoredTerms, TermTable } from "./sentiment/terms";
@@ -136,11 +136,7 @@ const mean = (value: number, documents: number) => (
 
 function FeatureTable({ found, feature }: { found: Found; feature: string | null }) {
   const { send, editable } = usePanel();
-  const [ticked, setTicked] = useState<string[]>([]);
-  const clear = () => setTicked([]);
-  const has = (row: Feature) => ticked.includes(row.feature);
-  const toggle = (row: Feature) =>
-    setTicked(has(row) ? ticked.filter((name) => name !== row.feature) : [...ticked, row.feature]);
+  const { keys: ticked, has, toggle, clear } = useTicks<Feature>((row) => row.feature);
   const side = (name: Side) => (row: Feature) => (
     <Button
       look="link"

@@ -7,14 +7,14 @@ import pandas as pd
 
 from termlens.charts.figure import NEGATIVE, NEUTRAL, POSITIVE, figure, label, labels
 from termlens.core.arrays import Bools, Floats
-from termlens.workspace.sentiment.filters import BIN_WIDTH, BINS, InBins, bin_centres
+from termlens.workspace.sentiment.filters import BIN_WIDTH, BINS, InBins, bin_centres, signed
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 FADED = 0.3
 BAR_HEIGHT = 21
-_SIGNED = "+~g"
+_TICKS = [-100, -50, 0, 50, 100]
 
 
 def _colours(values: Any) -> list[str]:
@@ -55,8 +55,8 @@ def score_histogram(scores: Floats, chosen: Bools | None = None, height: int = 1
         xaxis={
             "title": {"text": "Score"},
             "range": [-106, 106],
-            "dtick": 50,
-            "tickformat": _SIGNED,
+            "tickvals": _TICKS,
+            "ticktext": [signed(tick) for tick in _TICKS],
         },
         yaxis={"title": {"text": "Documents"}, "fixedrange": True, "tickformat": ",~d"},
     )
@@ -78,7 +78,7 @@ def rating_bars(levels: pd.DataFrame, rating: str) -> "Figure":
         height=220,
         dragmode=False,
         xaxis={"title": {"text": label(rating, 40)}, **ticks},
-        yaxis={"title": {"text": "Mean score"}, "tickformat": _SIGNED},
+        yaxis={"title": {"text": "Mean score"}},
     )
 
 

@@ -35,7 +35,7 @@ LEAST_USAGE, LEAST_DESCRIBED = 0.8, 2
 LEAN_WEIGHT, FULL_LEAN, LEAST_LEAN = 0.4, 4.0, 1.0
 COUNT_WEIGHT = -0.1  # the commonest words are seldom sentiment
 PRIOR_USES, PRIOR_PAIRS = 5, 2  # pull the evidence of a rare word towards nothing
-POINTS_PER_LEAN, LEAST_SCORE, MOST_SCORE, SCORE_STEP = 12, 20, 70, 5
+POINTS_PER_LEAN, LEAST_SCORE, MOST_SCORE, SCORE_STEP = 10, 20, 60, 5
 
 
 @dataclass(frozen=True)

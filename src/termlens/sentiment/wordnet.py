@@ -18,7 +18,7 @@ from termlens.sentiment.lexicon import Lexicon
 INSTALL_COMMAND = "python -m nltk.downloader wordnet"
 SYSTEM_FOLDER = "/usr/share/wordnet"  # Debian's and Ubuntu's wordnet-base
 MOST_STEPS = 3
-SENSES = 2  # a word's rarer senses lead away from what the seed meant
+SENSES = 3  # a word's rarer senses lead away from what the seed meant
 FADING = 0.8  # of the score, at each step after the first
 LEXICOGRAPHER_FILES = 45
 

@@ -113,14 +113,15 @@ class LexiconPanel(Panel[LexiconOptions]):
     # Whole lists
 
     @action(edits=True, slow=True)
-    def paste(self, text: Pasted, into: ListName) -> None:
+    def paste(self, text: Pasted, into: ListName, replacing: Terms | None = None) -> None:
+        """Add typed entries, in place of the terms that the text was started from."""
         from termlens.sentiment.formats import merge, parse_lexicon
 
         pasted = parse_lexicon(text, "The list", into=into)
         if not pasted:
             raise ValueError("The list is empty. Type or paste a term on each line.")
         label = f"{len(pasted):,} {'term' if len(pasted) == 1 else 'terms'} pasted"
-        self._edit(label, lambda lexicon: merge(lexicon, pasted))
+        self._edit(label, lambda lexicon: merge(lexicon.without(replacing or ()), pasted))
 
     @action(edits=True, slow=True)
     def upload(self, name: Term, data: bytes, add: bool = False) -> str:

@@ -39,7 +39,7 @@ GROUP_COLUMNS = [
 ]
 TERM_COLUMNS = [
     Column("term", "Sentiment term"),
-    Column("score", "Lexicon", "score", "The term's own score"),
+    Column("score", "Base", "score", "Its score in the lexicon, or from a rule such as “too”"),
     Column("count", "Count", "count", bar=True),
     Column("documents", "Documents", "count"),
     Column("mean", "Mean", "score", "Its mean score in this text, after negation and the like"),

@@ -3,8 +3,8 @@ import { usePanel } from "../../kernel/panel";
 import { Button, NumberInput } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { Table, type TableData } from "../../ui/table";
+import { useTicks } from "../../ui/ticks";
 import { type Base, type List, Paste } from "./files";
-import { useTicks } from "./ticks";
 
 interface Entry {
   term: string;
@@ -22,11 +22,11 @@ const FACTOR = { min: 0, max: 10, step: "any" } as const;
 
 export function Entries({ list, table, term }: ListProps<Entry> & { list: List }) {
   const { send, editable } = usePanel();
-  const ticks = useTicks<Entry>();
+  const ticks = useTicks<Entry>((row) => row.term);
   const [noun, limits] = list === "sentiment" ? ["Score", SCORE] : ["Factor", FACTOR];
   const [bulk, setBulk] = useState(list === "sentiment" ? 0 : 1.3);
   const setAll = async (to: List | null) => {
-    const done = await send("set_entries", { terms: ticks.terms, list: to, value: bulk });
+    const done = await send("set_entries", { terms: ticks.keys, list: to, value: bulk });
     if (done !== undefined) ticks.clear();
   };
   const value = (row: Entry) => (
@@ -53,13 +53,21 @@ export function Entries({ list, table, term }: ListProps<Entry> & { list: List }
       cells={editable ? { value } : undefined}
       empty="This list is empty."
     >
-      {editable && <Paste list={list} lines={lines} />}
+      {editable && (
+        <Paste
+          key={ticks.keys.join()}
+          list={list}
+          lines={lines}
+          replacing={ticks.keys}
+          onDone={ticks.clear}
+        />
+      )}
       {ticks.rows.length > 0 && (
         <>
           {list !== "negator" && (
             <>
               <NumberInput label={noun} quiet {...limits} value={bulk} onChange={setBulk} />
-              <Button onClick={() => setAll(list)}>Set {count(ticks.rows.length)}</Button>
+              <Button onClick={() => setAll(list)}>Set {noun.toLowerCase()}</Button>
             </>
           )}
           <Button onClick={() => setAll(null)}>Remove {count(ticks.rows.length)}</Button>
@@ -74,7 +82,7 @@ export function Entries({ list, table, term }: ListProps<Entry> & { list: List }
 
 export function Changes({ table, term, base }: ListProps<{ term: string }> & { base: Base }) {
   const { send, editable } = usePanel();
-  const ticks = useTicks<{ term: string }>();
+  const ticks = useTicks<{ term: string }>((row) => row.term);
   const restore = (terms: string[] | null) => send("restore", { terms }).then(ticks.clear);
   return (
     <Table
@@ -87,7 +95,7 @@ export function Changes({ table, term, base }: ListProps<{ term: string }> & { b
       empty="Nothing differs from the built-in lexicon. Click a word in a document to rescore it."
     >
       {editable && base && table.total > 0 && (
-        <Button onClick={() => restore(ticks.rows.length ? ticks.terms : null)}>
+        <Button onClick={() => restore(ticks.rows.length ? ticks.keys : null)}>
           Restore {ticks.rows.length ? count(ticks.rows.length) : "all"}
         </Button>
       )}

@@ -62,8 +62,15 @@ const EXAMPLES: Record<List, [string, string]> = {
   negator: ["A term", "hardly\nfar from"],
 };
 
+interface PasteProps {
+  list: List;
+  lines: string[];
+  replacing: string[];
+  onDone: () => void;
+}
+
 /** Many entries at once, typed or pasted. It opens with the ticked rows, to edit them as text. */
-export function Paste({ list, lines }: { list: List; lines: string[] }) {
+export function Paste({ list, lines, replacing, onDone }: PasteProps) {
   const { send } = usePanel();
   const [draft, setDraft] = useState<string | null>(null);
   const text = draft ?? lines.join("\n");
@@ -71,7 +78,16 @@ export function Paste({ list, lines }: { list: List; lines: string[] }) {
   const apply = async (close: () => void) => {
     close();
     // After a bad line, the text is still there to be corrected.
-    if ((await send("paste", { text, into: list })) !== undefined) setDraft(null);
+    if (
+      (await send("paste", {
+        text,
+        into: list,
+        replacing: replacing.length ? replacing : null,
+      })) === undefined
+    )
+      return;
+    setDraft(null);
+    onDone();
   };
   return (
     <Menu label={lines.length ? "Edit as text" : "Add terms"}>

@@ -6,8 +6,8 @@ import { count, plural } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
 import { Menu } from "../../ui/popover";
 import { Table, type TableData } from "../../ui/table";
+import { useTicks } from "../../ui/ticks";
 import { type ListProps, SCORE } from "./entries";
-import { useTicks } from "./ticks";
 
 interface Proposal {
   term: string;
@@ -24,7 +24,7 @@ interface ProposalsProps extends ListProps<Proposal> {
 /** Terms that could join the lexicon, each with a score that can be changed before it does. */
 function Proposals({ table, term, label, empty, actions }: ProposalsProps) {
   const { send, editable } = usePanel();
-  const ticks = useTicks<Proposal>();
+  const ticks = useTicks<Proposal>((row) => row.term);
   const [chosen, setChosen] = useState(new Map<string, number>());
   const scoreOf = (row: Proposal) => chosen.get(row.term) ?? row.score;
   const add = (rows: Proposal[]) =>
@@ -64,7 +64,7 @@ function Proposals({ table, term, label, empty, actions }: ProposalsProps) {
           <Button look="primary" onClick={() => add(ticks.rows).then(ticks.clear)}>
             Add {count(ticks.rows.length)}
           </Button>
-          {actions(ticks.terms, ticks.clear)}
+          {actions(ticks.keys, ticks.clear)}
           <Button look="quiet" onClick={ticks.clear}>
             Untick
           </Button>

@@ -19,7 +19,7 @@ export interface ScoredTerms {
 const explained = (row: Term, value: number) => (
   <Explained
     lines={[
-      `“${row.term}” scores ${score(row.score)} in the lexicon.`,
+      `“${row.term}” starts from ${score(row.score)}.`,
       `After negation, intensifiers and the other rules: ${score(row.total)} ÷ ${count(row.count)} uses = ${score(row.mean)}`,
     ]}
   >
