@@ -1,9 +1,120 @@
+import type { ComponentType } from "preact";
 import type { PanelProps } from "../kernel/panel";
+import { Bar, Button, Tabs } from "../ui/controls";
+import { number, percent } from "../ui/format";
+import { Empty, Note, Problem } from "../ui/frame";
+import { Explained } from "../ui/popover";
+import { AccuracyView, ModelsView, PathView } from "./drivers/fit";
+import { InputsMenu, ModelMenu, OutcomeFields, SaveMenu } from "./drivers/settings";
+import { PredictionsView, TermsView } from "./drivers/terms";
+import type { Options, Settings } from "./drivers/types";
+import "./drivers/drivers.css";
 
-export function Drivers(_: PanelProps) {
-  return null;
+interface Content extends Settings {
+  problem?: string;
+  facts?: string[];
+  notes?: string[];
+  kept?: "earlier" | "selection" | null;
+  filtered?: boolean;
+  view?: object;
 }
 
-export function DriversLens(_: { row: number; detail: never }) {
-  return null;
+const VIEWS = {
+  terms: TermsView,
+  predictions: PredictionsView,
+  accuracy: AccuracyView,
+  path: PathView,
+  models: ModelsView,
+};
+
+const TABS = [
+  ["terms", "Evidence"],
+  ["predictions", "Predictions"],
+  ["accuracy", "Accuracy"],
+  ["path", "Path"],
+  ["models", "Models"],
+] as const;
+
+const KEPT = {
+  earlier: "This is a saved model, applied to this table without refitting.",
+  selection: "This model was fitted on a selection, and is applied to every row.",
+};
+
+export function Drivers({ panel, content }: PanelProps<Content, Options>) {
+  const { options, view, problem, kept } = content;
+  const View = VIEWS[options.view] as ComponentType<{ view: object; options: Options }>;
+  const fittable = panel.editable && content.outcome !== null;
+  return (
+    <>
+      <Bar>
+        <OutcomeFields {...content} />
+        <span class="tl-spacer" />
+        {fittable && <InputsMenu {...content} />}
+        {fittable && <ModelMenu {...content} />}
+        {view && <SaveMenu />}
+      </Bar>
+      {content.facts && <p>{content.facts.join(" ")}</p>}
+      {content.notes?.map((note) => (
+        <Note key={note}>{note}</Note>
+      ))}
+      {(kept || content.filtered) && (
+        <p class="tl-muted">
+          {kept ? KEPT[kept] : "Document counts follow the selection; the model does not."}{" "}
+          {fittable && kept && (
+            <Button look="link" onClick={() => panel.send("refit")}>
+              Refit on all rows
+            </Button>
+          )}{" "}
+          {fittable && content.filtered && (
+            <Button look="link" onClick={() => panel.send("refit_on_selection")}>
+              Refit on the selection
+            </Button>
+          )}
+        </p>
+      )}
+      {(view || options.view !== "terms") && (
+        <Tabs
+          label="Views of drivers"
+          value={options.view}
+          choices={TABS}
+          onChange={(view) => panel.setOptions({ view })}
+        />
+      )}
+      {problem && <Problem message={problem} />}
+      {view && <View view={view} options={options} />}
+      {!view && !problem && (
+        <Empty>
+          {panel.editable && content.outcomes.length
+            ? "Choose an outcome, such as a yes/no answer or a rating, to see which terms go with it."
+            : "Drivers need an outcome, such as a yes/no answer or a rating, and none is available here."}
+        </Empty>
+      )}
+    </>
+  );
+}
+
+interface Prediction {
+  prediction: number;
+  actual: number | null;
+  positive: number;
+  negative: number;
+  target: string | null;
+  steps: string[];
+}
+
+export function DriversLens({ detail }: { row: number; detail: Prediction }) {
+  const { prediction, actual, target } = detail;
+  const answer = (value: number) =>
+    target === null ? number(value) : value ? target : `not ${target}`;
+  return (
+    <div class="tl-prediction">
+      <Explained lines={detail.steps}>
+        Predicted{" "}
+        <strong>{target === null ? number(prediction) : `${percent(prediction)} ${target}`}</strong>
+      </Explained>
+      {actual !== null && <span>Actual: {answer(actual)}</span>}
+      <span class="tl-positive">raised +{number(detail.positive)}</span>
+      <span class="tl-negative">lowered −{number(Math.abs(detail.negative))}</span>
+    </div>
+  );
 }

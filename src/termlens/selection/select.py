@@ -8,8 +8,8 @@ import pandas as pd
 
 from termlens.core.arrays import Bools
 from termlens.core.inputs import align, check_weights
-from termlens.selection.outcome import NO, YES, as_target, check_varies, label_of, read_outcome
 from termlens.selection.fitted import FittedSelection
+from termlens.selection.outcome import NO, YES, as_target, check_varies, label_of, read_outcome
 from termlens.selection.settings import HOLDOUT, FitSettings, Method, Tuning
 from termlens.selection.study import Study
 from termlens.selection.variables import as_table

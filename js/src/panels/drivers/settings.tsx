@@ -1,0 +1,194 @@
+import { usePanel } from "../../kernel/panel";
+import { Button, Checkbox, NumberInput, Select, TextInput } from "../../ui/controls";
+import { Menu } from "../../ui/popover";
+import type { Recipe, Settings, Source } from "./types";
+
+const SOURCES: [Source, string][] = [
+  ["sentiment", "Counts of positive and negative phrases"],
+  ["categories", "Category counts"],
+  ["codes", "Codes"],
+  ["topics", "Topic scores"],
+];
+
+const WEIGHTINGS = [
+  ["binary", "Present or not"],
+  ["count", "Count"],
+  ["ternary", "0, 1 or more"],
+  ["log", "Log of count"],
+  ["tfidf", "TF-IDF"],
+] as const;
+
+const toggled = <Item,>(items: Item[], item: Item, on: boolean) =>
+  on ? [...items, item] : items.filter((each) => each !== item);
+
+const useRecipe = () => {
+  const { send } = usePanel();
+  return (changes: Partial<Recipe>) => send("set_recipe", { changes });
+};
+
+export function OutcomeFields({ outcome, outcomes, target }: Settings) {
+  const { editable, send, to } = usePanel();
+  const setTarget = (level: string) => send("set_target", { levels: level.trim() ? [level] : [] });
+  const named = (name: string) => [name, name] as const;
+  return (
+    <>
+      <Select<string | null>
+        label="Outcome"
+        value={outcome}
+        choices={[[null, "None"], ...outcomes.map(named)]}
+        disabled={!editable}
+        onChange={(column) => to("toolbar")("set_role", { role: "outcome", column })}
+      />
+      {target && (
+        <Select
+          label="Target"
+          value={target.chosen}
+          choices={target.choices.map((level) => [level, level || "The number"] as const)}
+          disabled={!editable}
+          onChange={setTarget}
+        />
+      )}
+      {target?.banded && editable && (
+        <span class="tl-band">
+          <TextInput label="Band" quiet placeholder="Band: 0 to 6" value="" onChange={setTarget} />
+        </span>
+      )}
+    </>
+  );
+}
+
+export function ModelMenu({ recipe, methods, tunings, columns, mostTerms }: Settings) {
+  const set = useRecipe();
+  const stepwise = recipe.method === "stepwise";
+  return (
+    <Menu label="Method">
+      <div class="tl-form">
+        <Select
+          label="Method"
+          value={recipe.method}
+          choices={methods}
+          onChange={(method) => set({ method })}
+        />
+        {!stepwise && (
+          <Select
+            label="Tuning"
+            value={recipe.tuning}
+            choices={tunings}
+            onChange={(tuning) => set({ tuning })}
+          />
+        )}
+        <Select<string | null>
+          label="Held-out rows"
+          value={recipe.validation}
+          choices={[
+            [null, "Chosen at random"],
+            ...columns.map((name) => [name, `Marked in ${name}`] as const),
+          ]}
+          onChange={(validation) => set({ validation })}
+        />
+        {!stepwise && recipe.tuning === "holdout" && recipe.validation === null && (
+          <NumberInput
+            label="Held out for tuning, %"
+            value={Math.round(100 * recipe.holdout)}
+            min={5}
+            max={90}
+            onChange={(share) => set({ holdout: share / 100 })}
+          />
+        )}
+        <NumberInput
+          label="Commonest terms"
+          value={recipe.max_terms}
+          min={1}
+          max={mostTerms}
+          onChange={(max_terms) => set({ max_terms })}
+        />
+        <Select<string>
+          label="Count a term as"
+          value={recipe.weighting}
+          choices={WEIGHTINGS}
+          onChange={(weighting) => set({ weighting })}
+        />
+        <p class="tl-muted tl-hint">
+          Method and tuning change the predictions. The evidence for each term stays the same.
+        </p>
+      </div>
+    </Menu>
+  );
+}
+
+export function InputsMenu({ recipe, by, columns, sources }: Settings) {
+  const set = useRecipe();
+  return (
+    <Menu label="Inputs">
+      <div class="tl-inputs">
+        <fieldset class="tl-form">
+          <legend>Select from</legend>
+          <Checkbox label="Terms" value={recipe.words} onChange={(words) => set({ words })} />
+          {SOURCES.map(([source, label]) => (
+            <Checkbox
+              key={source}
+              label={label}
+              value={recipe.predictors.includes(source)}
+              disabled={!sources[source] && !recipe.predictors.includes(source)}
+              onChange={(on) => set({ predictors: toggled(recipe.predictors, source, on) })}
+            />
+          ))}
+        </fieldset>
+        <fieldset class="tl-form">
+          <legend>Control for</legend>
+          {by && (
+            <Checkbox
+              label={by}
+              value={recipe.control_by}
+              onChange={(control_by) => set({ control_by })}
+            />
+          )}
+          <Checkbox
+            label="Document length"
+            value={recipe.length}
+            onChange={(length) => set({ length })}
+          />
+          {[...new Set([...columns, ...recipe.controls])].map((name) => (
+            <Checkbox
+              key={name}
+              label={name}
+              value={recipe.controls.includes(name)}
+              onChange={(on) => set({ controls: toggled(recipe.controls, name, on) })}
+            />
+          ))}
+        </fieldset>
+      </div>
+    </Menu>
+  );
+}
+
+const FILES = [
+  { action: "save_terms", label: "Term table", ofRows: false },
+  { action: "save_predictions", label: "Predictions", ofRows: true },
+  { action: "save_formula", label: "Formula and document-term matrix", ofRows: true },
+  { action: "save_lexicon", label: "Sentiment scores, to merge in Lexicon", ofRows: false },
+];
+
+export function SaveMenu() {
+  const { editable, send } = usePanel();
+  return (
+    <Menu label="Save">
+      {(close) => (
+        <div class="tl-list">
+          {FILES.filter(({ ofRows }) => editable || !ofRows).map(({ action, label }) => (
+            <Button
+              key={action}
+              look="quiet"
+              onClick={() => {
+                close();
+                send(action);
+              }}
+            >
+              {label}
+            </Button>
+          ))}
+        </div>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,147 @@
+import { usePanel } from "../../kernel/panel";
+import { Chart, type Figure, type Point } from "../../ui/chart";
+import { Cloud, type CloudData } from "../../ui/cloud";
+import { Bar, Button, Tabs } from "../../ui/controls";
+import { number } from "../../ui/format";
+import { Empty, Note } from "../../ui/frame";
+import { Table, type TableData } from "../../ui/table";
+import type { Candidate, Named, Options } from "./types";
+
+interface Row extends Candidate {
+  reversed: boolean;
+  together_with: string;
+}
+
+interface TermsContent {
+  figure?: Figure;
+  cloud?: CloudData;
+  table: TableData<Row>;
+  about: {
+    term: string;
+    chosen: boolean;
+    absent: string | null;
+    sentences: string[];
+    flag: string | null;
+  };
+}
+
+const PLOTS = [
+  ["ranked", "Ranked"],
+  ["volcano", "Volcano"],
+  ["forest", "Forest"],
+  ["cloud", "Cloud"],
+] as const;
+
+/** The ways in which a table row and a chart's point list a candidate's documents. */
+export function usePicking() {
+  const { send } = usePanel();
+  const pick = ({ term, kind }: Candidate) => send("pick", { term, kind });
+  return { pick, click: ({ customdata: [term, kind] }: Point<Named>) => pick({ term, kind }) };
+}
+
+export function TermsView({ view, options }: { view: TermsContent; options: Options }) {
+  const { setOptions } = usePanel<Options>();
+  const { pick, click } = usePicking();
+  const { about, cloud, figure } = view;
+  const isPicked = (row: Row) => about.chosen && row.term === about.term;
+  return (
+    <>
+      <div class="tl-evidence">
+        {figure && <Chart key={options.plot} figure={figure} label="Drivers" onClick={click} />}
+        {cloud?.words.length === 0 && <Empty>The model keeps no terms.</Empty>}
+        {cloud && cloud.words.length > 0 && (
+          <Cloud
+            data={cloud}
+            label="Cloud of coefficients"
+            describe={(word) => `coefficient ${number(word.value ?? 0)}`}
+            picked={about.chosen ? about.term : null}
+            onPick={(term) => pick({ term, kind: "term" })}
+          />
+        )}
+        <div class="tl-stack">
+          <Tabs
+            label="Plots of drivers"
+            value={options.plot}
+            choices={PLOTS}
+            onChange={(plot) => setOptions({ plot })}
+          />
+          <div class="tl-about" aria-live="polite">
+            {about.absent && <p class="tl-muted">“{about.absent}” is not among the candidates.</p>}
+            {!about.chosen && <p class="tl-muted">The strongest; click any other.</p>}
+            {about.sentences.map((sentence) => (
+              <p key={sentence}>{sentence}</p>
+            ))}
+            {about.flag && <Note>{about.flag}</Note>}
+          </div>
+          {cloud && (
+            <p class="tl-muted tl-hint">
+              Size is the coefficient: blue raises the prediction and orange lowers it. A term can
+              help to predict without being a driver.
+            </p>
+          )}
+        </div>
+      </div>
+      <Table
+        data={view.table}
+        label="Candidates"
+        search="Find a candidate"
+        onPick={pick}
+        isPicked={isPicked}
+        cells={{ term: (row) => <TermCell row={row} picked={isPicked(row)} /> }}
+      />
+    </>
+  );
+}
+
+function TermCell({ row, picked }: { row: Row; picked: boolean }) {
+  return (
+    <button type="button" aria-pressed={picked}>
+      {row.term}
+      {row.together_with && <span class="tl-muted"> (with {row.together_with})</span>}
+      {row.reversed && <span title="The raw figures point the other way"> ⇅</span>}
+    </button>
+  );
+}
+
+interface PredictionsContent {
+  figure: Figure | null;
+  table: TableData<Candidate>;
+  chosen: string | null;
+  order: string | null;
+}
+
+const ORDERS = [
+  ["highest", "Highest prediction"],
+  ["lowest", "Lowest prediction"],
+  ["missed", "Largest miss"],
+];
+
+export function PredictionsView({ view }: { view: PredictionsContent }) {
+  const { send } = usePanel();
+  const { pick, click } = usePicking();
+  return (
+    <>
+      <Bar>
+        <span class="tl-muted">Read documents by</span>
+        {ORDERS.map(([order, label]) => (
+          <Button
+            key={order}
+            pressed={order === view.order}
+            onClick={() => send("order_documents", { order })}
+          >
+            {label}
+          </Button>
+        ))}
+      </Bar>
+      {view.figure && <Chart figure={view.figure} label="Contributions" onClick={click} />}
+      <Table
+        data={view.table}
+        label="Contributions"
+        search="Find a term"
+        empty="The model keeps no terms, so no word moves a prediction."
+        onPick={pick}
+        isPicked={(row) => row.term === view.chosen}
+      />
+    </>
+  );
+}

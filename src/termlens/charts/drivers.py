@@ -1,0 +1,242 @@
+"""Charts of a selection's table of terms. Each point carries its term and its kind."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.charts.figure import (
+    ACCENT,
+    DIVERGING,
+    NEGATIVE,
+    NEUTRAL,
+    POSITIVE,
+    figure,
+    label,
+    labels,
+)
+from termlens.core.arrays import Floats
+from termlens.core.evidence import SIGNIFICANCE
+from termlens.selection.model import DriverModel, odds
+from termlens.selection.narrative import number
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+ROWS = 15
+ROW_HEIGHT = 18
+HEIGHT = 60 + ROWS * ROW_HEIGHT
+NAME_WIDTH = 24
+MOST_POINTS = 1000
+MOST_NAMED = 14
+FADED = 0.4
+LOGWORTH = "Logworth (−log₁₀ p)"
+DASHED = {"color": NEUTRAL, "width": 1, "dash": "dash"}
+
+
+def ranked_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = None) -> "Figure":
+    """The strongest candidates as bars of logworth, coloured by odds ratio or effect."""
+    top = terms.head(ROWS)
+    reach = float(top["effect"].abs().quantile(0.7)) or 1.0
+    bars = _points(top, model) | {
+        "type": "bar",
+        "orientation": "h",
+        "x": top["logworth"].tolist(),
+        "y": list(range(len(top))),
+        "text": [_size(effect, model) for effect in top["effect"]],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "marker": {
+            "color": top["effect"].tolist(),
+            "colorscale": DIVERGING,
+            "cmin": -reach,
+            "cmax": reach,
+            "opacity": _opacities(top),
+        },
+    }
+    size = "odds ratio" if model.target is not None else "effect"
+    across = {"title": {"text": f"{LOGWORTH}, labelled with the {size}"}, "fixedrange": True}
+    across["range"] = [0, 1.15 * max(top["logworth"].max(), 1)]
+    return figure([bars], xaxis=across, **_by_row(top, chosen))
+
+
+def forest_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = None) -> "Figure":
+    """The strongest candidates' effects with their 95% intervals."""
+    top = terms.head(ROWS)
+    effect, low, high = (_shown(top[name], model) for name in ("effect", "low", "high"))
+    points = _points(top, model) | {
+        "type": "scatter",
+        "mode": "markers",
+        "x": effect.tolist(),
+        "y": list(range(len(top))),
+        "marker": {"color": _colours(top["effect"]), "size": 9, "opacity": _opacities(top)},
+        "error_x": {
+            "array": (high - effect).tolist(),
+            "arrayminus": (effect - low).tolist(),
+            "color": NEUTRAL,
+            "thickness": 1.5,
+            "width": 0,
+        },
+    }
+    layout = _by_row(top, chosen)
+    layout["shapes"].append(_no_effect(model))
+    return figure([points], xaxis=_effect_axis(model, ", with 95% interval"), **layout)
+
+
+def volcano_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = None) -> "Figure":
+    """Evidence against size, for the strongest candidates."""
+    top = terms.head(MOST_POINTS)
+    drivers = (top["q_value"] < SIGNIFICANCE).to_numpy()
+    picked = np.arange(len(top)) == chosen
+    names = np.where(_legible(top, drivers) | picked, labels(top["term"], NAME_WIDTH), "")
+    points = _points(top, model) | {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": _rounded(_shown(top["effect"], model)),
+        "y": _rounded(top["logworth"].to_numpy()),
+        "text": names.tolist(),
+        "textposition": "top center",
+        "cliponaxis": False,
+        "marker": {
+            "color": np.select(
+                [picked, drivers], [ACCENT, _colours(top["effect"])], NEUTRAL
+            ).tolist(),
+            "size": np.select([picked, drivers], [12, 8], 5).tolist(),
+            "opacity": np.where(drivers | picked, 0.9, FADED).tolist(),
+            "line": {"width": 0},
+        },
+    }
+    cut = _threshold(terms)
+    return figure(
+        [points],
+        height=HEIGHT,
+        xaxis=_effect_axis(model),
+        yaxis={"title": {"text": LOGWORTH}, "rangemode": "tozero"},
+        shapes=[_no_effect(model), _across(cut, f"q &lt; {SIGNIFICANCE} above")],
+        uirevision=label(model.subject),
+    )
+
+
+def contributions_chart(contributions: pd.DataFrame, model: DriverModel) -> "Figure":
+    """The candidates that move predictions most, over all documents."""
+    top = contributions.head(10)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": (top["share"] * np.sign(top["coefficient"])).tolist(),
+        "y": list(range(len(top))),
+        "marker": {"color": _colours(top["coefficient"])},
+        "customdata": top[["term", "kind"]].to_numpy().tolist(),
+        "hovertext": [
+            f"{label(term)}: {share:.1%} of all contributions"
+            for term, share in zip(top["term"], top["share"], strict=True)
+        ],
+        "hoverinfo": "text",
+    }
+    title = f"Share of all contributions: lowers or raises {label(model.subject, 40)}"
+    across = {"title": {"text": title}, "tickformat": "+.1~%", "fixedrange": True}
+    return figure([bars], height=_height(top), xaxis=across, yaxis=_names(top))
+
+
+def _points(terms: pd.DataFrame, model: DriverModel) -> dict[str, Any]:
+    size = "Odds ratio" if model.target is not None else "Effect"
+    sizes = (_shown(terms[name], model) for name in ("effect", "low", "high"))
+    rows = zip(terms["term"], terms["documents"], terms["q_value"], *sizes, strict=True)
+    return {
+        "customdata": terms[["term", "kind"]].to_numpy().tolist(),
+        "hoverinfo": "text",
+        "hovertext": [
+            f"{label(term, 60)}: {documents:,} documents<br>"
+            f"{size} {number(effect)} ({number(low)} to {number(high)}), q = {q:.2g}"
+            for term, documents, q, effect, low, high in rows
+        ],
+    }
+
+
+def _by_row(top: pd.DataFrame, chosen: int | None) -> dict[str, Any]:
+    """A row for each term, a band behind the chosen one, and a line under the last driver."""
+    drivers = int((top["q_value"] < SIGNIFICANCE).sum())
+    shapes = []
+    if drivers < len(top):
+        shapes.append(_across(drivers - 0.5, f"q ≥ {SIGNIFICANCE} below: could be chance", "top"))
+    if chosen is not None and chosen < len(top):
+        band = {"type": "rect", "fillcolor": ACCENT, "opacity": 0.15, "line": {"width": 0}}
+        rows = {"xref": "paper", "x0": 0, "x1": 1, "y0": chosen - 0.5, "y1": chosen + 0.5}
+        shapes.append(band | rows | {"layer": "below"})
+    return {"height": _height(top), "yaxis": _names(top), "shapes": shapes}
+
+
+def _height(top: pd.DataFrame) -> int:
+    return HEIGHT - ROW_HEIGHT * (ROWS - max(len(top), 3))
+
+
+def _names(top: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "tickvals": list(range(len(top))),
+        "ticktext": labels(top["term"], NAME_WIDTH),
+        "ticklabelstandoff": 4,
+        "range": [len(top) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+
+
+def _across(y: float, text: str, anchor: str = "bottom") -> dict[str, Any]:
+    words = {"text": text, "textposition": "end", "yanchor": anchor, "font": {"size": 11}}
+    ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
+    return {"type": "line", "line": DASHED, "label": words, **ends}
+
+
+def _no_effect(model: DriverModel) -> dict[str, Any]:
+    x = 0 if model.target is None else 1
+    ends = {"yref": "paper", "y0": 0, "y1": 1, "x0": x, "x1": x}
+    return {"type": "line", "line": {"color": NEUTRAL, "width": 1}, "layer": "below", **ends}
+
+
+def _effect_axis(model: DriverModel, more: str = "") -> dict[str, Any]:
+    if model.target is None:
+        return {"title": {"text": f"Effect on {label(model.outcome, 30)}{more}"}}
+    ticks = [0.0001, 0.001, 0.01, 0.1, 0.2, 0.5, 1, 2, 5, 10, 100, 1000, 10_000]
+    return {"title": {"text": f"Odds ratio{more}"}, "type": "log", "tickvals": ticks}
+
+
+def _threshold(terms: pd.DataFrame) -> float:
+    """The logworth that parts the drivers from the rest."""
+    drivers = terms["q_value"] < SIGNIFICANCE
+    cut = -np.log10(SIGNIFICANCE * max(drivers.sum(), 1) / len(terms))
+    return float(min(cut, terms["logworth"][drivers].to_numpy().min(initial=np.inf)))
+
+
+def _legible(top: pd.DataFrame, drivers: Any) -> Any:
+    """Which drivers to name: the strongest of those that are not close to one already named."""
+    places = top[["effect", "logworth"]].to_numpy()
+    room = np.ptp(places, axis=0) * [0.16, 0.06]
+    named: list[int] = []
+    for at in np.flatnonzero(drivers).tolist():
+        if len(named) < MOST_NAMED and not (abs(places[named] - places[at]) <= room).all(1).any():
+            named.append(at)
+    return np.isin(np.arange(len(top)), named)
+
+
+def _shown(effects: "pd.Series[float]", model: DriverModel) -> Floats:
+    values: Floats = effects.to_numpy()
+    return values if model.target is None else odds(values)
+
+
+def _size(effect: float, model: DriverModel) -> str:
+    if model.target is None:
+        return "+" * (effect > 0) + number(effect)
+    return f"×{number(float(odds(np.array(effect))))}"
+
+
+def _rounded(values: Floats) -> list[float]:
+    return [float(f"{value:.4g}") for value in values]
+
+
+def _colours(values: "pd.Series[float]") -> Any:
+    return np.where(values > 0, POSITIVE, NEGATIVE).tolist()
+
+
+def _opacities(top: pd.DataFrame) -> Any:
+    return np.where(top["q_value"] < SIGNIFICANCE, 1.0, FADED).tolist()
