@@ -31,6 +31,9 @@ interface Kernel {
   isDisposed: boolean;
 }
 
+/** Jupyter's server drops the connection on a message over 10 MB. */
+const PIECE_BYTES = 4_000_000;
+
 export class CancelledError extends Error {}
 
 export function saveFile(name: string, data: BlobPart) {
@@ -90,11 +93,12 @@ export class Link {
     const upload = data instanceof ArrayBuffer;
     return new Promise((resolve, reject) => {
       this.waiting.set(id, { resolve, reject, onProgress });
-      this.model.send(
-        { id, action, arguments: upload ? rest : args },
-        undefined,
-        upload ? [data] : [],
-      );
+      if (!upload) return this.model.send({ id, action, arguments: args });
+      for (let start = 0, more = true; more; start += PIECE_BYTES) {
+        more = start + PIECE_BYTES < data.byteLength;
+        const piece = data.slice(start, start + PIECE_BYTES);
+        this.model.send({ id, action, arguments: rest, start, more }, undefined, [piece]);
+      }
     });
   }
 

@@ -52,9 +52,33 @@ def action(method: Any = None, /, *, edits: bool = False, slow: bool = False) ->
 
 
 class Request(msgspec.Struct, forbid_unknown_fields=True):
+    """A large upload repeats its request for each piece, whose first byte is number ``start``."""
+
     id: str
     action: str
     arguments: dict[str, Any] = {}
+    start: int = 0
+    more: bool = False
+
+
+class Pieces:
+    """The part of a panel's latest upload that has arrived."""
+
+    def __init__(self) -> None:
+        self._id, self._data = "", bytearray()
+
+    def gather(self, request: Request, piece: Any) -> bytearray | None:
+        """The whole file, once its last piece is here."""
+        data, self._data = self._data if request.start else bytearray(), bytearray()
+        if request.start + memoryview(piece).nbytes > MAX_UPLOAD_BYTES:
+            raise ValueError(f"The file is over the limit of {MAX_UPLOAD_BYTES // 10**6} MB.")
+        if request.start and (request.id, request.start) != (self._id, len(data)):
+            raise ValueError("Part of the file did not arrive. Upload it again.")
+        data.extend(piece)
+        if not request.more:
+            return data
+        self._id, self._data = request.id, data
+        return None
 
 
 @cache
@@ -71,8 +95,6 @@ def bind(method: Any, request: Request, buffers: list[Any]) -> dict[str, Any]:
     """A request's checked arguments. An uploaded file arrives as the argument ``data``."""
     arguments = dict(request.arguments)
     if buffers:
-        if memoryview(buffers[0]).nbytes > MAX_UPLOAD_BYTES:
-            raise ValueError(f"The file is over the limit of {MAX_UPLOAD_BYTES // 10**6} MB.")
         arguments["data"] = bytes(buffers[0])
     return msgspec.structs.asdict(msgspec.convert(arguments, _signature(method.__func__)))
 

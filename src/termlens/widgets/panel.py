@@ -13,7 +13,16 @@ import traitlets
 
 from termlens.core.progress import Cancelled, listening
 from termlens.widgets.assets import KernelOwned, read_static, shared_assets
-from termlens.widgets.messages import Action, Download, Request, action, bind, explain, plain
+from termlens.widgets.messages import (
+    Action,
+    Download,
+    Pieces,
+    Request,
+    action,
+    bind,
+    explain,
+    plain,
+)
 from termlens.widgets.tables import Paging, Tables
 from termlens.workspace.filters import Lens
 from termlens.workspace.results import Reads, Snapshot
@@ -57,6 +66,7 @@ class Panel(KernelOwned, Generic[Options]):
         self._watched = False
         self._drawings = 0  # counts requests to draw, so that only the latest is shown
         self._cancels = 0
+        self._pieces = Pieces()
         self._guard = threading.RLock()
         self._esm = read_static("loader.js").decode()
         super().__init__(kind=self.name, assets=shared_assets(), editable=workspace.editable)
@@ -239,10 +249,21 @@ class Panel(KernelOwned, Generic[Options]):
             self.send({"id": request.id, "error": f"There is no action {request.action!r:.80}."})
         elif kind.edits and not self.workspace.editable:
             self.send({"id": request.id, "error": "This explorer is read-only."})
+        elif buffers and not (buffers := self._uploaded(request, buffers[0])):
+            return
         elif kind.slow:
             self.workspace.worker.submit(object(), lambda: self._answer(request, buffers))
         else:
             self._answer(request, buffers)
+
+    def _uploaded(self, request: Request, piece: Any) -> list[Any]:
+        """The request's file; nothing while more is to come, or if it has been refused."""
+        try:
+            whole = self._pieces.gather(request, piece)
+        except ValueError as error:
+            self.send({"id": request.id, "error": str(error)})
+            return []
+        return [] if whole is None else [whole]
 
     def _answer(self, request: Request, buffers: list[Any]) -> None:
         def tell(message: str, fraction: float | None) -> None:

@@ -49,6 +49,8 @@ class Table:
         if not pd.api.types.is_hashable(name):
             raise TypeError(f"{argument} is a {type(name).__name__}; give the name of a column.")
         if str(name) not in self.columns:
+            if (spelled := same_name(str(name), self.columns)) is not None:
+                return spelled
             close = difflib.get_close_matches(str(name)[:200], self.columns, 1)
             listed = ", ".join(map(repr, self.columns[:20]))
             raise ValueError(
@@ -103,6 +105,12 @@ class Table:
         return (
             "text" if varied and _wordiness(sample) > 2 * len(filled) / len(sample) else "category"
         )
+
+
+def same_name(name: str, columns: Iterable[str]) -> str | None:
+    """The column of that name, or the only one that differs in case or surrounding spaces."""
+    alike = [each for each in columns if each.strip().casefold() == name.strip().casefold()]
+    return name if name in alike else alike[0] if len(alike) == 1 else None
 
 
 def as_frame(df: Any) -> pd.DataFrame:
