@@ -79,7 +79,7 @@ def _degree_words(hits: Hits) -> None:
     """In "super slow" and "awfully nice", the first word only strengthens the second."""
     words = hits.cued("degree mild_degree")
     words = words[hits.joined[words + 1] & ~hits.own[words] & (hits.at[words] == hits.end[words])]
-    words = words[hits.scored[words] & hits.scored[words + 1]]
+    words = words[np.isin(hits.kind[words], (SENTIMENT, LATENT)) & hits.scored[words + 1]]
     mild = hits.text.has("mild_degree", hits.at[words])
     words = words[mild | (np.abs(hits.base[words + 1]) >= CLEAR_SCORE)]
     mild = hits.text.has("mild_degree", hits.at[words])

@@ -40,16 +40,16 @@ def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
     added = strings(term for term in terms if term not in numbers)
     rows = np.array([numbers.get(term, -1) for term in terms], np.intp)
     rows[rows < 0] = len(numbers) + np.arange(len(added))
-    kind, value, own, size = (
-        np.pad(column, (0, len(added))) for column in (base.kind, base.value, base.own, base.size)
-    )
+    more = (0, len(added))
+    kind, value = np.pad(base.kind, more), np.pad(base.value, more)
+    own, size = np.pad(base.own, more), np.pad(base.size, more)
     kind[[numbers[term] for term in lexicon.removed]] = REMOVED
     kind[rows], value[rows], own[rows], size[rows] = kinds, values, True, 0
     direction = np.append(base.direction, _values_of(added, wordlists.directions()))
     direction[rows[(kinds != SENTIMENT) | (values == 0)]] = 0
     layers = base.layers
     if len(added):
-        layers = (Layer(forms_of(added, language, context), len(numbers), False), *layers)
+        layers = (Layer(forms_of(added, language, context), len(numbers), with_cues=False), *layers)
     terms = pa.concat_arrays([base.terms, added])
     return replace(
         base,
@@ -74,7 +74,7 @@ def _compile_base(name: str | None, language: str, context: bool) -> tuple[Entri
     scores = ((kind == SENTIMENT) & (value != 0)) | (kind == LATENT)
     direction = _values_of(terms, wordlists.directions()) * scores
     size = _values_of(terms, wordlists.sizes() if name == "general" else {}) * (value != 0)
-    layer = Layer(forms_of(terms, language, context), 0, english)
+    layer = Layer(forms_of(terms, language, context), 0, with_cues=english)
     own = np.zeros(len(terms), bool)
     entries = Entries(terms, kind, value, own, direction, size, (layer,), name, context)
     return entries, {term: number for number, term in enumerate(listed)}
@@ -98,7 +98,9 @@ def _values_of(terms: pa.Array, values: dict[str, float]) -> Floats:
 
 def _latent_terms(name: str | None) -> dict[str, float]:
     cues = wordlists.cue_lists()
-    latent = dict.fromkeys(cues["too"], TOO_SCORE) if name else {}
+    latent = (
+        dict.fromkeys(cues["degree"], 0.0) | dict.fromkeys(cues["too"], TOO_SCORE) if name else {}
+    )
     if name == "general":
         latent |= wordlists.directions() | wordlists.sizes()
     if name == "finance":

@@ -1,5 +1,6 @@
 """Find and score the phrases of a corpus, redoing only the sentences that an edit touches."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
@@ -52,7 +53,7 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
     return found
 
 
-def _score(corpus: Corpus, entries: Entries, passages: list[slice] | list[Ints]) -> Phrases:
+def _score(corpus: Corpus, entries: Entries, passages: Sequence[slice | Ints]) -> Phrases:
     of_spelling = spellings_of(corpus).entries_of(entries)
 
     def score(tokens: slice | Ints) -> Phrases:

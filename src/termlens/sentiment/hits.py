@@ -53,6 +53,10 @@ class Hits:
         if rule.weight != 1:
             self.weight[which] *= rule.weight
 
+    def silence(self, which: Ints) -> None:
+        """Leave some hits unscored, unless they are the user's."""
+        self.scored[which[~self.own[which]]] = False
+
     def positive(self, which: Ints) -> Bools:
         """Whether some hits are positive as the rules so far have left them."""
         return self.base[which] * self.factor[which] > 0
@@ -102,7 +106,8 @@ class Hits:
 
     def scores(self, which: Ints) -> Floats:
         unlimited = self.base[which] * self.intensity[which] * self.factor[which]
-        return unlimited.clip(-MAX_SCORE, MAX_SCORE)
+        scores: Floats = unlimited.clip(-MAX_SCORE, MAX_SCORE) + 0.0  # never -0.0
+        return scores
 
     def phrases(self) -> Phrases:
         keep = np.flatnonzero(self.scored)
@@ -111,7 +116,9 @@ class Hits:
         last[:-1] = np.minimum(last[:-1], at[1:] - 1)
         first[1:] = np.maximum(first[1:], last[:-1] + 1)
         return Phrases(
-            *map(self.text.in_corpus, (at, first, last)),
+            at=self.text.in_corpus(at),
+            first=self.text.in_corpus(first),
+            last=self.text.in_corpus(last),
             entry=self.entry[keep].astype(np.int32),
             base=self.base[keep],
             intensity=self.intensity[keep],

@@ -80,7 +80,7 @@ def _rescored(found: Found, which: Ints, nearness: Floats, added: Ints) -> Phras
     kind, kinds = pd.factorize(rules)
     factor = np.array([rule_factor(flags) for flags in kinds.tolist()])[kind]
     weight = np.array([rule_weight(flags) for flags in kinds.tolist()])[kind]
-    score = (phrases.base * phrases.intensity * factor).clip(-MAX_SCORE, MAX_SCORE)
+    score = (phrases.base * phrases.intensity * factor).clip(-MAX_SCORE, MAX_SCORE) + 0.0
     weight *= nearness * strength(score)
     return replace(phrases, rules=rules | np.uint64(STRENGTH_FLAG), score=score, weight=weight)
 

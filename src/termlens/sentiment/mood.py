@@ -30,7 +30,7 @@ def _following(hits: Hits, cues: Ints, reach: int = REACH) -> Ints:
 def _praise(hits: Hits, which: Ints) -> Ints:
     """Those of some hits that are positive, and that no rule here has dealt with."""
     done = Rule.WISH.bit | Rule.CONDITION.bit | Rule.UNSURPASSED.bit
-    return which[hits.positive(which) & (hits.rules[which] & done == 0)]
+    return which.compress(hits.positive(which) & (hits.rules[which] & done == 0))
 
 
 def _wishes(hits: Hits) -> None:
@@ -46,8 +46,14 @@ def _wishes(hits: Hits) -> None:
         | (text.sentences.hold(ifs, woulds) & text.after("be", woulds))
     ]
     modals = modals[text.after("comparative", modals) | text.after("comparative", modals + 1)]
-    wishes = np.concatenate([text.find("wish"), woulds - 1, modals])
-    hits.apply(Rule.WISH, _praise(hits, _following(hits, wishes)))
+    wishes = np.concatenate([text.find("wish"), woulds, modals])
+    hoped = _following(hits, text.find("hope"))
+    wished = [
+        _following(hits, wishes),
+        hits.between(woulds, woulds),  # an expression such as "would buy again"
+        hoped[text.has("comparative", hits.at[hoped])],
+    ]
+    hits.apply(Rule.WISH, _praise(hits, np.concatenate(wished)))
     # In "a warmer welcome would have been nice", the subject was missing too.
     missed = text.find("would_have")
     hits.apply(Rule.WISH, _praise(hits, hits.between(text.clauses.start(missed), missed)))

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints, ranges
+from termlens.core.arrays import Bools, Ints, Scalar, ranges
 from termlens.sentiment.entries import Entries
 from termlens.sentiment.spellings import spellings_of
 from termlens.sentiment.wordlists import cue_bits
@@ -31,13 +31,11 @@ class Passage:
         self._corpus = corpus
         self._listed: dict[str, tuple[Ints, NDArray[np.uint64]]] = {}
         self.ids = _padded(corpus.ids[tokens], len(corpus.fold), np.intp)
-        self.marks: NDArray[np.uint8] = _padded(
-            corpus.marks[tokens], CLAUSE | SENTENCE | END, np.uint8
-        )
+        self.marks = _padded(corpus.marks[tokens], CLAUSE | SENTENCE | END, np.uint8)
 
     def in_corpus(self, positions: Ints) -> Ints:
         if isinstance(self._tokens, slice):
-            return (positions + (self._tokens.start - PAD)).astype(np.int32)
+            return (positions + int(self._tokens.start - PAD)).astype(np.int32)
         return self._tokens[positions - PAD].astype(np.int32)
 
     @cached_property
@@ -51,7 +49,7 @@ class Passage:
     @cached_property
     def cues(self) -> NDArray[np.uint64]:
         """The flags of the cue lists that have each token, alone or as part of an expression."""
-        cues: NDArray[np.uint64] = self.spellings.cues.take(self.ids)
+        cues = self.spellings.cues.take(self.ids)
         flags = self.entries.layers[-1].cues.take(self.matches[-1].which)
         cued = np.flatnonzero(flags != 0)
         found = self.matches[-1].take(cued)
@@ -64,8 +62,8 @@ class Passage:
         """The positions of the words of some cue lists, which must be of one family."""
         family = _family(lists)
         if family not in self._listed:
-            positions = np.flatnonzero(self.cues & cue_bits(family) != 0)
-            self._listed[family] = positions, self.cues.take(positions)
+            found = np.flatnonzero(self.cues & cue_bits(family) != 0)
+            self._listed[family] = found, self.cues.take(found)
         positions, cues = self._listed[family]
         return positions.take(np.flatnonzero(cues & cue_bits(lists) != 0))
 
@@ -145,7 +143,7 @@ def _family(lists: str) -> str:
     return next(family for family in FAMILIES if set(lists.split()) <= set(family.split()))
 
 
-def _padded(values: Ints, blank: int, dtype: type) -> Ints:
-    padded: Ints = np.full(len(values) + 2 * PAD, blank, dtype)
+def _padded(values: Ints, blank: int, dtype: type[Scalar]) -> NDArray[Scalar]:
+    padded = np.full(len(values) + 2 * PAD, blank, dtype)
     padded[PAD:-PAD] = values
     return padded

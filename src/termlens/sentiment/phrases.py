@@ -78,7 +78,7 @@ def arithmetic(term: str, base: float, intensity: float, flags: int, weight: flo
     steps = [(factor, label) for factor, label in steps if factor != 1]
     text = f"{term} {base:+.4g}" + (f" ({notes})" if notes else "")
     text += "".join(f" × {factor:.3g} ({label})" for factor, label in steps)
-    score = base * intensity * rule_factor(flags)
+    score = base * intensity * rule_factor(flags) + 0.0
     if steps:
         text += f" = {score:+.3g}"
     if abs(score) > MAX_SCORE:

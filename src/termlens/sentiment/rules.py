@@ -54,7 +54,7 @@ class Rule(Enum):
     BEFORE_CONTRAST = "before a contrast", 1.0, 0.35
     OVERRULED = "overruled by a contrast", 0.4, 1.0
     AFTER_CONTRAST = "after a contrast", 1.0, 1.3
-    CONCESSION = "concession", 1.0, 0.4
+    CONCESSION = "concession", 1.0, 0.3
     FAULT = "fault", 1.0, 1.2
     ELSEWHERE = "said in another clause", 0.4, 1.0
     OUTDONE = "other side of a comparison", -0.7, 1.0

@@ -20,9 +20,12 @@ from termlens.sentiment.mentions import Feature, check_feature, find_mentions
 from termlens.sentiment.phrases import Phrases, arithmetic
 from termlens.sentiment.rules import rule_factor, rule_names
 from termlens.text.corpus import Corpus, Texts, as_corpus
+from termlens.text.detection import detect_language
+from termlens.text.languages import LANGUAGES
 from termlens.text.matching import Matches
 
 RULES = ("basic", "context")
+DETECTION_TOKENS = 50_000  # about how many words are read to tell the language
 
 
 def score_sentiment(
@@ -48,15 +51,24 @@ def score_sentiment(
             "Lexicon.read(path) or Lexicon(sentiment={'good': 60})."
         )
     corpus = as_corpus(texts)
-    if lexicon is None:
-        if corpus.language != "en":
-            raise ValueError(
-                f"lexicon is None, but the texts are in language {corpus.language!r} and the "
-                "built-in lexicons are English. Pass a Lexicon for that language."
-            )
-        lexicon = Lexicon.builtin("general")
+    lexicon = _default_lexicon(corpus) if lexicon is None else lexicon
     found = find_phrases(corpus, lexicon, context=rules == "context")
     return SentimentScores(corpus, lexicon, found, aggregate, terms)
+
+
+def _default_lexicon(corpus: Corpus) -> Lexicon:
+    language = corpus.language
+    if language == "en":
+        step = len(corpus.ids) // DETECTION_TOKENS + 1
+        detected = detect_language(corpus.take(np.arange(0, len(corpus), step)))
+        language = detected if detected in LANGUAGES else "en"
+    if language != "en":
+        raise ValueError(
+            f"lexicon is None, but the texts are in language {language!r} and the built-in "
+            f"lexicons are English. Pass Corpus(texts, {language!r}) and a Lexicon of your own, "
+            "or lexicon=Lexicon.builtin() to score them as English all the same."
+        )
+    return Lexicon.builtin("general")
 
 
 class SentimentScores:

@@ -9,8 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints, Scalar
 from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.entries import REMOVED, Entries
 from termlens.sentiment.forms import Forms, Layer, cue_forms, index_in, strings
@@ -61,16 +62,16 @@ class Spellings:
         cues, flags = cue_forms()
         flags = flags[index_in(self.words, cues)]
         flags[corpus.kinds != WORD] |= cue_bits("function")
-        self.cues = self.spread(flags * np.uint64(self.english), 0)
+        self.cues: NDArray[np.uint64] = self.spread(flags * np.uint64(self.english), 0)
         cues, flags = cue_forms("neighbours")
-        self.neighbours = self.spread(
+        self.neighbours: NDArray[np.uint64] = self.spread(
             flags[index_in(self.words, cues)] * np.uint64(self.english), 0
         )
         self._readings: WeakKeyDictionary[Layer, Reading] = WeakKeyDictionary()
 
-    def spread(self, by_word: Ints, blank: int) -> Ints:
+    def spread(self, by_word: NDArray[Scalar], blank: int) -> NDArray[Scalar]:
         """Values for each word as values for each spelling."""
-        return np.append(by_word[self._fold], by_word.dtype.type(blank))
+        return np.append(by_word[self._fold], np.array([blank], by_word.dtype))
 
     def read(self, layer: Layer) -> Reading:
         if layer not in self._readings:

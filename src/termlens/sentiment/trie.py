@@ -55,7 +55,9 @@ class Trie:
 
     def number(self, words: pa.Array) -> NDArray[np.uint32]:
         """Folded words as ``find`` wants them: 0 for one that is in no expression."""
-        return (pc.index_in(words, self.words).fill_null(-1).to_numpy() + 1).astype(np.uint32)
+        return np.asarray(pc.index_in(words, self.words).fill_null(-1)).astype(
+            np.uint32
+        ) + np.uint32(1)
 
     def find(self, words: Ints, marks: NDArray[np.uint8]) -> Matches:
         """Every match that spans no punctuation. The last token must have a mark."""
