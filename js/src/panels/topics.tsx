@@ -1,5 +1,174 @@
 import type { PanelProps } from "../kernel/panel";
+import { Bar, Button, Checkbox, NumberInput, Tabs } from "../ui/controls";
+import { count, plural } from "../ui/format";
+import { Empty, Note } from "../ui/frame";
+import { Menu } from "../ui/popover";
+import { Cards, type CardsContent } from "./topics/cards";
+import { Clusters, type ClustersContent, Scree, type ScreeContent } from "./topics/clusters";
+import { type MapContent, ScoreMap } from "./topics/map";
+import { Network, type NetworkContent } from "./topics/network";
+import type { Options } from "./topics/options";
+import "./topics/topics.css";
 
-export function Topics(_: PanelProps) {
-  return null;
+interface Method {
+  center: boolean;
+  scale: boolean;
+  rotate: boolean;
+  balance: boolean;
+}
+
+interface Content {
+  settings: Method & { n: number };
+  k: number;
+  saved: boolean;
+  limits: { topics: number; clusters: number };
+  problem?: string;
+  notes?: string[];
+  kept?: { documents: number; ofSelection: boolean } | null;
+  lost?: string[];
+  documents: number;
+  listed: number;
+  selected: number;
+  weighted: boolean;
+  cards?: CardsContent;
+  map?: MapContent;
+  clusters?: ClustersContent;
+  network?: NetworkContent;
+  scree?: ScreeContent;
+}
+
+type Props = PanelProps<Content, Options>;
+
+const VIEWS = [
+  ["cards", "Cards"],
+  ["map", "Map"],
+  ["clusters", "Clusters"],
+  ["network", "Word network"],
+  ["scree", "Scree"],
+] as const;
+
+const METHOD = [
+  ["balance", "Discount length, boilerplate and rare words"],
+  ["rotate", "Rotate dimensions into topics (varimax)"],
+  ["center", "Centre each term"],
+  ["scale", "Scale each term to the same spread"],
+] as const;
+
+export function Topics({ panel, content }: Props) {
+  const { options, settings, limits } = content;
+  if (!settings) return null;
+  return (
+    <>
+      <Bar>
+        <Tabs
+          label="Views of the topics"
+          value={options.view}
+          choices={VIEWS}
+          onChange={(view) => panel.setOptions({ view })}
+        />
+        <span class="tl-spacer" />
+        <NumberInput
+          label="Topics"
+          value={settings.n}
+          min={1}
+          max={limits.topics}
+          disabled={!panel.editable}
+          onChange={(n) => panel.send("set_topics", { n })}
+        />
+        {panel.editable && <Settings panel={panel} content={content} />}
+        {panel.editable && <Use panel={panel} content={content} />}
+      </Bar>
+      {content.problem ? <Empty>{content.problem}</Empty> : <Notes {...{ panel, content }} />}
+      {content.cards && <Cards {...content.cards} />}
+      {content.map && <ScoreMap {...content.map} options={options} />}
+      {content.clusters && (
+        <Clusters {...content.clusters} options={options} k={content.k} most={limits.clusters} />
+      )}
+      {content.network && <Network {...content.network} options={options} />}
+      {content.scree && <Scree {...content.scree} />}
+    </>
+  );
+}
+
+function Settings({ panel, content }: Props) {
+  const { n: _, ...method } = content.settings;
+  return (
+    <Menu label="Method">
+      <div class="tl-form">
+        {METHOD.map(([key, label]) => (
+          <Checkbox
+            key={key}
+            label={label}
+            value={method[key]}
+            onChange={(value) => panel.send("set_method", { ...method, [key]: value })}
+          />
+        ))}
+      </div>
+    </Menu>
+  );
+}
+
+function Use({ panel, content }: Props) {
+  const { saved, selected, documents } = content;
+  const narrowed = selected > 0 && selected < documents;
+  const chosen = narrowed ? `the ${plural(selected, "selected document")}` : "a selection";
+  const save = async () => {
+    if ((await panel.send("save_columns", { saved: !saved })) === undefined || saved) return;
+    panel.notify("Topic scores and clusters are now columns, in filters, Drivers and exports.");
+  };
+  const code = async () => {
+    const name = await panel.to("codes")<string>("code_from_selection");
+    if (name) panel.notify(`Drafted the code “${name}”. Review it under Codes.`);
+  };
+  const choices = [
+    [saved ? "Remove the topic and cluster columns" : "Save as columns", true, save],
+    [`Find topics within ${chosen}`, narrowed, () => panel.send("fit_on_selection")],
+    [`Make a code from ${chosen}`, narrowed, code],
+  ] as const;
+  return (
+    <Menu label="Use" disabled={!!content.problem}>
+      {(close) => (
+        <div class="tl-list">
+          {choices.map(([label, enabled, act]) => (
+            <Button key={label} look="quiet" disabled={!enabled} onClick={() => [close(), act()]}>
+              {label}
+            </Button>
+          ))}
+        </div>
+      )}
+    </Menu>
+  );
+}
+
+function Notes({ panel, content }: Props) {
+  const { kept, listed, documents } = content;
+  return (
+    <>
+      {content.notes?.map((note) => (
+        <Note key={note}>{note}</Note>
+      ))}
+      {kept && (
+        <Note>
+          These topics were found {kept.ofSelection ? "in a selection of" : "earlier, in"}{" "}
+          {plural(kept.documents, "document")}, and stay as they are when the data or the terms
+          change. {panel.editable && <Button onClick={() => panel.send("refit")}>Refit</Button>}
+        </Note>
+      )}
+      {content.lost?.map((name) => (
+        <Note key={name}>
+          No topic now matches the one named “{name}”, so the name is not in use.{" "}
+          {panel.editable && (
+            <Button onClick={() => panel.send("forget_name", { name })}>Forget it</Button>
+          )}
+        </Note>
+      ))}
+      {(listed < documents || content.weighted) && (
+        <p class="tl-muted">
+          {listed < documents &&
+            `Counts are of the ${count(listed)} documents that pass the filters. `}
+          {content.weighted && "Shares and means are weighted."}
+        </p>
+      )}
+    </>
+  );
 }

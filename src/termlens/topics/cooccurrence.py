@@ -113,7 +113,7 @@ def documents_with(counts: TermCounts, rows: Bools | None = None) -> Ints:
     return np.bincount(counts.matrix.indices[marked], minlength=len(counts.vocabulary))
 
 
-def commonest(counts: TermCounts, documents: Ints, n: int | None) -> Ints:
+def commonest(counts: TermCounts, documents: Ints | Floats, n: int | None) -> Ints:
     """The ``n`` words and declared phrases in most documents; n-grams have no single place."""
     columns = np.unique(counts.unit_columns[counts.unit_columns >= 0])
     columns = columns[documents[columns] > 0]

@@ -116,7 +116,8 @@ def _dimensions(matrix: Shifted, options: TopicOptions) -> tuple[Floats, Floats,
     kept, values = axes[:, : options.n], scree[: options.n]
     if centred_later:
         triangle: Any = np.linalg.qr(matrix.times(axes), mode="r")
-        scree = np.linalg.svd(triangle, compute_uv=False)
+        # Centring all but empties one dimension, which would end the scree with a false drop.
+        scree = np.linalg.svd(triangle, compute_uv=False)[: max(existing - 1, len(values))]
         _, values, within = np.linalg.svd(triangle[:, : options.n], full_matrices=False)
         kept = kept @ within.T
         kept *= leading_signs(kept)

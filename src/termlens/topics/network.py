@@ -33,11 +33,20 @@ class WordNetwork:
 
 
 def word_network(
-    counts: TermCounts, size: int, window: int, measure: Measure, rows: Bools | None = None
+    counts: TermCounts,
+    size: int,
+    window: int,
+    measure: Measure,
+    rows: Bools | None = None,
+    importance: Floats | None = None,
 ) -> WordNetwork:
-    """The ``size`` commonest terms that have a link, each with its few strongest links."""
+    """``size`` terms that have a link in the marked ``rows``, each with its few strongest links.
+
+    They are the commonest there, after weighting by ``importance``, such as a topic loading.
+    """
     documents = documents_with(counts, rows)
-    candidates = commonest(counts, documents, size * CANDIDATES)
+    merit = documents if importance is None else np.sqrt(documents) * (importance + 1e-12)
+    candidates = commonest(counts, merit, size * CANDIDATES)
     found = cooccurrence_of(counts, candidates, window, measure, rows)
     evidence = replace(found, measure="log_likelihood").association.toarray()
     # A few short texts cannot reach the usual bar, and are shown as they are.

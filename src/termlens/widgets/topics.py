@@ -1,7 +1,190 @@
-"""The Topics panel."""
+"""The Topics panel: cards, maps, clusters, the word network and the scree."""
 
-from termlens.widgets.panel import NoOptions, Panel
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import numpy as np
+from msgspec import Meta
+
+from termlens.core.cells import guard_table
+from termlens.core.inputs import check_count
+from termlens.topics.cooccurrence import commonest, cooccurrence_of, documents_with
+from termlens.topics.names import place_names
+from termlens.topics.regions import inside
+from termlens.widgets.messages import Download, action
+from termlens.widgets.panel import Content, Panel
+from termlens.widgets.tables import Tables
+from termlens.widgets.topics_views import CORNERS, VIEWS, Place, TopicsOptions, corner, map_axes
+from termlens.workspace.basics import has_text
+from termlens.workspace.filters import Filter
+from termlens.workspace.results import Snapshot
+from termlens.workspace.selection import selected
+from termlens.workspace.topics import edits, filters, summaries
+from termlens.workspace.topics.results import clusters, fitted, kept, term_clusters
+
+MOST_TOPICS = MOST_CLUSTERS = 50
+MATRIX_TERMS = 500
+OPENING_WORDS = 5
+
+Name = Annotated[str, Meta(max_length=80)]
+Term = Annotated[str, Meta(max_length=1000)]
+Outline = Annotated[
+    list[Annotated[float, Meta(ge=-1e30, le=1e30)]], Meta(min_length=3, max_length=10_000)
+]
 
 
-class TopicsPanel(Panel[NoOptions]):
+class TopicsPanel(Panel[TopicsOptions]):
     name = "topics"
+    default_options = TopicsOptions()
+
+    def render(self, now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
+        settings, held = now.state.topics, kept(now)
+        controls = {
+            "settings": asdict(settings.options),
+            "k": settings.n_clusters,
+            "saved": settings.saved,
+            "limits": {"topics": MOST_TOPICS, "clusters": MOST_CLUSTERS},
+        }
+        try:
+            model = fitted(now).model
+        except ValueError as error:
+            return {**controls, "problem": str(error)}
+        places = place_names(model, settings.names)
+        return {
+            **controls,
+            "notes": model.notes,
+            "kept": held and {"documents": held.documents, "ofSelection": held.of_selection},
+            "lost": sorted(
+                {n.name for n, at in zip(settings.names, places, strict=True) if at < 0}
+            ),
+            "documents": np.count_nonzero(has_text(now)),
+            "listed": np.count_nonzero(summaries.listed(now)),
+            "selected": np.count_nonzero(selected(now)),
+            "weighted": now.state.weight is not None,
+            options.view: VIEWS[options.view](now, options, table),
+        }
+
+    # Picks. Those that need the topics are slow, since the topics may still be on their way.
+
+    @action(slow=True)
+    def pick_topic(self, topic: Place | None, lead: Place | None = None) -> None:
+        """List a topic's documents, or with None those that have no main topic."""
+        now = self.workspace.snapshot()
+        self._toggle(
+            filters.NoTopic()
+            if topic is None
+            else filters.InTopic(filters.topic_at(now, topic), lead)
+        )
+
+    @action(slow=True)
+    def pick_cluster(self, cluster: Place) -> None:
+        now, of_documents = self.workspace.snapshot(), self.options.of == "documents"
+        found = clusters(now) if of_documents else term_clusters(now)
+        check_count("cluster", cluster, 0, len(found.names) - 1)
+        name, terms = found.names[cluster], tuple(found.terms[cluster])
+        self._toggle(filters.InCluster(name) if of_documents else filters.AnyTerm(terms))
+
+    @action(slow=True)
+    def pick_corner(self, number: Annotated[int, Meta(ge=0, lt=len(CORNERS))]) -> None:
+        self._toggle(corner(self.workspace.snapshot(), self.options, number))
+
+    @action(slow=True)
+    def lasso(self, x: Outline, y: Outline) -> None:
+        """Select everything inside an outline on the map, whether or not it is drawn."""
+        if len(x) != len(y):
+            raise ValueError(f"The outline has {len(x):,} x and {len(y):,} y; give them in pairs.")
+        now, outline = self.workspace.snapshot(), tuple(zip(x, y, strict=True))
+        axes, model = map_axes(now, self.options), fitted(now).model
+        if self.options.of == "documents":
+            across, up = (filters.topic_at(now, topic) for topic in axes)
+            self.workspace.filter(filters.InRegion(across, up, outline))
+            return
+        places = model.loadings[:, axes]
+        columns = np.flatnonzero(inside(places, np.array(outline)))
+        columns = columns[np.argsort(-np.hypot(*places[columns].T), kind="stable")]
+        self.workspace.filter(filters.AnyTerm(tuple(model.vocabulary.terms[columns])), term=None)
+
+    @action(slow=True)
+    def pick_point(self, item: Place) -> None:
+        """A click on the map: a document and those like it, or a term's documents."""
+        if self.options.of == "documents":
+            self.more_like_this(item)
+        else:
+            terms = self.workspace.current(fitted).model.vocabulary.terms
+            check_count("item", item, 0, len(terms) - 1)
+            self.pick_term(terms[item])
+
+    @action
+    def pick_term(self, term: Term) -> None:
+        again = self.workspace.state.term == term
+        self.workspace.filter(without=(filters.PICKED,), term=None if again else term)
+
+    @action
+    def pick_link(self, term: Term, other: Term) -> None:
+        self._toggle(filters.NearEachOther(term, other, self.options.window), term=None)
+
+    @action
+    def clear_pick(self) -> None:
+        self.workspace.filter(without=(filters.PICKED,))
+
+    @action(slow=True)
+    def more_like_this(self, row: Place) -> None:
+        found = self.workspace.current(fitted)
+        check_count("row", row, 0, len(found.scores) - 1)
+        if not found.counts.matrix[[row]].nnz:
+            raise ValueError("This document has only rare words or stop words, so none is like it.")
+        found.document_neighbours.similarity(row)  # here, with progress, and not in every panel
+        opening = " ".join(found.counts.corpus.text(row)[:60].split()[:OPENING_WORDS])
+        self.workspace.filter(filters.LikeDocument(row, f"{opening}…"), without=filters.SLOTS)
+
+    def _toggle(self, pick: Filter, **fields: Any) -> None:
+        again = pick in self.workspace.state.filters
+        self.workspace.filter(*([] if again else [pick]), without=(pick.slot,), **fields)
+
+    # Edits
+
+    @action(edits=True)
+    def set_topics(self, n: Annotated[int, Meta(ge=1, le=MOST_TOPICS)]) -> None:
+        edits.refit(self.workspace, f"Find {n} topics", n=n)
+
+    @action(edits=True)
+    def set_method(self, center: bool, scale: bool, rotate: bool, balance: bool) -> None:
+        method = {"center": center, "scale": scale, "rotate": rotate, "balance": balance}
+        edits.refit(self.workspace, "Change how topics are found", None, **method)
+
+    @action(edits=True)
+    def set_clusters(self, k: Annotated[int, Meta(ge=2, le=MOST_CLUSTERS)]) -> None:
+        self.clear_pick()
+        edits.change(self.workspace, f"Make {k} clusters", n_clusters=k, kept_clusters=None)
+
+    @action(edits=True)
+    def refit(self) -> None:
+        edits.refit(self.workspace, "Refit the topics")
+
+    @action(edits=True, slow=True)
+    def fit_on_selection(self) -> None:
+        edits.fit_on_selection(self.workspace)
+
+    @action(edits=True, slow=True)
+    def rename(self, topic: Place, name: Name) -> None:
+        edits.rename(self.workspace, topic, name)
+
+    @action(edits=True, slow=True)
+    def forget_name(self, name: Name) -> None:
+        edits.forget_name(self.workspace, name)
+
+    @action(edits=True)
+    def save_columns(self, saved: bool) -> None:
+        label = "Save topics as columns" if saved else "Remove the topic columns"
+        edits.change(self.workspace, label, saved=saved)
+
+    @action(slow=True)
+    def download_matrix(self) -> Download:
+        """The co-occurrence matrix of the commonest terms, as the network is set."""
+        now, options = self.workspace.snapshot(), self.options
+        counts, rows = fitted(now).counts, summaries.network_rows(now)
+        columns = commonest(counts, documents_with(counts, rows), MATRIX_TERMS)
+        square = cooccurrence_of(counts, columns, options.window, options.measure, rows).to_frame()
+        frame = guard_table(square.round(4).rename_axis("").reset_index())
+        name = f"cooccurrence-{options.measure}-window-{options.window}.csv"
+        return Download(name, frame.to_csv(index=False).encode("utf-8-sig"))

@@ -11,13 +11,13 @@ from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.core.inputs import check_count
 from termlens.text.cleaning import Occurrences
 from termlens.text.counts import TermCounts
-from termlens.topics.balance import LONG_DOCUMENT
 from termlens.topics.cooccurrence import pair_occurrences
 from termlens.topics.names import TopicName, name_topic
 from termlens.topics.neighbours import highest
 from termlens.topics.passages import best_passage
 from termlens.topics.regions import inside
 from termlens.workspace.filters import Filter, Highlights
+from termlens.workspace.passages import SHORT_DOCUMENT
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.topics.results import clusters, fitted, place_of, topics
 
@@ -68,7 +68,7 @@ class InTopic(_Picked):
         found, place = fitted(now), place_of(now, self.topic)
         runs = _uses(found.counts, rows, found.model.strongest(place, len(self.topic.keys)))
         shown, offsets = np.ones(len(runs.first), bool), found.counts.corpus.offsets
-        for row in rows[offsets[rows + 1] - offsets[rows] > LONG_DOCUMENT // 3].tolist():
+        for row in rows[offsets[rows + 1] - offsets[rows] > SHORT_DOCUMENT].tolist():
             best = best_passage(found.counts, row, found.model.loadings[:, place])
             own = (runs.first >= offsets[row]) & (runs.first < offsets[row + 1])
             shown &= ~own | ((runs.first >= best.first) & (runs.first <= best.last))
@@ -102,7 +102,8 @@ class InCluster(_Picked):
         found = clusters(now)
         if self.name not in found.names:
             return None
-        return -(fitted(now).scores @ found.centres[found.names.index(self.name)])
+        along: Floats = fitted(now).scores @ found.centres[found.names.index(self.name)]
+        return -along
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         found = clusters(now)
@@ -129,7 +130,9 @@ class InRegion(_Picked):
         return on_map & inside(found.scores[:, axes], np.array(self.outline))
 
     def rank(self, now: Snapshot) -> Floats:
-        return -np.hypot(*fitted(now).scores[:, self._axes(now)].T)
+        """The farthest out first, in the direction that the outline lies in."""
+        along: Floats = fitted(now).scores[:, self._axes(now)] @ np.mean(self.outline, axis=0)
+        return -along
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         found = fitted(now)
@@ -158,7 +161,8 @@ class AnyTerm(_Picked):
     def rank(self, now: Snapshot) -> Floats:
         counts = fitted(now).counts
         uses: Floats = counts.matrix @ self._wanted(counts).astype(np.int32)
-        return -uses / np.sqrt(np.diff(counts.corpus.offsets) + 1)
+        density: Floats = uses / np.sqrt(np.diff(counts.corpus.offsets) + 1)
+        return -density
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         counts = fitted(now).counts

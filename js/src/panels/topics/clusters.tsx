@@ -1,0 +1,72 @@
+import { usePanel } from "../../kernel/panel";
+import { Chart, type Figure } from "../../ui/chart";
+import { Bar, NumberInput, Select } from "../../ui/controls";
+import { percent } from "../../ui/format";
+import { Table, type TableData } from "../../ui/table";
+import { ITEMS, type Options } from "./options";
+
+export interface ClustersContent {
+  figure: Figure;
+  table: TableData<{ number: number; picked: boolean }>;
+}
+
+export function Clusters(props: ClustersContent & { options: Options; k: number; most: number }) {
+  const { send, setOptions, editable } = usePanel<Options>();
+  const pick = (cluster: number) => send("pick_cluster", { cluster });
+  return (
+    <>
+      <Bar>
+        <Select
+          label="Group"
+          value={props.options.of}
+          choices={ITEMS}
+          onChange={(of) => setOptions({ of })}
+        />
+        <NumberInput
+          label="Clusters"
+          value={props.k}
+          min={2}
+          max={props.most}
+          disabled={!editable}
+          onChange={(k) => send("set_clusters", { k })}
+        />
+        <span class="tl-muted">Clusters that join further left are more alike.</span>
+      </Bar>
+      <Chart<number>
+        label="Dendrogram"
+        figure={props.figure}
+        onClick={({ customdata }) => pick(customdata)}
+      />
+      <Table
+        label="Clusters"
+        data={props.table}
+        isPicked={(row) => row.picked}
+        onPick={(row) => pick(row.number)}
+      />
+    </>
+  );
+}
+
+export interface ScreeContent {
+  figure: Figure;
+  explained: number;
+  table: TableData<{ number: number }>;
+}
+
+export function Scree({ figure, explained, table }: ScreeContent) {
+  const { send } = usePanel();
+  return (
+    <>
+      <p class="tl-muted">
+        These topics explain {percent(explained)} of the variation in the words used; a few per cent
+        is usual for text. Past the point where the bars level off, more topics add little.
+      </p>
+      <Chart label="Scree plot" figure={figure} />
+      <Table
+        label="Variance by topic"
+        data={table}
+        onPick={(row) => send("pick_topic", { topic: row.number })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { usePanel } from "../../kernel/panel";
+import { Chart, type Figure, type Region } from "../../ui/chart";
+import { Bar, Select } from "../../ui/controls";
+import { count } from "../../ui/format";
+import { Note } from "../../ui/frame";
+import { Table, type TableData } from "../../ui/table";
+import { Terms } from "./cards";
+import { ITEMS, type Options } from "./options";
+
+/** A quarter of the document map, or a term of the term map. */
+type Row = { number: number; picked: boolean } | { term: string };
+
+export interface MapContent {
+  figure: Figure;
+  names: string[];
+  axes: [number, number];
+  colours: [string, string][];
+  colour: string;
+  problem: string | null;
+  drawn: number;
+  total: number;
+  table: TableData<Row>;
+  term: string | null;
+  near: string[];
+}
+
+export function ScoreMap(props: MapContent & { options: Options }) {
+  const { send, setOptions } = usePanel<Options>();
+  const { options, drawn, total, term } = props;
+  const topics = props.names.map((name, topic) => [topic, `${topic + 1}: ${name}`] as const);
+  const select = (region: Region | null) =>
+    region ? send("lasso", { x: region.x, y: region.y }) : send("clear_pick");
+  return (
+    <>
+      <div class="tl-bar tl-topic-axes">
+        <Select
+          label="Show"
+          value={options.of}
+          choices={ITEMS}
+          onChange={(of) => setOptions({ of })}
+        />
+        <Select
+          label="Across"
+          value={props.axes[0]}
+          choices={topics}
+          onChange={(across) => setOptions({ across })}
+        />
+        <Select
+          label="Up"
+          value={props.axes[1]}
+          choices={topics}
+          onChange={(up) => setOptions({ up })}
+        />
+        <Select
+          label="Colour"
+          value={props.colour}
+          choices={props.colours}
+          onChange={(colour) => setOptions({ colour })}
+        />
+      </div>
+      {props.problem && <Note>{props.problem}</Note>}
+      <Chart<number>
+        label="Topic map"
+        figure={props.figure}
+        onClick={({ customdata }) => send("pick_point", { item: customdata })}
+        onSelect={select}
+      />
+      <Bar>
+        <span class="tl-muted">
+          Drag to lasso {options.of}
+          {drawn < total &&
+            `: ${count(drawn)} of ${count(total)} are drawn, and the lasso takes all inside it`}
+          .
+        </span>
+      </Bar>
+      {props.near.length > 0 && (
+        <Terms label={`Used like ${term}`} terms={props.near} chosen={term} />
+      )}
+      <Table<Row>
+        label={options.of === "terms" ? "Term scores" : "Quarters of the map"}
+        search={options.of === "terms" ? "Find a term" : undefined}
+        data={props.table}
+        isPicked={(row) => ("term" in row ? row.term === term : row.picked)}
+        onPick={(row) =>
+          "term" in row
+            ? send("pick_term", { term: row.term })
+            : send("pick_corner", { number: row.number })
+        }
+      />
+    </>
+  );
+}

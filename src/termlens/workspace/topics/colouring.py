@@ -1,0 +1,94 @@
+"""What the points of a topic map can be coloured by."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from termlens.compare.dates import read_dates
+from termlens.compare.estimates import divide, presence
+from termlens.compare.grouping import groups_of
+from termlens.core.arrays import Floats, Ints
+from termlens.topics.settings import Items
+from termlens.workspace.basics import numbers
+from termlens.workspace.results import Snapshot, derived
+from termlens.workspace.topics.results import clusters, fitted, term_clusters, topics
+from termlens.workspace.topics.summaries import sentiment_scores
+
+COLUMN = "column:"  # before the name of one of the table's columns
+OWN = {"topic": "Main topic", "cluster": "Cluster", "sentiment": "Sentiment"}
+MOST_LEVELS = 9  # each with a colour of its own
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """Each point's place in ``names``, or -1 for the points that ``rest`` names."""
+
+    codes: Ints
+    names: list[str]
+    rest: str
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """A number for each point, or NaN. A ``signed`` one has its middle at 0."""
+
+    values: Floats
+    name: str
+    signed: bool = False
+
+
+def choices(now: Snapshot) -> dict[str, str]:
+    columns = now.state.table.named("category", "number", "date")
+    return OWN | {COLUMN + name: name for name in columns}
+
+
+@derived
+def colouring(now: Snapshot, of: Items, by: str) -> Levels | Scale:
+    found = fitted(now)
+    if by == "topic":
+        codes = found.members if of == "documents" else found.model.loadings.argmax(axis=1)
+        return Levels(codes, topics(now).names, "No main topic")
+    if by == "cluster":
+        grouped = clusters(now) if of == "documents" else term_clusters(now)
+        return Levels(grouped.members, grouped.names, "No terms")
+    if by == "sentiment":
+        of_rows: Levels | Scale = Scale(sentiment_scores(now), OWN[by], signed=True)
+    else:
+        of_rows = _of_column(now, by.removeprefix(COLUMN))
+    return of_rows if of == "documents" else _of_terms(of_rows, presence(found.counts.matrix).T)
+
+
+def _of_column(now: Snapshot, name: str) -> Levels | Scale:
+    column, kind = now.state.table.column(name), now.state.table.kinds[name]
+    if kind == "date":
+        dates = pd.DatetimeIndex(read_dates(column, name=name).values)
+        return Scale(np.asarray(dates.year + (dates.day_of_year - 1) / 366, float), name)
+    if kind == "number" and column.nunique() > 2:
+        values = numbers(now, name)
+        return Scale(np.where(np.isfinite(values), values, np.nan), name)
+    groups = groups_of(column)
+    sizes = np.bincount(groups.codes + 1, minlength=len(groups) + 1)[1:]
+    largest = np.sort(np.argsort(-sizes, kind="stable")[:MOST_LEVELS])
+    codes = np.full(len(groups) + 1, -1)
+    codes[largest] = np.arange(len(largest))
+    rest = "Other or missing" if len(groups) > MOST_LEVELS else "Missing"
+    return Levels(codes[groups.codes], [str(name) for name in groups.labels[largest]], rest)
+
+
+def _of_terms(of_rows: Levels | Scale, having: sparse.csc_array) -> Levels | Scale:
+    """A term takes the mean of its documents, or the level that they most exceed their share of."""
+    if isinstance(of_rows, Scale):
+        known = np.isfinite(of_rows.values)
+        means = divide(having @ np.where(known, of_rows.values, 0), having @ known.astype(float))
+        if of_rows.signed and known.any():  # else every term of a complaint looks alike
+            return Scale(
+                means - of_rows.values[known].mean(), f"{of_rows.name} less its mean", True
+            )
+        return Scale(means, of_rows.name)
+    levels = len(of_rows.names) + 1
+    seen = np.column_stack([having @ (of_rows.codes == code - 1) for code in range(levels)])
+    expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / max(seen.sum(), 1)
+    excess = np.where(expected > 0, divide(seen - expected, np.sqrt(expected)), -np.inf)
+    return Levels(excess.argmax(axis=1) - 1, of_rows.names, of_rows.rest)

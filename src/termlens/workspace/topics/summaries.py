@@ -1,0 +1,71 @@
+"""Topics, clusters and the word network, summed up over the selected documents."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from termlens.compare.estimates import divide, sums
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.topics.network import WordNetwork, word_network
+from termlens.topics.settings import Measure
+from termlens.workspace.basics import weights
+from termlens.workspace.results import Snapshot, derived
+from termlens.workspace.selection import TERM, selected
+from termlens.workspace.sentiment.results import sentiment
+from termlens.workspace.topics.filters import PICKED
+from termlens.workspace.topics.results import fitted
+
+PASSAGES = 2
+
+
+def listed(now: Snapshot) -> Bools:
+    """The selected documents, before any pick in the Topics panel narrows them."""
+    return selected(now, (PICKED,))
+
+
+def sentiment_scores(now: Snapshot) -> Floats:
+    """NaN throughout where scores are withheld; the Sentiment panel says why."""
+    with suppress(ValueError):
+        return sentiment(now).scores
+    return np.full(len(now.state.table), np.nan)
+
+
+def group_summary(now: Snapshot, members: Ints, n_groups: int) -> pd.DataFrame:
+    """For each group, and last for the documents in none: how many are listed, their weighted
+    share, their mean sentiment, and how many have a score.
+    """
+    groups = np.where(listed(now), members % (n_groups + 1), -1)
+    sizes = sums(groups >= 0, weights(now), groups, n_groups + 1)
+    feeling = sums(sentiment_scores(now), weights(now), groups, n_groups + 1)
+    return pd.DataFrame(
+        {
+            "documents": np.bincount(groups + 1, minlength=n_groups + 2)[1:],
+            "share": divide(sizes.w, sizes.w.sum()),
+            "sentiment": feeling.mean,
+            "scored": feeling.n,
+        }
+    )
+
+
+@derived
+def shuffled(now: Snapshot) -> Ints:
+    """Every row in a fixed random order, whose head is the sample that a map draws."""
+    return np.random.default_rng(0).permutation(len(now.state.table))
+
+
+@derived
+def passages(now: Snapshot) -> pd.DataFrame:
+    return fitted(now).passages(PASSAGES, listed(now))
+
+
+@derived
+def network(now: Snapshot, size: int, window: int, measure: Measure) -> WordNetwork:
+    found = fitted(now)
+    importance = found.model.loadings.max(axis=1).clip(min=0)
+    return word_network(found.counts, size, window, measure, network_rows(now), importance)
+
+
+def network_rows(now: Snapshot) -> Bools:
+    """A click on a term must not redraw the network that it was picked from."""
+    return selected(now, (PICKED, TERM))
