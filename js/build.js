@@ -1,16 +1,17 @@
 // Builds the three files that the Python package serves: a small loader, the app, and Plotly.
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-const out = new URL("../src/termlens/widgets/static/", import.meta.url);
+const out = process.argv[2] ?? "../src/termlens/widgets/static";
 mkdirSync(out, { recursive: true });
 
 /** Each file is replaced whole, so a running kernel never reads half of one. */
 function write(name, bytes) {
-  const draft = new URL(`${name}.${process.pid}`, out);
+  const draft = join(out, `${name}.${process.pid}`);
   writeFileSync(draft, bytes);
-  renameSync(draft, new URL(name, out));
+  renameSync(draft, join(out, name));
 }
 
 function bundle(entry) {
@@ -27,3 +28,6 @@ const asModule = `const module={exports:{}},exports=module.exports;${plotly}\nex
 write("loader.js", bundle("src/loader.ts")(".js"));
 write("app.js.gz", gzipSync(`${app(".js")}\nexport const css=${JSON.stringify(app(".css"))};`));
 write("plotly.js.gz", gzipSync(asModule));
+
+const licence = (name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`)}`;
+write("LICENSES.txt", ["preact", "plotly.js-cartesian-dist-min"].map(licence).join("\n\n"));

@@ -4,8 +4,9 @@ Texts are cut into chunks, each a run of non-space bytes with the spaces after i
 the distinct chunks, only those meet the tokeniser, and NumPy spreads the result back out.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,23 @@ import pyarrow.compute as pc
 import regex
 from numpy.typing import NDArray
 
-from termlens.core.arrays import THREADS, Ints, in_parallel, offsets_of, ranges, row_blocks
+from termlens.core.arrays import (
+    BLOCK,
+    THREADS,
+    Bools,
+    Ints,
+    blocks,
+    in_parallel,
+    offsets_of,
+    ranges,
+    row_blocks,
+)
 from termlens.text import tokens
 from termlens.text.tokens import CLAUSE, END, SENTENCE
 
-SMALLEST_BLOCK, LARGEST_BLOCK = 1 << 17, 1 << 22  # bytes of text given to a thread at a time
+SMALLEST_SHARE, LARGEST_SHARE = 1 << 17, 1 << 22  # bytes of text given to a thread at a time
 
 _TAG_BYTES = regex.compile(tokens.MARKUP.encode())
-_AFTER_A_WORD = " \t\r\n.,!?;"
 
 
 @dataclass(frozen=True)
@@ -34,9 +44,9 @@ class Stream:
 
 @dataclass(frozen=True)
 class _Block:
-    """Some documents as chunks: ``chunks`` indexes ``distinct``, and ``offsets`` ``chunks``."""
+    """Some documents as chunks: ``places[chunks]`` are their places among all distinct chunks."""
 
-    distinct: pa.Array
+    places: Ints
     chunks: Ints
     offsets: Ints
 
@@ -51,6 +61,11 @@ class _Chunks:
     tokens: pa.DictionaryArray
     gaps: pa.DictionaryArray  # the gap after each token
 
+    @cached_property
+    def is_odd(self) -> Bools:
+        odd: Bools = self.count != 1
+        return odd
+
 
 def byte_offsets(strings: pa.Array) -> Ints:
     """Where each string of a large_string array starts in its buffer, and where the last ends."""
@@ -62,41 +77,52 @@ def _cut_up(data: Any, cuts: Ints) -> pa.Array:
     return pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), pa.py_buffer(data))
 
 
-def _chunk(texts: pa.Array, rows: slice) -> _Block:
+def _chunk(texts: pa.Array, rows: slice) -> tuple[pa.Array, Ints, Ints]:
+    """The distinct chunks of some rows, each chunk as one of those, and each row's first chunk."""
     starts = byte_offsets(texts)[rows.start : rows.stop + 1]
     data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)[starts[0] : starts[-1]]
     starts = starts - starts[0]
-    space = data <= ord(" ")
     cut = np.zeros(len(data) + 1, bool)
-    np.greater(space[:-1], space[1:], out=cut[1:-1])
-    # Phone numbers and tags hold spaces, and must reach the tokeniser whole.
-    numeric = data - np.uint8(ord("(")) <= ord("9") - ord("(")
-    numeric &= data - np.uint8(ord("*")) > ord("/") - ord("*")
-    cut[2:-1] &= ~(numeric[:-2] & numeric[2:])
-    if (data == ord("<")).any():
-        for tag in _TAG_BYTES.finditer(data.tobytes(), concurrent=False):
-            cut[tag.start() + 1 : tag.end()] = False
+    has_tags = False
+    for part in blocks(len(data), BLOCK):
+        window = data[max(part.start - 2, 0) : part.stop + 1]
+        shift = min(part.start, 2)
+        cut[part] = _chunk_starts(window)[shift : shift + part.stop - part.start]
+        has_tags = has_tags or bool((window == ord("<")).any())
+    for tag in _TAG_BYTES.finditer(data.tobytes(), concurrent=False) if has_tags else ():
+        cut[tag.start() + 1 : tag.end()] = False
     cut[starts] = True
     cuts = np.flatnonzero(cut)
     encoded = pc.dictionary_encode(_cut_up(data, cuts))
-    return _Block(encoded.dictionary, encoded.indices.to_numpy(), np.searchsorted(cuts, starts))
+    return encoded.dictionary, encoded.indices.to_numpy(), np.searchsorted(cuts, starts)
+
+
+def _chunk_starts(data: NDArray[np.uint8]) -> Bools:
+    """Bytes that follow a space, other than inside "(555) 123 4567", "it 's" or "did n't"."""
+    space, apostrophe = data <= ord(" "), data == ord("'")
+    numeric = (data - np.uint8(ord("0")) <= 9) | (data | 1 == ord(")"))
+    joined = space | apostrophe
+    joined[:-1] |= apostrophe[1:] & (data[:-1] | 32 == ord("n"))
+    joined[2:] |= numeric[:-2] & numeric[2:]
+    starts = np.zeros(len(data), bool)
+    np.greater(space[:-1], joined[1:], out=starts[1:])
+    return starts
 
 
 def _tokenise(chunks: pa.Array, language: str) -> _Chunks:
-    # Most chunks are a plain word and then punctuation, which Arrow can part on its own.
-    heads = pc.ascii_rtrim(chunks, _AFTER_A_WORD)
-    odd = pc.or_(
-        pc.match_substring(heads, "ʼ"),
-        pc.is_in(pc.ascii_lower(heads), pa.array(tokens.TITLES, pa.large_string())),
-    )
-    is_plain = np.asarray(pc.and_not(pc.utf8_is_alpha(heads), odd))
+    unopened = pc.ascii_ltrim(chunks, tokens.OPENING)
+    cores = pc.ascii_rtrim(unopened, tokens.CLOSING)
+    is_title = pc.is_in(pc.ascii_lower(cores), pa.array(tokens.TITLES, pa.large_string()))
+    is_lone = pc.match_substring_regex(chunks, tokens.lone_word(language))
+    is_plain = np.asarray(pc.and_not(is_lone, is_title))
     plain, other = np.flatnonzero(is_plain), np.flatnonzero(~is_plain)
-    cuts = np.repeat(byte_offsets(chunks), 2)[:-1].copy()
-    cuts[1::2] += np.diff(byte_offsets(heads))
-    halves = _cut_up(chunks.buffers()[2] or b"", cuts)
+    cuts = np.repeat(byte_offsets(chunks), 3)[:-2].copy()
+    cuts[1::3] = cuts[3::3] - np.diff(byte_offsets(unopened))
+    cuts[2::3] = cuts[1::3] + np.diff(byte_offsets(cores))
+    thirds = _cut_up(chunks.buffers()[2] or b"", cuts)
 
     parts = pa.array(
-        [tokens.split(chunk, language) for chunk in chunks.take(other).to_pylist()],
+        tokens.split_all(np.asarray(chunks.take(other)).tolist(), language),
         pa.large_list(pa.large_string()),
     )
     bounds = parts.offsets.to_numpy()
@@ -106,28 +132,32 @@ def _tokenise(chunks: pa.Array, language: str) -> _Chunks:
     first[plain] = np.arange(len(plain))
     first[other] = len(plain) + offsets_of(count[other])[:-1]
 
-    pieces = pa.concat_arrays([halves, parts.values, pa.array([""], pa.large_string())])
-    starts = len(halves) + bounds[:-1]
+    # Every chunk is now a gap and then, for each token, the token and a gap.
+    pieces = pa.concat_arrays([thirds, parts.values])
+    leading = 3 * np.arange(len(chunks))
+    leading[other] = len(thirds) + bounds[:-1]
     nth = ranges(np.zeros_like(other), count[other])
-    at = np.concatenate([2 * plain, np.repeat(starts + 1, count[other]) + 2 * nth])
-    leading = np.full(len(chunks), len(pieces) - 1)
-    leading[other] = starts
+    at = 1 + np.concatenate([leading[plain], np.repeat(leading[other], count[other]) + 2 * nth])
     return _Chunks(
         first, count, *(pc.dictionary_encode(pieces.take(where)) for where in (leading, at, at + 1))
     )
 
 
-def _read(texts: pa.Array, language: str) -> tuple[_Chunks, list[tuple[_Block, Ints]]]:
-    """The distinct chunks of all texts, and each block with its own chunks' place among them."""
+def _read(texts: pa.Array, language: str) -> tuple[_Chunks, list[_Block]]:
+    """The distinct chunks of all texts, and the texts in blocks that fit the processor's cache."""
     starts = byte_offsets(texts) - byte_offsets(texts)[0]
-    size = int(np.clip(starts[-1] // THREADS + 1, SMALLEST_BLOCK, LARGEST_BLOCK))
-    blocks = in_parallel(partial(_chunk, texts), row_blocks(starts, size, LARGEST_BLOCK))
-    merged = pc.dictionary_encode(pa.concat_arrays([block.distinct for block in blocks]))
-    places = np.split(
-        merged.indices.to_numpy(),
-        np.cumsum([len(block.distinct) for block in blocks[:-1]], dtype=int),
-    )
-    return _tokenise(merged.dictionary, language), list(zip(blocks, places, strict=True))
+    shares = THREADS * -(-int(starts[-1] + 1) // (THREADS * LARGEST_SHARE))
+    size = max(int(starts[-1]) // shares + 1, SMALLEST_SHARE)
+    cut_up = in_parallel(partial(_chunk, texts), row_blocks(starts, size, LARGEST_SHARE))
+    merged = pc.dictionary_encode(pa.concat_arrays([distinct for distinct, _, _ in cut_up]))
+    places = merged.indices.to_numpy().astype(np.intp)
+    parts = []
+    for distinct, chunks, offsets in cut_up:
+        own, places = places[: len(distinct)], places[len(distinct) :]
+        for rows in row_blocks(offsets):
+            bounds = offsets[rows.start : rows.stop + 1]
+            parts.append(_Block(own, chunks[bounds[0] : bounds[-1]], bounds - bounds[0]))
+    return _tokenise(merged.dictionary, language), parts
 
 
 def _marks(gaps: pa.DictionaryArray) -> NDArray[np.uint8]:
@@ -136,59 +166,69 @@ def _marks(gaps: pa.DictionaryArray) -> NDArray[np.uint8]:
     return marks
 
 
-def _spread(table: _Chunks, chunks: Ints) -> tuple[Ints, Ints]:
-    """Where each token of some chunks is in ``table``, and each chunk's first token."""
-    count = table.count.take(chunks)
-    return ranges(table.first.take(chunks), count), offsets_of(count)
+def _spread(table: _Chunks, chunks: Ints) -> tuple[Ints, Callable[[Ints], Ints]]:
+    """Where each token of some chunks is in ``table``, and a function that gives the number of
+    tokens before any of the chunks. All but a few chunks have exactly one token."""
+    odd = np.flatnonzero(table.is_odd.take(chunks))
+    count = table.count[chunks[odd]]
+    gained = offsets_of(count - 1)
+
+    def before(places: Ints) -> Ints:
+        tokens: Ints = places + gained[np.searchsorted(odd, places)]
+        return tokens
+
+    single = np.ones(len(chunks) + gained[-1], bool)
+    slots = ranges(before(odd), count)
+    single[slots] = False
+    where = np.empty(len(single), np.intp)
+    where[single] = table.first.take(np.delete(chunks, odd))
+    where[slots] = ranges(table.first[chunks[odd]], count)
+    return where, before
 
 
 def tokenise(texts: pa.Array, language: str) -> Stream:
     """The token stream of a large_string array with no nulls."""
-    table, blocks = _read(texts, language)
-    ids, following, leading = (
-        table.tokens.indices.to_numpy(),
-        _marks(table.gaps),
-        _marks(table.leading),
-    )
+    table, parts = _read(texts, language)
+    ids = table.tokens.indices.to_numpy()
+    following, leading = _marks(table.gaps), _marks(table.leading)
+    has_leading = leading != 0
 
-    def spread(part: tuple[_Block, Ints]) -> tuple[NDArray[np.int32], NDArray[np.uint8], Ints]:
-        block, places = part
-        chunks = places.take(block.chunks).astype(np.intp)
+    def spread(part: _Block) -> tuple[NDArray[np.int32], NDArray[np.uint8], Ints]:
+        chunks = part.places.take(part.chunks)
         where, before = _spread(table, chunks)
-        offsets = before[block.offsets]
+        offsets = before(part.offsets)
         marks = following.take(where)
         # Punctuation that opens a chunk follows the token before it, if its document has one.
-        opening = np.flatnonzero(leading.take(chunks) != 0)
-        row = np.searchsorted(block.offsets, opening, "right") - 1
-        opening = opening[before[opening] > offsets[row]]
-        np.bitwise_or.at(marks, before[opening] - 1, leading[chunks[opening]])
+        opening = np.flatnonzero(has_leading.take(chunks))
+        row = np.searchsorted(part.offsets, opening, "right") - 1
+        opening = opening[before(opening) > offsets[row]]
+        np.bitwise_or.at(marks, before(opening) - 1, leading[chunks[opening]])
         lengths = np.diff(offsets)
         marks[offsets[1:][lengths > 0] - 1] |= CLAUSE | SENTENCE | END
         return ids.take(where), marks, lengths
 
-    all_ids, marks, lengths = map(np.concatenate, zip(*in_parallel(spread, blocks), strict=True))
+    all_ids, marks, lengths = map(np.concatenate, zip(*in_parallel(spread, parts), strict=True))
     return Stream(table.tokens.dictionary, all_ids, marks, offsets_of(lengths))
 
 
 def character_spans(texts: pa.Array, language: str) -> tuple[Ints, Ints]:
     """Where each token of ``tokenise(texts)`` starts and ends in its own text."""
-    table, blocks = _read(texts, language)
+    table, parts = _read(texts, language)
     leading, widths, gaps = (
         pc.utf8_length(pieces.dictionary).to_numpy()[pieces.indices.to_numpy()]
         for pieces in (table.leading, table.tokens, table.gaps)
     )
 
-    def spread(part: tuple[_Block, Ints]) -> tuple[Ints, Ints]:
-        block, places = part
-        chunks = places.take(block.chunks)
+    def spread(block: _Block) -> tuple[Ints, Ints]:
+        chunks = block.places.take(block.chunks)
         where, before = _spread(table, chunks)
         width = widths.take(where)
         # Tokens and gaps tile the text, so a position is the sum of all the widths before it.
         by_tokens, by_leads = offsets_of(width + gaps.take(where)), offsets_of(leading.take(chunks))
-        origins = by_tokens[before[block.offsets]] + by_leads[block.offsets]
-        starts = by_tokens[:-1] + np.repeat(by_leads[1:], np.diff(before))
-        starts -= np.repeat(origins[:-1], np.diff(before[block.offsets]))
+        origins = by_tokens[before(block.offsets)] + by_leads[block.offsets]
+        starts = by_tokens[:-1] + np.repeat(by_leads[1:], table.count.take(chunks))
+        starts -= np.repeat(origins[:-1], np.diff(before(block.offsets)))
         return starts.astype(np.int32), (starts + width).astype(np.int32)
 
-    starts, ends = map(np.concatenate, zip(*in_parallel(spread, blocks), strict=True))
+    starts, ends = map(np.concatenate, zip(*in_parallel(spread, parts), strict=True))
     return starts, ends

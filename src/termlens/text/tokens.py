@@ -20,6 +20,7 @@ WORD, NUMBER, EMOJI, LINK, PRIVATE = range(5)
 
 # Words whose full stop does not end a sentence.
 TITLES = "mr mrs ms dr prof st mt jr sr sra mme vs approx inc ltd corp bzw dott".split()  # noqa: SIM905
+OPENING, CLOSING = '("#{', ')"}.,!?;: \t\r\n'
 APOSTROPHES = "'’‘ʼ´`′"
 
 _BLOCK_TAGS = "br|p|div|li|ul|ol|tr|td|th|table|h[1-6]|hr|blockquote|pre|dd|dt|title|section"
@@ -43,14 +44,14 @@ _ALNUM = r"[[\p{L}\p{N}]--ʼ]"
 _INNER = r"[[\p{L}\p{N}\p{M}]--[ʼ\uFE0F\u20E3]]"
 _APART = rf"(?!{_INNER})"
 _JOINER = rf"(?:[-‐‑_\u00AD\u200C\u200D]|{_A})"
-_PICTURE = (
-    r"[\p{Extended_Pictographic}--[©®™‼⁉▪▫◾◽]][\uFE0F\p{Emoji_Modifier}\U000E0020-\U000E007F]*+"
-)
+_PICTURE = r"[[\p{Extended_Pictographic}♡]--[©®™‼⁉▪▫◾◽]][\uFE0F\p{Emoji_Modifier}\U000E0020-\U000E007F]*+"
 _URL_END = r"""[^\s<>"“”()\[\]{}]*[\w/=#]"""
 _FRENCH_PRONOUNS = (
     rf"(?<!(?i:rendez))(?i:(?:-t)?(?:-(?:moi|toi|lui|[nv]ous|leur|les?|la|y|en|je|tu|ils?|elles?|on|ce))+"
     rf"(?!{_INNER}|-))"
 )
+# Text that has been through another tokeniser often has "did n't" and "it 's".
+_PARTED_CONTRACTION = r"(?: (?i:n't|'(?:s|m|d|ve|re|ll))(?![\w'-]))?"
 _ELIDED = {
     "fr": rf"(?i:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu){_A}(?={_ALNUM})",
     "it": rf"[\p{{L}}--ʼ]{{1,8}}{_A}(?=[aeiouhàèéìòùAEIOUHÀÈÉÌÒÙ\d])",
@@ -72,7 +73,10 @@ def _pattern(language: str) -> regex.Pattern[str]:
     """Matches a token, as group 1. Repeats that can fail are bounded, to keep time linear."""
     split_off = f"(?!{_FRENCH_PRONOUNS})" if language == "fr" else ""
     rest_of_word = rf"{_INNER}*+(?:{split_off}{_JOINER}{_ALNUM}{_INNER}*+)*+"
+    contraction = _PARTED_CONTRACTION if language == "en" else ""
     tokens = [
+        # The commonest case of the last pattern comes first, to save trying those between.
+        rf"[a-wyzA-WYZ][a-zA-Z]*+(?=[ /,!?;()]|--|\.\.|$){contraction}",
         rf"(?i:https?://|www\.){_URL_END}",
         r"\w[\w.+%-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}",
         rf"\w[\w-]{{0,62}}+\.(?:com|org|net|gov|edu|io|co\.uk){_APART}(?:/{_URL_END})?",
@@ -82,18 +86,32 @@ def _pattern(language: str) -> regex.Pattern[str]:
         rf"(?:\+?\d|\((?=\d{{2,5}}\)))\d{{0,12}}+(?:(?:\) ?|[-.]| \(?)\d{{1,8}}+){{1,7}}{_APART}",
         rf"[Xx\d]{{1,4}}(?:/[Xx\d]{{1,4}}){{1,2}}{_APART}",
         r"\[(?i:redacted|removed|deleted)\]",
-        rf"(?:>?[:;=][-'’^]?(?:\)++|\(++|D++|[\]\[Pp/\\|*O])|</?3++|\^_*\^|-_++-|>_<|\\o/)(?![\w/])",
+        r"(?:>?[:;=][-'’^]?(?:\)++|\(++|D++|[\]\[PpS/\\|*O])|</?3++|\^[_.]*\^|-[_.]++-|>[_.]<|;_;|\\o/)(?![\w/])",
         rf"\p{{Regional_Indicator}}{{2}}|[#*\d]\uFE0F?\u20E3|{_PICTURE}(?:\u200D{_PICTURE})*+",
         rf"\p{{L}}(?:\.\p{{L}}){{1,8}}(?!{_INNER}|{_A}\w)\.?",
-        rf"(?i:{'|'.join(TITLES)})\.(?!\.)",
+        rf"(?=\w{{2,6}}+\.)(?i:{'|'.join(TITLES)})\.(?!\.)",
         rf"(?:\p{{Lu}}{{1,3}}&\p{{Lu}}{{1,2}}|\p{{L}}{{1,2}}&\p{{L}})(?:{_A}?s)?{_APART}",
-        rf"\p{{Sc}}?\d++(?:[.,:/]\d++)*+(?:[%‰]|\p{{Sc}}(?!\d)|{rest_of_word})",
+        rf"\p{{Sc}}?(?:(?<![\w.!?)])\.)?\d++(?:[.,:/]\d++)*+(?:[%‰]|\p{{Sc}}(?!\d)|{rest_of_word})",
         *([_ELIDED[language]] if language in _ELIDED else []),
-        rf"{_ALNUM}{rest_of_word}",
+        rf"{_ALNUM}{rest_of_word}{contraction}",
     ]
     # The "t" of "a-t-il" is only there for the sound.
     skipped = MARKUP + (r"|-t(?=-(?:ils?|elles?|on)\b)" if language == "fr" else "")
-    return regex.compile(rf"(?:{skipped})(*SKIP)(*FAIL)|({'|'.join(tokens)})", regex.VERSION1)
+    can_start = r"""(?=[^\s,!?"')\]{}*/.]|\.\d|\*[\uFE0F\u20E3])"""  # only saves time
+    return regex.compile(
+        rf"{can_start}(?:(?:{skipped})(*SKIP)(*FAIL)|({'|'.join(tokens)}))", regex.VERSION1
+    )
+
+
+def lone_word(language: str) -> str:
+    """RE2 for a chunk that is plainly one token between ``OPENING`` and ``CLOSING`` punctuation.
+
+    Most chunks are, and Arrow can then part them with no call to ``split``.
+    """
+    letters = r"[A-Za-zÀ-ÖØ-öø-ɏА-яЁё]+"
+    word = letters if language in _ELIDED else f"{letters}(?:['’-]{letters})*"
+    number = r"\$?\d{1,5}(?:[.,]\d{1,3})?%?|\d{1,4}[a-z]+"
+    return rf"""^[("#{{]?(?:{word}|@[A-Za-z]+|{number})[.,!?]*[)"}}]?[.,!?;:]*[ \t\r\n]*$"""
 
 
 def _decode_entity(match: regex.Match[str]) -> str:
@@ -121,6 +139,11 @@ def split(text: str, language: str) -> list[str]:
     return [text[start:end] for start, end in pairwise(cuts)]
 
 
+def split_all(texts: list[str], language: str) -> list[list[str]]:
+    direct = _pattern(language).split
+    return [split(text, language) if "&" in text else direct(text, 0, False) for text in texts]
+
+
 def gap_mark(gap: str) -> int:
     """The mark that the text between two tokens leaves on the first."""
     plain = _TAG.sub(lambda tag: "." if _BLOCK_TAG.match(tag[0]) else "", decode_entities(gap))
@@ -141,7 +164,7 @@ _FOLDS = [
         (r"^(>?[:;=][-'^]?|</?)([)(d3])\2+$", r"\1\2"),
     ]
 ]
-_EMOTICON_MOUTH = regex.compile(r"^>?[:;=][-'^]?[dpo]$", regex.MULTILINE)
+_EMOTICON_MOUTH = regex.compile(r"^>?[:;=][-'^]?[dpos]$", regex.MULTILINE)
 _ANY_APOSTROPHE = regex.compile(_A)
 
 
@@ -154,7 +177,7 @@ def fold(spellings: Iterable[str], language: str) -> list[str]:
     for pattern, replacement in _FOLDS:
         text = pattern.sub(replacement, text)
     text = _EMOTICON_MOUTH.sub(lambda emoticon: emoticon[0].upper(), text)
-    return text.split("\n") if text else []
+    return unicodedata.normalize("NFC", text).split("\n") if text else []
 
 
 # Later patterns win. They are RE2, matched against folded words.

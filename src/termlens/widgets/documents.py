@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import Annotated, Any
 
 import numpy as np
@@ -18,10 +19,10 @@ from termlens.workspace.ordering import Order, own_rank, page_of_rows
 from termlens.workspace.passages import READING_PAGE, Marked, mark_up
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import active_filters, selected
+from termlens.workspace.sentiment.arithmetic import document_steps
 from termlens.workspace.sentiment.results import sentiment
 
 PAGE_SIZE = 20
-MOST_STEPS = 12  # phrases listed in a document's arithmetic
 LONGEST_CELL = 2000
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 
@@ -150,27 +151,15 @@ def _steps(now: Snapshot, phrases: pd.DataFrame | None, row: int) -> list[str]:
     """A document's score as arithmetic: its phrases, then how they combine."""
     if phrases is None:
         return []
-    own = np.flatnonzero(phrases["document"].to_numpy() == row)
-    if not len(own):
-        return ["No sentiment phrase was found, so there is no score."]
-    score, weight = (phrases[name].to_numpy()[own] for name in ("score", "weight"))
-    shown = np.sort(np.argsort(-np.abs(score * weight), kind="stable")[:MOST_STEPS])
-    steps: list[str] = phrases["arithmetic"].iloc[own[shown]].tolist()
-    if len(own) > MOST_STEPS:
-        steps.append(f"…and {len(own) - MOST_STEPS:,} weaker phrases")
-    result = sentiment(now).scores[row]
-    if sentiment(now).aggregate == "minmax":
-        sides = f"{max(score.max(), 0):+.0f} {min(score.min(), 0):+.0f}"
-        return [*steps, f"Most positive plus most negative: {sides} = {result:+.0f}"]
-    mean = "Mean" if (weight == 1).all() else "Weighted mean"
-    return [*steps, f"{mean}: {score @ weight:+,.1f} ÷ {weight.sum():,.3g} = {result:+.0f}"]
+    scores = sentiment(now)
+    return document_steps(phrases[phrases["document"] == row], scores.scores[row], scores.aggregate)
 
 
 def _captions(now: Snapshot, rows: Ints, strata: str | None) -> list[str]:
     """What each row holds in the columns that have a role."""
     state = now.state
     columns = {
-        name: [_cell(cell)[:40] for cell in state.table.column(name).iloc[rows]]
+        name: [shorten(_cell(cell), 44, placeholder="…") for cell in state.table.column(name).iloc[rows]]
         for name in (state.date, state.by, strata, state.outcome, state.rating)
         if name is not None
     }

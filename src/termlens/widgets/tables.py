@@ -87,4 +87,8 @@ class Tables:
         frame, of_rows = self._whole[name]
         if of_rows and not rows_allowed:
             raise ValueError("This explorer is read-only, so its rows cannot be downloaded.")
-        return Download(f"{name}.csv", guard_table(frame).to_csv(index=False).encode("utf-8-sig"))
+        return csv_download(name, frame)
+
+
+def csv_download(name: str, frame: pd.DataFrame) -> Download:
+    return Download(f"{name}.csv", guard_table(frame).to_csv(index=False).encode("utf-8-sig"))

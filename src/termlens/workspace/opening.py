@@ -8,7 +8,7 @@ from termlens.sentiment.lexicon import Lexicon
 from termlens.workspace.state import State, default_lexicon, default_rules
 from termlens.workspace.table import Table
 
-OWN_APP = "TERMLENS_OWN_APP"  # set by `termlens open`, whose only visitor owns the data
+OWN_APP = "TERMLENS_OPEN"  # set by `termlens open`, whose only visitor owns the data
 
 
 def is_published() -> bool:

@@ -140,7 +140,7 @@ def _wordiness(sample: "pd.Series[Any]") -> float:
     if sample.dtype.kind not in "OUS" or not sample.notna().any():
         return 0.0
     distinct = pc.unique(_filled(sample))
-    words = pc.count_substring_regex(distinct, r"(^|\s)\pL{2}|[\p{Han}\p{Thai}]{2}").to_numpy()
+    words = pc.count_substring_regex(distinct, r"\s\pL{2}|[\p{Han}\p{Thai}]{2}").to_numpy()
     with_letters = np.asarray(pc.match_substring_regex(distinct, r"\pL"))
     # A first word counts for little, so that a few real answers outweigh a full column of names.
-    return float((np.maximum(words - 0.9, 0.001) * with_letters).sum() / len(sample))
+    return float(((words + 0.1) * with_letters).sum() / len(sample))

@@ -1,0 +1,75 @@
+import { Bar, Button, Pager, Select } from "../../ui/controls";
+import { count } from "../../ui/format";
+import { Empty } from "../../ui/frame";
+import type { TermsProps } from "../terms";
+
+export interface ContextData {
+  lines: { row: number; before: string; match: string; after: string }[];
+  total: number;
+  page: number;
+  size: number;
+}
+
+/** Each match on a line of its own, between the words around it. */
+export function Context({ panel, content, data }: TermsProps & { data: ContextData }) {
+  if (!data.total) {
+    return (
+      <Empty>
+        Click a term or a phrase, or search, to see each use of it among its neighbours.
+      </Empty>
+    );
+  }
+  return (
+    <div class="tl-table tl-context">
+      <Bar>
+        <Select
+          label="Group by"
+          value={content.options.side}
+          choices={[
+            ["table", "Nothing"],
+            ["before", "The word before"],
+            ["after", "The word after"],
+          ]}
+          onChange={(side) => panel.setOptions({ side, page: 0 })}
+        />
+      </Bar>
+      <table aria-label="Words in context">
+        <thead>
+          <tr>
+            <th scope="col">Row</th>
+            <th scope="col">Before</th>
+            <th scope="col">Match</th>
+            <th scope="col">After</th>
+          </tr>
+        </thead>
+        <tbody>
+          {data.lines.map(({ row, before, match, after }, place) => (
+            <tr key={place}>
+              <td class="tl-muted">{count(row)}</td>
+              <td class="tl-before">
+                <div>
+                  <span>{before}</span>
+                </div>
+              </td>
+              <td class="tl-middle">
+                <mark class="tl-match">{match}</mark>
+              </td>
+              <td class="tl-after">{after}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <div class="tl-foot">
+        <Button
+          look="quiet"
+          label="Download the words in context as CSV"
+          disabled={!panel.editable}
+          onClick={() => panel.send("export_context")}
+        >
+          ↓ CSV
+        </Button>
+        <Pager {...data} onPage={(page) => panel.setOptions({ page })} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,234 @@
+import { useState } from "preact/hooks";
+import { Bar, Button, Select } from "../../ui/controls";
+import { count } from "../../ui/format";
+import { Menu } from "../../ui/popover";
+import { Table, type TableData } from "../../ui/table";
+import type { TermsProps } from "../terms";
+
+export interface Suggestions {
+  term?: string | null;
+  forms?: string[];
+  phrase?: string | null;
+  terms?: TableData<{ term: string }>;
+  phrases?: TableData<{ phrase: string }>;
+  spellings?: TableData<{ word: string; term: string }>;
+  names?: TableData<{ phrase: string }>;
+}
+
+/** Rows ticked by hand, across pages and searches. */
+function useTicks(enabled: boolean) {
+  const [ticked, setTicked] = useState<string[]>([]);
+  const by = <Row,>(key: (row: Row) => string) =>
+    enabled
+      ? {
+          has: (row: Row) => ticked.includes(key(row)),
+          toggle: (row: Row) =>
+            setTicked((now) =>
+              now.includes(key(row)) ? now.filter((each) => each !== key(row)) : [...now, key(row)],
+            ),
+        }
+      : undefined;
+  return { ticked, by, clear: () => setTicked([]) };
+}
+
+function phrasePicking({ panel, content }: TermsProps) {
+  return {
+    isPicked: ({ phrase }: { phrase: string }) => phrase === content.phrase,
+    onPick: ({ phrase }: { phrase: string }) =>
+      panel.send("pick_phrase", { phrase: phrase === content.phrase ? null : phrase }),
+  };
+}
+
+export function TermList(props: TermsProps) {
+  const { panel, content } = props;
+  const { ticked, by, clear } = useTicks(panel.editable);
+  if (!content.terms || !content.phrases) return null;
+  const picked = content.term ?? content.phrase;
+  return (
+    <>
+      <Actions
+        {...props}
+        terms={ticked.length || !picked ? ticked : [picked]}
+        onDone={clear}
+        ticked={ticked.length}
+      />
+      <div class="tl-split">
+        <Table
+          data={content.terms}
+          label="Terms"
+          search="Find a term"
+          ticks={by(({ term }: { term: string }) => term)}
+          isPicked={({ term }) => term === content.term}
+          onPick={({ term }) =>
+            panel.send("pick_term", { term: term === content.term ? null : term })
+          }
+          empty="The selected documents have no terms."
+        />
+        <Table
+          data={content.phrases}
+          label="Suggested phrases"
+          search="Find a phrase"
+          ticks={by(({ phrase }: { phrase: string }) => phrase)}
+          {...phrasePicking(props)}
+          empty="No run of words recurs."
+        >
+          <Select
+            label="Rank phrases"
+            quiet
+            value={content.options.ranking}
+            choices={[
+              ["count", "Commonest"],
+              ["association", "Strongest"],
+            ]}
+            onChange={(ranking) => panel.setOptions({ ranking })}
+          />
+        </Table>
+      </div>
+    </>
+  );
+}
+
+/** What can be done with the ticked terms or, with none ticked, the one that was clicked. */
+function Actions(props: TermsProps & { terms: string[]; ticked: number; onDone: () => void }) {
+  const { panel, content, terms, ticked, onDone } = props;
+  const [first = ""] = terms;
+  const act = async (action: string, args: object = {}) => {
+    if ((await panel.send(action, { terms, ...args })) !== undefined) onDone();
+  };
+  const makeCode = async () => {
+    if ((await panel.to("codes")("code_from_terms", { terms })) === undefined) return;
+    panel.notify("The new code is in the Codes panel.");
+    onDone();
+  };
+  const inContext = async () => {
+    const isPhrase = content.phrases?.rows.some(({ phrase }) => phrase === first);
+    if (ticked)
+      await (isPhrase
+        ? panel.send("pick_phrase", { phrase: first })
+        : panel.send("pick_term", { term: first }));
+    panel.setOptions({ view: "context", page: 0 });
+  };
+  const forms = ticked ? [] : (content.forms ?? []);
+  const none = terms.length === 0;
+  return (
+    <Bar>
+      {panel.editable && (
+        <>
+          <Button disabled={none} onClick={() => act("add_stop_words")}>
+            Stop word
+          </Button>
+          <Button
+            disabled={none || !terms.every((term) => term.includes(" "))}
+            onClick={() => act("add_phrases")}
+          >
+            Phrase
+          </Button>
+          <Menu label={terms.length > 1 ? "Merge" : "Rename"} disabled={none}>
+            {(close) => (
+              <form
+                class="tl-field"
+                onSubmit={(event) => {
+                  event.preventDefault();
+                  act("merge", { into: new FormData(event.currentTarget).get("into") });
+                  close();
+                }}
+              >
+                <input
+                  name="into"
+                  aria-label="Count as"
+                  required
+                  defaultValue={first.replaceAll("·", "")}
+                />
+                <button type="submit" class="tl-button tl-primary">
+                  Count as this
+                </button>
+              </form>
+            )}
+          </Menu>
+          <Button
+            disabled={!terms.some((term) => term.includes("·"))}
+            onClick={() => act("keep_unstemmed")}
+          >
+            Unstem
+          </Button>
+          <Button disabled={none} onClick={makeCode}>
+            Make code
+          </Button>
+        </>
+      )}
+      <Button disabled={terms.length !== 1} onClick={inContext}>
+        Show in context
+      </Button>
+      {ticked > 0 && (
+        <Button look="link" title={terms.join(", ")} onClick={onDone}>
+          Untick {count(ticked)}
+        </Button>
+      )}
+      {forms.length > 1 && (
+        <span class="tl-forms" title={forms.join(", ")}>
+          {forms.join(", ")}
+        </span>
+      )}
+    </Bar>
+  );
+}
+
+export function Spellings({ panel, content }: TermsProps) {
+  const { ticked, by, clear } = useTicks(panel.editable);
+  if (!content.spellings) return null;
+  const accept = async (words: string[] | null) => {
+    await panel.send("accept_spellings", { words });
+    clear();
+  };
+  return (
+    <Table
+      data={content.spellings}
+      label="Likely misspellings"
+      search="Find a word"
+      ticks={by(({ word }: { word: string }) => word)}
+      isPicked={({ word }) => word === content.phrase}
+      onPick={({ word }) => panel.send("pick_phrase", { phrase: word })}
+      empty="No rare word looks like a misspelling of a common one."
+    >
+      {panel.editable && (
+        <>
+          <Button disabled={!ticked.length} onClick={() => accept(ticked)}>
+            Merge ticked
+          </Button>
+          <Button
+            disabled={!content.spellings.total || !!content.spellings.paging.search}
+            onClick={() => accept(null)}
+          >
+            Merge all {count(content.spellings.total)}
+          </Button>
+        </>
+      )}
+      <span class="tl-muted">Nothing changes until you merge it.</span>
+    </Table>
+  );
+}
+
+export function Names(props: TermsProps) {
+  const { panel, content } = props;
+  const { ticked, by, clear } = useTicks(panel.editable);
+  if (!content.names) return null;
+  return (
+    <Table
+      data={content.names}
+      label="Names"
+      search="Find a name"
+      ticks={by(({ phrase }: { phrase: string }) => phrase)}
+      {...phrasePicking(props)}
+      empty="No run of capitalised words recurs."
+    >
+      {panel.editable && (
+        <Button
+          disabled={!ticked.length}
+          onClick={() => panel.send("add_phrases", { terms: ticked }).then(clear)}
+        >
+          Count ticked as phrases
+        </Button>
+      )}
+    </Table>
+  );
+}

@@ -1,0 +1,89 @@
+import { useRef } from "preact/hooks";
+import { saveFile } from "../kernel/link";
+import { Button } from "./controls";
+import "./cloud.css";
+
+export interface CloudWord {
+  term: string;
+  text: string;
+  x: number;
+  y: number;
+  size: number;
+  width: number;
+  amount: number;
+  value: number | null;
+  shade: number | null;
+}
+
+/** What `charts.cloud.cloud` gives. */
+export interface CloudData {
+  words: CloudWord[];
+  low: number;
+  high: number;
+  width: number;
+  height: number;
+}
+
+interface CloudProps {
+  data: CloudData;
+  label: string;
+  /** The numbers behind a word, shown on hover and read out on focus. */
+  describe: (word: CloudWord) => string;
+  onPick: (term: string) => unknown;
+  picked?: string | null;
+}
+
+function fill(shade: number | null): string {
+  const pole = (shade ?? 0) < 0 ? "--termlens-cloud-low" : "--termlens-cloud-high";
+  const share = Math.round(100 * Math.abs(shade ?? 0));
+  return `color-mix(in oklab, var(${pole}) ${share}%, var(--termlens-muted))`;
+}
+
+/** The drawing as a file, with the theme's colours and font written into it. */
+function standalone(svg: SVGSVGElement): string {
+  const copy = svg.cloneNode(true) as SVGSVGElement;
+  const shown = svg.querySelectorAll("text");
+  copy.querySelectorAll("text").forEach((word, place) => {
+    const { fill, fontFamily } = getComputedStyle(shown[place] as Element);
+    Object.assign(word.style, { fill, fontFamily });
+  });
+  return new XMLSerializer().serializeToString(copy);
+}
+
+export function Cloud({ data, label, describe, onPick, picked }: CloudProps) {
+  const svg = useRef<SVGSVGElement>(null);
+  return (
+    <div class="tl-cloud">
+      <svg ref={svg} viewBox={`0 0 ${data.width} ${data.height}`} aria-label={label}>
+        {data.words.map((word) => (
+          // biome-ignore lint/a11y/useSemanticElements: SVG has no button
+          <text
+            key={word.term}
+            x={word.x}
+            y={word.y + 0.32 * word.size}
+            font-size={word.size}
+            text-anchor="middle"
+            textLength={word.width}
+            lengthAdjust="spacingAndGlyphs"
+            style={{ fill: fill(word.shade) }}
+            role="button"
+            tabindex={0}
+            aria-pressed={word.term === picked}
+            onClick={() => onPick(word.term)}
+            onKeyDown={({ key }) => key === "Enter" && onPick(word.term)}
+          >
+            <title>{`${word.term}: ${describe(word)}`}</title>
+            {word.text}
+          </text>
+        ))}
+      </svg>
+      <Button
+        look="quiet"
+        label={`Download ${label} as an image`}
+        onClick={() => svg.current && saveFile(`${label}.svg`, standalone(svg.current))}
+      >
+        ↓ SVG
+      </Button>
+    </div>
+  );
+}
