@@ -168,7 +168,7 @@ def _summary(now: Snapshot, table: Tables) -> Content:
     return {
         "groups": table("sentiment summary", groups, GROUP_COLUMNS),
         "group": picked.group if isinstance(picked, filters.InGroup) else None,
-        "histogram": score_histogram(scores.scores[rows], picked and selected(now)[rows]),
+        "histogram": score_histogram(scores.scores[rows], selected(now)[rows] if picked else None),
         **scored_terms(now, table, TERM_COLUMNS, size=12),
     }
 

@@ -1,0 +1,59 @@
+from playwright.sync_api import expect
+
+from termlens import Lexicon
+
+CELL = """import termlens
+df = termlens.sample_data(600)
+ex = termlens.explorer(df, rating="rating", columns=df.columns)
+ex"""
+
+
+def number(cell):
+    return int(cell.inner_text().replace(",", ""))
+
+
+def test_a_brush_and_a_feature_list_their_documents(open_app):
+    app = open_app("voila", CELL)
+    page = app.page
+    app.tab("Sentiment")
+    box = page.locator('[data-chart="Documents by score"] .nsewdrag').bounding_box()
+    page.mouse.move(box["x"] + 3, box["y"] + 30)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.35 * box["width"], box["y"] + 30, steps=4)
+    page.mouse.up()
+    expect(page.locator(".tl-chip")).to_contain_text("Score −100 to −")
+
+    app.tab("By document")
+    page.locator('td[data-column="negative_sum"] button').first.focus()
+    expect(page.get_by_role("tooltip")).to_contain_text("Sum: ")
+
+    app.tab("Features")
+    negative = page.locator('[data-table="features"] td[data-column="negative"] button').first
+    claimed = number(negative)
+    negative.click()
+    expect(page.locator(".tl-about-feature")).to_contain_text(f"{claimed} negative")
+    assert app.count() == claimed
+    assert not app.errors
+
+
+def test_the_lexicon_is_edited_imported_and_exported(open_app):
+    app = open_app("voila", CELL)
+    page, panel = app.page, app.panel("lexicon")
+    app.tab("Lexicon")
+    term = panel.locator('td[data-column="term"]').first.inner_text()
+    panel.get_by_label(f"Score of {term}", exact=True).fill("-7")
+    page.keyboard.press("Enter")
+    moved = panel.get_by_role("button", name="documents moved")
+    moved.click()
+    assert app.count() == int(moved.inner_text().split()[0]) > 0
+
+    panel.get_by_role("button", name="Import").click()
+    upload = {"name": "mine.csv", "mimeType": "text/csv", "buffer": b"term,value\nok,5\nbad,x"}
+    panel.locator("input[type=file]").set_input_files(upload)
+    expect(panel.get_by_role("alert")).to_contain_text("mine.csv, line 3")
+    panel.get_by_role("button", name="Dismiss").click()
+
+    with page.expect_download() as download:
+        panel.get_by_role("button", name="Export the lexicon").click()
+    assert Lexicon.read(download.value.path()) == Lexicon.builtin().with_sentiment({term: -7})
+    assert not app.errors

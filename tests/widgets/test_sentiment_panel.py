@@ -1,0 +1,141 @@
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+from termlens import Lexicon, explorer, sample_data, score_sentiment
+from termlens.workspace.sentiment import outputs
+from tests.panels import Refused, ask, shown
+
+GERMAN = ["Die Lieferung war spät und ich habe von der Firma auch keine Antwort."] * 3
+
+
+@pytest.fixture(scope="module")
+def df():
+    table = sample_data(400)
+    return table.assign(w=np.linspace(0.5, 2, len(table))).set_axis([7] * len(table))
+
+
+@pytest.fixture
+def ex(df):
+    made = explorer(df, rating="rating")
+    yield made
+    made.close()
+
+
+def listed(ex):
+    return shown(ex.panels.documents)["total"]
+
+
+def test_each_number_of_the_summary_lists_its_documents(ex):
+    panel = ex.panels.sentiment
+    ask(ex.panels.toolbar, "search", query="the")
+    summary = shown(panel)["summary"]
+    for row in summary["groups"]["rows"]:
+        ask(panel, "pick_group", group=row["group"])
+        assert listed(ex) == row["documents"]
+    bars = summary["histogram"]["data"][0]
+    go.Figure(summary["histogram"])
+    for centre, count in zip(bars["x"], bars["y"], strict=True):
+        ask(panel, "pick_scores", low=centre, high=centre)
+        assert listed(ex) == count
+    ask(panel, "pick_scores", low=-6, high=-500)
+    brushed = shown(panel)["summary"]
+    assert brushed["groups"]["rows"] == summary["groups"]["rows"]
+    assert listed(ex) == sum(bars["y"][:10]) == sum(brushed["histogram"]["data"][1]["y"])
+    for row in brushed["terms"]["rows"][:3]:
+        ask(panel, "pick_term", term=row["term"])
+        assert listed(ex) == row["documents"]
+
+
+def test_weights_reach_the_mean(ex, df):
+    ex.weight = "w"
+    scores = ex.sentiment.scores
+    scored = ~np.isnan(scores)
+    mean = shown(ex.panels.sentiment)["summary"]["groups"]["rows"][0]["mean"]
+    assert mean == pytest.approx(np.average(scores[scored], weights=df["w"][scored]))
+
+
+def test_the_document_table_shows_its_arithmetic():
+    lexicon = Lexicon({"good": 60, "fine": 20, "bad": -50})
+    ex = explorer(["good, fine, bad", None, "a table"], lexicon=lexicon)
+    ask(ex.panels.sentiment, "set_rules", rules="basic")
+    first, third = shown(ex.panels.sentiment, view="documents")["documents"]["table"]["rows"]
+    assert [first[name] for name in ("score", "positive_sum", "negative_mean")] == [10, 80, -50]
+    assert first["steps"]["positive_mean"][-1] == "Mean: +80.0 ÷ 2 = +40"
+    assert (third["row"], third["score"]) == (3, None)
+    ask(ex.panels.sentiment, "pick_row", row=3)
+    assert ex.selected["text"].tolist() == ["a table"]
+    ask(ex.panels.sentiment, "set_aggregate", aggregate="minmax")
+    assert ex.sentiment.aggregate == "minmax"
+
+
+def test_agreement_and_its_queues(ex, df):
+    panel = ex.panels.sentiment
+    result = shown(panel, view="agreement")["agreement"]["result"]
+    go.Figure(result["chart"])
+    both = pd.DataFrame({"score": ex.sentiment.scores, "rating": df["rating"].to_numpy(float)})
+    assert result["pearson"] == pytest.approx(both.corr().iloc[0, 1])
+    level = result["bars"][0]
+    ask(panel, "pick_rating", name=level["rating"], low=level["low"], high=level["high"])
+    assert listed(ex) == level["documents"]
+    for queue in result["queues"][::-1]:
+        ask(panel, "pick_queue", side=queue["side"])
+        assert listed(ex) == queue["documents"]
+    standard = both.dropna().apply(lambda column: (column - column.mean()) / column.std())
+    worst = (standard["score"] - standard["rating"]).abs().idxmax()
+    assert shown(ex.panels.documents)["documents"][0]["row"] == worst
+
+
+def test_a_column_that_is_no_rating_is_explained_beside_the_control():
+    ex = explorer(pd.DataFrame({"text": ["good day", "bad day"], "g": ["a", "b"]}), rating="g")
+    agreement = shown(ex.panels.sentiment, view="agreement")["agreement"]
+    assert "“g” has values such as 'a'" in agreement["problem"]
+
+
+def test_german_is_not_scored_as_english():
+    ex = explorer(GERMAN)
+    standing = shown(ex.panels.sentiment)["standing"]
+    assert standing["withheld"]
+    assert standing["found"] == {"code": "de", "name": "German"}
+    with pytest.raises(ValueError, match="language='de'"):
+        _ = ex.sentiment
+    assert outputs.columns(ex.workspace.snapshot())["sentiment"].isna().all()
+    assert "found" not in shown(ex.panels.features)
+    assert shown(ex.panels.lexicon, view="suggestions")["view"] == {}
+
+    ask(ex.panels.toolbar, "set_language", language="de")
+    assert shown(ex.panels.sentiment)["standing"]["empty"]
+    ask(ex.panels.lexicon, "set_entry", term="spät", list="sentiment", value=-40)
+    assert ex.sentiment.scores.tolist() == [-40] * 3
+
+
+def test_the_language_check_can_be_overruled():
+    ex = explorer(GERMAN)
+    ask(ex.panels.sentiment, "set_language_check", on=False)
+    np.testing.assert_array_equal(
+        ex.sentiment.scores, score_sentiment(GERMAN, Lexicon.builtin()).scores
+    )
+
+
+@pytest.mark.parametrize("texts", [["table"], ["good"], ["good", None]])
+def test_every_view_draws_with_little_or_nothing_selected(texts):
+    ex = explorer(texts, lexicon=Lexicon({"good": 60}))
+    for query in ("", "absent"):
+        ask(ex.panels.toolbar, "search", query=query)
+        for view in ("summary", "documents", "agreement"):
+            assert view in shown(ex.panels.sentiment, view=view)
+        for view in ("sentiment", "negator", "changes", "suggestions", "categories", "rules"):
+            assert "table" in shown(ex.panels.lexicon, view=view)["view"]
+        ex.feature = "absent"
+        assert shown(ex.panels.features)["about"]["mean"] is None
+        ex.feature = None
+
+
+def test_a_read_only_explorer_keeps_its_rows_and_settings(df):
+    panel = explorer(df, editable=False).panels.sentiment
+    shown(panel, view="documents")
+    with pytest.raises(Refused, match="read-only"):
+        ask(panel, "download_table", name="document scores")
+    with pytest.raises(Refused, match="read-only"):
+        ask(panel, "set_rules", rules="basic")
