@@ -6,14 +6,26 @@ from scipy import sparse, stats
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import chi2
 
-from benchmarks.harness import heading, ratio, resample, seconds
-from termlens import compare_groups, parse_dates, trend
+from benchmarks.harness import budget, heading, ratio, resample, seconds
+from termlens import compare_groups, explorer, parse_dates, trend
+from tests.panels import ask, shown
 
 ROWS = 100_000
 SPELLINGS = {
     "ISO 8601 with a zone": "%Y-%m-%dT%H:%M:%S+01:00",
     "day/month/year and time": "%d/%m/%Y %H:%M",
     "month names": "%B %d, %Y",
+}
+VIEWS = {
+    "Marked terms": {"view": "terms"},
+    "Marked terms, 20 groups": {"view": "terms", "by": "class_name"},
+    "Selection against the rest": {"view": "terms", "selection": True},
+    "Sentiment by group": {"view": "sentiment"},
+    "Heat map": {"view": "map"},
+    "Net Promoter Score": {"view": "nps"},
+    "Sentiment over time, by group": {"view": "time", "split": "lines"},
+    "Rising and falling terms": {"view": "changes"},
+    "Phrases behind a change": {"view": "changes", "change": "sentiment"},
 }
 
 
@@ -37,6 +49,25 @@ def run() -> None:
     ours = seconds(lambda: trend(times, reviews.rating, period="month", by=reviews.department))
     theirs = seconds(lambda: monthly_means(times, reviews.rating, reviews.department))
     ratio("Monthly means by group, smoothed, with intervals", ours, "pandas", theirs, 2)
+    ratings = 2 * reviews.rating - rng.integers(0, 2, len(reviews))
+    panel_times(reviews.assign(date=times, weight=weights, rating=ratings))
+
+
+def panel_times(reviews):
+    """Kernel time from a change of filter to each view's new content, the slowest of three."""
+    ex = explorer(reviews, "text", by="department", date="date", weight="weight")
+    panel, ages = ex.panels.compare, iter(np.linspace(20, 30, 100).tolist())
+
+    def refilter():
+        ask(ex.panels.filters, "set_range", column="age", low=next(ages))
+        shown(panel)
+
+    for job, options in VIEWS.items():
+        options = {"by": None, "selection": False} | options
+        first = seconds(lambda options=options: shown(panel, **options), 1)
+        budget(f"{job}: first drawing", first, 3)
+        budget(f"{job}: filter change", max(seconds(refilter, 1) for _ in range(3)), 0.2)
+    ex.close()
 
 
 def chi_squares(texts, by):

@@ -48,6 +48,11 @@ def test_tails_match_fishers_exact_test():
     assert (np.abs(z[tail >= 0.1]) < 1.4).all()
 
 
+def test_q_values_are_over_every_group_and_term(answers):
+    terms = compare_groups(answers.text, answers.region).terms
+    np.testing.assert_allclose(terms.q_value, stats.false_discovery_control(10**-terms.logworth))
+
+
 def test_the_weighted_test_agrees_with_a_sandwich_estimate_on_large_counts():
     rng = np.random.default_rng(2)
     group = rng.integers(0, 2, 20000)

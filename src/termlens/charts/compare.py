@@ -7,51 +7,60 @@ import numpy as np
 import pandas as pd
 
 from termlens.charts.figure import DIVERGING, NEGATIVE, NEUTRAL, POSITIVE, figure, label, labels
+from termlens.core.arrays import Bools, Floats
 from termlens.core.evidence import SIGNIFICANCE
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-MOST_POINTS = 600
+MOST_POINTS = 400
 NAMED_POINTS = 24
 ROW_HEIGHT = 20
 SMALL_MARK = " *"
 CELL_INK = "#111"  # reads on every colour of the scale, in either theme
 _FULL_LOG_RATIO = 1.5  # where the colour of a share is strongest
-_LABEL_ROOM = (0.0125, 0.06)  # of a letter, as parts of the chart's width and height
+_UNCLEAR = 0.3  # of its colour is left to a difference that chance could explain
+# Rarer is neither bad nor good, so shares keep clear of the colours of sentiment.
+_RARER_TO_COMMONER = [[0, "#74c2a8"], [0.5, "#e4e6e9"], [1, "#a48be6"]]
+_LABEL_ROOM = (0.0135, 0.095)  # of a letter, as parts of the chart's width and height
 
 
 def marked_terms_chart(terms: pd.DataFrame) -> "Figure":
     """One group's rows of ``GroupComparison.terms``: how common each term is, and how typical."""
-    used = terms[(terms["share"] > 0) | (terms["q_value"] < SIGNIFICANCE)]
-    strongest = used.nlargest(MOST_POINTS, "logworth")
-    found = strongest["q_value"] < SIGNIFICANCE
-    points = strongest.assign(size=strongest[["share", "share_elsewhere"]].max(axis=1))
-    points["name"] = _roomy_names(points, found.to_numpy())
+    used = np.flatnonzero((terms["share"] > 0) | (terms["q_value"] < SIGNIFICANCE))
+    points = terms.take(
+        used[np.argsort(-terms["logworth"].to_numpy()[used], kind="stable")[:MOST_POINTS]]
+    )
+    here, elsewhere, ratio = points[["share", "share_elsewhere", "log_ratio"]].to_numpy().T
+    clear, words = points["q_value"].to_numpy() < SIGNIFICANCE, points["term"].tolist()
+    size = np.maximum(here, elsewhere)
+    details = [
+        f"<b>{label(word, 40)}</b>: {a:.1%} here, {b:.1%} elsewhere"
+        for word, a, b in zip(words, here.tolist(), elsewhere.tolist(), strict=True)
+    ]
+    each = {
+        "x": size.round(7),
+        "y": ratio.round(2),
+        "text": np.array(_roomy_names(words, np.log(size), ratio, clear), object),
+        "customdata": np.array(words, object),
+        "hovertext": np.array(details, object),
+    }
     kinds = (
-        ("No clear difference", NEUTRAL, 0.35, ~found),
-        ("Used more", POSITIVE, 0.85, found & (points["log_ratio"] > 0)),
-        ("Used less", NEGATIVE, 0.85, found & (points["log_ratio"] < 0)),
+        ("No clear difference", NEUTRAL, 0.35, ~clear),
+        ("Used more", POSITIVE, 0.85, clear & (ratio > 0)),
+        ("Used less", NEGATIVE, 0.85, clear & (ratio < 0)),
     )
     traces = [
         {
             "type": "scatter",
             "mode": "markers+text",
             "name": name,
-            "x": points["size"][rows].round(7).tolist(),
-            "y": points["log_ratio"][rows].round(2).tolist(),
-            "text": points["name"][rows].tolist(),
             "textposition": "top center",
             "textfont": {"size": 11},
             "cliponaxis": False,
-            "customdata": points["term"][rows].tolist(),
-            "hovertext": [
-                f"<b>{label(row.term, 40)}</b>: {row.share:.1%} here, "
-                f"{row.share_elsewhere:.1%} elsewhere"
-                for row in points[rows].itertuples()
-            ],
             "hoverinfo": "text",
             "marker": {"color": colour, "opacity": opacity, "size": 7},
+            **{key: values[rows].tolist() for key, values in each.items()},
         }
         for name, colour, opacity, rows in kinds
     ]
@@ -64,18 +73,16 @@ def marked_terms_chart(terms: pd.DataFrame) -> "Figure":
             "dtick": "D2",
             "title": {"text": "Share of documents, on the side that uses it more"},
         },
-        yaxis={"title": {"text": "Log ratio (+1 is twice as common)"}},
+        yaxis={"title": {"text": "Log ratio"}},
     )
 
 
-def _roomy_names(points: pd.DataFrame, wanted: Any) -> list[str]:
+def _roomy_names(terms: list[str], x: Floats, y: Floats, wanted: Bools) -> list[str]:
     """The terms of the first wanted points whose names would not collide, and "" for the rest."""
-    names = [""] * len(points)
-    if not len(points):
+    names = [""] * len(terms)
+    if not terms:
         return names
-    x, y = np.log(points["size"].to_numpy()), points["log_ratio"].to_numpy()
     x, y = (values / max(np.ptp(values), 1) for values in (x, y))
-    terms = points["term"].tolist()
     placed: list[int] = []
     for new in np.flatnonzero(wanted)[: 10 * NAMED_POINTS]:
         if len(placed) < NAMED_POINTS and all(
@@ -161,8 +168,9 @@ def items_heat_map(table: pd.DataFrame, items: Sequence[str], groups: Sequence[s
     cells = table.set_index(["item", "group"]).loc[pd.MultiIndex.from_product([items, groups])]
     rows = list(cells.itertuples())
     if "share" in cells:
-        shade, limit = cells["log_ratio"], _FULL_LOG_RATIO
-        arrows = np.where(cells["q_value"] < SIGNIFICANCE, np.where(shade > 0, "▲", "▼"), "")
+        clear, limit, scale = cells["q_value"] < SIGNIFICANCE, _FULL_LOG_RATIO, _RARER_TO_COMMONER
+        shade = cells["log_ratio"].clip(-limit, limit) * np.where(clear, 1, _UNCLEAR)
+        arrows = np.where(clear, np.where(shade > 0, "▲", "▼"), "")
         texts = [f"{share:.0%}{arrow}" for share, arrow in zip(cells["share"], arrows, strict=True)]
         details = [f"{row.share:.1%}, {row.documents:,} of {row.base:,} documents" for row in rows]
         small = cells["small_base"].iloc[: len(groups)].tolist()
@@ -172,7 +180,7 @@ def items_heat_map(table: pd.DataFrame, items: Sequence[str], groups: Sequence[s
             f"{row.estimate:+.0f}{'*' * row.small_base}" if row.documents else "" for row in rows
         ]
         details = [describe(row, "+.1f") for row in rows]
-        small = [False] * len(groups)
+        small, scale = [False] * len(groups), DIVERGING
 
     def grid(values: Any) -> Any:
         return np.reshape(values, (len(items), len(groups))).tolist()
@@ -183,7 +191,7 @@ def items_heat_map(table: pd.DataFrame, items: Sequence[str], groups: Sequence[s
         "z": grid(shade.round(2).to_numpy()),
         "zmin": -limit,
         "zmax": limit,
-        "colorscale": DIVERGING,
+        "colorscale": scale,
         "showscale": False,
         "text": grid(texts),
         "texttemplate": "%{text}",
@@ -219,6 +227,7 @@ def rows_axis(names: Sequence[str]) -> dict[str, Any]:
         "fixedrange": True,
         "zeroline": False,
         "showgrid": False,
+        "ticks": "",
         "ticklabelstandoff": 4,
     }
 

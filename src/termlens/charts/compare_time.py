@@ -42,6 +42,8 @@ def plot_trend(
     """
     calendar, groups = trend.calendar, largest(trend.table, "group", MOST_LINES)
     numbers = {group: number for number, group in enumerate(trend.table["group"].unique())}
+    span = _height_range(trend, groups)
+    widest = np.inf if len(groups) == 1 else span[1] - span[0]
     traces = []
     for place, group in enumerate(groups):
         rows = trend.table[trend.table["group"] == group]
@@ -60,12 +62,12 @@ def plot_trend(
         }
         points["marker"]["color"] = colour
         traces += [
-            common | lines | _band(rows, calendar.middles, colour),
+            common | lines | _band(rows, calendar.middles, colour, widest),
             common | lines | line | {"showlegend": len(groups) > 1},
             common | points,
         ]
     yaxis: dict[str, Any] = {"title": {"text": label(title or _TITLES[trend.measure], 44)}}
-    yaxis |= {"fixedrange": True, "range": _height_range(trend, groups)}
+    yaxis |= {"fixedrange": True, "range": span}
     if trend.measure == "share":
         yaxis["tickformat"] = ".1~%"
     return figure(traces, height=290, yaxis=yaxis, **_time_layout(calendar.edges, shade, brushed))
@@ -129,10 +131,10 @@ def _described(rows: pd.DataFrame, periods: Sequence[str], style: str) -> list[s
     ]
 
 
-def _band(rows: pd.DataFrame, middles: Times, colour: str) -> dict[str, Any]:
-    """One closed shape for each run of periods between gaps."""
+def _band(rows: pd.DataFrame, middles: Times, colour: str, widest: float) -> dict[str, Any]:
+    """One closed shape for each run of periods between gaps. One too wide would hide the others."""
     dates, low, high = _dates(middles), _rounded(rows["smooth_low"]), _rounded(rows["smooth_high"])
-    known = np.flatnonzero(rows["smooth_low"].notna())
+    known = np.flatnonzero(rows["smooth_high"] - rows["smooth_low"] < widest)
     x: list[str | None] = []
     y: list[float | None] = []
     for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):

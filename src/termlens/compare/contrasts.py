@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termlens.compare.estimates import Sums, divide, presence
+from termlens.compare.estimates import divide
 from termlens.core.arrays import BLOCK, Floats, Ints, blocks, in_parallel
 from termlens.core.evidence import logworth, q_values
 
@@ -55,26 +55,24 @@ class Contrasts:
 
 def tally(matrix: Any, groups: Ints, n_groups: int, weights: Floats | None) -> tuple[Tally, Tally]:
     """The documents of each group that have each item, and all the documents of each group."""
-    rows = np.flatnonzero(groups >= 0 if weights is None else (groups >= 0) & (weights > 0))
-    codes, present = groups[rows], presence(matrix)
-    places = (codes.astype(matrix.indices.dtype), rows.astype(matrix.indices.dtype))
-
-    def totals(each: Floats) -> tuple[Floats, Floats]:
-        members = sparse.csr_array((each, places), (n_groups, len(groups)))
-        return (members @ present).toarray(), members.sum(axis=1)[:, None]
-
-    if weights is None:
-        found = [totals(np.ones(len(rows)))] * 3
-    else:
-        found = in_parallel(totals, [weights[rows] ** power for power in range(3)])
-    having, everyone = zip(*found, strict=True)
-    return Tally(*having), Tally(*everyone)
-
-
-def share_sums(having: Tally, everyone: Tally) -> Sums:
-    """The tallies as the sums that ``share_table`` takes, flattened group by group."""
-    sums = (everyone.n, everyone.w, having.w, everyone.ww, having.ww, having.ww)
-    return Sums(*(np.broadcast_to(x, having.n.shape).ravel() for x in sums))
+    inside = groups >= 0 if weights is None else (groups >= 0) & (weights > 0)
+    if 2 * np.count_nonzero(inside) < len(inside):
+        rows = np.flatnonzero(inside)
+        matrix, groups, inside = matrix[rows], groups[rows], inside[rows]
+        weights = None if weights is None else weights[rows]
+    n_items, codes = matrix.shape[1], np.maximum(groups, 0)
+    each = [inside * 1.0] if weights is None else [inside * weights**power for power in range(3)]
+    # With a column for each group and item, one pass over the entries gives every sum.
+    cells = np.repeat((codes * n_items).astype(matrix.indices.dtype), np.diff(matrix.indptr))
+    cells += matrix.indices
+    spread = sparse.csr_array(
+        (np.ones(len(cells)), cells, matrix.indptr), (len(codes), n_groups * n_items)
+    )
+    totals = spread.T @ np.column_stack(each)
+    having = [total.reshape(n_groups, n_items) for total in np.ascontiguousarray(totals.T)]
+    everyone: list[Any] = [np.bincount(codes, part, n_groups)[:, None] for part in each]
+    copies = 3 // len(each)  # with no weights, the three sums are the same
+    return Tally(*having * copies), Tally(*everyone * copies)
 
 
 def contrast(having: Tally, everyone: Tally) -> Contrasts:
@@ -85,13 +83,13 @@ def contrast(having: Tally, everyone: Tally) -> Contrasts:
         blocks(n_items, max(BLOCK // 4 // n_groups, 1)),
     )
     share, share_elsewhere, log_ratio, z = map(np.hstack, zip(*parts, strict=True))
-    worth = np.zeros_like(z)
-    worth[z != 0] = logworth(z[z != 0])
-    # An item in no document, or in all of them, cannot differ, and is no test.
     total = having.n.sum(0)
-    tested = (total > 0) & (total < everyone.n.sum())
-    q = np.ones_like(z)
-    q[:, tested] = q_values(worth[:, tested].ravel()).reshape(n_groups, -1)
+    # An item in no document, or in all of them, cannot differ, and is no test.
+    tests = n_groups * np.count_nonzero((total > 0) & (total < everyone.n.sum()))
+    # Most cells have p = 1. They add to the number of tests, but need not be sorted.
+    worth, q, some = np.zeros_like(z), np.ones_like(z), np.flatnonzero(z)
+    worth.flat[some] = worths = logworth(z.flat[some])
+    q.flat[some] = np.minimum(q_values(worths) * (tests / max(len(some), 1)), 1)
     inside, outside = having.n.astype(np.int64), (total - having.n).astype(np.int64)
     return Contrasts(inside, outside, share, share_elsewhere, log_ratio, z, worth, q)
 

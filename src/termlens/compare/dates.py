@@ -159,8 +159,9 @@ class _Parts:
         """One value a layout, spread to one a row."""
         values: NDArray[Any] = np.array(of_layout, dtype)
         if len(set(of_layout)) == 1:
-            return np.broadcast_to(values[0], self._shapes.shape)
-        return values.take(self._shapes)
+            return np.broadcast_to(values[:1], self._shapes.shape)
+        spread: NDArray[Any] = values.take(self._shapes)
+        return spread
 
     def has(self, name: str) -> Bools:
         return self._each([name in x.digits or name in x.fixed for x in self._layouts], bool)

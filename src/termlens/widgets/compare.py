@@ -16,11 +16,12 @@ from termlens.workspace.basics import weights
 from termlens.workspace.compare import columns, over_time, picks
 from termlens.workspace.compare.columns import InDates, InGroup, InRange
 from termlens.workspace.compare.items import HasItem
-from termlens.workspace.compare.picks import HasScore, HasWeight, Picked, ScoredBy
+from termlens.workspace.compare.picks import HasWeight, Picked
 from termlens.workspace.compare.settings import CompareSettings, Shaded, as_shaded
 from termlens.workspace.filters import Filter
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import HasTerm
+from termlens.workspace.sentiment import filters as by_score
 
 VIEWS = {
     "terms": terms_view,
@@ -116,7 +117,7 @@ class ComparePanel(Panel[CompareOptions]):
         self._list(
             picks.PERIOD_SLOTS,
             period=InDates(date, *over_time.days_of(spans[SIDES.index(side)])),
-            item=HasTerm(term) if options.change == "terms" else ScoredBy(term),
+            item=HasTerm(term) if options.change == "terms" else by_score.HasScoredTerm(term),
         )
 
     # Edits
@@ -145,7 +146,7 @@ class ComparePanel(Panel[CompareOptions]):
     def _answered(self, subject: str) -> Filter | None:
         if subject == "nps" and (rating := self._settled().rating) is not None:
             return InRange(rating, 0, TOP_RATING)
-        return HasScore() if subject == "sentiment" else None
+        return by_score.InGroup("all") if subject == "sentiment" else None
 
     def _list(self, own: tuple[str, ...], **parts: Filter | None) -> None:
         weight = weights(self.workspace.snapshot())

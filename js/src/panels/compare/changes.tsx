@@ -48,7 +48,7 @@ export function Changes({ content }: Props) {
           value={options.change}
           choices={[
             ["terms", "Rising and falling terms"],
-            ["sentiment", "Phrases behind the change in sentiment"],
+            ["sentiment", "Sentiment, by phrase"],
           ]}
           onChange={(change) => setOptions({ change })}
         />

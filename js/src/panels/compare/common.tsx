@@ -62,7 +62,7 @@ export const KINDS = [
   ["topic", "Topics"],
 ] as const;
 
-export const SMALL_BASES = "* Small base: as precise as fewer than 30 documents.";
+export const SMALL_BASES = "* Small base: an effective sample of under 30.";
 
 /** Chooses the column of groups or of dates. Where it may, it changes that role for good. */
 export function RoleSelect(props: { content: Content<unknown>; of: "by" | "date" }) {
@@ -116,7 +116,7 @@ export function Interval({ estimate, low, high }: Estimate) {
 }
 
 /** A table's cell for a base, starred when it is small. */
-export const baseCell = (size: number, small?: boolean) => `${small ? "* " : ""}${count(size)}`;
+export const baseCell = (size: number, small?: boolean) => `${small && size ? "* " : ""}${count(size)}`;
 
 export const BASE_CELLS = { documents: (row: Base) => baseCell(row.documents, row.small_base) };
 

@@ -11,7 +11,8 @@ from termlens.workspace.codes.filters import HasCode
 from termlens.workspace.codes.results import assignment
 from termlens.workspace.filters import Filter, Highlights
 from termlens.workspace.results import Snapshot, derived_many
-from termlens.workspace.sentiment.results import overall
+from termlens.workspace.sentiment.results import AboutFeature, feature_terms, overall
+from termlens.workspace.topics.filters import InTopic, topic_at
 from termlens.workspace.topics.results import topics
 
 ItemKind = Literal["feature", "code", "topic"]
@@ -46,9 +47,13 @@ def items(now: Snapshot, kind: ItemKind) -> Items:
 
 
 def _features(now: Snapshot) -> Items:
+    """The user's own features, and the leading ones of the whole table that those do not cover."""
     scores = overall(now)
-    names = scores.features(MOST_FEATURES)["feature"].tolist()
-    found = scores.feature_scores({name: name for name in names})
+    named = [*now.part("sentiment.groups"), *now.part("sentiment.columns")]
+    grouped = {term for name in named for term in feature_terms(now, name)}
+    discovered = scores.features(MOST_FEATURES)["feature"].tolist()
+    names = list(dict.fromkeys(named + [name for name in discovered if name not in grouped]))
+    found = scores.feature_scores({name: feature_terms(now, name) for name in names})
     places = (found["document"], found["feature"].cat.codes)
     return Items(
         names, sparse.csr_array((found["score"], places), (len(scores.scores), len(names)))
@@ -85,5 +90,9 @@ class HasItem(Filter):
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights | None:
         if self.kind == "code":
-            return HasCode(self.name, (self.name,)).highlights(now, rows)
-        return None
+            return HasCode(self.name).highlights(now, rows)
+        if self.kind == "feature":
+            return AboutFeature(self.name).highlights(now, rows)
+        if self.name not in (names := items(now, "topic").names):
+            return None
+        return InTopic(topic_at(now, names.index(self.name))).highlights(now, rows)

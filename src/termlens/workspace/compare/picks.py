@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from termlens.core.arrays import Bools, Ints
-from termlens.workspace.basics import corpus, rows_with, weights
+from termlens.workspace.basics import weights
 from termlens.workspace.filters import Filter, Highlights
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import selected
-from termlens.workspace.sentiment.results import sentiment
 
 
 def slots(*parts: str) -> tuple[str, ...]:
@@ -43,34 +42,6 @@ class Picked(Filter):
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights | None:
         return self.inner.highlights(now, rows)
-
-
-@dataclass(frozen=True)
-class HasScore(Filter):
-    @property
-    def label(self) -> str:
-        return "has a score"
-
-    def mask(self, now: Snapshot) -> Bools:
-        return ~np.isnan(sentiment(now).scores)
-
-
-@dataclass(frozen=True)
-class ScoredBy(Filter):
-    """The documents whose score a term of the lexicon has a part in."""
-
-    term: str
-
-    @property
-    def label(self) -> str:
-        return f"scored by “{self.term}”"
-
-    def mask(self, now: Snapshot) -> Bools:
-        return rows_with(corpus(now), self.highlights(now, np.empty(0, int)).first)
-
-    def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
-        phrases = sentiment(now).found.take(sentiment(now).phrases_of(self.term))
-        return Highlights(phrases.first, phrases.last)
 
 
 @dataclass(frozen=True)
