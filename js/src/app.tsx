@@ -22,6 +22,7 @@ export async function mount(
     refs.map(async ([name, ref]) => [name, new Link(await host.getModel(ref))] as const),
   );
   const value: HostValue = {
+    id: model.get("peers").project,
     links: Object.fromEntries(links) as HostValue["links"],
     editable: model.get("editable"),
     loadPlotly,

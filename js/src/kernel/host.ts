@@ -19,6 +19,7 @@ export type PanelName =
 
 /** What every view of one explorer shares. */
 export interface HostValue {
+  id: string;
   links: Record<PanelName, Link>;
   editable: boolean;
   loadPlotly: () => Promise<unknown>;

@@ -10,7 +10,7 @@ import { Drivers } from "./drivers";
 import { Features } from "./features";
 import { Filters } from "./filters";
 import { Lexicon } from "./lexicon";
-import { Project } from "./project";
+import { Keeping, Project } from "./project";
 import { Sentiment } from "./sentiment";
 import { Share } from "./share";
 import { Terms } from "./terms";
@@ -56,6 +56,7 @@ export function Root({ name }: { name: PanelName | "explorer" }) {
       data-lm-suppress-shortcuts="true"
     >
       {!alive && <Problem message={STOPPED} />}
+      <Keeping />
       {name === "documents" && <Frame name="toolbar" view={Selection} bare />}
       {name === "explorer" ? <Explorer /> : <Frame name={name} view={VIEWS[name]} />}
     </div>
@@ -66,7 +67,6 @@ function Explorer() {
   const [tab, setTab] = useState<(typeof TABS)[number][0]>("terms");
   return (
     <>
-      <Frame name="project" view={Project} bare />
       <Frame name="toolbar" view={Toolbar} bare />
       <div class="tl-columns">
         <div class="tl-left">

@@ -1,5 +1,152 @@
-import type { PanelProps } from "../kernel/panel";
+import type { ComponentChildren } from "preact";
+import { useEffect, useReducer } from "preact/hooks";
+import { useHost } from "../kernel/host";
+import type { Panel, PanelProps } from "../kernel/panel";
+import { Bar, Button, Upload } from "../ui/controls";
+import { plural } from "../ui/format";
+import { Frame, Note, Problem } from "../ui/frame";
+import { Menu } from "../ui/popover";
+import { announce, describe, useDrafting, useRestorable } from "./project/drafts";
+import { deleteDraft } from "./project/storage";
+import "./project/project.css";
 
-export function Project(_: PanelProps) {
-  return null;
+interface Content {
+  revision: number;
+  columns: string;
+  file: string | null;
+  lost: string | null;
+  notes: string[];
+  outdated: string | null;
+}
+
+type Props = PanelProps<Content>;
+
+const NO_STORAGE =
+  "This browser will not keep a draft, so edits last only as long as the kernel. " +
+  "Download the project to keep them.";
+
+/** By explorer, its views on the page in order of arrival, each as the way to redraw it. */
+const views = new Map<string, (() => void)[]>();
+
+/** The first of an explorer's views, whole or a lone panel, keeps its draft and shows its notes. */
+export function Keeping() {
+  const { id } = useHost();
+  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  useEffect(() => {
+    views.set(id, [...(views.get(id) ?? []), redraw]);
+    redraw();
+    return () => {
+      const rest = (views.get(id) ?? []).filter((other) => other !== redraw);
+      if (rest.length) views.set(id, rest);
+      else views.delete(id);
+      rest[0]?.();
+    };
+  }, [id]);
+  return views.get(id)?.[0] === redraw ? <Frame name="project" view={Banners} bare /> : null;
+}
+
+function Banners({ panel, content }: Props) {
+  const { editable, send } = panel;
+  const copied = useDrafting(send, editable && !content.file ? content.revision : 0);
+  const { offers, answer, restore } = useRestorable(panel, content.columns);
+  const [newest] = offers;
+  return (
+    <div class="tl-banners" data-copied={copied === content.revision}>
+      {newest && (
+        <Banner
+          message={`This browser has a draft of earlier work (${describe(newest)}).${
+            offers.length > 1 ? ` Project lists ${plural(offers.length - 1, "older draft")}.` : ""
+          }`}
+        >
+          <Button look="primary" onClick={() => restore(newest)}>
+            Restore
+          </Button>
+          <Button title="The draft stays in the Project menu" onClick={answer}>
+            Not now
+          </Button>
+        </Banner>
+      )}
+      {copied === null && <Problem message={NO_STORAGE} />}
+      {content.lost && (
+        <Problem message={content.lost}>
+          {editable && (
+            <Button
+              title="The other explorer's work goes to a recovery file"
+              onClick={() => send("take_over")}
+            >
+              Make this the project
+            </Button>
+          )}
+        </Problem>
+      )}
+      {content.notes.length > 0 && (
+        <Banner message={content.notes.join(" ")}>
+          <Button onClick={() => send("dismiss_notes")}>Dismiss</Button>
+        </Banner>
+      )}
+    </div>
+  );
+}
+
+function Banner({ message, children }: { message: string; children: ComponentChildren }) {
+  return (
+    <Note>
+      <Bar>
+        <span role="status">{message}</span>
+        {children}
+      </Bar>
+    </Note>
+  );
+}
+
+export function Project({ panel, content }: Props) {
+  if (!panel.editable) return null;
+  return (
+    <Menu label="Project">
+      {(close) => (
+        <div class="tl-stack tl-project">
+          <span class="tl-muted">{whereKept(content)}</span>
+          <Bar>
+            <Button onClick={() => panel.send("download").then(close)}>Download project</Button>
+            <Upload accept=".json" onFile={(file) => panel.send("open_file", file).then(close)}>
+              Open project…
+            </Upload>
+          </Bar>
+          {content.outdated && (
+            <Banner message={content.outdated}>
+              <Button onClick={() => panel.send("update_lexicon")}>Use the new version</Button>
+            </Banner>
+          )}
+          <Drafts panel={panel} columns={content.columns} close={close} />
+        </div>
+      )}
+    </Menu>
+  );
+}
+
+function whereKept({ file, lost }: Content): string {
+  if (lost) return lost;
+  if (file) return `Every edit is saved in ${file}.`;
+  return "Edits are kept as a draft in this browser. Download the project to keep or share them.";
+}
+
+function Drafts({ panel, columns, close }: { panel: Panel; columns: string; close: () => void }) {
+  const { drafts, restore } = useRestorable(panel, columns);
+  if (!drafts.length) return null;
+  return (
+    <div class="tl-list">
+      <h3>Restore a draft from this browser</h3>
+      {drafts.map((draft) => (
+        <Bar key={draft.label.id}>
+          <Button look="quiet" onClick={() => restore(draft).then(close)}>
+            {describe(draft)}
+          </Button>
+          <span class="tl-spacer" />
+          <Button look="link" onClick={() => deleteDraft(draft.label.id).then(announce)}>
+            Delete
+          </Button>
+        </Bar>
+      ))}
+    </div>
+  );
 }

@@ -5,6 +5,7 @@ import { count } from "../ui/format";
 import { Frame, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
 import { Filters } from "./filters";
+import { Project } from "./project";
 import { Share } from "./share";
 
 type Role = "text" | "outcome" | "date" | "by" | "weight" | "id" | "rating";
@@ -61,6 +62,7 @@ export function Toolbar(props: Props) {
     >
       {panel.editable && <History {...props} />}
       {panel.editable && <Roles {...props} />}
+      {panel.editable && <Frame name="project" view={Project} bare />}
       <Frame name="share" view={Share} bare />
     </Selection>
   );

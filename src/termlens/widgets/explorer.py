@@ -9,6 +9,7 @@ import pandas as pd
 import traitlets
 
 from termlens.coding.codebook import Codebook
+from termlens.core.saving import replacing
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores
 from termlens.text.rules import as_rules
@@ -27,11 +28,11 @@ from termlens.widgets.summary import summary_bundle
 from termlens.widgets.terms import TermsPanel
 from termlens.widgets.toolbar import ToolbarPanel
 from termlens.widgets.topics import TopicsPanel
-from termlens.workspace.opening import first_state
+from termlens.workspace.project.keeper import Keeper
+from termlens.workspace.project.starting import start
 from termlens.workspace.selection import selected_rows
 from termlens.workspace.sentiment.results import sentiment
 from termlens.workspace.state import SELECTION, State, with_rules
-from termlens.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from termlens.selection.result import TermSelection
@@ -124,9 +125,12 @@ class Explorer(Panel[NoOptions]):
     weight = StateTrait[str | None]()
     rating = StateTrait[str | None]()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, keeper: Keeper) -> None:
+        workspace = keeper.workspace
         self._announced = workspace.state
-        self.panels = Panels(*(kind(workspace) for kind in Panels.__annotations__.values()))
+        *kinds, _ = Panels.__annotations__.values()
+        panels: list[Any] = [*(kind(workspace) for kind in kinds), ProjectPanel(keeper)]
+        self.panels = Panels(*panels)
         super().__init__(workspace)
         peers = {name: f"anywidget:{panel.model_id}" for name, panel in vars(self.panels).items()}
         for panel in (self, *vars(self.panels).values()):
@@ -155,11 +159,52 @@ class Explorer(Panel[NoOptions]):
         now = self.workspace.snapshot()
         return now.state.table.frame[selected_rows(now)]
 
+    def to_frame(self) -> pd.DataFrame:
+        """Every row, with ``sentiment`` and any ``prediction``, topics and codes added."""
+        return self.panels.share.results().to_frame()
+
+    def apply(self, new_df: Any, text: Hashable | None = None) -> Any:
+        """As ``to_frame`` for other rows, fitting nothing on them. A Dask DataFrame stays lazy.
+
+        ``text`` names their column of text, if it is not named as this table's is.
+        """
+        from termlens.files.replay import apply
+
+        return apply(self.panels.share.results(), new_df, text)
+
+    def to_script(self) -> str:
+        """Python source that gives the same numbers with no widget."""
+        from termlens.files.script import script
+
+        store = self.keeper.store
+        return script(self.panels.share.results(), None if store is None else str(store.path))
+
+    def to_html(self, path: str | PathLike[str], *, passages: bool = True) -> None:
+        """Write an offline report. ``passages=False`` leaves out all quotations."""
+        from termlens.files.report.page import report_html
+
+        with replacing(path) as file:
+            file.write(report_html(self.panels.share.results(), passages))
+
+    def to_excel(self, path: str | PathLike[str]) -> None:
+        """Write a workbook with the documents, a sheet for each result, and the settings."""
+        from termlens.files.excel import write_excel
+
+        with replacing(path) as file:
+            write_excel(self.panels.share.results(), file)
+
     def undo(self) -> None:
         self.workspace.undo()
 
     def redo(self) -> None:
         self.workspace.redo()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a project file: roles, word lists, codes and the models in use, but no document.
+
+        An earlier project at ``path`` is replaced; any other file is refused.
+        """
+        self.panels.project.keeper.save(path)
 
     def close(self) -> None:
         """Remove the explorer and its panels from the page, and free their memory."""
@@ -219,6 +264,7 @@ def explorer(
     lexicon : a ``Lexicon``, "general" or "finance". By default "general" for English, and
         otherwise an empty one.
     project : a file that is opened or started, and that has each edit before the edit returns.
+        It wins over the other arguments, except those that have changed since it was saved.
     columns : the other columns that the page may show, filter on or export. By default all of
         them, but none in a published app.
     editable : if False, the page can search and filter, but not edit, upload or export rows.
@@ -231,5 +277,4 @@ def explorer(
         "id": id,
         "rating": rating,
     }
-    state = first_state(df, text, roles, language, lexicon, columns)
-    return Explorer(Workspace(state, editable))
+    return Explorer(start(df, text, roles, language, lexicon, project, columns, editable))

@@ -4,7 +4,8 @@ import os
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from termlens.sentiment.lexicon import Lexicon
+from termlens.core.inputs import check_choice
+from termlens.sentiment.lexicon import BUILT_IN, Lexicon
 from termlens.workspace.state import State, default_lexicon, default_rules
 from termlens.workspace.table import Table
 
@@ -17,32 +18,48 @@ def is_published() -> bool:
     return "VOILA_PREHEAT" in os.environ and OWN_APP not in os.environ
 
 
+def given_columns(
+    table: Table, text: Hashable | list[Hashable] | None, roles: Mapping[str, Hashable | None]
+) -> tuple[tuple[str, ...], dict[str, str]]:
+    """The questions and the other roles that were named, checked against the table."""
+    listed = [] if text is None else list(text) if isinstance(text, list | tuple) else [text]
+    questions = tuple(table.check("text", name) for name in listed)
+    named = {role: table.check(role, name) for role, name in roles.items() if name is not None}
+    return questions, named
+
+
+def given_lexicon(lexicon: object) -> Lexicon | None:
+    if lexicon is None or isinstance(lexicon, Lexicon):
+        return lexicon
+    if not isinstance(lexicon, str):
+        raise TypeError(
+            f"lexicon is {lexicon!r:.80}; give a termlens.Lexicon, 'general' or 'finance'."
+        )
+    check_choice("lexicon", lexicon, BUILT_IN)
+    return Lexicon.builtin(lexicon)
+
+
+def served(table: Table, used: Iterable[str], columns: Iterable[Hashable] | None) -> Table:
+    """The table as the page may see it: the columns ``used`` in a role, and ``columns``."""
+    if columns is None:
+        return table.showing(used) if is_published() else table
+    return table.showing([*used, *([columns] if isinstance(columns, str) else columns)])
+
+
 def first_state(
-    df: object,
-    text: Hashable | list[Hashable] | None = None,
-    roles: Mapping[str, Hashable | None] | None = None,
+    table: Table,
+    questions: tuple[str, ...] = (),
+    roles: Mapping[str, Any] | None = None,
     language: str = "en",
-    lexicon: Lexicon | str | None = None,
+    lexicon: Lexicon | None = None,
     columns: Iterable[Hashable] | None = None,
 ) -> State:
-    table = Table.of(df)
-    listed = [] if text is None else list(text) if isinstance(text, list | tuple) else [text]
-    questions = tuple(table.check("text", name) for name in listed) or (table.likeliest_text(),)
-    named: dict[str, Any] = {
-        role: table.check(role, name) for role, name in (roles or {}).items() if name is not None
-    }
-    if columns is None and is_published():
-        columns = ()
-    if columns is not None:
-        others = [columns] if isinstance(columns, str) else columns
-        table = table.showing([*questions, *named.values(), *others])
-    if isinstance(lexicon, str):
-        lexicon = Lexicon.builtin(lexicon)
+    questions, roles = questions or (table.likeliest_text(),), roles or {}
     return State(
-        table,
+        served(table, [*questions, *roles.values()], columns),
         questions[0],
         questions,
         terms=default_rules(language, len(table)),
         lexicon=default_lexicon(language) if lexicon is None else lexicon,
-        **named,
+        **roles,
     )

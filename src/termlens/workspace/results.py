@@ -45,7 +45,14 @@ class _Shelf:
 
 
 class Cache(dict[object, _Shelf]):
-    """The results that some snapshots share."""
+    """The results that some snapshots share.
+
+    Each of ``on_awaited`` is called when a function that somebody has peeked at gets a new result.
+    """
+
+    def __init__(self) -> None:
+        self.awaited: set[object] = set()
+        self.on_awaited: list[Callable[[], None]] = []
 
 
 @cache
@@ -116,14 +123,17 @@ class Derived(Generic[Arguments, Value]):
             with now.recording() as reads:
                 value = self._compute(now, *args, **kwargs)
             shelf.entries = [(key, reads, value), *shelf.entries][: self._keep]
-            return value
         finally:
             shelf.computing.release()
+        for listener in now._cache.on_awaited if self in now._cache.awaited else ():
+            listener()
+        return value
 
     def peek(
         self, now: Snapshot, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Value | None:
         """The result if it is already known, with no work done."""
+        now._cache.awaited.add(self)
         found = self._find(now, now._cache.get(self, _Shelf()), (args, tuple(kwargs.items())))
         return found[0] if found else None
 

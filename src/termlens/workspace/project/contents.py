@@ -13,6 +13,7 @@ from termlens.sentiment.lexicon import Lexicon
 from termlens.workspace.project.codec import Writer, convert
 from termlens.workspace.project.lexicons import Entries, LexiconReader
 from termlens.workspace.state import ROLES, SELECTION, State
+from termlens.workspace.table import Table, same_name
 
 FORMAT, VERSION = "termlens project", 1
 RELEASE = f"termlens {__version__}"
@@ -62,6 +63,14 @@ class Project:
         settings = {each.name: getattr(state, each.name) for each in _SETTINGS}
         earlier = state.earlier_built_ins
         return Project(state.text, state.questions, roles, settings, earlier, arguments, origin)
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns that have a role."""
+        return list(dict.fromkeys([self.text, *self.questions, *self.roles.values()]))
+
+    def absent_from(self, table: Table) -> list[str]:
+        return [name for name in self.columns if same_name(name, table.columns) is None]
 
     def pieces(self, writer: Writer) -> list[bytes]:
         """The file, cut between its sections."""

@@ -36,17 +36,17 @@ def with_questions(project: Project, questions: Iterable[str]) -> Project:
 
 def onto(project: Project, table: Table) -> State:
     """The project's state on a table. A role whose column is absent is left empty."""
-    if project.text not in table.columns:
+    if project.text in (absent := project.absent_from(table)):
         listed = ", ".join(map(repr, table.columns[:20]))
         raise ValueError(
             f"The project's text is in the column {project.text!r:.80}, which this table lacks. "
             f"Rename a column to match, or name one with text=. The columns are {listed}."
         )
-    roles = {role: name for role, name in project.roles.items() if name in table.columns}
+    roles = {role: name for role, name in project.roles.items() if name not in absent}
     return State(
         table,
         project.text,
-        tuple(name for name in project.questions if name in table.columns),
+        tuple(name for name in project.questions if name not in absent),
         earlier_built_ins=project.earlier_built_ins,
         **roles | project.settings,
     )
@@ -59,5 +59,5 @@ def absent_notes(project: Project, table: Table) -> list[str]:
         f"The project's {ROLE_NAMES.get(role, role)} column “{name}” is not in this table, so it "
         "is not in use. If it has a new name, rename it or choose it under Columns."
         for role, name in named
-        if name not in table.columns
+        if name in project.absent_from(table)
     ]
