@@ -12,7 +12,7 @@ PEER_ROWS = 4000  # VADER's time is in proportion to the rows, so it is taken on
 EDITS = [
     ("a rare word", lambda lexicon: lexicon.with_sentiment({"zipper": -30})),
     ("a common word", lambda lexicon: lexicon.with_sentiment({"great": 90})),
-    ("a new expression", lambda lexicon: lexicon.with_sentiment({"runs a size small": -60})),
+    ("a new expression", lambda lexicon: lexicon.with_sentiment({"not for my": -60})),
     ("an intensifier", lambda lexicon: lexicon.with_intensifiers({"very": 1.5})),
     ("a negator", lambda lexicon: lexicon.without(["never"])),
 ]

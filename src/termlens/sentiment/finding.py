@@ -6,9 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from termlens.core.arrays import BLOCK, Ints, in_parallel, offsets_of, ranges, row_blocks
+from termlens.core.arrays import BLOCK, Ints, blocks, in_parallel, offsets_of, ranges, row_blocks
 from termlens.core.progress import report
 from termlens.sentiment.context import apply_basic_rules, apply_context_rules
 from termlens.sentiment.entries import Entries, compile_lexicon
@@ -19,7 +18,7 @@ from termlens.sentiment.passage import Passage
 from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.spellings import spellings_of
 from termlens.text.corpus import Corpus
-from termlens.text.matching import positions_of
+from termlens.text.matching import find_sequences, positions_of
 from termlens.text.tokens import SENTENCE
 
 PASSAGE_TOKENS = 2 * BLOCK
@@ -42,8 +41,7 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
     entries = compile_lexicon(lexicon, corpus.language, context)
     found = _latest.get(corpus)
     if found is None or found.entries.layers[-1] is not entries.layers[-1]:
-        ends = np.flatnonzero(corpus.marks & SENTENCE != 0)
-        sentences = np.concatenate([[0], ends + 1], dtype=np.int32)
+        sentences = _sentences(corpus)
         parts = row_blocks(sentences, PASSAGE_TOKENS)
         passages = [slice(sentences[part.start], sentences[part.stop]) for part in parts]
         found = Found(entries, _score(corpus, entries, passages), sentences)
@@ -51,6 +49,15 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
         found = _update(corpus, found, entries)
     _latest[corpus] = found
     return found
+
+
+def _sentences(corpus: Corpus) -> Ints:
+    def next_starts(part: slice) -> Ints:
+        starts: Ints = np.flatnonzero(corpus.marks[part] & SENTENCE != 0) + (part.start + 1)
+        return starts
+
+    parts = in_parallel(next_starts, blocks(len(corpus.ids), 8 * BLOCK))
+    return np.concatenate([[0], *parts], dtype=np.int32)
 
 
 def _score(corpus: Corpus, entries: Entries, passages: Sequence[slice | Ints]) -> Phrases:
@@ -74,9 +81,11 @@ def _update(corpus: Corpus, earlier: Found, entries: Entries) -> Found:
     touched = np.searchsorted(earlier.sentences, places, "right") - 1
     touched = touched[np.diff(touched, prepend=-1) > 0]
     starts, stops = earlier.sentences[touched], earlier.sentences[touched + 1]
-    parts = row_blocks(offsets_of(stops - starts), PASSAGE_TOKENS)
+    parts = row_blocks(offsets_of(stops - starts), PASSAGE_TOKENS // 2)
     redone = _score(corpus, entries, [ranges(starts[p], stops[p] - starts[p]) for p in parts])
-    phrases = replace(earlier.phrases, entry=now.take(earlier.phrases.entry))
+    phrases = earlier.phrases
+    if (now != np.arange(len(now))).any():
+        phrases = replace(phrases, entry=now.take(phrases.entry))
     return Found(entries, phrases.splice(starts, stops, redone), earlier.sentences)
 
 
@@ -96,15 +105,11 @@ def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:
 
 
 def _places(corpus: Corpus, terms: pa.Array) -> Ints:
-    """Positions that include one in every match of some terms: those of its rarest word."""
+    """Where any of some terms may start, in order."""
     forms = forms_of(terms, corpus.language, loosely=True)
     wanted = np.maximum(*spellings_of(corpus).lookup(forms))[:-1] >= 0
-    split = pc.split_pattern(forms.strings.filter(pc.match_substring(forms.strings, " ")), " ")
-    if len(split):
-        distinct = pc.unique(split.flatten())
-        numbers = index_in(corpus.word_array, distinct)[corpus.fold] + 1
-        counts = np.bincount(numbers, corpus.spelling_counts, len(distinct) + 1)
-        words, bounds = index_in(split.flatten(), distinct) + 1, split.offsets.to_numpy()
-        order = np.lexsort([counts[words], np.repeat(np.arange(len(split)), np.diff(bounds))])
-        wanted |= np.isin(numbers, words[order[bounds[:-1]]])
-    return positions_of(corpus.ids, wanted)
+    expressions = [form.split(" ") for form in forms.strings.to_pylist() if " " in form]
+    found = [find_sequences(corpus, [[*map(corpus.word_id, each)] for each in expressions]).starts]
+    if wanted.any():
+        found.append(positions_of(corpus.ids, wanted))
+    return np.sort(np.concatenate(found), kind="stable")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from termlens.core.arrays import Bools, Floats, Ints, Scalar, ranges
 from termlens.sentiment.entries import INTENSIFIER, REMOVED, SENTIMENT, Entries
 from termlens.sentiment.lexicon import MAX_SCORE
-from termlens.sentiment.passage import Passage
+from termlens.sentiment.passage import Passage, count_before
 from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.rules import Rule
 from termlens.sentiment.wordlists import cue_bits
@@ -28,10 +28,9 @@ class Hits:
         self.text, self.entries = text, (entries := text.entries)
         found = of_spelling.take(text.ids)
         long = _overlay(found, _expressions(text), entries)
-        self.at: Ints = np.flatnonzero(found >= 0)
-        # How many hits start before each token, with two more entries past the end.
-        gaps = np.diff(self.at, prepend=-1, append=len(found) + 1)
-        self._earlier = np.arange(len(gaps), dtype=np.int32).repeat(gaps)
+        is_start = found >= 0
+        self.at: Ints = np.flatnonzero(is_start)
+        self._earlier = count_before(is_start)
         self.end = self.at.copy()
         self.end[self.before(long.starts)] += long.lengths - 1
         self.first, self.last = self.at.copy(), self.end.copy()

@@ -118,8 +118,7 @@ class Stretches:
 
     def __init__(self, is_end: Bools) -> None:
         self.ends = np.flatnonzero(is_end)
-        lengths = np.diff(self.ends, prepend=-1)
-        self._numbers = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
+        self._numbers = count_before(is_end)
 
     def number(self, positions: Ints) -> Ints:
         return self._numbers.take(positions)
@@ -136,6 +135,13 @@ class Stretches:
         holding = np.zeros(len(self.ends), bool)
         holding[self.number(cues)] = True
         return holding.take(self.number(positions))
+
+
+def count_before(flags: Bools) -> Ints:
+    """How many tokens before each one are flagged, and then how many in all."""
+    counts = np.zeros(len(flags) + 1, np.int32)
+    counts[1:] = flags
+    return np.cumsum(counts, out=counts)
 
 
 @cache

@@ -61,9 +61,10 @@ class Phrases:
 
     @staticmethod
     def join(parts: "Sequence[Phrases]") -> "Phrases":
-        return Phrases(
-            *(np.concatenate([getattr(part, name) for part in parts]) for name in _COLUMNS)
-        )
+        def join(name: str) -> Any:
+            return np.concatenate([getattr(part, name) for part in parts])
+
+        return parts[0] if len(parts) == 1 else Phrases(*in_parallel(join, _COLUMNS))
 
 
 _COLUMNS = [field.name for field in fields(Phrases)]

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Floats, Ints, Scalar
+from termlens.core.arrays import Bools, Floats, Ints, Scalar, in_parallel
 from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.entries import REMOVED, Entries
 from termlens.sentiment.forms import Forms, Layer, cue_forms, index_in, strings
@@ -47,27 +47,34 @@ class Spellings:
         self.words: pa.Array = corpus.word_array
         self.english = corpus.language == "en"
         self._fold = corpus.fold
-        is_word = (corpus.kinds == WORD) & (np.asarray(pc.utf8_length(self.words)) <= LONGEST_WORD)
-        stretched = is_word & _matching(self.words, _STRETCH)
-        drawn_out = stretched | (is_word & self.english & _matching(self.words, _DOUBLED_END))
-        self._guesses = _guesses(self.words, drawn_out, is_word & self.english)
+        jobs = [self._find_guesses, self._find_shapes, self._find_cues]
+        in_parallel(lambda job: job(corpus), jobs)
+        self._readings: WeakKeyDictionary[Layer, Reading] = WeakKeyDictionary()
 
-        shape = STRETCHED * stretched + PICTURE * (corpus.kinds == EMOJI)
-        self.shape = self.spread(shape + FIGURE * _matching(self.words, r"\d"), 0).astype(np.uint8)
+    def _find_guesses(self, corpus: Corpus) -> None:
+        is_word = (corpus.kinds == WORD) & (np.asarray(pc.utf8_length(self.words)) <= LONGEST_WORD)
+        drawn_out = _matching(
+            self.words, f"{_STRETCH}|{_DOUBLED_END}" if self.english else _STRETCH
+        )
+        self._guesses = _guesses(self.words, is_word & drawn_out, is_word & self.english)
+
+    def _find_shapes(self, corpus: Corpus) -> None:
+        shape = STRETCHED * (_matching(self.words, _STRETCH) & (corpus.kinds == WORD))
+        shape += PICTURE * (corpus.kinds == EMOJI) + FIGURE * _matching(self.words, r"\d")
+        self.shape: NDArray[np.uint8] = self.spread(shape.astype(np.uint8), 0)
         written = corpus.spelling_array
         long = np.asarray(pc.utf8_length(written)) > 1
         self.shape[:-1][np.asarray(pc.utf8_is_upper(written)) & long] |= CAPITALS
         self.shape[:-1][np.asarray(pc.utf8_is_title(written)) & long] |= TITLE
 
-        cues, flags = cue_forms()
-        flags = flags[index_in(self.words, cues)]
-        flags[corpus.kinds != WORD] |= cue_bits("function")
-        self.cues: NDArray[np.uint64] = self.spread(flags * np.uint64(self.english), 0)
-        cues, flags = cue_forms("neighbours")
-        self.neighbours: NDArray[np.uint64] = self.spread(
-            flags[index_in(self.words, cues)] * np.uint64(self.english), 0
+    def _find_cues(self, corpus: Corpus) -> None:
+        cues, neighbours = (
+            flags[index_in(self.words, forms)]
+            for forms, flags in (cue_forms(), cue_forms("neighbours"))
         )
-        self._readings: WeakKeyDictionary[Layer, Reading] = WeakKeyDictionary()
+        cues[corpus.kinds != WORD] |= cue_bits("function")
+        self.cues: NDArray[np.uint64] = self.spread(cues * np.uint64(self.english), 0)
+        self.neighbours: NDArray[np.uint64] = self.spread(neighbours * np.uint64(self.english), 0)
 
     def spread(self, by_word: NDArray[Scalar], blank: int) -> NDArray[Scalar]:
         """Values for each word as values for each spelling."""
