@@ -1,0 +1,25 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+from tests.conftest import ROOT
+
+
+def test_a_wheel_built_from_the_sdist_works_outside_the_checkout(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], check=True, capture_output=True
+    )
+    (wheel,) = tmp_path.glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    code = """
+import termlens
+ex = termlens.explorer(termlens.sample_data(100))
+print(termlens.__file__, ex.sentiment.documents["score"].count() > 0, len(ex.assets.plotly) > 0)
+"""
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True
+    )
+    assert printed.startswith(str(tmp_path / "site"))
+    assert printed.endswith("True True\n")
