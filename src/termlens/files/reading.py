@@ -18,14 +18,16 @@ from termlens.files import formats
 from termlens.files.columns import DECIMAL_POINT, ColumnTypes
 from termlens.files.delimited import DelimitedFile
 from termlens.files.source import MEGABYTE, Source, check_size
+from termlens.files.suffixes import (
+    DELIMITED,
+    EXCEL,
+    JSON,
+    LABELLED,
+    MAX_UPLOAD_BYTES,
+    PARQUET,
+    SUFFIXES,
+)
 
-DELIMITED = (".csv", ".tsv", ".tab", ".txt")
-EXCEL = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-JSON = (".jsonl", ".ndjson", ".json")
-PARQUET = (".parquet", ".pq")
-LABELLED = (".sav", ".zsav", ".dta")
-SUFFIXES = DELIMITED + EXCEL + PARQUET + JSON + LABELLED
-MAX_UPLOAD_BYTES = 200 * MEGABYTE
 CHUNK_BYTES = 16 * MEGABYTE
 MAX_CHUNK_ROWS = 200_000
 
@@ -54,20 +56,13 @@ def read_table(path: str | os.PathLike[str], sheet: str | int | None = None) -> 
 
 def read_upload(name: str, data: bytes, sheet: str | int | None = None) -> pd.DataFrame:
     """As ``read_table``, for a file's contents. ``name`` only gives the format."""
-    check_upload(name, len(data))
     with _naming(name):
-        return _read(Source(name, len(data), lambda: io.BytesIO(data)), sheet)
-
-
-def check_upload(name: str, size: int) -> None:
-    """Refuse a file by its name and size, before it is sent."""
-    with _naming(name):
-        _check_suffix(Path(name).suffix.lower())
-        if size > MAX_UPLOAD_BYTES:
+        if len(data) > MAX_UPLOAD_BYTES:
             raise ValueError(
-                f"It holds {size / MEGABYTE:,.0f} MB, and uploads are limited to "
-                f"{MAX_UPLOAD_BYTES // MEGABYTE} MB. Open it with `termlens open` instead."
+                f"Uploads are limited to {MAX_UPLOAD_BYTES // 10**6} MB. "
+                "Open it with `termlens open` instead."
             )
+        return _read(Source(name, len(data), lambda: io.BytesIO(data)), sheet)
 
 
 def read_chunks(
@@ -205,7 +200,8 @@ def _stream_parquet(source: Source) -> tuple[int, Iterator[pd.DataFrame]]:
             parquet = pq.ParquetFile(file, buffer_size=MEGABYTE, pre_buffer=False)
             empty = [parquet.schema_arrow.empty_table()]
             for batch in parquet.iter_batches(batch_rows) if rows else empty:
-                yield batch.to_pandas(ignore_metadata=True, types_mapper=_same_in_every_chunk)
+                chunk = batch.to_pandas(ignore_metadata=True, types_mapper=_same_in_every_chunk)
+                yield chunk.drop(columns="__index_level_0__", errors="ignore")
 
     return rows, chunks()
 

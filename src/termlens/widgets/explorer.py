@@ -176,7 +176,7 @@ class Explorer(Panel[NoOptions]):
         """Python source that gives the same numbers with no widget."""
         from termlens.files.script import script
 
-        store = self.keeper.store
+        store = self.panels.project.keeper.store
         return script(self.panels.share.results(), None if store is None else str(store.path))
 
     def to_html(self, path: str | PathLike[str], *, passages: bool = True) -> None:

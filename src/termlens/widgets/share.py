@@ -1,7 +1,80 @@
-"""The Share panel."""
+"""The Export menu: results out as files, and another table in."""
 
-from termlens.widgets.panel import NoOptions, Panel
+import io
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Literal
+
+from termlens.core.progress import report
+from termlens.files.suffixes import MAX_UPLOAD_BYTES, SUFFIXES
+from termlens.widgets.messages import Download, action
+from termlens.widgets.panel import Content, NoOptions, Panel
+from termlens.widgets.tables import Tables
+from termlens.workspace.replacing import with_table
+from termlens.workspace.results import Snapshot
+from termlens.workspace.selection import active_filters, selected_rows
+from termlens.workspace.table import Table
+
+if TYPE_CHECKING:
+    from termlens.files.results import Results
 
 
 class SharePanel(Panel[NoOptions]):
     name = "share"
+
+    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> Content:
+        return {
+            "narrowed": bool(active_filters(now)),
+            "accept": ",".join(SUFFIXES),
+            "limit": MAX_UPLOAD_BYTES,
+        }
+
+    def results(self) -> "Results":
+        from termlens.files.results import Results
+
+        return Results.of(self.workspace.state, self.workspace.cache)
+
+    @action(edits=True, slow=True)
+    def rows(self, format: Literal["csv", "parquet"], selected: bool = False) -> Download:
+        from termlens.files.writing import with_index, writer_for
+
+        wanted = selected_rows(self.workspace.snapshot()) if selected else slice(None)
+        frame = with_index(self.results().page_frame()[wanted])
+        name, file = f"termlens-{'selection' if selected else 'rows'}.{format}", io.BytesIO()
+        report(f"Writing {len(frame):,} rows…")
+        writer_for(name)([frame], file)
+        return Download(name, file.getvalue())
+
+    @action(edits=True, slow=True)
+    def workbook(self) -> Download:
+        from termlens.files.excel import write_excel
+
+        write_excel(self.results(), file := io.BytesIO())
+        return Download("termlens-results.xlsx", file.getvalue())
+
+    @action(slow=True)
+    def report(self, passages: bool = True) -> Download:
+        from termlens.files.report.page import report_html
+
+        return Download("termlens-report.html", report_html(self.results(), passages))
+
+    # It names the rows that were coded by hand, so it counts as an export of rows.
+    @action(edits=True, slow=True)
+    def script(self) -> Download:
+        from termlens.files.script import script
+
+        return Download("analysis.py", script(self.results()).encode())
+
+    @action(edits=True, slow=True)
+    def open_table(self, name: str, data: bytes) -> str:
+        """Explore an uploaded table in place of this one, as an edit that can be undone."""
+        from termlens.files.reading import read_upload
+
+        name = PurePath(name).name[-100:]
+        report(f"Reading {name}…")
+        try:
+            table = Table.of(read_upload(name, data))
+            table.likeliest_text()
+        except ValueError as error:
+            raise ValueError(str(error).replace("df has", f"{name!r} has", 1)) from error
+        self.workspace.edit(f"Open {name}", lambda state: with_table(state, table))
+        return f"Opened {name}: {len(table):,} rows, with text in “{self.workspace.state.text}”."

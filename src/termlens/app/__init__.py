@@ -1,0 +1,1 @@
+"""What the ``termlens`` command does: serve the explorer as a page, score files and report."""

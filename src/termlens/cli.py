@@ -1,0 +1,138 @@
+"""The ``termlens`` command."""
+
+import argparse
+import signal
+import sys
+import time
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from termlens import __version__
+from termlens.core.progress import listening
+
+FAILED, INTERRUPTED = 1, 130
+ROLES = {
+    "outcome": "the column that terms should explain",
+    "date": "the column that dates a row",
+    "by": "the column that groups rows",
+    "weight": "the column of survey weights",
+    "id": "the column that identifies a row from one delivery of data to the next",
+    "rating": "the column that sentiment should agree with",
+}
+# The messages that Python callers get name arguments; here they should name options.
+AS_OPTIONS = {f"{name}=": f"--{name} " for name in ("text", "language", "outcome")} | {
+    f"{name} is ": f"--{name} is " for name in ("text", "language", "sheet", *ROLES)
+}
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="termlens",
+        description="Explore the text in a table. With no command, open the synthetic sample.",
+    )
+    top.add_argument("--version", action="version", version=f"termlens {__version__}")
+    _add_serving(top, suppress=False)
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, project: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        sub.add_argument("file", metavar="FILE", help="a table, or a folder of .txt files")
+        sub.add_argument("--text", metavar="C", help="the column of text (default: the likeliest)")
+        sub.add_argument("--project", metavar="P", help=project)
+        sub.add_argument("--language", metavar="L", help="such as de or fr (default: en)")
+        sub.add_argument("--sheet", metavar="S", help="the name of a workbook's sheet")
+        return sub
+
+    explore = command("open", "explore a table in a browser", "a project file to open or start")
+    score = command("score", "add scores to every row of a file", "a project file to apply")
+    report = command("report", "write an offline report on a table", "a project file to apply")
+    for role, meaning in ROLES.items():
+        for sub in (explore, report):
+            sub.add_argument(f"--{role}", metavar="C", help=meaning)
+    _add_serving(explore, suppress=True)
+    for sub, meaning in ((score, ".csv, .tsv, .parquet, .jsonl or .xlsx"), (report, ".html")):
+        sub.add_argument("-o", "--output", metavar="OUT", required=True, help=f"a {meaning} file")
+    report.add_argument("--no-passages", action="store_true", help="quote no document")
+    return top
+
+
+def _add_serving(to: argparse.ArgumentParser, suppress: bool) -> None:
+    """``suppress`` keeps a command's defaults from undoing options given before it."""
+    default: dict[str, Any] = {"default": argparse.SUPPRESS} if suppress else {}
+    to.add_argument("--port", type=int, metavar="N", help="default: 8866 or above", **default)
+    to.add_argument("--no-browser", action="store_true", help="only print the URL", **default)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = parser().parse_args(arguments)
+    try:
+        with _talking():
+            _run(given)
+    except (ValueError, TypeError, OSError) as error:
+        _say(f"error: {_in_options(str(error))}")
+        return FAILED
+    except KeyboardInterrupt:
+        _say("stopped; nothing was written.")
+        return INTERRUPTED
+    return 0
+
+
+def _run(given: argparse.Namespace) -> None:
+    from termlens.app.job import Job
+
+    values = vars(given)
+    names = ("file", "sheet", "text", "project", "language")
+    roles = {role: values[role] for role in ROLES if values.get(role) is not None}
+    job = Job(**{name: values.get(name) for name in names}, roles=roles)
+    if given.command == "score":
+        from termlens.app.batch import score
+
+        _say(f"scored {score(job, given.output):,} rows into {given.output}")
+    elif given.command == "report":
+        from termlens.app.batch import write_report
+
+        write_report(job, given.output, passages=not given.no_passages)
+        _say(f"wrote {given.output}")
+    else:
+        from termlens.app.page import offer
+        from termlens.app.server import claim_port, serve
+
+        offer(job)
+        sockets = claim_port(given.port)
+        _say("serving the explorer at this address until you press Ctrl+C.")
+        serve(sockets, browser=not given.no_browser)
+
+
+def _in_options(message: str) -> str:
+    for argument, option in AS_OPTIONS.items():
+        if argument.endswith("=") or message.startswith(argument):
+            message = message.replace(argument, option, 1)
+    return message.replace("df has", "The table has").replace("path is", "FILE is")
+
+
+def _say(message: str) -> None:
+    print(f"termlens: {message}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def _talking() -> Iterator[None]:
+    """Warnings and progress go to standard error, and a request to stop unwinds like Ctrl+C."""
+    told = time.monotonic()
+
+    def progress(message: str, fraction: float | None) -> None:
+        nonlocal told
+        if time.monotonic() - told >= 1:
+            told = time.monotonic()
+            _say(message if fraction is None else f"{message} ({fraction:.0%})")
+
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with warnings.catch_warnings(), listening(progress):
+            warnings.showwarning = lambda message, *_, **__: _say(
+                f"note: {_in_options(str(message))}"
+            )
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
