@@ -11,7 +11,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from termlens import Categories, Lexicon, read_categories, read_lexicon, score_sentiment
-from termlens.sentiment import sheets
+from termlens.core import sheets
 from termlens.sentiment.formats import (
     FORMATS,
     categories_bytes,

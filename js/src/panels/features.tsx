@@ -27,7 +27,7 @@ interface Found {
 
 interface AboutContent extends ScoredTerms {
   mean: number | null;
-  documents: Record<Side | "all" | "no evidence", number>;
+  documents: Record<Side | "all" | "balanced" | "no evidence", number>;
 }
 
 interface Content {
@@ -119,6 +119,7 @@ function About(props: { feature: string; about: AboutContent; found: Found }) {
       <Bar>
         {group("positive", "positive")}
         {group("negative", "negative")}
+        {about.documents.balanced > 0 && group("balanced", "balanced")}
         {group("no evidence", "only mention it")}
       </Bar>
       <TermTable {...about} />

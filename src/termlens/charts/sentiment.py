@@ -107,7 +107,7 @@ def feature_bars(features: pd.DataFrame, chosen: str | None = None) -> "Figure":
         }
 
     left, right = (features[side].to_numpy().max(initial=0) for side in ("negative", "positive"))
-    room = 0.18 * max(left + right, 1)  # for the counts at the ends of the bars
+    room = 0.27 * max(left + right, 1)  # for the counts at the ends of the bars
     return figure(
         [bars("negative", -1, NEGATIVE), bars("positive", 1, POSITIVE)],
         height=40 + BAR_HEIGHT * max(len(features), 2),

@@ -14,10 +14,10 @@ from pathlib import Path
 from termlens.core.cells import protect, unprotect
 from termlens.core.inputs import check_choice
 from termlens.core.saving import replacing
+from termlens.core.sheets import at_line, cells, csv_bytes, header, lines, read_bytes, text_of
 from termlens.sentiment import published
 from termlens.sentiment.categories import Categories
 from termlens.sentiment.lexicon import MAX_FACTOR, MAX_SCORE, Lexicon
-from termlens.sentiment.sheets import at_line, cells, csv_bytes, header, lines, read_bytes, text_of
 from termlens.text.dictionary import word_forms
 
 LISTS = ("sentiment", "intensifier", "negator")

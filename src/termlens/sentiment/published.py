@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
+from termlens.core.sheets import at_line, cells, header, lines
 from termlens.sentiment.categories import WILDCARD, WordFinder
 from termlens.sentiment.lexicon import MAX_SCORE, Lexicon, fold_term
-from termlens.sentiment.sheets import at_line, cells, header, lines
 
 UNGRADED_SCORE = 60  # for a list that says only positive or negative
 VADER_LIMIT, AFINN_LIMIT = 4, 5

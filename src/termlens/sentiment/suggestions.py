@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MOST_SUGGESTIONS = 100
 LEAST_DOCUMENTS = 3
-MOST_USES = 1_000_000  # beyond this, an even sample of the uses is as telling
+MOST_USES = 400_000  # beyond this, an even sample of the uses is as telling
 EXAMPLE_REACH = 6  # words on each side
 
 AND = ("and", "und", "et", "y", "e", "en", "og", "och", "și", "и")

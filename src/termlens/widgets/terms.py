@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from termlens.charts.cloud import cloud
 from termlens.core.inputs import check_choice
-from termlens.sentiment.sheets import text_of
+from termlens.core.sheets import text_of
 from termlens.text.rules import TermRules
 from termlens.widgets.messages import Download, action
 from termlens.widgets.panel import Content, Panel

@@ -15,7 +15,9 @@ export function NamedList(props: NamedListProps) {
   const [text, setText] = useState(props.terms.join(", "));
   return (
     <div class="tl-stack tl-wording">
-      <TextInput label="Name" live value={name} onChange={setName} />
+      <Bar>
+        <TextInput label="Name" live value={name} onChange={setName} />
+      </Bar>
       <textarea
         aria-label="Words"
         rows={6}

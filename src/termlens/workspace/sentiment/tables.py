@@ -15,7 +15,7 @@ from termlens.workspace.basics import corpus, weights
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.selection import FEATURE, selected
 from termlens.workspace.sentiment.edits import ListName
-from termlens.workspace.sentiment.filters import SCORE, SCORED_TERM
+from termlens.workspace.sentiment.filters import SCORE, SCORED_TERM, signed
 from termlens.workspace.sentiment.results import ScoresWithheld, overall
 
 # Filters whose meaning changes with the feature, and so cannot narrow the list of features.
@@ -66,9 +66,9 @@ def changes(now: Snapshot) -> pd.DataFrame:
     table = now.state.lexicon.differences()
 
     def said(names: "pd.Series[str]", values: "pd.Series[float]", absent: str) -> list[str]:
-        patterns = {"sentiment": "{:+g}", "intensifier": "Intensifier × {:g}", "negator": "Negator"}
+        patterns = {"sentiment": "{}", "intensifier": "Intensifier × {1:g}", "negator": "Negator"}
         return [
-            patterns.get(name, absent).format(value).replace("-", "−")
+            patterns.get(name, absent).format(signed(value), value)
             for name, value in zip(names, values, strict=True)
         ]
 

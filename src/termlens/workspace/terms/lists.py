@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from termlens.core.cells import protect, unprotect
-from termlens.sentiment.sheets import at_line, cells, csv_bytes, lines
+from termlens.core.sheets import at_line, cells, csv_bytes, lines
 from termlens.text import languages
 from termlens.text.cleaning import MERGED, all_stop_words
 from termlens.text.counts import TermCounts

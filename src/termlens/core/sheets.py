@@ -30,10 +30,7 @@ def text_of(data: bytes, name: str) -> str:
         raise ValueError(f"{name} is over {MOST_BYTES / 1e6:.0f} MB, the limit for a word list.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError(f'{name} is a workbook or an archive. Save the list as "CSV UTF-8".')
-    try:
-        return data.decode("utf-8-sig") if b"\0" not in data else decode(data)
-    except UnicodeDecodeError:
-        return decode(data)
+    return decode(data)
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:
