@@ -11,9 +11,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from benchmarks import harness
-from termlens import Corpus, fit_coder, fit_network
+from termlens import Codebook, Corpus, explorer, fit_coder, fit_network
 from termlens.coding.matching import rule_matches
 from tests.coding.planted import BLANKET, planted_blanket
+from tests.panels import ask, shown
 
 TASKS = [
     ("patient_joe", "code", 300),
@@ -103,6 +104,47 @@ def at_scale(rows=100_000):
     )
 
 
+def panel(rows=100_000):
+    table = harness.resample("clothing_reviews", rows)
+    # A word of its own keeps a resampled review from counting as a copy of a form letter.
+    letters = np.random.default_rng(0).integers(97, 123, (rows, 3), dtype=np.uint8)
+    table["text"] += np.char.add(" ", letters.view("S3")[:, 0].astype(str))
+    table["id"], table["sample"] = table.index, table["department"][:1_000]
+    ex = explorer(table, "text", id="id", outcome="recommended")
+    codes, documents = ex.panels.codes, ex.panels.documents
+    shown(documents)
+    ex.term = "dress"
+    shown(documents)
+    ex.term = None
+
+    def timed(job, limit, *request, options=None, **arguments):
+        start = time.perf_counter()
+        if request:
+            ask(codes, *request, **arguments)
+        shown(codes, **options or {})
+        shown(documents)
+        harness.budget(f"Codes panel, {rows:,}: {job}", time.perf_counter() - start, limit)
+
+    timed("first drawing", 0.2)
+    timed("propose codes", 3, "propose")
+    timed("type a rule", 0.2, "try_rule", rule="(size* or fit*) near small not return*")
+    timed("list a code", 0.2, "list_code", name=ex.codebook.names[0])
+    timed("open the queue", 0.2, "list_queue")
+    timed("first decision", 0.2, "pick", row=5, name=ex.codebook.names[0])
+    timed("a later decision", 0.2, "pick", row=6, name=ex.codebook.names[1])
+    timed("network of codes", 3, options={"view": "network"})
+    timed("network of 200 terms", None, options={"source": "terms"})
+    timed("a what-if", 0.2, "suppose", name=codes.content["network"]["nodes"][0], state=True)
+    shown(codes, view="coder")
+    ex.codebook = Codebook()
+    timed("import a column", 3, "import_column", column="sample")
+    timed("train on 1,000 and code all", 10, "train")
+    timed("change the accuracy", 0.2, "set_accuracy", accuracy=0.85)
+    timed("accept", 0.2, "accept", accepted=True)
+    timed("a decision beside the coder", 0.2, "confirm", row=5_000)
+    ex.close()
+
+
 def accuracy(splits):
     harness.heading(f"Coder against a tf-idf linear SVM, held-out rows, {splits} split(s)")
     runs = pd.DataFrame([one_code(*task, seed) for task in TASKS for seed in range(splits)])
@@ -115,6 +157,7 @@ def run() -> None:
     harness.heading("Networks, rules and batch coding")
     network()
     at_scale()
+    panel()
 
 
 if __name__ == "__main__":

@@ -110,6 +110,14 @@ def test_a_coded_column_is_taken_whole():
     assert coded(book) == ["Other", "Staff", "Price|Other", "Price", "", ""]
 
 
+def test_one_text_coded_two_ways_needs_ids():
+    texts, codes = ["fine", "fine", "fine"], ["a", "b", "b"]
+    with pytest.warns(UserWarning, match="1 rows repeat"):
+        assert Codebook().with_decisions(texts, codes).apply(texts)["b"].all()
+    book = Codebook().with_decisions(texts, codes, ids=[1, 2, 3])
+    assert book.assign(texts, ids=[1, 2, 3]).documents["code"].tolist() == codes
+
+
 @pytest.mark.parametrize(
     ("make", "says"),
     [

@@ -65,7 +65,7 @@ def test_saved_trees_predict_as_scikit_learn_does(task):
 
 
 @pytest.mark.parametrize("several", [False, True])
-@pytest.mark.parametrize("model", ["linear", "svm", "boosting", "forest", "knn"])
+@pytest.mark.parametrize("model", ["linear", "svm", "boosting", "forest", "knn", "blend"])
 def test_every_model_learns_the_cues(model, several):
     coder = fit_coder(*survey(200, several=several), model=model)
     texts, codes = survey(200, 1, several)

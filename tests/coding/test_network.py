@@ -30,6 +30,7 @@ def test_roles_directions_and_index(network):
         "child",
         "other parent",
     ]
+    assert network.towards("No").influence["direction"].equals(-network.influence["direction"])
     assert ["spouse", "child"] in network.edges.to_numpy().tolist()
 
 

@@ -127,7 +127,7 @@ def test_training_accepting_and_replaying(ex, df):
     panel = ex.panels.codes
     ask(panel, "import_column", column="sample")
     coder = train(ex)
-    assert (codes_of(ex) != "").sum() == 199
+    assert (codes_of(ex) != "").sum() == 200
     assert listed(ex, "list_confident") == coder["confident"] > 150
     for row, cells in enumerate(coder["confusion"]["counts"]):
         for column in np.flatnonzero(cells).tolist():
@@ -235,3 +235,22 @@ def test_a_read_only_page_can_look_but_not_edit(df):
         with pytest.raises(Refused, match="read-only"):
             ask(ex.panels.codes, action)
     ex.close()
+
+
+@pytest.mark.parametrize("model", ["blend", "knn"])
+def test_a_project_keeps_the_coder_and_no_answer(df, tmp_path, model):
+    path = tmp_path / "survey.json"
+    ex = explorer(df, "text", id="id", project=path)
+    ask(ex.panels.codes, "import_column", column="sample")
+    ask(ex.panels.codes, "set_model", model=model)
+    ask(ex.panels.codes, "train")
+    ask(ex.panels.codes, "accept", accepted=True)
+    before, coder = codes_of(ex), shown(ex.panels.codes, view="coder")["coder"]
+    ex.close()
+    saved = path.read_text(encoding="utf-8")
+    assert not any(text in saved for text in df["text"].dropna())
+
+    later = explorer(df[::-1].drop(columns="sample"), project=path)
+    assert codes_of(later).tolist() == before[::-1].tolist()
+    assert shown(later.panels.codes, view="coder")["coder"] == coder
+    later.close()

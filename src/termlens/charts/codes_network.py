@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from termlens.coding.network import Network
 
 NODE_SIZE = 18  # pixels across, for an influence of 100
-OUTCOME_SIZE = 30
+LETTER_WIDTH, BOX_PADDING = 7, 12  # pixels, to keep arrowheads clear of the outcome's box
+FLATNESS = 0.65  # the ring's usual height over its width
 LABEL_WIDTH = 22
 FAINT = "rgba(128,128,128,0.3)"
 _SIDES = ["middle right", "top right", "top center", "top left"]
@@ -26,7 +27,7 @@ def network_chart(network: "Network") -> "Figure":
     angles = _angles(network)
     places = dict(zip(table["code"], zip(np.cos(angles), np.sin(angles), strict=True), strict=True))
     sizes = (NODE_SIZE * np.sqrt(table["influence"].to_numpy(float) / 100)).clip(8, 34)
-    radii = dict(zip(table["code"], sizes / 2, strict=True)) | {network.outcome: OUTCOME_SIZE / 2}
+    radii = dict(zip(table["code"], sizes / 2, strict=True))
     places[network.outcome] = (0.0, 0.0)
     signs = np.where(table["direction"] > 0, "+", "−")
     nodes = {
@@ -60,7 +61,12 @@ def network_chart(network: "Network") -> "Figure":
         "font": {"color": "white"},
     }
     arrows = [
-        _arrow(places[source], places[target], radii[target], network.outcome in (source, target))
+        _arrow(
+            places[source],
+            places[target],
+            radii.get(target) or _box_reach(places[source], network.outcome),
+            network.outcome in (source, target),
+        )
         for source, target in network.edges.to_numpy()
     ]
     hidden = {"visible": False, "fixedrange": True}
@@ -87,6 +93,13 @@ def _angles(network: "Network") -> Floats:
     order = reverse_cuthill_mckee(sparse.csr_matrix(joined)) if rows else np.empty(0, int)
     # An odd number of places keeps any two codes from facing each other through the outcome.
     return np.asarray(np.pi / 2 + 2 * np.pi * np.argsort(order) / (len(rows) | 1))
+
+
+def _box_reach(towards: tuple[float, float], name: str) -> float:
+    """How far the outcome's box extends towards a place."""
+    across, up = abs(towards[0]), FLATNESS * abs(towards[1])
+    half_width = (LETTER_WIDTH * min(len(name), LABEL_WIDTH) + BOX_PADDING) / 2
+    return float(np.hypot(across, up) / max(across / half_width, up / BOX_PADDING))
 
 
 def _arrow(start: Any, end: Any, clearance: float, strong: bool) -> dict[str, Any]:

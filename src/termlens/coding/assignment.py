@@ -171,10 +171,11 @@ def assign_texts(codebook: Codebook, texts: Texts, ids: Any) -> Assignment:
     return assign(codebook, AnswerKeys(corpus, ids), matches)
 
 
-def import_column(codebook: Codebook, texts: Texts, codes: Any, ids: Any) -> Codebook:
+def import_column(codebook: Codebook, texts: Texts, codes: Any, ids: Any) -> tuple[Codebook, str]:
     """Decide each coded row wholly: it has the codes in its cell, and none of the column's others.
 
-    Rows that share a key and disagree take their commonest coding.
+    Rows that share a key and disagree take their commonest coding; the second result says
+    so, or is empty.
     """
     corpus = as_corpus(texts)
     labels = read_labels(codes, corpus.index)
@@ -188,7 +189,13 @@ def import_column(codebook: Codebook, texts: Texts, codes: Any, ids: Any) -> Cod
         joined_codes(labels.given, labels.names),
         strict=True,
     )
-    commonest = dict(pair for pair, _ in reversed(Counter(pairs).most_common()))
+    tally = Counter(pairs)
+    commonest = dict(pair for pair, _ in reversed(tally.most_common()))
+    outvoted = len(labels.rows) - sum(tally[pair] for pair in commonest.items())
+    warning = (
+        f"{outvoted:,} rows repeat the text of another row but not its codes, and took that text's "
+        "commonest coding. To keep them apart, choose an id column and import again."
+    )
     ways: dict[str, list[str]] = {}
     for key, way in commonest.items():
         ways.setdefault(way, []).append(key)
@@ -197,7 +204,7 @@ def import_column(codebook: Codebook, texts: Texts, codes: Any, ids: Any) -> Cod
     for way, keys in ways.items():
         yes = set(way.split(SEPARATOR)) - {""}
         decisions.append(Decision((*yes,), (*covered - yes,), tuple(sorted(keys))))
-    return grown.overruled(decisions)
+    return grown.overruled(decisions), warning if outvoted else ""
 
 
 def _verdicts(codebook: Codebook) -> Ints:

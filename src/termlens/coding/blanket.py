@@ -84,10 +84,10 @@ def dependence(candidates: sparse.csr_array, cases: Cases, given: list[int]) -> 
         return np.asarray((members.tocsr() @ candidates).toarray())
 
     totals = np.bincount(stratum, weights)
-    share = (sums(weights) / totals[:, None]).clip(0, 1)
-    code_spread = (
-        sums(weights**2) * (1 - 2 * share) + share**2 * np.bincount(stratum, weights**2)[:, None]
-    )
+    having = sums(weights)
+    squares = having if (weights == 1).all() else sums(weights**2)
+    share = (having / totals[:, None]).clip(0, 1)
+    code_spread = squares * (1 - 2 * share) + share**2 * np.bincount(stratum, weights**2)[:, None]
     correction = (sizes / (sizes - 1))[:, None]
     tested = range(1 if cases.n_levels == 2 else 0, cases.n_levels)
     best = np.zeros(candidates.shape[1])

@@ -46,10 +46,14 @@ class Calibration:
             given[np.arange(len(given)), chances.argmax(axis=1)] = True
         if self.multiple:
             best = np.where(given, chances, 1 - chances).prod(axis=1)
-            margin = np.abs(2 * chances - 1).min(axis=1)
+            margins = np.abs(2 * chances - 1)
+            if self.at_least_one:  # then an only code can be swapped, but not dropped
+                best /= (1 - (1 - chances).prod(axis=1)).clip(min=EDGE)
+                only = given & (given.sum(axis=1, keepdims=True) == 1)
+                margins = np.where(only, _lead(chances)[:, None], margins)
+            margin = margins.min(axis=1)
         else:
-            second, best = np.partition(chances, -2, axis=1)[:, -2:].T
-            margin = best - second
+            best, margin = chances.max(axis=1), _lead(chances)
         return Guesses(
             given, link(self.trust[0] * _logit(best) + self.trust[1], True), margin, chances
         )
@@ -102,6 +106,11 @@ def _fit_line(scores: Floats, given: Bools, multiple: bool, penalty: float) -> t
     return float(line[0] / scale), line[1:] - line[0] * centre / scale
 
 
+def _lead(chances: Floats) -> Floats:
+    return np.diff(np.partition(chances, -2, axis=1)[:, -2:])[:, 0]
+
+
 def _logit(chances: Floats) -> Floats:
+    chances = chances.clip(0, 1)
     odds: Floats = np.log((chances + EDGE) / (1 - chances + EDGE))
     return odds

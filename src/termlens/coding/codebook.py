@@ -1,5 +1,6 @@
 """Named codes, their rules, and the decisions that people have made about single answers."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -193,7 +194,10 @@ class Codebook:
         """
         from termlens.coding.assignment import import_column
 
-        return import_column(self, texts, codes, ids)
+        codebook, warning = import_column(self, texts, codes, ids)
+        if warning:
+            warnings.warn(warning, stacklevel=2)
+        return codebook
 
     def assign(self, texts: "Texts", *, ids: Any = None) -> "Assignment":
         """Code some answers by rule and by the decisions made about them."""

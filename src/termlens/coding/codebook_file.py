@@ -8,12 +8,11 @@ from pathlib import Path
 import msgspec
 
 from termlens.coding.codebook import Code, Codebook, Decision
+from termlens.core import sheets
 from termlens.core.cells import protect, unprotect
-from termlens.core.decoding import decode
 from termlens.core.saving import replacing
 
 FORMAT, VERSION = "termlens codebook", 1
-LARGEST_FILE = 50_000_000  # bytes
 _COLUMNS = {"name": "name", "code": "name", "rule": "rule", "group": "group", "parent": "group"}
 
 
@@ -45,16 +44,14 @@ def write_codebook(codebook: Codebook, path: str | PathLike[str]) -> None:
 
 
 def read_codebook(path: str | PathLike[str]) -> Codebook:
-    with Path(path).expanduser().open("rb") as file:
-        return parse_codebook(Path(path).name, file.read(LARGEST_FILE + 1))
+    data = sheets.read_bytes(path)
+    return parse_codebook(Path(path).name, data)
 
 
 def parse_codebook(name: str, data: bytes) -> Codebook:
     """The codebook in a file's contents; ``name`` is for messages."""
     try:
-        if len(data) > LARGEST_FILE:
-            raise ValueError(f"It is over {LARGEST_FILE // 1_000_000} MB.")
-        text = decode(data).lstrip()
+        text = sheets.text_of(data, "It").lstrip()
         return _from_json(text) if text.startswith(("{", "[")) else _from_table(text)
     except (ValueError, csv.Error, msgspec.MsgspecError, RecursionError) as error:
         raise ValueError(
@@ -77,11 +74,13 @@ def _from_json(text: str) -> Codebook:
 
 
 def _from_table(text: str) -> Codebook:
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-    parts = [_COLUMNS.get(heading.strip().lower()) for heading in next(rows, [])]
+    """Read by records rather than by lines, as a long rule may break across lines in its cell."""
+    headings, delimiter = sheets.header(text)
+    parts = [_COLUMNS.get(heading) for heading in headings]
     if "name" not in parts:
         raise ValueError("Its first line has no column called name.")
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    next(rows)
     return Codebook(_code(parts, row, rows.line_num) for row in rows if "".join(row).strip())
 
 
@@ -99,6 +98,4 @@ def _code(parts: list[str | None], row: list[str], line: int) -> Code:
 
 def _table(codebook: Codebook) -> bytes:
     rows = [("name", "rule", "group"), *((c.name, c.rule, c.group) for c in codebook.codes)]
-    text = io.StringIO()
-    csv.writer(text).writerows(map(protect, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return sheets.csv_bytes([*map(protect, row)] for row in rows)

@@ -15,7 +15,7 @@ from termlens.core.arrays import row_blocks
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
 
-MODELS = ("auto", "linear", "svm", "boosting", "forest", "knn")
+MODELS = ("auto", "linear", "svm", "boosting", "forest", "knn", "blend")
 TOKENS_AT_ONCE = 500_000
 
 

@@ -1,4 +1,4 @@
-"""The five kinds of model. Each is fitted to a design, and says what each variable gained it."""
+"""The kinds of model. Each is fitted to a design, and says what each variable gained it."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ TOLERANCE = 0.005
 MOST_NEWTON_STEPS = 6
 FOREST_TREES, FOREST_LEAVES = 50, 150
 BOOSTING_ROUNDS, BOOSTING_LEAVES, BOOSTING_RATE = 50, 12, 0.25
+BLEND_SLOPE = 8.0  # on this scale the linear scores count about twice the forest's log-odds
 DIMENSIONS, MOST_POINTS = 40, 5_000
 
 
@@ -131,6 +132,15 @@ def fit_boosting(task: Task) -> Fitted:
     return grove.fitted(votes=False)
 
 
+def fit_blend(task: Task) -> Fitted:
+    """The linear model and the forest together, as their mistakes differ."""
+    linear, forest = fit_linear(task), fit_forest(task)
+    coefficients = rounded(BLEND_SLOPE * np.asarray(linear.scorer.coefficients))
+    parts = [each.gains.clip(min=0) for each in (linear, forest)]
+    gains = [part / part.sum(axis=0).clip(min=1e-12) for part in parts]
+    return Fitted(Scorer(coefficients, forest.scorer.trees), 2 * gains[0] + gains[1])
+
+
 class _Grove:
     """Grows scikit-learn's trees, and gathers them into plain arrays."""
 
@@ -181,4 +191,5 @@ LEARNERS: dict[str, Callable[[Task], Fitted]] = {
     "boosting": fit_boosting,
     "forest": fit_forest,
     "knn": fit_knn,
+    "blend": fit_blend,
 }

@@ -1,7 +1,8 @@
 """Which codes or terms bear directly on an outcome, as a Bayesian network."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from termlens.coding.blanket import LARGEST_BLANKET, Cases, find_blanket
 from termlens.coding.evaluation import FOLDS, beats, deal_folds
 from termlens.coding.graph import Graph, learn_graph
 from termlens.coding.labels import read_indicators
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import align, check_count, check_weights
 
 MOST_LEVELS = 30
@@ -24,9 +25,8 @@ class Network:
     """The outcome's Markov blanket, and the network on it.
 
     ``edges`` has ``source`` and ``target``; an arrow is a dependence, and no proof of cause.
-    ``influence`` has a row for each code in the blanket: its ``influence``, indexed to an average
-    of 100; its ``effect`` on the chance of ``target``, other codes being equal, with that effect's
-    ``direction`` (1 or -1); the level that it most ``favours``; and its ``role``.
+    ``sway`` is the part of ``influence`` that holds for any target, and ``effects`` has the change
+    that each of its codes makes to the chance of each level.
     ``confusion`` (actual by predicted) and ``accuracy`` are cross-validated, blanket search
     included. ``baseline`` is the accuracy of always predicting the commonest level.
     ``cells`` holds each row's cell of ``confusion``, counted along its rows; -1 if it was left out.
@@ -38,7 +38,8 @@ class Network:
     blanket: list[Any]
     graph: Graph
     edges: pd.DataFrame
-    influence: pd.DataFrame
+    sway: pd.DataFrame
+    effects: Floats
     confusion: pd.DataFrame
     cells: Ints
     accuracy: float
@@ -51,6 +52,24 @@ class Network:
             f"<Network: {len(self.blanket)} codes bear on {self.outcome}, {self.accuracy:.1%} "
             f"right in cross-validation (commonest level: {self.baseline:.1%})>"
         )
+
+    @cached_property
+    def influence(self) -> pd.DataFrame:
+        """A row for each code in the blanket, strongest first, indexed to an average of 100.
+
+        ``effect`` is the change in the chance of ``target``, other codes being equal, and
+        ``direction`` its sign. ``favours`` is the level whose chance rises most.
+        """
+        effect = self.effects[:, self.levels.index(self.target)]
+        table = self.sway.assign(direction=np.where(effect < 0, -1, 1), effect=effect)
+        table = table[["code", "influence", "direction", "effect", "favours", "role", "answers"]]
+        return table.sort_values("influence", ascending=False, kind="stable", ignore_index=True)
+
+    def towards(self, target: Any) -> "Network":
+        """With directions that refer to another level; at first it is the last, such as "Yes"."""
+        if target not in self.levels:
+            raise ValueError(f"target is {target!r:.80}; choose one of {list(self.levels)!r:.300}.")
+        return replace(self, target=target)
 
     def probabilities(self, indicators: pd.DataFrame) -> pd.DataFrame:
         """Each level's chance, for each row; NaN where a code of the blanket is missing."""
@@ -84,26 +103,15 @@ class Network:
 
 
 def fit_network(
-    indicators: pd.DataFrame,
-    outcome: Any,
-    *,
-    weights: Any = None,
-    seed: int = 0,
-    target: Any = None,
+    indicators: pd.DataFrame, outcome: Any, *, weights: Any = None, seed: int = 0
 ) -> Network:
-    """Learn which 0/1 columns bear on a categorical outcome. Rows with a gap are left out.
-
-    ``target`` is the level that directions refer to: by default the last in order, such as "Yes".
-    """
+    """Learn which 0/1 columns bear on a categorical outcome. Rows with a gap are left out."""
     _check_table(indicators)
     check_count("seed", seed, 0)
     values = align(outcome, indicators.index, "outcome")
     name = "outcome" if values.name is None else str(values.name)
     name += " (outcome)" * (name in indicators.columns)
     cases, levels, kept = _read_cases(indicators, values, weights)
-    if target is not None and target not in levels:
-        raise ValueError(f"target is {target!r:.80}; choose one of {list(levels)!r:.300}.")
-    aim = len(levels) - 1 if target is None else levels.index(target)
 
     cells = np.full(len(indicators), -1)
     cells[kept] = cases.levels * len(levels) + _cross_validate(cases, seed)
@@ -111,17 +119,19 @@ def fit_network(
     members = find_blanket(cases, "Learning the network…", FOLDS / (FOLDS + 1))
     inside = cases._replace(codes=cases.codes[:, members])
     graph, blanket = learn_graph(inside), indicators.columns[members].tolist()
+    sway, effects = _influence(graph, inside, blanket, levels)
     nodes = [*blanket, name]
     arrows = [(nodes[one], nodes[node]) for node, each in enumerate(graph.parents) for one in each]
     accuracy, baseline = np.trace(counts) / counts.sum(), counts.sum(axis=1).max() / counts.sum()
     return Network(
         outcome=name,
         levels=levels,
-        target=levels[aim],
+        target=levels[-1],
         blanket=blanket,
         graph=graph,
         edges=pd.DataFrame(arrows, columns=["source", "target"]),
-        influence=_influence(graph, inside, blanket, levels, aim),
+        sway=sway,
+        effects=effects,
         confusion=pd.DataFrame(
             counts.round().astype(int) if weights is None else counts,
             pd.Index(levels, name="actual"),
@@ -185,8 +195,8 @@ def _cross_validate(cases: Cases, seed: int) -> Ints:
 
 
 def _influence(
-    graph: Graph, cases: Cases, blanket: list[Any], levels: tuple[Any, ...], aim: int
-) -> pd.DataFrame:
+    graph: Graph, cases: Cases, blanket: list[Any], levels: tuple[Any, ...]
+) -> tuple[pd.DataFrame, Floats]:
     """How far switching each code moves the outcome's chances, with the other codes as they are.
 
     A row counts as far as the code could go either way in it, so that a combination that never
@@ -195,21 +205,18 @@ def _influence(
     keys = cases.codes @ (1 << np.arange(len(blanket)))
     _, leads, which = np.unique(keys, return_index=True, return_inverse=True)
     patterns, weights = cases.codes[leads], np.bincount(which, cases.weights)
-    rows = []
+    rows, effects = [], np.zeros((len(blanket), len(levels)))
     for node, name in enumerate(blanket):
         off, on = (graph.joint(_with(patterns, node, state)) for state in (False, True))
         chance_off, chance_on = off.sum(axis=1), on.sum(axis=1)
         change = on / chance_on[:, None] - off / chance_off[:, None]
         say = weights * chance_on * chance_off / (chance_on + chance_off) ** 2
-        effects = np.average(change, axis=0, weights=say)
+        effects[node] = np.average(change, axis=0, weights=say)
         size = np.average(np.abs(change).sum(axis=1), weights=say)
-        direction, favoured = 1 if effects[aim] >= 0 else -1, levels[effects.argmax()]
-        answers = cases.codes[:, node].sum()
-        rows.append((name, size, direction, effects[aim], favoured, _role(graph, node), answers))
-    columns = ["code", "influence", "direction", "effect", "favours", "role", "answers"]
-    table = pd.DataFrame(rows, columns=columns)
-    table["influence"] = 100 * table["influence"] / table["influence"].mean()
-    return table.sort_values("influence", ascending=False, kind="stable", ignore_index=True)
+        favoured, answers = levels[effects[node].argmax()], cases.codes[:, node].sum()
+        rows.append((name, size, favoured, _role(graph, node), answers))
+    table = pd.DataFrame(rows, columns=["code", "influence", "favours", "role", "answers"])
+    return table.assign(influence=100 * table["influence"] / table["influence"].mean()), effects
 
 
 def _with(codes: Bools, column: int, state: bool) -> Bools:

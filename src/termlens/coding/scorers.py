@@ -76,16 +76,17 @@ class Neighbours:
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """Exactly one of: coefficients (variables by codes), trees, or neighbours."""
+    """Coefficients (variables by codes), trees or neighbours. The scores of several add up."""
 
     coefficients: Floats | None = None
     trees: Trees | None = None
     neighbours: Neighbours | None = None
 
     def scores(self, design: Design) -> Floats:
-        if other := self.trees or self.neighbours:
-            return other.scores(design)
-        return design.times(np.asarray(self.coefficients, np.float32)).astype(np.float64)
+        parts = [part.scores(design) for part in (self.trees, self.neighbours) if part]
+        if self.coefficients is not None:
+            parts.append(design.times(self.coefficients.astype(np.float32)))
+        return np.asarray(np.sum(parts, axis=0, dtype=np.float64))
 
 
 def unit_length(points: Floats) -> Floats:

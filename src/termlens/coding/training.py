@@ -1,6 +1,7 @@
 """Train a coder on coded answers, choosing the model and text options by cross-validation."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,19 +32,19 @@ from termlens.text.repeats import form_letters
 FEWEST_ANSWERS = 4
 FEW_EXAMPLES = 5
 SEARCH_ANSWERS = 1_500  # the comparison runs on a sample of this size at most
-LINEAR_MODELS = ("linear", "svm")  # the others use neither letters nor the weaker terms
+LINEAR_MODELS = ("linear", "svm", "blend")  # the others use neither letters nor the weaker terms
 FEWER_TERMS = 1_000
 
 
 class Trial(NamedTuple):
-    """One model with one set of text options, cross-validated. ``error`` is the Brier score."""
+    """One model with one set of text options, cross-validated. ``errors`` are Brier scores."""
 
     model: str
     options: TextOptions
     calibration: Calibration
     guesses: Guesses
     accuracy: float
-    error: float
+    errors: Floats
 
 
 class Training(NamedTuple):
@@ -60,8 +61,8 @@ def fit_coder(
     """Learn to code answers from those already coded; rows whose code is missing are left out.
 
     ``codes`` holds a code, a list of codes or ``a|b`` text for each answer, or is a table of 0/1
-    columns. ``model`` is ``auto``, ``linear``, ``svm``, ``boosting``, ``forest`` or ``knn``.
-    A ``Corpus`` brings its own language.
+    columns. ``model`` is ``auto``, ``linear``, ``svm``, ``boosting``, ``forest``, ``knn``, or
+    ``blend``, which adds up ``linear`` and ``forest``. A ``Corpus`` brings its own language.
     """
     check_choice("model", model, MODELS)
     check_count("seed", seed, 0, 2**32 - 1)
@@ -160,28 +161,35 @@ class _Study:
         calibration = calibrate(scores, self.given, self.multiple)
         guesses = calibration.guess(scores)
         accuracy = float((guesses.given == self.given).all(axis=1).mean())
-        error = float(((guesses.chances - self.given) ** 2).sum(axis=1).mean())
-        return Trial(model, options, calibration, guesses, accuracy, error)
+        errors = ((guesses.chances - self.given) ** 2).sum(axis=1)
+        return Trial(model, options, calibration, guesses, accuracy, errors)
 
 
 def _search(study: _Study, model: str) -> tuple[list[Trial], Trial]:
-    """Change one thing at a time and keep each change that helps: text options, then the model."""
+    """Try the text options one at a time with the quickest model, and then every model."""
     has_word_lists = study.corpus.language in LANGUAGES
-    leader = study.trial(
-        "linear" if model == "auto" else model, TextOptions(stemming=has_word_lists), 0.05
-    )
-    trials = [leader]
+    options = TextOptions(stemming=has_word_lists)
+    trials = [leader := study.trial("linear" if model == "auto" else model, options, 0.05)]
     if model != "auto":
         return trials, leader
     changes: list[dict[str, Any]] = [{"stop_words": True}, {"stemming": False}] * has_word_lists
     changes += [{"ngrams": 1}, {"ngrams": 3}, {"letters": False}]
-    rivals = [*(("linear", change) for change in changes), *((name, {}) for name in MODELS[2:])]
-    for number, (name, change) in enumerate(rivals, 1):
-        progress = 0.05 + 0.75 * number / len(rivals)
-        trials.append(study.trial(name, replace(leader.options, **change), progress))
-        if trials[-1].error < leader.error:
-            leader = trials[-1]
-    return trials, leader
+    for change in changes:
+        trials.append(study.trial("linear", replace(leader.options, **change), 0.05 * len(trials)))
+        leader = _better(leader, trials[-1])
+    others = [name for name in LEARNERS if name != "linear"]
+    rivals = {
+        name: study.trial(name, leader.options, 0.3 + 0.1 * number)
+        for number, name in enumerate(others)
+    }
+    # The blend is the best on most data, so it is the one to beat.
+    return [*trials, *rivals.values()], reduce(_better, [rivals["blend"], leader, *rivals.values()])
+
+
+def _better(leader: Trial, rival: Trial) -> Trial:
+    """A rival must lead by a standard error, or small samples would choose by luck."""
+    saved = leader.errors - rival.errors
+    return rival if saved.mean() > saved.std() / np.sqrt(len(saved)) else leader
 
 
 def _comparison(trials: list[Trial], winner: Trial) -> pd.DataFrame:
@@ -193,10 +201,10 @@ def _comparison(trials: list[Trial], winner: Trial) -> pd.DataFrame:
             "ngrams": trial.options.ngrams,
             "letters": trial.options.letters,
             "accuracy": trial.accuracy,
-            "error": trial.error,
+            "error": trial.errors.mean(),
             "chosen": trial is winner,
         }
-        for trial in sorted(trials, key=lambda trial: trial.error)
+        for trial in sorted(trials, key=lambda trial: (trial is not winner, trial.errors.mean()))
     ]
     return pd.DataFrame(rows)
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from msgspec import Meta
 
+from termlens.coding.assignment import import_column
 from termlens.coding.codebook import Code, Codebook
 from termlens.coding.codebook_file import codebook_json, parse_codebook
 from termlens.coding.drafting import code_from_answers, code_from_terms, propose_from_counts
@@ -72,8 +73,11 @@ class CodesPanel(Panel[CodesOptions]):
         self.workspace.filter(filters.CodedBy(source))
 
     @action
-    def list_queue(self) -> None:
+    def list_queue(self) -> bool:
+        """Gives whether the list changes."""
+        before = self.workspace.state.filters
         self.workspace.filter(filters.Queue(self.workspace.state.codebook.decisions))
+        return self.workspace.state.filters != before
 
     @action
     def list_confident(self) -> None:
@@ -182,11 +186,19 @@ class CodesPanel(Panel[CodesOptions]):
         return len(imported.codes)
 
     @action(edits=True, slow=True)
-    def import_column(self, column: str) -> None:
+    def import_column(self, column: str) -> str:
+        """Gives a warning for the reader, or nothing."""
         now = self.workspace.snapshot()
         texts, ids, codes = corpus(now), answer_keys(now).ids, now.state.table.column(column)
-        label = f"Import the codes in {column}"
-        self._edit(label, lambda codebook: codebook.with_decisions(texts, codes, ids=ids))
+        imported, warning = import_column(now.state.codebook, texts, codes, ids)
+
+        def change(codebook: Codebook) -> Codebook:
+            if codebook is now.state.codebook:
+                return imported
+            return import_column(codebook, texts, codes, ids)[0]  # it was edited meanwhile
+
+        self._edit(f"Import the codes in {column}", change)
+        return warning
 
     @action(edits=True, slow=True)
     def export_codebook(self) -> Download:

@@ -15,7 +15,7 @@ from termlens.widgets.panel import Content
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.codes import results
 from termlens.workspace.codes.filters import SLOT, Confident, HasCode, MatchesRule
-from termlens.workspace.codes.network import Source, agreement, network, network_rows
+from termlens.workspace.codes.network import Source, agreement, letter_copies, network, network_rows
 from termlens.workspace.codes.summary import code_table
 from termlens.workspace.codes.training import ENOUGH_BY_HAND, by_hand
 from termlens.workspace.results import Snapshot
@@ -61,7 +61,7 @@ COMPARISON_COLUMNS = [
         "error",
         "Error",
         "number",
-        "Brier score. The lowest is chosen: it is steadier than accuracy",
+        "Brier score: lower is better. A lead within chance does not count",
     ),
 ]
 NETWORK_COLUMNS = [
@@ -87,6 +87,7 @@ class CodesOptions:
     view: Literal["codebook", "coder", "network", "agreement"] = "codebook"
     code: str | None = None
     source: Source = "codes"
+    target: str | None = None
     given: dict[str, bool] = field(default_factory=dict)
     first: str | None = None
     second: str | None = None
@@ -181,6 +182,8 @@ def _network(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
         found = network(now, source)
     except ValueError as error:  # shown beside the controls that put it right
         return content | {"problem": str(error)}
+    levels = {str(level): level for level in found.levels}
+    found = found.towards(levels.get(options.target or "", found.target))
     given = {name: state for name, state in options.given.items() if name in found.blanket}
     influence = found.influence.assign(
         points=100 * found.influence["effect"], given=found.influence["code"].map(given)
@@ -190,6 +193,7 @@ def _network(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
         **{name: getattr(found, name) for name in ("accuracy", "baseline", "notes")},
         "rows": found.n_rows,
         "uncoded": (network_rows(now, "terms") & ~network_rows(now, source)).sum(),
+        "copies": letter_copies(now).sum(),
         "target": str(found.target),
         "nodes": influence["code"],
         "chart": network_chart(found),

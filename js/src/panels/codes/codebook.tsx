@@ -108,6 +108,10 @@ function Commands({ panel, content, onNew }: Props & { onNew: () => void }) {
     const added = await send<number>("propose");
     if (added !== undefined) notify(`Added ${plural(added, "code")} to rename and refine.`);
   };
+  const importColumn = async (column: string) => {
+    const warning = await send<string>("import_column", { column });
+    if (warning) notify(warning);
+  };
   const fromSelection = async () => {
     const name = await send<string>("code_from_selection");
     if (name) notify(`Added the code “${name}”.`);
@@ -136,11 +140,7 @@ function Commands({ panel, content, onNew }: Props & { onNew: () => void }) {
             </Upload>
             {content.columns.length > 0 && <span class="tl-muted">Or a coded column:</span>}
             {content.columns.map((column) => (
-              <Button
-                key={column}
-                look="quiet"
-                onClick={() => send("import_column", { column }).then(close)}
-              >
+              <Button key={column} look="quiet" onClick={() => importColumn(column).then(close)}>
                 {column}
               </Button>
             ))}

@@ -49,6 +49,7 @@ const MODELS: Record<string, string> = {
   svm: "Support vector machine",
   boosting: "Boosting",
   forest: "Random forest",
+  blend: "Linear and forest",
   knn: "Nearest neighbours",
 };
 
@@ -74,7 +75,7 @@ export function Coder(props: Props) {
           <Button look={coder ? undefined : "primary"} disabled={training} onClick={train}>
             {coder ? "Train again" : "Train"}
           </Button>
-          <span class="tl-muted">{plural(byHand, "answer")} coded by hand</span>
+          <span class="tl-muted">{plural(byHand, "different answer")} coded by hand</span>
         </Bar>
       )}
       {coder ? (
@@ -108,9 +109,9 @@ function Triage({ panel, content, coder }: Props & { coder: Trained }) {
       </p>
       {coder.fromRules && (
         <Note>
-          It learned from your rules’ answers, with the rules’ own words hidden, and has seen few or
-          none that fit no rule. Read what it codes. From {content.enough} answers coded by hand, it
-          learns from those alone, and these figures become dependable.
+          It learned from your rules’ answers, with the rules’ own words hidden, so these figures
+          measure agreement with your rules. From {content.enough} answers coded by hand, it learns
+          from those alone, and can code many more.
         </Note>
       )}
       {coder.notes.map((note) => (

@@ -29,6 +29,7 @@ interface EditorProps {
   onClose: () => void;
 }
 
+const PAUSE_MS = 60; // lets a burst of keys count as one change
 const CONTEXT = 30; // characters shown on each side of a fault
 
 export function Editor({ editing, draft, groups, onClose }: EditorProps) {
@@ -43,7 +44,9 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
     form.current?.querySelector<HTMLElement>(was === null ? "input" : "textarea")?.focus();
   }, [was]);
   useEffect(() => {
-    send<Fault | null>("try_rule", { rule }).then((found) => setFault(found ?? null));
+    const check = async () => setFault((await send<Fault | null>("try_rule", { rule })) ?? null);
+    const timer = setTimeout(check, PAUSE_MS);
+    return () => clearTimeout(timer);
   }, [rule, send]);
   useEffect(() => () => void send("close_rule"), [send]);
 

@@ -13,41 +13,45 @@ interface Detail {
   decided: boolean;
 }
 
+const BROWSER = '[data-panel="documents"]';
 const BOX = ".tl-coding input";
 const KEYS = 9;
 const MOST_OFFERED = 24;
 const LONGEST_WAIT_MS = 5000;
 
-/** Put the keyboard on the first answer of the next list that the document browser draws. */
-function focusNextList(browser: Element | null | undefined) {
-  if (!browser) return;
-  const redrawn = new MutationObserver(() => {
-    if (browser.getAttribute("data-phase") !== "ready") return;
+/**
+ * Put the keyboard on the first answer of the next list that the document browser draws.
+ * Calling the result does so at once.
+ */
+function focusNextList(browser: Element) {
+  const focus = () => {
     redrawn.disconnect();
     browser.querySelector<HTMLElement>(BOX)?.focus();
-  });
+  };
+  const redrawn = new MutationObserver(() => browser.ariaBusy === "false" && focus());
   redrawn.observe(browser, { attributeFilter: ["data-version"] });
   setTimeout(() => redrawn.disconnect(), LONGEST_WAIT_MS);
+  return focus;
 }
 
 /** Lists the uncoded answers, ready for the keyboard. */
 export function useQueue() {
   const { send } = usePanel();
-  return () => {
-    const explorer = document.activeElement?.closest(".termlens");
-    focusNextList(explorer?.querySelector('[data-panel="documents"]'));
-    return send("list_queue");
+  return async () => {
+    const browser = document.activeElement?.closest(".termlens")?.querySelector(BROWSER);
+    const focusNow = browser && focusNextList(browser);
+    if ((await send<boolean>("list_queue")) === false) focusNow?.();
   };
 }
 
 /** Go to the answer above or below; past the last, to the next page. */
 function step(from: HTMLElement, by: 1 | -1) {
-  const browser = from.closest('[data-panel="documents"]');
+  const browser = from.closest(BROWSER);
   const boxes = [...(browser?.querySelectorAll<HTMLElement>(BOX) ?? [])];
   const next = boxes[boxes.indexOf(from) + by];
   if (next) return next.focus();
   const pager = browser?.querySelector<HTMLButtonElement>('[aria-label="Next page"]');
-  if (by === 1 && pager && !pager.disabled) {
+  if (by === 1 && browser && pager && !pager.disabled) {
     focusNextList(browser);
     pager.click();
   }

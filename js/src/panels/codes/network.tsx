@@ -13,6 +13,7 @@ interface Found {
   notes: string[];
   rows: number;
   uncoded: number;
+  copies: number;
   target: string;
   nodes: string[];
   chart: Figure;
@@ -73,8 +74,9 @@ function Findings(props: Props & { network: Found }) {
         The network is <b>{percent(network.accuracy)} right</b> about {content.outcome} on answers
         it had not seen, against {percent(network.baseline)} for always choosing the commonest.{" "}
         <span class="tl-muted">
-          From {plural(network.rows, "answer")}, whatever is selected
-          {network.uncoded > 0 && `; ${plural(network.uncoded, "uncoded answer")} left out`}.
+          From {plural(network.rows, "answer")}
+          {network.uncoded > 0 && `; ${plural(network.uncoded, "uncoded answer")} left out`}
+          {network.copies > 0 && "; a form letter counts once"}. The selection does not change it.
         </span>
       </p>
       {network.notes.map((note) => (
@@ -87,10 +89,15 @@ function Findings(props: Props & { network: Found }) {
             label="Network"
             onClick={({ pointNumber }) => list(network.nodes[Number(pointNumber)])}
           />
-          <p class="tl-muted">
-            + makes “{network.target}” likelier and − less likely. An arrow shows a dependence, not
-            a cause.
-          </p>
+          <Bar>
+            <Select
+              label="+ and − show the effect on"
+              value={network.target}
+              choices={network.chances.map(({ level }) => level)}
+              onChange={(target) => panel.setOptions({ target })}
+            />
+            <span class="tl-muted">An arrow is a dependence, not a cause.</span>
+          </Bar>
           <WhatIf {...props} />
           <Table
             data={network.influence}
@@ -127,7 +134,7 @@ function WhatIf({ panel, content, network }: Props & { network: Found }) {
       {isSet ? (
         <Button onClick={() => panel.setOptions({ given: {} })}>Clear</Button>
       ) : (
-        <span class="tl-muted">Set “What if” below to see these move.</span>
+        <span class="tl-muted">Try “What if” below.</span>
       )}
     </div>
   );

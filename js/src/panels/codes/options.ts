@@ -2,6 +2,7 @@ export interface Options {
   view: "codebook" | "coder" | "network" | "agreement";
   code: string | null;
   source: "codes" | "terms";
+  target: string | null;
   given: Record<string, boolean>;
   first: string | null;
   second: string | null;

@@ -100,7 +100,7 @@ class Queue(CodeFilter):
 
     @property
     def label(self) -> str:
-        return "to code"
+        return "coding queue"
 
     def mask(self, now: Snapshot) -> Bools:
         coded = results.assignment(now)

@@ -9,7 +9,8 @@ from termlens.coding.agreement import Agreement, compare_labels
 from termlens.coding.labels import Labels, read_labels
 from termlens.core.arrays import Bools
 from termlens.core.progress import report
-from termlens.workspace.basics import has_text, term_counts, weights
+from termlens.text.repeats import form_letters
+from termlens.workspace.basics import corpus, has_text, term_counts, weights
 from termlens.workspace.codes.results import assignment
 from termlens.workspace.results import Snapshot, derived
 
@@ -22,12 +23,18 @@ NETWORK_TERMS = 200
 MOST_NUMBERS = 10  # a numeric outcome with more values than this is split at its median
 
 
+@derived
+def letter_copies(now: Snapshot) -> Bools:
+    """Each copy of a form letter after the first: it is no separate evidence."""
+    return pd.Index(form_letters(corpus(now))).duplicated()
+
+
 def network_rows(now: Snapshot, source: Source) -> Bools:
     """The answers that have an outcome, and whose codes are known.
 
     A rule reads every answer; a code without one is unknown on the answers still uncoded.
     """
-    rows: Bools = has_text(now) & categories(now).notna().to_numpy()
+    rows: Bools = has_text(now) & categories(now).notna().to_numpy() & ~letter_copies(now)
     if source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
         return rows
     return rows & ~assignment(now).uncoded

@@ -6,7 +6,6 @@ from termlens.workspace.basics import weights
 from termlens.workspace.codes.results import assignment, coder
 from termlens.workspace.codes.summary import scores
 from termlens.workspace.results import Snapshot, derived
-from termlens.workspace.state import State
 
 PREFIX = "code: "
 EXPORTED_TERMS = 50  # for each code
@@ -33,11 +32,3 @@ def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
         found["Coder confusion"] = trained.confusion.reset_index(allow_duplicates=True)
         found["Coder terms"] = trained.influence.groupby("code").head(EXPORTED_TERMS)
     return found
-
-
-def keep(state: State, now: Snapshot) -> State:
-    """A coder is in the state from the moment it is trained, and only Train replaces it."""
-    return state
-
-
-keep_if_fitted = keep

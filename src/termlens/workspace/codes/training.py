@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from termlens.coding.assignment import RULE
 from termlens.coding.evaluation import NO_CODE, mistakes
 from termlens.coding.labels import Labels
 from termlens.coding.matching import without_matches
@@ -17,7 +18,8 @@ from termlens.workspace.codes.results import answer_keys, without_model
 from termlens.workspace.results import Snapshot, derived
 
 ENOUGH_BY_HAND = 50  # with fewer, the coder also learns from the answers that rules coded
-MOST_BY_RULE = 3_000
+MOST_BY_RULE = 2_000
+UNCODED_SHARE = 0.5  # uncoded examples for each that a rule coded
 
 
 @derived
@@ -29,31 +31,22 @@ def by_hand(now: Snapshot) -> Labels:
 
 
 def trained(now: Snapshot) -> CodingSettings:
-    """The settings with a new coder, which is not yet accepted.
-
-    Rules' answers are shown to it without the rules' own words. It will code only answers that
-    lack those words, and would otherwise just learn the rules and look perfect.
-    """
+    """The settings with a new coder, which is not yet accepted."""
     report("Gathering the coded answers…")
     from termlens.coding.training import train_coder
 
-    labels, coded, codebook = by_hand(now), without_model(now), now.state.codebook
+    labels, codebook = by_hand(now), now.state.codebook
+    from_rules = len(labels.rows) < ENOUGH_BY_HAND and (without_model(now).source == RULE).any()
     texts = corpus(now).take(labels.rows).texts.to_pylist()
-    by_rule = coded.labels(coded.decided < 0)
-    from_rules = len(labels.rows) < ENOUGH_BY_HAND and len(by_rule.rows) > 0
     if from_rules:
-        sample = np.random.default_rng(0).permutation(len(by_rule.rows))[:MOST_BY_RULE]
-        by_rule = _once_each(now, by_rule.take(np.sort(sample)))
-        rules = [code.rule for code in codebook.codes]
-        texts += without_matches(corpus(now).take(by_rule.rows), rules)
-        rows, given = np.append(labels.rows, by_rule.rows), np.vstack([labels.given, by_rule.given])
-        labels = Labels(labels.codes, rows, given)
+        more, more_texts = _by_rule(now)
+        rows, given = np.append(labels.rows, more.rows), np.vstack([labels.given, more.given])
+        labels, texts = Labels(labels.codes, rows, given), texts + more_texts
+    has_none = ~labels.given.any(axis=1)
+    if has_none.any() and not codebook.multiple:  # then it is one more code to tell apart
+        given = np.column_stack([labels.given, has_none])
+        labels = Labels((*labels.codes, NO_CODE), labels.rows, given)
 
-    if not codebook.multiple:  # "no code applies" is then one more code to tell apart
-        given = np.column_stack([labels.given, ~labels.given.any(axis=1)])
-        labels = (
-            Labels((*labels.codes, NO_CODE), labels.rows, given) if given[:, -1].any() else labels
-        )
     examples = Corpus(texts, now.state.language)
     usable = np.flatnonzero(examples.n_tokens)
     if len(np.unique(labels.given[usable], axis=0)) < 2:
@@ -68,8 +61,27 @@ def trained(now: Snapshot) -> CodingSettings:
     keys = answer_keys(now).of(labels.rows[usable])
     tested = _cells(keys, training.labels.given, training.guessed)
     return replace(
-        settings, coder=training.coder, tested=tested, from_rules=from_rules, accepted=False
+        settings, coder=training.coder, tested=tested, from_rules=bool(from_rules), accepted=False
     )
+
+
+def _by_rule(now: Snapshot) -> tuple[Labels, list[str]]:
+    """A sample of the rules' answers, and of uncoded answers as examples of no code.
+
+    The rules' own words are hidden: the coder will code only answers that lack them, and would
+    otherwise just learn the rules and look perfect. Without the uncoded examples it would force
+    one of the codes on answers about something else.
+    """
+    coded, rng = without_model(now), np.random.default_rng(0)
+    matched = rng.permutation(np.flatnonzero((coded.source == RULE) & (coded.decided < 0)))[
+        :MOST_BY_RULE
+    ]
+    unmatched = rng.permutation(np.flatnonzero(coded.uncoded & (coded.decided < 0)))
+    rows = np.sort(np.append(matched, unmatched[: round(UNCODED_SHARE * len(matched))]))
+    given = coded.matrix.astype(bool).tocsr()[rows].toarray()
+    labels = _once_each(now, Labels(tuple(coded.codebook.names), rows, given))
+    rules = [code.rule for code in coded.codebook.codes]
+    return labels, without_matches(corpus(now).take(labels.rows), rules)
 
 
 def _once_each(now: Snapshot, labels: Labels) -> Labels:
