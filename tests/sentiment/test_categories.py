@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from termlens import Categories, count_categories
+from termlens import Categories, Corpus, count_categories
+from termlens.sentiment.categories import find_entries
 
 TEXTS = pd.Series(
     ["Refunded my credit card, no refund fee", None, "credit. Cards :*", "thanks a lot"],
@@ -42,3 +43,14 @@ def test_wildcards_match_like_fnmatch(texts, entries):
 def test_bad_lists_are_refused(lists):
     with pytest.raises((TypeError, ValueError), match="categor"):
         count_categories(TEXTS, lists)
+
+
+@given(
+    st.lists(st.text("ab ,", max_size=20)),
+    st.lists(st.sampled_from(["a", "b*", "a b", "a a", "b* a *", "ab b"])),
+)
+def test_counts_equal_what_is_highlighted(texts, entries):
+    corpus = Corpus(texts)
+    rows = corpus.rows_of(find_entries(corpus, entries).starts)
+    counts = count_categories(corpus, {"other": ["a"], "c": entries})["c"]
+    assert counts.tolist() == np.bincount(rows, minlength=len(texts)).tolist()

@@ -1,13 +1,14 @@
 """Named word lists, counted in each document."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import BLOCK, Bools, Ints, ranges, row_blocks
 from termlens.core.inputs import check_choice
 from termlens.core.progress import report
 from termlens.sentiment.lexicon import MAX_TERM_LENGTH
@@ -78,13 +79,22 @@ def count_categories(
     lists = categories.lists if isinstance(categories, Categories) else categories
     lists = Categories(lists).lists  # type: ignore[arg-type]
     corpus = as_corpus(texts)
-    words = WordFinder(corpus.words)
-    columns: dict[str, Ints] = {}
-    for name, entries in lists.items():
-        report("Counting categories…", len(columns) / len(lists))
-        starts = find_entries(corpus, entries, words).starts
-        columns[name] = np.diff(np.searchsorted(starts, corpus.offsets))
-    counts = pd.DataFrame(columns, index=corpus.index)
+    found = _locate(corpus, list(lists.values()))
+    totals = np.zeros((len(corpus), len(lists)), np.int64)
+    members = sparse.csr_array(found.singles.T, dtype=np.int32)
+    for rows in row_blocks(corpus.offsets, 8 * BLOCK):
+        report("Counting categories…", rows.start / max(len(corpus), 1))
+        bounds = corpus.offsets[rows.start : rows.stop + 1]
+        ids = corpus.ids[bounds[0] : bounds[-1]]
+        parts = np.ones(len(ids), np.int32), ids, (bounds - bounds[0]).astype(np.int32)
+        uses = sparse.csr_array(parts, (len(bounds) - 1, len(corpus.fold)))
+        totals[rows] = (uses @ members).toarray()
+    for column, runs in enumerate(found.runs):
+        inside = ranges(runs.starts, runs.lengths)
+        counted = inside[found.singles[column, corpus.ids[inside]]]
+        np.add.at(totals[:, column], corpus.rows_of(runs.starts), 1)
+        np.subtract.at(totals[:, column], corpus.rows_of(counted), 1)
+    counts = pd.DataFrame(totals, index=corpus.index, columns=list(lists))
     return counts if measure == "count" else as_proportions(counts, corpus)
 
 
@@ -133,32 +143,54 @@ def _patterns(entry: str, language: str) -> list[str]:
     return [word.replace(_STAND_IN, WILDCARD) for word in words]
 
 
-def find_entries(
-    corpus: Corpus, entries: Iterable[str], words: WordFinder | None = None
-) -> Matches:
-    """Where the entries of one category stand, in order and with no overlap."""
-    words = words or WordFinder(corpus.words)
+@dataclass(frozen=True)
+class _Located:
+    """For each category, the spellings that its one-word entries fit, and its longer matches."""
+
+    singles: Bools
+    runs: list[Matches]
+
+
+def _locate(corpus: Corpus, lists: Sequence[Iterable[str]]) -> _Located:
+    words = WordFinder(corpus.words)
 
     def spellings(patterns: Iterable[str]) -> Bools:
         fits = np.zeros(len(corpus.kinds), bool)
         fits[[word for pattern in patterns for word in words.find(pattern)]] = True
         return fits[corpus.fold]
 
-    def matches(starts: Ints, length: int) -> Matches:
-        return Matches(starts, np.full(len(starts), length), np.zeros(len(starts), np.int32))
-
-    parsed = [_patterns(entry, corpus.language) for entry in entries]
-    singles = spellings(patterns[0] for patterns in parsed if len(patterns) == 1)
-    found = [matches(positions_of(corpus.ids, singles), 1)]
-    longer = [patterns for patterns in parsed if len(patterns) > 1]
-    if not longer:
-        return found[0]
-    openings = positions_of(corpus.ids, spellings(patterns[0] for patterns in longer))
+    parsed = [[_patterns(entry, corpus.language) for entry in entries] for entries in lists]
+    longer = [[patterns for patterns in entries if len(patterns) > 1] for entries in parsed]
+    openings = positions_of(corpus.ids, spellings(each[0] for own in longer for each in own))
     opening_ids = corpus.ids[openings]
-    for first, *rest in longer:
-        starts = openings[spellings([first])[opening_ids]]
-        for step, pattern in enumerate(rest):
+
+    def run(patterns: list[str]) -> Matches:
+        starts = openings[spellings(patterns[:1])[opening_ids]]
+        for step, pattern in enumerate(patterns[1:]):
             starts = starts[corpus.marks[starts + step] == 0]
             starts = starts[spellings([pattern])[corpus.ids[starts + step + 1]]]
-        found.append(matches(starts, len(rest) + 1))
-    return longest_first(Matches(*map(np.concatenate, zip(*found, strict=True))), len(corpus.ids))
+        return _matches(starts, len(patterns))
+
+    singles = np.zeros((len(lists), len(corpus.fold)), bool)
+    runs = []
+    for number, entries in enumerate(parsed):
+        report("Finding categories…", number / len(lists))
+        singles[number] = spellings(patterns[0] for patterns in entries if len(patterns) == 1)
+        runs.append(_without_overlap(corpus, map(run, longer[number])))
+    return _Located(singles, runs)
+
+
+def _matches(starts: Ints, length: int) -> Matches:
+    return Matches(starts, np.full(len(starts), length), np.zeros(len(starts), np.int32))
+
+
+def _without_overlap(corpus: Corpus, found: Iterable[Matches]) -> Matches:
+    parts = zip(_matches(np.empty(0, np.intp), 1), *found, strict=True)
+    return longest_first(Matches(*map(np.concatenate, parts)), len(corpus.ids))
+
+
+def find_entries(corpus: Corpus, entries: Iterable[str]) -> Matches:
+    """Where the entries of one category stand, in order and with no overlap."""
+    found = _locate(corpus, [entries])
+    singles = _matches(positions_of(corpus.ids, found.singles[0]), 1)
+    return _without_overlap(corpus, [singles, *found.runs])
