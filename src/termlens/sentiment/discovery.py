@@ -4,9 +4,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Ints, ranges
-from termlens.sentiment.entries import LATENT, NEGATOR
-from termlens.sentiment.finding import Found
+from termlens.sentiment.caching import per_corpus
+from termlens.sentiment.entries import SENTIMENT, Entries, compile_lexicon
+from termlens.sentiment.finding import sentences_of
 from termlens.sentiment.forms import strings
+from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.mentions import nouns_of
 from termlens.sentiment.passage import Passage
 from termlens.sentiment.spellings import spellings_of
@@ -21,29 +23,41 @@ PAIR_SHARE = 0.08  # of the rarer word's uses that must be in the pair
 LEAST_PAIRS = 3
 
 
-def discover(corpus: Corpus, found: Found, most: int) -> list[str]:
-    """The commonest candidates of one or two words, each in its commonest spelling."""
-    spellings, nouns = spellings_of(corpus), nouns_of(corpus)
-    entries, sentences = found.entries, found.sentences
+def discover(corpus: Corpus, entries: Entries, most: int) -> list[str]:
+    """The commonest candidates that hold no word of the lexicon, in their commonest spellings."""
+    entry = np.full(len(corpus.kinds) + 1, -1)
+    entry[corpus.fold] = spellings_of(corpus).entries_of(entries)[:-1]
+    listed = np.append((entries.value != 0) | (entries.kind != SENTIMENT), False)[entry]
+    candidates = _candidates(corpus)
+    chosen = candidates[~listed[candidates].any(axis=1)][:most]
+    return [" ".join(corpus.words[words[words >= 0]]) for words in chosen]
+
+
+@per_corpus
+def _candidates(corpus: Corpus) -> Ints:
+    """Nouns and the pairs that end in one, commonest first, as rows of two word ids or -1."""
+    spellings, nouns, sentences = spellings_of(corpus), nouns_of(corpus), sentences_of(corpus)
     sample = np.arange(0, len(sentences) - 1, len(corpus.ids) // SAMPLE_TOKENS + 1)
-    text = Passage(corpus, entries, ranges(sentences[sample], np.diff(sentences)[sample]))
+    cues_only = compile_lexicon(Lexicon(), corpus.language, context=True)
+    text = Passage(corpus, cues_only, ranges(sentences[sample], np.diff(sentences)[sample]))
     word = spellings.spread(np.arange(len(corpus.kinds)), -1)[text.ids]
-    entry = np.full(len(corpus.kinds), -1)
-    entry[corpus.fold] = spellings.entries_of(entries)[:-1]
-    in_lexicon = np.append(
-        (entries.kind != LATENT) & ((entries.value != 0) | (entries.kind == NEGATOR)), False
-    )[entry]
-    content = np.append(_content_words(corpus) & ~in_lexicon, False)[word]
+    content = np.append(_content_words(corpus), False)[word]
     at = np.flatnonzero(content)
     noun = np.append(nouns.of_word, 0)[word].astype(np.int64)
     size = len(nouns.keys)
     counts = np.bincount(noun[at], minlength=size)
 
     ends_phrase = ~text.runs_on(at) | text.has("function", at + 1)
-    praised = np.append(in_lexicon, False)[word[at - 1]] & text.before("determiner", at - 1)
-    like_noun = ends_phrase & (text.before("determiner", at) | praised)
-    like_noun |= text.after("after_noun", at) | (not spellings.english)
-    is_noun = np.bincount(noun[at], like_noun, size) >= np.maximum(NOUN_SHARE * counts, 1)
+    like_noun = text.after("after_noun", at) | (
+        ends_phrase & text.before("determiner preposition", at)
+    )
+    like_noun |= not spellings.english
+    needed = np.maximum(NOUN_SHARE * counts, 1)
+    is_noun = np.bincount(noun[at], like_noun, size) >= needed
+    # "The deep colour" and "for car loans" count too, but not "the colour fades".
+    described = content[at - 1] & text.before("determiner preposition", at - 1)
+    described &= ~is_noun[noun[at - 1]] | text.before("preposition", at - 1)
+    is_noun = np.bincount(noun[at], like_noun | (ends_phrase & described), size) >= needed
 
     heads = at[is_noun[noun[at]]]
     seconds = heads[content[heads - 1] & text.runs_on(heads - 1)]
@@ -58,10 +72,8 @@ def discover(corpus: Corpus, found: Found, most: int) -> list[str]:
     group = np.concatenate([noun[heads], size + pair])
     width = len(corpus.kinds) + 1
     spelled = np.concatenate([word[heads], (word[seconds - 1] + 1) * width + word[seconds]])
-    return [
-        " ".join(corpus.words[[first - 1, second] if first else [second]])
-        for first, second in (divmod(key, width) for key in _commonest(group, spelled, most))
-    ]
+    firsts, lasts = np.divmod(_commonest(group, spelled), width)
+    return np.column_stack([firsts - 1, lasts])
 
 
 def _content_words(corpus: Corpus) -> Bools:
@@ -73,10 +85,10 @@ def _content_words(corpus: Corpus) -> Bools:
     return content & (np.asarray(pc.utf8_length(words)) > 1)
 
 
-def _commonest(group: Ints, spelled: Ints, most: int) -> list[int]:
-    """The commonest spelling of each of the largest groups, largest group first."""
+def _commonest(group: Ints, spelled: Ints) -> Ints:
+    """The commonest spelling of each group, largest group first."""
     spellings, first, counts = np.unique(spelled, return_index=True, return_counts=True)
     order = np.lexsort([-counts, group[first], -np.bincount(group)[group[first]]])
     leaders = order[np.diff(group[first][order], prepend=-1) != 0]
-    found: list[int] = spellings[leaders[:most]].tolist()
+    found: Ints = spellings[leaders]
     return found

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from termlens.core.arrays import BLOCK, Ints, blocks, in_parallel, offsets_of, ranges, row_blocks
 from termlens.core.progress import report
+from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.context import apply_basic_rules, apply_context_rules
 from termlens.sentiment.entries import Entries, compile_lexicon
 from termlens.sentiment.forms import forms_of, index_in
@@ -31,7 +32,6 @@ class Found:
 
     entries: Entries
     phrases: Phrases
-    sentences: Ints  # where each sentence of the corpus starts, and then where the last ends
 
 
 _latest: WeakKeyDictionary[Corpus, Found] = WeakKeyDictionary()
@@ -41,17 +41,20 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
     entries = compile_lexicon(lexicon, corpus.language, context)
     found = _latest.get(corpus)
     if found is None or found.entries.layers[-1] is not entries.layers[-1]:
-        sentences = _sentences(corpus)
+        sentences = sentences_of(corpus)
         parts = row_blocks(sentences, PASSAGE_TOKENS)
         passages = [slice(sentences[part.start], sentences[part.stop]) for part in parts]
-        found = Found(entries, _score(corpus, entries, passages), sentences)
+        found = Found(entries, _score(corpus, entries, passages))
     elif found.entries is not entries:
         found = _update(corpus, found, entries)
     _latest[corpus] = found
     return found
 
 
-def _sentences(corpus: Corpus) -> Ints:
+@per_corpus
+def sentences_of(corpus: Corpus) -> Ints:
+    """Where each sentence starts, and then where the last one ends."""
+
     def next_starts(part: slice) -> Ints:
         starts: Ints = np.flatnonzero(corpus.marks[part] & SENTENCE != 0) + (part.start + 1)
         return starts
@@ -77,16 +80,17 @@ def _score(corpus: Corpus, entries: Entries, passages: Sequence[slice | Ints]) -
 
 def _update(corpus: Corpus, earlier: Found, entries: Entries) -> Found:
     now, changed = _compare(earlier.entries, entries)
+    sentences = sentences_of(corpus)
     places = _places(corpus, changed).astype(np.int32)
-    touched = np.searchsorted(earlier.sentences, places, "right") - 1
+    touched = np.searchsorted(sentences, places, "right") - 1
     touched = touched[np.diff(touched, prepend=-1) > 0]
-    starts, stops = earlier.sentences[touched], earlier.sentences[touched + 1]
+    starts, stops = sentences[touched], sentences[touched + 1]
     parts = row_blocks(offsets_of(stops - starts), PASSAGE_TOKENS // 2)
     redone = _score(corpus, entries, [ranges(starts[p], stops[p] - starts[p]) for p in parts])
     phrases = earlier.phrases
     if (now != np.arange(len(now))).any():
         phrases = replace(phrases, entry=now.take(phrases.entry))
-    return Found(entries, phrases.splice(starts, stops, redone), earlier.sentences)
+    return Found(entries, phrases.splice(starts, stops, redone))
 
 
 def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:

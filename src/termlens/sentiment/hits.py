@@ -77,6 +77,11 @@ class Hits:
         found = self.before(positions)
         return np.where(self.before(positions + 1) > found, found, -1)
 
+    def holding(self, positions: Ints) -> Ints:
+        """The hit that covers each of some tokens, or -1."""
+        found = self.before(positions + 1) - 1
+        return np.where(self.look(self.end, found) >= positions, found, -1)
+
     @staticmethod
     def look(column: NDArray[Scalar], which: Ints) -> NDArray[Scalar]:
         """``column[which]``, with zero for -1."""

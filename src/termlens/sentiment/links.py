@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints, blocks, in_parallel, ranges
-from termlens.sentiment.finding import Found
+from termlens.sentiment.finding import Found, sentences_of
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import PAD, Passage
 from termlens.sentiment.phrases import Phrases
@@ -86,7 +86,7 @@ def _rescored(found: Found, which: Ints, nearness: Floats, added: Ints) -> Phras
 
 
 def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, Floats, Ints]:
-    phrases, bounds = found.phrases, found.sentences
+    phrases, bounds = found.phrases, sentences_of(corpus)
     starts = mentions.starts.astype(np.int32)
     sentence = np.searchsorted(bounds, starts, "right") - 1
     following = np.minimum(sentence + 1, len(bounds) - 2)

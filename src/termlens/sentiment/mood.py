@@ -61,8 +61,9 @@ def _wishes(hits: Hits) -> None:
 
 def _conditions(hits: Hits) -> None:
     ifs = hits.text.find("if")
-    supposed = _following(hits, ifs[~hits.text.has("not_if", ifs)])
-    supposed = supposed[hits.rules[supposed] & Rule.WISH.bit == 0]
+    cues = np.append(ifs[~hits.text.has("not_if", ifs)], hits.text.find("would_have"))
+    supposed = _following(hits, cues)
+    supposed = supposed[hits.rules[supposed] & (Rule.WISH.bit | Rule.UNSURPASSED.bit) == 0]
     hits.apply(Rule.CONDITION, supposed[~hits.own[supposed]])
     hits.apply(Rule.OWN_CONDITION, supposed[hits.own[supposed]])
 

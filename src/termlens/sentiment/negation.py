@@ -11,6 +11,8 @@ from termlens.sentiment.spellings import PICTURE
 # How many tokens after a negator a phrase may start.
 BASIC_REACH, SHORT_REACH, REACH, LONG_REACH = 3, 3, 4, 10
 MOST_IN_A_LIST = 3  # further phrases that one negator covers, as in "not clean or quiet"
+LIST_REACH = 5
+SUBJECT_REACH = 6
 HIGH_PRAISE = 75
 
 
@@ -55,6 +57,7 @@ def negate(hits: Hits) -> None:
     subjects = _harmless_subjects(hits, negators[~hits.positive(targets)])
     _reverse(hits, np.concatenate([_with_their_lists(hits, targets), subjects]))
     _negate_by_verb(hits)
+    _negate_afterwards(hits)
     _score_lone(hits, lone)
 
 
@@ -101,7 +104,12 @@ def _with_their_lists(hits: Hits, targets: Ints) -> Ints:
     text, found = hits.text, [targets]
     for _ in range(MOST_IN_A_LIST):
         ends = hits.end[targets]
-        following, near = _targets(hits, ends, np.where(text.after("and or", ends), 2, 1))
+        following, near = _targets(hits, ends, LIST_REACH)
+        first = hits.first[following]
+        listed = text.before("or", first) | (
+            text.before("or", first - 1) & text.before("determiner to", first)
+        )
+        near &= listed | (first - ends <= 1 + text.after("and", ends))
         near &= hits.at[following] <= text.clauses.end(ends)
         near &= hits.positive(following) == hits.positive(targets)
         targets = following[near & _negatable(hits, following)]
@@ -137,10 +145,36 @@ def _negate_by_verb(hits: Hits) -> None:
         reached &= hits.rules[targets] == 0
         ends, targets = ends[reached], targets[reached]
         # In "never fails to please" the verb is itself negated, and the praise stands.
-        verbs = np.maximum(hits.before(ends + 1) - 1, 0)
-        standing = (hits.end[verbs] < ends) | (hits.factor[verbs] > 0)
+        verbs = hits.holding(ends - hits.text.has("to", ends))
+        undone = (hits.look(hits.factor, verbs) < 0) | (
+            positive & (hits.look(hits.base, verbs) > 0)
+        )
+        standing = ~(undone & hits.look(hits.scored, verbs))
         hits.first[targets[standing]] = ends[standing]
         _reverse(hits, targets[standing])
+
+
+def _negate_afterwards(hits: Hits) -> None:
+    """What is gone or out of reach: "the charm is missing", "too thin to be moving"."""
+    text = hits.text
+    verbs = text.find("gone")
+    verbs = verbs[~text.has("gone", verbs - 1) & ~text.after("determiner", verbs)]
+    holders = hits.holding(verbs)
+    stated = hits.look(hits.factor, holders) >= 0
+    starts = np.where(holders >= 0, hits.look(hits.first, holders), verbs)
+    near = np.maximum(starts - SUBJECT_REACH, text.clauses.start(verbs))
+    subjects = hits.between(near[stated], starts[stated] - 1)
+    subjects = subjects[
+        (hits.rules[subjects] == 0) & text.after("function gone", hits.end[subjects])
+    ]
+    eased = text.clauses.hold(hits.at[subjects[~hits.positive(subjects)]], verbs) & (holders >= 0)
+    hits.silence(holders[eased & (hits.look(hits.base, holders) < 0)])
+    _reverse(hits, subjects)
+
+    toos = hits.at[hits.rules & Rule.TOO.bit != 0]
+    tos = toos[text.after("to", toos + 1)] + 2
+    missed = hits.between(tos, np.minimum(tos + SHORT_REACH, text.clauses.end(tos)))
+    _reverse(hits, missed[hits.positive(missed) & (hits.rules[missed] == 0)])
 
 
 def _score_lone(hits: Hits, lone: Ints) -> None:

@@ -18,7 +18,7 @@ PAD = 4  # blank tokens at each end, so that a rule may look this far from any w
 FAMILIES = (
     "and contrast concession clause_opener",
     "too wish would would_have modal than while if hope earlier topic not_only enough more "
-    "denies_good denies_bad outdone",
+    "gone denies_good denies_bad outdone",
     "more_is_good more_is_bad price big_is_good big_is_bad owed",
 )
 

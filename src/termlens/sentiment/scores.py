@@ -6,19 +6,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.core.inputs import check_choice, check_count, check_weights
 from termlens.sentiment.aggregation import AGGREGATES, combine, ratio, shares, summarise
 from termlens.sentiment.discovery import discover
 from termlens.sentiment.entries import SENTIMENT
+from termlens.sentiment.features import Cells, score_features, total_features
 from termlens.sentiment.finding import Found, find_phrases
-from termlens.sentiment.forms import index_in, strings
+from termlens.sentiment.forms import strings
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.links import link
 from termlens.sentiment.mentions import Feature, check_feature, find_mentions
 from termlens.sentiment.phrases import Phrases, arithmetic
-from termlens.sentiment.rules import rule_factor, rule_names
+from termlens.sentiment.rules import Rule, rule_factor, rule_names
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.detection import detect_language
 from termlens.text.languages import LANGUAGES
@@ -86,12 +89,8 @@ class SentimentScores:
         aggregate: str,
         feature: tuple[str, ...] | None,
     ) -> None:
-        self.corpus, self.lexicon, self.aggregate, self.feature = (
-            corpus,
-            lexicon,
-            aggregate,
-            feature,
-        )
+        self.corpus, self.lexicon = corpus, lexicon
+        self.aggregate, self.feature = aggregate, feature
         self.rules = "context" if found.entries.context else "basic"
         self._found = found
         self.found: Phrases = found.phrases  # the phrases that count, as arrays
@@ -150,7 +149,8 @@ class SentimentScores:
 
     def _describe(self, which: Ints) -> pd.DataFrame:
         found = self.found.take(which)
-        terms = self._found.entries.terms.take(found.entry).to_pandas()
+        numbers, names = self._names(found)
+        terms = names.take(numbers).to_pandas()
         kind, kinds = pd.factorize(found.rules)
         parts = (terms, found.base, found.intensity, found.rules, found.weight)
         return pd.DataFrame(
@@ -171,6 +171,23 @@ class SentimentScores:
             }
         )
 
+    def _names(self, found: Phrases) -> tuple[Ints, pa.Array]:
+        """A number for each phrase's term, and the terms. "Too" is named with its word."""
+        terms, corpus = self._found.entries.terms, self.corpus
+        toos = np.flatnonzero(found.rules & Rule.TOO.bit != 0)
+        words = corpus.word_array.take(corpus.fold[corpus.ids[found.at[toos] + 1]])
+        joined = pc.dictionary_encode(
+            pc.binary_join_element_wise(terms.take(found.entry[toos]), words, strings([" "])[0])
+        )
+        numbers = found.entry.astype(np.intp)
+        numbers[toos] = len(terms) + joined.indices.to_numpy()
+        merged = pc.dictionary_encode(pa.concat_arrays([terms, joined.dictionary]))
+        return merged.indices.to_numpy()[numbers], merged.dictionary
+
+    @cached_property
+    def _named(self) -> tuple[Ints, pa.Array]:
+        return self._names(self.found)
+
     @cached_property
     def terms(self) -> pd.DataFrame:
         return self.terms_in(None)
@@ -180,21 +197,20 @@ class SentimentScores:
 
         ``score`` is the lexicon's; ``mean`` and ``total`` are of the phrases, after the rules.
         """
-        entries, found = self._found.entries, self.found
         keep = slice(None) if rows is None else self._mask(rows)[self.phrase_rows]
-        entry, size = found.entry[keep], len(entries.terms)
-        count, total = (
-            np.bincount(entry, minlength=size),
-            np.bincount(entry, found.score[keep], size),
-        )
+        numbers, names = self._named
+        entry, size = numbers[keep], len(names)
+        count = np.bincount(entry, minlength=size)
+        total = np.bincount(entry, self.found.score[keep], size)
         pairs = pd.unique(self.phrase_rows[keep] * size + entry)
-        base = entries.value.copy()
-        unlisted = np.flatnonzero(entries.kind[entry] != SENTIMENT)
-        base[entry[unlisted]] = found.base[keep][unlisted]
+        base = np.zeros(size)
+        base[entry] = self.found.base[keep]
+        listed = np.flatnonzero(self._found.entries.kind == SENTIMENT)
+        base[listed] = self._found.entries.value[listed]
         used = np.flatnonzero(count)
         table = pd.DataFrame(
             {
-                "term": entries.terms.take(used).to_pandas(),
+                "term": names.take(used).to_pandas(),
                 "score": base[used],
                 "count": count[used],
                 "documents": np.bincount(pairs % max(size, 1), minlength=size)[used],
@@ -207,11 +223,11 @@ class SentimentScores:
     @cached_property
     def contributions(self) -> pd.DataFrame:
         """A row a phrase, with the ``points`` that it adds to its ``document``'s score."""
-        terms = pd.Index(self._found.entries.terms.to_pandas())
+        numbers, names = self._named
         return pd.DataFrame(
             {
                 "document": self.phrase_rows,
-                "term": pd.Categorical.from_codes(self.found.entry, terms),
+                "term": pd.Categorical.from_codes(numbers, pd.Index(names.to_pandas())),
                 "points": shares(
                     self.phrase_rows, self.found.score, self.found.weight, self.aggregate
                 ),
@@ -220,8 +236,8 @@ class SentimentScores:
 
     def phrases_of(self, term: str) -> Ints:
         """Where in ``found`` and ``phrase_rows`` the phrases of a row of ``terms`` are."""
-        entry = index_in(strings([fold_term(term)]), self._found.entries.terms)[0]
-        return np.flatnonzero(self.found.entry == entry)
+        numbers, names = self._named
+        return np.flatnonzero(numbers == pc.index(names, fold_term(term)).as_py())
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -248,44 +264,22 @@ class SentimentScores:
         ``positive``, ``negative`` and ``mean`` are of those. The most often scored come first.
         """
         check_count("most", most, least=0)
-        found = discover(self.corpus, self._found, most) if most else []
-        features: dict[str, Feature] = {name: name for name in found} | dict(groups or {})
-        table = self.feature_scores(features)
-        table = table[self._mask(rows)[table["document"]]]
-        score = table["score"].to_numpy()
-        weight = np.where(np.isnan(score), 0, self._weights(weights)[table["document"]])
-
-        def total(values: Any) -> Any:
-            return np.bincount(table["feature"].cat.codes, values, len(features))
-
-        totals = pd.DataFrame(
-            {
-                "feature": pd.array(list(features), "str"),
-                "mentions": total(table["mentions"]).astype(int),
-                "documents": total(None),
-                "scored": total(~np.isnan(score)).astype(int),
-                "mean": ratio(total(np.nan_to_num(score) * weight), total(weight)),
-                "positive": total(score > 0).astype(int),
-                "negative": total(score < 0).astype(int),
-            }
-        )
+        names = discover(self.corpus, self._found.entries, most) if most else []
+        features: dict[str, Feature] = {name: name for name in names} | dict(groups or {})
+        cells = self._score_features(features)
+        totals = total_features(cells, list(features), self._mask(rows), self._weights(weights))
         totals = totals[(totals["scored"] > 0) | totals["feature"].isin(list(groups or ()))]
         return totals.sort_values("scored", ascending=False, kind="stable", ignore_index=True)
 
     def feature_scores(self, features: Mapping[str, Feature]) -> pd.DataFrame:
         """A row for each ``feature`` and ``document`` that mentions it: ``mentions``, ``score``."""
-        corpus, size = self.corpus, max(len(self.corpus), 1)
-        mentions = find_mentions(corpus, [check_feature(terms) for terms in features.values()])
-        feature, phrases = link(corpus, self._found, mentions)
-        cells, counts = np.unique(
-            mentions.which * size + corpus.rows_of(mentions.starts), return_counts=True
-        )
-        cell = np.searchsorted(cells, feature * size + corpus.rows_of(phrases.at))
-        score = combine(cell, phrases.score, phrases.weight, len(cells), self.aggregate)
-        names = pd.Categorical.from_codes(cells // size, pd.Index(list(features)))
-        return pd.DataFrame(
-            {"feature": names, "document": cells % size, "mentions": counts, "score": score}
-        )
+        cells = self._score_features(features)
+        names = pd.Categorical.from_codes(cells.feature, pd.Index(list(features)))
+        return pd.DataFrame(vars(cells) | {"feature": names})
+
+    def _score_features(self, features: Mapping[str, Feature]) -> Cells:
+        terms = tuple(map(check_feature, features.values()))
+        return score_features(self.corpus, self._found, terms, self.aggregate)
 
     def suggestions(self) -> pd.DataFrame:
         """Frequent unscored words that seem to carry sentiment here, with a proposed score."""
