@@ -1,5 +1,7 @@
 """The SVD against ARPACK, and the time that topics take on a large table."""
 
+import random
+
 import numpy as np
 from sklearn.decomposition import TruncatedSVD
 
@@ -66,6 +68,12 @@ def run() -> None:
     table = resample("clothing_reviews", 100_000)
     texts = table.text
     budget("find_topics, from raw text", seconds(lambda: find_topics(texts), 2), 3)
+    # Copied text is learned from once, which makes a resampled table easy; this one has none.
+    rng = random.Random(0)
+    distinct = [" ".join(rng.sample(words, len(words))) for words in map(str.split, texts)]
+    budget(
+        "the same, with each text's words shuffled", seconds(lambda: find_topics(distinct), 2), 3
+    )
     corpus = Corpus(texts)
     topics = find_topics(corpus)
     budget("10 clusters of documents", seconds(lambda: topics.clusters(10)))

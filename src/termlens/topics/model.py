@@ -15,6 +15,7 @@ from termlens.topics.balance import Balance
 
 LABEL_TERMS = 3
 NO_TOPIC = -1
+ROUNDING = 1e-12  # a score this small is 0, as when every document is the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,7 @@ class TopicModel:
 
 def main_topics(scores: Floats, counts: TermCounts) -> Ints:
     """Each document's highest topic, or ``NO_TOPIC`` if it has no term or none above 0."""
-    has_topic = (np.diff(counts.matrix.indptr) > 0) & (scores.max(axis=1) > 0)
+    has_topic = (np.diff(counts.matrix.indptr) > 0) & (scores.max(axis=1) > ROUNDING)
     return np.where(has_topic, scores.argmax(axis=1), NO_TOPIC)
 
 

@@ -13,7 +13,9 @@ from termlens.topics.settings import Measure
 CANDIDATES = 3  # terms counted for each one drawn
 LINKS_EACH = 3
 LEAST_EVIDENCE = 10.83  # the log-likelihood ratio at p = 0.001
-LAYOUT_ROUNDS = 300
+LAYOUT_ROUNDS, PARTING_ROUNDS = 300, 60
+ROOM = np.array([0.135, 0.08])  # the width and height of a node and its label
+ROOMY_NODES = 60  # with more, each gets less
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,5 +87,20 @@ def lay_out(linked: Bools) -> Floats:
     for _ in range(LAYOUT_ROUNDS):
         pull = weights * steps / np.linalg.norm(positions[:, None] - positions, axis=2).clip(1e-9)
         positions = solve @ (np.diag(pull.sum(axis=1)) - pull) @ positions
+    return _parted(_in_unit_square(positions))
+
+
+def _parted(positions: Floats) -> Floats:
+    """Nodes nudged apart until each has room for its label."""
+    room = ROOM * min(1.0, np.sqrt(ROOMY_NODES / len(positions)))
+    for _ in range(PARTING_ROUNDS):
+        gaps = (positions[:, None] - positions) / room
+        distances = np.linalg.norm(gaps, axis=2, keepdims=True).clip(1e-9)
+        push = (gaps / distances * (1 - distances).clip(min=0)).sum(axis=1)
+        positions = (positions + push * room / 4).clip(0, 1)
+    return positions
+
+
+def _in_unit_square(positions: Floats) -> Floats:
     placed: Floats = (positions - positions.min(axis=0)) / np.ptp(positions, axis=0).clip(1e-9)
     return placed

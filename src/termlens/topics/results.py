@@ -12,7 +12,14 @@ from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import check_choice, check_count
 from termlens.text.corpus import Texts
 from termlens.text.counts import TermCounts
-from termlens.topics.clusters import UNCLUSTERED, Clusters, Method, distinctive_terms, partition
+from termlens.topics.clusters import (
+    UNCLUSTERED,
+    Clusters,
+    Method,
+    distinctive_terms,
+    nearest_centres,
+    partition,
+)
 from termlens.topics.model import LABEL_TERMS, NO_TOPIC, TopicModel, label_of, main_topics
 from termlens.topics.neighbours import Neighbours, directions
 from termlens.topics.passages import typical_passages
@@ -189,6 +196,13 @@ class Topics:
         else:
             usable, points = np.ones(len(self.model.loadings), bool), self.model.loadings
         return usable, points if self.model.balance is None else directions(points)
+
+    def nearest_clusters(self, centres: Floats) -> Ints:
+        """Each document's nearest of some clusters' centres, or -1 if it has no term."""
+        usable, points = self.points("documents")
+        members = np.full(len(usable), UNCLUSTERED)
+        members[usable] = nearest_centres(points, centres)
+        return members
 
     def nearest_documents(self, document: int, n: int = 10) -> pd.DataFrame:
         """The documents most like the one at a position: ``document`` and ``similarity``."""

@@ -18,7 +18,7 @@ from termlens.workspace.topics.summaries import sentiment_scores
 
 COLUMN = "column:"  # before the name of one of the table's columns
 OWN = {"topic": "Main topic", "cluster": "Cluster", "sentiment": "Sentiment"}
-MOST_LEVELS = 9  # each with a colour of its own
+MOST_LEVELS = 16  # as many as the legend has room for
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,22 +19,27 @@ def in_use(now: Snapshot) -> bool:
 
 @derived
 def columns(now: Snapshot) -> pd.DataFrame:
-    """``topic_1`` and on, ``topic`` (the main one's name) and ``cluster``.
-
-    ``attrs["labels"]`` gives the words that stand for each score on screen.
-    """
+    """``topic_1`` and on, ``topic`` (the main one's name) and ``cluster``."""
     if not in_use(now):
         return pd.DataFrame(index=pd.RangeIndex(len(now.state.table)))
     found, grouped = topics(now), clusters(now)
     names = [f"{number}: {name}" for number, name in enumerate(found.names, 1)]
-    frame = pd.DataFrame(found.scores, columns=found.model.columns).assign(
+    return pd.DataFrame(found.scores, columns=found.model.columns).assign(
         topic=pd.Categorical.from_codes(found.members, pd.Index(names)),
         cluster=pd.Categorical.from_codes(grouped.members, pd.Index(grouped.names)),
     )
-    frame.attrs["labels"] = {
-        column: f"Topic {name}" for column, name in zip(found.model.columns, names, strict=True)
-    }
-    return frame
+
+
+@derived
+def saved_columns(now: Snapshot) -> pd.DataFrame:
+    """``columns`` once the user has saved them, headed as on screen.
+
+    A score's heading holds its topic's name, so a filter on it cannot pass to another topic.
+    """
+    if not now.part("topics.saved"):
+        return pd.DataFrame()
+    scores = [f"Topic {number}: {name}" for number, name in enumerate(topics(now).names, 1)]
+    return columns(now).set_axis([*scores, "Main topic", "Topic cluster"], axis="columns")
 
 
 def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
@@ -63,6 +68,5 @@ def _holding(state: State, now: Snapshot, grouped: Clusters | None) -> State:
     if held is None:
         held = KeptTopics(fitted(now).model, state.text, int(np.count_nonzero(has_text(now))))
     if centres is None and grouped is not None:
-        terms = tuple(map(tuple, grouped.terms))
-        centres = KeptClusters(grouped.centres, tuple(grouped.names), terms)
+        centres = KeptClusters.of(grouped)
     return replace(state, topics=replace(state.topics, kept=held, kept_clusters=centres))

@@ -2,11 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from termlens.core.arrays import Ints
 from termlens.text.counts import count_terms
-from termlens.topics.clusters import UNCLUSTERED, Clusters, nearest_centres
+from termlens.topics.clusters import Clusters
 from termlens.topics.fitting import fit_topics
 from termlens.topics.names import TopicName, names_by_topic, place_names
 from termlens.topics.results import Topics
@@ -52,9 +49,7 @@ def clusters(now: Snapshot) -> Clusters:
     old: KeptClusters | None = now.part("topics.kept_clusters")
     if old is None or kept(now) is None:
         return found.clusters(now.part("topics.n_clusters"), "documents", "kmeans")
-    usable, points = found.points("documents")
-    members: Ints = np.full(len(usable), UNCLUSTERED)
-    members[usable] = nearest_centres(points, old.centres)
+    members = found.nearest_clusters(old.centres)
     terms = [list(each) for each in old.terms]
     return Clusters(members, found.counts.corpus.index, list(old.names), terms, old.centres, None)
 

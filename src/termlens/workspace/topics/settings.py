@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from termlens.topics.clusters import Clusters
 from termlens.topics.model import TopicModel
 from termlens.topics.names import TopicName
 from termlens.topics.settings import TopicOptions
@@ -16,6 +17,11 @@ class KeptClusters:
     centres: np.ndarray  # type: ignore[type-arg, unused-ignore]
     names: tuple[str, ...]
     terms: tuple[tuple[str, ...], ...]
+
+    @staticmethod
+    def of(clusters: Clusters) -> "KeptClusters":
+        terms = tuple(map(tuple, clusters.terms))
+        return KeptClusters(clusters.centres, tuple(clusters.names), terms)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,15 @@ from termlens.core.arrays import Bools, Floats, Ints
 from termlens.topics.network import WordNetwork, word_network
 from termlens.topics.settings import Measure
 from termlens.workspace.basics import weights
+from termlens.workspace.filters import Filter
 from termlens.workspace.results import Snapshot, derived
-from termlens.workspace.selection import TERM, selected
+from termlens.workspace.selection import TERM, active_filters, passing, selected
 from termlens.workspace.sentiment.results import sentiment
 from termlens.workspace.topics.filters import PICKED
 from termlens.workspace.topics.results import fitted
 
 PASSAGES = 2
+_OWN = (PICKED, TERM)  # a click on a term must not redraw the network that it was picked from
 
 
 def listed(now: Snapshot) -> Bools:
@@ -54,18 +56,34 @@ def shuffled(now: Snapshot) -> Ints:
     return np.random.default_rng(0).permutation(len(now.state.table))
 
 
-@derived
 def passages(now: Snapshot) -> pd.DataFrame:
-    return fitted(now).passages(PASSAGES, listed(now))
+    return _passages(now, tuple(active_filters(now, (PICKED,))))
 
 
-@derived
 def network(now: Snapshot, size: int, window: int, measure: Measure) -> WordNetwork:
-    found = fitted(now)
-    importance = found.model.loadings.max(axis=1).clip(min=0)
-    return word_network(found.counts, size, window, measure, network_rows(now), importance)
+    return _network(now, tuple(active_filters(now, _OWN)), size, window, measure)
 
 
 def network_rows(now: Snapshot) -> Bools:
-    """A click on a term must not redraw the network that it was picked from."""
-    return selected(now, (PICKED, TERM))
+    return selected(now, _OWN)
+
+
+# These take the filters as an argument, so that a pick, which is a filter too, finds them cached.
+
+
+@derived
+def _passages(now: Snapshot, rules: tuple[Filter, ...]) -> pd.DataFrame:
+    return fitted(now).passages(PASSAGES, _passing_all(now, rules))
+
+
+@derived
+def _network(
+    now: Snapshot, rules: tuple[Filter, ...], size: int, window: int, measure: Measure
+) -> WordNetwork:
+    found = fitted(now)
+    importance = found.model.loadings.max(axis=1).clip(min=0)
+    return word_network(found.counts, size, window, measure, _passing_all(now, rules), importance)
+
+
+def _passing_all(now: Snapshot, rules: tuple[Filter, ...]) -> Bools | None:
+    return np.all([passing(now, rule) for rule in rules], axis=0) if rules else None
