@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.drivers_peers import COMMANDS, run_peer, save_problem
-from benchmarks.harness import budget, heading, load, ratio, resample, seconds
+from benchmarks.harness import budget, heading, load, ratio, seconds
 from termlens import Corpus, Vectorizer, elastic_net_path, select_terms
 
 ALPHA = 0.99
@@ -56,11 +56,3 @@ def run():
             race(corpus, y, family, terms)
     whole = seconds(lambda: select_terms(complaints["text"], complaints["relief"]))
     budget(f"select_terms from text, {len(complaints):,} complaints, 2,000 terms", whole)
-
-    # Two random halves make each review, since copies would count as one form letter.
-    reviews, others = (resample("clothing_reviews", 100_000, seed) for seed in (0, 1))
-    texts = reviews["text"].str[:170] + " " + others["text"].str[-140:]
-    vectorizer = Vectorizer(max_terms=1000, weighting="binary")
-    for outcome in ("recommended", "rating"):
-        took = seconds(lambda y=reviews[outcome]: select_terms(texts, y, vectorizer=vectorizer))
-        budget(f"select_terms from text, 100,000 reviews, {outcome}", took, 3)

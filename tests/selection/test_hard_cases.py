@@ -165,3 +165,29 @@ def test_planted_terms_in_real_text_are_found_and_covered(data):
 @pytest.mark.parametrize("scene", [SCENES[3], SCENES[4], SCENES[7]], ids=lambda scene: scene.name)
 def test_random_outcomes_in_real_text_seldom_yield_a_driver(data, scene):
     assert np.count_nonzero(simulate(scene, 10, 0, data("wine"))[:, 1]) <= 1
+
+
+def test_a_control_that_gives_the_outcome_away_is_warned_of(planted):
+    texts, _, chosen, _ = planted
+    found = select_terms(texts, chosen, covariates=chosen.map({True: "paid", False: "refused"}))
+    assert sound(found)["q_value"].min() > 0.05
+    assert "The controls all but give away chosen" in found.notes[1]
+
+
+def test_an_outlier_makes_no_driver_of_its_own_words(planted):
+    texts, _, _, amount = planted
+    texts, amount = texts.mask(texts.index == 0, "unique"), amount.mask(amount.index == 0, 500)
+    row = sound(select_terms(texts, amount, vectorizer=Vectorizer())).loc["unique"]
+    assert row["q_value"] > 0.05
+    assert row["high"] < 2000
+
+
+def test_a_rare_level_with_one_outcome_stays_put_along_the_path(notes):
+    texts, has, rng = notes(rows=30_000, words=80)
+    outcome = rng.logistic(size=len(texts)) < 1.5 + has @ rng.normal(0, 0.4, 80)
+    rare = outcome & (outcome.cumsum() < 5)
+    found = select_terms(texts, outcome, covariates=rare.rename("rare"))
+    chances = found.documents["prediction"][rare]
+    # At the optimum the pull of its rows balances that of the prior, whose variance is 100.
+    level = found.formula["coefficient"].iloc[-1]
+    assert (1 - chances).sum() == pytest.approx(level / 100, rel=0.3)

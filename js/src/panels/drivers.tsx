@@ -107,7 +107,7 @@ export function DriversLens({ detail }: { row: number; detail: Prediction }) {
   const answer = (value: number) =>
     target === null ? number(value) : value ? target : `not ${target}`;
   return (
-    <div class="tl-prediction">
+    <div class="tl-drivers-prediction">
       <Explained lines={detail.steps}>
         Predicted{" "}
         <strong>{target === null ? number(prediction) : `${percent(prediction)} ${target}`}</strong>

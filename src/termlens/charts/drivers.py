@@ -112,7 +112,7 @@ def volcano_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = 
         height=HEIGHT,
         xaxis=_effect_axis(model),
         yaxis={"title": {"text": LOGWORTH}, "rangemode": "tozero"},
-        shapes=[_no_effect(model), _across(cut, f"q &lt; {SIGNIFICANCE} above")],
+        shapes=[_no_effect(model), _across(cut, f"q &lt; {SIGNIFICANCE} above", "bottom left")],
         uirevision=label(model.subject),
     )
 
@@ -158,7 +158,7 @@ def _by_row(top: pd.DataFrame, chosen: int | None) -> dict[str, Any]:
     drivers = int((top["q_value"] < SIGNIFICANCE).sum())
     shapes = []
     if drivers < len(top):
-        shapes.append(_across(drivers - 0.5, f"q ≥ {SIGNIFICANCE} below: could be chance", "top"))
+        shapes.append(_across(drivers - 0.5, f"q ≥ {SIGNIFICANCE} below", "top right"))
     if chosen is not None and chosen < len(top):
         band = {"type": "rect", "fillcolor": ACCENT, "opacity": 0.15, "line": {"width": 0}}
         rows = {"xref": "paper", "x0": 0, "x1": 1, "y0": chosen - 0.5, "y1": chosen + 0.5}
@@ -182,8 +182,10 @@ def _names(top: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _across(y: float, text: str, anchor: str = "bottom") -> dict[str, Any]:
-    words = {"text": text, "textposition": "end", "yanchor": anchor, "font": {"size": 11}}
+def _across(y: float, text: str, corner: str) -> dict[str, Any]:
+    anchor, side = corner.split()
+    end = "end" if side == "right" else "start"
+    words = {"text": text, "textposition": end, "yanchor": anchor, "font": {"size": 11}}
     ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
     return {"type": "line", "line": DASHED, "label": words, **ends}
 
@@ -211,7 +213,7 @@ def _threshold(terms: pd.DataFrame) -> float:
 def _legible(top: pd.DataFrame, drivers: Any) -> Any:
     """Which drivers to name: the strongest of those that are not close to one already named."""
     places = top[["effect", "logworth"]].to_numpy()
-    room = np.ptp(places, axis=0) * [0.16, 0.06]
+    room = np.ptp(places, axis=0) * [0.1, 0.045]
     named: list[int] = []
     for at in np.flatnonzero(drivers).tolist():
         if len(named) < MOST_NAMED and not (abs(places[named] - places[at]) <= room).all(1).any():

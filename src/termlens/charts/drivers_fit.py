@@ -197,6 +197,7 @@ def _steps(path: pd.DataFrame) -> tuple[list[float], dict[str, Any]]:
         "type": "log",
         "autorange": "reversed",
         "dtick": "D2",
+        "tickformat": "~f",
     }
 
 

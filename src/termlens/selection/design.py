@@ -23,7 +23,8 @@ LIGHT_PENALTY = 0.01  # a share of the penalty too small to keep a coefficient f
 # standardised numeric effect, where it only settles columns that repeat each other.
 EFFECT_SPREAD = 3.0
 CONTROL_SPREAD = 10.0
-NUMERIC_SPREAD = 300.0
+NUMERIC_EFFECT_SPREAD = 15.0
+NUMERIC_CONTROL_SPREAD = 300.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +82,12 @@ class Design:
 
     @property
     def effect_precision(self) -> float:
-        return (EFFECT_SPREAD if self.binomial else NUMERIC_SPREAD) ** -2
+        return (EFFECT_SPREAD if self.binomial else NUMERIC_EFFECT_SPREAD) ** -2
 
     @cached_property
     def precisions(self) -> Floats:
         """Of the weak prior that keeps each column finite where nothing else penalises it."""
-        of_control = (CONTROL_SPREAD if self.binomial else NUMERIC_SPREAD) ** -2
+        of_control = (CONTROL_SPREAD if self.binomial else NUMERIC_CONTROL_SPREAD) ** -2
         return np.where(self.is_control, of_control, self.effect_precision)
 
     def problem(self, alpha: float, factors: Floats | float = 1.0) -> Problem:

@@ -91,8 +91,7 @@ class Fitting:
         relief = scad_factors(design, first)
         if relief.min() == 1:
             return first
-        walker = Walker(design, ALPHA, relief)
-        walker.solver.quadratic, self._curvature = self._curvature, None
+        walker = Walker(design, ALPHA, relief, (first.fit, self._curvature))
         return self._supported(by_criterion(walker, "aicc"))
 
     def _supported(self, route: Route) -> Step:

@@ -29,7 +29,8 @@ BLOCK_COLUMNS = 512
 BLOCKS_AT_ONCE = 8
 LONGEST_STEP = 2.0
 MOST_STEPS = 30
-LEAST_DF = 0.5
+LEAST_DF = 1.0
+LEAST_INTERVAL_DF = 3.0  # the middle 95% is far less at risk from heavy tails than the extremes are
 
 
 class Evidence(NamedTuple):
@@ -112,12 +113,20 @@ class _Judge:
 
     def block(self, part: slice) -> Evidence:
         design, block = self.design, self.design.columns.take(part)
-        cross = block.cross(self.basis, self.curvature)
-        loadings = self._loadings(cross, self.place[part])
+        places = self.place[part]
+        outside = block.take(np.flatnonzero(places < 0))
+
+        def against_basis(weights: Floats, gram: Floats) -> Floats:
+            products = gram[places]
+            products[places < 0] = outside.cross(self.basis, weights)
+            return products
+
+        cross = against_basis(self.curvature, self.hessian)
+        loadings = self._loadings(cross, places)
         information = self._spread(block, loadings, self.curvature, self.hessian, cross)
         variance = np.zeros(len(information)) if design.surveyed else self.dispersion * information
         for weights, gram in self.variances:
-            overlap = block.cross(self.basis, weights)
+            overlap = against_basis(weights, gram)
             variance = np.maximum(variance, self._spread(block, loadings, weights, gram, overlap))
         # Damping leaves some of the candidate out of its remainder; this scale puts that back.
         scale = 1 + loadings**2 @ self.damping / (information + 1e-12)
@@ -137,10 +146,8 @@ class _Judge:
         if not self.variances:
             return Evidence(effect, Z_95 * margin, np.sign(effect) * np.sqrt(squared_t))
         df = self._df(block, remainders)
-        # Wallace's approximation takes Student's t to a normal deviate and back, without underflow.
-        shrink = (8 * df + 1) / (8 * df + 3)
-        z = np.sign(effect) * shrink * np.sqrt(df * np.log1p(squared_t / df))
-        return Evidence(effect, margin * np.sqrt(df * np.expm1((Z_95 / shrink) ** 2 / df)), z)
+        reach = _t_quantile(Z_95, df.clip(LEAST_INTERVAL_DF))
+        return Evidence(effect, reach * margin, np.sign(effect) * _normal_deviate(squared_t, df))
 
     def _loadings(self, cross: Floats, places: Ints) -> Floats:
         """Each candidate regressed on the basis, leaving itself out if it is part of it."""
@@ -240,3 +247,15 @@ def adjusted_columns(design: Design, fit: Fit) -> Ints:
     by_size = np.argsort(-design.columns.sizes[: design.n_groups], kind="stable")
     commonest = by_size[: min(design.supported_terms, MOST_COMMON)]
     return np.unique(np.concatenate([strongest, commonest, np.flatnonzero(design.is_control)]))
+
+
+def _normal_deviate(squared_t: Floats, df: Floats) -> Floats:
+    """Wallace's approximation to the deviate with the tail of Student's t; it cannot underflow."""
+    z: Floats = (8 * df + 1) / (8 * df + 3) * np.sqrt(df * np.log1p(squared_t / df))
+    return z
+
+
+def _t_quantile(z: float, df: Floats) -> Floats:
+    """The inverse of ``_normal_deviate``."""
+    t: Floats = np.sqrt(df * np.expm1((z * (8 * df + 3) / (8 * df + 1)) ** 2 / df))
+    return t

@@ -13,6 +13,7 @@ from termlens.selection.outcome import Outcome
 GIVEAWAY = 0.9  # correlation between having a term and the outcome
 ALWAYS = 0.98  # the rate, with a term, of an outcome that is otherwise the rarer one
 ALWAYS_COVERS = 0.25  # of the rows with that outcome
+LITTLE_LEFT = 0.03  # of the deviance
 FEW_CASES = 20
 REVERSED = (
     "The adjusted and raw figures point in opposite directions: the raw ones reflect what else "
@@ -37,7 +38,7 @@ def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def notes(outcome: Outcome, y: Floats, terms: pd.DataFrame) -> list[str]:
+def notes(outcome: Outcome, y: Floats, terms: pd.DataFrame, left_by_controls: float) -> list[str]:
     """What a reader must know. ``y`` holds the outcome in the rows that were fitted on."""
     name, found = outcome.name, []
     drivers = terms[terms["q_value"] < SIGNIFICANCE]
@@ -45,6 +46,11 @@ def notes(outcome: Outcome, y: Floats, terms: pd.DataFrame) -> list[str]:
         found.append(
             f"No drivers: none of the {len(terms):,} candidates is associated with {name} more "
             "strongly than chance would explain."
+        )
+    if left_by_controls < LITTLE_LEFT:
+        found.append(
+            f"The controls all but give away {name}, which leaves the terms little to explain. "
+            "Do not control for a column that follows from the outcome."
         )
     if giveaways := _giveaways(outcome, y, drivers):
         found.append(

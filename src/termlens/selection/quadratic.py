@@ -72,7 +72,7 @@ class Quadratic(ABC):
         for sweep in range(1, MOST_SWEEPS + 1):
             self.random.shuffle(working)
             self._sweep(working, gradient, penalty, beta, moved)
-            step = beta - start
+            solved, step = beta, beta - start
             value = float(gradient @ step) + self._bend(step, moved) / 2 + penalty.of(beta)
             gains.append(at_start - value)
             lately = abs(gains[-1] - gains[max(sweep - 2 - sweep // 3, 0)])
@@ -82,13 +82,13 @@ class Quadratic(ABC):
             push = (streak - 1) / (streak + 2)
             beta, last_beta = beta + push * (beta - last_beta), beta
             moved, last_moved = moved + push * (moved - last_moved), moved
-        return start + step, gains[-1]
+        return solved, gains[-1]
 
 
 class GramQuadratic(Quadratic):
     """Costly to form and cheap to solve, so it is kept while the weights change little."""
 
-    care = 0.15
+    care = 0.1
 
     def __init__(self, columns: Columns, weights: Floats) -> None:
         super().__init__(weights)
@@ -96,6 +96,26 @@ class GramQuadratic(Quadratic):
         self.exact = columns.centred_gram(weights, self.means)
         self.gram = self.exact.astype(np.float32)
         np.fill_diagonal(self.gram, np.maximum(self.gram.diagonal(), FLAT))
+        self.columns, self.scales = columns, np.ones(len(self.gram))
+        self._formed = self.total, self.means, columns.sums(weights, squared=True) + FLAT
+
+    def follow(self, weights: Floats) -> None:
+        """Stretch each column to its curvature under new weights.
+
+        That of a rare column can change many times over while the weights as a whole barely move.
+        """
+        total, means, squares = self._formed
+        self.scales = np.sqrt((self.columns.sums(weights, squared=True) + FLAT) / squares)
+        self.total = float(weights.sum())
+        self.means = means * self.scales * np.sqrt(total / self.total)
+
+    def minimise(
+        self, gradient: Floats, penalty: Penalty, start: Floats, tolerance: float
+    ) -> tuple[Floats, float]:
+        scales = self.scales
+        stretched = Penalty(penalty.l1 / scales, penalty.l2 / scales**2)
+        beta, gain = super().minimise(gradient / scales, stretched, start * scales, tolerance)
+        return beta / scales, gain
 
     def _at_rest(self) -> Floats:
         return np.zeros(len(self.gram), np.float32)

@@ -34,8 +34,8 @@ class TermSelection:
       interval, in log-odds or the outcome's units. ``odds_ratio`` is exp(effect), and is missing
       for a numeric outcome.
     - ``logworth`` (-log10 p), and ``q_value`` over all candidates. A driver has q < 0.05.
-    - ``mean_with``, ``mean_without``: the raw outcome rate or mean. ``reversed`` marks a driver
-      whose raw difference points the other way.
+    - ``mean_with``, ``mean_without``: the raw outcome rate or mean. ``reversed`` marks a term
+      whose raw difference points the other way from its effect.
     - ``together_with``: terms that always or nearly always come with it. They share one effect.
     - ``adjusted_terms``: how many other candidates the effect is adjusted for.
     - ``per_unit``: the effect is for one unit more, not for presence.

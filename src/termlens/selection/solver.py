@@ -27,9 +27,11 @@ TOLERANCE = 2e-6  # of the objective
 SMALL_PROBLEM = 50_000  # stored values; under this, full precision costs next to nothing
 FULL_PRECISION = 1e-10
 LAST_STEP = 40  # times the tolerance: a Newton step that gains less leaves far less to gain
-DRIFT = 0.15  # change in the row weights, as a share, at which a Gram matrix is formed anew
+TRUSTED_STEP = 0.5  # log-odds; the quadratic may be wrong about a longer step, so it is checked
+DRIFT = 0.2  # change in the row weights, as a share, at which a Gram matrix is formed anew
 LEAST_CURVATURE = 1e-7
 MOST_NEWTON_STEPS = 200
+BARRED = 1e30  # a penalty that keeps a column out
 LEAST_ALPHA = 1e-3  # stands in for 0 in finding where a ridge path starts
 
 Point = tuple[float, Floats]  # an intercept and coefficients
@@ -41,6 +43,9 @@ class Fit(NamedTuple):
     intercept: float
     beta: Floats
     loss: float
+
+
+Lead = tuple[Fit, Quadratic | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +75,7 @@ class Problem:
     @cached_property
     def _penalty_parts(self) -> tuple[Floats, Floats, Penalty]:
         scaled = self.factors * self.deviations
-        barred = np.where(self.deviations == 0, 1e30, 0.0)
+        barred = np.where(self.deviations == 0, BARRED, 0.0)
         l2 = (1 - self.alpha) * scaled * self.deviations
         return self.alpha * scaled, l2, Penalty(barred, self.ridge)
 
@@ -95,20 +100,27 @@ def losses(y: Floats, eta: Floats, binomial: bool) -> Floats:
 
 
 class Solver:
-    """Solves one problem under many penalties, keeping its curvature from one to the next."""
+    """Solves one problem under many penalties, keeping its curvature from one to the next.
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    ``lead`` is a fit of the same data under other penalties, with the curvature found near it.
+    """
+
+    def __init__(self, problem: Problem, lead: Lead | None = None) -> None:
+        self.problem, self.lead = problem, lead
         self.uses_gram = suits_gram(problem.columns)
         small = len(problem.columns.values) < SMALL_PROBLEM and self.uses_gram
         self.tolerance = FULL_PRECISION if small else TOLERANCE
-        self.quadratic: Quadratic | None = None
+        self.quadratic = lead[1] if lead else None
         self.mean = float(problem.weights @ problem.y)
 
     @cached_property
     def null(self) -> Fit:
         """The fit with unpenalised columns alone."""
         problem = self.problem
+        if self.lead is not None:
+            near = self.lead[0]
+            start = Fit(near.intercept, near.beta * (problem.factors == 0), np.inf)
+            return self.solve(problem.penalty(BARRED), start)
         intercept = np.log(self.mean / (1 - self.mean)) if problem.binomial else self.mean
         beta = np.zeros(problem.columns.n_columns)
         free = np.flatnonzero(problem.factors == 0)
@@ -116,9 +128,7 @@ class Solver:
             return Fit(intercept, beta, self._slope(intercept, beta).loss)
         parts = problem.y, problem.weights, problem.binomial, problem.alpha
         alone = Problem(problem.columns.take(free), *parts, beta[free], problem.ridge[free])
-        solver = Solver(alone)
-        solver.tolerance = FULL_PRECISION
-        fit = solver.solve(alone.penalty(0), Fit(intercept, beta[free], np.inf))
+        fit = Solver(alone).solve(alone.penalty(0), Fit(intercept, beta[free], np.inf))
         beta[free] = fit.beta
         return fit._replace(beta=beta)
 
@@ -172,7 +182,8 @@ class Solver:
             gain += slope.intercept**2 / quadratic.total / 2
             step = target - beta
             shift = -slope.intercept / quadratic.total - float(quadratic.means @ step)
-            if gain < LAST_STEP * tolerance:
+            last = gain < LAST_STEP * tolerance
+            if last and (abs(step).max() < TRUSTED_STEP or not self.problem.binomial):
                 loss = objective - gain - penalty.of(target)
                 return Fit(intercept + shift, target, max(loss, 0.0))
             for share in 0.5 ** np.arange(30):
@@ -183,6 +194,8 @@ class Solver:
             else:
                 break
             intercept, beta, objective = intercept + share * shift, tried, reached
+            if last and share == 1:
+                break
         return Fit(intercept, beta, objective - penalty.of(beta))
 
     @cached_property
@@ -193,9 +206,10 @@ class Solver:
         kept = self.quadratic
         if kept is not None and not self.problem.binomial:
             return kept
-        if kept is not None and self.uses_gram and not stalled:
-            drift = abs(curvature - kept.weights).sum() / kept.total
+        if isinstance(kept, GramQuadratic) and not stalled:
+            drift = abs(curvature - kept.weights).sum() / kept.weights.sum()
             if drift < DRIFT:
+                kept.follow(curvature)
                 return kept
         kind = GramQuadratic if self.uses_gram else SparseQuadratic
         self.quadratic = kind(self.problem.columns, curvature)

@@ -13,12 +13,13 @@ from termlens.selection.model import Findings, odds
 from termlens.selection.narrative import notes
 
 LEADING_PATHS = 20
+NEGLIGIBLE = 1e-9
 TWINS_NAMED = 8
 
 
 def gather_findings(fitting: Fitting) -> Findings:
     study, model, terms = fitting.study, fitting.model, _terms_table(fitting)
-    paths = path_coefficients(fitting)
+    paths, y = path_coefficients(fitting), study.outcome.values[study.positions]
     sizes = fitting.design.candidates.moments(fitting.design.weights)[1][paths.columns] ** 0.5
     weighing = sizes * (abs(paths.iloc[fitting.route.chosen]) + 1e-6 * abs(paths).max())
     leading = weighing.nlargest(LEADING_PATHS).index
@@ -27,7 +28,7 @@ def gather_findings(fitting: Fitting) -> Findings:
         terms=terms,
         path=fitting.route.table(fitting.design),
         leading_paths=paths[leading].rename(columns=fitting.design.labels.__getitem__),
-        notes=tuple(notes(study.outcome, study.outcome.values[study.positions], terms)),
+        notes=tuple(notes(study.outcome, y, terms, _left_by_controls(fitting))),
         figures=_figures(fitting, terms),
     )
 
@@ -38,6 +39,14 @@ def path_coefficients(fitting: Fitting) -> pd.DataFrame:
     steps = np.array([design.unscaled(step.fit)[1] for step in fitting.route.steps])
     entered = np.flatnonzero(steps[:, : len(design.labels)].any(axis=0))
     return pd.DataFrame(steps[:, entered], columns=entered)
+
+
+def _left_by_controls(fitting: Fitting) -> float:
+    """The share of the outcome's deviance that the controls do not account for."""
+    design = fitting.design
+    rate = float(np.average(design.y, weights=design.weights))
+    whole = -rate * np.log(rate) - (1 - rate) * np.log1p(-rate) if design.binomial else 0.5
+    return float(fitting.route.steps[0].fit.loss / whole)
 
 
 def _figures(fitting: Fitting, terms: pd.DataFrame) -> dict[str, str | int | float]:
@@ -90,7 +99,7 @@ def _terms_table(fitting: Fitting) -> pd.DataFrame:
             "q_value": q,
             "mean_with": with_term,
             "mean_without": without,
-            "reversed": (q < SIGNIFICANCE) & ((with_term - without) * effect < 0),
+            "reversed": (with_term - without) * effect < -NEGLIGIBLE * design.y_unit**2,
             "together_with": _together_with(design),
             "adjusted_terms": (counted.sum() - counted)[group_of],
             "per_unit": ~design.candidates.ones,

@@ -10,7 +10,7 @@ import pandas as pd
 from termlens.core.arrays import Bools, Floats
 from termlens.core.progress import report
 from termlens.selection.design import Design
-from termlens.selection.solver import STEPS, Fit, Solver, losses
+from termlens.selection.solver import STEPS, Fit, Lead, Solver, losses
 from termlens.selection.study import FOLDS, spread
 
 PATIENCE = 5  # steps past the best before the criterion can be said to have turned
@@ -66,9 +66,11 @@ def score(design: Design, strength: float, fit: Fit, df: float) -> Step:
 class Walker:
     """The path of one design under one kind of penalty."""
 
-    def __init__(self, design: Design, alpha: float, factors: Floats | float = 1.0) -> None:
+    def __init__(
+        self, design: Design, alpha: float, factors: Floats | float = 1.0, lead: Lead | None = None
+    ) -> None:
         self.design = design
-        self.solver = Solver(design.problem(alpha, factors))
+        self.solver = Solver(design.problem(alpha, factors), lead)
 
     def lambdas(self) -> Floats:
         return self.solver.lambdas(PATH_RATIO if self.solver.problem.alpha else RIDGE_RATIO)

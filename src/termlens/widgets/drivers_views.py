@@ -66,7 +66,9 @@ def heading(now: Snapshot) -> Content:
         "facts": facts,
         "notes": found.notes,
         "kept": None if old is None else "selection" if of_selection else "earlier",
-        "filtered": bool(active_filters(now, documents.OWN_SLOTS)),
+        "filtered": bool(
+            active_filters(now, (*documents.OWN_SLOTS, documents.ByPrediction.__name__))
+        ),
     }
 
 
@@ -186,7 +188,10 @@ def _path_view(now: Snapshot, options: DriversOptions, table: Tables) -> Content
     if "error" in path:
         best = path.iloc[path["criterion"].argmin()]
         simplest = path["terms"][path["criterion"] <= best["criterion"] + best["error"]].iloc[0]
-        text += f" The best keeps {best['terms']:,}; the simplest within one standard error of it keeps {simplest:,}."
+        text += (
+            f" The best keeps {best['terms']:,}; the simplest within one standard error of it "
+            f"keeps {simplest:,}."
+        )
     elif figures["tuning"] != "bonferroni":
         text += " Tune by cross-validation to see the one-standard-error rule."
     return {

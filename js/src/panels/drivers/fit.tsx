@@ -33,7 +33,7 @@ export function AccuracyView({ view }: { view: AccuracyContent }) {
     <>
       <Bar>
         {view.scores.map(({ rows, score, size }) => (
-          <span key={rows} class="tl-figure">
+          <span key={rows} class="tl-drivers-figure">
             {rows} {view.measure} <strong>{number(score)}</strong>
             {size !== null && <span class="tl-muted"> ({count(size)} rows)</span>}
           </span>

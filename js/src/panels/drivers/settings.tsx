@@ -4,7 +4,7 @@ import { Menu } from "../../ui/popover";
 import type { Recipe, Settings, Source } from "./types";
 
 const SOURCES: [Source, string][] = [
-  ["sentiment", "Counts of positive and negative phrases"],
+  ["sentiment", "Sentiment counts"],
   ["categories", "Category counts"],
   ["codes", "Codes"],
   ["topics", "Topic scores"],
@@ -49,7 +49,7 @@ export function OutcomeFields({ outcome, outcomes, target }: Settings) {
         />
       )}
       {target?.banded && editable && (
-        <span class="tl-band">
+        <span class="tl-drivers-band">
           <TextInput label="Band" quiet placeholder="Band: 0 to 6" value="" onChange={setTarget} />
         </span>
       )}
@@ -108,7 +108,7 @@ export function ModelMenu({ recipe, methods, tunings, columns, mostTerms }: Sett
           choices={WEIGHTINGS}
           onChange={(weighting) => set({ weighting })}
         />
-        <p class="tl-muted tl-hint">
+        <p class="tl-muted tl-drivers-hint">
           Method and tuning change the predictions. The evidence for each term stays the same.
         </p>
       </div>
@@ -120,7 +120,7 @@ export function InputsMenu({ recipe, by, columns, sources }: Settings) {
   const set = useRecipe();
   return (
     <Menu label="Inputs">
-      <div class="tl-inputs">
+      <div class="tl-drivers-inputs">
         <fieldset class="tl-form">
           <legend>Select from</legend>
           <Checkbox label="Terms" value={recipe.words} onChange={(words) => set({ words })} />

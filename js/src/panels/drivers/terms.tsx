@@ -46,7 +46,7 @@ export function TermsView({ view, options }: { view: TermsContent; options: Opti
   const isPicked = (row: Row) => about.chosen && row.term === about.term;
   return (
     <>
-      <div class="tl-evidence">
+      <div class="tl-drivers-evidence">
         {figure && <Chart key={options.plot} figure={figure} label="Drivers" onClick={click} />}
         {cloud?.words.length === 0 && <Empty>The model keeps no terms.</Empty>}
         {cloud && cloud.words.length > 0 && (
@@ -65,7 +65,7 @@ export function TermsView({ view, options }: { view: TermsContent; options: Opti
             choices={PLOTS}
             onChange={(plot) => setOptions({ plot })}
           />
-          <div class="tl-about" aria-live="polite">
+          <div class="tl-drivers-about" aria-live="polite">
             {about.absent && <p class="tl-muted">“{about.absent}” is not among the candidates.</p>}
             {!about.chosen && <p class="tl-muted">The strongest; click any other.</p>}
             {about.sentences.map((sentence) => (
@@ -74,7 +74,7 @@ export function TermsView({ view, options }: { view: TermsContent; options: Opti
             {about.flag && <Note>{about.flag}</Note>}
           </div>
           {cloud && (
-            <p class="tl-muted tl-hint">
+            <p class="tl-muted tl-drivers-hint">
               Size is the coefficient: blue raises the prediction and orange lowers it. A term can
               help to predict without being a driver.
             </p>

@@ -21,7 +21,7 @@ def predictions_table(now: Snapshot) -> pd.DataFrame:
 
 
 def formula_archive(now: Snapshot) -> bytes:
-    """A zip of the formula and of the matrix, the latter with a line for each cell that is not 0."""
+    """A zip of the formula and the matrix, which has a line for each cell that is not 0."""
     found = drivers(now)
     cells = found.matrix.tocoo()
     labels = np.array([*map(guard, found.model.labels)], dtype=object)
