@@ -1,6 +1,7 @@
 """Agreement with people's ratings, beside VADER, TextBlob and AFINN. No evidence scores 0.
 
 The lexicons and rules were developed on one half of each set. Figures are from the other.
+The exception is phrasebank, all of which informed the first finance rules.
 """
 
 import zlib
@@ -23,7 +24,8 @@ PEER_ROWS = 4000  # the peers are slow, so on larger sets they score a sample
 def part(name, held_out=True):
     """Half of a data set, chosen by a checksum of the text, so that repeats stay together."""
     table = load(name).dropna(subset="text")
-    odd = np.array([zlib.crc32(text.encode()) % 2 == 1 for text in table["text"]])
+    bit = 2 if name == "phrasebank" else 1  # whose checksums are all even
+    odd = np.array([zlib.crc32(text.encode()) & bit != 0 for text in table["text"]])
     return table[odd == held_out].reset_index(drop=True)
 
 

@@ -11,6 +11,7 @@ from termlens.sentiment.spellings import FIGURE
 
 # How many tokens may part a direction word from its quantity.
 OBJECT_REACH = 3  # "higher fuel costs", "a rise in sales"
+FAR_OBJECT_REACH = 6  # in a report, with no quantity before: "will cut up to 30 jobs"
 SUBJECT_REACH, REPORT_SUBJECT_REACH = 4, 25
 
 
@@ -43,8 +44,15 @@ def _score_report(hits: Hits) -> None:
     )
     found &= text.has("more_is_good more_is_bad", quantity)
     measured = text.written(FIGURE, end + 1) | text.after("compared by", end)
+    measured |= text.after("of", end) & text.written(FIGURE, end + 2)
     sure = ~text.has("needs_quantity", end) | measured | text.before("copula", at) | hits.own[moves]
-    found &= sure | (np.abs(quantity - at) <= OBJECT_REACH)
+    found &= sure | (quantity > at) | (at - quantity <= OBJECT_REACH)
+    # In "a loss of 5 million, down from a profit", it is the profit that went down.
+    for step in (3, 4):
+        profit = np.minimum(end + step, text.clauses.end(end))
+        turned = text.after("compared", end) & text.has("bottom_line", profit)
+        quantity = np.where(turned & ~text.has("owed", profit), profit, quantity)
+    hits.apply(Rule.BOTTOM_LINE, moves[found & text.has("bottom_line", quantity)])
     hits.apply(Rule.DIRECTION_UNCLEAR, moves[~found & ~measured & ~hits.own[moves]])
     hits.scored[moves[~found & ~sure]] = False
     _score_pairs(hits, moves[found], quantity[found], hits.entries.direction, "more_is_bad")
@@ -66,7 +74,9 @@ def _quantities(hits: Hits, moves: Ints, quantities: str, reach: int) -> tuple[I
     linked = text.after("of", end) & ~((at - before == 1) & text.runs_on(before))
     direct = ~text.after("function", end) | text.after("determiner", end)
     has_object = (linked | direct) & (after - end <= OBJECT_REACH + linked)
-    has_object &= (after <= text.clauses.end(end)) & ~text.written(FIGURE, end + 1)
+    has_object &= ~text.written(FIGURE, end + 1)
+    has_object |= ~has_subject & (after - end <= FAR_OBJECT_REACH) & (reach > SUBJECT_REACH)
+    has_object &= after <= text.clauses.end(end)
     return np.where(has_object, after, before), has_object | has_subject
 
 

@@ -26,6 +26,9 @@ def compare_figures(hits: Hits, moves: Ints) -> None:
     links = hits.cued("compared")
     links = links[(hits.kind[links] == LATENT) & ~text.has("not_compared", hits.at[links])]
     at = hits.at[links]
+    leads = text.after("currency determiner about owed", at) | text.written(FIGURE, at + 1)
+    links = links[leads | (hits.end[links] > at)]
+    at = hits.at[links]
     owed = hits.between(at, np.minimum(at + FIGURE_REACH, text.clauses.end(at)))
     hits.silence(owed[text.has("owed", hits.end[owed])])  # "up from a loss" is about the past
     links = links[~text.sentences.hold(hits.at[moves], at)]
@@ -70,8 +73,11 @@ def _figures(text: Passage) -> tuple[Ints, Floats]:
     nearest = np.searchsorted(words, at)
     before, after = words[nearest - 1], words[nearest]
     named_after = after <= np.minimum(at + OWED_REACH, text.clauses.end(at))
-    named_after &= ~text.before("function", after)
+    named_after &= ~text.before("function compared", after)
     named = np.where(named_after, after, before)
-    amounts[text.has("owed", named) & (named >= text.sentences.start(at))] *= -1
+    owed = text.has("owed", named) & (named >= text.sentences.start(at))
+    owed &= ~text.has("minus", named) | (np.abs(at - named) <= OWED_REACH)
+    # A minus sign or a bracket parts a figure from its currency: "EUR -5", "EUR (5)".
+    amounts[owed | (text.has("currency", at - 1) & ~text.runs_on(at - 1))] *= -1
     last = len(text.ids) - 1
     return np.concatenate([[0], at, [last, last]]), np.concatenate([[0], amounts, [0, 0]])

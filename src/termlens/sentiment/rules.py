@@ -36,6 +36,7 @@ class Rule(Enum):
     DIRECTION = "direction", 1.0, 1.0
     DIRECTION_REVERSED = "direction of something unwanted", -1.0, 1.0
     DIRECTION_UNCLEAR = "direction of something unclear", 0.6, 0.6
+    BOTTOM_LINE = "profit or loss", 1.2, 2.0
     FIGURE_UP = "figure above the earlier one", 1.0, 1.0
     FIGURE_DOWN = "figure below the earlier one", -1.0, 1.0
     WISH = "unmet wish", -0.4, 1.0
