@@ -29,7 +29,10 @@ export function Popover({ anchor, label, onClose, children }: PopoverProps) {
     const opener = document.activeElement as HTMLElement | null;
     place(element, anchor);
     element.focus({ preventScroll: true });
-    const resized = new ResizeObserver(() => anchor.isConnected && place(element, anchor));
+    // Closing it is a resize too, which must not open it again.
+    const resized = new ResizeObserver(
+      () => anchor.isConnected && element.matches(":popover-open") && place(element, anchor),
+    );
     resized.observe(element);
     return () => {
       resized.disconnect();
