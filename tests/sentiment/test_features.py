@@ -1,0 +1,111 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from termlens import Corpus, Lexicon, score_sentiment
+
+
+def said_about(text, feature, **options):
+    return score_sentiment([text], feature=feature, **options).phrases["term"].tolist()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The food was great but the service was slow.",
+        "The food was great and the service was slow.",
+        "Great food, slow service.",
+        "Great food and slow service",
+        "Food great, service slow",
+        "The service was slow. The food was great.",
+        "Although the service was slow, the food was great.",
+        "The service was slow, but we ordered the food. It was great.",
+    ],
+)
+@pytest.mark.parametrize("rules", ["basic", "context"])
+def test_each_feature_takes_its_own_phrase(text, rules):
+    assert said_about(text, "food", rules=rules) == ["great"]
+    assert said_about(text, "service", rules=rules) == ["slow"]
+
+
+def test_a_feature_with_nothing_said_about_it_has_no_score():
+    texts = ["The food was great but we also ordered wine.", "Great food.", "Wine", "Awful."]
+    assert np.isnan(score_sentiment(texts, feature="wine").scores).all()
+
+
+def test_the_other_side_of_a_comparison_is_reversed():
+    text = ["The train is better than the bus."]
+    assert score_sentiment(text, feature="train").scores[0] > 0
+    assert score_sentiment(text, feature="bus").scores[0] < 0
+
+
+@pytest.mark.parametrize(
+    ("feature", "written"),
+    [
+        ("battery", "batteries"),
+        ("Batteries", "battery"),
+        ("movie", "movies"),
+        ("dress", "dresses"),
+        ("deliver·", "delivering"),
+        ("loan demand", "Loan demand"),
+        ("check in", "check-in"),
+        (["waiter", "host"], "host"),
+    ],
+)
+def test_spellings_of_a_feature(feature, written):
+    assert said_about(f"The {written} was awful.", feature) == ["awful"]
+
+
+def test_a_phrase_counts_once_for_a_group():
+    scores = score_sentiment(
+        ["The waiter and host were rude"], feature=["waiter", "host", "the waiter"]
+    )
+    assert scores.documents["phrases"].item() == 1
+    assert len(scores.mentions.starts) == 2
+
+
+def test_phrases_are_discovered_and_groups_added():
+    texts = [
+        "Loan demand was weak.",
+        "Loan demand was strong.",
+        "Loan demand is weak, but the crops are good.",
+    ]
+    table = score_sentiment(texts, Lexicon.builtin("finance")).features(
+        groups={"farms": ["crop", "herd"]}
+    )
+    counts = table.set_index("feature")[["mentions", "positive", "negative"]]
+    assert counts.loc["loan demand"].tolist() == [3, 1, 2]
+    assert counts.loc["farms"].tolist() == [1, 1, 0]
+    assert not {"weak", "was", "the"} & set(counts.index)
+
+
+def test_features_are_found_in_another_language():
+    corpus = Corpus(["Das Essen war gut", "Das Zimmer war schlecht"], "de")
+    table = score_sentiment(corpus, Lexicon({"gut": 60, "schlecht": -60})).features()
+    assert dict(zip(table["feature"], table["mean"], strict=True)) == {"essen": 60, "zimmer": -60}
+
+
+def test_loan_demand_is_found_in_the_beige_book(data):
+    scores = score_sentiment(data("beige_book")["text"][::20], Lexicon.builtin("finance"))
+    assert "loan demand" in set(scores.features()["feature"])
+
+
+def test_the_table_after_edits_equals_a_fresh_one(data):
+    texts = data("clothing_reviews")["text"][:1000]
+    corpus, lexicon = Corpus(texts), Lexicon.builtin()
+    score_sentiment(corpus).features()
+    for edited in (lexicon.with_sentiment({"great": -5, "wear": 9}), lexicon.without(["love"])):
+        live, fresh = (score_sentiment(each, edited).features() for each in (corpus, texts))
+        pd.testing.assert_frame_equal(live, fresh)
+
+
+def test_the_table_agrees_with_drilling_down(data):
+    scores = score_sentiment(data("clothing_reviews")["text"][:2000])
+    table = scores.features(30)
+    assert {"fabric", "color", "dress"} <= set(table["feature"])
+    for row in table.itertuples():
+        about = scores.about(row.feature)
+        counts = about.summary["documents"][["all", "positive", "negative"]].tolist()
+        assert counts == [row.scored, row.positive, row.negative]
+        assert about.summary["mean"]["all"] == pytest.approx(row.mean)
+        assert len(about.mentions.starts) == row.mentions

@@ -1,0 +1,135 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from termlens import Corpus, Lexicon, score_sentiment
+from termlens.sentiment.rules import Rule
+
+ROOT = Path(__file__).parents[2]
+EXPECTED = {
+    "positive": lambda score: score > 5,
+    "negative": lambda score: score < -5,
+    "not_positive": lambda score: score <= 0,
+    "not_negative": lambda score: score >= 0,
+    "neutral": lambda score: abs(score) <= 5,
+}
+
+
+def read_cases(path):
+    return [json.loads(line) for line in (ROOT / path).read_text("utf-8").splitlines()]
+
+
+def passes(case):
+    lexicon = Lexicon.builtin(case.get("lexicon", "general"))
+    scores = score_sentiment([case["text"], case.get("above")], lexicon).scores
+    score, other = np.nan_to_num(scores)
+    return score > other if "above" in case else EXPECTED[case["expect"]](score)
+
+
+@pytest.mark.parametrize("case", read_cases("tests/cases/sentiment.jsonl"), ids=lambda c: c["text"])
+def test_shared_cases(case):
+    assert passes(case)
+
+
+def test_further_sentences_of_the_same_kinds():
+    cases = read_cases("tests/sentiment/fresh_sentences.jsonl")
+    failed = [case["text"] for case in cases if not passes(case)]
+    assert len(failed) <= 0.05 * len(cases), failed
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "lexicon"),
+    [
+        (Rule.NEGATED_PRAISE, "It lacks charm.", "general"),
+        (Rule.NEGATED_SUPERLATIVE, "It is not amazing.", "general"),
+        (Rule.NEGATED_FAULT, "It is not dirty.", "general"),
+        (Rule.LONE_NEGATOR, "There were no towels.", "general"),
+        (Rule.UNSURPASSED, "I couldn't be prouder.", "general"),
+        (Rule.TOO, "It is too blue.", "general"),
+        (Rule.DIRECTION, "The portions were tiny.", "general"),
+        (Rule.DIRECTION_REVERSED, "Costs rose.", "general"),
+        (Rule.DIRECTION_UNCLEAR, "It declined.", "finance"),
+        (Rule.FIGURE_UP, "The loss was $2 million, against $3 million.", "finance"),
+        (Rule.FIGURE_DOWN, "The loss was $2 million, against a profit of $1 million.", "finance"),
+        (Rule.WISH, "I wish it were quiet.", "general"),
+        (Rule.CONDITION, "Ring if it is dirty.", "general"),
+        (Rule.HOPE, "Maybe it is clean.", "general"),
+        (Rule.EARLIER, "At first it seemed dirty.", "general"),
+        (Rule.TOPIC, "It is a story of cruelty.", "general"),
+        (Rule.THAN, "It is more blue than lovely.", "general"),
+        (Rule.QUESTION, "Is it clean?", "general"),
+        (Rule.NAME, "We drove to Pleasant Valley.", "general"),
+        (Rule.IRONY, "Thanks for ruining it.", "general"),
+        (Rule.BEFORE_CONTRAST, "It is lovely. However, it is blue.", "general"),
+        (Rule.OVERRULED, "It is lovely but blue.", "general"),
+        (Rule.CONCESSION, "Although it is lovely, it is blue.", "general"),
+    ],
+)
+def test_a_phrase_names_its_rule(rule, text, lexicon):
+    phrase = score_sentiment([text], Lexicon.builtin(lexicon)).phrases.iloc[
+        -1 if "lacks" in text else 0
+    ]
+    assert rule.label in phrase["rules"].split(", ")
+    assert rule.label in phrase["arithmetic"]
+
+
+def test_the_manual_gives_every_rule_its_numbers():
+    manual = (ROOT / "docs/sentiment-rules.md").read_text("utf-8")
+    missing = [r for r in Rule if f"| {r.label} | {r.factor:g} | {r.weight:g} |" not in manual]
+    assert not missing
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    [
+        ("like", "It looks like rain."),
+        ("card", "I paid by credit card."),
+        ("well", "Well, we left."),
+        ("super", "It is super slow."),
+        ("too", "I came too."),
+        ("not", "It is not Tuesday."),
+        ("rose", "A rose."),
+        ("costs", "Costs rose."),
+        ("blue", "It is too blue."),
+        ("blue", "Call if it is blue."),
+        ("valley", "We drove to Green Valley Road."),
+    ],
+)
+@pytest.mark.parametrize("name", ["general", "finance"])
+def test_a_word_that_the_user_scores_is_scored(term, text, name):
+    phrases = score_sentiment([text], Lexicon.builtin(name).with_sentiment({term: -77})).phrases
+    assert phrases.query("term == @term")[["base"]].to_numpy().tolist() == [[-77]]
+    assert phrases.query("term == @term")["score"].item() < 0
+
+
+def test_no_rule_makes_a_phrase_under_a_lexicon_of_ones_own():
+    texts = ["There were no towels.", "It is too blue.", "Costs rose."]
+    assert np.isnan(score_sentiment(texts, Lexicon({"good": 50}, negators=["no"])).scores).all()
+
+
+def test_a_score_of_zero_turns_a_rule_word_off():
+    lexicon = Lexicon.builtin().with_sentiment({"too": 0, "rose": 0})
+    assert np.isnan(score_sentiment(["It is too blue.", "Costs rose."], lexicon).scores).all()
+
+
+def test_another_language_needs_a_lexicon_and_gets_no_english_rules():
+    corpus = Corpus(["Das war nicht sehr gut.", "Die Reise war gut.", "I wish gut"], "de")
+    with pytest.raises(ValueError, match="lexicon.*'de'"):
+        score_sentiment(corpus)
+    scores = score_sentiment(corpus, Lexicon({"gut": 60}, {"sehr": 1.5}, ["nicht"])).scores
+    assert scores.tolist() == [60 * Rule.NEGATED_PRAISE.factor, 60, 60]
+
+
+def test_plainly_foreign_strings_are_not_scored_as_english():
+    texts = ["Die Reise war nicht gut, und das Essen ist auch nicht besser als in der Stadt."]
+    with pytest.raises(ValueError, match=r"Corpus\(texts, 'de'\)"):
+        score_sentiment(texts)
+    assert score_sentiment(texts, Lexicon.builtin()).scores[0] < 0
+
+
+def test_french_elision_in_an_entry():
+    corpus = Corpus(["J’adore ce film", "Ce n’est pas génial"], "fr")
+    lexicon = Lexicon({"j'adore": 80, "génial": 70}, negators=["pas"])
+    assert score_sentiment(corpus, lexicon, rules="basic").scores.tolist() == [80, -70]
