@@ -116,7 +116,7 @@ def test_a_score_of_zero_turns_a_rule_word_off():
 
 def test_another_language_needs_a_lexicon_and_gets_no_english_rules():
     corpus = Corpus(["Das war nicht sehr gut.", "Die Reise war gut.", "I wish gut"], "de")
-    with pytest.raises(ValueError, match="lexicon.*'de'"):
+    with pytest.raises(ValueError, match=r"lexicon.*'de'"):
         score_sentiment(corpus)
     scores = score_sentiment(corpus, Lexicon({"gut": 60}, {"sehr": 1.5}, ["nicht"])).scores
     assert scores.tolist() == [60 * Rule.NEGATED_PRAISE.factor, 60, 60]

@@ -1,4 +1,5 @@
 import gc
+import re
 import weakref
 
 import numpy as np
@@ -10,48 +11,13 @@ from hypothesis import strategies as st
 from termlens import Corpus, Lexicon, score_sentiment
 from termlens.sentiment import finding
 
-WORDS = [
-    "good",
-    "bad",
-    "goooood",
-    "very",
-    "not",
-    "no",
-    "never",
-    "too",
-    "but",
-    "and",
-    "if",
-    "wish",
-    "the",
-    "it",
-    "was",
-    "food",
-    "top",
-    "notch",
-    "top-notch",
-    "don't",
-    "do",
-    "work",
-    "costs",
-    "rose",
-    "loss",
-    "from",
-    "to",
-    "5",
-    "7",
-    "like",
-    "pretty",
-    "than",
-    "enough",
-    "more",
-    "gone",
-    "is",
-    "or",
-    "small",
-    ":)",
+WORDS = re.findall(
+    r"\S+",
+    "good bad goooood very not no never too but and if wish the it was food top notch top-notch "
+    "don't do work costs rose loss from to 5 7 like pretty than enough more gone is or small :) "
     "However",
-]
+)
+BASIC_WORDS = st.sampled_from(["good", "bad", "very", "not", "it", "it"])
 TEXTS = st.lists(
     st.lists(st.sampled_from([*WORDS, ",", ".", "!", "?"]), max_size=14).map(" ".join), max_size=6
 )

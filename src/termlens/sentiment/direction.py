@@ -44,6 +44,7 @@ def _score_report(hits: Hits) -> None:
     )
     found &= text.has("more_is_good more_is_bad", quantity)
     measured = text.written(FIGURE, end + 1) | text.after("compared by", end)
+    measured |= text.written(FIGURE, at - 1) & text.runs_on(at - 1)
     measured |= text.after("of", end) & text.written(FIGURE, end + 2)
     sure = ~text.has("needs_quantity", end) | measured | text.before("copula", at) | hits.own[moves]
     found &= sure | (quantity > at) | (at - quantity <= OBJECT_REACH)
