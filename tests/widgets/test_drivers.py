@@ -169,7 +169,7 @@ def test_saved_formula_and_matrix_give_the_saved_predictions(ex):
 
 def test_a_kept_model_is_replayed_on_any_table(ex, table):
     ex.workspace.set("Add a category", categories=Categories({"odd": ("zor*",)}))
-    changes = {"predictors": ["sentiment", "categories", "topics"], "length": True}
+    changes = {"predictors": ["sentiment", "categories", "topics", "clusters"], "length": True}
     ask(ex.panels.drivers, "set_recipe", changes=changes)
     state = outputs.keep(ex.workspace.state, ex.workspace.snapshot())
     for rows in (slice(None), slice(7, 8)):
@@ -179,6 +179,7 @@ def test_a_kept_model_is_replayed_on_any_table(ex, table):
 
 
 def test_a_saved_project_shows_its_model_until_it_is_refitted(ex, table, tmp_path):
+    ask(ex.panels.drivers, "set_recipe", changes={"predictors": ["topics", "clusters"]})
     terms = ex.drivers.terms
     ex.save(tmp_path / "project.json")
     again = explorer(table.iloc[:400], project=tmp_path / "project.json")

@@ -117,7 +117,7 @@ class _Judge:
         outside = block.take(np.flatnonzero(places < 0))
 
         def against_basis(weights: Floats, gram: Floats) -> Floats:
-            products = gram[places]
+            products: Floats = gram[places]
             products[places < 0] = outside.cross(self.basis, weights)
             return products
 

@@ -141,7 +141,7 @@ class SparseQuadratic(Quadratic):
     def __init__(self, columns: Columns, weights: Floats) -> None:
         super().__init__(weights)
         self.reciprocals = 1 / (weights + 1e-300)
-        self.aside = np.zeros(columns.n_columns)
+        self.aside: Floats = np.zeros(columns.n_columns)
         light = weights < NEGLIGIBLE * weights.mean()
         if light.mean() > WORTH_SETTING_ASIDE:
             self.aside = columns.sums(weights * light, squared=True)

@@ -11,6 +11,7 @@ from termlens.selection.fitting import Fitting
 from termlens.selection.inference import adjusted_columns
 from termlens.selection.model import Findings, odds
 from termlens.selection.narrative import notes
+from termlens.selection.study import Study
 
 LEADING_PATHS = 20
 NEGLIGIBLE = 1e-9
@@ -81,14 +82,17 @@ def _terms_table(fitting: Fitting) -> pd.DataFrame:
     margin = (evidence.margin * scales)[group_of]
     worth = logworth(evidence.z)
     q = q_values(worth)[group_of]
-    with_term, without = _raw_means(fitting)
+    present = design.candidates
+    if not present.ones.all():
+        present = Columns(present.matrix > 0)
+    with_term, without = _raw_means(study, present)
     adjusted = adjusted_columns(design, fitting.reference.fit)
     counted = design.group_sizes * np.isin(np.arange(design.n_groups), adjusted)
     is_term = np.arange(width) < (len(study.counts.vocabulary) if study.counts else 0)
     table = pd.DataFrame(
         {
             "term": design.labels,
-            "documents": design.candidates.sizes.astype(np.int64),
+            "documents": present.sizes.astype(np.int64),
             "selected": coefficients != 0,
             "coefficient": coefficients + 0.0,
             "effect": effect,
@@ -109,14 +113,10 @@ def _terms_table(fitting: Fitting) -> pd.DataFrame:
     return table.sort_values("logworth", ascending=False, kind="stable", ignore_index=True)
 
 
-def _raw_means(fitting: Fitting) -> tuple[Floats, Floats]:
+def _raw_means(study: Study, present: Columns) -> tuple[Floats, Floats]:
     """The outcome where each candidate is above 0, and elsewhere; the overall mean if nowhere."""
-    study, matrix = fitting.study, fitting.design.candidates.matrix
     y = study.outcome.values[study.positions]
     weights = np.ones(len(y)) if study.weights is None else study.weights[study.positions]
-    present = fitting.design.candidates
-    if not present.ones.all():
-        present = Columns(matrix > 0)
     sizes, totals = present.sums(weights), present.sums(weights * y)
     overall = float(np.average(y, weights=weights))
 

@@ -162,6 +162,7 @@ def _settings(now: Snapshot) -> Content:
         "categories": bool(state.categories.lists),
         "codes": bool(state.codebook.codes),
         "topics": True,
+        "clusters": True,
     }
     return {
         "outcome": state.outcome,

@@ -7,7 +7,8 @@ const SOURCES: [Source, string][] = [
   ["sentiment", "Sentiment counts"],
   ["categories", "Category counts"],
   ["codes", "Codes"],
-  ["topics", "Topic scores"],
+  ["topics", "Topic scores, standardised"],
+  ["clusters", "Clusters"],
 ];
 
 const WEIGHTINGS = [

@@ -3,7 +3,7 @@ export interface Options {
   plot: "ranked" | "volcano" | "forest" | "cloud";
 }
 
-export type Source = "sentiment" | "categories" | "codes" | "topics";
+export type Source = "sentiment" | "categories" | "codes" | "topics" | "clusters";
 
 /** As `Recipe` in the kernel. */
 export interface Recipe {

@@ -11,12 +11,14 @@ from termlens.selection.study import fewest_documents
 from termlens.sentiment.categories import count_categories
 from termlens.text.counts import count_terms
 from termlens.text.rules import TermRules
-from termlens.topics.model import TopicModel
 from termlens.workspace.basics import corpus, has_text, term_counts
 from termlens.workspace.codes.results import assignment
 from termlens.workspace.drivers.settings import Recipe, Source, Target
+from termlens.workspace.drivers.themes import Themes
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.sentiment.results import overall
+
+THEMES = frozenset({"topics", "clusters"})
 
 
 def outcome_name(now: Snapshot) -> str:
@@ -62,46 +64,44 @@ def candidate_rules(now: Snapshot, recipe: Recipe) -> TermRules:
     return replace(rules, min_docs=least) if sizes.min() < least <= sizes.max() else rules
 
 
-def topic_model(now: Snapshot, recipe: Recipe) -> TopicModel | None:
-    from termlens.workspace.topics.results import fitted
+def themes(now: Snapshot, recipe: Recipe) -> Themes | None:
+    """The explorer's topics and clusters, if the recipe uses either."""
+    if not THEMES.intersection(recipe.predictors):
+        return None
+    from termlens.workspace.topics.results import clusters, topics
 
-    return fitted(now).model if "topics" in recipe.predictors else None
+    return Themes.of(topics(now), clusters(now) if "clusters" in recipe.predictors else None)
 
 
 def predictor_table(
-    now: Snapshot, sources: tuple[Source, ...], topics: TopicModel | None
+    now: Snapshot, sources: tuple[Source, ...], found: Themes | None
 ) -> pd.DataFrame:
     """The predictors other than words, named as the panel shows them."""
     texts = corpus(now)
-    parts = [_listed(now, source).set_axis(texts.index) for source in sources if source != "topics"]
-    if topics is not None:
-        parts.append(_topic_scores(topics, topics.transform(texts)))
+    parts = [_listed(now, each).set_axis(texts.index) for each in sources if each not in THEMES]
+    parts += [found.table(texts, sources)] if found else []
     return pd.concat([pd.DataFrame(index=texts.index), *parts], axis="columns")
 
 
 def refittable_predictors(now: Snapshot, recipe: Recipe) -> Callable[[Bools], pd.DataFrame]:
     """The predictors for some training rows: topics are found again without the held-out ones."""
-    topics = topic_model(now, recipe)
-    whole = predictor_table(now, recipe.predictors, topics)
-    if topics is None:
-        return lambda _: whole
+    others, current = predictor_table(now, recipe.predictors, None), themes(now, recipe)
+    if current is None:
+        return lambda _: others
     from termlens.topics.fitting import fit_topics
 
     texts, rules, options = corpus(now), now.state.terms, now.part("topics.options")
 
+    def found_in(rows: Bools) -> Themes:
+        topics = fit_topics(count_terms(texts.take(np.flatnonzero(rows)), rules), options)
+        k = len(current.cluster_names)
+        return Themes.of(topics, topics.clusters(k, method="kmeans") if k else None)
+
     def for_rows(training: Bools) -> pd.DataFrame:
-        if training.all():
-            return whole
-        others = whole.iloc[:, : -len(topics)]
-        model = fit_topics(count_terms(texts.take(np.flatnonzero(training)), rules), options).model
-        return pd.concat([others, _topic_scores(model, model.transform(texts))], axis="columns")
+        found = current if training.all() else found_in(training)
+        return pd.concat([others, found.table(texts, recipe.predictors)], axis="columns")
 
     return for_rows
-
-
-def _topic_scores(model: TopicModel, scores: pd.DataFrame) -> pd.DataFrame:
-    names = [f"Topic {topic + 1}: {model.label(topic)}" for topic in range(len(model))]
-    return scores.set_axis(names, axis="columns")
 
 
 def _listed(now: Snapshot, source: Source) -> pd.DataFrame:

@@ -56,6 +56,4 @@ def keep_if_fitted(state: State, now: Snapshot) -> State:
 
 def as_kept(now: Snapshot, recipe: Recipe, found: "FittedSelection") -> KeptDrivers:
     levels = found.study.outcome.targets
-    return KeptDrivers(
-        found.findings, recipe, levels, now.state.text, inputs.topic_model(now, recipe)
-    )
+    return KeptDrivers(found.findings, recipe, levels, now.state.text, inputs.themes(now, recipe))

@@ -73,7 +73,7 @@ def drivers(now: Snapshot) -> TermSelection:
         old.findings,
         corpus(now),
         inputs.columns_named(now, old.findings.model.covariate_names),
-        inputs.predictor_table(now, old.recipe.predictors, old.topics),
+        inputs.predictor_table(now, old.recipe.predictors, old.themes),
         _actual(now, old),
     )
 

@@ -7,9 +7,9 @@ from termlens.core.inputs import check_choice, check_count
 from termlens.selection.model import Findings
 from termlens.selection.settings import HOLDOUT, FitSettings, Method, Tuning
 from termlens.text.rules import Weighting
-from termlens.topics.model import TopicModel
+from termlens.workspace.drivers.themes import Themes
 
-Source = Literal["sentiment", "categories", "codes", "topics"]
+Source = Literal["sentiment", "categories", "codes", "topics", "clusters"]
 
 MOST_TERMS = 20_000
 MOST_TRIED = 8
@@ -50,13 +50,13 @@ class Target:
 
 @dataclass(frozen=True, eq=False)
 class KeptDrivers:
-    """A fit to one ``question``, with the ``topics`` whose scores were among its predictors."""
+    """A fit to one ``question``, with any ``themes`` that were among its predictors."""
 
     findings: Findings
     recipe: Recipe
     levels: tuple[str, ...]
     question: str
-    topics: TopicModel | None = None
+    themes: Themes | None = None
     held_out_score: float | None = None
     of_selection: bool = False
 
