@@ -68,12 +68,10 @@ def run() -> None:
     table = resample("clothing_reviews", 100_000)
     texts = table.text
     budget("find_topics, from raw text", seconds(lambda: find_topics(texts), 2), 3)
-    # Copied text is learned from once, which makes a resampled table easy; this one has none.
+    # Copied text is learned from once, which makes a resampled table easy. This has none.
     rng = random.Random(0)
     distinct = [" ".join(rng.sample(words, len(words))) for words in map(str.split, texts)]
-    budget(
-        "the same, with each text's words shuffled", seconds(lambda: find_topics(distinct), 2), 3
-    )
+    budget("the same, with words shuffled", seconds(lambda: find_topics(distinct), 2), 3)
     corpus = Corpus(texts)
     topics = find_topics(corpus)
     budget("10 clusters of documents", seconds(lambda: topics.clusters(10)))

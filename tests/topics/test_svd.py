@@ -79,6 +79,14 @@ def test_awkward_spectra(X, center):
     assert_exact(X, 30, center=center)
 
 
+@pytest.mark.parametrize(("factor", "offset"), [(1e200, 0), (1e-200, 0), (1, 1e9)])
+def test_extreme_entries(factor, offset):
+    A = counts(500, 300).toarray()
+    expected = np.linalg.svd(dense_form(A, center=True), compute_uv=False)[:4]
+    found = truncated_svd(A * factor + offset, 4, center=True)[1]
+    np.testing.assert_allclose(found / factor, expected)
+
+
 def test_threads_share_the_rows(monkeypatch):
     monkeypatch.setattr(svd, "THREADS", 3)
     monkeypatch.setattr(svd, "THREAD_SHARE", 1000)

@@ -12,6 +12,7 @@ Product = Callable[[Floats], Floats]
 WIDTH = 8  # vectors multiplied at a time: one cache line for each entry of the matrix
 TOLERANCE = 1e-5  # largest residual, as a share of its eigenvalue
 ROUNDING = 1e-13  # what is smaller than this share of the largest eigenvalue is zero
+ORTHOGONAL = 1e-10  # a cosine with the basis that is not worth a pass to remove
 ALWAYS_DENSE = 256  # below this size LAPACK on the whole Gram matrix is quicker
 GROWTH = 1.15  # of the basis, between tests of convergence
 
@@ -34,7 +35,7 @@ def leading_eigenvectors(product: Product, size: int, k: int) -> Floats:
 
 
 def _block_lanczos(product: Product, size: int, k: int, width: int) -> tuple[Floats, Floats]:
-    """Eigenvalues, descending, and eigenvectors. The basis is kept fully orthogonal."""
+    """Eigenvalues, descending, and eigenvectors. Each block is checked against the whole basis."""
     rng = np.random.default_rng(0)
     test_at = 3 * k + 8 * width
     basis = np.empty((min(size, 2 * test_at), size))
@@ -69,7 +70,9 @@ def _next_block(image: Floats, basis: Floats, noise: float, rng: np.random.Gener
 
     Where it adds nothing, as when the matrix has low rank, random directions fill the block.
     """
-    image = image - basis.T @ (basis @ image)
+    drift = basis @ image
+    if np.abs(drift).max() > ORTHOGONAL * np.sqrt(np.einsum("ij,ij->j", image, image).min()):
+        image = image - (drift.T @ basis).T
     squares, turn = np.linalg.eigh(image.T @ image)
     room = basis.shape[1] - len(basis)
     if squares[0] > max(1e-3 * squares[-1], (1e3 * noise) ** 2) and room >= len(squares):

@@ -41,7 +41,15 @@ def truncated_svd(
         )
         k = min(rows, columns)
     check_count("k", k, most=MOST_DIMENSIONS)
-    return decompose(standardise(matrix, center, scale)[0], k)
+    if center:
+        matrix = _without_offsets(matrix)
+    # Squares of squares are taken, so extreme entries are first brought near 1, exactly.
+    largest = max(matrix.data.max(initial=0), -matrix.data.min(initial=0))
+    unit = 1.0 if 1e-20 < largest < 1e20 else 2.0 ** (np.frexp(largest)[1] - 1)
+    if unit != 1:
+        matrix = with_data(matrix, matrix.data / unit)
+    u, s, vt = decompose(standardise(matrix, center, scale)[0], k)
+    return u, s if scale else s * unit, vt
 
 
 @dataclass(frozen=True)
@@ -147,6 +155,16 @@ def leading_signs(vectors: Floats) -> Floats:
     size = np.abs(vectors)
     leading = (size >= size.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
     return np.where(vectors[leading, np.arange(vectors.shape[1])] < 0, -1.0, 1.0)
+
+
+def _without_offsets(matrix: Any) -> Any:
+    """Move the columns that have no zero near 0. Only their mean can swamp their spread."""
+    rows, columns = matrix.shape
+    full = np.bincount(matrix.indices, minlength=columns) == rows
+    if not full.any():
+        return matrix
+    offsets = full * matrix[[0]].toarray()[0]
+    return with_data(matrix, matrix.data - offsets[matrix.indices])
 
 
 def _inverse_deviations(matrix: Any, means: Floats) -> Floats:
