@@ -59,12 +59,7 @@ def basic_by_hand(clause, lexicon):
         factor, run, negator = 1, 0, at if word in lexicon.negators else negator
 
 
-@given(
-    st.lists(
-        st.lists(st.sampled_from(["good", "bad", "very", "not", "it", "it"]), max_size=5),
-        max_size=4,
-    )
-)
+@given(st.lists(st.lists(BASIC_WORDS, max_size=5), max_size=4))
 def test_basic_rules_agree_with_a_plain_loop(clauses):
     lexicon = Lexicon({"good": 60, "bad": -45}, {"very": 1.4}, ["not"])
     scores = score_sentiment([", ".join(map(" ".join, clauses))], lexicon, rules="basic")

@@ -43,7 +43,7 @@ def _score_report(hits: Hits) -> None:
         hits, moves, "more_is_good more_is_bad price", REPORT_SUBJECT_REACH
     )
     found &= text.has("more_is_good more_is_bad", quantity)
-    measured = text.written(FIGURE, end + 1) | text.after("compared by", end)
+    measured = text.written(FIGURE, end + 1) | text.after("compared by into", end)
     measured |= text.written(FIGURE, at - 1) & text.runs_on(at - 1)
     measured |= text.after("of", end) & text.written(FIGURE, end + 2)
     sure = ~text.has("needs_quantity", end) | measured | text.before("copula", at) | hits.own[moves]
@@ -78,6 +78,7 @@ def _quantities(hits: Hits, moves: Ints, quantities: str, reach: int) -> tuple[I
     has_object &= ~text.written(FIGURE, end + 1)
     has_object |= ~has_subject & (after - end <= FAR_OBJECT_REACH) & (reach > SUBJECT_REACH)
     has_object &= after <= text.clauses.end(end)
+    has_object &= ~text.after("to into", end)  # "slipped to a loss" is where it ended up
     return np.where(has_object, after, before), has_object | has_subject
 
 

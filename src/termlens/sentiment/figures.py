@@ -7,7 +7,7 @@ from termlens.sentiment.entries import LATENT
 from termlens.sentiment.hits import Hits
 from termlens.sentiment.passage import Passage
 from termlens.sentiment.rules import Rule
-from termlens.sentiment.spellings import FIGURE
+from termlens.sentiment.spellings import FIGURE, MILLIONS_IN_A_BILLION
 
 FIGURE_REACH = 8  # tokens from "compared to" to the earlier figure
 OWED_REACH = 3  # from a figure to a later word that makes it negative: "a $5 million loss"
@@ -66,6 +66,7 @@ def _figures(text: Passage) -> tuple[Ints, Floats]:
     # A fraction written apart, as in "5 .25", belongs to the figure before it.
     split = np.flatnonzero((np.diff(at) == 1) & text.runs_on(at[:-1]) & (amounts[1:] < 1))
     amounts[split] += amounts[split + 1]
+    amounts[text.after("billion", at + np.isin(np.arange(len(at)), split))] *= MILLIONS_IN_A_BILLION
     at, amounts = np.delete(at, split + 1), np.delete(amounts, split + 1)
 
     words = np.concatenate([[0], text.find("owed more_is_good"), [len(text.ids) - 1]])
@@ -77,7 +78,7 @@ def _figures(text: Passage) -> tuple[Ints, Floats]:
     named = np.where(named_after, after, before)
     owed = text.has("owed", named) & (named >= text.sentences.start(at))
     owed &= ~text.has("minus", named) | (np.abs(at - named) <= OWED_REACH)
-    # A minus sign or a bracket parts a figure from its currency: "EUR -5", "EUR (5)".
-    amounts[owed | (text.has("currency", at - 1) & ~text.runs_on(at - 1))] *= -1
+    bracketed = text.has("currency", at - 1) & ~text.runs_on(at - 1)  # "EUR (5)"
+    amounts[owed | bracketed | text.signed(at)] *= -1
     last = len(text.ids) - 1
     return np.concatenate([[0], at, [last, last]]), np.concatenate([[0], amounts, [0, 0]])

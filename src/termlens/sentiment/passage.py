@@ -1,8 +1,10 @@
 """A run of whole sentences, with the cue words in it and the reach of its clauses."""
 
+import re
 from functools import cache, cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints, Scalar, ranges
@@ -21,6 +23,7 @@ FAMILIES = (
     "gone denies_good denies_bad outdone",
     "more_is_good more_is_bad price big_is_good big_is_bad owed",
 )
+_MINUS = r"[ (][-−]"
 
 
 class Passage:
@@ -90,6 +93,22 @@ class Passage:
     def written(self, shape: int, positions: Ints) -> Bools:
         shaped: Bools = self.spellings.shape.take(self.ids.take(positions)) & shape != 0
         return shaped
+
+    def signed(self, positions: Ints) -> Bools:
+        """Whether a minus sign, which is in no token, stands just before each of some figures."""
+        corpus, tokens = self._corpus, self.in_corpus(positions)
+        rows, which = np.unique(corpus.rows_of(tokens), return_inverse=True)
+        texts = corpus.texts.take(rows)
+        likely = np.flatnonzero(np.asarray(pc.match_substring_regex(texts, _MINUS + r"\d"))[which])
+        signed = np.zeros(len(tokens), bool)
+        if len(likely):
+            starts, _ = corpus.spans(tokens[likely], tokens[likely])
+            written = texts.to_pylist()
+            signed[likely] = [
+                bool(re.fullmatch(_MINUS, written[row][max(start - 2, 0) : start]))
+                for row, start in zip(which[likely].tolist(), starts.tolist(), strict=True)
+            ]
+        return signed
 
     def sentences_before(self, lists: str) -> tuple[Ints, Ints]:
         """The first and last token of each sentence whose next one opens with such a cue."""

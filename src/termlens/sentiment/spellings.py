@@ -23,6 +23,7 @@ from termlens.text.tokens import EMOJI, WORD
 # Flags for how a token is written.
 CAPITALS, TITLE, STRETCHED, PICTURE, FIGURE = 1, 2, 4, 8, 16
 
+MILLIONS_IN_A_BILLION = 1000  # figures are compared in millions
 MOST_STRETCHES = 3
 _JOINER = "\u200d"
 _STRETCH = "|".join(letter * 3 for letter in ascii_lowercase)
@@ -112,7 +113,8 @@ class Spellings:
         digits = pc.struct_field(pc.extract_regex(words, _AMOUNT), "amount")
         digits = pc.replace_substring_regex(digits, r"^(\d+),(\d\d?)$", r"\1.\2")
         values = pc.cast(pc.replace_substring(digits, ",", ""), pa.float64())
-        return np.where(_matching(words, _YEAR_OR_QUARTER), np.nan, values.to_numpy(False))
+        unit = np.where(_matching(words, "bn$"), MILLIONS_IN_A_BILLION, 1)
+        return np.where(_matching(words, _YEAR_OR_QUARTER), np.nan, values.to_numpy(False) * unit)
 
 
 spellings_of = per_corpus(Spellings)
