@@ -55,7 +55,7 @@ def test_further_sentences_of_the_same_kinds():
         (Rule.FIGURE_DOWN, "The loss was $2 million, against a profit of $1 million.", "finance"),
         (Rule.FIGURE_DOWN, "The result was EUR -2.1 mn, against EUR 1.4 mn.", "finance"),
         (Rule.FIGURE_UP, "Sales were EUR 1.1 billion, against EUR 870 million.", "finance"),
-        (Rule.DIRECTION_UNCLEAR, "It slipped to a loss.", "finance"),
+        (Rule.DIRECTION_UNCLEAR, "It slipped to a pretax loss.", "finance"),
         (Rule.WISH, "I wish it were quiet.", "general"),
         (Rule.CONDITION, "Ring if it is dirty.", "general"),
         (Rule.HOPE, "Maybe it is clean.", "general"),
