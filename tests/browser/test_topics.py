@@ -1,4 +1,5 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -60,16 +61,15 @@ def test_cards_names_links_and_more_like_this(open_app):
 
     app.tab("Word network")
     plot = panel.locator(".js-plotly-plot")
-    for trace, point in ((-1, 0), (-2, 1)):  # a term, then the middle of a link
-        x, y, terms, hover = plot.evaluate(
-            "(p, [t, i]) => ['x', 'y', 'customdata', 'hovertext'].map(k => p.data.at(t)[k][i])",
-            [trace, point],
-        )
-        app.page.mouse.move(*plot.evaluate(PIXEL, [x, y]), steps=3)
-        expect(plot.locator(".hovertext")).to_have_text(hover)
-        app.page.mouse.click(*plot.evaluate(PIXEL, [x, y]))
-        expect(chip).to_contain_text(" near ".join(terms))
-        assert app.count() == number(hover.split()[-2])
+    for trace, kind in ((-1, r"^\S+: "), (-2, " near ")):  # a term, then a link
+        place = plot.evaluate("(p, t) => [p.data.at(t).x[0], p.data.at(t).y[0]]", trace)
+        app.page.mouse.move(*plot.evaluate(PIXEL, place), steps=3)
+        expect(plot.locator(".hovertext")).to_contain_text(re.compile(kind))
+        app.settle()
+        terms, claim = plot.locator(".hovertext").text_content().split(": ")
+        app.page.mouse.click(*plot.evaluate(PIXEL, place))
+        expect(chip).to_have_text(re.compile(f"^{re.escape(terms)}"))
+        assert app.count() == number(claim.split()[0])
 
     first = app.page.locator("article.tl-document").nth(3)
     row = first.get_attribute("data-row")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 ROW_HEIGHT = 24
+NODE_REACH = 0.025  # share of the chart around a node in which no link takes the click
 LINK_WIDTHS = (1, 2, 3.5)  # weakest third of the links to strongest
 
 
@@ -136,7 +137,9 @@ def network_chart(network: WordNetwork, topics: Topics, chosen: tuple[str, ...] 
     # Plotly takes clicks on points only, so each link has some that cannot be seen.
     along = np.array([0.3, 0.5, 0.7])[:, None]
     spots = (ends[:, :1] * along + ends[:, 1:] * (1 - along)).reshape(-1, 2)
-    pairs = np.repeat(terms[network.links], len(along), axis=0).tolist()
+    clear = (np.linalg.norm(spots[:, None] - network.positions, axis=2) > NODE_REACH).all(axis=1)
+    spots, link_of = spots[clear], np.flatnonzero(clear) // len(along)
+    pairs = terms[network.links[link_of]].tolist()
     links = {
         "type": "scatter",
         "mode": "markers",
@@ -146,9 +149,7 @@ def network_chart(network: WordNetwork, topics: Topics, chosen: tuple[str, ...] 
         "marker": {"size": 8, "opacity": 0, "color": NEUTRAL},
         "hovertext": [
             f"{label(one)} near {label(other)}: {times:,} documents"
-            for (one, other), times in zip(
-                pairs, np.repeat(network.together, len(along)), strict=True
-            )
+            for (one, other), times in zip(pairs, network.together[link_of], strict=True)
         ],
         "hoverinfo": "text",
     }

@@ -50,6 +50,8 @@ class TopicsPanel(Panel[TopicsOptions]):
         except ValueError as error:
             return {**controls, "problem": str(error)}
         places = place_names(model, settings.names)
+        of_terms = options.view == "network" or (options.view, options.of) == ("map", "terms")
+        counted = summaries.network_rows if of_terms else summaries.listed
         return {
             **controls,
             "notes": model.notes,
@@ -58,7 +60,7 @@ class TopicsPanel(Panel[TopicsOptions]):
                 {n.name for n, at in zip(settings.names, places, strict=True) if at < 0}
             ),
             "documents": np.count_nonzero(has_text(now)),
-            "listed": np.count_nonzero(summaries.listed(now)),
+            "listed": np.count_nonzero(counted(now)),
             "selected": np.count_nonzero(selected(now)),
             "weighted": now.state.weight is not None,
             options.view: VIEWS[options.view](now, options, table),
