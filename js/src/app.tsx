@@ -2,13 +2,14 @@ import type { RenderProps } from "@anywidget/types";
 import { render } from "preact";
 import { Host, type HostValue, type PanelName } from "./kernel/host";
 import { Link } from "./kernel/link";
+import { keepKeysInside } from "./kernel/shortcuts";
 import { Root } from "./panels";
 import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
 
 export async function mount(
-  { model, el, host }: RenderProps,
+  { model, el, host, signal }: RenderProps,
   css: string,
   loadPlotly: () => Promise<unknown>,
 ) {
@@ -27,6 +28,7 @@ export async function mount(
     editable: model.get("editable"),
     loadPlotly,
   };
+  keepKeysInside(el, signal);
   el.style.minWidth = "0";
   el.style.flex = "1 1 auto";
   render(

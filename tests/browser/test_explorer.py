@@ -107,7 +107,8 @@ ipywidgets.HBox([ex.panels.terms, ex.panels.documents])
 def test_a_phrase_is_scored_by_keyboard_alone(open_app):
     app = open_app("notebook", "import termlens\nex = termlens.explorer(['zorp blat here'])\nex")
     app.panel("documents").get_by_role("textbox").focus()
-    for key in ("ArrowRight", "Shift+ArrowRight", "Enter"):
+    # Outside the explorer, "x" would cut the cell.
+    for key in ("x", "ArrowRight", "Shift+ArrowRight", "Enter"):
         app.page.keyboard.press(key)
     expect(app.page.get_by_role("dialog", name="Edit zorp blat")).to_be_focused()
     for key in ("Tab", "Enter"):

@@ -53,7 +53,6 @@ export function Root({ name }: { name: PanelName | "explorer" }) {
   return (
     <div
       class={`termlens ${tall ? "tl-tall" : ""} ${alive ? "" : "tl-stopped"} tex2jax_ignore mathjax_ignore`}
-      data-lm-suppress-shortcuts="true"
     >
       {!alive && <Problem message={STOPPED} />}
       <Keeping />

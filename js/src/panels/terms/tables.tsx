@@ -1,8 +1,8 @@
-import { useState } from "preact/hooks";
 import { Bar, Button, Select } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { Menu } from "../../ui/popover";
 import { Table, type TableData } from "../../ui/table";
+import { useTicks } from "../../ui/ticks";
 import type { TermsProps } from "../terms";
 
 export interface Suggestions {
@@ -15,21 +15,8 @@ export interface Suggestions {
   names?: TableData<{ phrase: string }>;
 }
 
-/** Rows ticked by hand, across pages and searches. */
-function useTicks(enabled: boolean) {
-  const [ticked, setTicked] = useState<string[]>([]);
-  const by = <Row,>(key: (row: Row) => string) =>
-    enabled
-      ? {
-          has: (row: Row) => ticked.includes(key(row)),
-          toggle: (row: Row) =>
-            setTicked((now) =>
-              now.includes(key(row)) ? now.filter((each) => each !== key(row)) : [...now, key(row)],
-            ),
-        }
-      : undefined;
-  return { ticked, by, clear: () => setTicked([]) };
-}
+const useTerms = () =>
+  useTicks<{ term?: string; phrase?: string }>((row) => row.phrase ?? row.term ?? "");
 
 function phrasePicking({ panel, content }: TermsProps) {
   return {
@@ -41,7 +28,8 @@ function phrasePicking({ panel, content }: TermsProps) {
 
 export function TermList(props: TermsProps) {
   const { panel, content } = props;
-  const { ticked, by, clear } = useTicks(panel.editable);
+  const ticks = useTerms();
+  const { keys: ticked, clear } = ticks;
   if (!content.terms || !content.phrases) return null;
   const picked = content.term ?? content.phrase;
   return (
@@ -57,7 +45,7 @@ export function TermList(props: TermsProps) {
           data={content.terms}
           label="Terms"
           search="Find a term"
-          ticks={by(({ term }: { term: string }) => term)}
+          ticks={panel.editable ? ticks : undefined}
           isPicked={({ term }) => term === content.term}
           onPick={({ term }) =>
             panel.send("pick_term", { term: term === content.term ? null : term })
@@ -68,7 +56,7 @@ export function TermList(props: TermsProps) {
           data={content.phrases}
           label="Suggested phrases"
           search="Find a phrase"
-          ticks={by(({ phrase }: { phrase: string }) => phrase)}
+          ticks={panel.editable ? ticks : undefined}
           {...phrasePicking(props)}
           empty="No run of words recurs."
         >
@@ -174,7 +162,8 @@ function Actions(props: TermsProps & { terms: string[]; ticked: number; onDone: 
 }
 
 export function Spellings({ panel, content }: TermsProps) {
-  const { ticked, by, clear } = useTicks(panel.editable);
+  const ticks = useTicks<{ word: string }>(({ word }) => word);
+  const { keys: ticked, clear } = ticks;
   if (!content.spellings) return null;
   const accept = async (words: string[] | null) => {
     await panel.send("accept_spellings", { words });
@@ -185,7 +174,7 @@ export function Spellings({ panel, content }: TermsProps) {
       data={content.spellings}
       label="Likely misspellings"
       search="Find a word"
-      ticks={by(({ word }: { word: string }) => word)}
+      ticks={panel.editable ? ticks : undefined}
       isPicked={({ word }) => word === content.phrase}
       onPick={({ word }) => panel.send("pick_phrase", { phrase: word })}
       empty="No rare word looks like a misspelling of a common one."
@@ -210,14 +199,15 @@ export function Spellings({ panel, content }: TermsProps) {
 
 export function Names(props: TermsProps) {
   const { panel, content } = props;
-  const { ticked, by, clear } = useTicks(panel.editable);
+  const ticks = useTerms();
+  const { keys: ticked, clear } = ticks;
   if (!content.names) return null;
   return (
     <Table
       data={content.names}
       label="Names"
       search="Find a name"
-      ticks={by(({ phrase }: { phrase: string }) => phrase)}
+      ticks={panel.editable ? ticks : undefined}
       {...phrasePicking(props)}
       empty="No run of capitalised words recurs."
     >
