@@ -56,4 +56,4 @@ def run() -> None:
     edits(reviews)
     scores = score_sentiment(reviews)
     budget(f"Score {ROWS:,} reviews for one feature", seconds(lambda: scores.about("fabric")))
-    budget(f"Discover and score the features of {ROWS:,} reviews", seconds(scores.features))
+    budget(f"Discover and score the features of {ROWS:,} reviews", seconds(scores.features, 1))
