@@ -49,6 +49,8 @@ def test_write_a_rule_override_an_answer_train_and_accept(open_app, data_path):
     keys.type("pass")
     keys.press("Enter")
     expect(panel).to_contain_text("301 by person")
+    expect(answer).not_to_have_attribute("data-row", str(row))
+    expect(answer.get_by_placeholder("+ Code")).to_be_focused()
 
     app.tab("Machine coding")
     press(app, "Train")

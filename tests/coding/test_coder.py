@@ -144,6 +144,13 @@ def test_codes_with_one_example(model):
     assert coder.predict(["cheap"])["code"].tolist() == ["a"]
 
 
+def test_unknown_words_get_a_middling_confidence():
+    coder = fit_coder(["😀", "😡"] * 10, ["glad", "cross"] * 10, model="linear")
+    known, unknown = coder.predict(["😡", "price"])["confidence"]
+    assert known > 0.9
+    assert 0.2 < unknown < 0.7
+
+
 def test_auto_copes_with_stop_words_alone_and_with_any_language():
     assert fit_coder(["the", "it"] * 10, ["a", "b"] * 10).predict(["it"])["code"][0] == "b"
     coder = fit_coder(["drogo", "wolno"] * 10, ["a", "b"] * 10, language="pl")

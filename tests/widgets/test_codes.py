@@ -123,6 +123,18 @@ def test_codes_from_terms_a_selection_and_a_proposal(ex):
     assert ask(panel, "propose") == len(ex.codebook.codes) - 2 > 0
 
 
+@pytest.mark.parametrize(
+    ("pick", "arguments"), [("topic", {"topic": 0}), ("cluster", {"cluster": 1})]
+)
+def test_a_code_from_a_topic_or_a_cluster_comes_close_to_its_answers(ex, pick, arguments):
+    shown(ex.panels.topics)
+    ask(ex.panels.topics, f"pick_{pick}", **arguments)
+    members = listed(ex)
+    name = ask(ex.panels.codes, "code_from_selection")
+    both, matched = listed(ex, "list_code", name=name), codes_of(ex).eq(name).sum()
+    assert 2 * both / (members + matched) > 0.55
+
+
 def test_training_accepting_and_replaying(ex, df):
     panel = ex.panels.codes
     ask(panel, "import_column", column="sample")

@@ -68,16 +68,20 @@ def link(scores: Floats, multiple: bool) -> Floats:
 
 
 def calibrate(scores: Floats, given: Bools, multiple: bool) -> Calibration:
-    slope, shifts = _fit_line(scores, given, multiple, SHIFT_PENALTY[multiple])
+    spread = max(float(scores.std()), 1e-3)
+    slope, shifts = _fit_line(scores, given, multiple, SHIFT_PENALTY[multiple], spread)
     first = Calibration(multiple, bool(given.any(axis=1).all()), slope, shifts)
     guesses = first.guess(scores)
     right = (guesses.given == given).all(axis=1, keepdims=True)
-    slope, shifts = _fit_line(_logit(guesses.confidence)[:, None], right, True, 0.0)
+    odds = _logit(guesses.confidence)[:, None]
+    slope, shifts = _fit_line(odds, right, True, 0.0, scale=1.0)
     return replace(first, trust=(slope, float(shifts[0])))
 
 
-def _fit_line(scores: Floats, given: Bools, multiple: bool, penalty: float) -> tuple[float, Floats]:
-    """One slope, and a shift for each code, by maximum likelihood.
+def _fit_line(
+    scores: Floats, given: Bools, multiple: bool, penalty: float, scale: float
+) -> tuple[float, Floats]:
+    """One slope, and a shift for each code, by maximum likelihood, from a slope of 1 / scale.
 
     As in Platt scaling, targets are drawn in by one answer's worth, so that a few answers that
     happen to be all right do not give certainty.
@@ -87,7 +91,6 @@ def _fit_line(scores: Floats, given: Bools, multiple: bool, penalty: float) -> t
     n, n_codes = given.shape
     targets = (n * given + (1 if multiple else 2 / n_codes)) / (n + 2)
     centre = float(scores.mean())
-    scale = max(float(scores.std()), 1e-3)
     standard = (scores - centre) / scale
 
     def loss(line: Floats) -> tuple[float, Floats]:

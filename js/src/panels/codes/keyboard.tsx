@@ -19,42 +19,49 @@ const KEYS = 9;
 const MOST_OFFERED = 24;
 const LONGEST_WAIT_MS = 5000;
 
-/**
- * Put the keyboard on the first answer of the next list that the document browser draws.
- * Calling the result does so at once.
- */
-function focusNextList(browser: Element) {
-  const focus = () => {
-    redrawn.disconnect();
-    browser.querySelector<HTMLElement>(BOX)?.focus();
-  };
-  const redrawn = new MutationObserver(() => browser.ariaBusy === "false" && focus());
-  redrawn.observe(browser, { attributeFilter: ["data-version"] });
-  setTimeout(() => redrawn.disconnect(), LONGEST_WAIT_MS);
-  return focus;
-}
+const boxesIn = (browser?: Element | null) => [
+  ...(browser?.querySelectorAll<HTMLInputElement>(BOX) ?? []),
+];
 
-/** Lists the uncoded answers, ready for the keyboard. */
+/** Lists the uncoded answers, and puts the keyboard on the first once they are drawn. */
 export function useQueue() {
   const { send } = usePanel();
   return async () => {
     const browser = document.activeElement?.closest(".termlens")?.querySelector(BROWSER);
-    const focusNow = browser && focusNextList(browser);
-    if ((await send<boolean>("list_queue")) === false) focusNow?.();
+    const focus = () => {
+      redrawn.disconnect();
+      boxesIn(browser)[0]?.focus();
+    };
+    const redrawn = new MutationObserver(() => browser?.ariaBusy === "false" && focus());
+    if (browser) redrawn.observe(browser, { attributeFilter: ["data-version"] });
+    setTimeout(() => redrawn.disconnect(), LONGEST_WAIT_MS);
+    if ((await send<boolean>("list_queue")) === false) focus();
   };
 }
 
-/** Go to the answer above or below; past the last, to the next page. */
-function step(from: HTMLElement, by: 1 | -1) {
+/** Go to the answer above or below. Past the last, turn the page, and take no keys meanwhile. */
+function step(from: HTMLInputElement, by: 1 | -1) {
   const browser = from.closest(BROWSER);
-  const boxes = [...(browser?.querySelectorAll<HTMLElement>(BOX) ?? [])];
+  const boxes = boxesIn(browser);
   const next = boxes[boxes.indexOf(from) + by];
   if (next) return next.focus();
   const pager = browser?.querySelector<HTMLButtonElement>('[aria-label="Next page"]');
-  if (by === 1 && browser && pager && !pager.disabled) {
-    focusNextList(browser);
+  if (by === 1 && pager && !pager.disabled) {
+    from.readOnly = true;
+    setTimeout(() => from.removeAttribute("readonly"), LONGEST_WAIT_MS);
     pager.click();
   }
+}
+
+/** When the answer being coded leaves the list, the keyboard goes to the one in its place. */
+function handOver(box: HTMLInputElement | null) {
+  if (!box || document.activeElement !== box) return;
+  const browser = box.closest(BROWSER);
+  const place = box.readOnly ? 0 : boxesIn(browser).indexOf(box);
+  queueMicrotask(() => {
+    const boxes = boxesIn(browser);
+    (boxes[place] ?? boxes.at(-1))?.focus();
+  });
 }
 
 /** The codes whose names hold what was typed: an exact name first, then those that start so. */
@@ -81,6 +88,11 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
     if (active) box.current?.closest("article")?.scrollIntoView({ block: "nearest" });
   }, [active]);
 
+  useLayoutEffect(() => {
+    const element = box.current;
+    return () => handOver(element);
+  }, []);
+
   const act = (action: string, args: object = {}) => panel.to("codes")(action, { row, ...args });
   const move = (by: 1 | -1) => box.current && step(box.current, by);
   const finish = (action: string) => {
@@ -98,6 +110,7 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
     const { key } = event;
     const entry = box.current?.value.trim(); // the state may lag behind fast typing
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (box.current?.readOnly) return;
     if (key === "ArrowDown" || key === "ArrowUp") move(key === "ArrowDown" ? 1 : -1);
     else if (key === "Escape") setText("");
     else if (entry && key === "Enter")
