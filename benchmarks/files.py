@@ -1,18 +1,26 @@
-"""Reading tables, against pandas told the separator and encoding in advance."""
+"""Reading tables, against pandas told their dialect in advance; exports; and batch scoring."""
 
+import io
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.harness import heading, ratio, resample, seconds
-from termlens import read_table
+from benchmarks.harness import budget, heading, ratio, resample, seconds
+from termlens import explorer, read_table
+from termlens.cli import main
+from termlens.files.writing import WRITERS
 
 
 def run() -> None:
     heading("Files")
     reviews = resample("clothing_reviews", 100_000)
+    reading(reviews)
+    exporting(reviews)
+
+
+def reading(reviews):
     with tempfile.TemporaryDirectory() as folder:
         plain, european, lines, book = (
             Path(folder, name) for name in ("a.csv", "b.csv", "c.jsonl", "d.xlsx")
@@ -30,3 +38,23 @@ def run() -> None:
         ]:
             ours, theirs = seconds(partial(read_table, path)), seconds(partial(peer, path))
             ratio(f"Read {job}", ours, "pandas", theirs)
+
+
+def exporting(reviews):
+    ex = explorer(reviews, outcome="recommended", by="department")
+    frame = ex.to_frame()
+    ours = seconds(lambda: WRITERS[".csv"]([frame], io.BytesIO()))
+    ratio("Write 100,000 scored rows as CSV", ours, "pandas", seconds(frame.to_csv))
+    budget("apply on 100,000 reviews", seconds(lambda: ex.apply(reviews)))
+    with tempfile.TemporaryDirectory() as folder:
+        table, project, report, out = (
+            str(Path(folder, name)) for name in ("in.csv", "p.json", "r.html", "out.parquet")
+        )
+        budget("Report on 100,000 reviews", seconds(lambda: ex.to_html(report), repeats=1))
+        budget("Size of that report", Path(report).stat().st_size / 1e6, 5, "MB")
+        reviews.to_csv(table, index=False)
+        ex.save(project)
+        command = ["score", table, "--project", project, "-o", out]
+        budget(
+            "termlens score, 100,000 reviews from CSV", seconds(lambda: main(command), repeats=1)
+        )

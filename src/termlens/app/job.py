@@ -6,9 +6,10 @@ import pandas as pd
 
 from termlens.files.reading import read_table
 from termlens.files.sample import sample_data
-from termlens.workspace.opening import first_state
+from termlens.workspace.opening import first_state, given_columns
 from termlens.workspace.project.loading import load_project
 from termlens.workspace.state import State, with_language
+from termlens.workspace.table import Table
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Job:
     def state(self, table: pd.DataFrame) -> State:
         """The project is only read. Roles and a language that were given overrule its own."""
         if self.project is None:
-            return first_state(table, self.text, dict(self.roles), self.language or "en")
+            rows = Table.of(table)
+            questions, roles = given_columns(rows, self.text, self.roles)
+            return first_state(rows, questions, roles, self.language or "en")
         state = replace(load_project(self.project, table, self.text), **self.roles)  # type: ignore[arg-type]
         return state if self.language is None else with_language(state, self.language)

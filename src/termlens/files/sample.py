@@ -21,7 +21,7 @@ FIRST_DAY, DAYS = "2024-01-01", 731
 REGIONS = {"North": 0.22, "South": 0.33, "East": 0.27, "West": 0.18}
 CHANNELS = {"Survey": 0.42, "Email": 0.22, "Chat": 0.2, "Phone": 0.16}
 THEMES_PER_TEXT = {1: 0.28, 2: 0.4, 3: 0.23, 4: 0.09}
-BASE_RATING, BASE_CHURN = 7.2, -2.0
+BASE_RATING, BASE_CHURN = 7.2, -2.7
 UNHAPPY_UP_TO, HAPPY_FROM = 4, 8
 # Shares of rows.
 MISSING, TERSE, OPENED, CLOSED, MISSPELLED, HASTY, CODED = 0.03, 0.03, 0.35, 0.4, 0.06, 0.08, 0.4

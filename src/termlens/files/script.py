@@ -45,7 +45,8 @@ PREDICTORS = {
     "categories": 'termlens.count_categories(texts, categories).add_prefix("Category: ")',
     "codes": 'codes.add_prefix("Code: ")',
     "sentiment": "phrase_counts",
-    "topics": "topics.documents.set_axis(topic_names, axis=1)",
+    "topics": "(topics.documents / topics.documents.std(ddof=0)).set_axis(topic_names, axis=1)",
+    "clusters": 'pd.get_dummies(clusters.labels).add_prefix("Cluster ")',
 }
 PHRASE_COUNTS = """phrases = sentiment.contributions
 sides = {"Positive phrases": phrases["points"] > 0, "Negative phrases": phrases["points"] < 0}
@@ -193,7 +194,7 @@ class _Script:
         yield 'result[list("code: " + codes.columns)] = codes.to_numpy()'
 
     def topics(self) -> Iterator[str]:
-        as_predictors = "prediction" in self.columns and "topics" in self.recipe.predictors
+        as_predictors = "prediction" in self.columns and inputs.THEMES & {*self.recipe.predictors}
         if "topic" not in self.columns and not as_predictors:
             return
         settings = self.state.topics
@@ -206,13 +207,16 @@ class _Script:
         if not topic_outputs.in_use(self.now):
             return
         yield "result[list(topics.documents)] = topics.documents.to_numpy()"
-        yield _assigned("names", list(self.columns["topic"].cat.categories))
+        if settings.names:
+            yield _assigned("names", list(self.columns["topic"].cat.categories))
+        else:
+            yield 'names = [f"{number}: {name}" for number, name in enumerate(topics.names, 1)]'
         yield 'result["topic"] = pd.Categorical.from_codes(topics.members, names)'
         if self.stored["topics"]:
             yield 'result["cluster"] = stored.to_frame()["cluster"].array'
         else:
-            clusters = f'topics.cluster_documents({settings.n_clusters}, "kmeans")'
-            yield f'result["cluster"] = {clusters}.array'
+            yield f'clusters = topics.clusters({settings.n_clusters}, method="kmeans")'
+            yield 'result["cluster"] = pd.Categorical.from_codes(clusters.members, clusters.names)'
 
     @property
     def recipe(self) -> Recipe:
@@ -244,6 +248,9 @@ class _Script:
         if sources := [s for s in recipe.predictors if s != "codes" or self.state.codebook.codes]:
             yield from [PHRASE_COUNTS] * ("sentiment" in sources)
             yield from [TOPIC_NAMES] * ("topics" in sources)
+            if "clusters" in sources:
+                k = self.state.topics.n_clusters
+                yield f'clusters = topics.clusters({k}, method="kmeans")'
             tables = ",\n ".join(PREDICTORS[source] for source in sources)
             yield _call("predictors = pd.concat", f"[{tables}]", axis="1")
             options["predictors"] = "predictors"

@@ -216,7 +216,7 @@ def groups(results: Results) -> Section | None:
     findings = []
     if len(solid := top[~top["small_base"]]) > 1:
         best, worst = solid.iloc[0], solid.iloc[-1]
-        apart = best["low"] > worst["high"]
+        apart = bool(best["low"] > worst["high"])
         findings.append(
             f"By {_name(by)}, sentiment is highest for {_name(best['group'])} "
             f"({best['estimate']:+.1f}) and lowest for {_name(worst['group'])} "
