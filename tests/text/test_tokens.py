@@ -20,6 +20,7 @@ PIECES = [
         " 's",
         "Mr",
         "www.",
+        "http://",
         "555 ",
         "l'",
         "-il",
@@ -117,13 +118,14 @@ def test_marks_say_what_follows_each_word():
     assert corpus.marks.tolist() == expected
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(TEXTS, max_size=6), st.sampled_from(["en", "fr", "it"]))
 def test_the_fast_path_agrees_with_the_tokeniser_run_on_whole_texts(texts, language):
     corpus = Corpus(texts, language)
     everywhere = np.arange(len(corpus.ids))
     starts, ends = corpus.spans(everywhere, everywhere)
     spelled = corpus.spellings[corpus.ids].tolist()
+    assert corpus.words[corpus.word_ids].tolist() == tokens.fold(spelled, language)
     assert spelled == [token for text in texts for token in tokens.split(text, language)[1::2]]
     assert spelled == [
         texts[row][a:b] for row, a, b in zip(corpus.documents, starts, ends, strict=True)

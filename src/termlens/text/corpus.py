@@ -189,7 +189,7 @@ def _cell_text(cell: object) -> bytes:
 
 
 def _fold(spellings: pa.Array, language: str) -> pa.DictionaryArray:
-    unusual = pc.invert(pc.ascii_is_alpha(spellings))
+    unusual = pc.match_substring_regex(spellings, tokens.NEEDS_FOLDING)
     folded = tokens.fold(spellings.filter(unusual).to_pylist(), language)
     words = pc.replace_with_mask(
         pc.ascii_lower(spellings), unusual, pa.array(folded, pa.large_string())

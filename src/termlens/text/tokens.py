@@ -108,10 +108,14 @@ def lone_word(language: str) -> str:
 
     Most chunks are, and Arrow can then part them with no call to ``split``.
     """
-    letters = r"[A-Za-zÀ-ÖØ-öø-ɏА-яЁё]+"
-    word = letters if language in _ELIDED else f"{letters}(?:['’-]{letters})*"
-    number = r"\$?\d{1,5}(?:[.,]\d{1,3})?%?|\d{1,4}[a-z]+"
-    return rf"""^[("#{{]?(?:{word}|@[A-Za-z]+|{number})[.,!?]*[)"}}]?[.,!?;:]*[ \t\r\n]*$"""
+    letters = "A-Za-zÀ-ÖØ-öø-ɏА-яЁё"
+    joined = "" if language in _ELIDED else f"(?:['’-][{letters}]+)*"
+    token = [
+        rf"(?:[{letters}]+\d*)+{joined}",
+        rf"\$?\d{{1,5}}(?:[.,:]\d{{1,3}})?(?:%|[{letters}]*{joined})",
+        r"@\w+|https?://[\w./-]*\w",
+    ]
+    return rf"""^[("#{{]?(?:{"|".join(token)})[.,!?]*[)"}}]?[.,!?;:]*[ \t\r\n]*$"""
 
 
 def _decode_entity(match: regex.Match[str]) -> str:
@@ -165,6 +169,8 @@ _FOLDS = [
     ]
 ]
 _EMOTICON_MOUTH = regex.compile(r"^>?[:;=][-'^]?[dpos]$", regex.MULTILINE)
+# RE2 for the tokens on which ``fold`` may do more than lower ASCII letters.
+NEEDS_FOLDING = r"[^!-~]|[&`]|\.$|^.\.|^[>:;=<]"
 _ANY_APOSTROPHE = regex.compile(_A)
 
 

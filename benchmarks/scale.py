@@ -1,0 +1,94 @@
+"""Start-up, a million documents, one huge document and memory, each in a fresh process."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.harness import budget, heading, load, ratio, resample
+
+PRELUDE = """
+import gc, json, sys, time
+import pandas as pd, psutil
+df = pd.read_parquet(sys.argv[1])
+def resident():
+    gc.collect()
+    return psutil.Process().memory_info().rss / 1e9
+def peak():
+    status = open("/proc/self/status").read()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1e6
+"""
+IMPORT = """
+start = time.perf_counter()
+import termlens
+print(time.perf_counter() - start)
+"""
+FIRST_SCREEN = """
+start = time.perf_counter()
+import termlens
+from tests.panels import shown
+ex = termlens.explorer(df)
+assert shown(ex.panels.documents)["documents"]
+print(time.perf_counter() - start)
+"""
+PIPELINE = """
+from termlens import Corpus, Vectorizer, score_sentiment
+score_sentiment(["warm up"])
+start = time.perf_counter()
+corpus = Corpus(df["text"])
+matrix, scores = Vectorizer().fit_transform(corpus), score_sentiment(corpus).documents
+print(json.dumps([time.perf_counter() - start, peak()]))
+"""
+PEER_PIPELINE = """
+from sklearn.feature_extraction.text import CountVectorizer
+start = time.perf_counter()
+CountVectorizer(stop_words="english").fit_transform(df["text"])
+print(json.dumps([time.perf_counter() - start, peak()]))
+"""
+EDITS = """
+import termlens
+from tests.panels import shown
+ex = termlens.explorer(df)
+words = ex.sentiment.corpus.words[:1100]
+for number, word in enumerate(words):
+    if number == 100:
+        before = resident()
+    ex.lexicon = ex.lexicon.with_sentiment({word: number % 90})
+    shown(ex.panels.documents)
+print(resident() - before)
+"""
+
+
+def fresh(code, table):
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_parquet(path := Path(folder, "table.parquet"))
+        return json.loads(subprocess.check_output([sys.executable, "-c", PRELUDE + code, path]))
+
+
+def run():
+    heading("Start-up, in a fresh process with pandas imported")
+    reviews = resample("clothing_reviews", 100_000)
+    budget("import termlens", fresh(IMPORT, reviews.head()), 0.5)
+    budget(
+        "explorer(df) to highlighted documents, 100,000 reviews", fresh(FIRST_SCREEN, reviews), 3
+    )
+
+    heading("Tokenise, vectorize and score; CountVectorizer only vectorizes")
+    for name in ("happy_moments", "airline_tweets", "clothing_reviews"):
+        million = resample(name, 1_000_000)[["text"]]
+        (tenth, _), (whole, peak) = fresh(PIPELINE, million.head(100_000)), fresh(PIPELINE, million)
+        theirs, their_peak = fresh(PEER_PIPELINE, million)
+        ratio(f"1,000,000 of {name}", whole, "CountVectorizer", theirs)
+        budget("  against the time of 100,000", whole / tenth, 13, "times")
+        budget(f"  peak memory, {peak / their_peak:.1f}x CountVectorizer's", peak, 3, "GB")
+
+    heading("One huge document")
+    reports = load("beige_book")
+    whole = " ".join(reports["text"])
+    for megabytes in (2, 20):
+        one = reports.head(1).assign(text=whole[: megabytes * 1_000_000])
+        budget(f"{megabytes} MB, explorer(df) to highlighted passages", fresh(FIRST_SCREEN, one))
+
+    heading("Memory over 1,000 lexicon edits, each one undoable, on 10,000 reviews")
+    budget("Growth", 1000 * fresh(EDITS, reviews.head(10_000)), 50, "MB")
