@@ -33,7 +33,7 @@ def _cells_digest(column: "pd.Series[Any]") -> str:
     if column.dtype.kind in "biuf":
         digest.update(np.ascontiguousarray(column.to_numpy(float, na_value=np.nan)).data)
     elif column.dtype.kind == "M":
-        digest.update(pd.DatetimeIndex(column).as_unit("s").values.tobytes())
+        digest.update(column.to_numpy("datetime64[s]").tobytes())
     elif len(strings := as_strings(column)):
         _, offsets, letters = strings.buffers()
         ends = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)

@@ -11,7 +11,7 @@ from termlens.workspace.project.codec import Writer
 from termlens.workspace.project.contents import RELEASE, Arguments, Origin, Project
 from termlens.workspace.project.digest import table_digest
 from termlens.workspace.project.lexicons import outdated_note, up_to_date, with_todays_built_in
-from termlens.workspace.project.loading import ProjectWarning, absent_notes, onto
+from termlens.workspace.project.loading import ProjectWarning, absent_notes, onto, with_questions
 from termlens.workspace.project.models import AREAS, Fits, fit_area, for_page, thawed, with_models
 from termlens.workspace.project.store import Store
 from termlens.workspace.results import same
@@ -93,11 +93,18 @@ class Keeper:
         """Put a project in place of the work so far, as one edit that can be undone."""
 
         def change(old: State) -> State:
-            state = onto(project, old.table)
+            moved = project.text in project.absent_from(old.table)
+            usable = with_questions(project, old.questions) if moved else project
+            state = onto(usable, old.table)
             with self._lock:
                 if self.store is not None:
                     self.store.set_aside()
-                state = self._open(project, state, may_refit=True)
+                state = self._open(usable, state, may_refit=True)
+            if moved:
+                self.notes.append(
+                    f"The project's text was in “{project.text}”, which this table lacks, "
+                    f"so it now reads “{state.text}”."
+                )
             return replace(state, lens=old.lens, revision=old.revision)
 
         self.workspace.edit(label, change)

@@ -1,0 +1,216 @@
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import pandas as pd
+import pytest
+
+import termlens
+from termlens import ProjectWarning
+from termlens.workspace.project import store
+from termlens.workspace.project.contents import read_project
+from termlens.workspace.project.loading import load_project
+from tests.panels import ask, shown
+
+pytestmark = pytest.mark.filterwarnings("error::termlens.ProjectWarning")
+
+
+def score(ex, **terms):
+    ex.lexicon = ex.lexicon.with_sentiment(terms)
+
+
+def scores(path):
+    return dict(read_project(path).settings["lexicon"].changes.sentiment)
+
+
+def recovery(path):
+    (found,) = path.parent.glob("work.recovery-*.json")
+    return found
+
+
+def test_each_edit_undo_and_redo_is_on_disk_when_it_returns(df, path):
+    ex = termlens.explorer(df, project=path)
+    assert scores(path) == {}
+    score(ex, zonk=1)
+    assert scores(path) == {"zonk": 1}
+    ex.undo()
+    assert scores(path) == {}
+    ex.redo()
+    assert scores(path) == {"zonk": 1}
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_fit_is_saved_when_it_ends(months, path):
+    ex = termlens.explorer(months[0], outcome="churned", project=path)
+    assert load_project(path, months[1]).drivers.kept is None
+    terms = ex.drivers.terms
+    pd.testing.assert_frame_equal(load_project(path, months[1]).drivers.kept.findings.terms, terms)
+    shown(ex.panels.topics)
+    assert load_project(path, months[1]).topics.kept is not None
+    ex.outcome = None
+    assert load_project(path, months[1]).drivers.kept is None
+
+
+def test_a_fit_that_cannot_be_made_does_not_stop_a_save(df, path):
+    termlens.explorer(df.assign(churned="Yes"), outcome="churned").save(path)
+    assert read_project(path).roles == {"outcome": "churned"}
+
+
+def test_an_edit_that_cannot_be_saved_does_not_happen(df, path, monkeypatch):
+    def full_disk(_):
+        raise OSError("No space left on device")
+
+    ex = termlens.explorer(df, outcome="churned", project=path)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full_disk)
+        with pytest.raises(OSError, match="No space"):
+            score(ex, zonk=1)
+        assert len(ex.drivers.terms)
+    assert "zonk" not in ex.lexicon
+    assert "model was not saved" in shown(ex.panels.project)["notes"][0]
+    score(ex, zonk=2)
+    assert scores(path) == {"zonk": 2}
+
+
+def test_a_change_of_folder_or_a_deleted_file_loses_nothing(df, path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    ex = termlens.explorer(df, project=path.name)
+    monkeypatch.chdir(path.parent.parent)
+    path.unlink()
+    score(ex, zonk=1)
+    assert scores(path) == {"zonk": 1}
+
+
+@pytest.mark.parametrize("name", ["absent/work.json", "."])
+def test_an_impossible_place_is_refused_at_once(name, df, tmp_path):
+    with pytest.raises(ValueError, match="folder"):
+        termlens.explorer(df, project=tmp_path / name)
+
+
+def test_the_newest_explorer_takes_over_and_the_loser_is_recovered(df, path):
+    old = termlens.explorer(df, project=path)
+    score(old, early=1)
+    new = termlens.explorer(df, project=path)
+    with pytest.warns(ProjectWarning, match="taken over work.json"):
+        score(old, lost=2)
+    score(old, later=3)
+    score(new, won=4)
+    assert scores(path) == {"early": 1, "won": 4}
+    assert scores(recovery(path)) == {"early": 1, "lost": 2, "later": 3}
+    assert recovery(path).name in shown(old.panels.project)["lost"]
+
+    ask(old.panels.project, "take_over")
+    assert scores(path) == {"early": 1, "lost": 2, "later": 3}
+    assert scores(recovery(path)) == {"early": 1, "won": 4}
+    assert shown(old.panels.project)["lost"] is None
+    with pytest.warns(ProjectWarning, match=recovery(path).name):
+        termlens.explorer(df, project=path)
+
+
+def test_a_fit_in_a_replaced_explorer_writes_nothing(df, path):
+    old = termlens.explorer(df, outcome="churned", project=path)
+    termlens.explorer(df, project=path)
+    before = path.read_bytes()
+    assert len(old.drivers.terms)
+    assert [file.read_bytes() for file in path.parent.iterdir()] == [before]
+
+
+def test_only_an_explorer_that_could_edit_takes_over(df, path):
+    ex = termlens.explorer(df, project=path)
+    termlens.explorer(df, project=path, editable=False)
+    termlens.explorer(df, project=path).close()
+    with pytest.raises(ValueError, match="lacks"):
+        termlens.explorer(df.drop(columns="text"), project=path)
+    score(ex, zonk=1)
+    assert scores(path) == {"zonk": 1}
+
+
+@pytest.mark.parametrize(
+    "theirs", [b"half a file", b'{"format": "termlens project", "version": 9}']
+)
+def test_a_file_that_something_else_changed_is_not_overwritten(theirs, df, path):
+    ex = termlens.explorer(df, project=path)
+    path.write_bytes(theirs)
+    with pytest.warns(ProjectWarning, match="taken over"):
+        score(ex, zonk=1)
+    with pytest.raises(ValueError, match="left as it is"):
+        ex.save(path)
+    assert (path.read_bytes(), scores(recovery(path))) == (theirs, {"zonk": 1})
+
+
+def test_without_a_runtime_folder_the_first_to_write_wins(df, path, monkeypatch):
+    monkeypatch.setattr(store, "jupyter_runtime_dir", lambda: os.devnull)
+    first, second = (termlens.explorer(df, project=path) for _ in range(2))
+    score(first, won=1)
+    with pytest.warns(ProjectWarning):
+        score(second, lost=2)
+    assert (scores(path), scores(recovery(path))) == ({"won": 1}, {"lost": 2})
+
+
+def test_edits_and_fits_on_several_threads_end_in_the_last_state(df, path):
+    ex = termlens.explorer(df, outcome="churned", project=path)
+    fits = [threading.Thread(target=getattr, args=(ex, name)) for name in ("drivers", "topics")]
+    for thread in fits:
+        thread.start()
+    for number in range(30):
+        score(ex, zonk=number)
+        assert json.loads(path.read_bytes())["lexicon"]["sentiment"] == {"zonk": number}
+    for thread in fits:
+        thread.join()
+    assert scores(path) == {"zonk": 29}
+    assert read_project(path).origin.live_models == ("drivers", "topics")
+
+
+OPEN_ELSEWHERE = """
+import sys, termlens
+termlens.explorer(termlens.sample_data(50), project=sys.argv[1])
+"""
+
+
+def test_another_process_takes_over_too(df, path):
+    ex = termlens.explorer(df, project=path)
+    subprocess.run([sys.executable, "-c", OPEN_ELSEWHERE, path], check=True)
+    with pytest.warns(ProjectWarning, match="taken over"):
+        score(ex, lost=1)
+    assert (scores(path), scores(recovery(path))) == ({}, {"lost": 1})
+
+
+# Forks, so that a hundred victims cost one start-up. Each reports the edits that have returned.
+KEEP_EDITING = """
+import itertools, os, sys, termlens
+from dataclasses import replace
+df, path = termlens.sample_data(50), sys.argv[1]
+termlens.explorer(df, project=path)
+while sys.stdin.readline():
+    if not (victim := os.fork()):
+        ex = termlens.explorer(df, project=path)
+        print("pid", os.getpid(), flush=True)
+        for count in itertools.count(ex.workspace.state.terms.min_count + 1):
+            ex.workspace.set("Edit", terms=replace(ex.workspace.state.terms, min_count=count))
+            os.write(1, b"%d\\n" % count)
+    os.waitpid(victim, 0)
+    print("dead", flush=True)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_hundred_kills_while_saving_never_leave_an_unreadable_project(path):
+    random_, pipe = random.Random(0), subprocess.PIPE
+    command = [sys.executable, "-W", "ignore", "-c", KEEP_EDITING, path]
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as parent:
+        for _ in range(100):
+            print(file=parent.stdin, flush=True)
+            victim = int(parent.stdout.readline().removeprefix("pid"))
+            returned = [parent.stdout.readline()]
+            time.sleep(random_.uniform(0, 0.02))
+            os.kill(victim, signal.SIGKILL)
+            returned += iter(parent.stdout.readline, "dead\n")
+            last = int(returned[-1])
+            assert read_project(path).settings["terms"].min_count in (last, last + 1)
+    assert list(path.parent.glob(".*.tmp")), "no kill fell inside a write"
+    assert not list(path.parent.glob("*recovery*"))
