@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from termlens.compare.dates import read_dates
 from termlens.compare.estimates import divide, presence
 from termlens.compare.grouping import groups_of
 from termlens.core.arrays import Floats, Ints
 from termlens.topics.settings import Items
-from termlens.workspace.basics import numbers
+from termlens.workspace.basics import numbers, weights
+from termlens.workspace.compare.columns import column_dates
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.topics.results import clusters, fitted, term_clusters, topics
 from termlens.workspace.topics.summaries import sentiment_scores
@@ -57,13 +57,17 @@ def colouring(now: Snapshot, of: Items, by: str) -> Levels | Scale:
         of_rows: Levels | Scale = Scale(sentiment_scores(now), OWN[by], signed=True)
     else:
         of_rows = _of_column(now, by.removeprefix(COLUMN))
-    return of_rows if of == "documents" else _of_terms(of_rows, presence(found.counts.matrix).T)
+    if of == "documents":
+        return of_rows
+    given = weights(now)
+    each = np.ones(len(found.scores)) if given is None else given
+    return _of_terms(of_rows, presence(found.counts.matrix).T, each)
 
 
 def _of_column(now: Snapshot, name: str) -> Levels | Scale:
     column, kind = now.state.table.column(name), now.state.table.kinds[name]
     if kind == "date":
-        dates = pd.DatetimeIndex(read_dates(column, name=name).values)
+        dates = pd.DatetimeIndex(column_dates(now, name).values)
         return Scale(np.asarray(dates.year + (dates.day_of_year - 1) / 366, float), name)
     if kind == "number" and column.nunique() > 2:
         values = numbers(now, name)
@@ -77,18 +81,22 @@ def _of_column(now: Snapshot, name: str) -> Levels | Scale:
     return Levels(codes[groups.codes], [str(name) for name in groups.labels[largest]], rest)
 
 
-def _of_terms(of_rows: Levels | Scale, having: sparse.csc_array) -> Levels | Scale:
-    """A term takes the mean of its documents, or the level that they most exceed their share of."""
+def _of_terms(of_rows: Levels | Scale, having: sparse.csc_array, each: Floats) -> Levels | Scale:
+    """A term takes the mean of its documents, or the level that they most exceed their share of.
+
+    ``each`` is the weight of each document.
+    """
     if isinstance(of_rows, Scale):
-        known = np.isfinite(of_rows.values)
-        means = divide(having @ np.where(known, of_rows.values, 0), having @ known.astype(float))
+        known = each * np.isfinite(of_rows.values)
+        values = known * np.nan_to_num(of_rows.values)
+        means = divide(having @ values, having @ known)
         if of_rows.signed and known.any():  # else every term of a complaint looks alike
-            return Scale(
-                means - of_rows.values[known].mean(), f"{of_rows.name} less its mean", True
-            )
+            return Scale(means - values.sum() / known.sum(), f"{of_rows.name} less its mean", True)
         return Scale(means, of_rows.name)
     levels = len(of_rows.names) + 1
-    seen = np.column_stack([having @ (of_rows.codes == code - 1) for code in range(levels)])
+    seen = np.column_stack(
+        [having @ (each * (of_rows.codes == code - 1)) for code in range(levels)]
+    )
     expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / max(seen.sum(), 1)
     excess = np.where(expected > 0, divide(seen - expected, np.sqrt(expected)), -np.inf)
     return Levels(excess.argmax(axis=1) - 1, of_rows.names, of_rows.rest)
