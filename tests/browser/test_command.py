@@ -69,6 +69,11 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     expect(page.locator(".tl-count")).to_contain_text("1,700 of 1,700")
     assert all(each.startswith((home, "blob:", "data:")) for each in page.requested)
 
+    closed = psutil.Process(process.pid).children()
+    page.reload()
+    expect(page.locator(".tl-count")).to_contain_text(" of ")
+    assert closed and not psutil.wait_procs(closed, 60)[1]
+
     kernels = psutil.Process(process.pid).children()
     process.send_signal(signal.SIGINT)
     assert process.wait(60) == 0

@@ -46,10 +46,11 @@ def show() -> None:
 
     job = msgspec.json.decode(os.environ[OWN_APP], type=Job)
     options: dict[str, Any] = {"project": job.project, "language": job.language or "en"}
+    options |= job.roles
     try:
         with warnings.catch_warnings():  # the explorer shows these itself
             for category in (TableWarning, ProjectWarning):
                 warnings.simplefilter("ignore", category)
-            display(explorer(job.table(), job.text, **options | job.roles))  # type: ignore[no-untyped-call]
+            display(explorer(job.table(), job.text, **options))  # type: ignore[no-untyped-call]
     except (ValueError, OSError) as error:  # a file has changed since the command checked it
         display(Pretty(str(error)))  # type: ignore[no-untyped-call]

@@ -14,6 +14,7 @@ from pathlib import Path
 from jupyter_client.kernelspec import KernelSpecManager
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
+from tornado.web import RequestHandler
 from traitlets.config import Config
 from voila.app import Voila
 
@@ -21,6 +22,8 @@ HERE = Path(__file__).parent
 LOOPBACK = "127.0.0.1"
 # The browser keeps drafts by address, so the same port is used whenever it is free.
 USUAL_PORTS = range(8866, 8916)
+ABANDONED_SECONDS = 12 * 3600  # a browser that was killed never says that its page has closed
+PING_SECONDS = 30
 STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)]
 
 
@@ -65,6 +68,11 @@ class _Server(Voila):  # type: ignore[misc]
         threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
 
+def _set_xsrf_cookie(request: RequestHandler, **_: object) -> None:
+    """Without it a closing page is not allowed to stop its kernel."""
+    request.xsrf_token  # noqa: B018
+
+
 def claim_port(port: int | None) -> list[socket.socket]:
     """Listen on ``port``, or else on the first of the usual ones that is free."""
     if port is None:
@@ -86,11 +94,14 @@ def serve(sockets: list[socket.socket], browser: bool) -> None:
             "kernel_spec_manager_class": _ThisPython,
             "allow_template_override": "NO",
             "file_allowlist": [],
+            "prelaunch_hook": _set_xsrf_cookie,
             "extension_allowlist": ["anywidget", "@jupyter-widgets/jupyterlab-manager"]
             + [f"@voila-dashboards/widgets-manager{version}" for version in (7, 8)],
         },
-        # A browser that was killed never says that its page has closed.
-        "MappingKernelManager": {"cull_idle_timeout": 12 * 3600},
+        "MappingKernelManager": {
+            "cull_idle_timeout": ABANDONED_SECONDS,
+            "transport_encryption": "auto",  # or other users of this machine could listen in
+        },
     }
     server = _Server(
         config=Config(settings),
@@ -100,7 +111,7 @@ def serve(sockets: list[socket.socket], browser: bool) -> None:
         token=secrets.token_hex(24),
         open_browser=browser,
         log_level=logging.ERROR,
-        tornado_settings={"allow_remote_access": False},
+        tornado_settings={"allow_remote_access": False, "websocket_ping_timeout": PING_SECONDS},
     )
     server.sockets = sockets
     server.initialize([])

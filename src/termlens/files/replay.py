@@ -53,10 +53,11 @@ class Replay:
         clusters = state.topics.kept_clusters
         if themes and not clusters:  # or each piece would get clusters of its own
             clusters = KeptClusters(np.zeros((1, len(themes.model))), (NO_CLUSTERS,), ((),))
+        unused: dict[str, Any] = dict.fromkeys(set(ROLES) - {"text", "id"})
         return Replay(
             replace(
                 state,
-                **dict.fromkeys(set(ROLES) - {"text", "id"}),
+                **unused,
                 table=Table(pd.DataFrame(), tuple(read)),
                 questions=(),
                 lexicon=Lexicon() if results.withheld() else state.lexicon,

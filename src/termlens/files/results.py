@@ -61,7 +61,7 @@ class Results:
         """Topics that have only been looked at count as in use."""
         cache = Cache() if cache is None else cache
         state = replace(state, term=None, feature=None, filters=(), lens=None)
-        if fitted_topics.peek(Snapshot(state, cache)) is not None:
+        if fitted_topics.was_asked(cache):
             state = replace(state, topics=replace(state.topics, saved=True))
         return Results(state, cache)
 

@@ -46,15 +46,13 @@ PREDICTORS = {
     "codes": 'codes.add_prefix("Code: ")',
     "sentiment": "phrase_counts",
     "topics": "(topics.documents / topics.documents.std(ddof=0)).set_axis(topic_names, axis=1)",
-    "clusters": 'pd.get_dummies(clusters.labels).add_prefix("Cluster ")',
+    "clusters": 'pd.get_dummies(clusters.labels)[clusters.names].add_prefix("Cluster ")',
 }
 PHRASE_COUNTS = """phrases = sentiment.contributions
 sides = {"Positive phrases": phrases["points"] > 0, "Negative phrases": phrases["points"] < 0}
 phrase_counts = pd.DataFrame(sides).groupby(phrases["document"]).sum()
 phrase_counts = phrase_counts.reindex(range(len(df)), fill_value=0).set_axis(df.index)"""
-TOPIC_NAMES = (
-    'topic_names = [f"Topic {n + 1}: {topics.model.label(n)}" for n in range(len(topics))]'
-)
+TOPIC_NAMES = 'topic_names = [f"Topic {name}" for name in names]'
 
 
 def script(results: Results, project: str | None = None) -> str:
@@ -204,13 +202,15 @@ class _Script:
             options = _changed(settings.options, TopicOptions())
             options |= {"vectorizer": "vectorizer", "balance": repr(settings.options.balance)}
             yield _call("topics = termlens.find_topics", "texts", **options)
+        if settings.names:
+            yield _assigned(
+                "names", [f"{n}: {name}" for n, name in enumerate(self.results.topics.names, 1)]
+            )
+        else:
+            yield 'names = [f"{number}: {name}" for number, name in enumerate(topics.names, 1)]'
         if not topic_outputs.in_use(self.now):
             return
         yield "result[list(topics.documents)] = topics.documents.to_numpy()"
-        if settings.names:
-            yield _assigned("names", list(self.columns["topic"].cat.categories))
-        else:
-            yield 'names = [f"{number}: {name}" for number, name in enumerate(topics.names, 1)]'
         yield 'result["topic"] = pd.Categorical.from_codes(topics.members, names)'
         if self.stored["topics"]:
             yield 'result["cluster"] = stored.to_frame()["cluster"].array'

@@ -31,10 +31,10 @@ from termlens.workspace.topics import outputs as topic_outputs
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-ROWS, NAMED, QUOTED, LONGEST_CELL = 15, 5, 3, 90
+ROWS, NAMED, QUOTED, LONGEST_CELL = 15, 5, 3, 140
 CONFIDENT = 10  # scored documents that a feature needs before it is called best or worst
 
-SCORE, COUNT, SHARE, NUMBER, TEXT = "{:+.0f}", "{:,.0f}", "{:.1%}", "{:.3g}", "{}"
+COUNT, SHARE, NUMBER, TEXT = "{:,.0f}", "{:.1%}", "{:.3g}", "{}"
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,12 @@ def _cell(value: Any, style: str) -> str:
 
 def _name(value: object) -> str:
     return f"“{_cell(value, TEXT)}”"
+
+
+def _overlap(floor_of_higher: float, ceiling_of_lower: float) -> str:
+    if floor_of_higher > ceiling_of_lower:
+        return "Their 95% intervals do not overlap."
+    return "Their 95% intervals overlap, so the difference may be chance."
 
 
 def _quotes(texts: Corpus, first: Ints, last: Ints, reasons: list[str]) -> list[Quote]:
@@ -111,9 +117,8 @@ def sentiment(results: Results) -> Section:
         rows = np.flatnonzero(strength > 0)
         rows = rows[np.argsort(strength[rows], kind="stable")]
         # From the middle of the range upwards: the very strongest are seldom typical.
-        for row in np.unique(
-            rows[(len(rows) * np.linspace(0.5, 0.9, QUOTED)).astype(int)[: len(rows)]]
-        ):
+        places = np.unique((len(rows) * np.linspace(0.5, 0.9, QUOTED)).astype(int))
+        for row in rows[places[: len(rows)]]:
             phrases = scores.phrases_in(np.array([row]))
             best = phrases.iloc[[int(np.argmax(sign * phrases["score"]))]]
             reason = f"Document score {scores.scores[row]:+.0f}"
@@ -216,12 +221,13 @@ def groups(results: Results) -> Section | None:
     findings = []
     if len(solid := top[~top["small_base"]]) > 1:
         best, worst = solid.iloc[0], solid.iloc[-1]
-        apart = bool(best["low"] > worst["high"])
         findings.append(
             f"By {_name(by)}, sentiment is highest for {_name(best['group'])} "
             f"({best['estimate']:+.1f}) and lowest for {_name(worst['group'])} "
-            f"({worst['estimate']:+.1f}). Their 95% intervals {'do not ' * apart}overlap."
+            f"({worst['estimate']:+.1f}). {_overlap(best['low'], worst['high'])}"
         )
+    if top["small_base"].any():
+        findings.append("Groups marked * have too few documents to be ranked.")
     if len(table) > ROWS:
         findings.append(f"The {ROWS} largest of {len(table):,} groups are shown.")
     marked = by_group.marked_terms(results.now, by).table().query("marked and log_ratio > 0")
@@ -242,11 +248,11 @@ def over_time(results: Results) -> Section | None:
     trend = selected_trend(results.now, date, Tracked("sentiment"))
     findings = [f"Mean sentiment for each {trend.period}, under a smooth line with its 95% band."]
     if len(known := trend.table.dropna(subset="smooth")) > 1:
-        low, high = (known.loc[at] for at in (known["smooth"].idxmin(), known["smooth"].idxmax()))
+        low, high = (known.iloc[at] for at in (known["smooth"].argmin(), known["smooth"].argmax()))
         findings.append(
             f"The line is lowest in the {trend.period} starting {low['period']:%Y-%m-%d} "
             f"({low['smooth']:+.1f}) and highest in that starting {high['period']:%Y-%m-%d} "
-            f"({high['smooth']:+.1f})."
+            f"({high['smooth']:+.1f}). {_overlap(high['smooth_low'], low['smooth_high'])}"
         )
     chart = plot_trend(trend, title="Mean sentiment", shade=results.state.compare.shaded)
     return Section([*findings, *trend.notes], chart)
