@@ -83,6 +83,8 @@ def test_any_history_equals_a_direct_build(history):
                 done, undone = [*done, step], []
 
         direct = termlens.explorer(DF)
+        if "fit" in history:
+            assert len(direct.topics.names)
         for edit in settled + done:
             make(direct, edit)
         for each in (ex, termlens.explorer(DF, project=path)):

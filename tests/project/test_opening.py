@@ -23,6 +23,16 @@ def test_the_same_data_gives_the_same_results_and_leaves_the_file_alone(full, sa
     assert saved.read_bytes() == full[1]
 
 
+def test_topics_that_were_only_looked_at_are_saved_and_exported_again(df, path):
+    ex = termlens.explorer(df)
+    assert len(ex.topics.names)
+    ask(ex.panels.terms, "add_stop_words", terms=["app"])
+    ex.save(path)
+    assert "topic_1" in ex.to_frame()
+    pd.testing.assert_frame_equal(termlens.explorer(df, project=path).to_frame(), ex.to_frame())
+    pd.testing.assert_frame_equal(termlens.load_results(path, df).to_frame(), ex.to_frame())
+
+
 def test_on_the_same_data_models_go_on_following_edits(saved, df):
     ex = termlens.explorer(df.copy(), project=saved)
     assert "app" in set(ex.drivers.terms["term"])

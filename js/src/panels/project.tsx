@@ -47,11 +47,12 @@ export function Keeping() {
 
 function Banners({ panel, content }: Props) {
   const { editable, send } = panel;
-  const copied = useDrafting(send, editable && !content.file ? content.revision : 0);
+  const wanted = editable && !content.file ? content.revision : 0;
+  const copied = useDrafting(send, wanted);
   const { offers, answer, restore } = useRestorable(panel, content.columns);
   const [newest] = offers;
   return (
-    <div class="tl-banners" data-copied={copied === content.revision}>
+    <div class="tl-banners" data-copied={copied === wanted}>
       {newest && (
         <Banner
           message={`This browser has a draft of earlier work (${describe(newest)}).${

@@ -137,6 +137,13 @@ class Derived(Generic[Arguments, Value]):
         found = self._find(now, now._cache.get(self, _Shelf()), (args, tuple(kwargs.items())))
         return found[0] if found else None
 
+    def was_asked(self, cache: Cache) -> bool:
+        """Whether it has been called, for any state."""
+        return self in cache
+
+    def count_as_asked(self, cache: Cache) -> None:
+        cache.setdefault(self, _Shelf())
+
     def _find(self, now: Snapshot, shelf: _Shelf, key: Hashable) -> tuple[Value] | None:
         for entry in shelf.entries:
             if same(entry[0], key) and entry[1].hold_in(now._state):

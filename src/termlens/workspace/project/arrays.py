@@ -102,7 +102,7 @@ def to_frame(saved: Frame) -> pd.DataFrame:
     frame.columns = pd.Index([column.name for column in saved.columns], name=saved.columns_name)
     if saved.index is not None:
         labels = _to_column(saved.index)
-        frame.index = pd.Index(labels, labels.dtype, name=saved.index.name)
+        frame.index = pd.Index(labels, dtype=labels.dtype, name=saved.index.name)
     return frame
 
 

@@ -1,7 +1,7 @@
 """What a project file holds, and reading one. Reading builds plain data and runs no code."""
 
 import codecs
-from dataclasses import MISSING, dataclass, field, fields, make_dataclass
+from dataclasses import MISSING, Field, dataclass, field, fields, make_dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -106,20 +106,14 @@ class _Head:
     arguments: Arguments
 
 
-_File = make_dataclass(
-    "_File",
-    [
-        (each.name, each.type)
-        if each.name in _REQUIRED
-        else (each.name, each.type, field(default=each.default))
-        if each.default is not MISSING
-        else (each.name, each.type, field(default_factory=each.default_factory))  # type: ignore[arg-type]
-        for each in _SETTINGS
-    ],
-    bases=(_Head,),
-    frozen=True,
-    kw_only=True,
-)
+def _section(setting: Field[Any]) -> tuple[str, Any, Any]:
+    default, factory = setting.default, setting.default_factory
+    if setting.name in _REQUIRED:
+        default = factory = MISSING
+    return setting.name, setting.type, field(default=default, default_factory=factory)  # type: ignore[call-overload]
+
+
+_File = make_dataclass("_File", map(_section, _SETTINGS), bases=(_Head,), frozen=True, kw_only=True)
 
 
 def read_project(path: str | PathLike[str]) -> Project:

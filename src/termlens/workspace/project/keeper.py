@@ -55,7 +55,7 @@ class Keeper:
                 "scoring text have changed, some figures may differ."
             )
         elif may_refit and origin.live_models and origin.table == table_digest(state.table):
-            state, self._fits = thawed(state, origin.live_models)
+            state, self._fits = thawed(state, origin.live_models, self.workspace.cache)
         return state
 
     def keep_in(self, store: Store, save_now: bool) -> None:

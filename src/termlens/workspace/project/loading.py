@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from os import PathLike
+from typing import Any
 
 from termlens.workspace.project.contents import Project, read_project
 from termlens.workspace.project.lexicons import outdated_note
@@ -42,7 +43,9 @@ def onto(project: Project, table: Table) -> State:
             f"The project's text is in the column {project.text!r:.80}, which this table lacks. "
             f"Rename a column to match, or name one with text=. The columns are {listed}."
         )
-    roles = {role: name for role, name in project.roles.items() if name not in absent}
+    roles: dict[str, Any] = {
+        role: name for role, name in project.roles.items() if name not in absent
+    }
     return State(
         table,
         project.text,

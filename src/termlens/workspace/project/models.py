@@ -14,6 +14,7 @@ from termlens.workspace.results import Cache, Snapshot, same
 from termlens.workspace.state import State
 from termlens.workspace.table import Table
 from termlens.workspace.topics import outputs as topics
+from termlens.workspace.topics.results import fitted as fitted_topics
 
 # By their fields in the state. A coder is always kept, so it needs nothing here.
 AREAS = {"drivers": drivers, "topics": topics}
@@ -61,7 +62,7 @@ def with_models(state: State, cache: Cache, last: Fits, fit: bool = False) -> tu
         if own is not None and own.question != state.text and own.question in state.questions:
             continue  # merely looking at another question must not displace it
         earlier = last[area] if area in last and last[area].suits(area, state) else None
-        if fit and (earlier or outputs.in_use(now)):
+        if fit and (outputs.in_use(now) or (area == "topics" and fitted_topics.was_asked(cache))):
             fit_area(area, state, cache)
         held = outputs.keep_if_fitted(state, now)
         found = Fit.of(area, held)
@@ -88,13 +89,15 @@ def for_page(state: State) -> State:
     return _with_fields(state, "drivers", {"kept": None})
 
 
-def thawed(state: State, areas: tuple[str, ...]) -> tuple[State, Fits]:
+def thawed(state: State, areas: tuple[str, ...], cache: Cache) -> tuple[State, Fits]:
     """The state with some areas' kept models live again, and those models."""
     fits = {
         area: Fit.of(area, state)
         for area in AREAS
         if area in areas and getattr(state, area).kept is not None
     }
+    if "topics" in fits:  # exports go on including them
+        fitted_topics.count_as_asked(cache)
     for area, fit in fits.items():
         state = _with_fields(state, area, dict.fromkeys(fit.fields))
     return state, fits

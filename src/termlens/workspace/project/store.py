@@ -100,7 +100,9 @@ class Store:
 
     def lost_note(self) -> str | None:
         """What to tell someone whose edits no longer reach the project file."""
-        return self.recovery and (
+        if self.recovery is None:
+            return None
+        return (
             f"Another explorer or program has taken over {self.path.name}, so the edits made "
             f"here are being saved in {self.recovery.name} instead."
         )
