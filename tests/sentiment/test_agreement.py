@@ -42,3 +42,13 @@ def test_a_fine_scale_is_banded():
 def test_what_is_no_rating_is_refused(rating):
     with pytest.raises(ValueError, match=r"rating .* Choose"):
         rating_agreement(SCORES, rating)
+
+
+def test_weights_count_like_repeated_rows():
+    weights = [3, 1, 2, 1, 1, 0, 1]
+    weighted = rating_agreement(SCORES, STARS, weights)
+    repeated = rating_agreement(SCORES.repeat(weights), pd.Series(STARS).repeat(weights).tolist())
+    assert weighted.pearson == pytest.approx(repeated.pearson)
+    assert weighted.levels["mean"].dropna().tolist() == pytest.approx(
+        repeated.levels["mean"].tolist()
+    )

@@ -52,8 +52,9 @@ def test_weights_reach_the_mean(ex, df):
     ex.weight = "w"
     scores = ex.sentiment.scores
     scored = ~np.isnan(scores)
-    mean = shown(ex.panels.sentiment)["summary"]["groups"]["rows"][0]["mean"]
-    assert mean == pytest.approx(np.average(scores[scored], weights=df["w"][scored]))
+    row = shown(ex.panels.sentiment)["summary"]["groups"]["rows"][0]
+    assert row["weighted"] == pytest.approx(df["w"][scored].sum() / df["w"].mean())
+    assert row["mean"] == pytest.approx(np.average(scores[scored], weights=df["w"][scored]))
 
 
 def test_the_document_table_shows_its_arithmetic():

@@ -68,7 +68,11 @@ export function Sentiment(props: Props) {
           onChange={(view) => panel.setOptions({ view })}
         />
         {feature && !agreement && <strong>About “{feature}” only</strong>}
-        {summary && content.weighted && <span class="tl-muted">Shares and means are weighted</span>}
+        {!documents && content.weighted && (
+          <span class="tl-muted">
+            {summary ? "Groups are weighted; the histogram and terms are not" : "Weighted"}
+          </span>
+        )}
         <span class="tl-spacer" />
         <Scoring {...props} />
       </Bar>

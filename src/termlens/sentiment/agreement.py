@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Floats, Ints
-from termlens.core.inputs import align
+from termlens.core.inputs import align, check_weights
 
 MOST_LEVELS = 11  # a rating with more values is shown in bands
 LEAST_DOCUMENTS = 3
@@ -67,44 +67,65 @@ def rating_values(rating: "pd.Series[Any]") -> Floats:
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def rating_agreement(scores: Any, rating: object) -> Agreement:
-    """Compare the result of ``score_sentiment``, or a Series of scores, with a rating."""
+def rating_agreement(scores: Any, rating: object, weights: object = None) -> Agreement:
+    """Compare the result of ``score_sentiment``, or a Series of scores, with a rating.
+
+    Survey ``weights`` apply to the correlation and the means; counts are of documents.
+    """
     series = scores if isinstance(scores, pd.Series) else scores.documents["score"]
     given = align(rating, series.index, "rating")
     score, values = series.to_numpy(float, na_value=np.nan), rating_values(given)
+    weight = np.ones(len(score)) if weights is None else check_weights(weights, series.index)
     both = np.flatnonzero(~np.isnan(score) & ~np.isnan(values))
-    x, y = score[both], values[both]
-    if len(both) < LEAST_DOCUMENTS or np.ptp(x) == 0 or np.ptp(y) == 0:
+    x, y, w = score[both], values[both], weight[both]
+    if np.count_nonzero(w) < LEAST_DOCUMENTS or np.ptp(x[w > 0]) == 0 or np.ptp(y[w > 0]) == 0:
         raise ValueError(
             f"rating cannot be compared with the scores: {len(both):,} documents have both, with "
             f"{len(np.unique(y)):,} different ratings and {len(np.unique(x)):,} different scores. "
             "Choose a rating that varies among the scored documents."
         )
-    standard_x, standard_y = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
+    standard_x, standard_y = _standard(x, w), _standard(y, w)
     gaps = np.full(len(score), np.nan)
     gaps[both] = standard_x - standard_y
     return Agreement(
-        float(np.mean(standard_x * standard_y)),
+        float(np.average(standard_x * standard_y, weights=w)),
         len(both),
         int((~np.isnan(values)).sum()) - len(both),
-        _levels(x, y, given.iloc[both]),
+        _levels(x, y, w, given.iloc[both]),
         pd.Series(gaps, index=series.index, name="gap"),
     )
 
 
-def _levels(scores: Floats, values: Floats, given: "pd.Series[Any]") -> pd.DataFrame:
+def _standard(values: Floats, weights: Floats) -> Floats:
+    centred = values - np.average(values, weights=weights)
+    standard: Floats = centred / np.sqrt(np.average(centred**2, weights=weights))
+    return standard
+
+
+def _levels(
+    scores: Floats, values: Floats, weights: Floats, given: "pd.Series[Any]"
+) -> pd.DataFrame:
     bands = values
     if len(pd.unique(values)) > MOST_LEVELS:
         cuts = np.quantile(values, np.linspace(0, 1, MOST_LEVELS)[1:-1])
         bands = np.searchsorted(cuts, values).astype(float)
-    table = pd.DataFrame({"value": values, "score": scores, "row": np.arange(len(values))})
+    table = pd.DataFrame(
+        {
+            "value": values,
+            "score": scores * weights,
+            "weight": weights,
+            "row": np.arange(len(values)),
+        }
+    )
     levels = table.groupby(bands).agg(
         low=("value", "min"),
         high=("value", "max"),
         documents=("score", "size"),
-        mean=("score", "mean"),
+        mean=("score", "sum"),
+        weight=("weight", "sum"),
         row=("row", "first"),
     )
+    levels["mean"] /= levels.pop("weight")
     names = [
         f"{low:g} to {high:g}" if low < high else label if isinstance(label, str) else f"{low:g}"
         for low, high, label in zip(

@@ -165,8 +165,12 @@ def _summary(now: Snapshot, table: Tables) -> Content:
     groups = scores.summary_in(rows, weights(now)).reset_index()
     groups = groups[(groups["group"] != "balanced") | (groups["documents"] > 0)]
     groups.insert(0, "name", groups["group"].map(filters.GROUPS))
+    columns = list(GROUP_COLUMNS)
+    if (weight := weights(now)) is not None:
+        groups["weighted"] = groups["share"].fillna(0) * weight[rows].sum()
+        columns.insert(2, Column("weighted", "Weighted", "count", "The count under the weights"))
     return {
-        "groups": table("sentiment summary", groups, GROUP_COLUMNS),
+        "groups": table("sentiment summary", groups, columns),
         "group": picked.group if isinstance(picked, filters.InGroup) else None,
         "histogram": score_histogram(scores.scores[rows], selected(now)[rows] if picked else None),
         **scored_terms(now, table, TERM_COLUMNS, size=12),

@@ -90,7 +90,7 @@ function Comparison({ chart, levels, bars, level, queues }: Result) {
           ))}
           <p class="tl-muted">
             The furthest apart come first. Click a misread word to correct it, and the queue and the
-            correlation follow. Scores here are overall, and documents count alike.
+            correlation follow. Scores here are overall, whatever feature is chosen.
           </p>
         </div>
       </div>

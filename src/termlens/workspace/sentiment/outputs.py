@@ -58,8 +58,10 @@ def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
 
 
 def category_totals(now: Snapshot, rows: Bools) -> pd.DataFrame:
-    """A row for each category, counted in some documents; ``share`` is of their words."""
+    """A row for each category, counted in some documents; ``share`` is of their words, weighted."""
     counts = category_counts(now).to_numpy(int)[rows]
+    sizes, weight = np.diff(corpus(now).offsets)[rows], weights(now)
+    weight = np.ones(len(sizes)) if weight is None else weight[rows]
     lists = now.state.categories.lists
     return pd.DataFrame(
         {
@@ -67,6 +69,6 @@ def category_totals(now: Snapshot, rows: Bools) -> pd.DataFrame:
             "entries": np.array([len(entries) for entries in lists.values()], int),
             "documents": np.count_nonzero(counts, axis=0),
             "count": counts.sum(axis=0),
-            "share": counts.sum(axis=0) / max(np.diff(corpus(now).offsets)[rows].sum(), 1),
+            "share": weight @ counts / (weight @ sizes or 1),
         }
     )

@@ -12,7 +12,7 @@ from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores, score_sentiment
 from termlens.text.detection import detect_language
 from termlens.text.languages import LANGUAGES
-from termlens.workspace.basics import corpus, has_text, rows_with
+from termlens.workspace.basics import corpus, has_text, rows_with, weights
 from termlens.workspace.filters import Filter, Highlights
 from termlens.workspace.results import Snapshot, derived
 
@@ -67,7 +67,7 @@ def agreement_in(now: Snapshot, rows: Bools) -> Agreement:
     if (name := now.state.rating) is None:
         raise ValueError("No rating is chosen. Choose its column under Sentiment, Agreement.")
     rating = now.state.table.column(name).reset_index(drop=True).where(rows)
-    return rating_agreement(pd.Series(overall(now).scores), rating)
+    return rating_agreement(pd.Series(overall(now).scores), rating, weights(now))
 
 
 @derived
