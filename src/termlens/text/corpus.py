@@ -170,6 +170,8 @@ def _read_texts(texts: Any) -> tuple[pa.Array, "pd.Index[Any]"]:
 
 def as_strings(cells: "pd.Series[Any]") -> pa.Array:
     """Any column as a large_string array, with "" where a cell is missing."""
+    if cells.dtype.kind == "f":  # of floats that are all missing, Arrow makes chunks of two types
+        cells = cells.astype(object)
     try:
         strings = pa.array(cells, pa.large_string(), from_pandas=True)
     except (pa.ArrowException, UnicodeError, TypeError):
