@@ -21,22 +21,29 @@ RECESSIONS = [
 
 def run() -> None:
     heading("Beige Book, finance lexicon")
-    reports = load("beige_book")
-    reports["score"] = score_sentiment(reports.text, Lexicon.builtin("finance")).scores
+    reports = scored_reports(load("beige_book"))
+    for job, peak_counts in (("the month after the peak", False), ("the peak month", True)):
+        print(
+            f"AUC, recessions from {job}: {recession_auc(reports, peak_counts):.3f}  (target 0.96)"
+        )
+    west = yearly_means(reports, "San Francisco")
+    print(f"San Francisco: {west[2000]:+.1f} in 2000, {west[2001]:+.1f} in 2001")
+
+
+def scored_reports(reports):
+    return reports.assign(score=score_sentiment(reports.text, Lexicon.builtin("finance")).scores)
+
+
+def recession_auc(reports, peak_counts):
     means = reports.groupby("date").score.mean()
     months = means.index.strftime("%Y-%m")
-    for job, peak_counts in (
-        ("from the month after the peak", False),
-        ("from the peak month", True),
-    ):
-        recession = np.any(
-            [
-                ((months > peak) | (peak_counts & (months == peak))) & (months <= trough)
-                for peak, trough in RECESSIONS
-            ],
-            axis=0,
-        )
-        print(f"AUC, recessions {job}: {roc_auc_score(recession, -means):.3f}  (target 0.96)")
-    west = reports[reports.district == "San Francisco"]
-    years = west.groupby(west.date.dt.year).score.mean()
-    print(f"San Francisco: {years[2000]:+.1f} in 2000, {years[2001]:+.1f} in 2001")
+    within = [
+        (months >= peak if peak_counts else months > peak) & (months <= trough)
+        for peak, trough in RECESSIONS
+    ]
+    return roc_auc_score(np.any(within, axis=0), -means)
+
+
+def yearly_means(reports, district):
+    rows = reports[reports.district == district]
+    return rows.groupby(rows.date.dt.year).score.mean()

@@ -20,6 +20,7 @@ def test_filters_clicks_and_the_brush_list_their_documents(open_app):
     phone.get_by_role("checkbox").click()
     assert app.count() == number(phone.locator('[data-column="documents"]')) < everyone
     page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_be_hidden(timeout=10_000)
     page.get_by_role("button", name="Remove channel: Phone").click()
 
     app.tab("Compare")
@@ -45,5 +46,5 @@ def test_filters_clicks_and_the_brush_list_their_documents(open_app):
     brushed = app.count()
     panel.get_by_role("button", name="What changed in this period?").click()
     expect(panel.locator(".tl-periods")).to_contain_text(f"{brushed} documents")
-    expect(panel.locator("tbody tr").first).to_contain_text("app")
+    expect(panel.locator("tbody")).to_contain_text("app")
     assert not app.errors

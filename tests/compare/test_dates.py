@@ -111,6 +111,7 @@ def test_columns_of_every_kind(column):
 
 def test_empty_columns_have_no_dates():
     assert parse_dates([]).empty and parse_dates([None, ""]).isna().all()
+    assert parse_dates([np.nan]).isna().all()
 
 
 def test_what_is_no_date_is_refused():

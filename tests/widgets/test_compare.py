@@ -167,6 +167,29 @@ def test_an_empty_selection_and_a_bare_table_get_a_message(ex, options):
     assert "problem" in bare or bare["shown"]["overall"]["documents"] == 1
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [np.nan] * 30,
+        [np.inf, 1.5] * 15,
+        np.arange(30) + 10**17,
+        [[1], [2]] * 15,
+        [1, "a", None] * 10,
+        pd.cut(range(30), 3),
+    ],
+)
+def test_any_column_can_form_groups(cells):
+    table = pd.DataFrame(
+        {"text": ["good tea", "bad tea", "tea"] * 10, "odd": cells}, index=[5] * 30
+    )
+    content = shown(explorer(table, "text", by="odd").panels.compare, view="sentiment")
+    if "problem" in content:
+        assert "is blank" in content["problem"]
+    else:
+        groups = [row["group"] for row in content["shown"]["table"]["rows"]]
+        assert len(set(groups)) == len(groups) > 1
+
+
 def test_users_text_stays_text_in_charts(df):
     ex = start(df.assign(region=df.region + "<b>%{x}"))
     ex.panels.compare.shade([("2024", "2024-06", "<i>sale")])

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MOST_POINTS = 400
 NAMED_POINTS = 24
+_ALWAYS_NAMED = 8  # so that the nearest misses can be read when little is marked
 ROW_HEIGHT = 20
 SMALL_MARK = " *"
 CELL_INK = "#111"  # reads on every colour of the scale, in either theme
@@ -33,7 +34,7 @@ def marked_terms_chart(terms: pd.DataFrame) -> "Figure":
     )
     here, elsewhere, ratio = points[["share", "share_elsewhere", "log_ratio"]].to_numpy().T
     clear, words = points["q_value"].to_numpy() < SIGNIFICANCE, points["term"].tolist()
-    size = np.maximum(here, elsewhere)
+    size, named = np.maximum(here, elsewhere), clear | (np.arange(len(words)) < _ALWAYS_NAMED)
     details = [
         f"<b>{label(word, 40)}</b>: {a:.1%} here, {b:.1%} elsewhere"
         for word, a, b in zip(words, here.tolist(), elsewhere.tolist(), strict=True)
@@ -41,7 +42,7 @@ def marked_terms_chart(terms: pd.DataFrame) -> "Figure":
     each = {
         "x": size.round(7),
         "y": ratio.round(2),
-        "text": np.array(_roomy_names(words, np.log(size), ratio, clear), object),
+        "text": np.array(_roomy_names(words, np.log(size), ratio, named), object),
         "customdata": np.array(words, object),
         "hovertext": np.array(details, object),
     }
@@ -177,7 +178,7 @@ def items_heat_map(table: pd.DataFrame, items: Sequence[str], groups: Sequence[s
     else:
         shade, limit = cells["estimate"], max(cells["estimate"].abs().quantile(0.95), 1)
         texts = [
-            f"{row.estimate:+.0f}{'*' * row.small_base}" if row.documents else "" for row in rows
+            _whole(row.estimate) + "*" * row.small_base if row.documents else "" for row in rows
         ]
         details = [describe(row, "+.1f") for row in rows]
         small, scale = [False] * len(groups), DIVERGING
@@ -210,6 +211,10 @@ def items_heat_map(table: pd.DataFrame, items: Sequence[str], groups: Sequence[s
     }
     height = (100 if len(groups) > 6 else 50) + ROW_HEIGHT * len(items)
     return figure([trace], height=height, xaxis=across, yaxis=rows_axis(labels(items, 30)))
+
+
+def _whole(score: float) -> str:
+    return f"{score:+.0f}".replace("-", "−") if round(score) else "0"
 
 
 def largest(table: pd.DataFrame, key: str, most: int) -> list[Any]:

@@ -139,7 +139,7 @@ def _adjusted(cells: Sums) -> tuple[Floats, Floats]:
 
 
 def _off_scale(ratings: Floats) -> Floats:
-    return ratings[(ratings < 0) | (ratings > TOP_RATING) | (ratings - np.floor(ratings) > 0)]
+    return ratings[(ratings < 0) | (ratings > TOP_RATING) | (ratings > np.floor(ratings))]
 
 
 def _check_mentions(mentions: object, index: "pd.Index[Any]") -> pd.DataFrame:

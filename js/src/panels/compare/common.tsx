@@ -116,7 +116,8 @@ export function Interval({ estimate, low, high }: Estimate) {
 }
 
 /** A table's cell for a base, starred when it is small. */
-export const baseCell = (size: number, small?: boolean) => `${small && size ? "* " : ""}${count(size)}`;
+export const baseCell = (size: number, small?: boolean) =>
+  `${small && size ? "* " : ""}${count(size)}`;
 
 export const BASE_CELLS = { documents: (row: Base) => baseCell(row.documents, row.small_base) };
 

@@ -13,6 +13,7 @@ import {
   type Options,
   type Period,
   RoleSelect,
+  SMALL_BASES,
   type Span,
   Unshown,
 } from "./common";
@@ -84,6 +85,7 @@ export function OverTime({ content }: Props) {
             cells={BASE_CELLS}
             onPick={(row) => pick(row.period, row.group)}
           />
+          <Hint>{SMALL_BASES} Its point is hollow.</Hint>
         </>
       )}
     </>

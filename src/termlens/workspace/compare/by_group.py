@@ -11,6 +11,7 @@ from termlens.compare.grouping import Groups
 from termlens.compare.groups import contrast_common_terms, terms_table
 from termlens.compare.nps import mention_points, scores_by_group, votes_of
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.workspace.basics import has_text, numbers, term_counts, weights
 from termlens.workspace.compare.columns import column_groups
 from termlens.workspace.compare.items import ItemKind, items
@@ -77,7 +78,7 @@ def sentiment_by_group(now: Snapshot, by: str | None) -> pd.DataFrame:
     groups = selected_groups(now, by)
     table = mean_table(sums(sentiment(now).scores, weights(now), groups.codes, len(groups)))
     table.insert(0, "group", groups.labels)
-    return table.assign(unscored=sizes(now, groups)["documents"] - table["documents"])
+    return on_scale(table).assign(unscored=sizes(now, groups)["documents"] - table["documents"])
 
 
 def item_shares(now: Snapshot, kind: ItemKind, by: str) -> pd.DataFrame:
@@ -101,7 +102,7 @@ def feature_sentiment(now: Snapshot, by: str) -> pd.DataFrame:
     table = mean_table(sums(entries.data, weight, cells, len(groups) * size))
     table.insert(0, "group", groups.labels.repeat(size))
     table.insert(0, "item", found.names * len(groups))
-    return table
+    return on_scale(table)
 
 
 @derived
@@ -116,6 +117,14 @@ def nps_by_group(now: Snapshot, rating: str, by: str | None) -> pd.DataFrame:
 def nps_points(now: Snapshot, rating: str, kind: ItemKind) -> pd.DataFrame:
     found, rows = items(now, kind), counted(now, GROUP_SLOTS)
     return mention_points(only(rows, votes(now, rating)), found.matrix, found.names, weights(now))
+
+
+def on_scale(table: pd.DataFrame) -> pd.DataFrame:
+    """Means of scores, with the intervals of tiny groups cut off at the ends of the scale."""
+    ends = [name for name in table.columns if name.endswith(("low", "high"))]
+    return table.assign(
+        **{name: table[name].to_numpy().clip(-MAX_SCORE, MAX_SCORE) for name in ends}
+    )
 
 
 def only(rows: Bools, values: Floats | Bools) -> Floats:

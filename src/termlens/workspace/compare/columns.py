@@ -40,7 +40,8 @@ def column_groups(now: Snapshot, name: str) -> Groups:
             np.floor(middles * BANDS), return_index=True, return_inverse=True
         )
         ends = np.append(starts[1:], len(values)) - 1
-        labels = [_between(*values.labels[[a, b]]) for a, b in zip(starts, ends, strict=True)]
+        edges = _shortened(values.labels[np.append(starts, ends)].tolist())
+        labels = list(map(_between, edges[: len(starts)], edges[len(starts) :]))
     elif len(values) > MOST_GROUPS:
         kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_GROUPS - 1])
         merged = np.full(len(values), len(kept))
@@ -92,8 +93,13 @@ def _after(first: str | None, others: list[str]) -> list[str]:
 
 
 def _between(low: str, high: str) -> str:
-    low, high = (f"{float(end):.7g}" for end in (low, high))
     return low if low == high else f"{low} to {high}"
+
+
+def _shortened(numbers: list[str]) -> list[str]:
+    """Numbers to a few decimals, unless that would make two of them look alike."""
+    short = [f"{float(number):.3f}".rstrip("0").rstrip(".") for number in numbers]
+    return short if len(set(short)) == len(set(numbers)) else numbers
 
 
 def column_slot(name: str) -> str:
@@ -156,7 +162,8 @@ class InRange(ColumnFilter):
 
     @property
     def label(self) -> str:
-        return f"{self.column}: {_between(str(self.low), str(self.high))}"
+        ends = (f"{end:.15g}" for end in (self.low, self.high))
+        return f"{self.column}: {_between(*ends)}"
 
     def mask(self, now: Snapshot) -> Bools:
         values = numbers(now, self.column)

@@ -12,7 +12,7 @@ from termlens.compare.grouping import Groups
 from termlens.compare.trends import Measure, Period, Trend, calendar_of, trend_table
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.workspace.basics import weights
-from termlens.workspace.compare.by_group import EVERYONE, only, votes
+from termlens.workspace.compare.by_group import EVERYONE, on_scale, only, votes
 from termlens.workspace.compare.columns import column_dates, column_groups
 from termlens.workspace.compare.items import items
 from termlens.workspace.compare.picks import ALL_SLOTS, PERIOD_SLOTS, counted
@@ -88,7 +88,9 @@ def selected_trend(
         )
     values = only(rows, tracked.values(now))
     table, reach = trend_table(values, tracked.measure, calendar, groups, weights(now), reach)
-    if tracked.measure == "share":
+    if tracked.measure == "mean":
+        table = on_scale(table)
+    elif tracked.measure == "share":
         has = (values > 0) & (groups.codes >= 0)
         cells = groups.codes[has] * len(calendar) + calendar.codes[has]
         table["having"] = np.bincount(cells, minlength=len(table))
