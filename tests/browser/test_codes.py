@@ -76,9 +76,10 @@ def test_the_queue_is_coded_by_keyboard_alone_across_pages(open_app):
     keys.type("12" * 9 + "01")
     expect(app.panel("documents")).to_contain_text("21–40")
     expect(app.panel("documents").get_by_placeholder("+ Code").first).to_be_focused()
+    expect(panel).to_contain_text("20 by person")
     keys.type("Other")
     keys.press("Enter")
-    expect(panel).to_contain_text("21 by person")
+    expect(panel.locator("table")).to_contain_text("Other")
     counts = panel.locator('[data-column="answers"]').all_inner_texts()
     assert counts[:3] == ["10", "9", "1"]
 

@@ -10,11 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.coding.codebook import Decision
-from termlens.core.arrays import Ints
+from termlens.core.arrays import Ints, blocks
 from termlens.core.inputs import align
 from termlens.text.corpus import Corpus, Texts, as_corpus, as_strings
 
 DIGEST_BYTES = 8
+HASHED_AT_ONCE = 10_000
 
 
 class AnswerKeys:
@@ -29,16 +30,19 @@ class AnswerKeys:
 
     @cached_property
     def hashes(self) -> pa.Array:
-        texts = pc.dictionary_encode(self.corpus.texts)
-        distinct = pc.utf8_trim_whitespace(texts.dictionary).cast(pa.large_binary()).to_pylist()
-        digests = [blake2b(text, digest_size=DIGEST_BYTES).hexdigest() for text in distinct]
-        return pa.array(digests, pa.large_string()).take(texts.indices)
+        digests: list[str] = []
+        for part in blocks(len(self.corpus), HASHED_AT_ONCE):
+            texts = pc.utf8_trim_whitespace(self.corpus.texts[part]).cast(pa.large_binary())
+            digests += [
+                blake2b(text, digest_size=DIGEST_BYTES).hexdigest() for text in np.asarray(texts)
+            ]
+        return pa.array(digests, pa.large_string())
 
     @cached_property
     def keys(self) -> pa.Array:
         if self.ids is None:
             return self.hashes
-        ids = as_strings(self.ids)
+        ids = as_strings(self.ids.astype("string") if self.ids.dtype.kind in "iu" else self.ids)
         joined = pc.binary_join_element_wise(ids, self.hashes, pa.scalar(":", pa.large_string()))
         return pc.if_else(pc.equal(ids, ""), self.hashes, joined)
 
