@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 NODE_SIZE = 18  # pixels across, for an influence of 100
 LETTER_WIDTH, BOX_PADDING = 7, 12  # pixels, to keep arrowheads clear of the outcome's box
 FLATNESS = 0.65  # the ring's usual height over its width
-LABEL_WIDTH = 22
+LABEL_WIDTH = 20
 FAINT = "rgba(128,128,128,0.3)"
 _SIDES = ["middle right", "top right", "top center", "top left"]
 _SIDES += ["middle left", "bottom left", "bottom center", "bottom right"]
@@ -75,7 +75,7 @@ def network_chart(network: "Network") -> "Figure":
         height=min(240 + 12 * len(table), 440),
         showlegend=False,
         annotations=[*arrows, centre],
-        xaxis=hidden | {"range": [-1.9, 1.9]},
+        xaxis=hidden | {"range": [-2.2, 2.2]},
         yaxis=hidden | {"range": [-1.25, 1.25]},
     )
 

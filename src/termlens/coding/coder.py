@@ -96,13 +96,15 @@ class Coder:
     def threshold(self, accuracy: float) -> float:
         """The lowest confidence at which machine-coded answers reach ``accuracy``; inf if none.
 
-        Both the observed accuracy, with one more mistake added, and the mean confidence must
-        reach it: a lucky run of answers is then not mistaken for skill.
+        The observed accuracy, with one more mistake added, must reach it, and so must the average
+        of that and the mean confidence: a lucky run of answers is then not mistaken for skill.
         """
         check_accuracy(accuracy)
         curve = self.accuracy_curve
         cautious = curve["accuracy"] * curve["answers"] / (curve["answers"] + 1)
-        reached = curve["threshold"][(cautious >= accuracy) & (curve["confidence"] >= accuracy)]
+        reached = curve["threshold"][
+            np.minimum(cautious, (cautious + curve["confidence"]) / 2) >= accuracy
+        ]
         if len(reached) and reached.index[-1] == curve.index[-1]:
             return 0.0
         return float(reached.min()) if len(reached) else np.inf

@@ -85,7 +85,11 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
   const isNew = !!typed && offered[0]?.toLowerCase() !== typed.toLowerCase();
 
   useLayoutEffect(() => {
-    if (active) box.current?.closest("article")?.scrollIntoView({ block: "nearest" });
+    const answer = active && box.current?.closest("article");
+    if (!answer) return;
+    answer.scrollIntoView({ block: "nearest" });
+    // Where both do not fit, the text matters more than the list of keys.
+    answer.querySelector(".tl-passages")?.scrollIntoView({ block: "nearest" });
   }, [active]);
 
   useLayoutEffect(() => {
