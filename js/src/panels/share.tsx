@@ -6,7 +6,6 @@ import { Menu } from "../ui/popover";
 interface Content {
   narrowed: boolean;
   accept: string;
-  limit: number;
 }
 
 export function Share({ panel, content }: PanelProps<Content>) {
@@ -18,7 +17,7 @@ export function Share({ panel, content }: PanelProps<Content>) {
   return (
     <>
       {panel.editable && (
-        <Upload accept={content.accept} limit={content.limit} onFile={open}>
+        <Upload accept={content.accept} onFile={open}>
           Open table…
         </Upload>
       )}

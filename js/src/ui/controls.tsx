@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { count } from "./format";
 
-const MAX_UPLOAD_BYTES = 500_000_000;
+const MAX_UPLOAD_BYTES = 200_000_000; // as in the kernel, which has the last word
 
 interface ButtonProps {
   onClick: () => unknown;
@@ -228,20 +228,18 @@ export function NumberInput(props: NumberProps) {
 interface UploadProps {
   children: ComponentChildren;
   accept?: string;
-  /** In bytes. */
-  limit?: number;
   /** Pass both on to an action with the parameters `name: str, data: bytes`. */
   onFile: (file: { name: string; data: ArrayBuffer }) => unknown;
 }
 
-export function Upload({ children, accept, limit = MAX_UPLOAD_BYTES, onFile }: UploadProps) {
+export function Upload({ children, accept, onFile }: UploadProps) {
   const input = useRef<HTMLInputElement>(null);
   const [refused, refuse] = useState(false);
   const read = async (chooser: HTMLInputElement) => {
     const file = chooser.files?.[0];
     if (!file) return;
-    refuse(file.size > limit);
-    if (file.size <= limit) onFile({ name: file.name, data: await file.arrayBuffer() });
+    refuse(file.size > MAX_UPLOAD_BYTES);
+    if (file.size <= MAX_UPLOAD_BYTES) onFile({ name: file.name, data: await file.arrayBuffer() });
     chooser.value = "";
   };
   return (
@@ -254,7 +252,7 @@ export function Upload({ children, accept, limit = MAX_UPLOAD_BYTES, onFile }: U
         hidden
         onChange={(event) => read(event.currentTarget)}
       />
-      {refused && <span role="alert">The file is over {limit / 1e6} MB.</span>}
+      {refused && <span role="alert">The file is over {MAX_UPLOAD_BYTES / 1e6} MB.</span>}
     </>
   );
 }

@@ -11,9 +11,9 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-Method = TypeVar("Method", bound=Callable[..., Any])
+from termlens.files.suffixes import MAX_UPLOAD_BYTES
 
-MAX_UPLOAD_BYTES = 500_000_000
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 log = logging.getLogger("termlens")
 log.addHandler(logging.NullHandler())

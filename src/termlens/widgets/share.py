@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
 from termlens.core.progress import report
-from termlens.files.suffixes import MAX_UPLOAD_BYTES, SUFFIXES
+from termlens.files.suffixes import SUFFIXES
 from termlens.widgets.messages import Download, action
 from termlens.widgets.panel import Content, NoOptions, Panel
 from termlens.widgets.tables import Tables
@@ -25,7 +25,6 @@ class SharePanel(Panel[NoOptions]):
         return {
             "narrowed": bool(active_filters(now)),
             "accept": ",".join(SUFFIXES),
-            "limit": MAX_UPLOAD_BYTES,
         }
 
     def results(self) -> "Results":
