@@ -23,7 +23,6 @@ LOOPBACK = "127.0.0.1"
 # The browser keeps drafts by address, so the same port is used whenever it is free.
 USUAL_PORTS = range(8866, 8916)
 ABANDONED_SECONDS = 12 * 3600  # a browser that was killed never says that its page has closed
-PING_SECONDS = 30
 STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)]
 
 
@@ -111,8 +110,9 @@ def serve(sockets: list[socket.socket], browser: bool) -> None:
         token=secrets.token_hex(24),
         open_browser=browser,
         log_level=logging.ERROR,
-        tornado_settings={"allow_remote_access": False, "websocket_ping_timeout": PING_SECONDS},
+        tornado_settings={"allow_remote_access": False},
     )
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
     server.sockets = sockets
     server.initialize([])
     server.start()

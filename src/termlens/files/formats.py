@@ -6,11 +6,14 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from types import NoneType
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from termlens.files import layout
 from termlens.files.source import MEGABYTE, Source, check_size, check_width
@@ -32,6 +35,10 @@ def _text(cell: object) -> str:
 
 
 def _text_column(cells: Sequence[object]) -> pa.Array:
+    with suppress(pa.ArrowException, UnicodeError, OverflowError):
+        if set(map(type, cells)) - {NoneType} in ({str}, {int}):
+            array = pa.array(cells).cast(pa.large_string())
+            return pc.if_else(pc.equal(array, ""), None, array)
     texts = [_text(cell) or None for cell in cells]
     try:
         return pa.array(texts, pa.large_string())

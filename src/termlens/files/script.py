@@ -41,12 +41,13 @@ if "df" not in globals():
         sys.exit("Give the name of the table's file, or set df first.")
     df = termlens.read_table(sys.argv[1])'''
 
+# In the order that the explorer gives them to the model, on which its rounding depends.
 PREDICTORS = {
     "categories": 'termlens.count_categories(texts, categories).add_prefix("Category: ")',
     "codes": 'codes.add_prefix("Code: ")',
     "sentiment": "phrase_counts",
-    "topics": "(topics.documents / topics.documents.std(ddof=0)).set_axis(topic_names, axis=1)",
     "clusters": 'pd.get_dummies(clusters.labels)[clusters.names].add_prefix("Cluster ")',
+    "topics": "(topics.documents / topics.documents.std(ddof=0)).set_axis(topic_names, axis=1)",
 }
 PHRASE_COUNTS = """phrases = sentiment.contributions
 sides = {"Positive phrases": phrases["points"] > 0, "Negative phrases": phrases["points"] < 0}
@@ -251,7 +252,7 @@ class _Script:
             if "clusters" in sources:
                 k = self.state.topics.n_clusters
                 yield f'clusters = topics.clusters({k}, method="kmeans")'
-            tables = ",\n ".join(PREDICTORS[source] for source in sources)
+            tables = ",\n ".join(code for name, code in PREDICTORS.items() if name in sources)
             yield _call("predictors = pd.concat", f"[{tables}]", axis="1")
             options["predictors"] = "predictors"
         outcome = _column(inputs.outcome_name(self.now))
