@@ -17,8 +17,6 @@ LETTER_WIDTH, BOX_PADDING = 7, 12  # pixels, to keep arrowheads clear of the out
 FLATNESS = 0.65  # the ring's usual height over its width
 LABEL_WIDTH = 20
 FAINT = "rgba(128,128,128,0.3)"
-_SIDES = ["middle right", "top right", "top center", "top left"]
-_SIDES += ["middle left", "bottom left", "bottom center", "bottom right"]
 
 
 def network_chart(network: "Network") -> "Figure":
@@ -39,7 +37,7 @@ def network_chart(network: "Network") -> "Figure":
             f"{sign} {name}"
             for sign, name in zip(signs, labels(table["code"], LABEL_WIDTH), strict=True)
         ],
-        "textposition": [_SIDES[round(angle / (np.pi / 4)) % 8] for angle in angles],
+        "textposition": list(map(_outside, angles)),
         "hovertext": labels(table["code"]),
         "customdata": table["influence"].tolist(),
         "hovertemplate": "%{hovertext}: influence %{customdata:.0f}<extra></extra>",
@@ -93,6 +91,13 @@ def _angles(network: "Network") -> Floats:
     order = reverse_cuthill_mckee(sparse.csr_matrix(joined)) if rows else np.empty(0, int)
     # An odd number of places keeps any two codes from facing each other through the outcome.
     return np.asarray(np.pi / 2 + 2 * np.pi * np.argsort(order) / (len(rows) | 1))
+
+
+def _outside(angle: float) -> str:
+    """Where a label goes. Near the top and the bottom, neighbours' labels lean apart."""
+    across, up = np.cos(angle), np.sin(angle)
+    vertical = "middle" if abs(up) < 0.5 else "top" if up > 0 else "bottom"
+    return f"{vertical} {'center' if abs(across) < 0.01 else 'right' if across > 0 else 'left'}"
 
 
 def _box_reach(towards: tuple[float, float], name: str) -> float:

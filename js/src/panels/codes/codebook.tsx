@@ -81,8 +81,8 @@ export function Codebook(props: Props) {
               ),
               rule_text: (row) =>
                 row.kind === "code" && panel.editable ? (
-                  <Button look="quiet" label={`Edit ${row.code}`} onClick={() => open(row)}>
-                    ✎ {row.rule_text || "No rule"}
+                  <Button look="quiet" title={`Edit ${row.code}`} onClick={() => open(row)}>
+                    <span class="tl-unseen">Edit {row.code}: </span>✎ {row.rule_text || "No rule"}
                   </Button>
                 ) : (
                   row.rule_text
