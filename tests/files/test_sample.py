@@ -1,7 +1,7 @@
 import pytest
 from pandas.testing import assert_frame_equal
 
-from termlens import sample_data, select_terms
+from termlens import compare_groups, sample_data, select_terms
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +37,15 @@ def test_planted_patterns_show(sample):
     assert held.idxmax() == "Phone"
     terms = select_terms(sample["text"], sample["churned"], target="Yes").terms
     assert ((terms["q_value"] < 0.05) & (terms["effect"] > 0)).sum() >= 3
+
+
+@pytest.mark.parametrize("weight", [None, "weight"])
+def test_three_regions_have_terms_of_their_own(sample, weight):
+    marked = compare_groups(sample["text"], sample["region"], weights=sample.get(weight)).marked
+    for region, term in {"North": "courier", "West": "price", "East": "refund"}.items():
+        terms = set(marked["term"][marked["group"] == region])
+        assert term in terms
+        assert len(terms) >= 5
 
 
 @pytest.mark.parametrize("rows", [0, 2.5, "10", 10**9])

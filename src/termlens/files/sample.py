@@ -36,8 +36,9 @@ def sample_data(rows: int = 2000) -> pd.DataFrame:
 
     ``rating`` runs from 0 to 10, ``churned`` is Yes or No, ``weight`` evens out the regions,
     and ``reason`` codes the first theme of some of the texts. Billing, support and refund
-    complaints drive churn. Deliveries go wrong in the North and before Christmas, the app
-    breaks in spring 2025, and billing complaints grow throughout.
+    complaints drive churn. Deliveries go wrong in the North and before Christmas, the West
+    minds prices and the East returns, the app breaks in spring 2025, and billing complaints
+    grow throughout.
     """
     check_count("rows", rows, most=MAX_ROWS)
     material = tomllib.loads((files("termlens.files") / "sample.toml").read_text("utf-8"))
@@ -88,11 +89,12 @@ def _trouble(table: pd.DataFrame) -> pd.DataFrame:
     date = table["date"]
     return pd.DataFrame(
         {
-            "Delivery": 0.9 * (table["region"] == "North") + 1.1 * (date.dt.month >= 11),
+            "Delivery": 1.7 * (table["region"] == "North") + 1.1 * (date.dt.month >= 11),
             "App": 2.2 * date.between("2025-03-10", "2025-05-20"),
             "Billing": 1.6 * ((date - pd.Timestamp(FIRST_DAY)).dt.days / DAYS - 0.5),
             "Support": 1.0 * (table["channel"] == "Phone"),
-            "Price": 0.9 * (table["region"] == "West"),
+            "Price": 1.7 * (table["region"] == "West"),
+            "Returns": 1.4 * (table["region"] == "East"),
             "Setup": 1.0 * (table["product"] == "Office chair"),
             "Quality": 0.6 * (table["product"] == "E-bike"),
         }
