@@ -45,6 +45,12 @@ def test_a_lasso_selects_every_document_inside_it(open_app):
 
     assert 2400 < within(-0.01) <= count <= within(0.01)
     assert count == int(app.python("print(len(ex.selected))"))
+
+    app.page.get_by_role("button", name="Filter by score").click()
+    app.page.get_by_label("Topic 1 from").fill("0")
+    app.page.keyboard.press("Enter")
+    expect(app.page.locator(".tl-chip")).to_have_count(2)
+    assert 0 < app.count() < count
     assert not app.errors
 
 

@@ -110,6 +110,19 @@ def test_a_lasso_takes_the_documents_that_are_not_drawn(ex, panel):
     assert listed(ex) == quarters[2]["documents"]
 
 
+def test_score_ranges_on_two_topics_both_apply(ex, panel):
+    ask(panel, "set_score", topic=0, end="low", value=0.01)
+    ask(panel, "set_score", topic=1, end="high", value=-0.001)
+    ask(panel, "rename", topic=0, name="Mine")
+    expected = ex.topics.documents.query("topic_1 >= 0.01 and topic_2 <= -0.001")
+    assert len(expected) and ex.selected.index.equals(expected.index)
+    assert shown(panel, view="map")["map"]["ranges"][0]["low"] == 0.01
+    with pytest.raises(Refused, match="ends before"):
+        ask(panel, "set_score", topic=0, end="high", value=0.0)
+    ask(panel, "set_topics", n=5)
+    assert shown(ex.panels.documents)["filters"] == []
+
+
 def test_a_lasso_round_terms_lists_their_documents(ex, panel):
     shown(panel, view="map", of="terms")
     strongest = ex.topics.terms.topic_1.nlargest(3)

@@ -114,7 +114,7 @@ function Use({ panel, content }: Props) {
   const chosen = narrowed ? `the ${plural(selected, "selected document")}` : "a selection";
   const save = async () => {
     if ((await panel.send("save_columns", { saved: !saved })) === undefined || saved) return;
-    panel.notify("Topic scores and clusters are now columns, under Filter and in exports.");
+    panel.notify("Topic scores and clusters are now columns in every export.");
   };
   const code = async () => {
     const name = await panel.to("codes")<string>("code_from_selection");

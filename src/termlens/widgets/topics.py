@@ -1,7 +1,7 @@
 """The Topics panel: cards, maps, clusters, the word network and the scree."""
 
-from dataclasses import asdict
-from typing import Annotated, Any
+from dataclasses import asdict, replace
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -105,6 +105,12 @@ class TopicsPanel(Panel[TopicsOptions]):
         columns = np.flatnonzero(inside(places, np.array(outline)))
         columns = columns[np.argsort(-np.hypot(*places[columns].T), kind="stable")]
         self.workspace.filter(filters.AnyTerm(tuple(model.vocabulary.terms[columns])), term=None)
+
+    @action(slow=True)
+    def set_score(self, topic: Place, end: Literal["low", "high"], value: float) -> None:
+        """Move one end of the range of scores on a topic that documents must lie in."""
+        old = filters.score_range(self.workspace.snapshot(), topic)
+        self.workspace.filter(replace(old, low=value) if end == "low" else replace(old, high=value))
 
     @action(slow=True)
     def pick_point(self, item: Place) -> None:

@@ -121,6 +121,7 @@ def score_maps(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
         "figure": score_map(points, colours, titles, named=named, outline=outline or ()),
         "names": names,
         "axes": axes,
+        "ranges": [_range(now, topic) for topic in dict.fromkeys(axes)],
         "colours": list(choices.items()),
         "colour": colour,
         "problem": problem,
@@ -200,6 +201,11 @@ VIEWS = {
     "network": word_links,
     "scree": scree_plot,
 }
+
+
+def _range(now: Snapshot, topic: int) -> Content:
+    found = filters.score_range(now, topic)
+    return {"topic": topic, "low": found.low, "high": found.high}
 
 
 def _first_of(order: Ints, wanted: Bools, n: int) -> Ints:

@@ -1,8 +1,9 @@
 import { usePanel } from "../../kernel/panel";
 import { Chart, type Figure, type Region } from "../../ui/chart";
-import { Bar, Select } from "../../ui/controls";
+import { Bar, NumberInput, Select } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { Note } from "../../ui/frame";
+import { Menu } from "../../ui/popover";
 import { Table, type TableData } from "../../ui/table";
 import { Terms } from "./cards";
 import { ITEMS, type Options } from "./options";
@@ -14,6 +15,7 @@ export interface MapContent {
   figure: Figure;
   names: string[];
   axes: [number, number];
+  ranges: { topic: number; low: number; high: number }[];
   colours: [string, string][];
   colour: string;
   problem: string | null;
@@ -72,6 +74,8 @@ export function ScoreMap(props: MapContent & { options: Options }) {
             `: ${count(drawn)} of ${count(total)} are drawn, and the lasso takes all inside it`}
           .
         </span>
+        <span class="tl-spacer" />
+        {options.of === "documents" && <ScoreRanges ranges={props.ranges} />}
       </Bar>
       {props.near.length > 0 && (
         <Terms label={`Used like ${term}`} terms={props.near} chosen={term} />
@@ -88,5 +92,31 @@ export function ScoreMap(props: MapContent & { options: Options }) {
         }
       />
     </>
+  );
+}
+
+const ENDS = [
+  ["low", "from"],
+  ["high", "to"],
+] as const;
+
+function ScoreRanges({ ranges }: Pick<MapContent, "ranges">) {
+  const { send } = usePanel();
+  return (
+    <Menu label="Filter by score">
+      <div class="tl-form">
+        {ranges.flatMap((range) =>
+          ENDS.map(([end, word]) => (
+            <NumberInput
+              key={`${range.topic} ${end}`}
+              label={`Topic ${range.topic + 1} ${word}`}
+              step="any"
+              value={range[end]}
+              onChange={(value) => send("set_score", { topic: range.topic, end, value })}
+            />
+          )),
+        )}
+      </div>
+    </Menu>
   );
 }

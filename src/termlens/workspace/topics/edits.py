@@ -10,7 +10,7 @@ from termlens.topics.fitting import fit_topics
 from termlens.topics.names import name_topic, place_names
 from termlens.workspace.basics import corpus
 from termlens.workspace.selection import selected
-from termlens.workspace.topics.filters import SLOTS, InTopic, topic_at
+from termlens.workspace.topics.filters import SLOTS, InTopic, ScoreRange, topic_at
 from termlens.workspace.topics.results import fitted, place_of
 from termlens.workspace.topics.settings import KeptTopics
 from termlens.workspace.workspace import Workspace
@@ -23,7 +23,8 @@ def change(workspace: Workspace, label: str, **fields: Any) -> None:
 def refit(workspace: Workspace, label: str, kept: KeptTopics | None = None, **options: Any) -> None:
     """Let go of any kept model, and of any selection that was made by the old topics."""
     chosen = replace(workspace.state.topics.options, **options)
-    workspace.filter(without=SLOTS)
+    ranges = [each.slot for each in workspace.state.filters if isinstance(each, ScoreRange)]
+    workspace.filter(without=(*SLOTS, *ranges))
     change(workspace, label, options=chosen, kept=kept, kept_clusters=None)
 
 
@@ -53,8 +54,10 @@ def rename(workspace: Workspace, topic: int, name: str) -> None:
     names += [name_topic(model, topic, name)] if name else []
     change(workspace, f"Rename the topic “{was}”", names=tuple(names))
     for each in now.state.filters:
-        if isinstance(each, InTopic) and place_of(now, each.topic) == topic:
-            workspace.filter(replace(each, topic=topic_at(workspace.snapshot(), topic)))
+        if isinstance(each, InTopic | ScoreRange) and place_of(now, each.topic) == topic:
+            workspace.filter(
+                replace(each, topic=topic_at(workspace.snapshot(), topic)), without=(each.slot,)
+            )
 
 
 def forget_name(workspace: Workspace, name: str) -> None:

@@ -35,6 +35,16 @@ def topic_at(now: Snapshot, topic: int) -> TopicName:
     return name_topic(found.model, topic, found.names[topic])
 
 
+def score_range(now: Snapshot, topic: int) -> "ScoreRange":
+    """The filter on a topic's scores, or else a round range that holds them all."""
+    for each in now.state.filters:
+        if isinstance(each, ScoreRange) and place_of(now, each.topic) == topic:
+            return each
+    named, scores = topic_at(now, topic), fitted(now).scores[:, topic]
+    low, high = np.floor(scores.min() * 1000) / 1000, np.ceil(scores.max() * 1000) / 1000
+    return ScoreRange(named, float(low), float(high))
+
+
 class _Picked(Filter):
     """Each pick in the Topics panel replaces the last."""
 
@@ -189,6 +199,33 @@ class NearEachOther(_Picked):
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         found = _pair(now, self)
         return Highlights(found.first, found.last)
+
+
+@dataclass(frozen=True)
+class ScoreRange(Filter):
+    """Scores from ``low`` to ``high`` on a topic. Ranges on several topics and a pick all apply."""
+
+    topic: TopicName
+    low: float
+    high: float
+
+    def __post_init__(self) -> None:
+        if not self.low <= self.high:
+            raise ValueError(f"The range {self.low:g} to {self.high:g} ends before it starts.")
+
+    @property
+    def slot(self) -> str:
+        return f"score on {self.topic.keys}"
+
+    @property
+    def label(self) -> str:
+        return f"Score on {self.topic.name}: {self.low:g} to {self.high:g}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        place = place_of(now, self.topic)
+        scores = fitted(now).scores[:, place]
+        found: Bools = (scores >= self.low) & (scores <= self.high) & (place >= 0)
+        return found
 
 
 @dataclass(frozen=True)

@@ -30,18 +30,6 @@ def columns(now: Snapshot) -> pd.DataFrame:
     )
 
 
-@derived
-def saved_columns(now: Snapshot) -> pd.DataFrame:
-    """``columns`` once the user has saved them, headed as on screen.
-
-    A score's heading holds its topic's name, so a filter on it cannot pass to another topic.
-    """
-    if not now.part("topics.saved"):
-        return pd.DataFrame()
-    scores = [f"Topic {number}: {name}" for number, name in enumerate(topics(now).names, 1)]
-    return columns(now).set_axis([*scores, "Main topic", "Topic cluster"], axis="columns")
-
-
 def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
     if not in_use(now):
         return {}

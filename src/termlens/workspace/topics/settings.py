@@ -36,7 +36,7 @@ class KeptTopics:
 
 @dataclass(frozen=True)
 class TopicsSettings:
-    """``saved`` adds the scores and the clusters to the columns that other panels can use."""
+    """``saved`` adds the scores and the clusters to the table's exports."""
 
     options: TopicOptions = field(default_factory=TopicOptions)
     names: tuple[TopicName, ...] = ()
