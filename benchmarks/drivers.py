@@ -21,7 +21,7 @@ def objectives(matrix, y, family, lambdas, intercepts, coefficients):
     return loss.mean(0) + lambdas[: len(penalty)] * penalty
 
 
-def race(corpus, y, family, terms):
+def race(name, corpus, y, family, terms):
     matrix = Vectorizer(max_terms=terms, weighting="binary").fit_transform(corpus)
     matrix = matrix.tocsc().astype(float)
     paths = []
@@ -31,7 +31,7 @@ def race(corpus, y, family, terms):
         save_problem(folder, matrix, y, path.lambdas)
         peers = {peer: run_peer(peer, folder, family, terms) for peer in COMMANDS}
     peers = {peer: result for peer, result in peers.items() if result}
-    job = f"{family} path, {len(y):,} documents, {terms:,} terms"
+    job = f"{family} path, {len(y):,} {name}, {terms:,} terms"
     if not peers:
         budget(job, ours)
         return
@@ -39,20 +39,23 @@ def race(corpus, y, family, terms):
     ratio(job, ours, fastest, peers[fastest][0], target=2)
     reached = objectives(matrix, y, family, path.lambdas, path.intercepts, path.coefficients)
     theirs = [objectives(matrix, y, family, path.lambdas, *found[1:]) for found in peers.values()]
-    excess = max((reached[: len(each)] / each - 1).max() for each in theirs)
-    budget("  objective above the better peer's, at the worst step", 1e6 * excess, 10, "ppm")
+    gaps = {peer: reached[: len(each)] / each - 1 for peer, each in zip(peers, theirs, strict=True)}
+    excess = max(gap.max() for gap in gaps.values())
+    budget("  our objective above either peer's, at the worst step", 1e6 * excess, 10, "ppm")
+    budget(f"  {fastest}'s above ours, at the worst step", -1e6 * gaps[fastest].min(), None, "ppm")
 
 
 def run():
-    heading("Drivers")
+    heading("Drivers: 100-step paths, with the peers at their default tolerances")
     complaints, wine = load("complaints").dropna(subset="relief"), load("wine")
-    relief, points = (complaints["relief"] == "Yes").to_numpy(float), wine["points"].to_numpy(float)
-    for table, y, family in (
-        (complaints, relief, "binomial"),
-        (wine, (points - points.mean()) / points.std(), "gaussian"),
-    ):
-        corpus = Corpus(table["text"])
-        for terms in (200, 1000, 3000):
-            race(corpus, y, family, terms)
+    corpus, notes = Corpus(complaints["text"]), Corpus(wine["text"])
+    points = wine["points"].to_numpy(float)
+    for terms in (200, 1000, 3000):
+        race(
+            "complaints", corpus, (complaints["relief"] == "Yes").to_numpy(float), "binomial", terms
+        )
+    race("wine notes", notes, 1.0 * (points >= 90), "binomial", 3000)
+    for terms in (200, 1000, 3000):
+        race("wine notes", notes, (points - points.mean()) / points.std(), "gaussian", terms)
     whole = seconds(lambda: select_terms(complaints["text"], complaints["relief"]))
     budget(f"select_terms from text, {len(complaints):,} complaints, 2,000 terms", whole)

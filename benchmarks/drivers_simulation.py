@@ -73,10 +73,10 @@ def _draw(scene, signal, rng):
     return signal + (noise if scene.outcome == "normal" else np.exp(noise) / 2.16)
 
 
-def run(runs=10, scenes=SCENES):
+def run(runs=20):
     heading(f"Drivers in simulation, {runs} runs each")
     print(f"{'':44} random outcome: any driver | planted: found, false, covered; all covered")
-    for scene in scenes:
+    for scene in SCENES:
         invented = (simulate(scene, runs, 0)[:, 1] > 0).mean()
         found, false, covered, all_covered = simulate(scene, runs, PLANTED).T
         false_share = (false / np.maximum(found + false, 1)).mean()

@@ -213,7 +213,7 @@ def _threshold(terms: pd.DataFrame) -> float:
 def _legible(top: pd.DataFrame, drivers: Any) -> Any:
     """Which drivers to name: the strongest of those that are not close to one already named."""
     places = top[["effect", "logworth"]].to_numpy()
-    room = np.ptp(places, axis=0) * [0.1, 0.045]
+    room = np.ptp(places, axis=0) * [0.14, 0.055]
     named: list[int] = []
     for at in np.flatnonzero(drivers).tolist():
         if len(named) < MOST_NAMED and not (abs(places[named] - places[at]) <= room).all(1).any():

@@ -9,7 +9,7 @@ from scipy import sparse
 from termlens.core.arrays import THREADS, Bools, Floats, Ints, blocks, in_parallel
 from termlens.selection import kernels
 
-DENSE_SHARE = 0.25  # of cells filled, past which BLAS forms a Gram matrix faster than our loop
+DENSE_SHARE = 0.14  # of cells filled, past which BLAS forms a Gram matrix faster than our loop
 CENTRED_AT_ONCE = 32  # rows of a Gram matrix, so that no second one is allocated
 WORTH_THREADS = 500_000  # stored values
 DENSE_BLOCK = 1 << 21  # cells made dense at a time

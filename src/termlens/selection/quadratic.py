@@ -16,11 +16,11 @@ from termlens.selection.columns import Columns
 GRAM_CELLS_PER_VALUE = 6  # a Gram matrix pays while it has at most this many cells a stored value
 SMALL_GRAM = 300  # columns; up to here it always pays
 LARGEST_GRAM = 4000
-MOST_SWEEPS = 500
+MOST_SWEEPS = 1000
 ROUGH = 0.003  # of its gain: a large step is followed by another, so it need be no more exact
 NEARLY_ACTIVE = 0.9  # of its threshold: a column with such a gradient joins the working set
 NEGLIGIBLE = 3e-4  # of the mean row weight
-WORTH_SETTING_ASIDE = 0.03  # of the rows; they tend to be the longest
+WORTH_SETTING_ASIDE = 0.1  # of the rows; they tend to be the longest
 FLAT = 1e-12  # curvature given to a constant column, so that nothing divides by zero
 
 
@@ -79,7 +79,7 @@ class Quadratic(ABC):
             if lately < max(self.care * tolerance, ROUGH * gains[-1]):
                 break
             streak = streak + 1 if gains[-1] >= gains[-2] else 1
-            push = (streak - 1) / (streak + 2)
+            push = streak / (streak + 1)
             beta, last_beta = beta + push * (beta - last_beta), beta
             moved, last_moved = moved + push * (moved - last_moved), moved
         return solved, gains[-1]

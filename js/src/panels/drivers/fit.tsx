@@ -42,8 +42,8 @@ export function AccuracyView({ view }: { view: AccuracyContent }) {
       {view.calibration && view.fit && view.table ? (
         <>
           <p class="tl-muted">
-            {MEASURES[view.measure]} On the left, points near the dashed line mean that predictions
-            can be taken at face value.
+            {MEASURES[view.measure]} In the first chart, points near the dashed line mean that
+            predictions can be taken at face value.
           </p>
           <div class="tl-split">
             <Chart<[string, number]>

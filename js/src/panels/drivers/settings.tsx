@@ -51,7 +51,13 @@ export function OutcomeFields({ outcome, outcomes, target }: Settings) {
       )}
       {target?.banded && editable && (
         <span class="tl-drivers-band">
-          <TextInput label="Band" quiet placeholder="Band: 0 to 6" value="" onChange={setTarget} />
+          <TextInput
+            label="Band"
+            quiet
+            placeholder="Or a band: from-to"
+            value=""
+            onChange={setTarget}
+          />
         </span>
       )}
     </>
