@@ -13,7 +13,7 @@ ROLES = {"outcome": "churned", "date": "date", "by": "region", "id": "id", "rati
 def curated(df, model="linear", **arguments):
     ex = termlens.explorer(df, "text", **ROLES | arguments)
     panels = ex.panels
-    ask(panels.terms, "add_stop_words", terms=["honest", 'say "so" \\'])
+    ask(panels.terms, "add_stop_words", terms=["honest"])
     ask(panels.terms, "add_phrases", terms=["customer service"])
     ask(panels.terms, "merge", terms=["parcel", "package"], into="parcel")
     ex.lexicon = ex.lexicon.with_sentiment({"fee": -30, "très 😀": 12.5}).without(["cheap"])

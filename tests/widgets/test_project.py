@@ -84,6 +84,7 @@ def test_a_draft_holds_no_document_and_no_search():
     ask(ex.panels.toolbar, "search", query="searchedfor")
     label, file = draft_of(ex)
     assert b'"Long"' in file
+    assert label["summary"] == "1 code, 1 coded answer"
     for private in (DF["text"][row][:30], "searchedfor"):
         assert private not in file.decode() + str(label)
 
@@ -116,4 +117,4 @@ def test_a_draft_with_nothing_new_is_not_offered():
     assert verdicts(edited(termlens.explorer(DF)), label) == {}
     ex = termlens.explorer(DF)
     assert verdicts(ex, label)[label["id"]]["same_data"]
-    assert verdicts(ex, asdict(Author().label(ex.workspace.state, "all undone", 0))) == {}
+    assert verdicts(ex, asdict(Author().label(ex.workspace.state, "all undone", False))) == {}

@@ -101,7 +101,7 @@ def test_no_action_edits_or_exports_rows_when_read_only(project, published):
     before, texts = written(ex.workspace.state), pd.Series(DF["text"].dropna().unique())
     long = texts[texts.str.len() > 60].str[:60]
     faults, refused = [], 0
-    for request, reply, download, seen in Visitor(ex, [*WORDS, *HIDDEN]).tour():
+    for request, reply, download, seen in Visitor(ex, [*WORDS, *HIDDEN, "text", "id"]).tour():
         refused += "read-only" in reply.get("error", "")
         quoted = sum(text in download for text in long)
         # A report quotes a few passages, as the page does.

@@ -7,7 +7,7 @@ import { plural } from "../ui/format";
 import { Frame, Note, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
 import { announce, describe, useDrafting, useRestorable } from "./project/drafts";
-import { deleteDraft } from "./project/storage";
+import { type Draft, deleteDraft } from "./project/storage";
 import "./project/project.css";
 
 interface Content {
@@ -55,8 +55,10 @@ function Banners({ panel, content }: Props) {
     <div class="tl-banners" data-copied={copied === wanted}>
       {newest && (
         <Banner
-          message={`This browser has a draft of earlier work (${describe(newest)}).${
-            offers.length > 1 ? ` Project lists ${plural(offers.length - 1, "older draft")}.` : ""
+          message={`This browser has a draft from ${describe(newest)}.${
+            offers.length > 1
+              ? ` The Project menu has ${plural(offers.length - 1, "older draft")}.`
+              : ""
           }`}
         >
           <Button look="primary" onClick={() => restore(newest)}>
@@ -133,20 +135,22 @@ function whereKept({ file, lost }: Content): string {
 
 function Drafts({ panel, columns, close }: { panel: Panel; columns: string; close: () => void }) {
   const { drafts, restore } = useRestorable(panel, columns);
+  const remove = (draft: Draft) =>
+    confirm("Delete this draft? It cannot be brought back.") &&
+    deleteDraft(draft.label.id).then(announce);
   if (!drafts.length) return null;
   return (
     <div class="tl-list">
       <h3>Restore a draft from this browser</h3>
       {drafts.map((draft) => (
-        <Bar key={draft.label.id}>
+        <div key={draft.label.id} class="tl-draft">
           <Button look="quiet" onClick={() => restore(draft).then(close)}>
             {describe(draft)}
           </Button>
-          <span class="tl-spacer" />
-          <Button look="link" onClick={() => deleteDraft(draft.label.id).then(announce)}>
+          <Button look="link" onClick={() => remove(draft)}>
             Delete
           </Button>
-        </Bar>
+        </div>
       ))}
     </div>
   );

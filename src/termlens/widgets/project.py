@@ -62,10 +62,10 @@ class ProjectPanel(Panel[NoOptions]):
     @action(edits=True, slow=True)
     def draft(self, known: list[str]) -> dict[str, Any]:
         """The work as a project file in pieces, without the text of those that the page has."""
-        state, edits = self.workspace.state, len(self.workspace.done)
+        state, edited = self.workspace.state, bool(self.workspace.done)
         pieces, had = self._pieces_by_key(), set(known)
         return {
-            "label": self._author.label(state, digest_of(*pieces), edits),
+            "label": self._author.label(state, digest_of(*pieces), edited),
             "pieces": [
                 (key, None if key in had else text.decode()) for key, text in pieces.items()
             ],

@@ -7,6 +7,8 @@ from termlens.sentiment.lexicon import Lexicon
 from termlens.workspace.results import same
 from termlens.workspace.state import SELECTION, State
 
+FEW_EDITS = 2000  # beyond this, comparing whole lexicons is quicker than picking entries out
+
 
 @dataclass(frozen=True)
 class LexiconPatch:
@@ -17,6 +19,10 @@ class LexiconPatch:
 
     @staticmethod
     def between(old: Lexicon, new: Lexicon) -> "LexiconPatch":
+        if old.base is not None and old.base == new.base:  # they differ only where either is edited
+            edited = old.changes.terms | old.removed | new.changes.terms | new.removed
+            if len(edited) < FEW_EDITS:
+                old, new = _only(old, edited), _only(new, edited)
         entries = Lexicon(
             dict(new.sentiment.items() - old.sentiment.items()),
             dict(new.intensifiers.items() - old.intensifiers.items()),
@@ -31,6 +37,15 @@ class LexiconPatch:
             .with_intensifiers(self.entries.intensifiers)
             .with_negators(self.entries.negators)
         )
+
+
+def _only(lexicon: Lexicon, terms: set[str]) -> Lexicon:
+    scores, factors = lexicon.sentiment, lexicon.intensifiers
+    return Lexicon(
+        {term: scores[term] for term in terms if term in scores},
+        {term: factors[term] for term in terms if term in factors},
+        lexicon.negators & terms,
+    )
 
 
 @dataclass(frozen=True)

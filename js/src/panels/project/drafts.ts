@@ -1,6 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Panel, Send } from "../../kernel/panel";
-import { plural } from "../../ui/format";
 import { type Draft, type Label, markAnswered, readDrafts, writeDraft } from "./storage";
 
 export interface Restorable extends Draft {
@@ -75,5 +74,5 @@ export function describe(draft: Restorable): string {
     dateStyle: "medium",
     timeStyle: "short",
   });
-  return `${plural(draft.label.edits, "edit")}, ${when}${draft.same_data ? "" : ", on other rows"}`;
+  return `${when}${draft.same_data ? "" : ", on other rows"}: ${draft.label.summary}`;
 }

@@ -7,7 +7,7 @@ export interface Label {
   columns: string;
   table: string;
   contents: string;
-  edits: number;
+  summary: string;
 }
 
 export interface Draft {

@@ -137,6 +137,8 @@ def _to_cells(array: Array) -> "pd.Series[Any]":
 
 
 def _scalar(value: Any) -> Scalar:
+    if type(value) is str:
+        return value
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return None
     value = value.item() if isinstance(value, np.generic) else value

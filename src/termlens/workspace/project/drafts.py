@@ -20,14 +20,17 @@ _NOTEBOOK = ("JPY_SESSION_NAME", "SCRIPT_NAME", "PATH_INFO")
 
 @dataclass(frozen=True)
 class Label:
-    """What a draft says of itself: digests of where it was made, on what, and of its contents."""
+    """What a draft says of itself: digests of where it was made, on what, and of its contents.
+
+    ``summary`` counts the work in it, and is empty when every edit has been undone.
+    """
 
     id: str
     place: str
     columns: str
     table: str
     contents: str
-    edits: int
+    summary: str
 
 
 class Author:
@@ -37,14 +40,16 @@ class Author:
         self.id, self.place = secrets.token_hex(8), _place()
         _authors.add(self)
 
-    def label(self, state: State, contents: str, edits: int) -> Label:
-        table = table_digest(state.table)
-        return Label(self.id, self.place, columns_digest(state), table, contents, edits)
+    def label(self, state: State, contents: str, edited: bool) -> Label:
+        table, summary = table_digest(state.table), _summary(state) if edited else ""
+        return Label(self.id, self.place, columns_digest(state), table, contents, summary)
 
     def usable(self, drafts: list[Label], state: State) -> list[Label]:
         """Other explorers' drafts that hold some work on a table with these columns."""
         columns = columns_digest(state)
-        return [one for one in drafts if one.id != self.id and one.columns == columns and one.edits]
+        return [
+            one for one in drafts if one.id != self.id and one.columns == columns and one.summary
+        ]
 
     def continues(self, draft: Label, state: State) -> bool:
         """Whether a draft is from this cell, or on this data and no other open explorer's."""
@@ -63,6 +68,21 @@ _made: Counter[str] = Counter()  # explorers made by the running cell, by its re
 
 def columns_digest(state: State) -> str:
     return digest_of(sorted(state.table.columns))
+
+
+def _summary(state: State) -> str:
+    rules, lexicon, codebook = state.terms, state.lexicon, state.codebook
+    counts = {
+        "lexicon edit": len(lexicon.changes) + len(lexicon.removed),
+        "stop word": len(rules.extra_stop_words),
+        "phrase": len(rules.phrases),
+        "recode": len(rules.recodes),
+        "code": len(codebook.codes),
+        "coded answer": sum(len(decision.answers) for decision in codebook.decisions),
+        "topic name": len(state.topics.names),
+    }
+    parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count]
+    return ", ".join(parts) or "changed settings"
 
 
 def _place() -> str:
