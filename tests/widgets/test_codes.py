@@ -199,6 +199,11 @@ def test_the_network_its_what_if_and_its_answers(ex):
     assert listed(ex, "list_classified", row=1, column=0) == network["confusion"]["counts"][1][0]
     ask(panel, "suppose", name="price", state=True)
     assert shown(panel)["network"]["chances"][1]["chance"] == pytest.approx(0.85, abs=0.06)
+    ex.workspace.select(term="today", filters=())
+    assert shown(panel)["network"]["rows"] == 399
+    ask(panel, "refit_network", on_selection=True)
+    assert shown(panel)["network"]["rows"] == ex.selected["text"].count() < 399
+    ask(panel, "refit_network", on_selection=False)
     assert "expensive" in shown(panel, source="terms")["network"]["nodes"]
     ex.outcome = "id"
     assert shown(panel)["network"]["target"] == "over 299.5"

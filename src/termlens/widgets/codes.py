@@ -14,17 +14,18 @@ from termlens.coding.drafting import code_from_answers, code_from_terms, propose
 from termlens.coding.syntax import RuleError, parse, quote
 from termlens.core.cells import guard_table
 from termlens.core.progress import report
-from termlens.widgets.codes_views import VIEWS, CodesOptions
+from termlens.widgets import codes_views as views
+from termlens.widgets.codes_views import CodesOptions
 from termlens.widgets.messages import Download, action
 from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Tables
 from termlens.workspace.basics import corpus, term_counts
 from termlens.workspace.codes import filters, outputs
 from termlens.workspace.codes.edits import with_new_code, with_saved_code
-from termlens.workspace.codes.network import network
+from termlens.workspace.codes.network import Scope, network
 from termlens.workspace.codes.results import answer_keys, assignment, suggested
 from termlens.workspace.codes.training import trained
-from termlens.workspace.filters import Lens
+from termlens.workspace.filters import Filter, Lens
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import active_filters, selected
 from termlens.workspace.state import State
@@ -37,9 +38,17 @@ Terms = Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(min_length=1,
 class CodesPanel(Panel[CodesOptions]):
     name = "codes"
     default_options = CodesOptions()
+    _within: tuple[Filter, ...] = ()  # the selection that the network was refitted on
 
     def render(self, now: Snapshot, options: CodesOptions, table: Tables) -> Content:
-        return VIEWS[options.view](now, options, table)
+        if options.view == "network":
+            return views.network_view(now, options, table, self._scope(now.state, options))
+        view = {
+            "codebook": views.codebook_view,
+            "coder": views.coder_view,
+            "agreement": views.agreement_view,
+        }
+        return view[options.view](now, options, table)
 
     def lens(self, options: CodesOptions) -> Lens:
         return filters.CodingLens()
@@ -98,25 +107,30 @@ class CodesPanel(Panel[CodesOptions]):
 
     @action
     def list_node(self, name: str) -> None:
-        if self.options.source_for(self.workspace.state) == "codes":
+        if self._scope(self.workspace.state, self.options).source == "codes":
             self.list_code(name)
         else:
             self.workspace.select(term=name)
 
     @action
     def list_classified(self, row: Row, column: Row) -> None:
-        source = self.options.source_for(self.workspace.state)
-        if found := network.peek(self.workspace.snapshot(), source):
+        scope = self._scope(self.workspace.state, self.options)
+        if found := network.peek(self.workspace.snapshot(), scope):
             actual, predicted = (
                 found.levels[min(at, len(found.levels) - 1)] for at in (row, column)
             )
-            self.workspace.filter(filters.Classified(source, str(actual), str(predicted)))
+            self.workspace.filter(filters.Classified(scope, str(actual), str(predicted)))
 
     @action
     def list_disagreements(
         self, first: str | None, second: str | None, code: str | None = None
     ) -> None:
         self.workspace.filter(filters.Disagrees(first, second, code))
+
+    @action
+    def refit_network(self, on_selection: bool) -> None:
+        self._within = tuple(active_filters(self.workspace.snapshot())) if on_selection else ()
+        self._redraw()
 
     @action
     def suppose(self, name: str, state: bool | None) -> None:
@@ -279,6 +293,9 @@ class CodesPanel(Panel[CodesOptions]):
         self._set_coding(
             f"{'Accept' if accepted else 'Withdraw'} the coder's codes", accepted=accepted
         )
+
+    def _scope(self, state: State, options: CodesOptions) -> Scope:
+        return Scope(options.source if state.codebook.codes else "terms", self._within)
 
     def _set_coding(self, label: str, **fields: Any) -> None:
         self.workspace.edit(

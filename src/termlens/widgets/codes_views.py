@@ -1,6 +1,5 @@
 """What each of the Codes panel's four views shows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -15,12 +14,18 @@ from termlens.widgets.panel import Content
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.codes import results
 from termlens.workspace.codes.filters import SLOT, Confident, HasCode, MatchesRule
-from termlens.workspace.codes.network import Source, agreement, letter_copies, network, network_rows
+from termlens.workspace.codes.network import (
+    Scope,
+    Source,
+    agreement,
+    letter_copies,
+    network,
+    network_rows,
+)
 from termlens.workspace.codes.summary import code_table
 from termlens.workspace.codes.training import ENOUGH_BY_HAND, by_hand
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import active_filters, selected
-from termlens.workspace.state import State
 
 CHARTED_CODES = 15
 LARGEST_GRID = 40  # a confusion table of more codes than this is offered for download only
@@ -92,11 +97,8 @@ class CodesOptions:
     first: str | None = None
     second: str | None = None
 
-    def source_for(self, state: State) -> Source:
-        return self.source if state.codebook.codes else "terms"
 
-
-def _codebook(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     codebook, within = now.state.codebook, selected(now, (SLOT,))
     picked = next((each for each in now.state.filters if each.slot == SLOT), None)
     by_source = np.bincount(results.assignment(now).source[within], minlength=len(SOURCES))
@@ -119,7 +121,7 @@ def _codebook(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     }
 
 
-def _coder(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+def coder_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     settings, within = now.state.coding, selected(now, (SLOT,))
     uncoded = results.without_model(now).uncoded
     content: Content = {
@@ -168,18 +170,19 @@ def _grid(name: str, counts: pd.DataFrame, table: Tables) -> Content:
     return {"name": name, "labels": list(map(str, shown.index)), "counts": shown.to_numpy()}
 
 
-def _network(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
-    source = options.source_for(now.state)
+def network_view(now: Snapshot, options: CodesOptions, table: Tables, scope: Scope) -> Content:
     content: Content = {
         "outcome": now.state.outcome,
         "outcomes": now.state.table.named("category", "number"),
-        "source": source,
+        "source": scope.source,
+        "within": [each.label for each in scope.within],
+        "selection": [each.label for each in active_filters(now)],
         "hasCodes": bool(now.state.codebook.codes),
         "network": None,
         "problem": None,
     }
     try:
-        found = network(now, source)
+        found = network(now, scope)
     except ValueError as error:  # shown beside the controls that put it right
         return content | {"problem": str(error)}
     levels = {str(level): level for level in found.levels}
@@ -192,7 +195,9 @@ def _network(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     content["network"] = {
         **{name: getattr(found, name) for name in ("accuracy", "baseline", "notes")},
         "rows": found.n_rows,
-        "uncoded": (network_rows(now, "terms") & ~network_rows(now, source)).sum(),
+        "uncoded": (
+            network_rows(now, Scope("terms", scope.within)) & ~network_rows(now, scope)
+        ).sum(),
         "copies": letter_copies(now).sum(),
         "target": str(found.target),
         "nodes": influence["code"],
@@ -207,7 +212,7 @@ def _network(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     return content
 
 
-def _agreement(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+def agreement_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     columns = _coded_columns(now)
     first, second = (name if name in columns else None for name in (options.first, options.second))
     content: Content = {
@@ -236,11 +241,3 @@ def _coded_columns(now: Snapshot) -> list[str]:
     return [
         name for name in now.state.table.named("category", "number", "text") if name not in taken
     ]
-
-
-VIEWS: dict[str, Callable[[Snapshot, CodesOptions, Tables], Content]] = {
-    "codebook": _codebook,
-    "coder": _coder,
-    "network": _network,
-    "agreement": _agreement,
-}

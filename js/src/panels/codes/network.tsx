@@ -26,6 +26,8 @@ interface Content {
   outcome: string | null;
   outcomes: string[];
   source: Options["source"];
+  within: string[];
+  selection: string[];
   hasCodes: boolean;
   network: Found | null;
   problem: string | null;
@@ -36,6 +38,7 @@ type Props = PanelProps<Content, Options>;
 export function Network(props: Props) {
   const { panel, content } = props;
   const { outcome, network, problem } = content;
+  const refit = (on_selection: boolean) => panel.send("refit_network", { on_selection });
   return (
     <>
       <Bar>
@@ -58,6 +61,10 @@ export function Network(props: Props) {
           ]}
           onChange={(source) => panel.setOptions({ source, given: {} })}
         />
+        {content.selection.length > 0 && content.selection.join() !== content.within.join() && (
+          <Button onClick={() => refit(true)}>Refit on the selection</Button>
+        )}
+        {content.within.length > 0 && <Button onClick={() => refit(false)}>Refit on all</Button>}
       </Bar>
       {problem && <Empty>{problem}</Empty>}
       {network && <Findings {...props} network={network} />}
@@ -75,8 +82,9 @@ function Findings(props: Props & { network: Found }) {
         it had not seen, against {percent(network.baseline)} for always choosing the commonest.{" "}
         <span class="tl-muted">
           From {plural(network.rows, "answer")}
+          {content.within.length > 0 && ` matching ${content.within.join(" and ")}`}
           {network.uncoded > 0 && `; ${plural(network.uncoded, "uncoded answer")} left out`}
-          {network.copies > 0 && "; a form letter counts once"}. The selection does not change it.
+          {network.copies > 0 && "; a form letter counts once"}.
         </span>
       </p>
       {network.notes.map((note) => (

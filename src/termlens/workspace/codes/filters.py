@@ -17,7 +17,7 @@ from termlens.text.cleaning import Occurrences
 from termlens.text.counts import TermCounts, count_terms
 from termlens.workspace.basics import corpus
 from termlens.workspace.codes import results
-from termlens.workspace.codes.network import Source, agreement, network, network_rows
+from termlens.workspace.codes.network import Scope, agreement, network, network_rows
 from termlens.workspace.filters import Filter, Highlights, Lens
 from termlens.workspace.results import Snapshot, derived
 
@@ -183,7 +183,7 @@ class HasCoderTerm(CodeFilter):
 class Classified(CodeFilter):
     """A cell of the network's classification table."""
 
-    source: Source
+    scope: Scope
     actual: str
     predicted: str
 
@@ -194,10 +194,10 @@ class Classified(CodeFilter):
     def mask(self, now: Snapshot) -> Bools:
         mask = np.zeros(len(now.state.table), bool)
         with suppress(ValueError):  # the network or its levels have gone since the click
-            found = network(now, self.source)
+            found = network(now, self.scope)
             levels = list(map(str, found.levels))
             cell = levels.index(self.actual) * len(levels) + levels.index(self.predicted)
-            mask[network_rows(now, self.source)] = found.cells == cell
+            mask[network_rows(now, self.scope)] = found.cells == cell
         return mask
 
 

@@ -1,5 +1,6 @@
 """The network between the explorer's outcome and its codes or terms, and agreement of columns."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from termlens.core.progress import report
 from termlens.text.repeats import form_letters
 from termlens.workspace.basics import corpus, has_text, term_counts, weights
 from termlens.workspace.codes.results import assignment
+from termlens.workspace.filters import Filter
 from termlens.workspace.results import Snapshot, derived
 
 if TYPE_CHECKING:
@@ -23,19 +25,29 @@ NETWORK_TERMS = 200
 MOST_NUMBERS = 10  # a numeric outcome with more values than this is split at its median
 
 
+@dataclass(frozen=True)
+class Scope:
+    """What a network is learned from, and the filters that were chosen for its rows."""
+
+    source: Source
+    within: tuple[Filter, ...] = ()
+
+
 @derived
 def letter_copies(now: Snapshot) -> Bools:
     """Each copy of a form letter after the first: it is no separate evidence."""
     return pd.Index(form_letters(corpus(now))).duplicated()
 
 
-def network_rows(now: Snapshot, source: Source) -> Bools:
+def network_rows(now: Snapshot, scope: Scope) -> Bools:
     """The answers that have an outcome, and whose codes are known.
 
     A rule reads every answer; a code without one is unknown on the answers still uncoded.
     """
     rows: Bools = has_text(now) & categories(now).notna().to_numpy() & ~letter_copies(now)
-    if source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
+    for each in scope.within:
+        rows &= each.mask(now)
+    if scope.source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
         return rows
     return rows & ~assignment(now).uncoded
 
@@ -55,13 +67,13 @@ def categories(now: Snapshot) -> "pd.Series[Any]":
 
 
 @derived
-def network(now: Snapshot, source: Source) -> "Network":
+def network(now: Snapshot, scope: Scope) -> "Network":
     report("Learning the network…")
     from termlens.coding.network import fit_network
 
     outcome = categories(now)
-    rows = network_rows(now, source)
-    if source == "codes":
+    rows = network_rows(now, scope)
+    if scope.source == "codes":
         indicators = assignment(now).indicators[rows]
     else:
         counts = term_counts(now)
