@@ -42,3 +42,8 @@ def test_no_words():
 def test_a_language_with_no_dictionary_is_refused():
     with pytest.raises(ValueError, match="no dictionary"):
         merges(["moni"], "ny", stop_words=None)
+
+
+def test_two_words_run_together_are_no_misspelling_of_a_third():
+    texts = [*["none notice allot account"] * 9, *["no one is not nice a lot"] * 12, "count"]
+    assert merges([*texts, "noone notnice alot acount"]) == {"acount": "account"}

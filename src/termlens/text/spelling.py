@@ -50,12 +50,14 @@ _TYPICAL, _POSSIBLE, _UNLIKELY = 1.0, 0.2, 0.04
 def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.DataFrame:
     """Recodes worth making, commonest first: ``word``, ``count``, ``term`` and ``term_count``.
 
-    A word is listed only if no dictionary form or name explains it, and one common term is
-    clearly the likeliest to have been meant. Words that ``rules`` recodes are left out.
+    A word is listed only if no dictionary form, name or missing space explains it, and one
+    common term is clearly the likeliest to have been meant. Words that ``rules`` recodes are
+    left out.
     """
     rules = rules or TermRules(corpus.language)
     report("Checking spelling…")
     listed = in_dictionary(corpus.language)
+    stop_words = set(corpus.words[stop_word_flags(corpus, rules)])
     rare, common = _rare_and_common(corpus, rules, listed)
     words, counts = corpus.words, corpus.word_counts
     initials = np.array([_bare(word[:1])[:1] for word in words[np.append(rare, common)]], str)
@@ -72,7 +74,7 @@ def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.Data
             )
             for word, is_near in zip(suspects[part].tolist(), near <= 2, strict=True):
                 term = _meant(corpus, word, terms[is_near], listed)
-                if term is not None:
+                if term is not None and not _is_two_words(corpus, word, term, listed, stop_words):
                     found.append((words[word], counts[word], words[term], counts[term]))
     types = {"word": str, "count": int, "term": str, "term_count": int}
     table = pd.DataFrame(found, columns=list(types)).astype(types)
@@ -128,6 +130,22 @@ def _is_another_word(word: str, term: str, listed: Callable[[str], bool]) -> boo
     cuts = range(1, min(ending, len(word) - SHORTEST, len(term) - SHORTEST) + 1)
     is_coined = any(listed(word[:-cut]) and listed(term[:-cut]) for cut in cuts)
     return any(map(listed, accented)) or (is_coined and sorted(word) != sorted(term))
+
+
+def _is_two_words(
+    corpus: Corpus, word: int, term: int, listed: Callable[[str], bool], stop_words: set[str]
+) -> bool:
+    """Whether a word is two run together, each a stop word or commoner than the term: "noone"."""
+    spelling, counts = corpus.words[word], corpus.word_counts
+
+    def is_common(part: str) -> bool:
+        if part in stop_words:
+            return True
+        found = corpus.word_id(part)
+        return len(part) > 1 and found >= 0 and counts[found] > counts[term] and listed(part)
+
+    cuts = range(1, len(spelling))
+    return any(is_common(spelling[:cut]) and is_common(spelling[cut:]) for cut in cuts)
 
 
 def _bare(word: str) -> str:
