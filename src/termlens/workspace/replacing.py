@@ -12,6 +12,7 @@ def with_table(state: State, table: Table) -> State:
 
     A table with every role's column is the next delivery of the same data, so stored models
     stay too. In any other table they would score a subject that they were not fitted on.
+    The language is checked afresh, since overruling that check spoke of the old text only.
     """
     named = {role: name for role in ROLES if (name := getattr(state, role)) is not None}
     roles = {role: same_name(name, table.columns) for role, name in named.items()}
@@ -23,6 +24,7 @@ def with_table(state: State, table: Table) -> State:
     terms = state.terms
     if terms.min_docs == default_rules(state.language, len(state.table)).min_docs:
         terms = replace(terms, min_docs=default_rules(state.language, len(table)).min_docs)
+    state = replace(state, sentiment=replace(state.sentiment, check_language=True))
     moved = replace(state, table=table, questions=tuple(questions), terms=terms, **roles)  # type: ignore[arg-type]
     if is_next_delivery:
         return moved
