@@ -153,7 +153,7 @@ def test_the_summary_follows_rows_and_weights():
     lexicon = Lexicon({"good": 60, "bad": -30})
     scores = score_sentiment(["good", "bad", "bad", "cat"], lexicon)
     summary = scores.summary_in(np.array([0, 1, 3]), weights=[1, 2, 9, 1])
-    assert summary.loc["all"].tolist() == pytest.approx([2, 0.75, 0])
+    assert summary.loc["all"].tolist() == pytest.approx([2, 0.75, 0, 12 / 13, 1.8, True])
     assert scores.terms_in(np.array([1, 2]))[["term", "count"]].to_numpy().tolist() == [["bad", 2]]
 
 

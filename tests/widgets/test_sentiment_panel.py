@@ -53,8 +53,45 @@ def test_weights_reach_the_mean(ex, df):
     scores = ex.sentiment.scores
     scored = ~np.isnan(scores)
     row = shown(ex.panels.sentiment)["summary"]["groups"]["rows"][0]
-    assert row["weighted"] == pytest.approx(df["w"][scored].sum() / df["w"].mean())
+    assert row["weighted_base"] == pytest.approx(df["w"][scored].sum() / df["w"].mean())
     assert row["mean"] == pytest.approx(np.average(scores[scored], weights=df["w"][scored]))
+
+
+def test_weights_reach_the_histogram_and_the_terms():
+    texts = ["good", "very good, good", "bad", "awful"]
+    lexicon = Lexicon({"good": 40, "bad": -50, "awful": -90}, intensifiers={"very": 2})
+    table = pd.DataFrame({"text": texts, "w": [50, 10, 20, 0]})
+    ex = explorer(table, "text", weight="w", lexicon=lexicon)
+    ask(ex.panels.sentiment, "set_rules", rules="basic")
+    good, awful, _ = shown(ex.panels.sentiment)["summary"]["terms"]["rows"]
+    assert (good["count"], good["documents"], awful["mean"]) == (3, 2, None)
+    assert good["mean"] == pytest.approx(np.average([40, 80, 40], weights=[5, 1, 1]))
+    assert good["effective_base"] == pytest.approx(36 / 26)
+    exported = outputs.tables(ex.workspace.snapshot())["Sentiment terms"]
+    assert exported["mean"][0] == pytest.approx(good["mean"])
+    ask(ex.panels.sentiment, "pick_scores", low=40, high=40)
+    every, chosen = shown(ex.panels.sentiment)["summary"]["histogram"]["data"]
+    heights = {x: y for x, y in zip(every["x"], every["y"], strict=True) if y}
+    assert heights == pytest.approx({-50: 1, 40: 2.5, 60: 0.5})
+    assert sum(chosen["y"]) == pytest.approx(2.5)
+    assert listed(ex) == 1
+
+
+@pytest.mark.parametrize(("weight", "small"), [(None, [False, True]), ("w", [True, True])])
+def test_small_bases_are_marked_by_their_effective_size(weight, small):
+    texts = ["The food was good."] * 30 + ["The waiter was rude."] * 29
+    table = pd.DataFrame({"text": texts, "stars": [1] * 30 + [2] * 29, "w": [3] + [1] * 58})
+    ex = explorer(table, "text", rating="stars", weight=weight)
+    summary = shown(ex.panels.sentiment)["summary"]
+    for rows in (
+        summary["groups"]["rows"][1:3],
+        summary["terms"]["rows"],
+        shown(ex.panels.sentiment, view="agreement")["agreement"]["result"]["levels"]["rows"],
+        shown(ex.panels.features)["found"]["table"]["rows"],
+    ):
+        assert [row["small_base"] for row in rows] == small
+    ex.feature = "food"
+    assert shown(ex.panels.features)["about"]["base"]["small_base"] == small[0]
 
 
 def test_the_document_table_shows_its_arithmetic():
@@ -117,6 +154,15 @@ def test_the_language_check_can_be_overruled():
     np.testing.assert_array_equal(
         ex.sentiment.scores, score_sentiment(GERMAN, Lexicon.builtin()).scores
     )
+
+
+def test_another_table_has_its_language_checked_afresh():
+    ex = explorer(GERMAN)
+    ask(ex.panels.sentiment, "set_language_check", on=False)
+    ask(ex.panels.share, "open_table", "\n".join(["text", *GERMAN]).encode(), name="next.csv")
+    assert shown(ex.panels.sentiment)["standing"]["withheld"]
+    ex.undo()
+    assert not shown(ex.panels.sentiment)["standing"]["withheld"]
 
 
 @pytest.mark.parametrize("texts", [["table"], ["good"], ["good", None]])

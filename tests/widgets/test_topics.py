@@ -11,6 +11,8 @@ from termlens.charts.topics import topic_sizes
 from termlens.workspace.results import Snapshot
 from termlens.workspace.table import Table
 from termlens.workspace.topics import outputs
+from termlens.workspace.topics.colouring import colouring
+from termlens.workspace.topics.results import fitted
 from tests.panels import Refused, ask, shown
 
 VIEWS = ["cards", "map", "clusters", "network", "scree"]
@@ -63,6 +65,14 @@ def test_a_card_lists_the_documents_that_it_counts(ex, panel, term):
             assert card["sentiment"] == pytest.approx(scores.mean())
     ask(panel, "pick_topic", topic=None)
     assert listed(ex) == before["unplaced"]
+
+
+def test_a_terms_colour_is_the_weighted_mean_of_its_documents(ex, table):
+    ex.weight = "weight"
+    now = ex.workspace.snapshot()
+    having = fitted(now).counts.matrix[:, [0]].toarray().ravel() > 0
+    expected = np.average(table.rating[having], weights=table.weight[having])
+    assert colouring(now, "terms", "column:rating").values[0] == pytest.approx(expected)
 
 
 def test_shares_are_weighted(ex, panel, table):

@@ -1,7 +1,8 @@
 import { type PanelProps, usePanel } from "../kernel/panel";
+import { type Base, describeBase, SMALL_BASES } from "../ui/bases";
 import { Chart, type Figure } from "../ui/chart";
 import { Bar, Button, Checkbox, Select, TextInput } from "../ui/controls";
-import { count, plural, score, tone } from "../ui/format";
+import { count, score, tone } from "../ui/format";
 import { Explained, Menu } from "../ui/popover";
 import { Table, type TableData } from "../ui/table";
 import { useTicks } from "../ui/ticks";
@@ -11,7 +12,7 @@ import { type ScoredTerms, TermTable } from "./sentiment/terms";
 
 type Side = "positive" | "negative";
 
-interface Feature extends Record<Side, number> {
+interface Feature extends Base, Record<Side, number> {
   feature: string;
   scored: number;
   mean: number | null;
@@ -21,12 +22,14 @@ interface Found {
   table: TableData<Feature>;
   chart: Figure;
   charted: string[];
+  weighted: boolean;
   groups: { name: string; terms: string[] }[];
   columns: string[];
 }
 
 interface AboutContent extends ScoredTerms {
   mean: number | null;
+  base: Base;
   documents: Record<Side | "all" | "balanced" | "no evidence", number>;
 }
 
@@ -79,6 +82,7 @@ export function Features({ panel, content }: PanelProps<Content, { order: "score
         {feature && about && <About feature={feature} about={about} found={found} />}
       </div>
       <FeatureTable found={found} feature={feature} />
+      <div class="tl-muted">{SMALL_BASES}</div>
     </>
   );
 }
@@ -102,7 +106,7 @@ function About(props: { feature: string; about: AboutContent; found: Found }) {
       <Bar>
         <h3 title={members?.join(", ")}>{feature}</h3>
         {about.mean !== null && (
-          <strong class={tone(about.mean)}>{mean(about.mean, about.documents.all)}</strong>
+          <strong class={tone(about.mean)}>{mean(about.mean, about.base, about.weighted)}</strong>
         )}
         <span class="tl-spacer" />
         {editable && (
@@ -127,10 +131,9 @@ function About(props: { feature: string; about: AboutContent; found: Found }) {
   );
 }
 
-const mean = (value: number, documents: number) => (
-  <Explained
-    lines={[`The mean over ${plural(documents, "document")} with something said about it`]}
-  >
+const mean = (value: number, base: Base, weighted: boolean) => (
+  <Explained lines={[`The mean where something is said about it: ${describeBase(base, weighted)}`]}>
+    {base.small_base && "* "}
     {score(value)}
   </Explained>
 );
@@ -167,7 +170,10 @@ function FeatureTable({ found, feature }: { found: Found; feature: string | null
       ticks={editable ? { has, toggle } : undefined}
       cells={{
         feature: named,
-        mean: (row) => (row.mean === null ? "–" : mean(row.mean, row.scored)),
+        mean: (row) =>
+          row.mean === null
+            ? "–"
+            : mean(row.mean, { ...row, documents: row.scored }, found.weighted),
         positive: side("positive"),
         negative: side("negative"),
       }}

@@ -1,4 +1,5 @@
 import { type PanelProps, usePanel } from "../kernel/panel";
+import { BASE_CELLS, type Base as Bases, SMALL_BASES } from "../ui/bases";
 import { Chart, type Figure } from "../ui/chart";
 import { Bar, Checkbox, Select, Tabs } from "../ui/controls";
 import { count, format, score } from "../ui/format";
@@ -10,9 +11,8 @@ import { type Standing, StandingNote } from "./sentiment/standing";
 import { type ScoredTerms, TermTable } from "./sentiment/terms";
 import "./sentiment/sentiment.css";
 
-interface Group {
+interface Group extends Bases {
   group: string;
-  documents: number;
   mean: number | null;
 }
 
@@ -69,17 +69,16 @@ export function Sentiment(props: Props) {
         />
         {feature && !agreement && <strong>About “{feature}” only</strong>}
         {!documents && content.weighted && (
-          <span class="tl-muted">
-            {summary ? "Groups are weighted; the histogram and terms are not" : "Weighted"}
-          </span>
+          <span class="tl-muted">Shares and means are weighted</span>
         )}
         <span class="tl-spacer" />
         <Scoring {...props} />
       </Bar>
       <StandingNote standing={content.standing} />
-      {summary && <Summary {...summary} weighted={content.weighted} />}
+      {summary && <Summary {...summary} />}
       {documents && <Documents {...documents} />}
       {agreement && <Agreement {...agreement} />}
+      {(summary || agreement?.result) && <div class="tl-muted">{SMALL_BASES}</div>}
     </>
   );
 }
@@ -117,7 +116,7 @@ function Scoring({ panel, content }: Props) {
   );
 }
 
-function Summary(props: SummaryContent & { weighted: boolean }) {
+function Summary(props: SummaryContent) {
   const { send, to } = usePanel();
   const mean = ({ mean, documents }: Group) => {
     if (mean === null) return "–";
@@ -144,7 +143,7 @@ function Summary(props: SummaryContent & { weighted: boolean }) {
           label="Sentiment summary"
           onPick={({ group }) => send("pick_group", { group })}
           isPicked={({ group }) => group === props.group}
-          cells={{ mean }}
+          cells={{ ...BASE_CELLS, mean }}
         />
       </div>
       <TermTable {...props} search="Find a sentiment term" />

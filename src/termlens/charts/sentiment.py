@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.charts.figure import NEGATIVE, NEUTRAL, POSITIVE, figure, label, labels
-from termlens.core.arrays import Bools, Floats
+from termlens.core.arrays import Bools, Floats, Ints
 from termlens.workspace.sentiment.filters import BIN_WIDTH, BINS, InBins, bin_centres, signed
 
 if TYPE_CHECKING:
@@ -21,29 +21,38 @@ def _colours(values: Any) -> list[str]:
     return [POSITIVE if value > 0 else NEGATIVE if value < 0 else NEUTRAL for value in values]
 
 
-def score_histogram(scores: Floats, chosen: Bools | None = None, height: int = 190) -> "Figure":
-    """Documents by score. Those not ``chosen`` are faded; those with no score are left out."""
+def score_histogram(
+    scores: Floats, weights: Floats | None, chosen: Bools | None = None, height: int = 190
+) -> "Figure":
+    """Documents by score. Those not ``chosen`` are faded; those with no score are left out.
+
+    With ``weights`` the bars are weighted, and the hover gives the plain count too.
+    """
     scored = ~np.isnan(scores)
     bins = ((bin_centres(scores[scored]) - BINS[0]) // BIN_WIDTH).astype(int)
-    totals = np.bincount(bins, minlength=len(BINS)).tolist()
+    weight = np.ones(len(bins)) if weights is None else weights[scored]
+    totals, heights = np.bincount(bins, minlength=len(BINS)), np.bincount(bins, weight, len(BINS))
+    hover = [
+        f"{InBins(centre, centre).label}: {total:,} documents"
+        + ("" if weights is None else f", weighted {weighted:,.0f}")
+        for centre, total, weighted in zip(BINS.tolist(), totals, heights, strict=True)
+    ]
 
-    def bars(counts: list[int], opacity: float) -> dict[str, Any]:
+    def bars(sizes: Floats | Ints, opacity: float) -> dict[str, Any]:
         return {
             "type": "bar",
             "x": BINS.tolist(),
-            "y": counts,
+            "y": sizes.tolist(),
             "marker": {"color": _colours(BINS), "opacity": opacity},
             "unselected": {"marker": {"opacity": opacity}},
-            "hovertext": [
-                f"{InBins(centre, centre).label}: {total:,} documents"
-                for centre, total in zip(BINS.tolist(), totals, strict=True)
-            ],
+            "hovertext": hover,
             "hoverinfo": "text",
         }
 
-    traces = [bars(totals, 1 if chosen is None else FADED)]
+    traces = [bars(heights, 1 if chosen is None else FADED)]
     if chosen is not None:
-        traces.append(bars(np.bincount(bins[chosen[scored]], minlength=len(BINS)).tolist(), 1))
+        traces.append(bars(np.bincount(bins, weight * chosen[scored], len(BINS)), 1))
+    title = "Documents" if weights is None else "Documents, weighted"
     return figure(
         traces,
         height=height,
@@ -58,7 +67,7 @@ def score_histogram(scores: Floats, chosen: Bools | None = None, height: int = 1
             "tickvals": _TICKS,
             "ticktext": [signed(tick) for tick in _TICKS],
         },
-        yaxis={"title": {"text": "Documents"}, "fixedrange": True, "tickformat": ",~d"},
+        yaxis={"title": {"text": title}, "fixedrange": True, "tickformat": ",~d"},
     )
 
 

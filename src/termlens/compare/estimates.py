@@ -9,7 +9,7 @@ nowhere. Each table has a row for each group, and these columns:
 ``documents``, ``weighted_base``, ``effective_base``
     The number of rows, the sum of their weights, and Kish's (sum w)^2 / sum w^2.
 ``small_base``
-    Whether the effective base is under ``SMALL_BASE``.
+    Whether the effective base is under ``core.bases.SMALL_BASE``.
 """
 
 from dataclasses import dataclass
@@ -19,8 +19,8 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.bases import base_fields, effective_size
 
-SMALL_BASE = 30
 Z_95 = 1.959963984540054
 _UPPER_TAIL = 0.975
 _ROUNDING = 1e-9
@@ -48,7 +48,7 @@ class Sums:
 
     @property
     def effective_base(self) -> Floats:
-        return np.nan_to_num(divide(self.w**2, np.where(self.n > 0, self.ww, 0)))
+        return effective_size(self.w, np.where(self.n > 0, self.ww, 0))
 
     @property
     def variance(self) -> Floats:
@@ -156,10 +156,5 @@ def estimate_table(cells: Sums, low: Floats, high: Floats) -> pd.DataFrame:
 
 
 def bases(cells: Sums) -> dict[str, Any]:
-    effective = cells.effective_base
-    return {
-        "documents": cells.n.round().astype(np.int64),
-        "weighted_base": cells.w,
-        "effective_base": effective,
-        "small_base": effective < SMALL_BASE - _ROUNDING,
-    }
+    documents = cells.n.round().astype(np.int64)
+    return {"documents": documents} | base_fields(cells.w, cells.effective_base)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Floats, Ints
+from termlens.core.bases import base_fields, effective_size
 
 AGGREGATES = ("mean", "minmax")
 
@@ -46,11 +47,13 @@ def summarise(scores: Floats, weights: Floats) -> pd.DataFrame:
     }
     bases = np.array([weights.sum(where=rows) for rows in groups.values()])
     sums = np.array([(weights * scores).sum(where=rows) for rows in groups.values()])
+    squares = np.array([(weights**2).sum(where=rows) for rows in groups.values()])
     return pd.DataFrame(
         {
             "documents": [np.count_nonzero(rows) for rows in groups.values()],
             "share": ratio(bases, np.full(len(bases), weights.sum())),
             "mean": ratio(sums, bases),
+            **base_fields(bases, effective_size(bases, squares)),
         },
         index=pd.Index(groups, name="group"),
     )

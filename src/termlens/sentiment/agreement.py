@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Floats, Ints
+from termlens.core.bases import group_bases
 from termlens.core.inputs import align, check_weights
 
 MOST_LEVELS = 11  # a rating with more values is shown in bands
@@ -29,7 +30,8 @@ class Agreement:
     """Scores against a rating, over the ``documents`` that have both.
 
     ``unscored`` counts rated documents with no score. ``levels`` has a row for each rating, or
-    band of ratings: ``rating``, its ``low`` and ``high`` values, ``documents``, ``mean`` score.
+    band of ratings: ``rating``, its ``low`` and ``high`` values, ``documents``, ``mean`` score
+    and that mean's bases.
     ``gaps`` has, for each text, its score less its rating, both in standard deviations.
     """
 
@@ -109,23 +111,19 @@ def _levels(
     if len(pd.unique(values)) > MOST_LEVELS:
         cuts = np.quantile(values, np.linspace(0, 1, MOST_LEVELS)[1:-1])
         bands = np.searchsorted(cuts, values).astype(float)
+    bands = pd.factorize(bands, sort=True)[0]
     table = pd.DataFrame(
-        {
-            "value": values,
-            "score": scores * weights,
-            "weight": weights,
-            "row": np.arange(len(values)),
-        }
+        {"value": values, "score": scores * weights, "row": np.arange(len(values))}
     )
     levels = table.groupby(bands).agg(
         low=("value", "min"),
         high=("value", "max"),
         documents=("score", "size"),
         mean=("score", "sum"),
-        weight=("weight", "sum"),
         row=("row", "first"),
     )
-    levels["mean"] /= levels.pop("weight")
+    levels = levels.assign(**group_bases(bands, weights, len(levels)))
+    levels["mean"] /= levels["weighted_base"]
     names = [
         f"{low:g} to {high:g}" if low < high else label if isinstance(label, str) else f"{low:g}"
         for low, high, label in zip(

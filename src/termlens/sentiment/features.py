@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.bases import group_bases
 from termlens.sentiment.aggregation import combine, ratio
 from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.finding import Found
@@ -101,14 +102,16 @@ def total_features(cells: Cells, names: list[str], keep: Bools, weights: Floats)
     side = (score > 0) + 2 * (score < 0) + 3 * unscored
     counts = np.bincount(4 * feature + side, minlength=4 * len(names)).reshape(-1, 4)
     sums = np.bincount(feature, np.where(unscored, 0, score) * weight, len(names))
+    bases = group_bases(feature, weight, len(names))
     return pd.DataFrame(
         {
             "feature": pd.array(names, "str"),
             "mentions": np.bincount(feature, cells.mentions.take(kept), len(names)).astype(int),
             "documents": counts.sum(axis=1),
             "scored": counts[:, :3].sum(axis=1),
-            "mean": ratio(sums, np.bincount(feature, weight, len(names))),
+            "mean": ratio(sums, bases["weighted_base"]),
             "positive": counts[:, 1],
             "negative": counts[:, 2],
+            **bases,
         }
     )

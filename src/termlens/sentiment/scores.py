@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Floats, Ints, ranges
+from termlens.core.bases import group_bases
 from termlens.core.inputs import check_choice, check_count, check_weights
 from termlens.sentiment.aggregation import AGGREGATES, combine, ratio, shares, summarise
 from termlens.sentiment.discovery import discover
@@ -78,7 +79,8 @@ class SentimentScores:
     """The sentiment of each document, and the phrases behind it. Tables are built on first use.
 
     ``rows`` arguments are row positions or a mask, and narrow a table to those documents.
-    ``weights`` are survey weights, one for every document.
+    ``weights`` are survey weights, one for every document. Tables of means end with their
+    ``weighted_base``, ``effective_base`` and ``small_base``.
     """
 
     def __init__(
@@ -192,17 +194,21 @@ class SentimentScores:
     def terms(self) -> pd.DataFrame:
         return self.terms_in(None)
 
-    def terms_in(self, rows: Ints | Bools | None) -> pd.DataFrame:
+    def terms_in(self, rows: Ints | Bools | None, weights: object = None) -> pd.DataFrame:
         """The terms behind the scores, commonest first.
 
-        ``score`` is the lexicon's; ``mean`` and ``total`` are of the phrases, after the rules.
+        ``score`` is the lexicon's; ``mean`` and ``total`` are of the phrases, after the rules,
+        each with its document's weight.
         """
         keep = slice(None) if rows is None else self._mask(rows)[self.phrase_rows]
         numbers, names = self._named
         entry, size = numbers[keep], len(names)
         count = np.bincount(entry, minlength=size)
-        total = np.bincount(entry, self.found.score[keep], size)
-        pairs = pd.unique(self.phrase_rows[keep] * size + entry)
+        of_rows, row = self._weights(weights), self.phrase_rows[keep]
+        weight = of_rows[row]
+        total = np.bincount(entry, self.found.score[keep] * weight, size)
+        documents, terms = np.divmod(pd.unique(row * size + entry), max(size, 1))
+        bases = group_bases(terms, of_rows[documents], size)
         base = np.zeros(size)
         base[entry] = self.found.base[keep]
         listed = np.flatnonzero(self._found.entries.kind == SENTIMENT)
@@ -213,9 +219,10 @@ class SentimentScores:
                 "term": names.take(used).to_pandas(),
                 "score": base[used],
                 "count": count[used],
-                "documents": np.bincount(pairs % max(size, 1), minlength=size)[used],
-                "mean": total[used] / count[used],
+                "documents": np.bincount(terms, minlength=size)[used],
+                "mean": ratio(total, np.bincount(entry, weight, size))[used],
                 "total": total[used],
+                **{name: column[used] for name, column in bases.items()},
             }
         )
         return table.sort_values(["count", "term"], ascending=[False, True], ignore_index=True)

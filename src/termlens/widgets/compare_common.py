@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from termlens.compare.dates import AmbiguousDates
-from termlens.compare.estimates import SMALL_BASE
 from termlens.compare.trends import MAX_REACH, Period
+from termlens.core.bases import SMALL_BASE
 from termlens.widgets.panel import Content
 from termlens.widgets.tables import Column
 from termlens.workspace.basics import weights

@@ -10,7 +10,7 @@ from termlens.sentiment.lexicon import fold_term
 from termlens.sentiment.mentions import check_feature
 from termlens.widgets.messages import action
 from termlens.widgets.panel import Content, Panel
-from termlens.widgets.sentiment import scored_terms, standing
+from termlens.widgets.sentiment import STARRED, scored_terms, standing
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.basics import weights
 from termlens.workspace.results import Snapshot
@@ -36,7 +36,7 @@ COLUMNS = [
 ]
 SAID_COLUMNS = [
     Column("term", "Said about it"),
-    Column("documents", "Documents", "count", bar=True),
+    Column("documents", "Documents", "count", STARRED, bar=True),
     Column("mean", "Mean", "score", "Its mean score here, after negation and the like"),
 ]
 
@@ -61,6 +61,7 @@ class FeaturesPanel(Panel[FeaturesOptions]):
             "table": table("features", found, COLUMNS, size=10),
             "chart": feature_bars(charted, feature),
             "charted": charted["feature"],
+            "weighted": now.state.weight is not None,
             "groups": [{"name": name, "terms": terms} for name, terms in groups.items()],
             "columns": now.part("sentiment.columns"),
         }
@@ -69,6 +70,7 @@ class FeaturesPanel(Panel[FeaturesOptions]):
             summary = sentiment(now).summary_in(rows, weights(now))
             content["about"] = {
                 "mean": summary["mean"]["all"],
+                "base": summary.loc[["all"]].to_dict("records")[0],
                 "documents": summary["documents"].to_dict(),
                 **scored_terms(now, table, SAID_COLUMNS, size=6),
             }

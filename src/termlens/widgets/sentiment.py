@@ -8,6 +8,7 @@ import pandas as pd
 from msgspec import Meta
 
 from termlens.charts.sentiment import rating_bars, score_histogram
+from termlens.core.bases import SMALL_BASE
 from termlens.text.languages import LANGUAGES
 from termlens.widgets.messages import action
 from termlens.widgets.panel import Content, Panel
@@ -31,9 +32,11 @@ from termlens.workspace.sentiment.results import (
 OPENING_CHARACTERS = 120
 Finite = Annotated[float, Meta(ge=-1e300, le=1e300)]
 
+STARRED = f"* marks an effective base under {SMALL_BASE}."
+WEIGHTED = Column("weighted_base", "Weighted", "count", "The count under the weights")
 GROUP_COLUMNS = [
     Column("name", "Documents"),
-    Column("documents", "Count", "count"),
+    Column("documents", "Count", "count", STARRED),
     Column("share", "Share", "percent"),
     Column("mean", "Mean", "score"),
 ]
@@ -41,7 +44,7 @@ TERM_COLUMNS = [
     Column("term", "Sentiment term"),
     Column("score", "Base", "score", "Its score in the lexicon, or from a rule such as “too”"),
     Column("count", "Count", "count", bar=True),
-    Column("documents", "Documents", "count"),
+    Column("documents", "Documents", "count", STARRED),
     Column("mean", "Mean", "score", "Its mean score in this text, after negation and the like"),
     Column("total", "Total", "score", "The sum of its scores in this text", bar=True),
 ]
@@ -56,7 +59,7 @@ DOCUMENT_COLUMNS = [
 ]
 LEVEL_COLUMNS = [
     Column("rating", "Rating"),
-    Column("documents", "Scored documents", "count", bar=True),
+    Column("documents", "Scored documents", "count", STARRED, bar=True),
     Column("mean", "Mean score", "score"),
 ]
 
@@ -84,10 +87,11 @@ def standing(now: Snapshot) -> Content:
 def scored_terms(now: Snapshot, table: Tables, columns: list[Column], size: int) -> Content:
     """The terms behind the selected documents' scores, and the one that is picked."""
     picked = filters.in_slot(now, SCORED_TERM)
-    terms = sentiment(now).terms_in(selected(now, (SCORED_TERM,)))
+    terms = sentiment(now).terms_in(selected(now, (SCORED_TERM,)), weights(now))
     return {
         "terms": table("sentiment terms", terms, columns, size=size),
         "term": picked.term if isinstance(picked, filters.HasScoredTerm) else None,
+        "weighted": now.state.weight is not None,
     }
 
 
@@ -167,12 +171,13 @@ def _summary(now: Snapshot, table: Tables) -> Content:
     groups.insert(0, "name", groups["group"].map(filters.GROUPS))
     columns = list(GROUP_COLUMNS)
     if (weight := weights(now)) is not None:
-        groups["weighted"] = groups["share"].fillna(0) * weight[rows].sum()
-        columns.insert(2, Column("weighted", "Weighted", "count", "The count under the weights"))
+        columns.insert(2, WEIGHTED)
+        weight = weight[rows]
+    chosen = selected(now)[rows] if picked else None
     return {
         "groups": table("sentiment summary", groups, columns),
         "group": picked.group if isinstance(picked, filters.InGroup) else None,
-        "histogram": score_histogram(scores.scores[rows], selected(now)[rows] if picked else None),
+        "histogram": score_histogram(scores.scores[rows], weight, chosen),
         **scored_terms(now, table, TERM_COLUMNS, size=12),
     }
 
@@ -219,12 +224,13 @@ def _agreement(now: Snapshot, table: Tables) -> Content:
         }
         for side, label in filters.SIDES.items()
     ]
+    level_columns = LEVEL_COLUMNS if weights(now) is None else [*LEVEL_COLUMNS, WEIGHTED]
     result = {
         "pearson": found.pearson,
         "documents": found.documents,
         "unscored": found.unscored,
         "chart": rating_bars(found.levels, rating),
-        "levels": table("score by rating", found.levels, LEVEL_COLUMNS),
+        "levels": table("score by rating", found.levels, level_columns),
         "bars": found.levels,
         "level": picked.name if isinstance(picked, filters.Rated) else None,
         "queues": queues,

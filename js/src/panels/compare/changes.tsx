@@ -1,12 +1,11 @@
 import { usePanel } from "../../kernel/panel";
+import { type Base, describeBase } from "../../ui/bases";
 import { Chart, type Figure } from "../../ui/chart";
 import { Bar, Button, Select, TextInput } from "../../ui/controls";
 import { count, plural, score } from "../../ui/format";
 import { Table, type TableData } from "../../ui/table";
 import {
-  type Base,
   type Content,
-  describeBase,
   type Estimate,
   Interval,
   type Options,

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button, Select } from "../../ui/controls";
-import { count, plural, score, tone } from "../../ui/format";
+import { score, tone } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 
 export type ItemKind = "feature" | "code" | "topic";
@@ -44,12 +44,6 @@ export interface Content<Shown> extends Trouble {
   shown?: Shown;
 }
 
-export interface Base {
-  documents: number;
-  weighted_base: number;
-  small_base?: boolean;
-}
-
 export interface Estimate {
   estimate: number | null;
   low: number | null;
@@ -61,8 +55,6 @@ export const KINDS = [
   ["code", "Codes"],
   ["topic", "Topics"],
 ] as const;
-
-export const SMALL_BASES = "* Small base: an effective sample of under 30.";
 
 /** Chooses the column of groups or of dates. Where it may, it changes that role for good. */
 export function RoleSelect(props: { content: Content<unknown>; of: "by" | "date" }) {
@@ -100,11 +92,6 @@ export function Unshown({ problem, unclear_date }: Trouble) {
   );
 }
 
-export const describeBase = (base: Base, weighted: boolean) =>
-  plural(base.documents, "document") +
-  (weighted ? `, weighted ${count(base.weighted_base)}` : "") +
-  (base.small_base ? ", a small base" : "");
-
 export function Interval({ estimate, low, high }: Estimate) {
   if (estimate === null) return <strong>unknown</strong>;
   return (
@@ -114,12 +101,6 @@ export function Interval({ estimate, low, high }: Estimate) {
     </>
   );
 }
-
-/** A table's cell for a base, starred when it is small. */
-export const baseCell = (size: number, small?: boolean) =>
-  `${small && size ? "* " : ""}${count(size)}`;
-
-export const BASE_CELLS = { documents: (row: Base) => baseCell(row.documents, row.small_base) };
 
 export function Hint({ children }: { children: ComponentChildren }) {
   return <div class="tl-muted">{children}</div>;

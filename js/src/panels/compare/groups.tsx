@@ -1,22 +1,18 @@
 import { usePanel } from "../../kernel/panel";
+import { BASE_CELLS, type Base, baseCell, describeBase, SMALL_BASES } from "../../ui/bases";
 import { Chart, type Figure } from "../../ui/chart";
 import { Bar, Button, Select } from "../../ui/controls";
 import { plural } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 import { Table, type TableData } from "../../ui/table";
 import {
-  BASE_CELLS,
-  type Base,
-  baseCell,
   type Content,
-  describeBase,
   type Estimate,
   Hint,
   Interval,
   KINDS,
   type Options,
   RoleSelect,
-  SMALL_BASES,
   Unshown,
 } from "./common";
 

@@ -1,19 +1,17 @@
 import { useState } from "preact/hooks";
 import { usePanel } from "../../kernel/panel";
+import { BASE_CELLS, type Base, SMALL_BASES } from "../../ui/bases";
 import { Chart, type Figure } from "../../ui/chart";
 import { Bar, Button, Select, TextInput } from "../../ui/controls";
 import { plural } from "../../ui/format";
 import { Menu } from "../../ui/popover";
 import { Table, type TableData } from "../../ui/table";
 import {
-  BASE_CELLS,
-  type Base,
   type Content,
   Hint,
   type Options,
   type Period,
   RoleSelect,
-  SMALL_BASES,
   type Span,
   Unshown,
 } from "./common";

@@ -1,11 +1,12 @@
 import { usePanel } from "../../kernel/panel";
+import { BASE_CELLS, type Base } from "../../ui/bases";
 import { Chart, type Figure } from "../../ui/chart";
 import { Bar, Button, Select } from "../../ui/controls";
 import { count, plural } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
 import { Table, type TableData } from "../../ui/table";
 
-interface Level {
+interface Level extends Base {
   rating: string;
   low: number;
   high: number;
@@ -80,6 +81,7 @@ function Comparison({ chart, levels, bars, level, queues }: Result) {
           label="Score by rating"
           onPick={pick}
           isPicked={(row) => row.rating === level}
+          cells={BASE_CELLS}
         />
         <div class="tl-stack">
           <h3>Documents to review</h3>

@@ -1,34 +1,38 @@
 import { usePanel } from "../../kernel/panel";
-import { count, score } from "../../ui/format";
+import { BASE_CELLS, type Base } from "../../ui/bases";
+import { count, format, plural, score } from "../../ui/format";
 import { Explained } from "../../ui/popover";
 import { Table, type TableData } from "../../ui/table";
 
-interface Term {
+interface Term extends Base {
   term: string;
   score: number;
   count: number;
-  mean: number;
+  mean: number | null;
   total: number;
 }
 
 export interface ScoredTerms {
   terms: TableData<Term>;
   term: string | null;
+  weighted: boolean;
 }
 
-const explained = (row: Term, value: number) => (
+const explained = (name: "mean" | "total", weighted: boolean) => (row: Term) => (
   <Explained
     lines={[
       `“${row.term}” starts from ${score(row.score)}.`,
-      `After negation, intensifiers and the other rules: ${score(row.total)} ÷ ${count(row.count)} uses = ${score(row.mean)}`,
+      weighted
+        ? `After negation, intensifiers and the other rules: the weighted ${name} of its ${plural(row.count, "use")}`
+        : `After negation, intensifiers and the other rules: ${score(row.total)} ÷ ${count(row.count)} uses = ${format(row.mean, "score")}`,
     ]}
   >
-    {score(value)}
+    {format(row[name], "score")}
   </Explained>
 );
 
 /** The terms behind the scores. A click lists the documents that one has a part in. */
-export function TermTable({ terms, term, search }: ScoredTerms & { search?: string }) {
+export function TermTable({ terms, term, weighted, search }: ScoredTerms & { search?: string }) {
   const { to } = usePanel();
   return (
     <Table
@@ -37,7 +41,11 @@ export function TermTable({ terms, term, search }: ScoredTerms & { search?: stri
       search={search}
       onPick={(row) => to("sentiment")("pick_term", { term: row.term })}
       isPicked={(row) => row.term === term}
-      cells={{ mean: (row) => explained(row, row.mean), total: (row) => explained(row, row.total) }}
+      cells={{
+        ...BASE_CELLS,
+        mean: explained("mean", weighted),
+        total: explained("total", weighted),
+      }}
       empty="No sentiment term was found in these documents."
     />
   );

@@ -124,7 +124,8 @@ def sentiment(results: Results) -> Section:
             reason = f"Document score {scores.scores[row]:+.0f}"
             first, last = best["first"].to_numpy(), best["last"].to_numpy()
             quotes += _quotes(scores.corpus, first, last, [reason])
-    return Section(findings, score_histogram(scores.scores, height=240), quotes=quotes)
+    chart = score_histogram(scores.scores, weights(results.now), height=240)
+    return Section(findings, chart, quotes=quotes)
 
 
 def features(results: Results) -> Section | None:

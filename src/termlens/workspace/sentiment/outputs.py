@@ -47,7 +47,7 @@ def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
     with suppress(ScoresWithheld):
         scores, weight = overall(now), weights(now)
         found["Sentiment"] = scores.summary_in(has_text(now), weight).reset_index()
-        found["Sentiment terms"] = scores.terms
+        found["Sentiment terms"] = scores.terms_in(None, weight)
         found["Features"] = scores.features(groups=now.part("sentiment.groups"), weights=weight)
     with suppress(ValueError):  # no rating, or none that can be compared
         found["Sentiment by rating"] = agreement(now).levels.drop(columns=["low", "high"])

@@ -1,0 +1,20 @@
+import { count, plural } from "./format";
+
+export interface Base {
+  documents: number;
+  weighted_base: number;
+  small_base?: boolean;
+}
+
+export const SMALL_BASES = "* Small base: an effective sample of under 30.";
+
+export const describeBase = (base: Base, weighted: boolean) =>
+  plural(base.documents, "document") +
+  (weighted ? `, weighted ${count(base.weighted_base)}` : "") +
+  (base.small_base ? ", a small base" : "");
+
+/** A table's cell for a base, starred when it is small. */
+export const baseCell = (size: number, small?: boolean) =>
+  `${small && size ? "* " : ""}${count(size)}`;
+
+export const BASE_CELLS = { documents: (row: Base) => baseCell(row.documents, row.small_base) };
