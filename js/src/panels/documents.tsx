@@ -110,7 +110,7 @@ function Ordering({ panel, content }: Props) {
         quiet
         value={order === "negative" && !content.ranked ? "auto" : order}
         choices={[
-          ...(content.ranked ? ([["auto", "Best match first"]] as const) : []),
+          ...(content.ranked ? ([["auto", "In suggested order"]] as const) : []),
           [content.ranked ? "negative" : "auto", "Most negative first"],
           ["positive", "Most positive first"],
           ["table", "In table order"],

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useHost } from "../kernel/host";
-import { Button } from "./controls";
+import { DownloadButton } from "./controls";
 import { Problem } from "./frame";
 
 /** A `plotly.graph_objects.Figure`, as the kernel sends it. */
@@ -121,9 +121,7 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
         aria-label={label}
         style={{ height: figure.layout.height ?? 300 }}
       />
-      <Button look="quiet" label={`Download ${label} as an image`} onClick={download}>
-        ↓ PNG
-      </Button>
+      <DownloadButton what={label} format="PNG" onClick={download} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 import { saveFile } from "../kernel/link";
-import { Button } from "./controls";
+import { DownloadButton } from "./controls";
 import "./cloud.css";
 
 export interface CloudWord {
@@ -77,13 +77,11 @@ export function Cloud({ data, label, describe, onPick, picked }: CloudProps) {
           </text>
         ))}
       </svg>
-      <Button
-        look="quiet"
-        label={`Download ${label} as an image`}
+      <DownloadButton
+        what={label}
+        format="SVG"
         onClick={() => svg.current && saveFile(`${label}.svg`, standalone(svg.current))}
-      >
-        ↓ SVG
-      </Button>
+      />
     </div>
   );
 }

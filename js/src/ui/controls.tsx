@@ -31,6 +31,20 @@ export function Button({ onClick, children, look, disabled, pressed, title, labe
   );
 }
 
+interface DownloadProps extends Pick<ButtonProps, "onClick" | "disabled"> {
+  what: string;
+  format: "CSV" | "PNG" | "SVG";
+}
+
+export function DownloadButton({ what, format, ...rest }: DownloadProps) {
+  return (
+    <Button look="quiet" title={`Download ${what}`} {...rest}>
+      ↓ {format}
+      <span class="tl-unseen"> of {what}</span>
+    </Button>
+  );
+}
+
 /** Controls side by side, wrapping when there is no room. */
 export function Bar({ children }: { children: ComponentChildren }) {
   return <div class="tl-bar">{children}</div>;

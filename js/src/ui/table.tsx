@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { usePanel } from "../kernel/panel";
-import { Button, Pager, TextInput } from "./controls";
+import { DownloadButton, Pager, TextInput } from "./controls";
 import { format, type Kind, tone } from "./format";
 import { Empty } from "./frame";
 
@@ -120,13 +120,11 @@ export function Table<Row extends object>(props: TableProps<Row>) {
       )}
       {data.total > 0 && (
         <div class="tl-foot">
-          <Button
-            look="quiet"
-            label={`Download ${label} as CSV`}
+          <DownloadButton
+            what={label}
+            format="CSV"
             onClick={() => send("download_table", { name: data.name })}
-          >
-            ↓ CSV
-          </Button>
+          />
           <Pager {...data} page={data.paging.page} onPage={(to) => page({ page: to })} />
         </div>
       )}

@@ -1,5 +1,5 @@
 import { usePanel } from "../../kernel/panel";
-import { Button } from "../../ui/controls";
+import { DownloadButton } from "../../ui/controls";
 import { count } from "../../ui/format";
 
 export interface GridData {
@@ -71,13 +71,11 @@ export function Grid({ data, corner, onPick }: GridProps) {
         </table>
       </div>
       <div class="tl-foot">
-        <Button
-          look="quiet"
-          label={`Download the ${name} table as CSV`}
+        <DownloadButton
+          what={`the ${name} table`}
+          format="CSV"
           onClick={() => send("download_table", { name })}
-        >
-          ↓ CSV
-        </Button>
+        />
       </div>
     </div>
   );

@@ -1,4 +1,4 @@
-import { Bar, Button, Pager, Select } from "../../ui/controls";
+import { Bar, DownloadButton, Pager, Select } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 import type { TermsProps } from "../terms";
@@ -60,14 +60,12 @@ export function Context({ panel, content, data }: TermsProps & { data: ContextDa
         </tbody>
       </table>
       <div class="tl-foot">
-        <Button
-          look="quiet"
-          label="Download the words in context as CSV"
+        <DownloadButton
+          what="the words in context"
+          format="CSV"
           disabled={!panel.editable}
           onClick={() => panel.send("export_context")}
-        >
-          ↓ CSV
-        </Button>
+        />
         <Pager {...data} onPage={(page) => panel.setOptions({ page })} />
       </div>
     </div>

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePanel } from "../../kernel/panel";
-import { Bar, Button } from "../../ui/controls";
+import { Bar, Button, DownloadButton } from "../../ui/controls";
 import { count, percent, plural, score, tone } from "../../ui/format";
 import { Explained } from "../../ui/popover";
 
@@ -44,13 +44,11 @@ export function Cards({ cards, unplaced, picked, term }: CardsContent) {
           </Button>
         )}
         <span class="tl-spacer" />
-        <Button
-          look="quiet"
-          label="Download the topics as CSV"
+        <DownloadButton
+          what="the topics"
+          format="CSV"
           onClick={() => send("download_table", { name: "topics" })}
-        >
-          ↓ CSV
-        </Button>
+        />
       </Bar>
     </>
   );
