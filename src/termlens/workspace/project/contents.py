@@ -110,7 +110,7 @@ def _section(setting: Field[Any]) -> tuple[str, Any, Any]:
     default, factory = setting.default, setting.default_factory
     if setting.name in _REQUIRED:
         default = factory = MISSING
-    return setting.name, setting.type, field(default=default, default_factory=factory)  # type: ignore[call-overload]
+    return setting.name, setting.type, field(default=default, default_factory=factory)
 
 
 _File = make_dataclass("_File", map(_section, _SETTINGS), bases=(_Head,), frozen=True, kw_only=True)
