@@ -211,6 +211,35 @@ def test_the_network_its_what_if_and_its_answers(ex):
     assert "Choose an outcome" in shown(panel)["problem"]
 
 
+def test_a_refitted_network_keeps_its_rows_until_another_table_is_opened(df):
+    half = np.arange(len(df)) < 250
+    table = df.assign(text=df["text"] + np.where(half, " happy", " sad"))
+    ex, alone = (explorer(rows, "text", outcome="leaves") for rows in (table, table[half]))
+    ex.codebook = alone.codebook = BOOK
+    panel = ex.panels.codes
+    assert not shown(panel, view="network")["canRefit"]
+    with pytest.raises(Refused, match="Select some answers"):
+        ask(panel, "refit_network", on_selection=True)
+    ex.term = "happy"
+    ask(ex.panels.sentiment, "pick_group", group="all")
+    assert shown(panel)["canRefit"]
+    ask(panel, "refit_network", on_selection=True)
+    part = shown(panel)
+    assert "happy" in part["within"]
+    assert not part["canRefit"]
+    network = part["network"]
+    assert network == shown(alone.panels.codes, view="network")["network"]
+
+    ex.feature = "waiter"  # which changes the documents that have a score
+    assert shown(panel)["network"] == network
+    ask(ex.panels.toolbar, "clear_selection")
+    assert listed(ex, "list_classified", row=1, column=0) == network["confusion"]["counts"][1][0]
+    node = network["influence"]["rows"][0]
+    assert listed(ex, "list_node", name=node["code"]) == node["answers"]
+    ask(ex.panels.share, "open_table", table[:300].to_csv(index=False).encode(), name="next.csv")
+    assert shown(panel)["within"] is None
+
+
 def test_agreement_lists_the_answers_that_differ(ex):
     ex.codebook = BOOK
     ask(ex.panels.codes, "pick", row=0, name="other")

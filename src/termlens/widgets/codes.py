@@ -22,12 +22,12 @@ from termlens.widgets.tables import Tables
 from termlens.workspace.basics import corpus, term_counts
 from termlens.workspace.codes import filters, outputs
 from termlens.workspace.codes.edits import with_new_code, with_saved_code
-from termlens.workspace.codes.network import Scope, network
+from termlens.workspace.codes.network import FittedOn, Scope, network
 from termlens.workspace.codes.results import answer_keys, assignment, suggested
 from termlens.workspace.codes.training import trained
-from termlens.workspace.filters import Filter, Lens
+from termlens.workspace.filters import Lens
 from termlens.workspace.results import Snapshot
-from termlens.workspace.selection import active_filters, selected
+from termlens.workspace.selection import TERM, active_filters, selected
 from termlens.workspace.state import State
 
 Row = Annotated[int, Meta(ge=0)]
@@ -38,7 +38,7 @@ Terms = Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(min_length=1,
 class CodesPanel(Panel[CodesOptions]):
     name = "codes"
     default_options = CodesOptions()
-    _within: tuple[Filter, ...] = ()  # the selection that the network was refitted on
+    _within: FittedOn | None = None
 
     def render(self, now: Snapshot, options: CodesOptions, table: Tables) -> Content:
         if options.view == "network":
@@ -107,7 +107,12 @@ class CodesPanel(Panel[CodesOptions]):
 
     @action
     def list_node(self, name: str) -> None:
-        if self._scope(self.workspace.state, self.options).source == "codes":
+        now = self.workspace.snapshot()
+        scope = self._scope(now.state, self.options)
+        replaced = filters.SLOT if scope.source == "codes" else TERM
+        if scope.within and (selected(now, (replaced,)) & ~scope.within.rows).any():
+            self.workspace.filter(scope.within)
+        if scope.source == "codes":
             self.list_code(name)
         else:
             self.workspace.select(term=name)
@@ -129,7 +134,7 @@ class CodesPanel(Panel[CodesOptions]):
 
     @action
     def refit_network(self, on_selection: bool) -> None:
-        self._within = tuple(active_filters(self.workspace.snapshot())) if on_selection else ()
+        self._within = FittedOn.selection(self.workspace.snapshot()) if on_selection else None
         self._redraw()
 
     @action
@@ -295,7 +300,8 @@ class CodesPanel(Panel[CodesOptions]):
         )
 
     def _scope(self, state: State, options: CodesOptions) -> Scope:
-        return Scope(options.source if state.codebook.codes else "terms", self._within)
+        within = self._within if self._within and self._within.table is state.table else None
+        return Scope(options.source if state.codebook.codes else "terms", within)
 
     def _set_coding(self, label: str, **fields: Any) -> None:
         self.workspace.edit(

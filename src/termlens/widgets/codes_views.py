@@ -171,12 +171,14 @@ def _grid(name: str, counts: pd.DataFrame, table: Tables) -> Content:
 
 
 def network_view(now: Snapshot, options: CodesOptions, table: Tables, scope: Scope) -> Content:
+    within, rows = scope.within, selected(now)
+    is_fitted = within is not None and np.array_equal(rows, within.rows)
     content: Content = {
         "outcome": now.state.outcome,
         "outcomes": now.state.table.named("category", "number"),
         "source": scope.source,
-        "within": [each.label for each in scope.within],
-        "selection": [each.label for each in active_filters(now)],
+        "within": within and within.words,
+        "canRefit": bool(active_filters(now)) and rows.any() and not is_fitted,
         "hasCodes": bool(now.state.codebook.codes),
         "network": None,
         "problem": None,
@@ -198,7 +200,7 @@ def network_view(now: Snapshot, options: CodesOptions, table: Tables, scope: Sco
         "uncoded": (
             network_rows(now, Scope("terms", scope.within)) & ~network_rows(now, scope)
         ).sum(),
-        "copies": letter_copies(now).sum(),
+        "copies": letter_copies(now, within).sum(),
         "target": str(found.target),
         "nodes": influence["code"],
         "chart": network_chart(found),

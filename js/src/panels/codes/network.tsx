@@ -26,8 +26,8 @@ interface Content {
   outcome: string | null;
   outcomes: string[];
   source: Options["source"];
-  within: string[];
-  selection: string[];
+  within: string | null;
+  canRefit: boolean;
   hasCodes: boolean;
   network: Found | null;
   problem: string | null;
@@ -61,10 +61,8 @@ export function Network(props: Props) {
           ]}
           onChange={(source) => panel.setOptions({ source, given: {} })}
         />
-        {content.selection.length > 0 && content.selection.join() !== content.within.join() && (
-          <Button onClick={() => refit(true)}>Refit on the selection</Button>
-        )}
-        {content.within.length > 0 && <Button onClick={() => refit(false)}>Refit on all</Button>}
+        {content.canRefit && <Button onClick={() => refit(true)}>Refit on the selection</Button>}
+        {content.within && <Button onClick={() => refit(false)}>Refit on all rows</Button>}
       </Bar>
       {problem && <Empty>{problem}</Empty>}
       {network && <Findings {...props} network={network} />}
@@ -82,7 +80,7 @@ function Findings(props: Props & { network: Found }) {
         it had not seen, against {percent(network.baseline)} for always choosing the commonest.{" "}
         <span class="tl-muted">
           From {plural(network.rows, "answer")}
-          {content.within.length > 0 && ` matching ${content.within.join(" and ")}`}
+          {content.within ? ` selected by ${content.within}` : " in the whole table"}
           {network.uncoded > 0 && `; ${plural(network.uncoded, "uncoded answer")} left out`}
           {network.copies > 0 && "; a form letter counts once"}.
         </span>

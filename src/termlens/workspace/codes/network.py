@@ -8,13 +8,15 @@ import pandas as pd
 
 from termlens.coding.agreement import Agreement, compare_labels
 from termlens.coding.labels import Labels, read_labels
-from termlens.core.arrays import Bools
+from termlens.core.arrays import Bools, Ints
 from termlens.core.progress import report
 from termlens.text.repeats import form_letters
 from termlens.workspace.basics import corpus, has_text, term_counts, weights
 from termlens.workspace.codes.results import assignment
 from termlens.workspace.filters import Filter
 from termlens.workspace.results import Snapshot, derived
+from termlens.workspace.selection import active_filters, selected
+from termlens.workspace.table import Table
 
 if TYPE_CHECKING:
     from termlens.coding.network import Network
@@ -25,18 +27,49 @@ NETWORK_TERMS = 200
 MOST_NUMBERS = 10  # a numeric outcome with more values than this is split at its median
 
 
+@dataclass(frozen=True, eq=False)
+class FittedOn(Filter):
+    """A selection as it stood at a refit. Its rules would follow later clicks; its rows do not."""
+
+    table: Table
+    rows: Bools
+    words: str
+
+    @staticmethod
+    def selection(now: Snapshot) -> "FittedOn":
+        words = " and ".join(each.label for each in active_filters(now))
+        if not words or not (rows := selected(now)).any():
+            raise ValueError("Select some answers first, by a search or a filter.")
+        return FittedOn(now.state.table, rows, words)
+
+    @property
+    def label(self) -> str:
+        return f"fitted on: {self.words}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        return self.rows
+
+
 @dataclass(frozen=True)
 class Scope:
-    """What a network is learned from, and the filters that were chosen for its rows."""
+    """What a network is learned from, and on which rows if not all."""
 
     source: Source
-    within: tuple[Filter, ...] = ()
+    within: FittedOn | None = None
 
 
 @derived
-def letter_copies(now: Snapshot) -> Bools:
+def _letters(now: Snapshot) -> Ints:
+    return form_letters(corpus(now))
+
+
+@derived
+def letter_copies(now: Snapshot, within: FittedOn | None) -> Bools:
     """Each copy of a form letter after the first: it is no separate evidence."""
-    return pd.Index(form_letters(corpus(now))).duplicated()
+    rows = slice(None) if within is None else within.rows
+    copies = np.zeros(len(corpus(now)), bool)
+    copies[rows] = pd.Index(_letters(now)[rows]).duplicated()
+    return copies
 
 
 def network_rows(now: Snapshot, scope: Scope) -> Bools:
@@ -44,9 +77,11 @@ def network_rows(now: Snapshot, scope: Scope) -> Bools:
 
     A rule reads every answer; a code without one is unknown on the answers still uncoded.
     """
-    rows: Bools = has_text(now) & categories(now).notna().to_numpy() & ~letter_copies(now)
-    for each in scope.within:
-        rows &= each.mask(now)
+    rows: Bools = (
+        has_text(now) & categories(now).notna().to_numpy() & ~letter_copies(now, scope.within)
+    )
+    if scope.within is not None:
+        rows &= scope.within.rows
     if scope.source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
         return rows
     return rows & ~assignment(now).uncoded
@@ -77,8 +112,10 @@ def network(now: Snapshot, scope: Scope) -> "Network":
         indicators = assignment(now).indicators[rows]
     else:
         counts = term_counts(now)
-        columns = np.argsort(-counts.n_documents, kind="stable")[:NETWORK_TERMS]
-        present = (counts.matrix[rows][:, columns] > 0).toarray()
+        matrix = counts.matrix[rows]
+        documents = np.bincount(matrix.indices, minlength=matrix.shape[1])
+        columns = np.argsort(-documents, kind="stable")[:NETWORK_TERMS]
+        present = (matrix[:, columns] > 0).toarray()
         indicators = pd.DataFrame(present, outcome.index[rows], counts.vocabulary.terms[columns])
     weight = weights(now)
     return fit_network(indicators, outcome[rows], weights=None if weight is None else weight[rows])
