@@ -111,18 +111,18 @@ def _levels(
     if len(pd.unique(values)) > MOST_LEVELS:
         cuts = np.quantile(values, np.linspace(0, 1, MOST_LEVELS)[1:-1])
         bands = np.searchsorted(cuts, values).astype(float)
-    bands = pd.factorize(bands, sort=True)[0]
+    level = pd.factorize(bands, sort=True)[0]
     table = pd.DataFrame(
         {"value": values, "score": scores * weights, "row": np.arange(len(values))}
     )
-    levels = table.groupby(bands).agg(
+    levels = table.groupby(level).agg(
         low=("value", "min"),
         high=("value", "max"),
         documents=("score", "size"),
         mean=("score", "sum"),
         row=("row", "first"),
     )
-    levels = levels.assign(**group_bases(bands, weights, len(levels)))
+    levels = levels.assign(**group_bases(level, weights, len(levels)))
     levels["mean"] /= levels["weighted_base"]
     names = [
         f"{low:g} to {high:g}" if low < high else label if isinstance(label, str) else f"{low:g}"
