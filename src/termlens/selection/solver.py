@@ -24,8 +24,9 @@ from termlens.selection.quadratic import (
 
 STEPS = 100
 TOLERANCE = 2e-6  # of the objective
-SMALL_PROBLEM = 50_000  # stored values; under this, full precision costs next to nothing
+SMALL_PROBLEM = 50_000  # stored values; under this, more precision costs next to nothing
 FULL_PRECISION = 1e-10
+HIGH_PRECISION = 5e-8
 LAST_STEP = 40  # times the tolerance: a Newton step that gains less leaves far less to gain
 TRUSTED_STEP = 0.5  # log-odds; the quadratic may be wrong about a longer step, so it is checked
 DRIFT = 0.2  # change in the row weights, as a share, at which a Gram matrix is formed anew
@@ -108,8 +109,9 @@ class Solver:
     def __init__(self, problem: Problem, lead: Lead | None = None) -> None:
         self.problem, self.lead = problem, lead
         self.uses_gram = suits_gram(problem.columns)
-        small = len(problem.columns.values) < SMALL_PROBLEM and self.uses_gram
-        self.tolerance = FULL_PRECISION if small else TOLERANCE
+        self.tolerance = TOLERANCE
+        if len(problem.columns.values) < SMALL_PROBLEM:
+            self.tolerance = FULL_PRECISION if self.uses_gram else HIGH_PRECISION
         self.quadratic = lead[1] if lead else None
         self.mean = float(problem.weights @ problem.y)
 
