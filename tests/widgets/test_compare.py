@@ -69,6 +69,11 @@ def test_a_marked_term_lists_its_documents_and_agrees_with_the_function(ex, df):
     assert (row["share"], row["logworth"]) == pytest.approx((expected.share, expected.logworth))
 
 
+def test_it_opens_on_the_group_with_the_most_marked_terms(ex, df):
+    opening = view(ex)["marked"]
+    assert opening == max(view(ex, group=name)["marked"] for name in set(df.region)) >= 5
+
+
 def test_the_selection_is_set_against_the_rest(ex):
     assert "Search, filter" in shown(ex.panels.compare, selection=True)["problem"]
     ex.term = "refund"

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from termlens.compare.estimates import divide
-from termlens.core.arrays import BLOCK, Floats, Ints, blocks, in_parallel
-from termlens.core.evidence import logworth, q_values
+from termlens.core.arrays import BLOCK, Bools, Floats, Ints, blocks, in_parallel
+from termlens.core.evidence import SIGNIFICANCE, logworth, q_values
 
 HALF = 0.5  # of a document: the continuity correction, and what stands in for none in a ratio
 _NO_EVIDENCE = 1e-2  # a deviate too near 0 for the saddlepoint formula, where p is 1 anyway
@@ -51,6 +51,10 @@ class Contrasts:
     z: Floats
     logworth: Floats
     q_value: Floats
+
+    @property
+    def marked(self) -> Bools:
+        return (self.q_value < SIGNIFICANCE) & (self.log_ratio > 0)
 
 
 def tally(matrix: Any, groups: Ints, n_groups: int, weights: Floats | None) -> tuple[Tally, Tally]:

@@ -10,7 +10,6 @@ from termlens.compare.contrasts import Contrasts, contrast, tally
 from termlens.compare.estimates import bases, mean_table, share_table, sums
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
 from termlens.core.arrays import Bools, Floats, Ints
-from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
@@ -141,6 +140,6 @@ def terms_table(found: Contrasts, groups: "pd.Index[Any]", terms: "pd.Series[str
     order = np.lexsort((found.share_elsewhere - found.share, -found.z), axis=1)
     names = ("share", "share_elsewhere", "log_ratio", "q_value", "logworth", "documents")
     columns = {name: np.take_along_axis(getattr(found, name), order, 1).ravel() for name in names}
-    marked = (columns["q_value"] < SIGNIFICANCE) & (columns["log_ratio"] > 0)
+    marked = np.take_along_axis(found.marked, order, 1).ravel()
     labels = {"group": groups.repeat(len(terms)), "term": terms.array.take(order.ravel())}
     return pd.DataFrame(labels | columns | {"marked": marked}, copy=False)

@@ -28,8 +28,8 @@ def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content
     by = None if options.selection else options.by
     compared = by_group.marked_terms(now, by)
     names = compared.groups["group"].tolist()
-    largest = names[int(compared.groups["documents"].argmax())]
-    place = 0 if by is None else names.index(one_of([largest, *names], options.group))
+    first = names[compared.most_marked]
+    place = 0 if by is None else names.index(one_of([first, *names], options.group))
     terms = compared.table(place).drop(columns="group")
     columns = [
         Column("term", "Term"),

@@ -45,6 +45,11 @@ class MarkedTerms:
     found: Contrasts
     terms: "pd.Series[str]"
 
+    @property
+    def most_marked(self) -> int:
+        """The group with the most marked terms; among equals, the largest."""
+        return int(np.lexsort((-self.groups["documents"], -self.found.marked.sum(axis=1)))[0])
+
     def table(self, group: int | None = None) -> pd.DataFrame:
         """As ``GroupComparison.terms``, for one group or for all."""
         which = slice(None) if group is None else slice(group, group + 1)
