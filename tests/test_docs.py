@@ -8,6 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+import termlens
 from tests.conftest import DATA, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -43,3 +44,8 @@ def test_notebooks_run(path, tmp_path, monkeypatch):
         pytest.skip("the public data is absent; set TERMLENS_DATA to the folder that holds it")
     monkeypatch.setenv("TERMLENS_DATA", str(DATA))
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
+
+
+def test_the_api_page_lists_every_public_name():
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [name for name in termlens.__all__ if f"`{name}`" not in page] == []

@@ -70,7 +70,11 @@ def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.Data
         for part in blocks(len(suspects), 2000):
             report("Checking spelling…", done / len(letters))
             near = cdist(
-                words[suspects[part]], words[terms], scorer=OSA.distance, score_cutoff=2, dtype="u1"
+                words[suspects[part]],
+                words[terms],
+                scorer=OSA.distance,
+                score_cutoff=2,
+                dtype=np.uint8,
             )
             for word, is_near in zip(suspects[part].tolist(), near <= 2, strict=True):
                 term = _meant(corpus, word, terms[is_near], listed)
