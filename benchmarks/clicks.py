@@ -28,7 +28,7 @@ TIMED = """async ([act, turn, changes]) => {
     await frame();
     return performance.now() - start;
 }"""
-ROW = "all('.tl-left .tl-pickable')[turn].click()"
+ROW = "all('.tl-left .tl-pickable')[turn % 8].click()"
 WORDS = ["soft", "small", "blue", "love", "fabric", "return"]
 SEARCH = f"""const box = one('.tl-toolbar input'); box.value = {WORDS}[turn % 6];
     box.dispatchEvent(new Event('input'))"""

@@ -113,8 +113,8 @@ export function DriversLens({ detail }: { row: number; detail: Prediction }) {
         <strong>{target === null ? number(prediction) : `${percent(prediction)} ${target}`}</strong>
       </Explained>
       {actual !== null && <span>Actual: {answer(actual)}</span>}
-      <span class="tl-positive">raised +{number(detail.positive)}</span>
-      <span class="tl-negative">lowered −{number(Math.abs(detail.negative))}</span>
+      {detail.positive > 0 && <span class="tl-positive">raised +{number(detail.positive)}</span>}
+      {detail.negative < 0 && <span class="tl-negative">lowered {number(detail.negative)}</span>}
     </div>
   );
 }

@@ -17,7 +17,12 @@ CATEGORIES = [
 ]  # fmt: skip
 
 _GRID = "rgba(128,128,128,0.2)"
-_AXIS = {"automargin": True, "gridcolor": _GRID, "zerolinecolor": NEUTRAL, "title": {"standoff": 6}}
+_AXIS = {
+    "automargin": True,
+    "gridcolor": _GRID,
+    "zerolinecolor": NEUTRAL,
+    "title": {"standoff": 6, "font": {"size": 12}},
+}
 _TEMPLATE = {
     "layout": {
         "colorway": CATEGORIES,
