@@ -44,6 +44,8 @@ def test_further_sentences_of_the_same_kinds():
     [
         (Rule.NEGATED_PRAISE, "It lacks charm.", "general"),
         (Rule.NEGATED_SUPERLATIVE, "It is not amazing.", "general"),
+        (Rule.NEGATED_FAINT_PRAISE, "It is not fixed.", "general"),
+        (Rule.EVENT, "There was grief.", "general"),
         (Rule.NEGATED_FAULT, "It is not dirty.", "general"),
         (Rule.LONE_NEGATOR, "There were no towels.", "general"),
         (Rule.UNSURPASSED, "I couldn't be prouder.", "general"),
@@ -68,6 +70,7 @@ def test_further_sentences_of_the_same_kinds():
         (Rule.BEFORE_CONTRAST, "It is lovely. However, it is blue.", "general"),
         (Rule.OVERRULED, "It is lovely but blue.", "general"),
         (Rule.CONCESSION, "Although it is lovely, it is blue.", "general"),
+        (Rule.AFTERTHOUGHT, "It is blue, though it is lovely.", "general"),
     ],
 )
 def test_a_phrase_names_its_rule(rule, text, lexicon):
@@ -76,6 +79,12 @@ def test_a_phrase_names_its_rule(rule, text, lexicon):
     ]
     assert rule.label in phrase["rules"].split(", ")
     assert rule.label in phrase["arithmetic"]
+
+
+def test_a_verdict_outweighs_its_subject():
+    verdict, event = score_sentiment(["A powerful look into grief.", "There was grief."]).scores
+    assert verdict > 5
+    assert event < -30
 
 
 def test_the_manual_gives_every_rule_its_numbers():

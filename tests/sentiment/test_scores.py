@@ -1,4 +1,5 @@
 import gc
+import random
 import re
 import weakref
 
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from termlens import Corpus, Lexicon, score_sentiment
 from termlens.sentiment import finding
+from termlens.sentiment.wordlists import cue_lists
 
 WORDS = re.findall(
     r"\S+",
@@ -127,6 +129,19 @@ def test_a_live_edit_equals_a_fresh_computation(texts, lexicon, edits, rules):
 def test_a_score_does_not_depend_on_the_other_documents(texts, lexicon):
     alone = [score_sentiment([text], lexicon).scores[0] for text in texts]
     np.testing.assert_array_equal(score_sentiment(texts, lexicon).scores, alone)
+
+
+@pytest.mark.parametrize("name", ["general", "finance"])
+def test_no_cue_reaches_into_the_next_document(name):
+    rng = random.Random(0)
+    lists = [*cue_lists().values(), *cue_lists("neighbours").values(), *[WORDS] * 60]
+    texts = [
+        " ".join(rng.choice(words) for words in rng.choices(lists, k=rng.randint(1, 4)))
+        for _ in range(30_000)
+    ]
+    lexicon = Lexicon.builtin(name)
+    forwards, backwards = (score_sentiment(each, lexicon).scores for each in (texts, texts[::-1]))
+    np.testing.assert_array_equal(forwards, backwards[::-1])
 
 
 def test_real_text_scores_alike_in_small_passages_and_after_edits(data, monkeypatch):

@@ -40,6 +40,7 @@ def apply_context_rules(hits: Hits) -> None:
     mood.apply_mood_rules(hits)
     _spelling(hits)
     _contrast(hits)
+    _events(hits)
     scored = np.flatnonzero(hits.scored)
     scores = hits.scores(scored)
     hits.apply(Rule.FAULT, scored[scores < 0])
@@ -54,7 +55,7 @@ def _function_uses(hits: Hits) -> None:
     words = words[hits.scored[words] & ~hits.own[words] & (hits.at[words] == hits.end[words])]
     at = hits.at[words]
     modified = hits.joined[words] & (hits.kind[words - 1] != SENTIMENT)
-    modified &= ~text.has("copula", at - 2) & ~text.has("not_a_verb", at - 1)
+    modified &= ~text.before("copula", at - 1) & ~text.has("not_a_verb", at - 1)
     idle = text.has("verb_only", at) & ~(modified | text.before("before_verb", at))
     idle |= text.has("never_first", at) & (text.clauses.start(at) == at) & ~text.after("and", at)
     qualifies = text.runs_on(at) & ~text.has("function", at + 1)
@@ -98,7 +99,8 @@ def _too(hits: Hits) -> None:
     score = hits.look(hits.base, word) * hits.look(hits.scored, word)
     negated = np.zeros(len(toos), bool)
     for back in (1, 2):
-        negated |= hits.look(hits.kind, hits.starting_at(toos - back)) == NEGATOR
+        negator = hits.look(hits.kind, hits.starting_at(toos - back)) == NEGATOR
+        negated |= negator & (toos - back >= text.clauses.start(toos))
     only_very = negated & (score >= PLAIN_PRAISE)  # "not too friendly"
     # A word keeps its own score if that is the user's, or says as much already.
     stands = (score != 0) & (hits.look(hits.own, word) | (score <= TOO_SCORE))
@@ -144,6 +146,13 @@ def _spelling(hits: Hits) -> None:
         hits.apply(Rule.NAME, titled[beside & plain])
 
 
+def _events(hits: Hits) -> None:
+    """In "a powerful film on grief", the verdict is "powerful"."""
+    if hits.entries.base == "general":
+        words = np.flatnonzero(hits.scored & ~hits.own & (hits.at == hits.end))
+        hits.apply(Rule.EVENT, words[hits.text.has("event", hits.at[words])])
+
+
 def _contrast(hits: Hits) -> None:
     text = hits.text
     buts = text.find("contrast")
@@ -159,4 +168,6 @@ def _contrast(hits: Hits) -> None:
     hits.apply(Rule.BEFORE_CONTRAST, np.concatenate([before, answered]))
     whiles = text.find("while")
     thoughs = np.append(text.find("concession"), whiles[text.sentences.start(whiles) == whiles])
-    hits.apply(Rule.CONCESSION, hits.between(thoughs, text.clauses.end(thoughs)))
+    late = text.has("though", thoughs) & (text.sentences.start(thoughs) < thoughs - 1)
+    for rule, cues in ((Rule.CONCESSION, thoughs[~late]), (Rule.AFTERTHOUGHT, thoughs[late])):
+        hits.apply(rule, hits.between(cues, text.clauses.end(cues)))

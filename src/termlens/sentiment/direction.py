@@ -43,9 +43,10 @@ def _score_report(hits: Hits) -> None:
         hits, moves, "more_is_good more_is_bad price", REPORT_SUBJECT_REACH
     )
     found &= text.has("more_is_good more_is_bad", quantity)
-    measured = text.written(FIGURE, end + 1) | text.after("compared by into", end)
+    last = text.sentences.end(end)
+    measured = (text.written(FIGURE, end + 1) & (end < last)) | text.after("compared by into", end)
     measured |= text.written(FIGURE, at - 1) & text.runs_on(at - 1)
-    measured |= text.after("of", end) & text.written(FIGURE, end + 2)
+    measured |= text.after("of", end) & text.written(FIGURE, end + 2) & (end + 1 < last)
     sure = ~text.has("needs_quantity", end) | measured | text.before("copula", at) | hits.own[moves]
     found &= sure | (quantity > at) | (at - quantity <= OBJECT_REACH)
     # In "a loss of 5 million, down from a profit", it is the profit that went down.

@@ -79,6 +79,7 @@ def _figures(text: Passage) -> tuple[Ints, Floats]:
     owed = text.has("owed", named) & (named >= text.sentences.start(at))
     owed &= ~text.has("minus", named) | (np.abs(at - named) <= OWED_REACH)
     bracketed = text.has("currency", at - 1) & ~text.runs_on(at - 1)  # "EUR (5)"
+    bracketed &= text.sentences.start(at) < at
     amounts[owed | bracketed | text.signed(at)] *= -1
     last = len(text.ids) - 1
     return np.concatenate([[0], at, [last, last]]), np.concatenate([[0], amounts, [0, 0]])

@@ -28,11 +28,11 @@ NEW_SUBJECT = 8.0  # added where a clause begins with "the", "our" and the like
 CONTRAST = 100.0  # out of reach
 SAME_SUBJECT = 12.0  # of a full stop before "It" or "They"
 OTHER_NOUN = 2.0  # added for a phrase that describes the word after it
-BEHIND = 2.0  # added for a phrase that comes earlier, unless it touches the mention
+BEHIND = 3.0  # added for a phrase that comes earlier, unless it touches the mention
 TOUCHING = 2.0
 REACH = 50.0
 MARGIN = 9.0  # how much farther than the nearest a phrase may be
-HALF_WEIGHT = 2.5
+HALF_WEIGHT = 2.0
 
 OUTDONE_REACH = 4  # tokens from "than" to the mention
 # These say which clause the writer cares about, and nothing about either feature.
@@ -41,6 +41,7 @@ WHOLE_TEXT_RULES = (
     Rule.AFTER_CONTRAST,
     Rule.OVERRULED,
     Rule.CONCESSION,
+    Rule.AFTERTHOUGHT,
     Rule.FAULT,
 )
 
@@ -128,6 +129,7 @@ def _distances(
     distance = np.where(ahead, depth[first] - depth[end], depth[start] - depth[last]).clip(min=0)
     apart = ahead | (distance > TOUCHING)
     describes_next = apart & text.runs_on(last) & ~text.has("function", last + 1)
+    describes_next |= ahead & text.after("determiner by", last)  # "... and hated the soup"
     distance += OTHER_NOUN * describes_next + BEHIND * (apart & ~ahead)
     distance[text.sentences.number(last) < text.sentences.number(start)] = np.inf
     opening = clauses.start(first)

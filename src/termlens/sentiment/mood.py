@@ -46,7 +46,8 @@ def _wishes(hits: Hits) -> None:
         | (text.sentences.hold(ifs, woulds) & text.after("be", woulds))
     ]
     modals = modals[text.after("comparative", modals) | text.after("comparative", modals + 1)]
-    wishes = np.concatenate([text.find("wish"), woulds, modals])
+    wishes = text.find("wish")
+    wishes = np.concatenate([wishes[~text.has("not_wish", wishes)], woulds, modals])
     hoped = _following(hits, text.find("hope"))
     wished = [
         _following(hits, wishes),

@@ -13,7 +13,7 @@ BASIC_REACH, SHORT_REACH, REACH, LONG_REACH = 3, 3, 4, 10
 MOST_IN_A_LIST = 3  # further phrases that one negator covers, as in "not clean or quiet"
 LIST_REACH = 5
 SUBJECT_REACH = 6
-HIGH_PRAISE = 75
+FAINT_PRAISE, HIGH_PRAISE = 20, 75
 
 
 def negate_plainly(hits: Hits) -> None:
@@ -123,14 +123,17 @@ def _harmless_subjects(hits: Hits, negators: Ints) -> Ints:
     linking = text.has("after_noun", at) | text.before("after_noun", at)
     subjects = negators[linking & (negators > 0)] - 1
     near = hits.at[subjects + 1] - hits.end[subjects] <= 2
-    near &= text.runs_on(hits.end[subjects]) & hits.scored[subjects] & ~hits.own[subjects]
+    near &= hits.end[subjects] >= text.clauses.start(hits.at[subjects + 1])
+    near &= hits.scored[subjects] & ~hits.own[subjects]
     return subjects[near & ~hits.positive(subjects)]
 
 
 def _reverse(hits: Hits, targets: Ints) -> None:
     hits.intensity[targets] = np.minimum(hits.intensity[targets], 1)  # "not very good" is mild
     positive, high = hits.positive(targets), hits.base[targets] >= HIGH_PRAISE
-    hits.apply(Rule.NEGATED_PRAISE, targets[positive & ~high])
+    faint = (hits.base[targets] > 0) & (hits.base[targets] <= FAINT_PRAISE) & ~hits.own[targets]
+    hits.apply(Rule.NEGATED_FAINT_PRAISE, targets[positive & faint])
+    hits.apply(Rule.NEGATED_PRAISE, targets[positive & ~high & ~faint])
     hits.apply(Rule.NEGATED_SUPERLATIVE, targets[positive & high])
     hits.apply(Rule.NEGATED_FAULT, targets[~positive])
 
@@ -145,7 +148,7 @@ def _negate_by_verb(hits: Hits) -> None:
         reached &= hits.rules[targets] == 0
         ends, targets = ends[reached], targets[reached]
         # In "never fails to please" the verb is itself negated, and the praise stands.
-        verbs = hits.holding(ends - hits.text.has("to", ends))
+        verbs = hits.holding(ends - (hits.text.has("to", ends) & hits.text.runs_on(ends - 1)))
         undone = (hits.look(hits.factor, verbs) < 0) | (
             positive & (hits.look(hits.base, verbs) > 0)
         )
@@ -158,7 +161,7 @@ def _negate_afterwards(hits: Hits) -> None:
     """What is gone or out of reach: "the charm is missing", "too thin to be moving"."""
     text = hits.text
     verbs = text.find("gone")
-    verbs = verbs[~text.has("gone", verbs - 1) & ~text.after("determiner", verbs)]
+    verbs = verbs[~text.before("gone", verbs) & ~text.after("determiner", verbs)]
     holders = hits.holding(verbs)
     stated = hits.look(hits.factor, holders) >= 0
     starts = np.where(holders >= 0, hits.look(hits.first, holders), verbs)

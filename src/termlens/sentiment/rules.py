@@ -28,6 +28,7 @@ class Rule(Enum):
     NEGATION = "negation", -1.0, 1.0
     NEGATED_PRAISE = "negated praise", -0.9, 1.0
     NEGATED_SUPERLATIVE = "negated high praise", -0.6, 1.0
+    NEGATED_FAINT_PRAISE = "negated faint praise", -1.8, 1.0
     NEGATED_FAULT = "negated fault", -0.4, 1.0
     LONE_NEGATOR = "lone negator", 1.0, 1.0
     UNSURPASSED = "could not be more so", 1.3, 1.0
@@ -45,6 +46,7 @@ class Rule(Enum):
     HOPE = "hope or request", 0.4, 0.6
     EARLIER = "earlier view", 0.3, 0.4
     TOPIC = "subject matter", 0.3, 1.0
+    EVENT = "event or feeling", 1.0, 0.4
     THAN = "after than", 0.3, 1.0
     QUESTION = "question", 0.3, 0.7
     NAME = "part of a name", 0.4, 0.5
@@ -56,6 +58,7 @@ class Rule(Enum):
     OVERRULED = "overruled by a contrast", 0.4, 1.0
     AFTER_CONTRAST = "after a contrast", 1.0, 1.3
     CONCESSION = "concession", 1.0, 0.3
+    AFTERTHOUGHT = "afterthought", 1.0, 0.7
     FAULT = "fault", 1.0, 1.2
     ELSEWHERE = "said in another clause", 0.4, 1.0
     OUTDONE = "other side of a comparison", -0.7, 1.0
