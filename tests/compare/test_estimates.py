@@ -6,7 +6,7 @@ from scipy import sparse, stats
 from statsmodels.stats.proportion import proportion_confint
 
 from termlens import mean_by_group, net_promoter
-from termlens.compare.estimates import column_shares, weighted_means, weighted_shares
+from termlens.compare.estimates import column_shares, mean_table, share_table, sums
 
 
 @pytest.fixture
@@ -45,9 +45,9 @@ def test_weighted_estimates_and_errors_match_statsmodels(survey, as_share):
 def test_unweighted_intervals_are_students_and_wilsons():
     values = np.arange(12.0) ** 2
     expected = stats.t.interval(0.95, 11, values.mean(), stats.sem(values))
-    np.testing.assert_allclose(weighted_means(values)[["low", "high"]].iloc[0], expected)
+    np.testing.assert_allclose(mean_table(sums(values))[["low", "high"]].iloc[0], expected)
     for k in (0, 3, 12):
-        found = weighted_shares(np.arange(12) < k)[["low", "high"]].iloc[0]
+        found = share_table(sums(np.arange(12) < k))[["low", "high"]].iloc[0]
         np.testing.assert_allclose(found, proportion_confint(k, 12, method="wilson"), atol=1e-12)
 
 
@@ -58,8 +58,8 @@ def test_intervals_cover_under_informative_weights():
     weights, groups = np.where(heavy, 4.0, 1.0), np.repeat(np.arange(runs), size)
     flags = rng.random(runs * size) < np.where(heavy, 0.2, 0.04)
     for table, truth in (
-        (weighted_means(rng.normal(heavy * 2.0), weights, groups, runs), 1.0),
-        (weighted_shares(flags, weights, groups, runs), 0.12),
+        (mean_table(sums(rng.normal(heavy * 2.0), weights, groups, runs)), 1.0),
+        (share_table(sums(flags, weights, groups, runs)), 0.12),
     ):
         assert 0.935 < ((table.low <= truth) & (truth <= table.high)).mean() < 0.975
 
@@ -74,7 +74,7 @@ def test_scaling_the_weights_changes_nothing(survey, factor):
 
 
 def test_empty_and_single_groups_have_no_false_precision():
-    table = weighted_means(np.array([5.0, np.nan, 9]), np.array([1, 1, 0.0]), np.arange(3), 3)
+    table = mean_table(sums(np.array([5.0, np.nan, 9]), np.array([1, 1, 0.0]), np.arange(3), 3))
     assert table.documents.tolist() == [1, 0, 0]
     assert table.estimate.isna().tolist() == [False, True, True] and table.low.isna().all()
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from termlens.coding.labels import Labels, read_labels
-from termlens.core.arrays import Bools, Floats, Ints
-
-Z_95 = 1.959964
+from termlens.core.arrays import Bools, Ints, divide
+from termlens.core.evidence import Z_95
+from termlens.core.inputs import pairing_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +34,8 @@ class Agreement:
 
 def cohen_kappa(first: Any, second: Any) -> Agreement:
     """Compare two coded columns. Rows that either leaves blank are left out."""
-    index = first.index if isinstance(first, pd.Series | pd.DataFrame) else None
-    if index is None:
-        index = pd.RangeIndex(len(first) if hasattr(first, "__len__") else 0)
-    return compare_labels(read_labels(first, index, "first"), read_labels(second, index, "second"))
+    rows = pairing_of(first)
+    return compare_labels(read_labels(first, rows, "first"), read_labels(second, rows, "second"))
 
 
 def compare_labels(first: Labels, second: Labels) -> Agreement:
@@ -53,17 +51,17 @@ def compare_labels(first: Labels, second: Labels) -> Agreement:
     by_chance = share_a + share_b - 2 * share_a * share_b  # disagreement, code by code
     differs = a != b
     # With one code an answer, each disagreement counts twice above and below: Cohen's own kappa.
-    kappa = float(1 - _divide(differs.mean(axis=0).sum(), by_chance.sum()))
+    kappa = float(1 - divide(differs.mean(axis=0).sum(), by_chance.sum()))
     # The delta method gives the large-sample error of Fleiss, Cohen and Everitt.
     leverage = differs.sum(axis=1) - (1 - kappa) * (a @ (1 - 2 * share_b) + b @ (1 - 2 * share_a))
-    margin = float(Z_95 * _divide(leverage.std(), by_chance.sum() * np.sqrt(len(rows))))
+    margin = float(Z_95 * divide(leverage.std(), by_chance.sum() * np.sqrt(len(rows))))
     codes = pd.DataFrame(
         {
             "code": names,
             "first": a.sum(axis=0),
             "second": b.sum(axis=0),
             "both": (a & b).sum(axis=0),
-            "kappa": 1 - _divide(differs.mean(axis=0), by_chance),
+            "kappa": 1 - divide(differs.mean(axis=0), by_chance),
         }
     )
     low, high = np.clip([kappa - margin, kappa + margin], -1, 1).tolist()
@@ -78,8 +76,3 @@ def _spread(labels: Labels, rows: Ints, names: list[str]) -> Bools:
     columns = [names.index(name) for name in labels.names]
     given[:, columns] = labels.given[np.searchsorted(labels.rows, rows)]
     return given
-
-
-def _divide(part: Any, whole: Any) -> Floats:
-    ratio: Floats = part / np.where(whole > 0, whole, np.nan)
-    return ratio

@@ -14,7 +14,7 @@ from termlens.coding.answers import AnswerKeys
 from termlens.coding.codebook import SEPARATOR, Code, Codebook, Decision
 from termlens.coding.labels import Labels, joined_codes, read_labels
 from termlens.coding.matching import rule_matches
-from termlens.core.arrays import Bools, Floats, Ints, offsets_of
+from termlens.core.arrays import Bools, Floats, Ints, divide, offsets_of
 from termlens.text.corpus import Corpus, Texts, as_corpus
 
 SOURCES = ("", "model", "rule", "person")  # each beats those before it
@@ -104,8 +104,8 @@ class Assignment:
                 members, sources = self.matrix.indices[cells], self.matrix.data[cells]
             by_source = np.bincount(sources[counted[members]], minlength=len(SOURCES))
             scored = members[~np.isnan(score[members])]
-            share = _ratio(weight[members].sum(), weight.sum())
-            sentiment = _ratio((weight[scored] * score[scored]).sum(), weight[scored].sum())
+            share = divide(weight[members].sum(), weight.sum())
+            sentiment = divide((weight[scored] * score[scored]).sum(), weight[scored].sum())
             named = (None, None) if code is None else (code.name, code.group)
             rows.append((*named, by_source.sum(), share, *by_source[:0:-1], sentiment))
         columns = ["code", "group", "answers", "share", *SOURCES[:0:-1], "sentiment"]
@@ -178,7 +178,7 @@ def import_column(codebook: Codebook, texts: Texts, codes: Any, ids: Any) -> tup
     so, or is empty.
     """
     corpus = as_corpus(texts)
-    labels = read_labels(codes, corpus.index)
+    labels = read_labels(codes, corpus.pairing)
     if not len(labels.rows):
         raise ValueError("codes is missing in every row. Choose a column that holds codes.")
     new = [Code(name) for name in labels.names if name not in codebook.names]
@@ -222,7 +222,3 @@ def _columns(rows: Sequence[Ints], source: int, n_rows: int) -> sparse.csc_array
     indptr = offsets_of(np.array([len(each) for each in rows], np.int64))
     values = np.full(len(indices), source, np.int8)
     return sparse.csc_array((values, indices, indptr), (n_rows, len(rows)))
-
-
-def _ratio(part: float, whole: float) -> float:
-    return part / whole if whole else np.nan

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termlens.compare.estimates import divide
-from termlens.core.arrays import BLOCK, Bools, Floats, Ints, blocks, in_parallel
+from termlens.core.arrays import BLOCK, Bools, Floats, Ints, blocks, divide, in_parallel
 from termlens.core.evidence import SIGNIFICANCE, logworth, q_values
 
 HALF = 0.5  # of a document: the continuity correction, and what stands in for none in a ratio

@@ -18,10 +18,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints, divide
 from termlens.core.bases import base_fields, effective_size
+from termlens.core.evidence import Z_95
 
-Z_95 = 1.959963984540054
 _UPPER_TAIL = 0.975
 _ROUNDING = 1e-9
 
@@ -58,12 +58,6 @@ class Sums:
         return divide(spread * self.n, self.w**2 * (self.n - 1))
 
 
-def divide(top: Floats, bottom: Floats) -> Floats:
-    """``top / bottom``, and NaN where ``bottom`` is not above 0."""
-    quotient: Floats = top / np.where(bottom > 0, bottom, np.nan)
-    return quotient
-
-
 def sums(
     values: Floats | Bools,
     weights: Floats | None = None,
@@ -86,23 +80,6 @@ def sums(
     w = weights[rows]
     wy = w * y
     return Sums(n, total(w), total(wy), total(w * w), total(w * wy), total(wy * wy))
-
-
-def weighted_means(
-    values: Floats, weights: Floats | None = None, groups: Ints | None = None, n_groups: int = 1
-) -> pd.DataFrame:
-    """The mean of ``values`` in each group, numbered from 0; one row if there are no groups."""
-    return mean_table(sums(values, weights, groups, n_groups))
-
-
-def weighted_shares(
-    flags: Floats | Bools,
-    weights: Floats | None = None,
-    groups: Ints | None = None,
-    n_groups: int = 1,
-) -> pd.DataFrame:
-    """The share of each group, from 0 to 1, for which ``flags`` is true."""
-    return share_table(sums(flags, weights, groups, n_groups))
 
 
 def column_shares(matrix: Any, weights: Floats | None = None, rows: Bools | None = None) -> Floats:

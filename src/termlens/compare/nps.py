@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termlens.compare.estimates import Z_95, Sums, bases, divide, estimate_table, presence, sums
+from termlens.compare.estimates import Sums, bases, estimate_table, presence, sums
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
-from termlens.core.arrays import Floats
-from termlens.core.evidence import logworth, q_values
-from termlens.core.inputs import row_order
+from termlens.core.arrays import Floats, divide
+from termlens.core.evidence import Z_95, logworth, q_values
+from termlens.core.inputs import Pairing, align_table, pairing_of
 
 LOWEST_PROMOTER, HIGHEST_DETRACTOR, TOP_RATING = 9, 6, 10
 POINTS = 100.0
@@ -46,16 +46,18 @@ def net_promoter(
     from scipy import sparse
 
     numbers = check_numbers(ratings, "ratings")
-    votes, index = votes_of(numbers.to_numpy()), numbers.index
-    scaled = optional_weights(weights, index)
-    flags = _check_mentions(pd.DataFrame(index=index) if mentions is None else mentions, index)
+    votes, pairing = votes_of(numbers.to_numpy()), pairing_of(ratings)
+    scaled = optional_weights(weights, pairing)
+    flags = _check_mentions(
+        pd.DataFrame(index=numbers.index) if mentions is None else mentions, pairing
+    )
     overall = score_table(sums(votes, scaled)).iloc[0]
     return NetPromoter(
         score=float(overall["estimate"]),
         standard_error=float(overall["standard_error"]),
         low=float(overall["low"]),
         high=float(overall["high"]),
-        groups=scores_by_group(votes, check_groups(by, index), scaled),
+        groups=scores_by_group(votes, check_groups(by, pairing), scaled),
         points=mention_points(votes, sparse.csr_array(flags.to_numpy(bool)), flags.columns, scaled),
     )
 
@@ -142,13 +144,13 @@ def _off_scale(ratings: Floats) -> Floats:
     return ratings[(ratings < 0) | (ratings > TOP_RATING) | (ratings > np.floor(ratings))]
 
 
-def _check_mentions(mentions: object, index: "pd.Index[Any]") -> pd.DataFrame:
+def _check_mentions(mentions: object, pairing: Pairing) -> pd.DataFrame:
     if not isinstance(mentions, pd.DataFrame):
         raise TypeError(
             f"mentions is a {type(mentions).__name__}; give a DataFrame with a yes/no column "
             "for each code or feature."
         )
-    flags: pd.DataFrame = mentions.iloc[row_order(mentions.index, index, "mentions")]
+    flags = align_table(mentions, pairing, "mentions")
     for name, column in flags.items():
         if len(wrong := column[~(column.isin([0, 1]) | column.isna())]):
             raise ValueError(

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from termlens.compare.dates import Times, read_dates
-from termlens.compare.estimates import Z_95, Sums, bases, divide, mean_table, share_table, sums
+from termlens.compare.estimates import Sums, bases, mean_table, share_table, sums
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
 from termlens.compare.groups import is_share
-from termlens.core.arrays import Floats, Ints
-from termlens.core.inputs import align, check_choice, check_count
+from termlens.core.arrays import Floats, Ints, divide
+from termlens.core.evidence import Z_95
+from termlens.core.inputs import align, check_choice, check_count, pairing_of
 
 Period = Literal["day", "week", "month", "quarter", "year"]
 Measure = Literal["mean", "share", "volume"]
@@ -97,17 +98,17 @@ def trend(
     """
     if not pd.api.types.is_list_like(dates):
         raise TypeError(f"dates is a {type(dates).__name__}; give a Series or a list of dates.")
-    index = dates.index if isinstance(dates, pd.Series) else pd.RangeIndex(len(dates))
-    read = read_dates(align(dates, index, "dates"), day_first)
+    pairing = pairing_of(dates)
+    read = read_dates(align(dates, pairing, "dates"), day_first)
     measure: Measure = "volume" if values is None else "share" if is_share(values) else "mean"
-    given = np.ones(len(index)) if values is None else align(values, index, "values")
+    given = np.ones(len(dates)) if values is None else align(values, pairing, "values")
     calendar = calendar_of(read.values, period)
     table, reach = trend_table(
         check_numbers(given, "values").to_numpy(),
         measure,
         calendar,
-        check_groups(by, index),
-        optional_weights(weights, index),
+        check_groups(by, pairing),
+        optional_weights(weights, pairing),
         reach,
     )
     return Trend(table, measure, calendar.period, reach, read.notes)

@@ -63,3 +63,9 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     joined: Ints = np.repeat(starts - offsets[:-1], lengths)
     joined += np.arange(len(joined))
     return joined
+
+
+def divide(top: Floats | float, bottom: Floats | float) -> Floats:
+    """``top / bottom``, and NaN where ``bottom`` is not above 0."""
+    quotient: Floats = top / np.where(bottom > 0, bottom, np.nan)
+    return quotient

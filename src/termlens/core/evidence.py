@@ -5,6 +5,7 @@ import numpy as np
 from termlens.core.arrays import Floats
 
 SIGNIFICANCE = 0.05  # the q-value under which a finding is called one
+Z_95 = 1.959963984540054  # standard errors on each side of a 95% interval
 
 
 def logworth(z: Floats) -> Floats:

@@ -13,6 +13,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from termlens.core.arrays import Floats, Ints, in_parallel, row_blocks
+from termlens.core.evidence import Z_95
 from termlens.core.progress import report
 from termlens.selection import kernels
 from termlens.selection.columns import Columns
@@ -20,7 +21,6 @@ from termlens.selection.design import Design
 from termlens.selection.model import expit
 from termlens.selection.solver import Fit, softplus
 
-Z_95 = 1.959964
 MOST_ADJUSTED = 2500  # terms adjusted for; past it, the weakest keep their penalised values
 MOST_COMMON = 150
 DAMPING = 0.2  # ridge on the standardised common terms, which may be collinear with a candidate

@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from termlens.compare.estimates import column_shares, divide, presence
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.compare.estimates import column_shares, presence
+from termlens.core.arrays import Bools, Floats, Ints, divide
 from termlens.core.progress import report
 from termlens.text.matching import Matches, find_sequences
 from termlens.text.names import suggest_names

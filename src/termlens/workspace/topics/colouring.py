@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from termlens.compare.estimates import divide, presence
+from termlens.compare.estimates import presence
 from termlens.compare.grouping import groups_of
-from termlens.core.arrays import Floats, Ints
+from termlens.core.arrays import Floats, Ints, divide
 from termlens.topics.settings import Items
 from termlens.workspace.basics import numbers, weights
 from termlens.workspace.compare.columns import column_dates

@@ -5,8 +5,8 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from termlens.compare.estimates import divide, sums
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.compare.estimates import sums
+from termlens.core.arrays import Bools, Floats, Ints, divide
 from termlens.topics.network import WordNetwork, word_network
 from termlens.topics.settings import Measure
 from termlens.workspace.basics import weights
