@@ -1,13 +1,16 @@
 """Checks of what callers pass, each naming the argument, the fault and the fix."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sized
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Floats
+
+# What other columns are paired with: the texts' index, or their number if they came with none.
+Pairing: TypeAlias = "pd.Index[Any] | int"
 
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
@@ -24,23 +27,35 @@ def check_count(name: str, value: object, least: int = 1, most: int | None = Non
         raise ValueError(f"{name} is {value}; give a whole number, {wanted}.")
 
 
-def row_order(labels: "pd.Index[Any]", index: "pd.Index[Any]", name: str) -> Any:
-    """The positions that put rows labelled ``labels`` in the order of the texts' ``index``.
+def pairing_of(column: Any) -> Pairing:
+    if isinstance(column, pd.Series | pd.DataFrame):
+        return column.index
+    return len(column) if isinstance(column, Sized) else 0
+
+
+def index_of(pairing: Pairing) -> "pd.Index[Any]":
+    return pd.RangeIndex(pairing) if isinstance(pairing, int) else pairing
+
+
+def row_order(labels: Pairing, pairing: Pairing, name: str) -> Any:
+    """The positions that put rows labelled ``labels`` in the order of the texts.
 
     Labels decide wherever they can. Position decides only when one side has no labels of its
-    own, as with a list of texts beside a filtered column.
+    own, as with a list of texts beside a sorted or filtered column.
     """
-    if labels.equals(index):
+    given, index = index_of(labels), index_of(pairing)
+    if given.equals(index):
         return slice(None)
-    if labels.is_unique and (found := labels.get_indexer(index)).min(initial=0) >= 0:
+    labelled = not isinstance(labels, int) and not isinstance(pairing, int)
+    if labelled and given.is_unique and (found := given.get_indexer(index)).min(initial=0) >= 0:
         return found
-    if len(labels) != len(index):
+    if len(given) != len(index):
         raise ValueError(
-            f"{name} has {len(labels):,} rows but there are {len(index):,} texts. "
+            f"{name} has {len(given):,} rows but there are {len(index):,} texts. "
             "Give one value for each text."
         )
     numbered = pd.RangeIndex(len(index))
-    if index.equals(numbered) or labels.equals(numbered):
+    if index.equals(numbered) or given.equals(numbered):
         return slice(None)
     raise ValueError(
         f"The index of {name} does not match that of the texts, so rows cannot be paired. "
@@ -48,24 +63,28 @@ def row_order(labels: "pd.Index[Any]", index: "pd.Index[Any]", name: str) -> Any
     )
 
 
-def align(values: object, index: "pd.Index[Any]", name: str) -> "pd.Series[Any]":
-    """One value for each text, in the texts' order: a Series by label, the rest by position."""
-    if isinstance(values, pd.Series):
-        series: pd.Series[Any] = values.iloc[row_order(values.index, index, name)]
-        return series.set_axis(index)
+def align(values: object, pairing: Pairing, name: str) -> "pd.Series[Any]":
+    """One value for each text, in the texts' order."""
     if not pd.api.types.is_list_like(values, allow_sets=False) or getattr(values, "ndim", 1) != 1:
         raise TypeError(
             f"{name} is a {type(values).__name__}; give one value for each text, "
             "as a Series or a list."
         )
-    series = pd.Series(values)
-    row_order(series.index, pd.RangeIndex(len(index)), name)
-    return series.set_axis(index)
+    series: pd.Series[Any] = pd.Series(values)
+    labels = series.index if isinstance(values, pd.Series | Mapping) else len(series)
+    series = series.iloc[row_order(labels, pairing, name)]
+    return series.set_axis(index_of(pairing))
 
 
-def check_weights(weights: object, index: "pd.Index[Any]", name: str = "weights") -> Floats:
+def align_table(table: Any, pairing: Pairing, name: str) -> pd.DataFrame:
+    """A DataFrame or a two-dimensional array, in the texts' order."""
+    rows: pd.DataFrame = pd.DataFrame(table).iloc[row_order(pairing_of(table), pairing, name)]
+    return rows.set_axis(index_of(pairing))
+
+
+def check_weights(weights: object, pairing: Pairing, name: str = "weights") -> Floats:
     """Survey weights in the texts' order, scaled to a mean of 1."""
-    given = align(weights, index, name)
+    given = align(weights, pairing, name)
     values = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
     for fault, rows in (
         ("missing or not a number", ~np.isfinite(values)),
@@ -74,10 +93,15 @@ def check_weights(weights: object, index: "pd.Index[Any]", name: str = "weights"
         if rows.any():
             raise ValueError(
                 f"{name} is {fault} in {rows.sum():,} of {len(rows):,} rows (the first is row "
-                f"{index[int(rows.argmax())]}). Give each row a weight of 0 or more, "
+                f"{given.index[int(rows.argmax())]}). Give each row a weight of 0 or more, "
                 "or leave those rows out."
             )
     if not values.any():
         raise ValueError(f"{name} is 0 in every row. Give at least one row a weight above 0.")
     scaled: Floats = values / values.mean()
     return scaled
+
+
+def check_range(low: float, high: float) -> None:
+    if not low <= high:
+        raise ValueError(f"The range {low:g} to {high:g} ends before it starts.")

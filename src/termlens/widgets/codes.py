@@ -12,13 +12,12 @@ from termlens.coding.codebook import Code, Codebook
 from termlens.coding.codebook_file import codebook_json, parse_codebook
 from termlens.coding.drafting import code_from_answers, code_from_terms, propose_from_counts
 from termlens.coding.syntax import RuleError, parse, quote
-from termlens.core.cells import guard_table
 from termlens.core.progress import report
 from termlens.widgets import codes_views as views
 from termlens.widgets.codes_views import CodesOptions
 from termlens.widgets.messages import Download, action
 from termlens.widgets.panel import Content, Panel
-from termlens.widgets.tables import Tables
+from termlens.widgets.tables import Tables, csv_download
 from termlens.workspace.basics import corpus, term_counts
 from termlens.workspace.codes import filters, outputs
 from termlens.workspace.codes.edits import with_new_code, with_saved_code
@@ -229,7 +228,7 @@ class CodesPanel(Panel[CodesOptions]):
         table = outputs.columns(now).copy()
         for name in dict.fromkeys(filter(None, (now.state.text, now.state.id))):
             table.insert(0, name, now.state.table.column(name).array, allow_duplicates=True)
-        return Download("codes.csv", guard_table(table).to_csv(index=False).encode("utf-8-sig"))
+        return csv_download("codes", table)
 
     # Coding by hand
 

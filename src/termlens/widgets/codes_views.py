@@ -24,6 +24,7 @@ from termlens.workspace.codes.network import (
 )
 from termlens.workspace.codes.summary import code_table
 from termlens.workspace.codes.training import ENOUGH_BY_HAND, by_hand
+from termlens.workspace.filters import in_slot
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import active_filters, selected
 
@@ -100,7 +101,7 @@ class CodesOptions:
 
 def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     codebook, within = now.state.codebook, selected(now, (SLOT,))
-    picked = next((each for each in now.state.filters if each.slot == SLOT), None)
+    picked = in_slot(now, SLOT)
     by_source = np.bincount(results.assignment(now).source[within], minlength=len(SOURCES))
     rows = code_table(now)
     largest = rows[rows["kind"] == "code"].nlargest(CHARTED_CODES, "answers")

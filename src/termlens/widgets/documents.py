@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from termlens.core.arrays import Ints
 from termlens.text.tokens import words_of
-from termlens.widgets.messages import action
+from termlens.widgets.messages import Count, action
 from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Tables
 from termlens.workspace.filters import Highlights
@@ -24,7 +24,6 @@ from termlens.workspace.sentiment.results import sentiment
 
 PAGE_SIZE = 20
 LONGEST_CELL = 2000
-Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 @dataclass(frozen=True)
@@ -159,7 +158,10 @@ def _captions(now: Snapshot, rows: Ints, strata: str | None) -> list[str]:
     """What each row holds in the columns that have a role."""
     state = now.state
     columns = {
-        name: [shorten(_cell(cell), 44, placeholder="…") for cell in state.table.column(name).iloc[rows]]
+        name: [
+            shorten(_cell(cell), 44, placeholder="…")
+            for cell in state.table.column(name).iloc[rows]
+        ]
         for name in (state.date, state.by, strata, state.outcome, state.rating)
         if name is not None
     }

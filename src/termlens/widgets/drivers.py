@@ -10,7 +10,7 @@ from msgspec import Meta
 from termlens.selection.outcome import interpret
 from termlens.selection.settings import METHOD_NAMES, TUNING_NAMES
 from termlens.widgets.drivers_views import VIEWS, DriversOptions, heading, terms_table
-from termlens.widgets.messages import Download, action
+from termlens.widgets.messages import Count, Download, action
 from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Tables, csv_download
 from termlens.workspace.drivers import documents, downloads, inputs, outputs, results
@@ -20,7 +20,6 @@ from termlens.workspace.filters import Lens
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.selection import selected_rows
 
-Count = Annotated[int, Meta(ge=0, le=10**9)]
 Name = Annotated[str, Meta(max_length=1000)]
 
 MOST_LISTED_POINTS = 11  # of a rating, offered one by one as the target

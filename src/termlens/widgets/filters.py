@@ -22,7 +22,7 @@ from termlens.workspace.compare.columns import (
     column_slot,
     column_values,
 )
-from termlens.workspace.filters import Filter
+from termlens.workspace.filters import Filter, in_slot
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import selected
 
@@ -105,7 +105,7 @@ class FiltersPanel(Panel[FilterOptions]):
 
 
 def _filter_on(now: Snapshot, name: str) -> Filter | None:
-    return next((each for each in now.state.filters if each.slot == column_slot(name)), None)
+    return in_slot(now, column_slot(name))
 
 
 def _values(now: Snapshot, name: str, active: Filter | None, table: Tables) -> Content:

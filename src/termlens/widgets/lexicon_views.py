@@ -12,11 +12,12 @@ from termlens.sentiment.wordnet import INSTALL_COMMAND, WordNetMissingError, gro
 from termlens.widgets.panel import Content
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.basics import corpus
+from termlens.workspace.filters import in_slot
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.selection import selected
 from termlens.workspace.sentiment import tables
 from termlens.workspace.sentiment.edits import ListName
-from termlens.workspace.sentiment.filters import CATEGORY, InCategory, in_slot
+from termlens.workspace.sentiment.filters import CATEGORY, InCategory
 from termlens.workspace.sentiment.outputs import category_totals
 from termlens.workspace.sentiment.results import ScoresWithheld
 

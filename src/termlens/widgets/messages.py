@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar, get_type_hints, overload
+from typing import Annotated, Any, TypeVar, get_type_hints, overload
 
 import msgspec
 import numpy as np
@@ -14,6 +14,7 @@ import pandas as pd
 from termlens.files.suffixes import MAX_UPLOAD_BYTES
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]  # a row, page or place that the browser names
 
 log = logging.getLogger("termlens")
 log.addHandler(logging.NullHandler())

@@ -14,7 +14,7 @@ from termlens.widgets.messages import action
 from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.basics import corpus, weights
-from termlens.workspace.filters import Filter
+from termlens.workspace.filters import Filter, in_slot
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import selected
 from termlens.workspace.sentiment import filters
@@ -86,7 +86,7 @@ def standing(now: Snapshot) -> Content:
 
 def scored_terms(now: Snapshot, table: Tables, columns: list[Column], size: int) -> Content:
     """The terms behind the selected documents' scores, and the one that is picked."""
-    picked = filters.in_slot(now, SCORED_TERM)
+    picked = in_slot(now, SCORED_TERM)
     terms = sentiment(now).terms_in(selected(now, (SCORED_TERM,)), weights(now))
     return {
         "terms": table("sentiment terms", terms, columns, size=size),
@@ -165,7 +165,7 @@ class SentimentPanel(Panel[SentimentOptions]):
 
 def _summary(now: Snapshot, table: Tables) -> Content:
     scores, rows = sentiment(now), selected(now, (SCORE,))
-    picked = filters.in_slot(now, SCORE)
+    picked = in_slot(now, SCORE)
     groups = scores.summary_in(rows, weights(now)).reset_index()
     groups = groups[(groups["group"] != "balanced") | (groups["documents"] > 0)]
     groups.insert(0, "name", groups["group"].map(filters.GROUPS))
@@ -200,12 +200,12 @@ def _documents(now: Snapshot, table: Tables) -> Content:
 
     added = pd.DataFrame(map(details, shown.tolist()), index=page["rows"].index)
     page["rows"] = page["rows"].join(added)
-    picked = filters.in_slot(now, ROW)
+    picked = in_slot(now, ROW)
     return {"table": page, "row": picked.row + 1 if isinstance(picked, filters.OneRow) else None}
 
 
 def _agreement(now: Snapshot, table: Tables) -> Content:
-    rating, picked = now.state.rating, filters.in_slot(now, RATING)
+    rating, picked = now.state.rating, in_slot(now, RATING)
     columns = [name for name in now.state.table.named("number", "category") if name != rating]
     content = {"rating": rating, "columns": [*filter(None, [rating]), *columns]}
     if rating is None:

@@ -8,7 +8,7 @@ import pandas as pd
 from msgspec import Meta
 
 from termlens.core.cells import guard_table
-from termlens.widgets.messages import Download
+from termlens.widgets.messages import Count, Download
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Column:
 class Paging:
     """How the reader has asked to see a table. With no ``sort``, rows keep the order given."""
 
-    page: Annotated[int, Meta(ge=0, le=10**9)] = 0
+    page: Count = 0
     sort: str | None = None
     descending: bool = True
     search: Annotated[str, Meta(max_length=200)] = ""

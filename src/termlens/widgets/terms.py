@@ -13,7 +13,7 @@ from termlens.charts.cloud import cloud
 from termlens.core.inputs import check_choice
 from termlens.core.sheets import text_of
 from termlens.text.rules import TermRules
-from termlens.widgets.messages import Download, action
+from termlens.widgets.messages import Count, Download, action
 from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Column, Tables, csv_download
 from termlens.workspace.basics import corpus, numbers, term_counts
@@ -59,7 +59,7 @@ class TermsOptions:
     ranking: Ranking = "count"
     colour: str | None = None
     side: Side = "table"
-    page: Annotated[int, Meta(ge=0, le=10**9)] = 0
+    page: Count = 0
     list: ListName = "stop_words"
 
 

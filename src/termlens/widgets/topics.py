@@ -6,15 +6,14 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from msgspec import Meta
 
-from termlens.core.cells import guard_table
 from termlens.core.inputs import check_count
 from termlens.topics.cooccurrence import commonest, cooccurrence_of, documents_with
 from termlens.topics.names import place_names
 from termlens.topics.regions import inside
-from termlens.widgets.messages import Download, action
+from termlens.widgets.messages import Count, Download, action
 from termlens.widgets.panel import Content, Panel
-from termlens.widgets.tables import Tables
-from termlens.widgets.topics_views import CORNERS, VIEWS, Place, TopicsOptions, corner, map_axes
+from termlens.widgets.tables import Tables, csv_download
+from termlens.widgets.topics_views import CORNERS, VIEWS, TopicsOptions, corner, map_axes
 from termlens.workspace.basics import has_text
 from termlens.workspace.filters import Filter
 from termlens.workspace.results import Snapshot
@@ -69,7 +68,7 @@ class TopicsPanel(Panel[TopicsOptions]):
     # Picks. Those that need the topics are slow, since the topics may still be on their way.
 
     @action(slow=True)
-    def pick_topic(self, topic: Place | None, lead: Place | None = None) -> None:
+    def pick_topic(self, topic: Count | None, lead: Count | None = None) -> None:
         """List a topic's documents, or with None those that have no main topic."""
         now = self.workspace.snapshot()
         self._toggle(
@@ -79,7 +78,7 @@ class TopicsPanel(Panel[TopicsOptions]):
         )
 
     @action(slow=True)
-    def pick_cluster(self, cluster: Place) -> None:
+    def pick_cluster(self, cluster: Count) -> None:
         now, of_documents = self.workspace.snapshot(), self.options.of == "documents"
         found = clusters(now) if of_documents else term_clusters(now)
         check_count("cluster", cluster, 0, len(found.names) - 1)
@@ -107,13 +106,13 @@ class TopicsPanel(Panel[TopicsOptions]):
         self.workspace.filter(filters.AnyTerm(tuple(model.vocabulary.terms[columns])), term=None)
 
     @action(slow=True)
-    def set_score(self, topic: Place, end: Literal["low", "high"], value: float) -> None:
+    def set_score(self, topic: Count, end: Literal["low", "high"], value: float) -> None:
         """Move one end of the range of scores on a topic that documents must lie in."""
         old = filters.score_range(self.workspace.snapshot(), topic)
         self.workspace.filter(replace(old, low=value) if end == "low" else replace(old, high=value))
 
     @action(slow=True)
-    def pick_point(self, item: Place) -> None:
+    def pick_point(self, item: Count) -> None:
         """A click on the map: a document and those like it, or a term's documents."""
         if self.options.of == "documents":
             self.more_like_this(item)
@@ -136,7 +135,7 @@ class TopicsPanel(Panel[TopicsOptions]):
         self.workspace.filter(without=(filters.PICKED,))
 
     @action(slow=True)
-    def more_like_this(self, row: Place) -> None:
+    def more_like_this(self, row: Count) -> None:
         found = self.workspace.current(fitted)
         check_count("row", row, 0, len(found.scores) - 1)
         if not found.counts.matrix[[row]].nnz:
@@ -174,7 +173,7 @@ class TopicsPanel(Panel[TopicsOptions]):
         edits.fit_on_selection(self.workspace)
 
     @action(edits=True, slow=True)
-    def rename(self, topic: Place, name: Name) -> None:
+    def rename(self, topic: Count, name: Name) -> None:
         edits.rename(self.workspace, topic, name)
 
     @action(edits=True, slow=True)
@@ -193,6 +192,5 @@ class TopicsPanel(Panel[TopicsOptions]):
         counts, rows = fitted(now).counts, summaries.network_rows(now)
         columns = commonest(counts, documents_with(counts, rows), MATRIX_TERMS)
         square = cooccurrence_of(counts, columns, options.window, options.measure, rows).to_frame()
-        frame = guard_table(square.round(4).rename_axis("").reset_index())
-        name = f"cooccurrence-{options.measure}-window-{options.window}.csv"
-        return Download(name, frame.to_csv(index=False).encode("utf-8-sig"))
+        name = f"cooccurrence-{options.measure}-window-{options.window}"
+        return csv_download(name, square.round(4).rename_axis("").reset_index())

@@ -1,7 +1,7 @@
 """What each view of the Topics panel shows."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -15,17 +15,15 @@ from termlens.text.cleaning import MERGED
 from termlens.topics.cooccurrence import documents_with
 from termlens.topics.neighbours import highest
 from termlens.topics.settings import WIDEST_WINDOW, Items, Measure
+from termlens.widgets.messages import Count
 from termlens.widgets.panel import Content
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.basics import has_text
-from termlens.workspace.filters import Filter
+from termlens.workspace.filters import of_kind
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import passing, selected
 from termlens.workspace.topics import colouring, filters, summaries
 from termlens.workspace.topics.results import clusters, fitted, place_of, term_clusters, topics
-
-Kind = TypeVar("Kind", bound=Filter)
-Place = Annotated[int, Meta(ge=0, le=10**9)]
 
 DOCUMENTS_DRAWN, TERMS_DRAWN = 2000, 300
 SHOWN_ANYWAY = 400  # of the selected documents, however few of them the sample would hold
@@ -39,16 +37,12 @@ DOCUMENTS = Column("documents", "Documents", "count", bar=True)
 class TopicsOptions:
     view: Literal["cards", "map", "clusters", "network", "scree"] = "cards"
     of: Items = "documents"
-    across: Place = 0
-    up: Place = 1
+    across: Count = 0
+    up: Count = 1
     colour: Annotated[str, Meta(max_length=1000)] = "topic"
     words: Annotated[int, Meta(ge=10, le=150)] = 60
     window: Annotated[int, Meta(ge=2, le=WIDEST_WINDOW)] = 5
     measure: Measure = "npmi"
-
-
-def picked(now: Snapshot, kind: type[Kind]) -> Kind | None:
-    return next((each for each in now.state.filters if isinstance(each, kind)), None)
 
 
 def map_axes(now: Snapshot, options: TopicsOptions) -> list[int]:
@@ -70,7 +64,7 @@ def corner(now: Snapshot, options: TopicsOptions, number: int) -> filters.InRegi
 
 
 def cards(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
-    found, chosen = topics(now), picked(now, filters.InTopic)
+    found, chosen = topics(now), of_kind(now, filters.InTopic)
     terms, quotes = found.model.vocabulary.terms, summaries.passages(now)
     *figures, rest = summaries.group_summary(now, found.members, len(found)).to_dict("records")
     drawn = [
@@ -106,7 +100,7 @@ def score_maps(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
         colours, problem = colouring.colouring(now, options.of, colour), None
     except ValueError as error:  # such as dates that could be read in two ways
         colours, problem = colouring.colouring(now, options.of, "topic"), str(error)
-    region, outline = picked(now, filters.InRegion), None
+    region, outline = of_kind(now, filters.InRegion), None
     if options.of == "documents":
         points, total = _document_points(now, axes), np.count_nonzero(has_text(now))
         if region and [place_of(now, region.across), place_of(now, region.up)] == axes:
@@ -136,7 +130,7 @@ def score_maps(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
 def cluster_tree(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
     columns = [Column("cluster", "Cluster"), DOCUMENTS]
     if options.of == "documents":
-        found, chosen = clusters(now), picked(now, filters.InCluster)
+        found, chosen = clusters(now), of_kind(now, filters.InCluster)
         figures = summaries.group_summary(now, found.members, len(found.names))[:-1]
         frame = found.table[["cluster", "terms"]].join(figures)
         frame["picked"] = frame["cluster"] == (chosen and chosen.name)
@@ -162,7 +156,7 @@ def cluster_tree(now: Snapshot, options: TopicsOptions, table: Tables) -> Conten
 
 def word_links(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
     found = summaries.network(now, options.words, options.window, options.measure)
-    pair, term = picked(now, filters.NearEachOther), now.state.term
+    pair, term = of_kind(now, filters.NearEachOther), now.state.term
     chosen = (pair.term, pair.other) if pair else (term,) if term else ()
     one, other = fitted(now).model.vocabulary.terms[found.columns][found.links].T
     frame = pd.DataFrame(
@@ -227,7 +221,7 @@ def _document_points(now: Snapshot, axes: list[int]) -> MapPoints:
 
 
 def _term_points(now: Snapshot, axes: list[int]) -> MapPoints:
-    model, chosen = fitted(now).model, picked(now, filters.AnyTerm)
+    model, chosen = fitted(now).model, of_kind(now, filters.AnyTerm)
     places = model.loadings[:, axes]
     spread = np.linspace(0, len(places) - 1, TERMS_DRAWN, dtype=int)  # fills in the middle
     columns = np.union1d(highest(np.hypot(*places.T), TERMS_DRAWN), spread)
@@ -252,7 +246,7 @@ def _corners_table(now: Snapshot, options: TopicsOptions, table: Tables) -> dict
 
 
 def _terms_table(now: Snapshot, axes: list[int], table: Tables) -> dict[str, Any]:
-    found, chosen = fitted(now), picked(now, filters.AnyTerm)
+    found, chosen = fitted(now), of_kind(now, filters.AnyTerm)
     across, up = found.model.loadings[:, axes].T
     documents = documents_with(found.counts, summaries.network_rows(now))
     frame = pd.DataFrame(

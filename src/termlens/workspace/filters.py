@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeVar
+
+import numpy as np
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.workspace.results import Snapshot
@@ -27,10 +29,12 @@ class Highlights:
 class Filter(ABC):
     """A rule, such as "score below 0", never a list of rows. Subclasses are frozen dataclasses."""
 
+    SLOT: ClassVar[str | None] = None
+
     @property
     def slot(self) -> str:
-        """A new filter replaces the one in its slot."""
-        return type(self).__name__
+        """A new filter replaces the one in its slot: ``SLOT``, or else one for its class alone."""
+        return self.SLOT or type(self).__name__
 
     @property
     @abstractmethod
@@ -48,6 +52,32 @@ class Filter(ABC):
     def rank(self, now: Snapshot) -> Floats | None:
         """For a filter with an order of its own, a number for each row: the lowest comes first."""
         return None
+
+
+@dataclass(frozen=True)
+class RowFilter(Filter):
+    """One point of a scatter plot. Each panel's subclass names a slot of that panel's."""
+
+    row: int
+
+    @property
+    def label(self) -> str:
+        return f"Row {self.row + 1:,}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        mask: Bools = np.arange(len(now.state.table)) == self.row
+        return mask
+
+
+Kind = TypeVar("Kind", bound=Filter)
+
+
+def of_kind(now: Snapshot, kind: type[Kind]) -> Kind | None:
+    return next((each for each in now.state.filters if isinstance(each, kind)), None)
+
+
+def in_slot(now: Snapshot, slot: str) -> Filter | None:
+    return next((each for each in now.state.filters if each.slot == slot), None)
 
 
 class Lens:

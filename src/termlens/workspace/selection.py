@@ -16,11 +16,8 @@ TERM, FEATURE = "term", "feature"  # the slots of the two filters that the state
 
 @dataclass(frozen=True)
 class HasTerm(Filter):
+    SLOT = TERM
     term: str
-
-    @property
-    def slot(self) -> str:
-        return TERM
 
     @property
     def label(self) -> str:

@@ -28,7 +28,7 @@ LONGEST_TERM = 1000
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """``text`` is the question on screen, one of ``questions``; the other roles name columns too."""
+    """``text`` is the question on screen, one of ``questions``; every role names a column."""
 
     table: Table
     text: str
@@ -77,6 +77,11 @@ class State:
     @property
     def language(self) -> str:
         return self.terms.language
+
+
+def is_other_question(state: State, question: str | None) -> bool:
+    """Whether ``question`` is one of the table's, but not the one on screen."""
+    return question != state.text and question in state.questions
 
 
 def default_rules(language: str, n_documents: int) -> TermRules:

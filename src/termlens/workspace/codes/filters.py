@@ -26,9 +26,7 @@ _WHO = {"person": "a person", "rule": "rule", "model": "the model"}
 
 
 class CodeFilter(Filter):
-    @property
-    def slot(self) -> str:
-        return SLOT
+    SLOT = SLOT
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,10 @@ def selected_groups(now: Snapshot, by: str | None) -> Groups:
     rows = counted(now, GROUP_SLOTS)
     if not rows.any():
         raise ValueError("No documents are selected. Remove a filter.")
+    return groups_within(now, by, rows)
+
+
+def groups_within(now: Snapshot, by: str | None, rows: Bools) -> Groups:
     if by is None:
         return Groups(np.where(rows, 0, -1), pd.Index([EVERYONE]))
     if not len(groups := column_groups(now, by).within(rows)):

@@ -10,6 +10,7 @@ from termlens.compare.dates import Dates, date_span, read_dates
 from termlens.compare.grouping import Groups, groups_of
 from termlens.compare.nps import is_recommendation
 from termlens.core.arrays import Bools
+from termlens.core.inputs import check_range
 from termlens.text.corpus import as_strings
 from termlens.workspace.basics import numbers
 from termlens.workspace.filters import Filter
@@ -157,8 +158,7 @@ class InRange(ColumnFilter):
     high: float
 
     def __post_init__(self) -> None:
-        if not self.low <= self.high:
-            raise ValueError(f"The range {self.low:g} to {self.high:g} ends before it starts.")
+        check_range(self.low, self.high)
 
     @property
     def label(self) -> str:

@@ -4,16 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from termlens.compare.changes import Span, sides_of, two_spans
 from termlens.compare.dates import Times, date_span
-from termlens.compare.grouping import Groups
 from termlens.compare.trends import Measure, Period, Trend, calendar_of, trend_table
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.workspace.basics import weights
-from termlens.workspace.compare.by_group import EVERYONE, on_scale, only, votes
-from termlens.workspace.compare.columns import column_dates, column_groups
+from termlens.workspace.compare.by_group import groups_within, on_scale, only, votes
+from termlens.workspace.compare.columns import column_dates
 from termlens.workspace.compare.items import items
 from termlens.workspace.compare.picks import ALL_SLOTS, PERIOD_SLOTS, counted
 from termlens.workspace.results import Snapshot
@@ -77,10 +75,7 @@ def selected_trend(
     dates = column_dates(now, date)
     rows = _dated(now, dates.values, (*own_slots(by), *tracked.ignored_slots))
     calendar = calendar_of(np.where(rows, dates.values, np.datetime64("NaT", "s")), period)
-    if by is None:
-        groups = Groups(np.where(rows, 0, -1), pd.Index([EVERYONE]))
-    elif not len(groups := column_groups(now, by).within(rows)):
-        raise ValueError(f"“{by}” is blank for every selected document. Choose another column.")
+    groups = groups_within(now, by, rows)
     if len(groups) * len(calendar) > MOST_POINTS:
         raise ValueError(
             f"That is {len(groups) * len(calendar):,} points, too many to draw. "

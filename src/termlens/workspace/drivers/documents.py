@@ -14,7 +14,7 @@ from termlens.selection.narrative import number
 from termlens.selection.variables import encode, labels_of
 from termlens.workspace.basics import term_counts
 from termlens.workspace.drivers.results import checks, drivers
-from termlens.workspace.filters import Filter, Highlights, Lens
+from termlens.workspace.filters import Filter, Highlights, Lens, RowFilter
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.selection import TERM, selected
 from termlens.workspace.terms.search import term_hits
@@ -32,9 +32,7 @@ ORDER_NAMES = {
 
 
 class _DriversFilter(Filter):
-    @property
-    def slot(self) -> str:
-        return SLOT
+    SLOT = SLOT
 
 
 @dataclass(frozen=True)
@@ -72,19 +70,8 @@ class InBin(_DriversFilter):
         return mask
 
 
-@dataclass(frozen=True)
-class OneRow(_DriversFilter):
-    """One point of a scatter plot."""
-
-    row: int
-
-    @property
-    def label(self) -> str:
-        return f"Row {self.row + 1:,}"
-
-    def mask(self, now: Snapshot) -> Bools:
-        mask: Bools = np.arange(len(now.state.table)) == self.row
-        return mask
+class OneRow(RowFilter):
+    SLOT = SLOT
 
 
 @dataclass(frozen=True)

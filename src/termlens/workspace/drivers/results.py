@@ -14,6 +14,7 @@ from termlens.workspace.basics import corpus, weights
 from termlens.workspace.drivers import inputs
 from termlens.workspace.drivers.settings import KeptDrivers, Recipe
 from termlens.workspace.results import Snapshot, derived, derived_many
+from termlens.workspace.state import is_other_question
 
 if TYPE_CHECKING:
     from termlens.selection.fitted import FittedSelection
@@ -34,7 +35,7 @@ def kept(now: Snapshot) -> KeptDrivers | None:
     if found is None:
         return None
     state, model = now.state, found.findings.model
-    elsewhere = found.question != state.text and found.question in state.questions
+    elsewhere = is_other_question(state, found.question)
     fits = state.outcome in (None, model.outcome) and state.language == model.language
     return found if fits and not elsewhere else None
 

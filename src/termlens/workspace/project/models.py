@@ -11,7 +11,7 @@ from typing import Any
 
 from termlens.workspace.drivers import outputs as drivers
 from termlens.workspace.results import Cache, Snapshot, same
-from termlens.workspace.state import State
+from termlens.workspace.state import State, is_other_question
 from termlens.workspace.table import Table
 from termlens.workspace.topics import outputs as topics
 from termlens.workspace.topics.results import fitted as fitted_topics
@@ -59,7 +59,7 @@ def with_models(state: State, cache: Cache, last: Fits, fit: bool = False) -> tu
     saved, live = state, {}
     for area, outputs in AREAS.items():
         now, own = Snapshot(state, cache), getattr(state, area).kept
-        if own is not None and own.question != state.text and own.question in state.questions:
+        if own is not None and is_other_question(state, own.question):
             continue  # merely looking at another question must not displace it
         earlier = last[area] if area in last and last[area].suits(area, state) else None
         if fit and (outputs.in_use(now) or (area == "topics" and fitted_topics.was_asked(cache))):

@@ -10,7 +10,7 @@ from termlens.sentiment.agreement import LEAST_GAP, rating_values
 from termlens.sentiment.categories import find_entries
 from termlens.sentiment.lexicon import Lexicon
 from termlens.workspace.basics import corpus, has_text, rows_with
-from termlens.workspace.filters import Filter, Highlights
+from termlens.workspace.filters import Filter, Highlights, RowFilter
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.sentiment.results import agreement, overall, scores_under, sentiment
 
@@ -44,16 +44,8 @@ def bin_centres(scores: Floats) -> Floats:
     return centres
 
 
-class _InSlot(Filter):
-    SLOT = ""
-
-    @property
-    def slot(self) -> str:
-        return self.SLOT
-
-
 @dataclass(frozen=True)
-class InBins(_InSlot):
+class InBins(Filter):
     """The documents in the histogram's bars from one centre to another."""
 
     SLOT = SCORE
@@ -71,7 +63,7 @@ class InBins(_InSlot):
 
 
 @dataclass(frozen=True)
-class InGroup(_InSlot):
+class InGroup(Filter):
     SLOT = SCORE
     group: Group
 
@@ -89,7 +81,7 @@ class InGroup(_InSlot):
 
 
 @dataclass(frozen=True)
-class HasScoredTerm(_InSlot):
+class HasScoredTerm(Filter):
     """The documents whose score a term has a part in."""
 
     SLOT = SCORED_TERM
@@ -109,7 +101,7 @@ class HasScoredTerm(_InSlot):
 
 
 @dataclass(frozen=True)
-class Rated(_InSlot):
+class Rated(Filter):
     """The scored documents with a rating from ``low`` to ``high``."""
 
     SLOT = RATING
@@ -128,7 +120,7 @@ class Rated(_InSlot):
 
 
 @dataclass(frozen=True)
-class Disagrees(_InSlot):
+class Disagrees(Filter):
     """The documents whose score is far from their rating, the furthest first."""
 
     SLOT = RATING
@@ -156,7 +148,7 @@ def _category_runs(now: Snapshot, entries: tuple[str, ...]) -> Highlights:
 
 
 @dataclass(frozen=True)
-class InCategory(_InSlot):
+class InCategory(Filter):
     SLOT = CATEGORY
     name: str
 
@@ -171,18 +163,8 @@ class InCategory(_InSlot):
         return _category_runs(now, now.state.categories.lists.get(self.name, ()))
 
 
-@dataclass(frozen=True)
-class OneRow(_InSlot):
+class OneRow(RowFilter):
     SLOT = ROW
-    row: int
-
-    @property
-    def label(self) -> str:
-        return f"Row {self.row + 1:,}"
-
-    def mask(self, now: Snapshot) -> Bools:
-        mask: Bools = np.arange(len(now.state.table)) == self.row
-        return mask
 
 
 @derived
@@ -209,7 +191,3 @@ class Moved(Filter):
 
     def rank(self, now: Snapshot) -> Floats:
         return -_movement(now, self.before, self.after)
-
-
-def in_slot(now: Snapshot, slot: str) -> Filter | None:
-    return next((each for each in now.state.filters if each.slot == slot), None)

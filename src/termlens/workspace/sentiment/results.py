@@ -84,11 +84,8 @@ def category_counts(now: Snapshot) -> pd.DataFrame:
 class AboutFeature(Filter):
     """The documents that mention the chosen feature."""
 
+    SLOT = "feature"
     feature: str
-
-    @property
-    def slot(self) -> str:
-        return "feature"
 
     @property
     def label(self) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from termlens.core.arrays import Bools, Floats, Ints, ranges
-from termlens.core.inputs import check_count
+from termlens.core.inputs import check_count, check_range
 from termlens.text.cleaning import Occurrences
 from termlens.text.counts import TermCounts
 from termlens.topics.cooccurrence import pair_occurrences
@@ -48,9 +48,7 @@ def score_range(now: Snapshot, topic: int) -> "ScoreRange":
 class _Picked(Filter):
     """Each pick in the Topics panel replaces the last."""
 
-    @property
-    def slot(self) -> str:
-        return PICKED
+    SLOT = PICKED
 
 
 @dataclass(frozen=True)
@@ -210,8 +208,7 @@ class ScoreRange(Filter):
     high: float
 
     def __post_init__(self) -> None:
-        if not self.low <= self.high:
-            raise ValueError(f"The range {self.low:g} to {self.high:g} ends before it starts.")
+        check_range(self.low, self.high)
 
     @property
     def slot(self) -> str:
@@ -232,12 +229,9 @@ class ScoreRange(Filter):
 class LikeDocument(Filter):
     """A document, and then those most like it."""
 
+    SLOT = LIKE
     row: int
     opening: str
-
-    @property
-    def slot(self) -> str:
-        return LIKE
 
     @property
     def label(self) -> str:

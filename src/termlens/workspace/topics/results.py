@@ -9,6 +9,7 @@ from termlens.topics.names import TopicName, names_by_topic, place_names
 from termlens.topics.results import Topics
 from termlens.workspace.basics import corpus, term_counts
 from termlens.workspace.results import Snapshot, derived, derived_many
+from termlens.workspace.state import is_other_question
 from termlens.workspace.topics.settings import KeptClusters, KeptTopics
 
 
@@ -17,8 +18,7 @@ def kept(now: Snapshot) -> KeptTopics | None:
     found: KeptTopics | None = now.part("topics.kept")
     if found is None or found.model.vocabulary.rules.language != now.state.language:
         return None
-    elsewhere = found.question != now.state.text and found.question in now.state.questions
-    return None if elsewhere else found
+    return None if is_other_question(now.state, found.question) else found
 
 
 @derived
