@@ -26,7 +26,10 @@ export function score(value: number): string {
 export const percent = (share: number) =>
   `${(100 * share).toFixed(share !== 0 && Math.abs(share) < 0.0995 ? 1 : 0).replace("-", "−")}%`;
 
-export const pValue = (p: number) => (p < 0.001 ? "<0.001" : p.toFixed(3));
+/** A correlation or a kappa. */
+export const coefficient = (value: number) => value.toFixed(2).replace("-", "−");
+
+const pValue = (p: number) => (p < 0.001 ? "<0.001" : p.toFixed(3));
 
 /** The class that colours a value by its sign. */
 export const tone = (value: number | null | undefined) =>

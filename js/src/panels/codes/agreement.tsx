@@ -1,6 +1,6 @@
 import type { PanelProps } from "../../kernel/panel";
 import { Bar, Button, Select } from "../../ui/controls";
-import { count, percent, plural } from "../../ui/format";
+import { coefficient, count, percent, plural } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 import { Table, type TableData } from "../../ui/table";
 import type { Options } from "./options";
@@ -22,8 +22,6 @@ interface Content {
   agreement: Found | null;
   problem: string | null;
 }
-
-const fixed = (value: number) => value.toFixed(2).replace("-", "−");
 
 export function Agreement({ panel, content }: PanelProps<Content, Options>) {
   const { first, second, agreement } = content;
@@ -52,8 +50,8 @@ export function Agreement({ panel, content }: PanelProps<Content, Options>) {
               "Kappa is not defined, since both give every answer the same code."
             ) : (
               <>
-                <b>Cohen’s kappa is {fixed(agreement.kappa)}</b> (95% interval{" "}
-                {fixed(agreement.low)} to {fixed(agreement.high)}).
+                <b>Cohen’s kappa is {coefficient(agreement.kappa)}</b> (95% interval{" "}
+                {coefficient(agreement.low)} to {coefficient(agreement.high)}).
               </>
             )}{" "}
             They agree on {percent(agreement.observed)} of the {count(agreement.n)} answers that

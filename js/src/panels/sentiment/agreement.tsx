@@ -2,7 +2,7 @@ import { usePanel } from "../../kernel/panel";
 import { BASE_CELLS, type Base } from "../../ui/bases";
 import { Chart, type Figure } from "../../ui/chart";
 import { Bar, Button, Select } from "../../ui/controls";
-import { count, plural } from "../../ui/format";
+import { coefficient, count, plural } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
 import { Table, type TableData } from "../../ui/table";
 
@@ -44,7 +44,7 @@ export function Agreement({ rating, columns, problem, result }: AgreementContent
         />
         {result && (
           <span>
-            Correlation <strong>r = {result.pearson.toFixed(2).replace("-", "−")}</strong> over{" "}
+            Correlation <strong>r = {coefficient(result.pearson)}</strong> over{" "}
             {plural(result.documents, "document")}
             {result.unscored > 0 && (
               <span class="tl-muted">; {count(result.unscored)} more are rated but unscored</span>
