@@ -1,4 +1,6 @@
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -117,3 +119,9 @@ def test_it_can_be_cancelled():
 
     with listening(listener), pytest.raises(Cancelled):
         fit_network(CODES, OUTCOME)
+
+
+def test_a_fit_survives_where_warnings_are_errors():
+    fit = "termlens.fit_network(pandas.DataFrame({'a': [0, 1] * 50}), [0, 1] * 50)"
+    command = [sys.executable, "-W", "error", "-c", f"import pandas, termlens; {fit}"]
+    assert subprocess.run(command, check=False).returncode == 0

@@ -1,6 +1,8 @@
 """A Bayesian network as plain tables. pyAgrum learns its arrows and answers what-if questions."""
 
+import warnings
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -38,8 +40,7 @@ class Graph:
 
     def posterior(self, evidence: dict[int, bool]) -> Floats:
         """The outcome's chances when only some codes are known."""
-        import pyagrum as gum
-
+        gum = _pyagrum()
         network = _nodes([table.shape[-1] for table in self.tables])
         for node, (parents, table) in enumerate(zip(self.parents, self.tables, strict=True)):
             for parent in reversed(parents):  # pyAgrum's first parent varies fastest
@@ -68,8 +69,7 @@ def learn_graph(cases: Cases) -> Graph:
 
 def _learn_arrows(states: Ints, weights: Floats, sizes: list[int]) -> tuple[tuple[int, ...], ...]:
     """Hill-climb on the K2 score from three starts, since one can stall with arrows reversed."""
-    import pyagrum as gum
-
+    gum = _pyagrum()
     nodes, outcome = _nodes(sizes), len(sizes) - 1
     learner = gum.BNLearner(
         pd.DataFrame(states, columns=list(map(_name, range(len(sizes))))), nodes
@@ -118,10 +118,19 @@ def _table(states: Ints, weights: Floats, sizes: list[int], family: list[int]) -
     return np.asarray(counts / counts.sum(axis=-1, keepdims=True))
 
 
+@cache
+def _pyagrum() -> Any:
+    """Its bindings warn as they load, and crash the process where warnings are errors."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "builtin type .* has no __module__", DeprecationWarning)
+        import pyagrum
+
+    return pyagrum
+
+
 def _nodes(sizes: list[int]) -> Any:
     """A pyAgrum network with no arrows. Users' names stay out of it, as it parses names."""
-    import pyagrum as gum
-
+    gum = _pyagrum()
     network = gum.BayesNet()
     for node, size in enumerate(sizes):
         network.add(gum.LabelizedVariable(_name(node), "", size))
