@@ -237,3 +237,19 @@ print(*{"sklearn", "nltk", "numba", "scipy.stats", "plotly", "pyagrum"} & set(sy
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert result.stdout.strip() == ""
+
+
+def test_two_explorers_can_share_a_vectorizer_through_a_link():
+    first, second = explorer(sample_data(20)), explorer(sample_data(30))
+    ipywidgets.link((first, "vectorizer"), (second, "vectorizer"))
+    first.vectorizer = Vectorizer(ngrams=2)
+    assert second.vectorizer.ngrams == 2
+    second.vectorizer = Vectorizer(ngrams=3)
+    assert first.vectorizer.ngrams == 3
+
+
+def test_a_spelling_that_the_text_lacks_selects_the_merged_term():
+    ex = explorer(pd.DataFrame({"text": ["they violated it", "a violation", "the university"]}))
+    for term, rows in (("violate·", [0, 1]), ("Violating", [0, 1]), ("universe", [])):
+        ex.term = term
+        assert list(ex.selected.index) == rows

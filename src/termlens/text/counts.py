@@ -15,6 +15,7 @@ from termlens.core.arrays import Ints, gather, in_parallel, offsets_of, row_bloc
 from termlens.text.cleaning import MERGED, Occurrences, Units, clean
 from termlens.text.corpus import Corpus, as_corpus
 from termlens.text.grams import layers
+from termlens.text.languages import reducer
 from termlens.text.matching import positions_of
 from termlens.text.rules import TermRules
 from termlens.text.tokens import words_of
@@ -101,8 +102,15 @@ class TermCounts:
         return sorted(self.units.forms.filter(of_form == column).to_pylist())
 
     def _unit(self, form: str) -> int:
-        number = pc.index(self.units.forms, form).as_py()
-        return int(self.units.of_form[number]) if number >= 0 else -1
+        """The unit of a form; one that the corpus lacks joins the merged unit with its stem."""
+        units, rules = self.units, self.vocabulary.rules
+        if (number := pc.index(units.forms, form).as_py()) >= 0:
+            return int(units.of_form[number])
+        if rules.stemming == "none":
+            return -1
+        stem = reducer(rules.language, rules.stemming == "lemma")(form) if form else form
+        unit: int = pc.index(units.keys, stem).as_py()
+        return unit if unit >= 0 and units.labels[unit].as_py().endswith(MERGED) else -1
 
     def take(self, columns: Ints) -> "TermCounts":
         """The same counts in only some of the columns."""

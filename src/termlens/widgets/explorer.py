@@ -75,7 +75,9 @@ class StateTrait(traitlets.TraitType[Value, Value], Generic[Value]):
         return replace(state, **{self.field: value})
 
     def get(self, obj: Any, cls: Any = None) -> Value:
-        value: Value = self.present(getattr(obj.workspace.state, self.field))
+        stored = getattr(obj.workspace.state, self.field)
+        told = obj._telling.get(self.name)
+        value: Value = told[1] if told and told[0] is stored else self.present(stored)
         return value
 
     def set(self, obj: Any, value: Value) -> None:
@@ -128,6 +130,7 @@ class Explorer(Panel[NoOptions]):
     def __init__(self, keeper: Keeper) -> None:
         workspace = keeper.workspace
         self._announced = workspace.state
+        self._telling: dict[str, tuple[Any, Any]] = {}
         *kinds, _ = Panels.__annotations__.values()
         panels: list[Any] = [*(kind(workspace) for kind in kinds), ProjectPanel(keeper)]
         self.panels = Panels(*panels)
@@ -229,7 +232,16 @@ class Explorer(Panel[NoOptions]):
             if isinstance(trait, StateTrait) and self._is_observed(name):
                 before, after = getattr(old, trait.field), getattr(new, trait.field)
                 if before is not after and before != after:
-                    self._notify_trait(name, trait.present(before), trait.present(after))
+                    self._tell(name, trait, before, after)
+
+    def _tell(self, name: str, trait: StateTrait[Any], before: Any, after: Any) -> None:
+        """While observers run, the trait reads as the very object they got, as ``link`` checks."""
+        value = trait.present(after)
+        self._telling[name] = after, value
+        try:
+            self._notify_trait(name, trait.present(before), value)
+        finally:
+            self._telling.pop(name, None)
 
     def _is_observed(self, name: str) -> bool:
         watchers: dict[Any, dict[Any, list[Callable[..., Any]]]] = self._trait_notifiers
