@@ -26,7 +26,7 @@ class AnswerKeys:
 
     def __init__(self, corpus: Corpus, ids: Any = None) -> None:
         self.corpus = corpus
-        self.ids = None if ids is None else align(ids, corpus.index, "ids")
+        self.ids = None if ids is None else align(ids, corpus.pairing, "ids")
 
     @cached_property
     def hashes(self) -> pa.Array:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from termlens.coding.codebook import MOST_CODES, SEPARATOR
 from termlens.core.arrays import Bools, Ints
-from termlens.core.inputs import align, row_order
+from termlens.core.inputs import Pairing, align, align_table
 
 CodeValue = str | bool | int | float
 
@@ -37,21 +37,21 @@ class Labels:
         return [str(code) for code in self.codes]
 
 
-def read_labels(codes: Any, index: "pd.Index[Any]", name: str = "codes") -> Labels:
+def read_labels(codes: Any, pairing: Pairing, name: str = "codes") -> Labels:
     """From a column of codes, lists of codes or ``a|b`` text, or from a table of 0/1 columns."""
     if isinstance(codes, Labels):
         return codes
     if isinstance(codes, np.ndarray) and codes.ndim == 2:
-        codes = pd.DataFrame(codes)
+        codes = align_table(codes, pairing, name)
     if isinstance(codes, pd.DataFrame) and codes.shape[1] == 1:
         column = codes.iloc[:, 0]
         codes = codes if column.dropna().isin([0, 1]).all() else column
     if isinstance(codes, pd.DataFrame):
-        table = codes.iloc[row_order(codes.index, index, name)]
+        table = align_table(codes, pairing, name)
         _check_size(table.shape[1], name)
         rows = np.flatnonzero(table.notna().any(axis=1))
         return Labels(tuple(map(_plain, table.columns)), rows, read_indicators(table, name)[rows])
-    cells = align(codes, index, name)
+    cells = align(codes, pairing, name)
     try:
         pattern_of, patterns = pd.factorize(cells)
     except (TypeError, NotImplementedError):  # lists cannot be hashed

@@ -67,7 +67,7 @@ def fit_coder(
     check_choice("model", model, MODELS)
     check_count("seed", seed, 0, 2**32 - 1)
     corpus = as_corpus(texts, None if isinstance(texts, Corpus) and language == "en" else language)
-    return train_coder(corpus, read_labels(codes, corpus.index), model, seed).coder
+    return train_coder(corpus, read_labels(codes, corpus.pairing), model, seed).coder
 
 
 def train_coder(corpus: Corpus, labels: Labels, model: str, seed: int = 0) -> Training:

@@ -66,7 +66,7 @@ def changing_terms(
     ``direction`` is "rising" or "falling" at a false discovery rate of 5%, and otherwise "steady".
     """
     corpus = corpus_for(texts, vectorizer)
-    scaled = optional_weights(weights, corpus.index)
+    scaled = optional_weights(weights, corpus.pairing)
     sides = _read_sides(corpus, dates, before, after, day_first, usable(corpus, scaled))
     return term_changes(count_for_groups(corpus, vectorizer, len(SIDES)), sides, scaled)
 
@@ -89,7 +89,7 @@ def explain_change(
             f"sentiment is a {type(sentiment).__name__}; give the result of score_sentiment."
         )
     corpus = sentiment.corpus
-    scaled = optional_weights(weights, corpus.index)
+    scaled = optional_weights(weights, corpus.pairing)
     sides = _read_sides(corpus, dates, before, after, day_first, usable(corpus, scaled))
     return sentiment_change(sentiment, sides, scaled)
 
@@ -179,7 +179,7 @@ def sentiment_change(sentiment: Scored, sides: Ints, weights: Floats | None) -> 
 def _read_sides(
     corpus: Corpus, dates: Any, before: Any, after: Any, day_first: bool | None, rows: Bools
 ) -> Ints:
-    times = read_dates(align(dates, corpus.index, "dates"), day_first).values
+    times = read_dates(align(dates, corpus.pairing, "dates"), day_first).values
     given = (
         None if span is None else date_span(span, name)
         for name, span in zip(SIDES, (before, after), strict=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
-from termlens.core.inputs import align, check_weights
+from termlens.core.inputs import Pairing, align, check_weights, index_of
 
 MAX_GROUPS = 2000
 
@@ -41,11 +41,11 @@ def groups_of(column: "pd.Series[Any]") -> Groups:
     return groups.within(~np.append(blank, True).astype(bool)[codes]) if any(blank) else groups
 
 
-def check_groups(by: object, index: "pd.Index[Any]") -> Groups:
+def check_groups(by: object, pairing: Pairing) -> Groups:
     """The groups that a caller's ``by`` names; ``None`` puts every row in one, called "All"."""
     if by is None:
-        return Groups(np.zeros(len(index), np.intp), pd.Index(["All"]))
-    groups = groups_of(align(by, index, "by"))
+        return Groups(np.zeros(len(index_of(pairing)), np.intp), pd.Index(["All"]))
+    groups = groups_of(align(by, pairing, "by"))
     if len(groups) > MAX_GROUPS:
         raise ValueError(
             f"by has {len(groups):,} different values; the limit is {MAX_GROUPS:,} groups. "
@@ -54,8 +54,8 @@ def check_groups(by: object, index: "pd.Index[Any]") -> Groups:
     return groups
 
 
-def optional_weights(weights: object, index: "pd.Index[Any]") -> Floats | None:
-    return None if weights is None else check_weights(weights, index)
+def optional_weights(weights: object, pairing: Pairing) -> Floats | None:
+    return None if weights is None else check_weights(weights, pairing)
 
 
 def check_numbers(values: object, name: str) -> "pd.Series[float]":

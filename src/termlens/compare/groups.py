@@ -10,6 +10,7 @@ from termlens.compare.contrasts import Contrasts, contrast, tally
 from termlens.compare.estimates import bases, mean_table, share_table, sums
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.inputs import pairing_of
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
@@ -56,7 +57,7 @@ def compare_groups(
     least five documents (fewer in a corpus of under 500).
     """
     corpus = corpus_for(texts, vectorizer)
-    groups, scaled = check_groups(by, corpus.index), optional_weights(weights, corpus.index)
+    groups, scaled = check_groups(by, corpus.pairing), optional_weights(weights, corpus.pairing)
     counts = count_for_groups(corpus, vectorizer, len(groups))
     return compare_counts(counts, groups, scaled)
 
@@ -113,8 +114,8 @@ def mean_by_group(values: Any, by: Any = None, *, weights: Any = None) -> pd.Dat
     sentiment, are left out.
     """
     numbers = check_numbers(values, "values")
-    groups = check_groups(by, numbers.index)
-    scaled = optional_weights(weights, numbers.index)
+    groups = check_groups(by, pairing_of(values))
+    scaled = optional_weights(weights, pairing_of(values))
     cells = sums(numbers.to_numpy(), scaled, groups.codes, len(groups))
     table = share_table(cells) if is_share(values) else mean_table(cells)
     table.insert(0, "group", groups.labels)

@@ -72,8 +72,8 @@ def align(values: object, pairing: Pairing, name: str) -> "pd.Series[Any]":
         )
     series: pd.Series[Any] = pd.Series(values)
     labels = series.index if isinstance(values, pd.Series | Mapping) else len(series)
-    series = series.iloc[row_order(labels, pairing, name)]
-    return series.set_axis(index_of(pairing))
+    ordered: pd.Series[Any] = series.iloc[row_order(labels, pairing, name)]
+    return ordered.set_axis(index_of(pairing))
 
 
 def align_table(table: Any, pairing: Pairing, name: str) -> pd.DataFrame:

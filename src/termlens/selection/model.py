@@ -61,9 +61,11 @@ class DriverModel:
         self, corpus: Corpus, counts: TermCounts | None, covariates: Any, predictors: Any
     ) -> sparse.csr_array:
         """Documents by ``labels``."""
-        controls = with_text_controls(as_table(covariates, corpus.index, "covariates"), corpus)
+        controls = with_text_controls(as_table(covariates, corpus.pairing, "covariates"), corpus)
         parts = [
-            encode(self.predictors, as_table(predictors, corpus.index, "predictors"), "predictors"),
+            encode(
+                self.predictors, as_table(predictors, corpus.pairing, "predictors"), "predictors"
+            ),
             encode(self.controls, controls, "covariates"),
         ]
         if counts is not None:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from termlens.core.arrays import Floats
-from termlens.core.inputs import align, check_choice, check_weights
+from termlens.core.inputs import Pairing, align, check_choice, check_weights
 from termlens.core.progress import report
 from termlens.selection.columns import Columns, rescaled
 from termlens.selection.settings import ALPHA
@@ -46,7 +46,7 @@ def elastic_net_path(
         raise ValueError(f"alpha is {alpha!r:.80}; give a number from 0 (ridge) to 1 (lasso).")
     matrix, shifts, units = rescaled(_read_matrix(X))
     n_rows, n_columns = matrix.shape
-    index = getattr(X if isinstance(X, pd.DataFrame) else None, "index", pd.RangeIndex(n_rows))
+    index: Pairing = X.index if isinstance(X, pd.DataFrame) else n_rows
     if isinstance(y, pd.Series) and not isinstance(X, pd.DataFrame) and len(y) == n_rows:
         index = y.index
     shares = (np.ones(n_rows) if weights is None else check_weights(weights, index)) / n_rows

@@ -62,27 +62,27 @@ def select_terms(
     share: Any = HOLDOUT if marked or holdout is None else holdout
     settings = FitSettings(as_target(target), method, tuning, share, words, length, seed)
     corpus = as_corpus(texts, rules.language if rules else None)
-    index = corpus.index
+    pairing = corpus.pairing
     if not len(corpus):
         raise ValueError(
             "texts has no rows, so there is nothing to fit. Give at least a few texts."
         )
-    column = align(outcome, index, "outcome")
-    survey = None if weights is None else check_weights(weights, index)
+    column = align(outcome, pairing, "outcome")
+    survey = None if weights is None else check_weights(weights, pairing)
     read = read_outcome(column, settings.target)
     rows = ~np.isnan(read.values) & (True if survey is None else survey > 0)
     check_varies(read, rows)
     refit = predictors if callable(predictors) else None
-    table = as_table(refit(np.ones_like(rows)) if refit else predictors, index, "predictors")
+    table = as_table(refit(np.ones_like(rows)) if refit else predictors, pairing, "predictors")
     study = Study(
         corpus=corpus,
         rules=rules,
         outcome=read,
-        covariates=as_table(covariates, index, "covariates").copy(),
+        covariates=as_table(covariates, pairing, "covariates").copy(),
         predictors=table.copy(),
         refit_predictors=refit,
         weights=survey,
-        validation=_read_validation(align(holdout, index, "holdout")) if marked else None,
+        validation=_read_validation(align(holdout, pairing, "holdout")) if marked else None,
         groups=form_letters(corpus),
         settings=settings,
         rows=rows,

@@ -65,7 +65,7 @@ class Study:
         """The study as it would be had only these rows been seen."""
         rows, predictors = self.rows & rows, self.predictors
         if self.refit_predictors is not None:
-            predictors = as_table(self.refit_predictors(rows), self.corpus.index, "predictors")
+            predictors = as_table(self.refit_predictors(rows), self.corpus.pairing, "predictors")
         return replace(self, rows=rows, predictors=predictors, validation=None)
 
 

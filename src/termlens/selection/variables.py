@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from termlens.core.arrays import Floats, Ints
-from termlens.core.inputs import align, row_order
+from termlens.core.inputs import Pairing, align, align_table, index_of
 from termlens.selection.outcome import label_of
 
 MISSING = "(missing)"
@@ -54,23 +54,24 @@ class Variable:
         return sparse.csc_array(np.column_stack([filled, missing][: 1 + self.has_missing]))
 
 
-def as_table(given: Any, index: "pd.Index[Any]", name: str) -> pd.DataFrame:
+def as_table(given: Any, pairing: Pairing, name: str) -> pd.DataFrame:
     """A table, column, dict of columns or array, in the texts' order and with names as strings."""
+    index = index_of(pairing)
     if given is None:
         return pd.DataFrame(index=index)
     if isinstance(given, dict):
-        given = {key: align(values, index, f"{name}[{key!r}]") for key, values in given.items()}
+        given = {key: align(values, pairing, f"{name}[{key!r}]") for key, values in given.items()}
         given = pd.DataFrame(given, index=index)
     elif isinstance(given, np.ndarray) and given.ndim == 2:
-        given = pd.DataFrame(given).add_prefix(f"{name} ")
+        given = align_table(given, pairing, name).add_prefix(f"{name} ")
     elif not isinstance(given, pd.DataFrame):
-        column = align(given, index, name)
+        column = align(given, pairing, name)
         given = column.to_frame(name if column.name is None else column.name)
-    table: pd.DataFrame = given.iloc[row_order(given.index, index, name)].rename(columns=str)
+    table = align_table(given, pairing, name).rename(columns=str)
     if not table.columns.is_unique:
         twice = table.columns[table.columns.duplicated()][0]
         raise ValueError(f"{name} has two columns named {twice!r}. Rename or drop one.")
-    return table.set_axis(index)
+    return table
 
 
 def fit_variables(table: pd.DataFrame, name: str) -> tuple[Variable, ...]:

@@ -75,9 +75,10 @@ def rating_agreement(scores: Any, rating: object, weights: object = None) -> Agr
     Survey ``weights`` apply to the correlation and the means; counts are of documents.
     """
     series = scores if isinstance(scores, pd.Series) else scores.documents["score"]
-    given = align(rating, series.index, "rating")
+    pairing = scores.index if isinstance(scores, pd.Series) else scores.corpus.pairing
+    given = align(rating, pairing, "rating")
     score, values = series.to_numpy(float, na_value=np.nan), rating_values(given)
-    weight = np.ones(len(score)) if weights is None else check_weights(weights, series.index)
+    weight = np.ones(len(score)) if weights is None else check_weights(weights, pairing)
     both = np.flatnonzero(~np.isnan(score) & ~np.isnan(values))
     x, y, w = score[both], values[both], weight[both]
     if np.count_nonzero(w) < LEAST_DOCUMENTS or np.ptp(x[w > 0]) == 0 or np.ptp(y[w > 0]) == 0:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from termlens.core.arrays import BLOCK, Ints, blocks, gather, in_parallel, offsets_of, ranges
+from termlens.core.inputs import Pairing
 from termlens.text import tokens
 from termlens.text.languages import check_language
 from termlens.text.stream import byte_offsets, character_spans, tokenise
@@ -31,10 +32,18 @@ class Corpus:
     A missing text is an empty document, and keeps its row.
     """
 
+    texts: pa.Array
+    index: "pd.Index[Any]"
+
     def __init__(self, texts: Texts, language: str = "en") -> None:
         self.language = check_language(language)
         self.texts, self.index = (
             (texts.texts, texts.index) if isinstance(texts, Corpus) else _read_texts(texts)
+        )
+        self._labelled: bool = (
+            texts._labelled
+            if isinstance(texts, Corpus)
+            else isinstance(texts, pd.Series | pd.DataFrame)
         )
         stream = tokenise(self.texts, self.language)
         self.ids, self.marks, self.offsets = stream.ids, stream.marks, stream.offsets
@@ -58,6 +67,11 @@ class Corpus:
     @property
     def shape(self) -> tuple[int]:
         return (len(self),)
+
+    @property
+    def pairing(self) -> Pairing:
+        """What an outcome or other column is paired with: a list of texts has only positions."""
+        return self.index if self._labelled else len(self)
 
     @property
     def n_tokens(self) -> "pd.Series[int]":
@@ -115,7 +129,7 @@ class Corpus:
             vars(part).pop(per_token, None)
         part.texts, part.index = self.texts.take(rows), self.index[rows]
         part.ids, part.marks = self.ids[positions], self.marks[positions]
-        part.offsets = offsets_of(lengths)
+        part.offsets, part._labelled = offsets_of(lengths), True
         return part
 
     def rows_of(self, positions: Ints) -> Ints:
@@ -131,7 +145,7 @@ class Corpus:
 
 
 def as_corpus(texts: Texts, language: str | None = None) -> Corpus:
-    """``texts`` as a corpus; with no ``language``, a corpus keeps its own and the rest are English."""
+    """``texts`` as a corpus; with no ``language``, a corpus keeps its own, else English."""
     if not isinstance(texts, Corpus):
         return Corpus(texts, language or "en")
     if language is not None and check_language(language) != texts.language:
