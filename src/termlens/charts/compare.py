@@ -83,7 +83,7 @@ def _roomy_names(terms: list[str], x: Floats, y: Floats, wanted: Bools) -> list[
     names = [""] * len(terms)
     if not terms:
         return names
-    x, y = (values / max(np.ptp(values), 1) for values in (x, y))
+    x, y = (values / max(float(np.ptp(values)), 1) for values in (x, y))
     placed: list[int] = []
     for new in np.flatnonzero(wanted)[: 10 * NAMED_POINTS]:
         if len(placed) < NAMED_POINTS and all(
@@ -167,7 +167,7 @@ def items_heat_map(table: pd.DataFrame, items: Sequence[str], groups: Sequence[s
     A ``share`` is coloured by its ratio to the share elsewhere, and an ``estimate`` by its value.
     """
     cells = table.set_index(["item", "group"]).loc[pd.MultiIndex.from_product([items, groups])]
-    rows = list(cells.itertuples())
+    rows: list[Any] = list(cells.itertuples())
     if "share" in cells:
         clear, limit, scale = cells["q_value"] < SIGNIFICANCE, _FULL_LOG_RATIO, _RARER_TO_COMMONER
         shade = cells["log_ratio"].clip(-limit, limit) * np.where(clear, 1, _UNCLEAR)
@@ -176,7 +176,7 @@ def items_heat_map(table: pd.DataFrame, items: Sequence[str], groups: Sequence[s
         details = [f"{row.share:.1%}, {row.documents:,} of {row.base:,} documents" for row in rows]
         small = cells["small_base"].iloc[: len(groups)].tolist()
     else:
-        shade, limit = cells["estimate"], max(cells["estimate"].abs().quantile(0.95), 1)
+        shade, limit = cells["estimate"], max(float(cells["estimate"].abs().quantile(0.95)), 1)
         texts = [
             _whole(row.estimate) + "*" * row.small_base if row.documents else "" for row in rows
         ]

@@ -57,9 +57,8 @@ def plot_trend(
         colour = CATEGORIES[place]
         lines = {"mode": "lines", "hoverinfo": "skip"}
         line = {"y": _rounded(rows["smooth"]), "line": {"color": colour, "width": 2}}
-        points = _points(trend, rows, calendar.labels, len(groups)) | {
-            "customdata": [numbers[group]] * len(rows)
-        }
+        points = _points(trend, rows, calendar.labels, len(groups))
+        points["customdata"] = [numbers[group]] * len(rows)
         points["marker"]["color"] = colour
         traces += [
             common | lines | _band(rows, calendar.middles, colour, widest),

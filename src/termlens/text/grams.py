@@ -73,7 +73,8 @@ def _number_pairs(heads: Ints, tails: Ints, size: int) -> tuple[Ints, Ints, Ints
     order = np.argsort(distinct)
     rank = np.empty(len(order), np.int32)
     rank[order] = np.arange(len(order))
-    return *np.divmod(distinct[order], max(size, 1)), gather(rank, encoded.indices.to_numpy())
+    firsts, seconds = np.divmod(distinct[order], max(size, 1))
+    return firsts, seconds, gather(rank, encoded.indices.to_numpy())
 
 
 def _edges(corpus: Corpus, cleaned: Occurrences, n_units: int, rules: TermRules) -> Layer:

@@ -65,7 +65,7 @@ def find_sequences(
 
     starts = positions_of(corpus.ids, from_root[word_of] > 0)
     nodes = from_root[word_of[corpus.ids[starts]]]
-    found = [(empty, empty, empty)]
+    found: list[tuple[Ints, Ints, Ints]] = [(empty, empty, empty)]
     length = 1
     while len(starts):
         done = np.flatnonzero(ends[nodes] >= 0)

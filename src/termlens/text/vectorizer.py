@@ -84,7 +84,8 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         check_is_fitted(self)
         table = terms_table(self.vocabulary_, self._totals, self._n_documents)
         if self.vocabulary_.rules.word_count:
-            table.loc[len(table)] = [WORD_COUNT, WORD_COUNT, *self._word_totals]
+            row: list[Any] = [WORD_COUNT, WORD_COUNT, *self._word_totals]
+            table.loc[len(table)] = row
         return table
 
     def fit(self, texts: Texts, y: object = None) -> Self:

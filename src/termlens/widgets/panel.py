@@ -55,7 +55,9 @@ class Panel(KernelOwned, Generic[Options]):
     peers = traitlets.Dict().tag(sync=True)
     editable = traitlets.Bool().tag(sync=True)
     content = traitlets.Dict().tag(sync=True)
-    status = traitlets.Dict({"phase": "stale", "version": 0}).tag(sync=True)
+    status: "traitlets.Dict[str, Any]" = traitlets.Dict({"phase": "stale", "version": 0}).tag(
+        sync=True
+    )
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace

@@ -84,7 +84,8 @@ def cards(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
         }
         for topic, column in enumerate(found.model.columns)
     ]
-    table("topics", found.summary.assign(**pd.DataFrame(figures).to_dict("series")), [])
+    added = {str(name): values for name, values in pd.DataFrame(figures).items()}
+    table("topics", found.summary.assign(**added), [])
     return {
         "cards": drawn,
         "unplaced": rest["documents"],
@@ -102,7 +103,7 @@ def score_maps(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
         colours, problem = colouring.colouring(now, options.of, "topic"), str(error)
     region, outline = of_kind(now, filters.InRegion), None
     if options.of == "documents":
-        points, total = _document_points(now, axes), np.count_nonzero(has_text(now))
+        points, total = _document_points(now, axes), int(np.count_nonzero(has_text(now)))
         if region and [place_of(now, region.across), place_of(now, region.up)] == axes:
             outline = region.outline
         below = _corners_table(now, options, table)
@@ -217,7 +218,7 @@ def _document_points(now: Snapshot, axes: list[int]) -> MapPoints:
     texts = found.counts.corpus.texts.take(rows)
     openings = pc.utf8_slice_codeunits(texts, 0, HOVER_LETTERS + 1).to_pylist()
     hover = [text[:HOVER_LETTERS] + "…" * (len(text) > HOVER_LETTERS) for text in openings]
-    return MapPoints(rows, found.scores[np.ix_(rows, axes)], selected(now)[rows], hover)
+    return MapPoints(rows, found.scores[rows[:, None], axes], selected(now)[rows], hover)
 
 
 def _term_points(now: Snapshot, axes: list[int]) -> MapPoints:
