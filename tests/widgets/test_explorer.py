@@ -253,3 +253,21 @@ def test_a_spelling_that_the_text_lacks_selects_the_merged_term():
     for term, rows in (("violate·", [0, 1]), ("Violating", [0, 1]), ("universe", [])):
         ex.term = term
         assert list(ex.selected.index) == rows
+
+
+def test_a_driver_is_described_under_any_of_its_spellings():
+    texts = ["high fees", "a fee", "more fees", "fine", "all fine"] * 8
+    found = explorer(
+        pd.DataFrame({"text": texts, "left": [1, 1, 1, 0, 0] * 8}), outcome="left"
+    ).drivers
+    assert found.describe("Fee") == found.describe("fees·")
+    with pytest.raises(ValueError, match="no candidate"):
+        found.describe("feel")
+
+
+@pytest.mark.parametrize("export", ["to_html", "to_excel"])
+def test_an_export_does_not_replace_a_file_of_another_kind(export, tmp_path):
+    (path := tmp_path / "answers.csv").write_text("text")
+    with pytest.raises(ValueError, match="its name must end in"):
+        getattr(explorer(sample_data(20)), export)(path)
+    assert path.read_text() == "text"

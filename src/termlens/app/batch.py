@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 
 import pandas as pd
 
 from termlens.app.job import Job
 from termlens.core.progress import listening, report
-from termlens.core.saving import replacing
+from termlens.core.saving import check_suffix, replacing
 from termlens.files.reading import read_chunks
 from termlens.files.replay import Replay
 from termlens.files.results import Results, warn_of
@@ -57,8 +56,7 @@ def _replay(job: Job, first: pd.DataFrame) -> Replay:
 def write_report(job: Job, output: str, passages: bool) -> None:
     from termlens.files.report.page import report_html
 
-    if Path(output).suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"Cannot write {output!r}: a report's name must end in .html.")
+    check_suffix(output, ".html", ".htm")
     _check_apart(job, output)
     with replacing(output) as file:
         results = Results.of(job.state(job.table()))

@@ -32,6 +32,12 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def check_suffix(path: str | os.PathLike[str], *suffixes: str) -> None:
+    """Refuse a name that promises another format, which is likely that of the user's own data."""
+    if Path(path).suffix.lower() not in ("", *suffixes):
+        raise ValueError(f"Cannot write {os.fspath(path)!r}: its name must end in {suffixes[0]}.")
+
+
 def _check_writable(target: Path, name: str) -> None:
     if not target.parent.is_dir():
         raise ValueError(f"Cannot write {name!r}: its folder does not exist. Create it first.")

@@ -15,6 +15,8 @@ from termlens.selection.variables import labels_of
 from termlens.text.cleaning import MERGED
 from termlens.text.corpus import Corpus, Texts
 from termlens.text.counts import TermCounts
+from termlens.text.languages import LANGUAGES, reducer
+from termlens.text.tokens import words_of
 
 if TYPE_CHECKING:
     from termlens.sentiment.lexicon import Lexicon
@@ -83,11 +85,27 @@ class TermSelection:
         return self.findings.figures
 
     def describe(self, term: str) -> str:
-        """One term's association, in plain sentences."""
+        """One term's association, in plain sentences. Any spelling of a merged term will do."""
         found = self.terms[self.terms["term"].isin([term, f"{term}{MERGED}"])]
+        if found.empty:
+            found = self._spelled_otherwise(str(term))
         if found.empty:
             raise ValueError(f"term is {term!r:.80}, which is no candidate. Choose from .terms.")
         return " ".join(describe(self.model, found.iloc[0]))
+
+    def _spelled_otherwise(self, term: str) -> pd.DataFrame:
+        """The rows of ``terms`` that differ from a term only in case or, if merged, in ending."""
+        language, vocabulary = self.model.language, self.model.vocabulary
+        lemmas = vocabulary is not None and vocabulary.rules.stemming == "lemma"
+        wanted = " ".join(words_of(term.replace(MERGED, ""), language))
+
+        def matches(label: str) -> bool:
+            if MERGED not in label:
+                return label == wanted
+            reduce = reducer(language, lemmas or language not in LANGUAGES)
+            return reduce(label.replace(MERGED, "")) == reduce(wanted)
+
+        return self.terms.loc[[matches(label) for label in self.terms["term"]]]
 
     def predict(
         self, texts: Texts, covariates: Any = None, predictors: Any = None

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from termlens.core.arrays import BLOCK, Ints, blocks, gather, in_parallel, offsets_of, ranges
+from termlens.core.arrays import Ints, count_ids, gather, offsets_of, ranges
 from termlens.core.inputs import Pairing
 from termlens.text import tokens
 from termlens.text.languages import check_language
@@ -31,6 +31,9 @@ class Corpus:
     (flags from ``text.tokens`` for the punctuation that follows) and ``documents``.
     A missing text is an empty document, and keeps its row.
     """
+
+    texts: pa.Array
+    index: "pd.Index[Any]"
 
     texts: pa.Array
     index: "pd.Index[Any]"
@@ -74,9 +77,9 @@ class Corpus:
         return self.index if self._labelled else len(self)
 
     @property
-    def n_tokens(self) -> "pd.Series[int]":
+    def n_tokens(self) -> "pd.Series[Any]":
         """The number of words in each document."""
-        return pd.Series(np.diff(self.offsets), index=self.index, name="n_tokens")
+        return pd.Series(np.diff(self.offsets), index=self.index, dtype=int, name="n_tokens")
 
     @cached_property
     def spellings(self) -> NDArray[np.object_]:
@@ -96,12 +99,7 @@ class Corpus:
 
     @cached_property
     def spelling_counts(self) -> Ints:
-        size = len(self.fold)
-        parts = blocks(len(self.ids), max(8 * BLOCK, 8 * size))
-        counts: Ints = np.sum(
-            in_parallel(lambda part: np.bincount(self.ids[part], minlength=size), parts), axis=0
-        )
-        return counts
+        return count_ids(self.ids, len(self.fold))
 
     @cached_property
     def word_counts(self) -> Ints:

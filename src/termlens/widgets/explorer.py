@@ -9,7 +9,7 @@ import pandas as pd
 import traitlets
 
 from termlens.coding.codebook import Codebook
-from termlens.core.saving import replacing
+from termlens.core.saving import check_suffix, replacing
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores
 from termlens.text.rules import as_rules
@@ -186,6 +186,7 @@ class Explorer(Panel[NoOptions]):
         """Write an offline report. ``passages=False`` leaves out all quotations."""
         from termlens.files.report.page import report_html
 
+        check_suffix(path, ".html", ".htm")
         with replacing(path) as file:
             file.write(report_html(self.panels.share.results(), passages))
 
@@ -193,6 +194,7 @@ class Explorer(Panel[NoOptions]):
         """Write a workbook with the documents, a sheet for each result, and the settings."""
         from termlens.files.excel import write_excel
 
+        check_suffix(path, ".xlsx")
         with replacing(path) as file:
             write_excel(self.panels.share.results(), file)
 
