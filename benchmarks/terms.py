@@ -1,4 +1,4 @@
-"""From raw strings to a matrix beside scikit-learn's CountVectorizer, and edits to the term list."""
+"""From raw strings to a matrix beside CountVectorizer, and edits to the term list."""
 
 from itertools import count
 

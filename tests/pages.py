@@ -14,7 +14,7 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 120_000  # ms; a loaded machine is slow, and only a failure waits this long
+PATIENCE = 180_000  # ms; a loaded machine is slow, and only a failure waits this long
 CHROMIUM = os.environ.get("TERMLENS_CHROMIUM") or shutil.which("chromium")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 _SETTLED = """() => {
@@ -161,7 +161,8 @@ class App:
 
     def run_all(self):
         self.page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            " === 'idle'"
         )
         if self.server.kind == "lab":
             self.page.evaluate("jupyterapp.shell.collapseLeft()")

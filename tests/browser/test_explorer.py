@@ -21,7 +21,8 @@ def test_a_word_is_rescored_from_the_page_and_from_python(open_app, data_path, h
     controls = """
 import ipywidgets
 label, button = ipywidgets.Label(), ipywidgets.Button(description="From Python")
-ipywidgets.dlink((ex, "lexicon"), (label, "value"), lambda new: f"demand: {new.sentiment.get('demand')}")
+describe = lambda lexicon: f"demand: {lexicon.sentiment.get('demand')}"
+ipywidgets.dlink((ex, "lexicon"), (label, "value"), describe)
 button.on_click(lambda _: setattr(ex, "lexicon", ex.lexicon.with_sentiment({"demand": 77})))
 display(label, button)
 """

@@ -43,7 +43,10 @@ def words(text, language="en"):
         ("great!!!Loved it...really.Yes", "great loved it really yes"),
         ("e-bike salt&pepper AT&T R&amp;D", "e-bike salt pepper at&t r&d"),
         ("$1,299.50, 5% and .5 kg", "$1,299.50 5% and .5 kg"),
-        ("see https://example.org/a?b=1, or jo.b@example.org.", "see https://example.org/a?b=1 or jo.b@example.org"),
+        (
+            "see https://example.org/a?b=1, or jo.b@example.org.",
+            "see https://example.org/a?b=1 or jo.b@example.org",
+        ),
         ("fine :-))) not :( 👍🏽❤️", "fine :-) not :( 👍 ❤"),
         ("a 👩‍👩‍👧 in 🇫🇷", "a 👩‍👩‍👧 in 🇫🇷"),
         ('<p class="x y">Good</p><br />caf&eacute;&nbsp;here', "good café here"),
@@ -53,7 +56,7 @@ def words(text, language="en"):
         ("co\u00adoperate zero\u200bwidth", "cooperate zero width"),
         ("The U.S. and Mr. Lee", "the u.s. and mr lee"),
     ],
-)  # fmt: skip
+)
 def test_tokens_of_real_text(text, expected):
     assert words(text) == expected.split(" ")
 
@@ -62,11 +65,15 @@ def test_tokens_of_real_text(text, expected):
     "language, text, expected",
     [
         ("fr", "L’hôtel qu'il aime aujourd'hui", "l' hôtel qu' il aime aujourd'hui"),
-        ("fr", "a-t-il rendez-vous donne-le-moi arc-en-ciel", "a il rendez-vous donne le moi arc-en-ciel"),
+        (
+            "fr",
+            "a-t-il rendez-vous donne-le-moi arc-en-ciel",
+            "a il rendez-vous donne le moi arc-en-ciel",
+        ),
         ("it", "dell'albergo c’è un'ottima", "dell' albergo c' è un' ottima"),
         ("ro", "şi ţara și țara", "și țara și țara"),
     ],
-)  # fmt: skip
+)
 def test_tokens_of_other_languages(language, text, expected):
     assert words(text, language) == expected.split(" ")
 

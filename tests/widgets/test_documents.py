@@ -22,7 +22,13 @@ def rows(panel, **options):
     return [document["row"] for document in shown(panel, **options)["documents"]]
 
 
-@given(st.lists(st.sampled_from(["good", "not ", " ", "İ", "ß", "😀", "<b>", "&amp;", "."]) | st.text(max_size=4), max_size=20))  # fmt: skip
+@given(
+    st.lists(
+        st.sampled_from(["good", "not ", " ", "İ", "ß", "😀", "<b>", "&amp;", "."])
+        | st.text(max_size=4),
+        max_size=20,
+    )
+)
 def test_segments_join_back_to_the_text(pieces):
     text = "fee " + "".join(pieces)
     ex = explorer(pd.DataFrame({"text": [text]}), "text", lexicon=LEXICON)

@@ -28,6 +28,34 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[R
         return list(pool.map(work, items))
 
 
+def joined(
+    work: Callable[[Item], tuple[NDArray[Any], ...]], items: Sequence[Item], most: int
+) -> list[NDArray[Any]]:
+    """Each of the arrays that ``work`` gives, joined over the items; none is longer than ``most``.
+
+    Parts are copied out a few at a time and their memory used again, since touching fresh memory
+    can cost more than the work.
+    """
+    outputs: list[NDArray[Any]] = []
+    filled: list[int] = []
+    for batch in blocks(len(items), 8 * THREADS):
+        for parts in in_parallel(work, items[batch]):
+            outputs = outputs or [np.empty(most, part.dtype) for part in parts]
+            filled = filled or [0] * len(parts)
+            for number, part in enumerate(parts):
+                outputs[number][filled[number] : filled[number] + len(part)] = part
+                filled[number] += len(part)
+    return [output[:length] for output, length in zip(outputs, filled, strict=True)]
+
+
+def count_ids(ids: Ints, size: int) -> Ints:
+    """``bincount`` for a long array, with no copy of it as wider integers."""
+    counts = np.zeros(size, np.int64)
+    for part in blocks(len(ids), max(BLOCK, 4 * size)):
+        counts += np.bincount(ids[part], minlength=size)
+    return counts
+
+
 def blocks(length: int, size: int = BLOCK) -> list[slice]:
     """Consecutive slices that cover ``range(length)``; at least one."""
     return [slice(start, min(start + size, length)) for start in range(0, max(length, 1), size)]

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import BLOCK, Bools, Ints, blocks, in_parallel, ranges
+from termlens.core.arrays import BLOCK, Bools, Ints, blocks, joined, ranges
 from termlens.core.progress import report
 from termlens.text import languages
 from termlens.text.corpus import Corpus
@@ -90,8 +90,8 @@ def clean(corpus: Corpus, rules: TermRules) -> tuple[Units, Occurrences]:
     phrases = [words for words in (*map(parse, rules.phrases), *stops, *recodes) if len(words) > 1]
     spelled = [[forms.number(recodes.get((word,), (word,))) for word in words] for words in phrases]
     matches = longest_first(find_sequences(corpus, spelled, recoded), len(corpus.ids))
-    joined = np.array([forms.number(recodes.get(words, words)) for words in phrases], np.int32)
-    matches = matches._replace(which=joined[matches.which])
+    wholes = np.array([forms.number(recodes.get(words, words)) for words in phrases], np.int32)
+    matches = matches._replace(which=wholes[matches.which])
 
     strings = forms.strings()
     dropped = np.asarray(pc.is_in(strings, _joined([*stops, ()])))
@@ -167,8 +167,7 @@ def _locate(corpus: Corpus, of_word: Ints, phrases: Matches, phrase_units: Ints)
         kept = np.flatnonzero(units >= 0)
         return units.take(kept), np.add(kept, part.start, dtype=np.int32, casting="unsafe")
 
-    parts = in_parallel(keep, blocks(len(corpus.ids), 2 * BLOCK))
-    units, first = map(np.concatenate, zip(*parts, strict=True))
+    units, first = joined(keep, blocks(len(corpus.ids), 2 * BLOCK), len(corpus.ids))
     last = first
     whole = phrases.take(phrase_units >= 0)
     if len(whole.starts):

@@ -35,9 +35,6 @@ class Corpus:
     texts: pa.Array
     index: "pd.Index[Any]"
 
-    texts: pa.Array
-    index: "pd.Index[Any]"
-
     def __init__(self, texts: Texts, language: str = "en") -> None:
         self.language = check_language(language)
         self.texts, self.index = (

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from termlens.core.arrays import Ints, gather, in_parallel, offsets_of, row_blocks
+from termlens.core.arrays import Ints, count_ids, gather, joined, offsets_of, row_blocks
 from termlens.text.cleaning import MERGED, Occurrences, Units, clean
 from termlens.text.corpus import Corpus, as_corpus
 from termlens.text.grams import layers
@@ -29,19 +29,25 @@ _UNSEGMENTED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{6}|[\p{Thai}\p{Lao}\p{Khme
 class TermCounts:
     """A corpus counted in a vocabulary's columns.
 
-    ``matrix`` holds plain counts. ``layers`` holds the occurrences of the terms of each length,
-    with columns as ids (-1 for a term outside the vocabulary); the first is the cleaned text.
+    ``matrix`` holds plain counts. ``found`` holds the occurrences of every term of each length,
+    and ``columns`` the column of each of those terms, units first, or -1 if it has none.
     """
 
     corpus: Corpus
     vocabulary: Vocabulary
     matrix: sparse.csr_array
-    layers: tuple[Occurrences, ...]
+    found: tuple[Occurrences, ...]
     units: Units
-    unit_columns: Ints
+    columns: Ints
+
+    @cached_property
+    def layers(self) -> tuple[Occurrences, ...]:
+        """``found`` with columns as ids."""
+        return tuple(replace(layer, ids=gather(self.columns, layer.ids)) for layer in self.found)
 
     @property
     def cleaned(self) -> Occurrences:
+        """The text as words and declared phrases."""
         return self.layers[0]
 
     @cached_property
@@ -52,7 +58,7 @@ class TermCounts:
     @cached_property
     def n_documents(self) -> Ints:
         """How many documents have each term."""
-        return np.bincount(self.matrix.indices, minlength=len(self.vocabulary))
+        return count_ids(self.matrix.indices, len(self.vocabulary))
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -67,10 +73,12 @@ class TermCounts:
         wanted = np.zeros(len(self.vocabulary) + 1, bool)
         wanted[columns] = True
         found = []
-        for layer in self.layers:
-            at = positions_of(layer.ids, wanted)
+        for layer in self.found:
+            at = positions_of(layer.ids, wanted[self.columns])
             rows = np.searchsorted(layer.offsets, at, "right") - 1
-            found.append(np.stack([layer.ids[at], layer.first[at], layer.last[at], rows]))
+            found.append(
+                np.stack([self.columns[layer.ids[at]], layer.first[at], layer.last[at], rows])
+            )
         table = np.hstack(found)
         ids, first, last, rows = table[:, np.lexsort(table[[1, 3]])] if len(found) > 1 else table
         return Occurrences(
@@ -89,7 +97,7 @@ class TermCounts:
         }
         words = words_of(term.replace(MERGED, ""), rules.language)
         if (whole := self._unit(" ".join(recodes.get(words, words)))) >= 0:
-            return int(self.unit_columns[whole])
+            return int(self.columns[whole])
         units = [self._unit(" ".join(recodes.get((word,), (word,)))) for word in words]
         if len(units) < 2 or min(units) < 0:
             return -1
@@ -98,7 +106,7 @@ class TermCounts:
 
     def forms(self, column: int) -> list[str]:
         """The spellings, after recoding, that are counted under a word or a declared phrase."""
-        of_form = np.append(self.unit_columns, -1)[self.units.of_form]
+        of_form = np.append(self.columns, -1)[self.units.of_form]
         return sorted(self.units.forms.filter(of_form == column).to_pylist())
 
     def _unit(self, form: str) -> int:
@@ -114,33 +122,27 @@ class TermCounts:
 
     def take(self, columns: Ints) -> "TermCounts":
         """The same counts in only some of the columns."""
-        moved = np.full(len(self.vocabulary), -1, np.int32)
-        moved[columns] = np.arange(len(columns))
-        return self._moved(moved, self.vocabulary.take(columns))
+        return self._placed(columns, np.arange(len(columns)), self.vocabulary.take(columns))
 
-    def _moved(self, moved: Ints, vocabulary: Vocabulary) -> "TermCounts":
-        """The counts in another vocabulary, where each column here is ``moved``, or -1."""
-        moved = np.append(moved, -1).astype(np.int32)
-        columns = gather(moved, self.matrix.indices)
-        kept = np.flatnonzero(columns >= 0)
-        indptr = np.searchsorted(kept, self.matrix.indptr).astype(np.int32)
-        matrix = sparse.csr_array(
-            (self.matrix.data.take(kept), columns.take(kept), indptr),
-            (len(self.corpus), len(vocabulary)),
-        )
+    def _placed(self, columns: Ints, places: Ints, vocabulary: Vocabulary) -> "TermCounts":
+        """The counts in another vocabulary, where some ``columns`` of this one have ``places``."""
+        part = self.matrix[:, columns]
+        if len(places) < len(vocabulary):
+            part.indices = gather(places.astype(part.indices.dtype), part.indices)
+        shape = len(self.corpus), len(vocabulary)
+        matrix = sparse.csr_array((part.data, part.indices, part.indptr), shape)
         matrix.sort_indices()
-        found = tuple(replace(layer, ids=gather(moved, layer.ids)) for layer in self.layers)
-        return TermCounts(
-            self.corpus, vocabulary, matrix, found, self.units, moved[self.unit_columns]
-        )
+        moved = np.full(len(self.vocabulary) + 1, -1, np.int32)
+        moved[columns] = places
+        return replace(self, vocabulary=vocabulary, matrix=matrix, columns=moved[self.columns])
 
 
 def count_terms(corpus: Corpus, rules: TermRules | Vocabulary) -> TermCounts:
     """Fit a vocabulary under some rules, or count in the columns of one already fitted."""
     if isinstance(rules, Vocabulary):
         counts = _count_all(corpus, rules.rules)
-        moved = pc.index_in(counts.vocabulary.keys, rules.keys).fill_null(-1).to_numpy()
-        return counts._moved(moved, rules)
+        here = pc.index_in(rules.keys, counts.vocabulary.keys).fill_null(-1).to_numpy()
+        return counts._placed(here[here >= 0], np.flatnonzero(here >= 0), rules)
     check_segmented(corpus)
     counts = _count_all(corpus, rules)
     if len(columns := _within_limits(counts, rules)) < len(counts.vocabulary):
@@ -199,7 +201,9 @@ def _count_all(corpus: Corpus, rules: TermRules) -> TermCounts:
         found = [replace(layer, ids=gather(same, layer.ids)) for layer in found]
     vocabulary = Vocabulary(rules, keys, labels, stems, np.ones(len(keys)))
     matrix = _tally(found, len(keys))
-    return TermCounts(corpus, vocabulary, matrix, tuple(found), units, np.arange(len(units.keys)))
+    return TermCounts(
+        corpus, vocabulary, matrix, tuple(found), units, np.arange(len(keys), dtype=np.int32)
+    )
 
 
 def _tally(found: list[Occurrences], n_terms: int) -> sparse.csr_array:
@@ -227,8 +231,8 @@ def _tally(found: list[Occurrences], n_terms: int) -> sparse.csr_array:
         return np.diff(runs).astype(np.int32), keys.astype(np.int32), lengths
 
     most_rows = 1 << min((32 if narrow else 64) - bits, 20)
-    tallies = in_parallel(tally, row_blocks(offsets, most_rows=most_rows))
-    values, columns, lengths = map(np.concatenate, zip(*tallies, strict=True))
+    parts = row_blocks(offsets, most_rows=most_rows)
+    values, columns, lengths = joined(tally, parts, max(int(offsets[-1]), len(offsets)))
     indptr = offsets_of(lengths).astype(np.int32 if len(values) < 2**31 else np.int64)
     matrix = sparse.csr_array((values, columns, indptr), (len(lengths), n_terms))
     matrix.has_canonical_format = True

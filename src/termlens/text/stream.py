@@ -22,6 +22,7 @@ from termlens.core.arrays import (
     Ints,
     blocks,
     in_parallel,
+    joined,
     offsets_of,
     ranges,
     row_blocks,
@@ -207,7 +208,8 @@ def tokenise(texts: pa.Array, language: str) -> Stream:
         marks[offsets[1:][lengths > 0] - 1] |= CLAUSE | SENTENCE | END
         return ids.take(where), marks, lengths
 
-    all_ids, marks, lengths = map(np.concatenate, zip(*in_parallel(spread, parts), strict=True))
+    most = len(texts) + int(np.ptp(byte_offsets(texts)))  # only what is filled takes memory
+    all_ids, marks, lengths = joined(spread, parts, most)
     return Stream(table.tokens.dictionary, all_ids, marks, offsets_of(lengths))
 
 

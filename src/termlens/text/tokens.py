@@ -44,7 +44,8 @@ _ALNUM = r"[[\p{L}\p{N}]--ʼ]"
 _INNER = r"[[\p{L}\p{N}\p{M}]--[ʼ\uFE0F\u20E3]]"
 _APART = rf"(?!{_INNER})"
 _JOINER = rf"(?:[-‐‑_\u00AD\u200C\u200D]|{_A})"
-_PICTURE = r"[[\p{Extended_Pictographic}♡]--[©®™‼⁉▪▫◾◽]][\uFE0F\p{Emoji_Modifier}\U000E0020-\U000E007F]*+"
+_PICTURE = r"[[\p{Extended_Pictographic}♡]--[©®™‼⁉▪▫◾◽]]"
+_PICTURE += r"[\uFE0F\p{Emoji_Modifier}\U000E0020-\U000E007F]*+"
 _URL_END = r"""[^\s<>"“”()\[\]{}]*[\w/=#]"""
 _FRENCH_PRONOUNS = (
     rf"(?<!(?i:rendez))(?i:(?:-t)?(?:-(?:moi|toi|lui|[nv]ous|leur|les?|la|y|en|je|tu|ils?|elles?|on|ce))+"
@@ -217,7 +218,3 @@ def words_of(phrase: str, language: str) -> tuple[str, ...]:
         return tuple(fold([phrase], language))
     spaced = regex.sub(rf"(?<=\p{{L}}{_A}) ", "", phrase) if language in _ELIDED else phrase
     return tuple(fold(split(spaced, language)[1::2], language))
-
-
-def split_words(phrases: Iterable[str], language: str) -> list[tuple[str, ...]]:
-    return [words_of(phrase, language) for phrase in phrases]

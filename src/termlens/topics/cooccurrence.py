@@ -115,7 +115,8 @@ def documents_with(counts: TermCounts, rows: Bools | None = None) -> Ints:
 
 def commonest(counts: TermCounts, documents: Ints | Floats, n: int | None) -> Ints:
     """The ``n`` words and declared phrases in most documents; n-grams have no single place."""
-    columns = np.unique(counts.unit_columns[counts.unit_columns >= 0])
+    of_units = counts.columns[: len(counts.units.keys)]
+    columns = np.unique(of_units[of_units >= 0])
     columns = columns[documents[columns] > 0]
     return columns[np.argsort(-documents[columns], kind="stable")[:n]]
 

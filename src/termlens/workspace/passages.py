@@ -1,4 +1,4 @@
-"""Documents cut into highlighted segments, since Python and JavaScript index strings differently."""
+"""Documents cut into highlighted segments, as Python and JavaScript index strings differently."""
 
 from dataclasses import dataclass
 from itertools import pairwise

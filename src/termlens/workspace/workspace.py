@@ -57,7 +57,7 @@ class Workspace:
         self.edit(label, lambda state: replace(state, **fields))
 
     def select(self, **fields: Any) -> None:
-        """Change what is looked at: ``term``, ``feature``, ``filters``, ``lens`` or the question."""
+        """Change what is looked at: ``term``, ``feature``, ``filters``, ``lens`` or ``text``."""
         with self._lock:
             self._become(replace(self.state, **fields))
 

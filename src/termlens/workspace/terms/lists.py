@@ -22,7 +22,12 @@ LIST_NAMES = {
     "unstemmed": "unstemmed words",
 }
 ARROW = "->"
-_HEADERS = {"stop_words": ("stop_word",), "phrases": ("phrase",), "unstemmed": ("unstemmed",), "recodes": ("from", "to")}  # fmt: skip
+_HEADERS = {
+    "stop_words": ("stop_word",),
+    "phrases": ("phrase",),
+    "unstemmed": ("unstemmed",),
+    "recodes": ("from", "to"),
+}
 _ANY_ARROW = re.compile("->|=>|→")
 
 
@@ -80,7 +85,7 @@ def list_file(rules: TermRules, name: ListName) -> bytes:
 
 
 def with_list(rules: TermRules, name: ListName, text: str, source: str, *, keep: bool) -> TermRules:
-    """The rules with one list read from typed lines or a CSV file, and the old entries if ``keep``."""
+    """The rules with one list read from typed lines or CSV; ``keep`` adds to the old entries."""
     rows = rows_of(rules, name) if keep else []
     for place, (number, line) in enumerate(lines(text)):
         with at_line(source, number, line):

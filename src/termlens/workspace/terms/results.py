@@ -8,6 +8,7 @@ import pandas as pd
 from termlens.compare.estimates import column_shares, presence
 from termlens.core.arrays import Bools, Floats, Ints, divide
 from termlens.core.progress import report
+from termlens.text.corpus import Corpus
 from termlens.text.matching import Matches, find_sequences
 from termlens.text.names import suggest_names
 from termlens.text.phrases import suggest_phrases, tally
@@ -21,6 +22,7 @@ Side = Literal["table", "before", "after"]
 
 PHRASE = "HasPhrase"
 OWN_SLOTS = (TERM, PHRASE)  # filled by clicks in the Terms panel, which must not filter itself
+SMALL_SELECTION = 0.25  # under this share, searching the selection beats searching all once
 CONTEXT = 9  # words on each side
 WIDEST = 90  # characters on each side
 
@@ -63,8 +65,11 @@ def _suggested(now: Snapshot, kind: Ranking | Literal["names"]) -> pd.DataFrame:
 
 
 @derived
-def _occurrences(now: Snapshot, phrases: tuple[str, ...]) -> Matches:
-    texts = corpus(now)
+def _everywhere(now: Snapshot, phrases: tuple[str, ...]) -> Matches:
+    return _find(corpus(now), phrases)
+
+
+def _find(texts: Corpus, phrases: tuple[str, ...]) -> Matches:
     found = find_sequences(texts, [[*map(texts.word_id, each.split(" "))] for each in phrases])
     return found.take(np.argsort(found.which.astype(np.int16), kind="stable"))
 
@@ -75,8 +80,14 @@ def phrase_list(now: Snapshot, kind: Ranking | Literal["names"]) -> pd.DataFrame
     table, rows, texts = _suggested(now, kind), _narrowed(now), corpus(now)
     if rows is None:
         return table
-    found = _occurrences(now, tuple(table["phrase"].tolist()))
-    counted = pd.DataFrame(tally(found.take(rows[texts.rows_of(found.starts)]), texts.documents))
+    phrases = tuple(table["phrase"].tolist())
+    if rows.mean() < SMALL_SELECTION:
+        texts = texts.take(np.flatnonzero(rows))
+        found = _find(texts, phrases)
+    else:
+        found = _everywhere(now, phrases)
+        found = found.take(rows[texts.rows_of(found.starts)])
+    counted = pd.DataFrame(tally(found, texts.documents))
     table = table.iloc[: len(counted)].assign(**counted).query("count > 0")
     return (
         table

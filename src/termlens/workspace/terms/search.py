@@ -110,7 +110,7 @@ class Search(Filter):
 
 @dataclass(frozen=True)
 class HasPhrase(Filter):
-    """Documents with some words in a row, exactly as given, whatever the term rules make of them."""
+    """Documents with some words in a row, as given, whatever the term rules make of them."""
 
     phrase: str
 
