@@ -135,3 +135,16 @@ ex
     expect(app.page.locator(".termlens [role=alert]").first).to_contain_text("kernel has stopped")
     app.page.wait_for_timeout(5000)  # a restarted kernel no longer has this explorer either
     expect(app.page.locator(".termlens [role=alert]").first).to_contain_text("kernel has stopped")
+
+
+def test_enter_works_in_fields_under_jupyterlab(open_app):
+    app = open_app("lab", "import termlens\nex = termlens.explorer(['zorp blat here'])\nex")
+    app.page.locator(".tl-word").first.click()
+    app.page.get_by_label("Score value").fill("-44")
+    app.page.keyboard.press("Enter")
+    expect(app.panel("documents").locator("mark")).to_have_text("zorp")
+    app.tab("Word lists")
+    words = app.page.get_by_role("textbox", name="Stop words")
+    words.fill("zorp")
+    words.press_sequentially("\nblat")
+    expect(words).to_have_value("zorp\nblat")

@@ -9,5 +9,12 @@ export function keepKeysInside(root: HTMLElement, signal: AbortSignal) {
       target.toggleAttribute("data-lm-suppress-shortcuts", !ctrlKey && !metaKey);
     }
   };
+  // JupyterLab also cancels Enter in every field inside a cell, whether it submits or adds a line.
+  const allowEnter = (event: InputEvent) => {
+    if (event.inputType === "insertLineBreak" && root.contains(event.target as Node)) {
+      event.stopPropagation();
+    }
+  };
   window.addEventListener("keydown", mark, { capture: true, signal });
+  window.addEventListener("beforeinput", allowEnter, { capture: true, signal });
 }

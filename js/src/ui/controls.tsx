@@ -208,13 +208,6 @@ export function TextInput(props: TextProps) {
   );
 }
 
-/** Under JupyterLab, Enter in a number field raises no change event; leaving the field does. */
-function commitOnEnter({ key, currentTarget }: KeyboardEvent) {
-  if (key !== "Enter") return;
-  (currentTarget as HTMLElement).blur();
-  (currentTarget as HTMLElement).focus();
-}
-
 interface NumberProps extends FieldProps<number> {
   min?: number;
   max?: number;
@@ -236,7 +229,6 @@ export function NumberInput(props: NumberProps) {
         min={props.min}
         max={props.max}
         step={props.step}
-        onKeyDown={commitOnEnter}
         disabled={props.disabled}
         onInput={({ currentTarget }) => setDraft(currentTarget.value)}
         onChange={({ currentTarget }) =>

@@ -93,7 +93,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return joined
 
 
-def divide(top: Floats | float, bottom: Floats | float) -> Floats:
+def divide(top: Floats | Ints | float, bottom: Floats | Ints | float) -> Floats:
     """``top / bottom``, and NaN where ``bottom`` is not above 0."""
     quotient: Floats = top / np.where(bottom > 0, bottom, np.nan)
     return quotient

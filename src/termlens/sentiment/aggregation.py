@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from termlens.core.arrays import Floats, Ints
+from termlens.core.arrays import Floats, Ints, divide
 from termlens.core.bases import base_fields, effective_size
 
 AGGREGATES = ("mean", "minmax")
@@ -12,7 +12,7 @@ AGGREGATES = ("mean", "minmax")
 def combine(groups: Ints, score: Floats, weight: Floats, size: int, aggregate: str) -> Floats:
     """One score for each of ``size`` groups of phrases; NaN for a group with none."""
     if aggregate == "mean":
-        mean = ratio(np.bincount(groups, score * weight, size), np.bincount(groups, weight, size))
+        mean = divide(np.bincount(groups, score * weight, size), np.bincount(groups, weight, size))
         return mean.round(10)  # so that equal and opposite phrases give 0, not 1e-15
     highest, lowest = np.zeros((2, size))
     np.maximum.at(highest, groups, score)
@@ -27,13 +27,7 @@ def shares(groups: Ints, score: Floats, weight: Floats, aggregate: str) -> Float
         extremes = np.zeros(groups.max(initial=0) + 1)
         np.maximum.at(extremes, groups, np.abs(score))
         weight = (np.abs(score) == extremes[groups]).astype(float)
-    return score * ratio(weight, np.bincount(groups, weight)[groups])
-
-
-def ratio(sums: Floats | Ints, counts: Floats | Ints) -> Floats:
-    """``sums / counts``, with NaN where the count is 0."""
-    quotient: Floats = np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0)
-    return quotient
+    return score * divide(weight, np.bincount(groups, weight)[groups])
 
 
 def summarise(scores: Floats, weights: Floats) -> pd.DataFrame:
@@ -51,8 +45,8 @@ def summarise(scores: Floats, weights: Floats) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "documents": [np.count_nonzero(rows) for rows in groups.values()],
-            "share": ratio(bases, np.full(len(bases), weights.sum())),
-            "mean": ratio(sums, bases),
+            "share": divide(bases, np.full(len(bases), weights.sum())),
+            "mean": divide(sums, bases),
             **base_fields(bases, effective_size(bases, squares)),
         },
         index=pd.Index(groups, name="group"),

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints, divide
 from termlens.core.bases import group_bases
-from termlens.sentiment.aggregation import combine, ratio
+from termlens.sentiment.aggregation import combine
 from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.finding import Found
 from termlens.sentiment.links import link
@@ -109,7 +109,7 @@ def total_features(cells: Cells, names: list[str], keep: Bools, weights: Floats)
             "mentions": np.bincount(feature, cells.mentions.take(kept), len(names)).astype(int),
             "documents": counts.sum(axis=1),
             "scored": counts[:, :3].sum(axis=1),
-            "mean": ratio(sums, bases["weighted_base"]),
+            "mean": divide(sums, bases["weighted_base"]),
             "positive": counts[:, 1],
             "negative": counts[:, 2],
             **bases,

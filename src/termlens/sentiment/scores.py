@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Floats, Ints, ranges
+from termlens.core.arrays import Bools, Floats, Ints, divide, ranges
 from termlens.core.bases import group_bases
 from termlens.core.inputs import check_choice, check_count, check_weights
-from termlens.sentiment.aggregation import AGGREGATES, combine, ratio, shares, summarise
+from termlens.sentiment.aggregation import AGGREGATES, combine, shares, summarise
 from termlens.sentiment.discovery import discover
 from termlens.sentiment.entries import SENTIMENT
 from termlens.sentiment.features import Cells, score_features, total_features
@@ -128,7 +128,7 @@ class SentimentScores:
         counts = np.bincount(cells, minlength=3 * size)
         for cell, side in enumerate(("positive", "negative"), 1):
             columns[f"{side}_sum"] = sums[cell::3]
-            columns[f"{side}_mean"] = ratio(sums[cell::3], counts[cell::3])
+            columns[f"{side}_mean"] = divide(sums[cell::3], counts[cell::3])
         columns["phrases"] = np.diff(self._offsets)
         return pd.DataFrame(columns, index=self.corpus.index)
 
@@ -207,7 +207,8 @@ class SentimentScores:
         of_rows, row = self._weights(weights), self.phrase_rows[keep]
         weight = of_rows[row]
         total = np.bincount(entry, self.found.score[keep] * weight, size)
-        documents, terms = np.divmod(pd.unique(row * size + entry), max(size, 1))
+        pairs = np.sort(row * size + entry)
+        documents, terms = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(size, 1))
         bases = group_bases(terms, of_rows[documents], size)
         base = np.zeros(size)
         base[entry] = self.found.base[keep]
@@ -220,7 +221,7 @@ class SentimentScores:
                 "score": base[used],
                 "count": count[used],
                 "documents": np.bincount(terms, minlength=size)[used],
-                "mean": ratio(total, np.bincount(entry, weight, size))[used],
+                "mean": divide(total, np.bincount(entry, weight, size))[used],
                 "total": total[used],
                 **{name: column[used] for name, column in bases.items()},
             }
@@ -302,4 +303,4 @@ class SentimentScores:
     def _weights(self, weights: object) -> Floats:
         if weights is None:
             return np.ones(len(self.corpus))
-        return check_weights(weights, self.corpus.index)
+        return check_weights(weights, self.corpus.pairing)
