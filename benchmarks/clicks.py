@@ -24,7 +24,10 @@ TIMED = """async ([act, turn, changes]) => {
     const frame = () => new Promise(requestAnimationFrame);
     const start = performance.now();
     eval(act);
-    while (panel.dataset.version === version || one('[data-panel][aria-busy=true]')) await frame();
+    while (panel.dataset.version === version || one('[data-panel][aria-busy=true]')) {
+        if (performance.now() - start > 30_000) throw new Error('Nothing was drawn');
+        await frame();
+    }
     await frame();
     return performance.now() - start;
 }"""
@@ -36,7 +39,9 @@ ORDER = """const order = one('[data-panel=documents] select'); order.selectedInd
     order.dispatchEvent(new Event('change'))"""
 NEXT_PAGE = "one('[data-panel=documents] [aria-label=\"Next page\"]').click()"
 SORT = "all('.tl-left th button')[turn % 3].click()"
-RESCORE = "all('.tl-word-menu .tl-button')[turn % 6].click()"
+# Each score is new, since an edit that changes nothing draws nothing.
+RESCORE = """const score = one('.tl-word-menu input'); score.value = -61.5 - turn;
+    score.form.requestSubmit()"""
 
 INTERACTIONS = [  # the tab that is open, the name, the script, and the panel that it changes
     ("Terms", "Next page of documents", NEXT_PAGE, "documents"),

@@ -132,7 +132,9 @@ def _covered(date: Any, name: str) -> tuple[np.datetime64, np.datetime64]:
     if parts.has("day")[0] or parts.has("first")[0]:
         return start, start + np.timedelta64(1, "D")
     months = 3 if parts.has("quarter")[0] else 1 if parts.has("month")[0] else 12
-    return start, (start.astype("datetime64[M]") + months).astype("datetime64[s]")
+    return start, (start.astype("datetime64[M]") + np.timedelta64(months, "M")).astype(
+        "datetime64[s]"
+    )
 
 
 class _Parts:
