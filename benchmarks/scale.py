@@ -50,11 +50,12 @@ EDITS = """
 import termlens
 from tests.panels import shown
 ex = termlens.explorer(df)
-words = ex.sentiment.corpus.words[:1100]
-for number, word in enumerate(words):
+# The same words again and again: scoring more of them would add phrases, which need room.
+words = ex.sentiment.corpus.words[:100].tolist()
+for number, word in enumerate(words * 11):
     if number == 100:
         before = resident()
-    ex.lexicon = ex.lexicon.with_sentiment({word: number % 90})
+    ex.lexicon = ex.lexicon.with_sentiment({word: 1 + number % 90})
     shown(ex.panels.documents)
 print(resident() - before)
 """

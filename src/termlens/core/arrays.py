@@ -29,23 +29,30 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[R
 
 
 def joined(
-    work: Callable[[Item], tuple[NDArray[Any], ...]], items: Sequence[Item], most: int
+    work: Callable[[Item], tuple[NDArray[Any], ...]], items: Sequence[Item], expected: Sequence[int]
 ) -> list[NDArray[Any]]:
-    """Each of the arrays that ``work`` gives, joined over the items; none is longer than ``most``.
+    """Each of the arrays that ``work`` gives, joined over the items, given its likely length.
 
     Parts are copied out a few at a time and their memory used again, since touching fresh memory
     can cost more than the work.
     """
-    outputs: list[NDArray[Any]] = []
-    filled: list[int] = []
+    outputs: dict[int, NDArray[Any]] = {}
+    filled = [0] * len(expected)
     for batch in blocks(len(items), 8 * THREADS):
         for parts in in_parallel(work, items[batch]):
-            outputs = outputs or [np.empty(most, part.dtype) for part in parts]
-            filled = filled or [0] * len(parts)
             for number, part in enumerate(parts):
-                outputs[number][filled[number] : filled[number] + len(part)] = part
-                filled[number] += len(part)
-    return [output[:length] for output, length in zip(outputs, filled, strict=True)]
+                start, filled[number] = filled[number], filled[number] + len(part)
+                if number not in outputs or len(outputs[number]) < filled[number]:
+                    room = (
+                        expected[number]
+                        if expected[number] >= filled[number]
+                        else 2 * filled[number]
+                    )
+                    longer = np.empty(room, part.dtype)
+                    longer[:start] = outputs.get(number, part)[:start]
+                    outputs[number] = longer
+                outputs[number][start : filled[number]] = part
+    return [outputs[number][:length] for number, length in enumerate(filled)]
 
 
 def count_ids(ids: Ints, size: int) -> Ints:

@@ -167,7 +167,7 @@ def _locate(corpus: Corpus, of_word: Ints, phrases: Matches, phrase_units: Ints)
         kept = np.flatnonzero(units >= 0)
         return units.take(kept), np.add(kept, part.start, dtype=np.int32, casting="unsafe")
 
-    units, first = joined(keep, blocks(len(corpus.ids), 2 * BLOCK), len(corpus.ids))
+    units, first = joined(keep, blocks(len(corpus.ids), 2 * BLOCK), 2 * [len(corpus.ids)])
     last = first
     whole = phrases.take(phrase_units >= 0)
     if len(whole.starts):

@@ -232,7 +232,7 @@ def _tally(found: list[Occurrences], n_terms: int) -> sparse.csr_array:
 
     most_rows = 1 << min((32 if narrow else 64) - bits, 20)
     parts = row_blocks(offsets, most_rows=most_rows)
-    values, columns, lengths = joined(tally, parts, max(int(offsets[-1]), len(offsets)))
+    values, columns, lengths = joined(tally, parts, (offsets[-1], offsets[-1], len(offsets)))
     indptr = offsets_of(lengths).astype(np.int32 if len(values) < 2**31 else np.int64)
     matrix = sparse.csr_array((values, columns, indptr), (len(lengths), n_terms))
     matrix.has_canonical_format = True

@@ -208,8 +208,8 @@ def tokenise(texts: pa.Array, language: str) -> Stream:
         marks[offsets[1:][lengths > 0] - 1] |= CLAUSE | SENTENCE | END
         return ids.take(where), marks, lengths
 
-    most = len(texts) + int(np.ptp(byte_offsets(texts)))  # only what is filled takes memory
-    all_ids, marks, lengths = joined(spread, parts, most)
+    likely = sum(len(part.chunks) for part in parts) * 9 // 8  # few chunks have several tokens
+    all_ids, marks, lengths = joined(spread, parts, (likely, likely, len(texts)))
     return Stream(table.tokens.dictionary, all_ids, marks, offsets_of(lengths))
 
 
