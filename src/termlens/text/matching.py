@@ -1,9 +1,12 @@
 """Find many sequences of words at once in a token stream."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from termlens.core.arrays import BLOCK, Bools, Ints, blocks, in_parallel, ranges
 from termlens.text.corpus import Corpus
@@ -63,23 +66,32 @@ def find_sequences(
     can_follow[keys[keys >= size] % size] = True
     word_of = corpus.fold if same_as is None else same_as[corpus.fold]
 
-    starts = positions_of(corpus.ids, from_root[word_of] > 0)
-    nodes = from_root[word_of[corpus.ids[starts]]]
-    found: list[tuple[Ints, Ints, Ints]] = [(empty, empty, empty)]
-    length = 1
-    while len(starts):
-        done = np.flatnonzero(ends[nodes] >= 0)
-        found.append((starts[done], np.full(len(done), length), ends[nodes[done]]))
-        going = np.flatnonzero(has_more[nodes] & (corpus.marks[starts + (length - 1)] == 0))
-        words = word_of[corpus.ids[starts[going] + length]]
-        likely = np.flatnonzero(can_follow[words])
-        going = going[likely]
-        wanted = nodes[going] * size + words[likely]
-        edge = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-        hit = keys[edge] == wanted
-        starts, nodes = starts[going[hit]], targets[edge[hit]]
-        length += 1
-    return Matches(*map(np.concatenate, zip(*found, strict=True)))
+    node_of = from_root[word_of]
+    can_start, known = node_of > 0, pa.array(keys)
+
+    def walk(part: slice) -> list[tuple[Ints, Ints, Ints]]:
+        """The matches of each length that start in a part of the stream."""
+        starts = positions_of(corpus.ids[part], can_start) + part.start
+        nodes = node_of.take(corpus.ids.take(starts))
+        found = [(empty, empty, empty)]
+        while len(starts):
+            length = len(found)
+            done = np.flatnonzero(ends.take(nodes) >= 0)
+            found.append((starts[done], np.full(len(done), length), ends[nodes[done]]))
+            unbroken = corpus.marks.take(starts + (length - 1)) == 0
+            going = np.flatnonzero(has_more.take(nodes) & unbroken)
+            words = word_of.take(corpus.ids.take(starts.take(going) + length))
+            likely = np.flatnonzero(can_follow.take(words))
+            going = going.take(likely)
+            wanted = nodes.take(going) * size + words.take(likely)
+            edge = pc.index_in(wanted, known).fill_null(-1).to_numpy()
+            hit = np.flatnonzero(edge >= 0)
+            starts, nodes = starts[going[hit]], targets[edge[hit]]
+        return found
+
+    walks = in_parallel(walk, blocks(len(corpus.ids), 4 * BLOCK))
+    by_length = [each for level in zip_longest(*walks) for each in level if each is not None]
+    return Matches(*map(np.concatenate, zip(*by_length, strict=True)))
 
 
 def longest_first(matches: Matches, n_tokens: int) -> Matches:
