@@ -28,7 +28,10 @@ JOBS = {
 @pytest.mark.parametrize("job", JOBS)
 @pytest.mark.parametrize("form", [list, np.array, lambda texts: tl.Corpus(list(texts))])
 def test_texts_with_no_index_pair_with_a_shuffled_table_by_position(job, form):
-    assert list(JOBS[job](form(ROWS.text), ROWS)) == list(JOBS[job](PLAIN.text, PLAIN))
+    found, expected = JOBS[job](form(ROWS.text), ROWS), JOBS[job](PLAIN.text, PLAIN)
+    pd.testing.assert_series_equal(
+        pd.Series(list(found)), pd.Series(list(expected)), check_exact=True
+    )
 
 
 def test_other_lists_pair_with_a_shuffled_column_by_position():
