@@ -73,7 +73,7 @@ def find_sequences(
         """The matches of each length that start in a part of the stream."""
         starts = positions_of(corpus.ids[part], can_start) + part.start
         nodes = node_of.take(corpus.ids.take(starts))
-        found = [(empty, empty, empty)]
+        found: list[tuple[Ints, Ints, Ints]] = [(empty, empty, empty)]
         while len(starts):
             length = len(found)
             done = np.flatnonzero(ends.take(nodes) >= 0)
