@@ -1,5 +1,6 @@
 """The filters that clicks in the Sentiment, Lexicon and Features panels set."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
@@ -80,8 +81,18 @@ class InGroup(Filter):
         return mask
 
 
+class _Highlighted(Filter):
+    """The documents with any of its highlights, which cover all rows whichever are asked for."""
+
+    def mask(self, now: Snapshot) -> Bools:
+        return rows_with(corpus(now), self.highlights(now, np.empty(0, int)).first)
+
+    @abstractmethod
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights: ...
+
+
 @dataclass(frozen=True)
-class HasScoredTerm(Filter):
+class HasScoredTerm(_Highlighted):
     """The documents whose score a term has a part in."""
 
     SLOT = SCORED_TERM
@@ -90,9 +101,6 @@ class HasScoredTerm(Filter):
     @property
     def label(self) -> str:
         return f"Scored for “{self.term}”"
-
-    def mask(self, now: Snapshot) -> Bools:
-        return rows_with(corpus(now), self.highlights(now, np.empty(0, int)).first)
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         scores = sentiment(now)
@@ -148,16 +156,13 @@ def _category_runs(now: Snapshot, entries: tuple[str, ...]) -> Highlights:
 
 
 @dataclass(frozen=True)
-class InCategory(Filter):
+class InCategory(_Highlighted):
     SLOT = CATEGORY
     name: str
 
     @property
     def label(self) -> str:
         return f"Category: {self.name}"
-
-    def mask(self, now: Snapshot) -> Bools:
-        return rows_with(corpus(now), self.highlights(now, np.empty(0, int)).first)
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         return _category_runs(now, now.state.categories.lists.get(self.name, ()))
