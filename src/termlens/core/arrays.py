@@ -76,6 +76,24 @@ def row_blocks(offsets: Ints, size: int = BLOCK, most_rows: int = BLOCK) -> list
     return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], rows], strict=True)]
 
 
+def by_rows(work: Callable[[Ints, Ints, Ints], Result], offsets: Ints, rows: Ints) -> list[Result]:
+    """``work(rows, lengths, positions of their elements)`` for a block of some rows at a time."""
+    starts = offsets.take(rows)
+    lengths = offsets.take(rows + 1) - starts
+    return in_parallel(
+        lambda part: work(rows[part], lengths[part], ranges(starts[part], lengths[part])),
+        row_blocks(offsets_of(lengths)),
+    )
+
+
+def distinct(keys: NDArray[Scalar]) -> NDArray[Scalar]:
+    """The distinct keys, in order; faster than ``np.unique``, as it sorts ``keys`` in place."""
+    keys.sort()
+    leads = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=leads[1:])
+    return keys.compress(leads)
+
+
 def gather(table: NDArray[Scalar], ids: Ints) -> NDArray[Scalar]:
     """``table[ids]`` for a long array of valid ids; -1 gives the last entry."""
     out = np.empty(len(ids), table.dtype)

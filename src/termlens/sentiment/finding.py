@@ -7,7 +7,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pyarrow as pa
 
-from termlens.core.arrays import BLOCK, Ints, blocks, in_parallel, offsets_of, ranges, row_blocks
+from termlens.core.arrays import (
+    BLOCK,
+    Ints,
+    blocks,
+    gather,
+    in_parallel,
+    offsets_of,
+    ranges,
+    row_blocks,
+)
 from termlens.core.progress import report
 from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.context import apply_basic_rules, apply_context_rules
@@ -16,7 +25,7 @@ from termlens.sentiment.forms import forms_of, index_in
 from termlens.sentiment.hits import Hits
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.passage import Passage
-from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.phrases import Phrases, Store
 from termlens.sentiment.spellings import spellings_of
 from termlens.text.corpus import Corpus
 from termlens.text.matching import find_sequences, positions_of
@@ -24,6 +33,9 @@ from termlens.text.tokens import SENTENCE
 
 PASSAGE_TOKENS = 2 * BLOCK
 PASSAGES_PER_REPORT = 32
+TOKENS_PER_PHRASE = 6  # fewer than usual, so that the store has room for edits
+
+Spans = tuple[Ints, Ints]  # starts and lengths
 
 
 @dataclass(frozen=True)
@@ -44,7 +56,8 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
         sentences = sentences_of(corpus)
         parts = row_blocks(sentences, PASSAGE_TOKENS)
         passages = [slice(sentences[part.start], sentences[part.stop]) for part in parts]
-        found = Found(entries, _score(corpus, entries, passages))
+        store = Store(len(corpus.ids) // TOKENS_PER_PHRASE)
+        found = Found(entries, _score(corpus, entries, passages, store))
     elif found.entries is not entries:
         found = _update(corpus, found, entries)
     _latest[corpus] = found
@@ -63,13 +76,16 @@ def sentences_of(corpus: Corpus) -> Ints:
     return np.concatenate([[0], *parts], dtype=np.int32)
 
 
-def _score(corpus: Corpus, entries: Entries, passages: Sequence[slice | Ints]) -> Phrases:
+def _score(
+    corpus: Corpus, entries: Entries, passages: Sequence[slice | Spans], store: Store
+) -> Phrases:
     of_spelling = spellings_of(corpus).entries_of(entries)
 
-    def score(tokens: slice | Ints) -> Phrases:
+    def score(passage: slice | Spans) -> Phrases:
+        tokens = passage if isinstance(passage, slice) else ranges(*passage)
         hits = Hits(Passage(corpus, entries, tokens), of_spelling)
         (apply_context_rules if entries.context else apply_basic_rules)(hits)
-        return hits.phrases()
+        return hits.phrases(store)
 
     scored: list[Phrases] = []
     for done in range(0, len(passages), PASSAGES_PER_REPORT):
@@ -86,10 +102,14 @@ def _update(corpus: Corpus, earlier: Found, entries: Entries) -> Found:
     touched = touched[np.diff(touched, prepend=-1) > 0]
     starts, stops = sentences[touched], sentences[touched + 1]
     parts = row_blocks(offsets_of(stops - starts), PASSAGE_TOKENS // 2)
-    redone = _score(corpus, entries, [ranges(starts[p], stops[p] - starts[p]) for p in parts])
     phrases = earlier.phrases
+    if phrases.store.size > 2 * len(phrases):  # most of it was replaced by earlier edits
+        store = Store(2 * len(phrases))
+        phrases = Phrases.join([phrases.take(part).copied(store) for part in blocks(len(phrases))])
+    spans = [(starts[part], stops[part] - starts[part]) for part in parts]
+    redone = _score(corpus, entries, spans, phrases.store)
     if (now != np.arange(len(now))).any():
-        phrases = replace(phrases, entry=now.take(phrases.entry))
+        phrases = replace(phrases, entry=gather(now, phrases.entry))
     return Found(entries, phrases.splice(starts, stops, redone))
 
 

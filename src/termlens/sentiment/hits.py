@@ -9,7 +9,7 @@ from termlens.core.arrays import Bools, Floats, Ints, Scalar, ranges
 from termlens.sentiment.entries import INTENSIFIER, REMOVED, SENTIMENT, Entries
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import Passage, count_before
-from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.phrases import Phrases, Store
 from termlens.sentiment.rules import Rule
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.matching import Matches, longest_first
@@ -113,13 +113,13 @@ class Hits:
         scores: Floats = unlimited.clip(-MAX_SCORE, MAX_SCORE) + 0.0  # never -0.0
         return scores
 
-    def phrases(self) -> Phrases:
+    def phrases(self, store: Store) -> Phrases:
         keep = np.flatnonzero(self.scored)
         at, first, last = self.at[keep], self.first[keep], self.last[keep]
         # A phrase gives up the words that belong to its neighbours, so that none overlap.
         last[:-1] = np.minimum(last[:-1], at[1:] - 1)
         first[1:] = np.maximum(first[1:], last[:-1] + 1)
-        return Phrases(
+        return store.add(
             at=self.text.in_corpus(at),
             first=self.text.in_corpus(first),
             last=self.text.in_corpus(last),

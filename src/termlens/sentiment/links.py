@@ -4,7 +4,6 @@ Each token has a length, and clause boundaries are long. A mention takes the nea
 those that are nearly as near, and the nearer a phrase is, the more it weighs.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from termlens.core.arrays import Bools, Floats, Ints, blocks, in_parallel, range
 from termlens.sentiment.finding import Found, sentences_of
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import PAD, Passage
-from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.phrases import Phrases, Store
 from termlens.sentiment.rules import STRENGTH_FLAG, Rule, rule_factor, rule_weight, strength
 from termlens.text.corpus import Corpus
 from termlens.text.matching import Matches
@@ -73,9 +72,9 @@ def link(corpus: Corpus, found: Found, mentions: Matches) -> Links:
 
 
 def _rescored(found: Found, which: Ints, nearness: Floats, added: Ints) -> Phrases:
-    phrases = found.phrases.take(which)
+    phrases, store = found.phrases.take(which), Store(len(which))
     if not found.entries.context:
-        return replace(phrases, weight=nearness)
+        return phrases.copied(store, weight=nearness)
     rules = phrases.rules & ~(sum(rule.bit for rule in WHOLE_TEXT_RULES) | np.uint64(STRENGTH_FLAG))
     rules |= added.astype(np.uint64)
     kind, kinds = pd.factorize(rules)
@@ -83,7 +82,7 @@ def _rescored(found: Found, which: Ints, nearness: Floats, added: Ints) -> Phras
     weight = np.array([rule_weight(flags) for flags in kinds.tolist()])[kind]
     score = (phrases.base * phrases.intensity * factor).clip(-MAX_SCORE, MAX_SCORE) + 0.0
     weight *= nearness * strength(score)
-    return replace(phrases, rules=rules | np.uint64(STRENGTH_FLAG), score=score, weight=weight)
+    return phrases.copied(store, rules=rules | np.uint64(STRENGTH_FLAG), score=score, weight=weight)
 
 
 def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, Floats, Ints]:
@@ -102,7 +101,8 @@ def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, 
     real &= (at >= bounds[sentence, None]) & (at < bounds[following + 1, None])
     rows, phrase = np.nonzero(real)[0], near[real]
     shift = (np.searchsorted(tokens, starts) + PAD - starts)[rows]
-    first, last, at = (ends[phrase] + shift for ends in (phrases.first, phrases.last, phrases.at))
+    nearby = phrases.take(phrase)
+    first, last, at = (ends + shift for ends in (nearby.first, nearby.last, nearby.at))
     start = starts[rows] + shift
     end = start + mentions.lengths[rows] - 1
 

@@ -1,95 +1,119 @@
-"""Scored phrases as arrays, and the arithmetic of each in words."""
+"""Scored phrases as arrays, kept so that an edit copies few of them."""
 
-import math
+import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from functools import lru_cache
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Floats, Ints, in_parallel, ranges
-from termlens.sentiment.lexicon import MAX_SCORE
-from termlens.sentiment.rules import STRENGTH_FLAG, rule_factor, rules_in, strength
+
+Column = TypeVar("Column")
+
+DETAILS = {
+    "first": np.int32,
+    "last": np.int32,
+    "base": np.float64,
+    "intensity": np.float64,
+    "rules": np.uint64,
+    "score": np.float64,
+    "weight": np.float64,
+}
+
+
+class Store:
+    """The details of phrases. It is only added to, so the results of many edits can share it."""
+
+    def __init__(self, room: int = 0) -> None:
+        self.columns: dict[str, NDArray[Any]] = {
+            name: np.empty(room, kind) for name, kind in DETAILS.items()
+        }
+        self.size = 0
+        self._adding = threading.Lock()
+
+    def add(self, at: Ints, entry: Ints, **details: NDArray[Any]) -> "Phrases":
+        with self._adding:
+            start, stop = self.size, self.size + len(at)
+            for name, column in self.columns.items():
+                if stop > len(column):
+                    column, full = np.empty(2 * stop, column.dtype), column[:start]
+                    column[:start] = full
+                    self.columns[name] = column
+                column[start:stop] = details[name]
+            self.size = stop
+        return Phrases(at, entry, np.arange(start, stop, dtype=np.int32), self)
+
+
+class _Detail(Generic[Column]):
+    """A column that is gathered from the store whenever it is read."""
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, phrases: "Phrases", _: type) -> Column:
+        return phrases.store.columns[self._name].take(phrases.slots)  # type: ignore[return-value]
 
 
 @dataclass(frozen=True)
 class Phrases:
-    """Phrases in stream order, with an entry a phrase in each array.
+    """Phrases in stream order, with an entry a phrase in each array. To read the details of a
+    few, ``take`` them first.
 
     ``score`` is ``base`` x ``intensity`` x the factors of the flagged ``rules``, within limits.
     """
 
     at: Ints  # the first token of the term
-    first: Ints  # the first and last token of the phrase, with its negator and intensifiers
-    last: Ints
     entry: Ints
-    base: Floats
-    intensity: Floats
-    rules: NDArray[np.uint64]
-    score: Floats
-    weight: Floats
+    slots: Ints  # in the store
+    store: Store
+
+    first = _Detail[Ints]()  # the first and last token, with the negator and intensifiers
+    last = _Detail[Ints]()
+    base = _Detail[Floats]()
+    intensity = _Detail[Floats]()
+    rules = _Detail[NDArray[np.uint64]]()
+    score = _Detail[Floats]()
+    weight = _Detail[Floats]()
 
     def __len__(self) -> int:
         return len(self.at)
 
     def take(self, which: Ints | Bools | slice) -> "Phrases":
-        return Phrases(*(getattr(self, name)[which] for name in _COLUMNS))
+        return Phrases(self.at[which], self.entry[which], self.slots[which], self.store)
+
+    def copied(self, store: Store, **changes: NDArray[Any]) -> "Phrases":
+        """These phrases in another store, perhaps with other details."""
+        kept = {name: getattr(self, name) for name in DETAILS if name not in changes}
+        return store.add(self.at, self.entry, **kept, **changes)
 
     def splice(self, starts: Ints, stops: Ints, others: "Phrases") -> "Phrases":
-        """These phrases with those of some sorted spans of tokens replaced by ``others``."""
+        """These phrases with those of some sorted spans of tokens replaced by ``others``, which
+        must be in the same store."""
         low, high = np.searchsorted(self.at, starts), np.searchsorted(self.at, stops)
-        if np.array_equal(self.at[ranges(low, high - low)], others.at):
-            source, places = None, ranges(low, high - low)
-        else:
-            counts = np.diff(np.searchsorted(others.at, np.append(starts, stops[-1])))
-            # Each span's new phrases first take the places of whatever follows its start.
-            runs = np.append(0, high)
-            lengths = np.append(low + counts, len(self)) - runs
-            source, places = ranges(runs, lengths), ranges(np.cumsum(lengths)[:-1] - counts, counts)
+        before = np.searchsorted(others.at, starts)
+        counts = np.diff(before, append=len(others))
+        old = ranges(low, high - low)
+        new = ranges(low - np.searchsorted(old, low) + before, counts)
+        stays, filled = np.ones(len(self), bool), np.ones(len(self) - len(old) + len(new), bool)
+        stays[old], filled[new] = False, False
 
-        def splice(name: str) -> Any:
-            old, new = getattr(self, name), getattr(others, name)
-            if not len(old):
-                return new
-            column = old.copy() if source is None else old.take(source, mode="clip")
-            column[places] = new
+        def splice(name: str) -> Ints:
+            column = np.empty(len(filled), np.int32)
+            column[filled], column[new] = getattr(self, name)[stays], getattr(others, name)
             return column
 
-        return Phrases(*in_parallel(splice, _COLUMNS))
+        at, entry, slots = in_parallel(splice, _OWN)
+        return Phrases(at, entry, slots, self.store)
 
     @staticmethod
     def join(parts: "Sequence[Phrases]") -> "Phrases":
-        def join(name: str) -> Any:
-            return np.concatenate([getattr(part, name) for part in parts])
-
-        return parts[0] if len(parts) == 1 else Phrases(*in_parallel(join, _COLUMNS))
-
-
-_COLUMNS = [field.name for field in fields(Phrases)]
+        """Phrases of one store, end to end."""
+        at, entry, slots = (
+            np.concatenate([getattr(each, name) for each in parts]) for name in _OWN
+        )
+        return Phrases(at, entry, slots, parts[0].store)
 
 
-@lru_cache(maxsize=1 << 14)
-def arithmetic(term: str, base: float, intensity: float, flags: int, weight: float) -> str:
-    """Such as "good +50 × 1.3 (intensifier) = +65; weight 0.5 (before a contrast)"."""
-    rules = rules_in(flags)
-    notes = ", ".join(rule.label for rule in rules if rule.factor == rule.weight == 1)
-    steps = [(intensity, "intensifier"), *((rule.factor, rule.label) for rule in rules)]
-    steps = [(factor, label) for factor, label in steps if factor != 1]
-    text = f"{term} {base:+.4g}" + (f" ({notes})" if notes else "")
-    text += "".join(f" × {factor:.3g} ({label})" for factor, label in steps)
-    score = base * intensity * rule_factor(flags) + 0.0
-    if steps:
-        text += f" = {score:+.3g}"
-    if abs(score) > MAX_SCORE:
-        text += f", limited to {np.sign(score) * MAX_SCORE:+g}"
-    if weight != 1:
-        parts = [(rule.weight, rule.label) for rule in rules if rule.weight != 1]
-        if flags & STRENGTH_FLAG:
-            parts.insert(0, (float(strength(np.clip(score, -MAX_SCORE, MAX_SCORE))), "strength"))
-        rest = weight / math.prod(part for part, _ in parts)
-        if not math.isclose(rest, 1):
-            parts.append((rest, "distance from the feature"))
-        text += "; weight " + " × ".join(f"{part:.2g} ({label})" for part, label in parts)
-    return text
+_OWN = ("at", "entry", "slots")

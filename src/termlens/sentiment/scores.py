@@ -6,23 +6,30 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Floats, Ints, divide, ranges
-from termlens.core.bases import group_bases
+from termlens.core.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    by_rows,
+    divide,
+    in_parallel,
+    ranges,
+    row_blocks,
+)
 from termlens.core.inputs import check_choice, check_count, check_weights
 from termlens.sentiment.aggregation import AGGREGATES, combine, shares, summarise
+from termlens.sentiment.arithmetic import arithmetic
 from termlens.sentiment.discovery import discover
-from termlens.sentiment.entries import SENTIMENT
 from termlens.sentiment.features import Cells, score_features, total_features
 from termlens.sentiment.finding import Found, find_phrases
-from termlens.sentiment.forms import strings
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.links import link
 from termlens.sentiment.mentions import Feature, check_feature, find_mentions
-from termlens.sentiment.phrases import Phrases, arithmetic
-from termlens.sentiment.rules import Rule, rule_factor, rule_names
+from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.rules import rule_factor, rule_names
+from termlens.sentiment.terms import Named, name_phrases, total_terms
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.detection import detect_language
 from termlens.text.languages import LANGUAGES
@@ -102,11 +109,19 @@ class SentimentScores:
             self.found = link(corpus, found, self.mentions).phrases
         # The phrases of document d are _offsets[d]:_offsets[d + 1].
         self._offsets = np.searchsorted(self.found.at, corpus.offsets.astype(np.int32))
-        self.phrase_rows: Ints = np.repeat(np.arange(len(corpus)), np.diff(self._offsets))
-        self.scores: Floats = combine(
-            self.phrase_rows, self.found.score, self.found.weight, len(corpus), aggregate
-        )
+        self.scores: Floats = np.concatenate(in_parallel(self._combine, row_blocks(self._offsets)))
         self.scores.flags.writeable = False
+
+    def _combine(self, rows: slice) -> Floats:
+        bounds = self._offsets[rows.start : rows.stop + 1]
+        found, size = self.found.take(slice(bounds[0], bounds[-1])), len(bounds) - 1
+        groups = np.repeat(np.arange(size), np.diff(bounds))
+        return combine(groups, found.score, found.weight, size, self.aggregate)
+
+    @property
+    def phrase_rows(self) -> Ints:
+        """The document of each phrase."""
+        return np.repeat(np.arange(len(self.corpus)), np.diff(self._offsets))
 
     def __repr__(self) -> str:
         about = f" about {', '.join(self.feature)}" if self.feature else ""
@@ -121,11 +136,14 @@ class SentimentScores:
     @cached_property
     def documents(self) -> pd.DataFrame:
         """``score`` is NaN where no phrase was found. The sums and means are unweighted."""
+
+        def add_up(_: Ints, lengths: Ints, which: Ints) -> Floats:
+            score, size = self.found.take(which).score, 3 * len(lengths)
+            cells = np.repeat(np.arange(0, size, 3), lengths) + (score > 0) + 2 * (score < 0)
+            return np.array([np.bincount(cells, each, size) for each in (score, None)], float)
+
+        sums, counts = np.hstack(by_rows(add_up, self._offsets, np.arange(len(self.corpus))))
         columns: dict[str, Any] = {"score": self.scores}
-        score, size = self.found.score, len(self.corpus)
-        cells = 3 * self.phrase_rows + (score > 0) + 2 * (score < 0)
-        sums = np.bincount(cells, score, 3 * size).astype(float)
-        counts = np.bincount(cells, minlength=3 * size)
         for cell, side in enumerate(("positive", "negative"), 1):
             columns[f"{side}_sum"] = sums[cell::3]
             columns[f"{side}_mean"] = divide(sums[cell::3], counts[cell::3])
@@ -151,13 +169,13 @@ class SentimentScores:
 
     def _describe(self, which: Ints) -> pd.DataFrame:
         found = self.found.take(which)
-        numbers, names = self._names(found)
+        numbers, names = name_phrases(self.corpus, self._found.entries, found)
         terms = names.take(numbers).to_pandas()
         kind, kinds = pd.factorize(found.rules)
         parts = (terms, found.base, found.intensity, found.rules, found.weight)
         return pd.DataFrame(
             {
-                "document": self.phrase_rows[which],
+                "document": np.searchsorted(self._offsets, which, "right") - 1,
                 "first": found.first,
                 "last": found.last,
                 "term": terms,
@@ -173,26 +191,13 @@ class SentimentScores:
             }
         )
 
-    def _names(self, found: Phrases) -> tuple[Ints, pa.Array]:
-        """A number for each phrase's term, and the terms. "Too" is named with its word."""
-        terms, corpus = self._found.entries.terms, self.corpus
-        toos = np.flatnonzero(found.rules & Rule.TOO.bit != 0)
-        words = corpus.word_array.take(corpus.fold[corpus.ids[found.at[toos] + 1]])
-        joined = pc.dictionary_encode(
-            pc.binary_join_element_wise(terms.take(found.entry[toos]), words, strings([" "])[0])
-        )
-        numbers = found.entry.astype(np.intp)
-        numbers[toos] = len(terms) + joined.indices.to_numpy()
-        merged = pc.dictionary_encode(pa.concat_arrays([terms, joined.dictionary]))
-        return merged.indices.to_numpy()[numbers], merged.dictionary
-
     @cached_property
-    def _named(self) -> tuple[Ints, pa.Array]:
-        return self._names(self.found)
+    def _named(self) -> Named:
+        return name_phrases(self.corpus, self._found.entries, self.found)
 
     @cached_property
     def terms(self) -> pd.DataFrame:
-        return self.terms_in(None)
+        return self._total_terms(self._mask(None), None)
 
     def terms_in(self, rows: Ints | Bools | None, weights: object = None) -> pd.DataFrame:
         """The terms behind the scores, commonest first.
@@ -200,52 +205,31 @@ class SentimentScores:
         ``score`` is the lexicon's; ``mean`` and ``total`` are of the phrases, after the rules,
         each with its document's weight.
         """
-        keep = slice(None) if rows is None else self._mask(rows)[self.phrase_rows]
-        numbers, names = self._named
-        entry, size = numbers[keep], len(names)
-        count = np.bincount(entry, minlength=size)
-        of_rows, row = self._weights(weights), self.phrase_rows[keep]
-        weight = of_rows[row]
-        total = np.bincount(entry, self.found.score[keep] * weight, size)
-        pairs = np.sort(row * size + entry)
-        documents, terms = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(size, 1))
-        bases = group_bases(terms, of_rows[documents], size)
-        base = np.zeros(size)
-        base[entry] = self.found.base[keep]
-        listed = np.flatnonzero(self._found.entries.kind == SENTIMENT)
-        base[listed] = self._found.entries.value[listed]
-        used = np.flatnonzero(count)
-        table = pd.DataFrame(
-            {
-                "term": names.take(used).to_pandas(),
-                "score": base[used],
-                "count": count[used],
-                "documents": np.bincount(terms, minlength=size)[used],
-                "mean": divide(total, np.bincount(entry, weight, size))[used],
-                "total": total[used],
-                **{name: column[used] for name, column in bases.items()},
-            }
-        )
-        return table.sort_values(["count", "term"], ascending=[False, True], ignore_index=True)
+        keep = self._mask(rows)
+        if weights is None and (keep | np.isnan(self.scores)).all():
+            return self.terms.copy()
+        return self._total_terms(keep, None if weights is None else self._weights(weights))
+
+    def _total_terms(self, keep: Bools, weights: Floats | None) -> pd.DataFrame:
+        entries, rows = self._found.entries, np.flatnonzero(keep)
+        return total_terms(entries, self.found, self._named, self._offsets, rows, weights)
 
     @cached_property
     def contributions(self) -> pd.DataFrame:
         """A row a phrase, with the ``points`` that it adds to its ``document``'s score."""
-        numbers, names = self._named
+        (numbers, names), rows = self._named, self.phrase_rows
         return pd.DataFrame(
             {
-                "document": self.phrase_rows,
+                "document": rows,
                 "term": pd.Categorical.from_codes(numbers, pd.Index(names.to_pandas())),
-                "points": shares(
-                    self.phrase_rows, self.found.score, self.found.weight, self.aggregate
-                ),
+                "points": shares(rows, self.found.score, self.found.weight, self.aggregate),
             }
         )
 
-    def phrases_of(self, term: str) -> Ints:
-        """Where in ``found`` and ``phrase_rows`` the phrases of a row of ``terms`` are."""
+    def phrases_of(self, term: str) -> Phrases:
+        """The phrases of a row of ``terms``."""
         numbers, names = self._named
-        return np.flatnonzero(numbers == pc.index(names, fold_term(term)).as_py())
+        return self.found.take(np.flatnonzero(numbers == pc.index(names, fold_term(term)).as_py()))
 
     @cached_property
     def summary(self) -> pd.DataFrame:

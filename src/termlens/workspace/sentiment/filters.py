@@ -103,9 +103,8 @@ class HasScoredTerm(_Highlighted):
         return f"Scored for “{self.term}”"
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
-        scores = sentiment(now)
-        own = scores.phrases_of(self.term)
-        return Highlights(scores.found.first[own], scores.found.last[own])
+        own = sentiment(now).phrases_of(self.term)
+        return Highlights(own.first, own.last)
 
 
 @dataclass(frozen=True)

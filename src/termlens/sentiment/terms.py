@@ -1,0 +1,94 @@
+"""The term that each scored phrase counts under, and the totals of those terms."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termlens.core.arrays import Floats, Ints, by_rows, distinct, divide
+from termlens.core.bases import base_fields, effective_size
+from termlens.sentiment.entries import SENTIMENT, Entries
+from termlens.sentiment.forms import index_in, strings
+from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.rules import Rule
+from termlens.text.corpus import Corpus
+from termlens.text.matching import positions_of
+
+
+class Named(NamedTuple):
+    """The ``numbers`` of some phrases among ``terms``, which begin with the lexicon's entries."""
+
+    numbers: Ints
+    terms: pa.Array
+
+
+def name_phrases(corpus: Corpus, entries: Entries, phrases: Phrases) -> Named:
+    """A phrase goes by its entry, but "too" is named with its word."""
+    toos = positions_of(phrases.entry, entries.kind != SENTIMENT)
+    toos = toos[phrases.take(toos).rules & Rule.TOO.bit != 0]
+    pairs, pair = np.unique(
+        phrases.entry[toos] * np.int64(len(corpus.kinds))
+        + corpus.fold[corpus.ids[phrases.at[toos] + 1]],
+        return_inverse=True,
+    )
+    too, word = np.divmod(pairs, max(len(corpus.kinds), 1))
+    names = pc.binary_join_element_wise(
+        entries.terms.take(too), corpus.word_array.take(word), strings([" "])[0]
+    )
+    terms = pc.unique(pa.concat_arrays([entries.terms, names]))
+    numbers = phrases.entry.copy()
+    numbers[toos] = index_in(names, terms)[pair]
+    return Named(numbers, terms)
+
+
+def total_terms(
+    entries: Entries,
+    phrases: Phrases,
+    named: Named,
+    offsets: Ints,
+    rows: Ints,
+    weights: Floats | None,
+) -> pd.DataFrame:
+    """A row for each term of some documents, whose phrases lie between ``offsets``."""
+    size = len(named.terms)
+    bits = size.bit_length()
+
+    def total(rows: Ints, lengths: Ints, which: Ints) -> tuple[Floats, Ints]:
+        term, score = named.numbers.take(which).astype(np.intp), phrases.take(which).score
+        cells = distinct(np.repeat(np.arange(len(rows)) << bits, lengths) | term)
+        held = cells & (1 << bits) - 1
+        count, documents = np.bincount(term, minlength=size), np.bincount(held, minlength=size)
+        weighted = [count, documents, documents]
+        if weights is not None:
+            weight = weights.take(rows)
+            of_phrase, of_cell = weight.repeat(lengths), weight.take(cells >> bits)
+            score *= of_phrase
+            pairs = ((term, of_phrase), (held, of_cell), (held, of_cell**2))
+            weighted = [np.bincount(*pair, size) for pair in pairs]
+        last = np.full(size, -1)
+        last[term] = which
+        return np.stack([count, documents, np.bincount(term, score, size), *weighted]), last
+
+    sums, lasts = zip(*by_rows(total, offsets, rows), strict=True)
+    last = np.max(lasts, axis=0)
+    used = np.flatnonzero(last >= 0)
+    used = used[np.asarray(pc.sort_indices(named.terms.take(used)))]
+    totals = np.sum(sums, axis=0, dtype=float)
+    used = used[np.argsort(-totals[0, used], kind="stable")]
+    count, documents, points, mass, base, squares = totals[:, used]
+    score = phrases.take(last[used]).base
+    listed = np.flatnonzero(np.append(entries.kind == SENTIMENT, False).take(used, mode="clip"))
+    score[listed] = entries.value[used[listed]]
+    return pd.DataFrame(
+        {
+            "term": named.terms.take(used).to_pandas(),
+            "score": score,
+            "count": count.astype(int),
+            "documents": documents.astype(int),
+            "mean": divide(points, mass),
+            "total": points,
+            **base_fields(base, effective_size(base, squares)),
+        }
+    )
