@@ -1,12 +1,12 @@
 """Send answers down decision trees, in compiled code."""
 
 import numpy as np
-from numba import njit
 
 from termlens.core.arrays import Floats, Ints
+from termlens.core.compiling import compiled
 
 
-@njit(nogil=True, cache=True)  # type: ignore[untyped-decorator]
+@compiled()
 def walk(
     indptr: Ints,
     indices: Ints,

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termlens.core.arrays import THREADS, Bools, Floats, Ints, blocks, in_parallel
+from termlens.core.arrays import Bools, Floats, Ints, blocks
 from termlens.selection import kernels
 
-DENSE_SHARE = 0.14  # of cells filled, past which BLAS forms a Gram matrix faster than our loop
+DENSE_SHARE = 0.25  # of cells filled, past which BLAS forms a Gram matrix faster than our loop
 CENTRED_AT_ONCE = 32  # rows of a Gram matrix, so that no second one is allocated
-WORTH_THREADS = 500_000  # stored values
 DENSE_BLOCK = 1 << 21  # cells made dense at a time
 
 
@@ -73,14 +72,8 @@ class Columns:
     def cross(self, other: "Columns", weights: Floats) -> Floats:
         """``self.T @ diag(weights) @ other``, dense."""
         out = np.zeros((self.n_columns, other.n_columns))
-        mine = self.starts, self.places, self.values
-        theirs = other.by_row
-        threads = THREADS if other is self and len(self.values) > WORTH_THREADS else 1
-        in_parallel(
-            lambda share: kernels.add_cross_products(
-                *mine, *theirs, weights, other is self, share, out
-            ),
-            [np.arange(first, self.n_columns, threads) for first in range(threads)],
+        kernels.add_cross_products(
+            self.starts, self.places, self.values, *other.by_row, weights, out
         )
         return out
 
@@ -88,7 +81,9 @@ class Columns:
         """``self.T @ diag(weights) @ self``, dense."""
         if len(self.values) > DENSE_SHARE * self.n_rows * self.n_columns:
             return self._dense_gram(weights)
-        return self.cross(self, weights)
+        out = np.zeros((self.n_columns, self.n_columns))
+        kernels.fill_gram(*self.by_row, weights, out)
+        return out
 
     def centred_gram(self, weights: Floats, means: Floats) -> Floats:
         gram, sums = self.gram(weights), weights.sum() * means

@@ -151,7 +151,8 @@ class _Judge:
 
     def _loadings(self, cross: Floats, places: Ints) -> Floats:
         """Each candidate regressed on the basis, leaving itself out if it is part of it."""
-        loadings: Floats = cross @ self.inverse
+        loadings = np.empty(cross.shape)
+        loadings[places < 0] = cross[places < 0] @ self.inverse
         inside, own = np.flatnonzero(places >= 0), places[places >= 0]
         loadings[inside] = -self.inverse[own] / self.inverse[own, own][:, None]
         loadings[inside, own] = 0

@@ -5,22 +5,17 @@ indices, which spare Numba a test for negative ones. ``ones[j]`` says that every
 column ``j`` is 1, as it is for a term under binary weighting, so that none need be read.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 from numpy.typing import NDArray
 
+from termlens.core.compiling import compiled
+
 Array = NDArray[Any]
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 
-def compiled(function: Kernel) -> Kernel:
-    options = {"nogil": True, "cache": True, "fastmath": True, "error_model": "numpy"}
-    return cast(Kernel, numba.njit(no_cfunc_wrapper=True, **options)(function))
-
-
-@compiled
+@compiled(fastmath=True)
 def add_product(
     starts: Array, places: Array, values: Array, ones: Array, vector: Array, out: Array
 ) -> None:
@@ -37,7 +32,7 @@ def add_product(
                 out[places[k]] += factor * values[k]
 
 
-@compiled
+@compiled(fastmath=True)
 def column_sums(
     starts: Array, places: Array, values: Array, ones: Array, vector: Array, out: Array
 ) -> None:
@@ -53,7 +48,22 @@ def column_sums(
         out[j] = total
 
 
-@compiled
+@compiled(fastmath=True)
+def fill_gram(
+    row_starts: Array, row_places: Array, row_values: Array, weights: Array, out: Array
+) -> None:
+    """``out = X.T @ diag(weights) @ X`` for X by sorted rows, which are read once and in order."""
+    for row in range(len(weights)):
+        for k in range(row_starts[row], row_starts[row + 1]):
+            j, factor = row_places[k], weights[row] * row_values[k]
+            for m in range(row_starts[row], k + numba.uint64(1)):
+                out[j, row_places[m]] += factor * row_values[m]
+    for j in range(len(out)):
+        for i in range(j):
+            out[i, j] = out[j, i]
+
+
+@compiled(fastmath=True)
 def add_cross_products(
     starts: Array,
     places: Array,
@@ -62,30 +72,18 @@ def add_cross_products(
     row_places: Array,
     row_values: Array,
     weights: Array,
-    symmetric: bool,
-    share: Array,
     out: Array,
 ) -> None:
-    """``out += X.T @ diag(weights) @ Y`` for X by columns and Y by sorted rows.
-
-    Only the columns of X in ``share`` are worked on. If the result is ``symmetric``, one triangle
-    is computed and then mirrored.
-    """
-    for j in share:
-        last = j if symmetric else out.shape[1]
+    """``out += X.T @ diag(weights) @ Y`` for X by columns and Y by rows."""
+    for j in range(len(out)):
         for k in range(starts[j], starts[j + 1]):
             row = places[k]
             factor = weights[row] * values[k]
             for m in range(row_starts[row], row_starts[row + 1]):
-                if row_places[m] > last:
-                    break
                 out[j, row_places[m]] += factor * row_values[m]
-        if symmetric:
-            for i in range(j):
-                out[i, j] = out[j, i]
 
 
-@compiled
+@compiled(fastmath=True)
 def sampled_products(
     starts: Array,
     places: Array,
@@ -105,7 +103,7 @@ def sampled_products(
             out[k] = total
 
 
-@compiled
+@compiled(fastmath=True)
 def sweep_gram(
     gram: Array, working: Array, gradient: Array, l1: Array, l2: Array, beta: Array, moved: Array
 ) -> None:
@@ -122,7 +120,7 @@ def sweep_gram(
                 moved[k] += narrow * gram[j, k]
 
 
-@compiled
+@compiled(fastmath=True)
 def sweep_sparse(
     starts: Array,
     places: Array,

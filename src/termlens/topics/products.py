@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped, unused-ignore]
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 
 from termlens.core.arrays import Floats, Ints
+from termlens.core.compiling import compiled
 from termlens.topics.lanczos import WIDTH
 
 CHAINS = 4
@@ -38,7 +39,7 @@ def _add_row(_: Any, target: Any, to: Any, factor: Any, source: Any, row: Any) -
     return types.void(target, types.int64, types.float64, source, types.int64), generate
 
 
-@njit(nogil=True, cache=True)  # type: ignore[untyped-decorator]
+@compiled()
 def add_gram_product(
     indptr: Ints, indices: Ints, data: Floats, block: Floats, out: Floats, sums: Floats
 ) -> None:
