@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termlens.coding.blanket import LARGEST_BLANKET, Cases, find_blanket
+from termlens.coding.blanket import LARGEST_BLANKET, Cases, find_blanket, patterns_of
 from termlens.coding.evaluation import FOLDS, beats, deal_folds
 from termlens.coding.graph import Graph, learn_graph
 from termlens.coding.labels import read_indicators
@@ -202,8 +202,7 @@ def _influence(
     A row counts as far as the code could go either way in it, so that a combination that never
     occurs, such as two codes that exclude each other, has no say.
     """
-    keys = cases.codes @ (1 << np.arange(len(blanket)))
-    _, leads, which = np.unique(keys, return_index=True, return_inverse=True)
+    _, leads, which = np.unique(patterns_of(cases.codes), return_index=True, return_inverse=True)
     patterns, weights = cases.codes[leads], np.bincount(which, cases.weights)
     rows, effects = [], np.zeros((len(blanket), len(levels)))
     for node, name in enumerate(blanket):
