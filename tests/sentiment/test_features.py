@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from termlens import Corpus, Lexicon, score_sentiment
+from termlens import Corpus, Lexicon, sample_data, score_sentiment
 
 
 def said_about(text, feature, **options):
@@ -109,3 +109,17 @@ def test_the_table_agrees_with_drilling_down(data):
         assert counts == [row.scored, row.positive, row.negative]
         assert about.summary["mean"]["all"] == pytest.approx(row.mean)
         assert len(about.mentions.starts) == row.mentions
+
+
+def test_features_score_alike_whatever_was_asked_before():
+    rng = np.random.default_rng(0)
+    texts = sample_data(300)["text"]
+    corpus, lexicon = Corpus(texts), Lexicon.builtin()
+    names = score_sentiment(texts).features()["feature"].tolist()
+    for turn in range(14):
+        asked = {f"f{n}": rng.choice(names, 1 + n % 2).tolist() for n in range(rng.integers(5))}
+        asked["always"] = names[0]
+        lexicon = lexicon.with_sentiment({rng.choice(["the", "was", "great"]): 9 - turn})
+        live, fresh = (score_sentiment(each, lexicon) for each in (corpus, texts))
+        pd.testing.assert_frame_equal(live.feature_scores(asked), fresh.feature_scores(asked))
+        pd.testing.assert_frame_equal(*(each.features(3, groups=asked) for each in (live, fresh)))

@@ -172,6 +172,16 @@ def test_the_summary_follows_rows_and_weights():
     assert scores.terms_in(np.array([1, 2]))[["term", "count"]].to_numpy().tolist() == [["bad", 2]]
 
 
+def test_many_edits_neither_change_earlier_results_nor_pile_up():
+    texts = ["good food", "bad soup. very good wine", "good, not bad"] * 5
+    corpus = Corpus(texts)
+    lexicons = [Lexicon.builtin().with_sentiment({"good": score}) for score in range(1, 30)]
+    results = [score_sentiment(corpus, lexicon) for lexicon in lexicons]
+    for lexicon, live in zip(lexicons, results, strict=True):
+        pd.testing.assert_frame_equal(live.phrases, score_sentiment(texts, lexicon).phrases)
+        assert live.found.store.size <= 3 * len(live.found)
+
+
 def test_scoring_does_not_keep_the_corpus_alive():
     corpus = Corpus(["The food was good"])
     score_sentiment(corpus, feature="food")

@@ -135,7 +135,8 @@ def test_the_fast_path_agrees_with_the_tokeniser_run_on_whole_texts(texts, langu
     assert corpus.words[corpus.word_ids].tolist() == tokens.fold(spelled, language)
     assert spelled == [token for text in texts for token in tokens.split(text, language)[1::2]]
     assert spelled == [
-        texts[row][a:b] for row, a, b in zip(corpus.documents, starts, ends, strict=True)
+        texts[row][a:b]
+        for row, a, b in zip(corpus.rows_of(np.arange(len(starts))), starts, ends, strict=True)
     ]
 
 

@@ -3,10 +3,13 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from termlens.core.progress import report
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -18,14 +21,27 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 THREADS = min(os.cpu_count() or 1, 8)
 BLOCK = 1 << 17  # elements worked on at a time, so that temporaries stay in the processor's cache
+_THREAD_NAME = "termlens-array"
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """``work`` applied to each item, in order. It pays when ``work`` releases the GIL."""
-    if len(items) < 2 or THREADS == 1:
-        return [work(item) for item in items]
-    with ThreadPoolExecutor(THREADS, thread_name_prefix="termlens-array") as pool:
-        return list(pool.map(work, items))
+def in_parallel(
+    work: Callable[[Item], Result], items: Sequence[Item], message: str | None = None
+) -> list[Result]:
+    """``work`` applied to each item, in order. It pays when ``work`` releases the GIL.
+
+    With a ``message`` it reports its progress, and so can be cancelled.
+    """
+    alone = len(items) < 2 or THREADS == 1 or current_thread().name.startswith(_THREAD_NAME)
+    pool = ThreadPoolExecutor(THREADS, thread_name_prefix=_THREAD_NAME)
+    results: list[Result] = []
+    try:
+        for result in (map if alone else pool.map)(work, items):
+            results.append(result)
+            if message is not None:
+                report(message, len(results) / len(items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results
 
 
 def joined(
@@ -52,7 +68,9 @@ def joined(
                     longer[:start] = outputs.get(number, part)[:start]
                     outputs[number] = longer
                 outputs[number][start : filled[number]] = part
-    return [outputs[number][:length] for number, length in enumerate(filled)]
+    for number, length in enumerate(filled):
+        outputs[number].resize(length, refcheck=False)  # in place, and nothing else refers to it
+    return [outputs[number] for number in range(len(filled))]
 
 
 def count_ids(ids: Ints, size: int) -> Ints:
@@ -76,13 +94,19 @@ def row_blocks(offsets: Ints, size: int = BLOCK, most_rows: int = BLOCK) -> list
     return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], rows], strict=True)]
 
 
-def by_rows(work: Callable[[Ints, Ints, Ints], Result], offsets: Ints, rows: Ints) -> list[Result]:
+def by_rows(
+    work: Callable[[Ints, Ints, Ints], Result],
+    offsets: Ints,
+    rows: Ints,
+    message: str | None = None,
+) -> list[Result]:
     """``work(rows, lengths, positions of their elements)`` for a block of some rows at a time."""
     starts = offsets.take(rows)
     lengths = offsets.take(rows + 1) - starts
     return in_parallel(
         lambda part: work(rows[part], lengths[part], ranges(starts[part], lengths[part])),
         row_blocks(offsets_of(lengths)),
+        message,
     )
 
 

@@ -13,8 +13,9 @@ from termlens.core.inputs import check_choice
 from termlens.core.progress import report
 from termlens.sentiment.lexicon import MAX_TERM_LENGTH
 from termlens.text.corpus import Corpus, Texts, as_corpus
-from termlens.text.matching import Matches, longest_first, positions_of
+from termlens.text.matching import longest_first, positions_of
 from termlens.text.tokens import words_of
+from termlens.text.trie import Matches
 
 WILDCARD = "*"
 MOST_CATEGORIES = 1000
@@ -185,8 +186,7 @@ def _matches(starts: Ints, length: int) -> Matches:
 
 
 def _without_overlap(corpus: Corpus, found: Iterable[Matches]) -> Matches:
-    parts = zip(_matches(np.empty(0, np.intp), 1), *found, strict=True)
-    return longest_first(Matches(*map(np.concatenate, parts)), len(corpus.ids))
+    return longest_first(Matches.join([_matches(np.empty(0, np.intp), 1), *found]), len(corpus.ids))
 
 
 def find_entries(corpus: Corpus, entries: Iterable[str]) -> Matches:

@@ -6,7 +6,6 @@ import pyarrow.compute as pc
 from termlens.core.arrays import Bools, Ints, ranges
 from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.entries import SENTIMENT, Entries, compile_lexicon
-from termlens.sentiment.finding import sentences_of
 from termlens.sentiment.forms import strings
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.mentions import nouns_of
@@ -36,7 +35,7 @@ def discover(corpus: Corpus, entries: Entries, most: int) -> list[str]:
 @per_corpus
 def _candidates(corpus: Corpus) -> Ints:
     """Nouns and the pairs that end in one, commonest first, as rows of two word ids or -1."""
-    spellings, nouns, sentences = spellings_of(corpus), nouns_of(corpus), sentences_of(corpus)
+    spellings, nouns, sentences = spellings_of(corpus), nouns_of(corpus), corpus.sentences
     sample = np.arange(0, len(sentences) - 1, len(corpus.ids) // SAMPLE_TOKENS + 1)
     cues_only = compile_lexicon(Lexicon(), corpus.language, context=True)
     text = Passage(corpus, cues_only, ranges(sentences[sample], np.diff(sentences)[sample]))

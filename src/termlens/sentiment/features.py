@@ -1,13 +1,18 @@
 """Score many features at once, redoing only the documents whose phrases have changed."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise, starmap
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
-from termlens.core.arrays import Bools, Floats, Ints, divide
-from termlens.core.bases import group_bases
+from termlens.core.arrays import Floats, Ints, by_rows, divide, in_parallel, ranges, row_blocks
+from termlens.core.bases import base_fields, effective_size
+from termlens.core.progress import report
+from termlens.core.tallies import count_by_row
 from termlens.sentiment.aggregation import combine
 from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.finding import Found
@@ -15,18 +20,24 @@ from termlens.sentiment.links import link
 from termlens.sentiment.mentions import find_mentions
 from termlens.sentiment.phrases import Phrases
 from termlens.text.corpus import Corpus
-from termlens.text.matching import Matches
+from termlens.text.trie import Matches
 
-SETS_KEPT = 3  # sets of features remembered for each corpus
+Terms = tuple[str, ...]  # of one feature
+
+BATCHES_KEPT = 8  # for each corpus; features that are first asked for together are a batch
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
 class Cells:
-    """An entry for each feature and document that mentions it, in that order."""
+    """An entry for each document and each feature that it mentions, in that order.
 
+    Those of document ``d`` are ``offsets[d]:offsets[d + 1]``.
+    """
+
+    features: tuple[Terms, ...]
+    offsets: Ints
     feature: Ints
-    document: Ints
     mentions: Ints
     score: Floats
 
@@ -35,83 +46,153 @@ class Cells:
 class _Scored:
     cells: Cells
     mentions: Matches
+    mention_offsets: Ints
     phrases: Phrases | None  # those that the scores came from
     digests: NDArray[np.uint64]  # of each document's phrases
 
 
 @per_corpus
-def _remembered(corpus: Corpus) -> dict[object, _Scored]:
+def _remembered(corpus: Corpus) -> dict[object, list[_Scored]]:
     return {}
 
 
 def score_features(
-    corpus: Corpus, found: Found, features: tuple[tuple[str, ...], ...], aggregate: str
-) -> Cells:
-    known, key = _remembered(corpus), (features, aggregate, found.entries.context)
-    scored = known.pop(key, None) or _unscored(corpus, features)
-    if scored.phrases is not found.phrases:
-        scored = _rescored(corpus, found, scored, aggregate)
-    known[key] = scored
-    for oldest in list(known)[:-SETS_KEPT]:
-        known.pop(oldest, None)
-    return scored.cells
+    corpus: Corpus, found: Found, features: Sequence[Terms], aggregate: str
+) -> list[Cells]:
+    """Batches of cells, at least one, that between them have all of some features."""
+    known, rules = _remembered(corpus), (aggregate, found.entries.context)
+    missing = dict.fromkeys(features)
+    used: list[_Scored] = []
+    unused = []
+    for batch in known.get(rules, []):  # the largest first
+        if len(used) < BATCHES_KEPT - 1 and not missing.keys().isdisjoint(batch.cells.features):
+            used.append(batch)
+            missing = {terms: None for terms in missing if terms not in batch.cells.features}
+        else:
+            unused.append(batch)
+    if missing or not used:
+        used.append(_unscored(corpus, tuple(missing)))
+    if any(batch.phrases is not found.phrases for batch in used):
+        digests = _digests(corpus, found.phrases)
+        used = [_rescored(corpus, found, digests, batch, aggregate) for batch in used]
+    known.clear()
+    known[rules] = sorted([*used, *unused][:BATCHES_KEPT], key=lambda one: -len(one.cells.features))
+    return [batch.cells for batch in used]
 
 
-def _unscored(corpus: Corpus, features: tuple[tuple[str, ...], ...]) -> _Scored:
-    mentions, size = find_mentions(corpus, features), max(len(corpus), 1)
-    keys = mentions.which * size + corpus.rows_of(mentions.starts)
-    keys, counts = np.unique(keys, return_counts=True)
-    cells = Cells(keys // size, keys % size, counts, np.full(len(keys), np.nan))
-    return _Scored(cells, mentions, None, np.zeros(len(corpus), np.uint64))
+def _unscored(corpus: Corpus, features: tuple[Terms, ...]) -> _Scored:
+    report("Finding features…")
+    mentions = find_mentions(corpus, features)
+    offsets = corpus.offsets_among(mentions.starts)
+    counts = count_by_row([(mentions.which.__getitem__, offsets)], len(features))
+    unknown = np.broadcast_to(np.nan, counts.nnz)
+    cells = Cells(features, counts.indptr, counts.indices, counts.data, unknown)
+    return _Scored(cells, mentions, offsets, None, np.zeros(len(corpus), np.uint64))
 
 
-def _rescored(corpus: Corpus, found: Found, old: _Scored, aggregate: str) -> _Scored:
-    digests, cells, size = _digests(corpus, found.phrases), old.cells, len(corpus)
-    changed = digests != old.digests
-    mentions = old.mentions.take(np.flatnonzero(changed[corpus.rows_of(old.mentions.starts)]))
-    feature, phrases = link(corpus, found, mentions)
-    stale = np.flatnonzero(changed[cells.document])
-    cell = np.searchsorted(
-        cells.feature[stale] * size + cells.document[stale],
-        feature * size + corpus.rows_of(phrases.at),
-    )
+def _rescored(
+    corpus: Corpus, found: Found, digests: NDArray[np.uint64], old: _Scored, aggregate: str
+) -> _Scored:
+    cells = old.cells
+    changed = np.flatnonzero(digests != old.digests)
     score = cells.score.copy()
-    score[stale] = combine(cell, phrases.score, phrases.weight, len(stale), aggregate)
-    return _Scored(replace(cells, score=score), old.mentions, found.phrases, digests)
+
+    def rescore(rows: Ints, _: Ints, mentions: Ints) -> None:
+        feature, phrases = link(corpus, found, old.mentions.take(mentions))
+        lengths = cells.offsets[rows + 1] - cells.offsets[rows]
+        stale = ranges(cells.offsets[rows], lengths)
+        keys = np.repeat(rows, lengths) | cells.feature[stale].astype(np.int64) << 32
+        order = np.argsort(keys)
+        cell = np.searchsorted(keys[order], corpus.rows_of(phrases.at) | feature.astype(int) << 32)
+        stale = stale[order]
+        score[stale] = combine(cell, phrases.score, phrases.weight, len(stale), aggregate)
+
+    by_rows(rescore, old.mention_offsets, changed, "Scoring features…")
+    return replace(old, cells=replace(cells, score=score), phrases=found.phrases, digests=digests)
 
 
 def _digests(corpus: Corpus, phrases: Phrases) -> NDArray[np.uint64]:
     """A 64-bit digest of each document's phrases; 0 for a document with none."""
-    mixed = np.ones(len(phrases), np.uint64)
-    places = [column.astype(np.uint64) for column in (phrases.at, phrases.first, phrases.last)]
-    values = [column.view(np.uint64) for column in (phrases.base, phrases.intensity)]
-    for column in (*places, *values, phrases.rules):
-        mixed ^= column
-        mixed *= _MIXER
-        mixed ^= mixed >> np.uint64(32)
-    sums = np.append(np.uint64(0), np.cumsum(mixed))
-    return np.diff(sums[np.searchsorted(phrases.at, corpus.offsets.astype(np.int32))])
+    offsets = corpus.offsets_among(phrases.at)
+
+    def digest(rows: slice) -> NDArray[np.uint64]:
+        bounds = offsets[rows.start : rows.stop + 1]
+        own = phrases.take(slice(bounds[0], bounds[-1]))
+        mixed = np.ones(len(own), np.uint64)
+        places = [column.astype(np.uint64) for column in (own.at, own.first, own.last)]
+        values = [column.view(np.uint64) for column in (own.base, own.intensity)]
+        for column in (*places, *values, own.rules):
+            mixed ^= column
+            mixed *= _MIXER
+            mixed ^= mixed >> np.uint64(32)
+        sums: NDArray[np.uint64] = np.append(np.uint64(0), np.cumsum(mixed))
+        return np.diff(sums[bounds - bounds[0]])
+
+    return np.concatenate(in_parallel(digest, row_blocks(offsets)))
 
 
-def total_features(cells: Cells, names: list[str], keep: Bools, weights: Floats) -> pd.DataFrame:
-    """A row for each feature, over the documents flagged in ``keep``."""
-    kept = np.flatnonzero(keep.take(cells.document))
-    feature, score = cells.feature.take(kept), cells.score.take(kept)
-    unscored = np.isnan(score)
-    weight = np.where(unscored, 0, weights.take(cells.document.take(kept)))
-    side = (score > 0) + 2 * (score < 0) + 3 * unscored
-    counts = np.bincount(4 * feature + side, minlength=4 * len(names)).reshape(-1, 4)
-    sums = np.bincount(feature, np.where(unscored, 0, score) * weight, len(names))
-    bases = group_bases(feature, weight, len(names))
+def _places(batches: list[Cells], features: Iterable[Terms]) -> list[int]:
+    """Where some features are among those of the batches, end to end."""
+    listed = (terms for cells in batches for terms in cells.features)
+    places = {terms: place for place, terms in enumerate(listed)}
+    return [places[terms] for terms in features]
+
+
+def list_cells(batches: list[Cells], features: Mapping[str, Terms]) -> pd.DataFrame:
+    """A row for each feature and each document that mentions it, in that order."""
+    listed = []
+    for cells in batches:
+        shape = len(cells.offsets) - 1, len(cells.features)
+        numbers = np.arange(len(cells.feature))
+        columns = sparse.csr_array((numbers, cells.feature, cells.offsets), shape).tocsc()
+        spans = starmap(slice, pairwise(columns.indptr))
+        listed += [(cells, columns.indices[span], columns.data[span]) for span in spans]
+    chosen = [listed[place] for place in _places(batches, features.values())]
+    feature = np.repeat(np.arange(len(chosen)), [len(rows) for _, rows, _ in chosen])
+    none = np.empty(0, int)
     return pd.DataFrame(
         {
-            "feature": pd.array(names, "str"),
-            "mentions": np.bincount(feature, cells.mentions.take(kept), len(names)).astype(int),
-            "documents": counts.sum(axis=1),
-            "scored": counts[:, :3].sum(axis=1),
-            "mean": divide(sums, bases["weighted_base"]),
-            "positive": counts[:, 1],
-            "negative": counts[:, 2],
-            **bases,
+            "feature": pd.Categorical.from_codes(feature, pd.Index(list(features))),
+            "document": np.concatenate([none, *(rows for _, rows, _ in chosen)]),
+            "mentions": np.concatenate([none, *(cells.mentions[at] for cells, _, at in chosen)]),
+            "score": np.concatenate([[], *(cells.score[at] for cells, _, at in chosen)]),
         }
     )
+
+
+def total_features(
+    batches: list[Cells], features: Mapping[str, Terms], rows: Ints, weights: Floats
+) -> pd.DataFrame:
+    """A row for each feature, over some documents."""
+    totals = np.hstack([_totals(cells, rows, weights) for cells in batches])
+    totals = totals[:, _places(batches, features.values())]
+    counts, mentions = totals[:2].astype(int)
+    base, squares, points = totals[2:, :, :3].sum(axis=2)  # of the cells that have a score
+    return pd.DataFrame(
+        {
+            "feature": pd.array(list(features), "str"),
+            "mentions": mentions.sum(axis=1),
+            "documents": counts.sum(axis=1),
+            "scored": counts[:, :3].sum(axis=1),
+            "mean": divide(points, base),
+            "positive": counts[:, 1],
+            "negative": counts[:, 2],
+            **base_fields(base, effective_size(base, squares)),
+        }
+    )
+
+
+def _totals(cells: Cells, rows: Ints, weights: Floats) -> Floats:
+    """Five sums for each feature, over its balanced, positive, negative and unscored cells."""
+    size = len(cells.features)
+
+    def total(rows: Ints, lengths: Ints, which: Ints) -> Floats:
+        score = cells.score.take(which)
+        side = (score > 0) + 2 * (score < 0) + 3 * np.isnan(score)
+        kind = 4 * cells.feature.take(which).astype(np.intp) + side
+        weight = weights.take(rows).repeat(lengths)
+        values = (None, cells.mentions.take(which), weight, weight**2, score * weight)
+        return np.array([np.bincount(kind, each, 4 * size) for each in values], float)
+
+    totals: Floats = np.sum(by_rows(total, cells.offsets, rows), axis=0)
+    return totals.reshape(5, size, 4)

@@ -11,14 +11,13 @@ from termlens.core.arrays import (
     BLOCK,
     Ints,
     blocks,
+    distinct,
     gather,
     in_parallel,
     offsets_of,
     ranges,
     row_blocks,
 )
-from termlens.core.progress import report
-from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.context import apply_basic_rules, apply_context_rules
 from termlens.sentiment.entries import Entries, compile_lexicon
 from termlens.sentiment.forms import forms_of, index_in
@@ -29,10 +28,8 @@ from termlens.sentiment.phrases import Phrases, Store
 from termlens.sentiment.spellings import spellings_of
 from termlens.text.corpus import Corpus
 from termlens.text.matching import find_sequences, positions_of
-from termlens.text.tokens import SENTENCE
 
 PASSAGE_TOKENS = 2 * BLOCK
-PASSAGES_PER_REPORT = 32
 TOKENS_PER_PHRASE = 6  # fewer than usual, so that the store has room for edits
 
 Spans = tuple[Ints, Ints]  # starts and lengths
@@ -53,7 +50,7 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
     entries = compile_lexicon(lexicon, corpus.language, context)
     found = _latest.get(corpus)
     if found is None or found.entries.layers[-1] is not entries.layers[-1]:
-        sentences = sentences_of(corpus)
+        sentences = corpus.sentences
         parts = row_blocks(sentences, PASSAGE_TOKENS)
         passages = [slice(sentences[part.start], sentences[part.stop]) for part in parts]
         store = Store(len(corpus.ids) // TOKENS_PER_PHRASE)
@@ -62,18 +59,6 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
         found = _update(corpus, found, entries)
     _latest[corpus] = found
     return found
-
-
-@per_corpus
-def sentences_of(corpus: Corpus) -> Ints:
-    """Where each sentence starts, and then where the last one ends."""
-
-    def next_starts(part: slice) -> Ints:
-        starts: Ints = np.flatnonzero(corpus.marks[part] & SENTENCE != 0) + (part.start + 1)
-        return starts
-
-    parts = in_parallel(next_starts, blocks(len(corpus.ids), 8 * BLOCK))
-    return np.concatenate([[0], *parts], dtype=np.int32)
 
 
 def _score(
@@ -87,19 +72,13 @@ def _score(
         (apply_context_rules if entries.context else apply_basic_rules)(hits)
         return hits.phrases(store)
 
-    scored: list[Phrases] = []
-    for done in range(0, len(passages), PASSAGES_PER_REPORT):
-        report("Scoring sentiment…", done / len(passages))
-        scored += in_parallel(score, passages[done : done + PASSAGES_PER_REPORT])
-    return Phrases.join(scored)
+    return Phrases.join(in_parallel(score, passages, "Scoring sentiment…"))
 
 
 def _update(corpus: Corpus, earlier: Found, entries: Entries) -> Found:
     now, changed = _compare(earlier.entries, entries)
-    sentences = sentences_of(corpus)
-    places = _places(corpus, changed).astype(np.int32)
-    touched = np.searchsorted(sentences, places, "right") - 1
-    touched = touched[np.diff(touched, prepend=-1) > 0]
+    sentences = corpus.sentences
+    touched = distinct(corpus.sentences_of(_places(corpus, changed)))
     starts, stops = sentences[touched], sentences[touched + 1]
     parts = row_blocks(offsets_of(stops - starts), PASSAGE_TOKENS // 2)
     phrases = earlier.phrases
@@ -129,11 +108,11 @@ def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:
 
 
 def _places(corpus: Corpus, terms: pa.Array) -> Ints:
-    """Where any of some terms may start, in order."""
+    """Where any of some terms may start."""
     forms = forms_of(terms, corpus.language, loosely=True)
     wanted = np.maximum(*spellings_of(corpus).lookup(forms))[:-1] >= 0
     expressions = [form.split(" ") for form in forms.strings.to_pylist() if " " in form]
     found = [find_sequences(corpus, [[*map(corpus.word_id, each)] for each in expressions]).starts]
     if wanted.any():
         found.append(positions_of(corpus.ids, wanted))
-    return np.sort(np.concatenate(found), kind="stable")
+    return np.concatenate(found)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Ints
 from termlens.sentiment import wordlists
-from termlens.sentiment.trie import Trie
 from termlens.text.tokens import words_of
+from termlens.text.trie import Matches, Trie
 
 _PLAIN = r"^[a-z]+([ -][a-z]+)*$"
 _HAS_NOT = r"\b(can)?not\b"
@@ -47,7 +47,7 @@ class Forms:
 class Layer:
     """Some terms, numbered from ``first``, and optionally the cues, to be found in one pass.
 
-    ``source`` and ``cues`` give the term (or -1) and the cue flags of each match of ``trie``.
+    ``source`` and ``cues`` give the term (or -1) and the cue flags of each match of ``find``.
     """
 
     def __init__(self, forms: Forms, first: int, with_cues: bool) -> None:
@@ -56,10 +56,22 @@ class Layer:
         spaced = np.flatnonzero(pc.match_substring(forms.strings, " "))
         cues, flags = cue_forms()
         texts = pa.concat_arrays([forms.strings.take(spaced), cues if with_cues else cues[:0]])
-        self.trie = Trie(texts)
+        rows = np.flatnonzero(pc.match_substring(texts, " "))[::-1]  # of equal ones the first wins
+        split = pc.split_pattern(texts.take(rows), " ")
+        encoded = pc.dictionary_encode(split.flatten())
+        self._words: pa.Array = encoded.dictionary
+        numbers, size = encoded.indices.to_numpy() + 1, len(self._words) + 1
+        self._trie = Trie(numbers, split.offsets.to_numpy(), rows, size)
         self.source = np.full(len(texts), -1, np.int32)
         self.source[: len(spaced)] = self.forms.source[spaced]
         self.cues = flags[index_in(texts, cues)] * np.uint64(with_cues)
+
+    def number(self, words: pa.Array) -> NDArray[np.uint32]:
+        """Folded words as ``find`` wants them: 0 for one that is in no expression."""
+        return (index_in(words, self._words) + 1).astype(np.uint32)
+
+    def find(self, numbers: Ints, marks: NDArray[np.uint8]) -> Matches:
+        return self._trie.walk(self._trie.may_open(numbers[:-1], numbers[1:]), numbers.take, marks)
 
 
 def strings(items: Iterable[str]) -> pa.Array:

@@ -12,7 +12,8 @@ from termlens.sentiment.passage import Passage, count_before
 from termlens.sentiment.phrases import Phrases, Store
 from termlens.sentiment.rules import Rule
 from termlens.sentiment.wordlists import cue_bits
-from termlens.text.matching import Matches, longest_first
+from termlens.text.matching import longest_first
+from termlens.text.trie import Matches
 
 MOST_INTENSIFIERS = 4
 
@@ -140,7 +141,7 @@ def _expressions(text: Passage) -> Matches:
         keep = np.flatnonzero(entry >= 0)
         keep = keep[text.entries.kind.take(entry[keep]) != REMOVED]
         parts.append(found._replace(which=entry).take(keep))
-    return longest_first(Matches(*map(np.concatenate, zip(*parts, strict=True))), len(text.ids))
+    return longest_first(Matches.join(parts), len(text.ids))
 
 
 def _overlay(found: Ints, long: Matches, entries: Entries) -> Matches:

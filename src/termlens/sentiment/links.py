@@ -9,15 +9,26 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from termlens.core.arrays import Bools, Floats, Ints, blocks, in_parallel, ranges
-from termlens.sentiment.finding import Found, sentences_of
+from termlens.core.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    blocks,
+    distinct,
+    in_parallel,
+    offsets_of,
+    ranges,
+)
+from termlens.sentiment.finding import Found
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import PAD, Passage
 from termlens.sentiment.phrases import Phrases, Store
 from termlens.sentiment.rules import STRENGTH_FLAG, Rule, rule_factor, rule_weight, strength
+from termlens.sentiment.spellings import spellings_of
+from termlens.sentiment.wordlists import cue_bits
 from termlens.text.corpus import Corpus
-from termlens.text.matching import Matches
 from termlens.text.tokens import END, SENTENCE
+from termlens.text.trie import Matches
 
 # Lengths, in words.
 COMMA = 3.0
@@ -45,7 +56,7 @@ WHOLE_TEXT_RULES = (
 )
 
 NEIGHBOURS = 4  # phrases considered on each side
-MENTIONS_AT_A_TIME = 1 << 15
+MENTIONS_AT_A_TIME = 1 << 14
 
 
 class Links(NamedTuple):
@@ -60,12 +71,12 @@ def link(corpus: Corpus, found: Found, mentions: Matches) -> Links:
         return Links(np.empty(0, np.intp), found.phrases.take(slice(0)))
 
     def link_some(part: slice) -> tuple[Ints, Ints, Floats, Ints]:
-        return _link(corpus, found, Matches(*(column[part] for column in mentions)))
+        return _link(corpus, found, mentions.take(part))
 
     parts = in_parallel(link_some, blocks(len(mentions.starts), MENTIONS_AT_A_TIME))
     feature, phrase, nearness, added = map(np.concatenate, zip(*parts, strict=True))
     # A phrase near two mentions of one feature counts once, for the one that it suits better.
-    keys = feature * len(found.phrases) + phrase
+    keys = feature * np.int64(len(found.phrases)) + phrase
     order = np.argsort(keys * 4 + (added != 0) * 2 + (nearness < 1), kind="stable")
     order = order[np.diff(keys[order], prepend=-1) != 0]
     return Links(feature[order], _rescored(found, phrase[order], nearness[order], added[order]))
@@ -86,21 +97,24 @@ def _rescored(found: Found, which: Ints, nearness: Floats, added: Ints) -> Phras
 
 
 def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, Floats, Ints]:
-    phrases, bounds = found.phrases, sentences_of(corpus)
-    starts = mentions.starts.astype(np.int32)
-    sentence = np.searchsorted(bounds, starts, "right") - 1
+    bounds, starts = corpus.sentences, mentions.starts.astype(np.int32)
+    sentence = corpus.sentences_of(starts)
+    # The next sentence is within reach only if it opens with "It" or the like.
     following = np.minimum(sentence + 1, len(bounds) - 2)
-    read = np.union1d(sentence, following)
-    tokens = ranges(bounds[read], bounds[read + 1] - bounds[read])
-    text = Passage(corpus, found.entries, tokens)
+    openings = spellings_of(corpus).neighbours.take(corpus.ids.take(bounds.take(following)))
+    following = np.where(openings & cue_bits("it", "neighbours"), following, sentence)
+    read = distinct(np.concatenate([sentence, following]))
+    lengths = bounds[read + 1] - bounds[read]
+    text = Passage(corpus, found.entries, ranges(bounds[read], lengths))
 
-    # A row for each mention, and a column for each phrase near it.
-    near = np.searchsorted(phrases.at, starts)[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS)
-    at = phrases.at.take(near, mode="clip")
-    real = (near >= 0) & (near < len(phrases))
-    real &= (at >= bounds[sentence, None]) & (at < bounds[following + 1, None])
-    rows, phrase = np.nonzero(real)[0], near[real]
-    shift = (np.searchsorted(tokens, starts) + PAD - starts)[rows]
+    low, high = bounds[sentence], bounds[following + 1]
+    skipped, stop = found.phrases.at.searchsorted(np.array([low[0], high.max()]))
+    phrases = found.phrases.take(slice(skipped, stop))
+    low, near, high = (phrases.at.searchsorted(places) for places in (low, starts, high))
+    low, high = np.maximum(low, near - NEIGHBOURS), np.minimum(high, near + NEIGHBOURS)
+    # An entry for each mention and each phrase near it.
+    rows, phrase = np.repeat(np.arange(len(starts)), high - low), ranges(low, high - low)
+    shift = (offsets_of(lengths)[read.searchsorted(sentence)] + PAD - bounds[sentence])[rows]
     nearby = phrases.take(phrase)
     first, last, at = (ends + shift for ends in (nearby.first, nearby.last, nearby.at))
     start = starts[rows] + shift
@@ -114,7 +128,7 @@ def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, 
     added = _added_rules(text, at[applies], start[applies])
     return (
         mentions.which[rows[applies]],
-        phrase[applies],
+        phrase[applies] + skipped,
         0.5 ** (beyond[applies] / HALF_WEIGHT),
         added,
     )

@@ -8,14 +8,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Ints, offsets_of, ranges
+from termlens.core.arrays import BLOCK, Ints, joined, offsets_of, ranges, row_blocks
 from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.forms import strings
 from termlens.text import languages
 from termlens.text.cleaning import MERGED
 from termlens.text.corpus import Corpus
-from termlens.text.matching import Matches, find_sequences
+from termlens.text.matching import Sequences
 from termlens.text.tokens import words_of
+from termlens.text.trie import Matches
 
 Feature: TypeAlias = str | Iterable[str]
 
@@ -24,6 +25,8 @@ _TO_KEY = [("'s$", ""), ("(..[^s])s$", r"\1"), ("(..)ie$", r"\1y"), ("(ch|sh|x|s
 _NO_PLURALS = "news goods means shorts tights lens this does ones odds arms customs flats"
 _SHARED_START = 2  # letters that the spellings of one stem have in common
 MOST_SPELLINGS = 1000
+_LONGEST = 1 << 31  # more words than any mention has
+_TOKENS_PER_MENTION = 4  # fewer than with any but the commonest features
 
 
 def check_feature(feature: object) -> tuple[str, ...]:
@@ -57,9 +60,9 @@ class Nouns:
         self._numbers = {key: number for number, key in enumerate(self.keys.to_pylist())}
         self.of_word: Ints = encoded.indices.to_numpy()
 
-    def number(self, words: Sequence[str], language: str) -> list[int]:
-        keys = noun_keys(strings(list(words)), language).to_pylist()
-        return [self._numbers.get(key, -1) for key in keys]
+    def number(self, words: Sequence[str], language: str) -> dict[str, int]:
+        keys = noun_keys(strings(words), language).to_pylist()
+        return {word: self._numbers.get(key, -1) for word, key in zip(words, keys, strict=True)}
 
 
 nouns_of = per_corpus(Nouns)
@@ -72,21 +75,38 @@ def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
     """
     nouns = nouns_of(corpus)
     sharing: dict[tuple[int, ...], set[int]] = {}
-    for number, terms in enumerate(features):
-        for words in (words for term in terms for words in _spell_out(corpus, term)):
-            sharing.setdefault(tuple(nouns.number(words, corpus.language)), set()).add(number)
-    found = find_sequences(corpus, list(sharing), nouns.of_word)
+    spelled = [
+        (number, words)
+        for number, terms in enumerate(features)
+        for term in terms
+        for words in _spell_out(corpus, term)
+    ]
+    noun = nouns.number([word for _, words in spelled for word in words], corpus.language)
+    for number, words in spelled:
+        sharing.setdefault(tuple(noun[word] for word in words), set()).add(number)
+    sequences = Sequences(corpus, list(sharing), nouns.of_word)
     counts = np.array([len(numbers) for numbers in sharing.values()], np.intp)
     owners = np.array([number for numbers in sharing.values() for number in numbers], np.intp)
-    which = owners[ranges(offsets_of(counts)[found.which], counts[found.which])]
-    found = found.take(np.repeat(np.arange(len(found.which)), counts[found.which]))
-    found = found._replace(which=which)
-    # Each feature gets a stretch of its own, so that only its own mentions can overlap.
-    places = which * len(corpus.ids) + found.starts
-    order = np.lexsort([-found.lengths, places])
-    reached = np.maximum.accumulate((places + found.lengths)[order])
-    order = order[places[order] >= np.append(0, reached[:-1])[: len(order)]]
-    return found.take(order[np.argsort(found.starts[order], kind="stable")])
+    first_owner, bounds = offsets_of(counts), corpus.sentences
+
+    def mentions_in(sentences: slice) -> tuple[Ints, ...]:
+        tokens = slice(int(bounds[sentences.start]), int(bounds[sentences.stop]))
+        found = sequences.among(corpus.ids[tokens], corpus.marks[tokens])
+        which = owners[ranges(first_owner[found.which], counts[found.which])]
+        found = found.take(np.repeat(np.arange(len(found.which)), counts[found.which]))
+        found = found._replace(which=which)
+        found = found.take(np.argsort(found.starts * _LONGEST - found.lengths, kind="stable"))
+        # Each feature gets a stretch of its own, so that only its own mentions can overlap.
+        order = np.argsort(found.which.astype(np.min_scalar_type(len(features))), kind="stable")
+        places = (found.which * len(corpus.ids) + found.starts)[order]
+        reached = np.maximum.accumulate(places + found.lengths[order])
+        stands = np.ones(len(order), bool)
+        stands[order[1:]] = places[1:] >= reached[:-1]
+        found = found._replace(starts=found.starts + tokens.start).take(np.flatnonzero(stands))
+        return tuple(column.astype(np.int32) for column in found)
+
+    likely = 3 * [len(corpus.ids) // _TOKENS_PER_MENTION]
+    return Matches(*joined(mentions_in, row_blocks(bounds, 4 * BLOCK), likely))
 
 
 def _spell_out(corpus: Corpus, term: str) -> list[tuple[str, ...]]:

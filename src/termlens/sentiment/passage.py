@@ -12,8 +12,8 @@ from termlens.sentiment.entries import Entries
 from termlens.sentiment.spellings import spellings_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.corpus import Corpus
-from termlens.text.matching import Matches
 from termlens.text.tokens import CLAUSE, END, SENTENCE
+from termlens.text.trie import Matches
 
 PAD = 4  # blank tokens at each end, so that a rule may look this far from any word
 # Cue lists that are searched for together, in one pass over the tokens.
@@ -45,7 +45,7 @@ class Passage:
     def matches(self) -> list[Matches]:
         """The expressions of each layer of the entries. The last layer has the cues as well."""
         return [
-            layer.trie.find(self.spellings.read(layer).numbers.take(self.ids), self.marks)
+            layer.find(self.spellings.read(layer).numbers.take(self.ids), self.marks)
             for layer in self.entries.layers
         ]
 

@@ -22,7 +22,7 @@ from termlens.core.inputs import check_choice, check_count, check_weights
 from termlens.sentiment.aggregation import AGGREGATES, combine, shares, summarise
 from termlens.sentiment.arithmetic import arithmetic
 from termlens.sentiment.discovery import discover
-from termlens.sentiment.features import Cells, score_features, total_features
+from termlens.sentiment.features import Cells, Terms, list_cells, score_features, total_features
 from termlens.sentiment.finding import Found, find_phrases
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.links import link
@@ -33,7 +33,7 @@ from termlens.sentiment.terms import Named, name_phrases, total_terms
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.detection import detect_language
 from termlens.text.languages import LANGUAGES
-from termlens.text.matching import Matches
+from termlens.text.trie import Matches
 
 RULES = ("basic", "context")
 DETECTION_TOKENS = 50_000  # about how many words are read to tell the language
@@ -82,6 +82,10 @@ def _default_lexicon(corpus: Corpus) -> Lexicon:
     return Lexicon.builtin("general")
 
 
+def _checked(features: Mapping[str, Feature]) -> dict[str, Terms]:
+    return {name: check_feature(feature) for name, feature in features.items()}
+
+
 class SentimentScores:
     """The sentiment of each document, and the phrases behind it. Tables are built on first use.
 
@@ -108,7 +112,7 @@ class SentimentScores:
             self.mentions = find_mentions(corpus, [feature])
             self.found = link(corpus, found, self.mentions).phrases
         # The phrases of document d are _offsets[d]:_offsets[d + 1].
-        self._offsets = np.searchsorted(self.found.at, corpus.offsets.astype(np.int32))
+        self._offsets = corpus.offsets_among(self.found.at)
         self.scores: Floats = np.concatenate(in_parallel(self._combine, row_blocks(self._offsets)))
         self.scores.flags.writeable = False
 
@@ -257,21 +261,19 @@ class SentimentScores:
         """
         check_count("most", most, least=0)
         names = discover(self.corpus, self._found.entries, most) if most else []
-        features: dict[str, Feature] = {name: name for name in names} | dict(groups or {})
-        cells = self._score_features(features)
-        totals = total_features(cells, list(features), self._mask(rows), self._weights(weights))
+        features = _checked({name: name for name in names} | dict(groups or {}))
+        chosen, weight = np.flatnonzero(self._mask(rows)), self._weights(weights)
+        totals = total_features(self._score_features(features), features, chosen, weight)
         totals = totals[(totals["scored"] > 0) | totals["feature"].isin(list(groups or ()))]
         return totals.sort_values("scored", ascending=False, kind="stable", ignore_index=True)
 
     def feature_scores(self, features: Mapping[str, Feature]) -> pd.DataFrame:
         """A row for each ``feature`` and ``document`` that mentions it: ``mentions``, ``score``."""
-        cells = self._score_features(features)
-        names = pd.Categorical.from_codes(cells.feature, pd.Index(list(features)))
-        return pd.DataFrame(vars(cells) | {"feature": names})
+        checked = _checked(features)
+        return list_cells(self._score_features(checked), checked)
 
-    def _score_features(self, features: Mapping[str, Feature]) -> Cells:
-        terms = tuple(map(check_feature, features.values()))
-        return score_features(self.corpus, self._found, terms, self.aggregate)
+    def _score_features(self, features: Mapping[str, Terms]) -> list[Cells]:
+        return score_features(self.corpus, self._found, [*features.values()], self.aggregate)
 
     def suggestions(self) -> pd.DataFrame:
         """Frequent unscored words that seem to carry sentiment here, with a proposed score."""

@@ -83,7 +83,7 @@ class Spellings:
 
     def read(self, layer: Layer) -> Reading:
         if layer not in self._readings:
-            numbers = self.spread(layer.trie.number(self.words), 0)
+            numbers = self.spread(layer.number(self.words), 0)
             self._readings[layer] = Reading(*self.lookup(layer.forms), numbers)
         return self._readings[layer]
 

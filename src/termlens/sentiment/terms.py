@@ -66,7 +66,7 @@ def total_terms(
             of_phrase, of_cell = weight.repeat(lengths), weight.take(cells >> bits)
             score *= of_phrase
             pairs = ((term, of_phrase), (held, of_cell), (held, of_cell**2))
-            weighted = [np.bincount(*pair, size) for pair in pairs]
+            weighted = [np.bincount(ids, values, size) for ids, values in pairs]
         last = np.full(size, -1)
         last[term] = which
         return np.stack([count, documents, np.bincount(term, score, size), *weighted]), last

@@ -1,6 +1,7 @@
 """From tokens to the cleaned text: recode, join phrases, drop stop words, stem."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -10,9 +11,10 @@ from termlens.core.arrays import BLOCK, Bools, Ints, blocks, joined, ranges
 from termlens.core.progress import report
 from termlens.text import languages
 from termlens.text.corpus import Corpus
-from termlens.text.matching import Matches, find_sequences, longest_first
+from termlens.text.matching import find_sequences, longest_first
 from termlens.text.rules import TermRules
 from termlens.text.tokens import PRIVATE, words_of
+from termlens.text.trie import Matches
 
 MERGED = "·"  # ends the label of a term that has several spellings
 UNSTEMMED = "="  # ends the key of a word kept unstemmed, to part it from a stem spelled alike
@@ -46,6 +48,38 @@ class Occurrences:
     offsets: Ints
 
 
+class Cleaned:
+    """The unit at each token of a corpus: -1 if it is dropped, or inside a phrase."""
+
+    def __init__(self, corpus: Corpus, of_word: Ints, phrases: Matches) -> None:
+        self.corpus, self._of_spelling, self._phrases = corpus, of_word[corpus.fold], phrases
+        self._inside = ranges(phrases.starts, phrases.lengths)
+
+    def units_in(self, tokens: slice) -> Ints:
+        units = self._of_spelling.take(self.corpus.ids[tokens])
+        bounds = [tokens.start, tokens.stop]
+        units[self._inside[slice(*np.searchsorted(self._inside, bounds))] - tokens.start] = -1
+        here = self._phrases.take(slice(*np.searchsorted(self._phrases.starts, bounds)))
+        units[here.starts - tokens.start] = here.which
+        return units
+
+    @cached_property
+    def located(self) -> Occurrences:
+        def keep(part: slice) -> tuple[Ints, Ints]:
+            units = self.units_in(part)
+            kept = np.flatnonzero(units >= 0)
+            return units.take(kept), np.add(kept, part.start, dtype=np.int32, casting="unsafe")
+
+        size = len(self.corpus.ids)
+        units, first = joined(keep, blocks(size, 2 * BLOCK), (size, size))
+        last = first
+        whole = self._phrases.take(self._phrases.which >= 0)
+        if len(whole.starts):
+            last = first.copy()
+            last[np.searchsorted(first, whole.starts.astype(np.int32))] += whole.lengths - 1
+        return Occurrences(units, first, last, self.corpus.offsets_among(first))
+
+
 class _Forms:
     """Numbers the corpus's words, and after them the strings that only the rules have."""
 
@@ -72,7 +106,7 @@ def all_stop_words(rules: TermRules) -> list[str]:
     return [*(listed or ()), *rules.extra_stop_words]
 
 
-def clean(corpus: Corpus, rules: TermRules) -> tuple[Units, Occurrences]:
+def clean(corpus: Corpus, rules: TermRules) -> tuple[Units, Cleaned]:
     """The units of a corpus, and where each one stands."""
 
     def parse(entry: str) -> tuple[str, ...]:
@@ -98,7 +132,8 @@ def clean(corpus: Corpus, rules: TermRules) -> tuple[Units, Occurrences]:
     if not rules.keep_private:
         dropped[: len(corpus.kinds)] |= corpus.kinds == PRIVATE
     units = _group(strings, _count_forms(corpus, recoded, matches, len(strings)), dropped, rules)
-    return units, _locate(corpus, units.of_form[recoded], matches, units.of_form[matches.which])
+    matches = matches._replace(which=units.of_form[matches.which])
+    return units, Cleaned(corpus, units.of_form[recoded], matches)
 
 
 def _joined(phrases: list[tuple[str, ...]]) -> pa.Array:
@@ -152,25 +187,3 @@ def _stem(spellings: pa.Array, rules: TermRules) -> pa.Array:
         spellings, _joined([words_of(word, rules.language) for word in rules.unstemmed])
     )
     return pc.if_else(spared, _suffixed(spellings, UNSTEMMED), pa.array(stems, pa.large_string()))
-
-
-def _locate(corpus: Corpus, of_word: Ints, phrases: Matches, phrase_units: Ints) -> Occurrences:
-    of_spelling = of_word[corpus.fold]
-    inside = ranges(phrases.starts, phrases.lengths)
-
-    def keep(part: slice) -> tuple[Ints, Ints]:
-        units = of_spelling.take(corpus.ids[part])
-        bounds = [part.start, part.stop]
-        units[inside[slice(*np.searchsorted(inside, bounds))] - part.start] = -1
-        here = slice(*np.searchsorted(phrases.starts, bounds))
-        units[phrases.starts[here] - part.start] = phrase_units[here]
-        kept = np.flatnonzero(units >= 0)
-        return units.take(kept), np.add(kept, part.start, dtype=np.int32, casting="unsafe")
-
-    units, first = joined(keep, blocks(len(corpus.ids), 2 * BLOCK), 2 * [len(corpus.ids)])
-    last = first
-    whole = phrases.take(phrase_units >= 0)
-    if len(whole.starts):
-        last = first.copy()
-        last[np.searchsorted(first, whole.starts.astype(np.int32))] += whole.lengths - 1
-    return Occurrences(units, first, last, np.searchsorted(first, corpus.offsets.astype(np.int32)))

@@ -11,14 +11,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Ints, count_ids, gather, offsets_of, ranges
+from termlens.core.arrays import (
+    BLOCK,
+    Ints,
+    blocks,
+    count_ids,
+    gather,
+    in_parallel,
+    offsets_of,
+    ranges,
+)
 from termlens.core.inputs import Pairing
 from termlens.text import tokens
 from termlens.text.languages import check_language
+from termlens.text.ranks import Ranks
 from termlens.text.stream import byte_offsets, character_spans, tokenise
 
 MAX_DOCUMENT_BYTES = 200_000_000
 MAX_TOTAL_BYTES = 4_000_000_000  # keeps every token's position within an int32
+
+_PER_TOKEN = (  # what a corpus remembers that does not hold for a part of it
+    "word_ids", "spelling_counts", "word_counts", "sentences", "_sentence_ranks", "_document_ranks",
+)  # fmt: skip
 
 Texts: TypeAlias = "Corpus | pd.Series[Any] | Iterable[Any]"
 
@@ -27,8 +41,8 @@ class Corpus:
     """Texts as one stream of tokens, with punctuation and markup left out.
 
     Document ``d`` is ``offsets[d]:offsets[d + 1]`` of these arrays, which have an entry a token:
-    ``ids`` (into ``spellings``, as written), ``word_ids`` (into ``words``, folded), ``marks``
-    (flags from ``text.tokens`` for the punctuation that follows) and ``documents``.
+    ``ids`` (into ``spellings``, as written), ``word_ids`` (into ``words``, folded) and
+    ``marks`` (flags from ``text.tokens`` for the punctuation that follows).
     A missing text is an empty document, and keeps its row.
     """
 
@@ -91,8 +105,24 @@ class Corpus:
         return gather(self.fold, self.ids)
 
     @cached_property
-    def documents(self) -> NDArray[np.int32]:
-        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+    def sentences(self) -> Ints:
+        """Where each sentence starts, and then where the last one ends."""
+
+        def next_starts(part: slice) -> Ints:
+            ends = np.flatnonzero(self.marks[part] & tokens.SENTENCE != 0)
+            return (ends + (part.start + 1)).astype(np.int32)
+
+        parts = in_parallel(next_starts, blocks(len(self.ids), 8 * BLOCK))
+        starts: Ints = np.concatenate([[0], *parts], dtype=np.int32)
+        return starts
+
+    @cached_property
+    def _sentence_ranks(self) -> Ranks:
+        return Ranks(self.marks, tokens.SENTENCE)
+
+    @cached_property
+    def _document_ranks(self) -> tuple[Ranks, Ints]:
+        return Ranks(self.marks, tokens.END), np.flatnonzero(np.diff(self.offsets))
 
     @cached_property
     def spelling_counts(self) -> Ints:
@@ -120,7 +150,7 @@ class Corpus:
         lengths = self.offsets[rows + 1] - self.offsets[rows]
         positions = ranges(self.offsets[rows], lengths)
         part = copy.copy(self)
-        for per_token in ("word_ids", "documents", "spelling_counts", "word_counts"):
+        for per_token in _PER_TOKEN:
             vars(part).pop(per_token, None)
         part.texts, part.index = self.texts.take(rows), self.index[rows]
         part.ids, part.marks = self.ids[positions], self.marks[positions]
@@ -129,7 +159,17 @@ class Corpus:
 
     def rows_of(self, positions: Ints) -> Ints:
         """The document that holds each of some tokens."""
-        return self.documents[positions]
+        ranks, filled = self._document_ranks
+        return filled.take(ranks.before(positions))
+
+    def sentences_of(self, positions: Ints) -> Ints:
+        return self._sentence_ranks.before(positions)
+
+    def offsets_among(self, positions: Ints) -> Ints:
+        """Where each document starts among some tokens in order, and where the last one ends."""
+        bounds = self.offsets.astype(positions.dtype)  # or else ``positions`` would be converted
+        parts = blocks(len(bounds), BLOCK // 4)
+        return np.concatenate(in_parallel(lambda part: positions.searchsorted(bounds[part]), parts))
 
     def spans(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:
         """Character offsets, each in its own text, of runs of tokens from ``first`` to ``last``."""

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from termlens.core.arrays import Ints, count_ids, gather, joined, offsets_of, row_blocks
-from termlens.text.cleaning import MERGED, Occurrences, Units, clean
+from termlens.core.arrays import Ints, count_ids, gather, offsets_of
+from termlens.core.tallies import count_by_row
+from termlens.text.cleaning import MERGED, Cleaned, Occurrences, Units, clean
 from termlens.text.corpus import Corpus, as_corpus
 from termlens.text.grams import layers
 from termlens.text.languages import reducer
@@ -29,21 +29,26 @@ _UNSEGMENTED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{6}|[\p{Thai}\p{Lao}\p{Khme
 class TermCounts:
     """A corpus counted in a vocabulary's columns.
 
-    ``matrix`` holds plain counts. ``found`` holds the occurrences of every term of each length,
-    and ``columns`` the column of each of those terms, units first, or -1 if it has none.
+    ``matrix`` holds plain counts. ``text`` has the units and ``longer`` the occurrences of the
+    other terms; ``columns`` is the column of each of those, units first, or -1 if it has none.
     """
 
     corpus: Corpus
     vocabulary: Vocabulary
     matrix: sparse.csr_array
-    found: tuple[Occurrences, ...]
     units: Units
+    text: Cleaned
+    longer: tuple[Occurrences, ...]
     columns: Ints
+
+    @property
+    def _found(self) -> tuple[Occurrences, ...]:
+        return self.text.located, *self.longer
 
     @cached_property
     def layers(self) -> tuple[Occurrences, ...]:
-        """``found`` with columns as ids."""
-        return tuple(replace(layer, ids=gather(self.columns, layer.ids)) for layer in self.found)
+        """The occurrences of the terms of each length, with columns as ids."""
+        return tuple(replace(layer, ids=gather(self.columns, layer.ids)) for layer in self._found)
 
     @property
     def cleaned(self) -> Occurrences:
@@ -73,7 +78,7 @@ class TermCounts:
         wanted = np.zeros(len(self.vocabulary) + 1, bool)
         wanted[columns] = True
         found = []
-        for layer in self.found:
+        for layer in self._found:
             at = positions_of(layer.ids, wanted[self.columns])
             rows = np.searchsorted(layer.offsets, at, "right") - 1
             found.append(
@@ -179,64 +184,31 @@ def check_segmented(corpus: Corpus) -> None:
 
 def _count_all(corpus: Corpus, rules: TermRules) -> TermCounts:
     units, cleaned = clean(as_corpus(corpus, rules.language), rules)
-    stack = list(layers(corpus, cleaned, len(units.keys), rules))
+    has_longer = rules.ngrams > 1 or rules.markers
+    stack = list(layers(corpus, cleaned.located, len(units.keys), rules)) if has_longer else []
 
     def names(unit_names: pa.Array) -> pa.Array:
-        return pa.concat_arrays([unit_names, *(layer.names(unit_names) for layer in stack[1:])])
+        return pa.concat_arrays([unit_names, *(layer.names(unit_names) for layer in stack)])
 
     keys = names(units.keys)
     labels, stems = (
         (keys, keys) if rules.stemming == "none" else map(names, (units.labels, units.stems))
     )
-    found = [cleaned]
-    for layer, start in zip(
-        stack[1:], np.cumsum([len(layer.parts) for layer in stack]).tolist(), strict=False
-    ):
-        found.append(replace(layer.found, ids=layer.found.ids + start))
-    if len(stack) > 1 and pc.any(pc.match_substring(units.keys, " ")).as_py():
+    longer, start = [], len(units.keys)
+    for layer in stack:
+        longer.append(replace(layer.found, ids=layer.found.ids + start))
+        start += len(layer.parts)
+    if stack and pc.any(pc.match_substring(units.keys, " ")).as_py():
         # A declared phrase and a run of its words can be spelled alike, and are then one term.
-        same = pc.dictionary_encode(keys).indices.to_numpy()
+        same = pc.dictionary_encode(keys).indices.to_numpy()  # units are distinct, and stay put
         leads = np.unique(same, return_index=True)[1]
         keys, labels, stems = (strings.take(leads) for strings in (keys, labels, stems))
-        found = [replace(layer, ids=gather(same, layer.ids)) for layer in found]
+        longer = [replace(layer, ids=gather(same, layer.ids)) for layer in longer]
     vocabulary = Vocabulary(rules, keys, labels, stems, np.ones(len(keys)))
-    matrix = _tally(found, len(keys))
-    return TermCounts(
-        corpus, vocabulary, matrix, tuple(found), units, np.arange(len(keys), dtype=np.int32)
-    )
-
-
-def _tally(found: list[Occurrences], n_terms: int) -> sparse.csr_array:
-    """Count by sorting (row, column) keys a block at a time, in 32 bits where they fit."""
-    bits = max(n_terms - 1, 1).bit_length()
-    offsets = np.sum([layer.offsets for layer in found], axis=0)
-    narrow = bits <= 22
-    key_type: Any = np.uint32 if narrow else np.uint64
-
-    def tally(rows: slice) -> tuple[Ints, Ints, Ints]:
-        row_keys = np.arange(rows.stop - rows.start, dtype=key_type) << bits
-        parts = []
-        for layer in found:
-            bounds = layer.offsets[rows.start : rows.stop + 1]
-            parts.append(np.repeat(row_keys, np.diff(bounds)))
-            parts[-1] |= layer.ids[bounds[0] : bounds[-1]].view(np.uint32)
-        keys = np.concatenate(parts)
-        keys.sort()
-        changes = np.ones(len(keys) + 1, bool)
-        np.not_equal(keys[1:], keys[:-1], out=changes[1:-1])
-        runs = np.flatnonzero(changes)
-        keys = keys.take(runs[:-1])
-        lengths = np.diff(np.searchsorted(keys, row_keys), append=len(keys))
-        keys &= (1 << bits) - 1
-        return np.diff(runs).astype(np.int32), keys.astype(np.int32), lengths
-
-    most_rows = 1 << min((32 if narrow else 64) - bits, 20)
-    parts = row_blocks(offsets, most_rows=most_rows)
-    values, columns, lengths = joined(tally, parts, (offsets[-1], offsets[-1], len(offsets)))
-    indptr = offsets_of(lengths).astype(np.int32 if len(values) < 2**31 else np.int64)
-    matrix = sparse.csr_array((values, columns, indptr), (len(lengths), n_terms))
-    matrix.has_canonical_format = True
-    return matrix
+    found = [(layer.ids.__getitem__, layer.offsets) for layer in longer]
+    matrix = count_by_row([(cleaned.units_in, corpus.offsets), *found], len(keys))
+    columns = np.arange(len(keys), dtype=np.int32)
+    return TermCounts(corpus, vocabulary, matrix, units, cleaned, tuple(longer), columns)
 
 
 def _totals(matrix: sparse.csr_array) -> Ints:

@@ -1,4 +1,4 @@
-"""Terms of each length: units, runs of units, and units at the start or end of an answer."""
+"""Terms of several units: runs of units, and units at the start or end of an answer."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,9 +31,9 @@ class Layer:
 
 
 def layers(corpus: Corpus, cleaned: Occurrences, n_units: int, rules: TermRules) -> Iterator[Layer]:
-    layer = Layer(np.arange(n_units)[:, None], cleaned)
-    yield layer
+    """The terms of more than one unit."""
     if rules.ngrams > 1:
+        layer = Layer(np.arange(n_units)[:, None], cleaned)
         joins = _joins_next(corpus, cleaned, rules)
         ends = np.flatnonzero(joins)  # the last unit so far of each run that can go on
         prefixes = cleaned.ids.take(ends)

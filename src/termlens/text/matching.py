@@ -1,97 +1,86 @@
 """Find many sequences of words at once in a token stream."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
-from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from termlens.core.arrays import BLOCK, Bools, Ints, blocks, in_parallel, ranges
+from termlens.core.arrays import BLOCK, Bools, Ints, blocks, in_parallel, offsets_of, ranges
 from termlens.text.corpus import Corpus
+from termlens.text.trie import Matches, Trie
 
-
-class Matches(NamedTuple):
-    """Where each match starts, how many tokens it has, and which sequence it is."""
-
-    starts: Ints
-    lengths: Ints
-    which: Ints
-
-    def take(self, keep: Ints | Bools) -> "Matches":
-        return Matches(self.starts[keep], self.lengths[keep], self.which[keep])
+MOST_COMPARED = 4  # up to this many ids are looked for by comparing, which beats a table
 
 
 def positions_of(ids: Ints, wanted: Bools) -> Ints:
     """Where in a stream of ``ids`` those flagged in ``wanted`` stand."""
-    few = np.flatnonzero(wanted).tolist() if wanted.sum() == 1 else None
+    listed = np.flatnonzero(wanted)
 
     def scan(part: slice) -> Ints:
-        hits = ids[part] == few[0] if few else wanted.take(ids[part])
+        if len(listed) > MOST_COMPARED:
+            hits = wanted.take(ids[part])
+        else:
+            hits = np.zeros(part.stop - part.start, bool)
+            for each in listed.tolist():
+                hits |= ids[part] == each
         found: Ints = np.flatnonzero(hits) + part.start
         return found
 
     return np.concatenate(in_parallel(scan, blocks(len(ids), 4 * BLOCK)))
 
 
-def find_sequences(
-    corpus: Corpus, sequences: Sequence[Sequence[int]], same_as: Ints | None = None
-) -> Matches:
-    """Every match, overlapping or not, of some sequences of word ids; shortest first.
+class Sequences:
+    """Some sequences of a corpus's word ids, ready to be found in any of its text.
 
     A match never spans punctuation. A sequence with a negative id matches nothing, and of two
     equal sequences the later is reported. ``same_as`` maps each word to the id it is read as.
     """
-    size = len(corpus.kinds) if same_as is None else int(same_as.max(initial=0)) + 1
-    edges: dict[int, int] = {}  # a trie: node * size + word -> node, with 0 as the root
-    ending = [-1]
-    for number, sequence in enumerate(sequences):
-        if sequence and min(sequence) >= 0 and max(sequence) < size:
-            node = 0
-            for word in sequence:
-                node = edges.setdefault(node * size + int(word), len(ending))
-                if node == len(ending):
-                    ending.append(-1)
-            ending[node] = number
-    empty = np.empty(0, np.int64)
-    if not edges:
-        return Matches(empty, empty, empty)
 
-    keys, targets = np.array(sorted(edges.items())).T
-    ends, has_more = np.array(ending), np.zeros(len(ending), bool)
-    has_more[keys // size] = True
-    from_root, can_follow = np.zeros(size, np.int64), np.zeros(size, bool)
-    from_root[keys[keys < size]] = targets[keys < size]
-    can_follow[keys[keys >= size] % size] = True
-    word_of = corpus.fold if same_as is None else same_as[corpus.fold]
+    def __init__(
+        self, corpus: Corpus, sequences: Sequence[Sequence[int]], same_as: Ints | None = None
+    ) -> None:
+        size = len(corpus.kinds) if same_as is None else int(same_as.max(initial=0)) + 1
+        self._corpus = corpus
+        self._word_of = corpus.fold if same_as is None else same_as[corpus.fold]
+        alone, opens, longer = np.full(size, -1), np.zeros(size, bool), []
+        for number, sequence in enumerate(sequences):
+            if sequence and min(sequence) >= 0 and max(sequence) < size:
+                opens[sequence[0]] = True
+                if len(sequence) == 1:
+                    alone[sequence[0]] = number
+                else:
+                    longer.append(number)
+        self._alone, self._opens = alone, opens[self._word_of]
+        words = np.array([word for number in longer for word in sequences[number]], np.int64)
+        bounds = offsets_of(np.array([len(sequences[number]) for number in longer], np.int64))
+        self._trie = Trie(words, bounds, np.array(longer, np.int64), size)
 
-    node_of = from_root[word_of]
-    can_start, known = node_of > 0, pa.array(keys)
+    def among(self, ids: Ints, marks: NDArray[np.uint8], part: slice | None = None) -> Matches:
+        """Every match, overlapping or not, in some whole sentences, or that starts in a ``part``
+        of them. Those of one sequence are in order."""
 
-    def walk(part: slice) -> list[tuple[Ints, Ints, Ints]]:
-        """The matches of each length that start in a part of the stream."""
-        starts = positions_of(corpus.ids[part], can_start) + part.start
-        nodes = node_of.take(corpus.ids.take(starts))
-        found: list[tuple[Ints, Ints, Ints]] = [(empty, empty, empty)]
-        while len(starts):
-            length = len(found)
-            done = np.flatnonzero(ends.take(nodes) >= 0)
-            found.append((starts[done], np.full(len(done), length), ends[nodes[done]]))
-            unbroken = corpus.marks.take(starts + (length - 1)) == 0
-            going = np.flatnonzero(has_more.take(nodes) & unbroken)
-            words = word_of.take(corpus.ids.take(starts.take(going) + length))
-            likely = np.flatnonzero(can_follow.take(words))
-            going = going.take(likely)
-            wanted = nodes.take(going) * size + words.take(likely)
-            edge = pc.index_in(wanted, known).fill_null(-1).to_numpy()
-            hit = np.flatnonzero(edge >= 0)
-            starts, nodes = starts[going[hit]], targets[edge[hit]]
-        return found
+        def words_at(positions: Ints) -> Ints:
+            return self._word_of.take(ids.take(positions, mode="clip"))
 
-    walks = in_parallel(walk, blocks(len(corpus.ids), 4 * BLOCK))
-    by_length = [each for level in zip_longest(*walks) for each in level if each is not None]
-    return Matches(*map(np.concatenate, zip(*by_length, strict=True)))
+        part = part or slice(0, None)
+        starts = positions_of(ids[part], self._opens) + part.start
+        first = words_at(starts)
+        which = self._alone.take(first)
+        whole = np.flatnonzero(which >= 0)
+        words = Matches(starts.take(whole), np.ones(len(whole), np.int64), which.take(whole))
+        starts = starts.take(self._trie.may_open(first, words_at(starts + 1)))
+        return Matches.join([words, self._trie.walk(starts, words_at, marks)])
+
+    def everywhere(self) -> Matches:
+        ids, marks = self._corpus.ids, self._corpus.marks
+        parts = blocks(len(ids) if self._opens.any() else 0, 4 * BLOCK)
+        return Matches.join(in_parallel(lambda part: self.among(ids, marks, part), parts))
+
+
+def find_sequences(
+    corpus: Corpus, sequences: Sequence[Sequence[int]], same_as: Ints | None = None
+) -> Matches:
+    return Sequences(corpus, sequences, same_as).everywhere()
 
 
 def longest_first(matches: Matches, n_tokens: int) -> Matches:

@@ -46,7 +46,7 @@ def suggest_names(
         {
             "name": pd.Series([name for name, _ in candidates.values()], dtype=str),
             "phrase": pd.Series([" ".join(corpus.words[[*ids]]) for ids in candidates], dtype=str),
-            **tally(matches, corpus.documents),
+            **tally(matches, corpus.rows_of(matches.starts), len(candidates)),
         }
     )
     possessives = [f"{phrase}'s" for phrase in table["phrase"]]

@@ -1,5 +1,6 @@
 """Runs of words that recur often enough to be worth declaring as phrases."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -10,14 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from termlens.core.arrays import THREADS, Bools, Ints, blocks, gather, in_parallel
+from termlens.core.arrays import Bools, Ints, blocks, by_rows, gather, in_parallel
 from termlens.core.inputs import check_choice, check_count
-from termlens.core.progress import report
 from termlens.text.cleaning import all_stop_words
 from termlens.text.corpus import Corpus
-from termlens.text.matching import Matches, longest_first
+from termlens.text.matching import Sequences, longest_first
 from termlens.text.rules import TermRules
 from termlens.text.tokens import NUMBER, WORD, words_of
+from termlens.text.trie import Matches
 
 MOST_WORDS = 4
 # A run is packed into one integer, so only the commonest 65,535 words take part.
@@ -26,7 +27,7 @@ WORD_MASK = (1 << WORD_BITS) - 1
 # A run must occur twice, and once in this many tokens, which bounds the number of runs.
 TOKENS_PER_OCCURRENCE = 1 << 19
 PLACE_BITS = 28
-PARTS = 16  # runs are counted in parts, by first word, to bound memory
+PARTS = 32  # runs are counted in parts, by first word, to bound memory; a power of two
 RARITY = 10  # added to the counts that association divides by, so that two hits are no proof
 
 Packed = NDArray[np.uint64]
@@ -107,14 +108,13 @@ def _count_runs(corpus: Corpus) -> _Runs:
     ranks = gather(rank[corpus.fold], corpus.ids)
     following = np.zeros_like(ranks)
     np.multiply(ranks[1:], corpus.marks[:-1] == 0, out=following[:-1])
-    part_of = (ranks % PARTS).astype(np.uint8)
-    part_of[(ranks == 0) | (following == 0)] = PARTS
+    part_of = np.empty(len(ranks), np.uint8)
+    for part in blocks(len(ranks)):
+        idle = np.minimum(ranks[part], following[part]) == 0
+        part_of[part] = ranks[part] & PARTS - 1 | idle * np.uint8(PARTS)
 
-    count = partial(_count_part, corpus.documents, ranks, following, part_of, least)
-    parts = []
-    for batch in blocks(PARTS, THREADS):
-        report("Finding phrases…", batch.start / PARTS)
-        parts += in_parallel(count, range(PARTS)[batch])
+    count = partial(_count_part, corpus, ranks, following, part_of, least)
+    parts = in_parallel(count, range(PARTS), "Finding phrases…")
     table = pd.concat([level for part in parts for level in part], ignore_index=True)
     table["association"] = _association(table, np.append(0, counts[commonest]))
     table = table.sort_values(["count", "words", "packed"], ascending=[False, False, True])
@@ -122,40 +122,60 @@ def _count_runs(corpus: Corpus) -> _Runs:
 
 
 def _count_part(
-    documents: Ints, ranks: Ints, following: Ints, part_of: Ints, least: int, part: int
+    corpus: Corpus, ranks: Ints, following: Ints, part_of: Ints, least: int, part: int
 ) -> list[pd.DataFrame]:
     """The runs that begin with some of the words, grown a word at a time while they recur."""
     starts = np.flatnonzero(part_of == part)
-    prefixes = ranks[starts].astype(np.uint64)  # numbers the run so far, at each start
+    prefixes = ranks.take(starts).astype(np.uint64)  # numbers the run so far, at each start
     packed = np.arange(WORD_MASK + 1, dtype=np.uint64)  # the words of each such run
     levels = []
     for length in range(2, MOST_WORDS + 1):
-        words = following[starts + (length - 2)]
-        going = np.flatnonzero(words)
+        words = following[length - 2 :].take(starts)
         # Sorting keys that end in their own place is several times faster than an argsort.
-        keys = (prefixes[going] << WORD_BITS | words[going]) << PLACE_BITS | going.view(np.uint64)
+        keys = prefixes << WORD_BITS
+        keys |= words
+        keys <<= PLACE_BITS
+        keys |= np.arange(len(keys), dtype=np.uint64)
+        keys = keys.compress(words != 0)
         keys.sort()
         runs = keys >> PLACE_BITS
         bounds = np.flatnonzero(np.append(True, runs[1:] != runs[:-1]))
         sizes = np.diff(bounds, append=len(runs))
         recurs = sizes >= least
-        starts = starts[(keys[np.repeat(recurs, sizes)] & (1 << PLACE_BITS) - 1).view(np.int64)]
+        keys &= (1 << PLACE_BITS) - 1
+        starts = starts.take(keys[np.repeat(recurs, sizes)].view(np.int64))
         runs, sizes = runs[bounds[recurs]], sizes[recurs]
         packed = packed[runs >> WORD_BITS] << WORD_BITS | runs & WORD_MASK
         which = np.repeat(np.arange(len(sizes)), sizes)
         prefixes = which.view(np.uint64)
-        found = tally(Matches(starts, np.broadcast_to(length, len(starts)), which), documents)
+        matches = Matches(starts, np.broadcast_to(length, len(starts)), which)
+        found = tally(matches, corpus.rows_of(starts), len(sizes))
         levels.append(pd.DataFrame({"packed": packed, "words": length, **found}))
     return levels
 
 
-def tally(matches: Matches, documents: Ints) -> dict[str, Ints]:
+def count_sequences(
+    corpus: Corpus, sequences: Sequence[Sequence[int]], rows: Ints
+) -> dict[str, Ints]:
+    """The ``count`` and ``documents`` of some sequences of word ids, in some documents."""
+    finder, narrow = Sequences(corpus, sequences), np.min_scalar_type(len(sequences))
+
+    def count(_: Ints, lengths: Ints, tokens: Ints) -> Ints:
+        found = finder.among(corpus.ids.take(tokens), corpus.marks.take(tokens))
+        found = found.take(np.argsort(found.which.astype(narrow), kind="stable"))
+        documents = corpus.rows_of(tokens.take(found.starts))
+        return np.stack([*tally(found, documents, len(sequences)).values()])
+
+    counts, documents = np.sum(by_rows(count, corpus.offsets, rows), axis=0)
+    return {"count": counts, "documents": documents}
+
+
+def tally(matches: Matches, rows: Ints, size: int) -> dict[str, Ints]:
     """The ``count`` and ``documents`` of each sequence, from matches sorted by it and by start.
 
     Where a sequence overlaps itself, as "very very" can, it counts as the browser shows it.
     """
-    counts = np.bincount(matches.which)
-    rows = documents[matches.starts]
+    counts = np.bincount(matches.which, minlength=size)
     same = matches.which[1:] == matches.which[:-1]
     repeated = np.flatnonzero(same & (rows[1:] == rows[:-1]))
     in_documents = counts - np.bincount(matches.which[repeated], minlength=len(counts))

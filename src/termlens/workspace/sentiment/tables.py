@@ -5,11 +5,13 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from termlens.core.arrays import Ints
 from termlens.sentiment import wordlists
+from termlens.sentiment.forms import index_in, strings
 from termlens.text.corpus import Corpus
-from termlens.text.matching import find_sequences
+from termlens.text.phrases import count_sequences
 from termlens.text.tokens import words_of
 from termlens.workspace.basics import corpus, weights
 from termlens.workspace.results import Snapshot, derived
@@ -26,9 +28,7 @@ def documents_with(texts: Corpus, phrases: Sequence[str]) -> Ints:
     """In how many documents each phrase stands."""
     spelled = [tuple(map(texts.word_id, words_of(phrase, texts.language))) for phrase in phrases]
     distinct = {words: number for number, words in enumerate(dict.fromkeys(spelled))}
-    found = find_sequences(texts, list(distinct))
-    cells = pd.unique(found.which * len(texts) + texts.rows_of(found.starts))
-    counts: Ints = np.bincount(cells // len(texts), minlength=len(distinct))
+    counts = count_sequences(texts, list(distinct), np.arange(len(texts)))["documents"]
     return counts[[distinct[words] for words in spelled]]
 
 
@@ -41,18 +41,18 @@ def entries(now: Snapshot, name: ListName) -> pd.DataFrame:
         "intensifier": lexicon.intensifiers,
         "negator": dict.fromkeys(sorted(lexicon.negators), np.nan),
     }[name]
-    terms = list(values)
+    terms = strings(values)
     documents: Ints = np.zeros(len(terms), int)
     if name != "sentiment":
-        documents = documents_with(corpus(now), terms)
+        documents = documents_with(corpus(now), list(values))
     else:
         with suppress(ScoresWithheld):
             used = overall(now).terms
-            counts = dict(zip(used["term"].tolist(), used["documents"].tolist(), strict=True))
-            documents = np.array([counts.get(term, 0) for term in terms], int)
+            places = index_in(terms, pa.array(used["term"], pa.large_string()))
+            documents = np.append(used["documents"], 0)[places]
     table = pd.DataFrame(
         {
-            "term": pd.Series(terms, dtype=str),
+            "term": terms.to_pandas(),
             "value": np.fromiter(values.values(), float),
             "documents": documents,
         }

@@ -8,10 +8,9 @@ import pandas as pd
 from termlens.compare.estimates import column_shares, presence
 from termlens.core.arrays import Bools, Floats, Ints, divide
 from termlens.core.progress import report
-from termlens.text.corpus import Corpus
-from termlens.text.matching import Matches, find_sequences
+from termlens.core.tallies import column_counts
 from termlens.text.names import suggest_names
-from termlens.text.phrases import suggest_phrases, tally
+from termlens.text.phrases import count_sequences, suggest_phrases
 from termlens.text.tokens import SENTENCE
 from termlens.workspace.basics import corpus, term_counts, weights
 from termlens.workspace.results import Snapshot, derived
@@ -22,7 +21,6 @@ Side = Literal["table", "before", "after"]
 
 PHRASE = "HasPhrase"
 OWN_SLOTS = (TERM, PHRASE)  # filled by clicks in the Terms panel, which must not filter itself
-SMALL_SELECTION = 0.25  # under this share, searching the selection beats searching all once
 CONTEXT = 9  # words on each side
 WIDEST = 90  # characters on each side
 
@@ -37,9 +35,8 @@ def term_list(now: Snapshot) -> pd.DataFrame:
     counts, rows = term_counts(now), _narrowed(now)
     table = counts.table[["term", "count", "documents"]]
     if rows is not None:
-        part = counts.matrix[np.flatnonzero(rows)]
-        documents = np.bincount(part.indices, minlength=len(table))
-        table = table.assign(count=part.sum(axis=0), documents=documents)
+        totals, documents = column_counts(counts.matrix, np.flatnonzero(rows))
+        table = table.assign(count=totals, documents=documents)
     if (weight := weights(now)) is not None:
         table = table.assign(share=column_shares(counts.matrix, weight, selected(now, OWN_SLOTS)))
     totals = table["count"].to_numpy()
@@ -65,30 +62,14 @@ def _suggested(now: Snapshot, kind: Ranking | Literal["names"]) -> pd.DataFrame:
 
 
 @derived
-def _everywhere(now: Snapshot, phrases: tuple[str, ...]) -> Matches:
-    return _find(corpus(now), phrases)
-
-
-def _find(texts: Corpus, phrases: tuple[str, ...]) -> Matches:
-    found = find_sequences(texts, [[*map(texts.word_id, each.split(" "))] for each in phrases])
-    return found.take(np.argsort(found.which.astype(np.int16), kind="stable"))
-
-
-@derived
 def phrase_list(now: Snapshot, kind: Ranking | Literal["names"]) -> pd.DataFrame:
     """Phrases or names suggested by all of the text, counted in the selected documents."""
     table, rows, texts = _suggested(now, kind), _narrowed(now), corpus(now)
     if rows is None:
         return table
-    phrases = tuple(table["phrase"].tolist())
-    if rows.mean() < SMALL_SELECTION:
-        texts = texts.take(np.flatnonzero(rows))
-        found = _find(texts, phrases)
-    else:
-        found = _everywhere(now, phrases)
-        found = found.take(rows[texts.rows_of(found.starts)])
-    counted = pd.DataFrame(tally(found, texts.documents))
-    table = table.iloc[: len(counted)].assign(**counted).query("count > 0")
+    phrases = [[*map(texts.word_id, each.split(" "))] for each in table["phrase"].tolist()]
+    table = table.assign(**count_sequences(texts, phrases, np.flatnonzero(rows)))
+    table = table[table["count"] > 0]
     return (
         table
         if kind == "association"
