@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -51,8 +52,8 @@ def read_codebook(path: str | PathLike[str]) -> Codebook:
 def parse_codebook(name: str, data: bytes) -> Codebook:
     """The codebook in a file's contents; ``name`` is for messages."""
     try:
-        text = sheets.text_of(data, "It").lstrip()
-        return _from_json(text) if text.startswith(("{", "[")) else _from_table(text)
+        text = sheets.text_of(data, "It")
+        return _from_json(text) if text.lstrip().startswith(("{", "[")) else _from_table(text)
     except (ValueError, csv.Error, msgspec.MsgspecError, RecursionError) as error:
         raise ValueError(
             f"{name} cannot be read as a codebook. {str(error).rstrip('.')}. Give a codebook "
@@ -75,13 +76,17 @@ def _from_json(text: str) -> Codebook:
 
 def _from_table(text: str) -> Codebook:
     """Read by records rather than by lines, as a long rule may break across lines in its cell."""
-    headings, delimiter = sheets.header(text)
-    parts = [_COLUMNS.get(heading) for heading in headings]
+    text = sheets.untitled(text, lambda line: "name" in _parts(line))
+    parts, (_, delimiter) = _parts(text), sheets.header(text)
     if "name" not in parts:
         raise ValueError("Its first line has no column called name.")
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-    next(rows)
-    return Codebook(_code(parts, row, rows.line_num) for row in rows if "".join(row).strip())
+    filled = (row for row in rows if "".join(row).strip())
+    return Codebook(_code(parts, row, rows.line_num) for row in islice(filled, 1, None))
+
+
+def _parts(text: str) -> list[str | None]:
+    return [_COLUMNS.get(heading) for heading in sheets.header(text)[0]]
 
 
 def _code(parts: list[str | None], row: list[str], line: int) -> Code:

@@ -16,6 +16,7 @@ from termlens.coding.syntax import quote
 from termlens.core.arrays import Bools, Ints
 from termlens.core.inputs import check_count
 from termlens.core.progress import report
+from termlens.core.tallies import column_counts
 from termlens.text.corpus import Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
 from termlens.text.rules import TermRules, as_rules
@@ -44,7 +45,7 @@ def code_from_terms(counts: TermCounts, columns: Sequence[int], name: str | None
 
 def code_from_answers(counts: TermCounts, members: Bools, name: str | None = None) -> Code:
     """A code whose rule comes closest, by F1, to some answers, such as a topic's or a cluster's."""
-    inside = np.bincount(counts.matrix[members].indices, minlength=len(counts.vocabulary))
+    inside = column_counts(counts.matrix, np.flatnonzero(members))[1]
     f1 = inside / (members.sum() + counts.n_documents) * _is_wordy(counts)
     candidates = np.argsort(-f1, kind="stable")[: min(CANDIDATES, np.count_nonzero(f1))]
     if not len(candidates):

@@ -5,7 +5,7 @@ import pandas as pd
 
 from termlens.coding.calibration import Guesses
 from termlens.coding.labels import Labels
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools, Ints, divide
 
 FOLDS = 5
 NO_CODE = "(none)"
@@ -86,7 +86,7 @@ def by_code(labels: Labels, guessed: Bools) -> pd.DataFrame:
         {
             "code": labels.codes,
             "answers": answers,
-            "precision": right / np.where(guesses > 0, guesses, np.nan),
+            "precision": divide(right, guesses),
             "recall": right / answers,
             "f1": 2 * right / (answers + guesses),
         }

@@ -8,6 +8,7 @@ import pandas as pd
 
 from termlens.coding.codebook import MOST_CODES, SEPARATOR
 from termlens.core.arrays import Bools, Ints
+from termlens.core.indicators import read_indicators
 from termlens.core.inputs import Pairing, align, align_table
 
 CodeValue = str | bool | int | float
@@ -66,23 +67,6 @@ def read_labels(codes: Any, pairing: Pairing, name: str = "codes") -> Labels:
         given[pattern, [columns[code] for code in each or ()]] = True
     rows = np.flatnonzero(np.array([*(each is not None for each in listed), False])[pattern_of])
     return Labels(tuple(ordered), rows, given[pattern_of[rows]])
-
-
-def read_indicators(table: pd.DataFrame, name: str) -> Bools:
-    """A table of 0/1 columns as an array, in which a missing cell is False."""
-    if not table.columns.is_unique:
-        twice = table.columns[table.columns.duplicated()][0]
-        raise ValueError(f"{name} has two columns named {twice!r}. Give each its own name.")
-    values = np.empty(table.shape, bool, order="F")
-    for position, (label, column) in enumerate(table.items()):
-        cells = column.dropna().to_numpy()
-        if not (valid := (cells == 0) | (cells == 1)).all():
-            raise ValueError(
-                f"Column {label!r} of {name} holds {_plain(cells[~valid][0])!r:.40}; give only 0 "
-                "and 1. For counts, use (table > 0); for categories, pandas.get_dummies."
-            )
-        values[:, position] = column.eq(1).to_numpy(bool, na_value=False)
-    return values
 
 
 def joined_codes(given: Bools, names: list[str]) -> "np.ndarray[Any, Any]":

@@ -8,9 +8,10 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from termlens.coding.calibration import link
-from termlens.coding.scorers import Neighbours, Scorer, Trees, unit_length
+from termlens.coding.scorers import Neighbours, Scorer, Trees
 from termlens.coding.variables import Design, rounded
 from termlens.core.arrays import Bools, Floats
+from termlens.core.matrices import directions
 
 RIDGE = 0.6
 SVM_RIDGE = 0.6  # 1 / (2 C)
@@ -98,7 +99,7 @@ def fit_knn(task: Task) -> Fitted:
     axes = randomized_svd(terms, min(DIMENSIONS, *terms.shape), n_iter=3, random_state=task.seed)[2]
     projection = rounded(np.vstack([axes.T, np.zeros(len(axes))]))
     kept = np.sort(np.random.default_rng(task.seed).permutation(len(task.given))[:MOST_POINTS])
-    points = rounded(unit_length(task.design.direct[kept] @ projection))
+    points = rounded(directions(task.design.direct[kept] @ projection))
     neighbours = Neighbours(projection, points, task.given[kept].astype(float))
     # Each variable's part in the squared distance between a code's answers and the rest.
     return Fitted(Scorer(neighbours=neighbours), covariances(task.design, task.given) ** 2)

@@ -11,8 +11,8 @@ import pandas as pd
 from termlens.coding.blanket import LARGEST_BLANKET, Cases, find_blanket, patterns_of
 from termlens.coding.evaluation import FOLDS, beats, deal_folds
 from termlens.coding.graph import Graph, learn_graph
-from termlens.coding.labels import read_indicators
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.indicators import check_indicators, read_indicators
 from termlens.core.inputs import align, check_count, check_weights
 
 MOST_LEVELS = 30
@@ -73,7 +73,7 @@ class Network:
 
     def probabilities(self, indicators: pd.DataFrame) -> pd.DataFrame:
         """Each level's chance, for each row; NaN where a code of the blanket is missing."""
-        _check_table(indicators)
+        check_indicators(indicators, "indicators")
         if absent := [name for name in self.blanket if name not in indicators.columns]:
             raise ValueError(
                 f"indicators lacks the columns {absent!r:.200}. Give it every column in .blanket."
@@ -106,7 +106,7 @@ def fit_network(
     indicators: pd.DataFrame, outcome: Any, *, weights: Any = None, seed: int = 0
 ) -> Network:
     """Learn which 0/1 columns bear on a categorical outcome. Rows with a gap are left out."""
-    _check_table(indicators)
+    check_indicators(indicators, "indicators")
     check_count("seed", seed, 0)
     values = align(outcome, indicators.index, "outcome")
     name = "outcome" if values.name is None else str(values.name)
@@ -143,13 +143,6 @@ def fit_network(
         n_rows=len(cases.levels),
         notes=_notes(indicators, cases, len(members), beats(accuracy, baseline, len(cases.levels))),
     )
-
-
-def _check_table(indicators: object) -> None:
-    if not isinstance(indicators, pd.DataFrame):
-        raise TypeError(
-            f"indicators is a {type(indicators).__name__}; give a DataFrame of 0/1 columns."
-        )
 
 
 def _read_cases(

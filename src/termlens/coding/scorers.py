@@ -6,6 +6,7 @@ import numpy as np
 
 from termlens.coding.variables import Design
 from termlens.core.arrays import Floats, Ints, blocks
+from termlens.core.matrices import directions
 
 NEIGHBOURS = 15
 SMALLEST_SHARE = 0.02  # keeps the log-odds of a vote finite
@@ -62,7 +63,7 @@ class Neighbours:
     given: Floats
 
     def scores(self, design: Design) -> Floats:
-        places = unit_length(design.direct @ self.projection).astype(np.float32)
+        places = directions(design.direct @ self.projection).astype(np.float32)
         count = min(NEIGHBOURS, len(self.points))
         points, votes = self.points.T.astype(np.float32), []
         for part in blocks(len(places), 1_000):
@@ -87,11 +88,6 @@ class Scorer:
         if self.coefficients is not None:
             parts.append(design.times(self.coefficients.astype(np.float32)))
         return np.asarray(np.sum(parts, axis=0, dtype=np.float64))
-
-
-def unit_length(points: Floats) -> Floats:
-    scaled: Floats = points / np.linalg.norm(points, axis=1, keepdims=True).clip(min=1e-12)
-    return scaled
 
 
 def _log_odds(shares: Floats) -> Floats:

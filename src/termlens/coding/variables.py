@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats, Ints, offsets_of, ranges
+from termlens.core.matrices import presence, with_data
 from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts, count_terms
 from termlens.text.languages import LONGEST_WORD
@@ -164,12 +165,12 @@ def fit_variables(
     the vocabulary. The second result is all of ``answers`` in the chosen variables.
     """
     seen, targets = answers.take(train), given.astype(np.float32)
-    has_term = _present(seen.terms)
+    has_term = presence(seen.terms, np.float32)
     terms, weights = _weigh(
         has_term.T @ _with_ones(targets), targets, 1 + answers.is_sequence, most_terms
     )
     weights *= np.where(answers.is_sequence[terms], SEQUENCE_WEIGHT, 1)
-    by_word = _present(seen.words).T @ _with_ones(targets)
+    by_word = presence(seen.words, np.float32).T @ _with_ones(targets)
     grams, gram_weights = _weigh(answers.spelling.T @ by_word, targets, 2, MOST_GRAMS)
     chosen = answers.narrowed(terms, grams)
     lengths = np.log1p(seen.lengths)
@@ -224,31 +225,22 @@ def _spell(words: pa.Array, grams: pa.Array | None) -> tuple[sparse.csr_array, p
     columns = pc.index_in(every, grams).fill_null(-1).to_numpy()
     known = columns >= 0
     cells = np.ones(known.sum(), np.float32), (np.concatenate(rows)[known], columns[known])
-    return _present(sparse.csr_array(cells, (len(words), len(grams)))), grams
-
-
-def _with_data(matrix: sparse.csr_array, data: Floats) -> sparse.csr_array:
-    cells = data.astype(np.float32, copy=False), matrix.indices, matrix.indptr
-    return sparse.csr_array(cells, matrix.shape)
+    return presence(sparse.csr_array(cells, (len(words), len(grams))), np.float32), grams
 
 
 def _damped(counts: sparse.csr_array) -> sparse.csr_array:
-    return _with_data(counts, 1 + np.log(counts.data, dtype=np.float32))
-
-
-def _present(counts: sparse.csr_array) -> sparse.csr_array:
-    return _with_data(counts, np.ones(counts.nnz, np.float32))
+    return with_data(counts, 1 + np.log(counts.data, dtype=np.float32))
 
 
 def _scaled(matrix: sparse.csr_array, weights: Floats) -> sparse.csr_array:
-    return _with_data(matrix, matrix.data * weights.astype(np.float32)[matrix.indices])
+    return with_data(matrix, matrix.data * weights.astype(np.float32)[matrix.indices])
 
 
 def _unit_rows(matrix: sparse.csr_array, squares: Floats, share: float) -> sparse.csr_array:
     """Rows scaled to a squared length of ``share``, given that of each column's unit."""
-    lengths = _with_data(matrix, matrix.data**2) @ squares.astype(np.float32)
+    lengths = with_data(matrix, matrix.data**2) @ squares.astype(np.float32)
     factors = np.sqrt(share / np.where(lengths > 0, lengths, 1))
-    return _with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
+    return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
 
 
 def _with_ones(targets: Floats) -> Floats:

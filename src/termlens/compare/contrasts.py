@@ -43,7 +43,6 @@ class Contrasts:
     """Groups-by-items arrays. ``z`` is positive where the item is commoner in the group."""
 
     documents: Ints
-    documents_elsewhere: Ints
     share: Floats
     share_elsewhere: Floats
     log_ratio: Floats
@@ -93,8 +92,7 @@ def contrast(having: Tally, everyone: Tally) -> Contrasts:
     worth, q, some = np.zeros_like(z), np.ones_like(z), np.flatnonzero(z)
     worth.flat[some] = worths = logworth(z.flat[some])
     q.flat[some] = np.minimum(q_values(worths) * (tests / max(len(some), 1)), 1)
-    inside, outside = having.n.astype(np.int64), (total - having.n).astype(np.int64)
-    return Contrasts(inside, outside, share, share_elsewhere, log_ratio, z, worth, q)
+    return Contrasts(having.n.astype(np.int64), share, share_elsewhere, log_ratio, z, worth, q)
 
 
 def _compare(having: Tally, group: Tally) -> tuple[Floats, Floats, Floats, Floats]:

@@ -21,6 +21,7 @@ import pandas as pd
 from termlens.core.arrays import Bools, Floats, Ints, divide
 from termlens.core.bases import base_fields, effective_size
 from termlens.core.evidence import Z_95
+from termlens.core.matrices import presence
 
 _UPPER_TAIL = 0.975
 _ROUNDING = 1e-9
@@ -87,11 +88,6 @@ def column_shares(matrix: Any, weights: Floats | None = None, rows: Bools | None
     w = np.ones(matrix.shape[0]) if weights is None else weights
     w = w if rows is None else w * rows
     return divide(presence(matrix).T @ w, w.sum())
-
-
-def presence(matrix: Any) -> Any:
-    """A CSR matrix with 1.0 for each stored entry; it shares the original's structure."""
-    return type(matrix)((np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
 
 
 def mean_table(cells: Sums) -> pd.DataFrame:

@@ -22,12 +22,24 @@ class Groups:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.codes + 1, minlength=len(self) + 1)[1:]
+
     def within(self, rows: Bools) -> "Groups":
         """The groups that some of the rows form; the other rows are in none."""
-        codes = np.where(rows, self.codes, -1)
-        present = np.bincount(codes + 1, minlength=len(self) + 1)[1:] > 0
-        renumbered = np.append(np.cumsum(present) - 1, -1)
-        return Groups(renumbered[codes], self.labels[present])
+        chosen = Groups(np.where(rows, self.codes, -1), self.labels)
+        return chosen._only(chosen.sizes > 0)
+
+    def largest(self, n: int) -> "Groups":
+        """The ``n`` largest groups, in the same order; the other rows are in none."""
+        kept = np.zeros(len(self), bool)
+        kept[np.argsort(-self.sizes, kind="stable")[:n]] = True
+        return self._only(kept)
+
+    def _only(self, kept: Bools) -> "Groups":
+        renumbered = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
+        return Groups(renumbered[self.codes], self.labels[kept])
 
 
 def groups_of(column: "pd.Series[Any]") -> Groups:

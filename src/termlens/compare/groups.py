@@ -99,12 +99,16 @@ def compare_counts(counts: TermCounts, groups: Groups, weights: Floats | None) -
     _check_size(groups, len(counts.vocabulary))
     report("Comparing groups…")
     found = contrast(*tally(counts.matrix, groups.codes, len(groups), weights))
-    sizes = sums(groups.codes >= 0, weights, groups.codes, len(groups))
     return GroupComparison(
         terms_table(found, groups.labels, counts.table["term"]),
-        pd.DataFrame({"group": groups.labels} | bases(sizes)),
+        bases_by_group(groups, weights),
         int((groups.codes < 0).sum()),
     )
+
+
+def bases_by_group(groups: Groups, weights: Floats | None) -> pd.DataFrame:
+    cells = sums(groups.codes >= 0, weights, groups.codes, len(groups))
+    return pd.DataFrame({"group": groups.labels} | bases(cells))
 
 
 def mean_by_group(values: Any, by: Any = None, *, weights: Any = None) -> pd.DataFrame:

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from termlens.compare.estimates import Sums, bases, estimate_table, presence, sums
+from termlens.compare.estimates import Sums, bases, estimate_table, sums
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
 from termlens.core.arrays import Floats, divide
 from termlens.core.evidence import Z_95, logworth, q_values
-from termlens.core.inputs import Pairing, align_table, pairing_of
+from termlens.core.indicators import check_indicators, read_indicators
+from termlens.core.inputs import align_table, pairing_of
+from termlens.core.matrices import presence
 
 LOWEST_PROMOTER, HIGHEST_DETRACTOR, TOP_RATING = 9, 6, 10
 POINTS = 100.0
@@ -43,14 +46,12 @@ def net_promoter(
 
     ``mentions`` has a yes/no column for each code or feature. Missing ratings are left out.
     """
-    from scipy import sparse
-
     numbers = check_numbers(ratings, "ratings")
     votes, pairing = votes_of(numbers.to_numpy()), pairing_of(ratings)
     scaled = optional_weights(weights, pairing)
-    flags = _check_mentions(
-        pd.DataFrame(index=numbers.index) if mentions is None else mentions, pairing
-    )
+    table = pd.DataFrame(index=numbers.index) if mentions is None else mentions
+    table = align_table(check_indicators(table, "mentions"), pairing, "mentions")
+    flags = sparse.csr_array(read_indicators(table, "mentions"))
     overall = score_table(sums(votes, scaled)).iloc[0]
     return NetPromoter(
         score=float(overall["estimate"]),
@@ -58,7 +59,7 @@ def net_promoter(
         low=float(overall["low"]),
         high=float(overall["high"]),
         groups=scores_by_group(votes, check_groups(by, pairing), scaled),
-        points=mention_points(votes, sparse.csr_array(flags.to_numpy(bool)), flags.columns, scaled),
+        points=mention_points(votes, flags, table.columns, scaled),
     )
 
 
@@ -142,18 +143,3 @@ def _adjusted(cells: Sums) -> tuple[Floats, Floats]:
 
 def _off_scale(ratings: Floats) -> Floats:
     return ratings[(ratings < 0) | (ratings > TOP_RATING) | (ratings > np.floor(ratings))]
-
-
-def _check_mentions(mentions: object, pairing: Pairing) -> pd.DataFrame:
-    if not isinstance(mentions, pd.DataFrame):
-        raise TypeError(
-            f"mentions is a {type(mentions).__name__}; give a DataFrame with a yes/no column "
-            "for each code or feature."
-        )
-    flags = align_table(mentions, pairing, "mentions")
-    for name, column in flags.items():
-        if len(wrong := column[~(column.isin([0, 1]) | column.isna())]):
-            raise ValueError(
-                f"mentions has {wrong.iloc[0]!r:.60} in column {name!r}; give True/False or 1/0."
-            )
-    return flags.notna() & flags.isin([1])

@@ -1,6 +1,6 @@
 """The result of term selection: its findings, applied to some documents."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy import sparse
 
 from termlens.core.arrays import Floats
 from termlens.core.evidence import SIGNIFICANCE
+from termlens.core.matrices import row_sums
 from termlens.selection.model import Findings
 from termlens.selection.narrative import describe
 from termlens.selection.variables import labels_of
@@ -140,10 +141,7 @@ class TermSelection:
         model, matrix = self.model, self.matrix
         parts = matrix.data * model.coefficients[matrix.indices]
         control = matrix.indices >= self.n_selectable
-
-        def total(values: Floats) -> Floats:
-            return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape).sum(1)  # type: ignore[no-any-return]
-
+        total = partial(row_sums, matrix)
         positive, negative = total(parts.clip(0) * ~control), total(parts.clip(max=0) * ~control)
         baseline = model.intercept + total(parts * control)
         prediction = model.respond(baseline + positive + negative)

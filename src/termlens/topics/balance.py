@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats, Ints, ranges
+from termlens.core.matrices import row_sums, with_data
 from termlens.text.cleaning import Occurrences
 from termlens.text.counts import TermCounts
-from termlens.topics.svd import with_data
 
 MOST_TERMS = 5_000
 LONG_DOCUMENT, PASSAGE = 400, 100  # words: a longer document is read in passages of this size
@@ -34,7 +34,7 @@ class Balance:
     def weigh(self, counts: Any) -> Any:
         values = _rare_and_repeated(counts, self.rarity)
         values /= np.repeat(
-            np.sqrt(row_squares(counts, values) + self.padding), np.diff(counts.indptr)
+            np.sqrt(row_sums(counts, values**2) + self.padding), np.diff(counts.indptr)
         )
         values *= self.damping.take(counts.indices)
         return with_data(counts, values)
@@ -44,16 +44,11 @@ def fit_balance(counts: Any) -> Balance:
     """The weighting that suits a matrix of counts with no empty row."""
     rows, columns = counts.shape
     rarity = np.log((rows + 1) / (np.bincount(counts.indices, minlength=columns) + 0.5))
-    padding = SHORTNESS * float(np.median(row_squares(counts, _rare_and_repeated(counts, rarity))))
+    squares = row_sums(counts, _rare_and_repeated(counts, rarity) ** 2)
+    padding = SHORTNESS * float(np.median(squares))
     undamped = Balance(rarity, padding, np.ones(columns)).weigh(counts)
     sizes = np.sqrt(np.bincount(counts.indices, undamped.data**2, columns))
     return Balance(rarity, padding, 1 / (1 + sizes / sizes.mean()))
-
-
-def row_squares(matrix: Any, values: Floats) -> Floats:
-    """The sum of squares in each row, of ``values`` laid out as in a CSR matrix."""
-    squares: Floats = with_data(matrix, values * values) @ np.ones(matrix.shape[1])
-    return squares
 
 
 def theme_columns(counts: TermCounts) -> Ints:

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from termlens.core.arrays import Floats, Ints, blocks
 from termlens.core.inputs import check_choice, check_count
+from termlens.core.matrices import presence
 from termlens.core.progress import report
 
 Method = Literal["auto", "ward", "kmeans"]
@@ -126,9 +127,8 @@ def nearest_centres(points: Floats, centres: Floats) -> Ints:
 
 def distinctive_terms(matrix: Any, members: Ints, n: int) -> list[Ints]:
     """For each cluster, up to ``n`` columns that are both common in it and rarer outside it."""
-    present = sparse.csr_array((np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
     membership = _membership(members)
-    inside, sizes = membership @ present, membership.sum(axis=1)
+    inside, sizes = membership @ presence(matrix), membership.sum(axis=1)
     overall = inside.sum(axis=0) / sizes.sum()
     chosen = []
     for start, stop, size in zip(inside.indptr, inside.indptr[1:], sizes, strict=False):

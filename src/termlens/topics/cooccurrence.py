@@ -11,7 +11,9 @@ from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats, Ints, blocks, gather
 from termlens.core.inputs import check_choice, check_count
+from termlens.core.matrices import with_data
 from termlens.core.progress import report
+from termlens.core.tallies import column_counts
 from termlens.text.cleaning import Occurrences
 from termlens.text.corpus import Texts
 from termlens.text.counts import TermCounts
@@ -49,9 +51,7 @@ class Cooccurrence:
             totals[pairs.col],
             totals.sum(),
         )
-        return sparse.csr_array(
-            (values, self.counts.indices, self.counts.indptr), self.counts.shape
-        )
+        return with_data(self.counts, values)
 
     @property
     def pairs(self) -> pd.DataFrame:
@@ -107,10 +107,11 @@ def count_cooccurrence(
 
 def documents_with(counts: TermCounts, rows: Bools | None = None) -> Ints:
     """How many of the marked rows, or of all, have each term."""
-    if rows is None:
-        return counts.n_documents
-    marked = np.repeat(rows, np.diff(counts.matrix.indptr))
-    return np.bincount(counts.matrix.indices[marked], minlength=len(counts.vocabulary))
+    return (
+        counts.n_documents
+        if rows is None
+        else column_counts(counts.matrix, np.flatnonzero(rows))[1]
+    )
 
 
 def commonest(counts: TermCounts, documents: Ints | Floats, n: int | None) -> Ints:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from termlens.core.arrays import Floats, Ints
-from termlens.topics.balance import row_squares
+from termlens.core.matrices import row_sums
 
 THEME_SHARE = 0.3  # of a similarity; the rest comes from what the two have literally in common
 
@@ -43,7 +43,7 @@ class Neighbours:
 
     @cached_property
     def _row_lengths(self) -> Floats:
-        return np.sqrt(row_squares(self.matrix, self.matrix.data))
+        return np.sqrt(row_sums(self.matrix, self.matrix.data**2))
 
 
 def highest(values: Floats, n: int) -> Ints:
@@ -51,13 +51,6 @@ def highest(values: Floats, n: int) -> Ints:
     floor = np.partition(values, -n)[-n] if n < len(values) else 0
     places = np.flatnonzero((values >= floor) & (values > 0))
     return places[np.argsort(-values[places], kind="stable")[:n]]
-
-
-def directions(points: Floats) -> Floats:
-    """Each row at length 1; a row of zeros stays as it is."""
-    lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    unit: Floats = points / np.where(lengths > 0, lengths, 1)
-    return unit
 
 
 def _cosines(products: Floats, lengths: Floats, item: int) -> Floats:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import check_choice, check_count
+from termlens.core.matrices import directions
 from termlens.text.corpus import Texts
 from termlens.text.counts import TermCounts
 from termlens.topics.clusters import (
@@ -21,7 +22,7 @@ from termlens.topics.clusters import (
     partition,
 )
 from termlens.topics.model import LABEL_TERMS, NO_TOPIC, TopicModel, label_of, main_topics
-from termlens.topics.neighbours import Neighbours, directions
+from termlens.topics.neighbours import Neighbours
 from termlens.topics.passages import typical_passages
 from termlens.topics.settings import Items
 
@@ -80,6 +81,11 @@ class Topics:
     def names(self) -> list[str]:
         given = self.given_names or ("",) * len(self)
         return [name or self.model.label(topic) for topic, name in enumerate(given)]
+
+    @property
+    def numbered_names(self) -> list[str]:
+        """Names that stay distinct, such as "1: fee, charge"."""
+        return [f"{number}: {name}" for number, name in enumerate(self.names, 1)]
 
     @cached_property
     def members(self) -> Ints:

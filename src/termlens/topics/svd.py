@@ -10,6 +10,7 @@ from scipy import sparse
 
 from termlens.core.arrays import THREADS, Floats, blocks, in_parallel, row_blocks
 from termlens.core.inputs import check_choice, check_count
+from termlens.core.matrices import with_data
 from termlens.topics.lanczos import WIDTH, leading_eigenvectors
 
 MOST_DIMENSIONS = 2_000
@@ -122,11 +123,6 @@ def standardise(matrix: Any, center: bool, scale: bool) -> tuple[Shifted, Floats
         factors = _inverse_deviations(matrix, means)
         matrix = with_data(matrix, matrix.data * factors[matrix.indices])
     return Shifted(matrix, ones, means * factors * center), factors
-
-
-def with_data(matrix: Any, data: Floats) -> Any:
-    """A CSR matrix with other values in the same places."""
-    return sparse.csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def decompose(matrix: Shifted, k: int) -> tuple[Floats, Floats, Floats]:

@@ -48,6 +48,12 @@ def numbers(now: Snapshot, name: str) -> Floats:
     return values.to_numpy(float, na_value=np.nan)
 
 
+def rows_mask(now: Snapshot, rows: Ints) -> Bools:
+    mask = np.zeros(len(now.state.table), bool)
+    mask[rows] = True
+    return mask
+
+
 def rows_with(texts: Corpus, positions: Ints) -> Bools:
     """Whether each document holds any of some tokens."""
     mask = np.zeros(len(texts), bool)

@@ -15,7 +15,7 @@ from termlens.coding.variables import WORD_COUNT
 from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.text.cleaning import Occurrences
 from termlens.text.counts import TermCounts, count_terms
-from termlens.workspace.basics import corpus
+from termlens.workspace.basics import corpus, rows_mask
 from termlens.workspace.codes import results
 from termlens.workspace.codes.network import Scope, agreement, network, network_rows
 from termlens.workspace.filters import Filter, Highlights, Lens
@@ -40,7 +40,7 @@ class MatchesRule(CodeFilter):
         return f"rule: {self.rule}"
 
     def mask(self, now: Snapshot) -> Bools:
-        return results.rows_mask(now, results.rule_rows(now)(self.rule))
+        return rows_mask(now, results.rule_rows(now)(self.rule))
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         return _rule_highlights(now, [self.rule], rows)
@@ -63,7 +63,7 @@ class HasCode(CodeFilter):
         columns = [place for place, code in enumerate(coded.codebook.codes) if self._covers(code)]
         cells = coded.matrix[:, columns]
         wanted = slice(None) if self.source is None else cells.data == SOURCES.index(self.source)
-        return results.rows_mask(now, cells.indices[wanted])
+        return rows_mask(now, cells.indices[wanted])
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         rules = [code.rule for code in now.state.codebook.codes if self._covers(code)]
@@ -141,7 +141,7 @@ class Confused(CodeFilter):
     def mask(self, now: Snapshot) -> Bools:
         wanted = pa.array(self.answers, pa.large_string())
         rows = pc.index_in(wanted, results.answer_keys(now).keys).drop_null().to_numpy()
-        return results.rows_mask(now, rows)
+        return rows_mask(now, rows)
 
 
 @dataclass(frozen=True)
@@ -213,11 +213,11 @@ class Disagrees(CodeFilter):
         return f"{self.first or 'codes here'} ≠ {self.second or 'codes here'}{about}"
 
     def mask(self, now: Snapshot) -> Bools:
-        mask = np.zeros(len(now.state.table), bool)
         with suppress(ValueError, KeyError):  # the codes have gone since the click
             found = agreement(now, self.first, self.second)
-            mask[found.differing if self.code is None else found.differing_on[self.code]] = True
-        return mask
+            rows = found.differing if self.code is None else found.differing_on[self.code]
+            return rows_mask(now, rows)
+        return np.zeros(len(now.state.table), bool)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import pandas as pd
 
 from termlens.workspace.basics import weights
 from termlens.workspace.codes.results import assignment, coder
-from termlens.workspace.codes.summary import scores
 from termlens.workspace.results import Snapshot, derived
+from termlens.workspace.sentiment.results import scores_or_blank
 
 PREFIX = "code: "
 EXPORTED_TERMS = 50  # for each code
@@ -25,7 +25,8 @@ def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
     """Over all answers, whatever is selected."""
     if not (codes := now.state.codebook.codes):
         return {}
-    summary = assignment(now).summary(scores(now), weights(now)).fillna({"code": "Uncoded"})
+    scores = scores_or_blank(now, about_feature=False)
+    summary = assignment(now).summary(scores, weights(now)).fillna({"code": "Uncoded"})
     found = {"Codes": summary.assign(rule_text=[*(code.rule for code in codes), ""])}
     if (trained := coder(now)) is not None:
         found["Coder accuracy"] = trained.by_code

@@ -11,7 +11,7 @@ from termlens.coding.calibration import Guesses
 from termlens.coding.codebook import MOST_CODES
 from termlens.coding.coder import Coder
 from termlens.coding.labels import Labels
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Ints
 from termlens.text.corpus import Corpus
 from termlens.workspace.basics import corpus
 from termlens.workspace.results import Snapshot, derived
@@ -87,9 +87,3 @@ def suggested(now: Snapshot, row: int) -> list[str]:
         return []
     names = [trained.names[code] for code in np.flatnonzero(guessed.given[row])]
     return [name for name in names if name in coded.codebook.names]
-
-
-def rows_mask(now: Snapshot, rows: Ints) -> Bools:
-    mask = np.zeros(len(now.state.table), bool)
-    mask[rows] = True
-    return mask

@@ -1,22 +1,13 @@
 """Counts and sentiment by code, for the documents that the other filters leave."""
 
-import numpy as np
 import pandas as pd
 
-from termlens.core.arrays import Floats
 from termlens.workspace.basics import weights
 from termlens.workspace.codes.filters import SLOT
 from termlens.workspace.codes.results import assignment
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.selection import selected
-from termlens.workspace.sentiment.results import overall, sentiment
-
-
-def scores(now: Snapshot, about_feature: bool = False) -> Floats:
-    try:
-        return (sentiment if about_feature else overall)(now).scores
-    except ValueError:  # the Sentiment panel says why there are none
-        return np.full(len(now.state.table), np.nan)
+from termlens.workspace.sentiment.results import scores_or_blank
 
 
 @derived
@@ -25,7 +16,7 @@ def code_table(now: Snapshot) -> pd.DataFrame:
 
     ``kind`` says which of the three a row is.
     """
-    coded, given = assignment(now), (scores(now, True), weights(now), selected(now, (SLOT,)))
+    coded, given = assignment(now), (scores_or_blank(now), weights(now), selected(now, (SLOT,)))
     rules = [code.rule for code in coded.codebook.codes]
     table = coded.summary(*given).assign(
         kind=[*["code"] * len(rules), "uncoded"], rule_text=[*rules, ""]

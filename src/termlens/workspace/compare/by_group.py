@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from termlens.compare.contrasts import Contrasts, contrast, tally
-from termlens.compare.estimates import bases, mean_table, sums
+from termlens.compare.estimates import mean_table, sums
 from termlens.compare.grouping import Groups
-from termlens.compare.groups import contrast_common_terms, terms_table
+from termlens.compare.groups import bases_by_group, contrast_common_terms, terms_table
 from termlens.compare.nps import mention_points, scores_by_group, votes_of
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.sentiment.lexicon import MAX_SCORE
@@ -39,8 +39,7 @@ def groups_within(now: Snapshot, by: str | None, rows: Bools) -> Groups:
 
 
 def sizes(now: Snapshot, groups: Groups) -> pd.DataFrame:
-    cells = sums(groups.codes >= 0, weights(now), groups.codes, len(groups))
-    return pd.DataFrame({"group": groups.labels} | bases(cells))
+    return bases_by_group(groups, weights(now))
 
 
 @dataclass(frozen=True, eq=False)

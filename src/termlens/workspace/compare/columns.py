@@ -34,22 +34,22 @@ def column_values(now: Snapshot, name: str) -> Groups:
 def column_groups(now: Snapshot, name: str) -> Groups:
     """The values as a readable number of groups: numbers in bands, and rare values merged."""
     values = column_values(now, name)
-    sizes = np.bincount(values.codes + 1, minlength=len(values) + 1)[1:]
     if now.state.table.kinds[name] == "number" and len(values) > MOST_UNBANDED:
-        middles = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
-        _, starts, merged = np.unique(
-            np.floor(middles * BANDS), return_index=True, return_inverse=True
-        )
-        ends = np.append(starts[1:], len(values)) - 1
-        edges = _shortened(values.labels[np.append(starts, ends)].tolist())
-        labels = list(map(_between, edges[: len(starts)], edges[len(starts) :]))
-    elif len(values) > MOST_GROUPS:
-        kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_GROUPS - 1])
-        merged = np.full(len(values), len(kept))
-        merged[kept] = np.arange(len(kept))
-        labels = [*values.labels[kept], f"All {len(values) - len(kept):,} others"]
-    else:
+        return _banded(values)
+    if len(values) <= MOST_GROUPS:
         return values
+    kept = values.largest(MOST_GROUPS - 1)
+    codes = np.where((kept.codes < 0) & (values.codes >= 0), len(kept), kept.codes)
+    return Groups(codes, pd.Index([*kept.labels, f"All {len(values) - len(kept):,} others"]))
+
+
+def _banded(values: Groups) -> Groups:
+    sizes = values.sizes
+    middles = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+    _, starts, merged = np.unique(np.floor(middles * BANDS), return_index=True, return_inverse=True)
+    ends = np.append(starts[1:], len(values)) - 1
+    edges = _shortened(values.labels[np.append(starts, ends)].tolist())
+    labels = list(map(between, edges[: len(starts)], edges[len(starts) :]))
     return Groups(np.append(merged, -1)[values.codes], pd.Index(labels))
 
 
@@ -93,7 +93,7 @@ def _after(first: str | None, others: list[str]) -> list[str]:
     return others if first is None else list(dict.fromkeys([first, *others]))
 
 
-def _between(low: str, high: str) -> str:
+def between(low: str, high: str) -> str:
     return low if low == high else f"{low} to {high}"
 
 
@@ -163,7 +163,7 @@ class InRange(ColumnFilter):
     @property
     def label(self) -> str:
         ends = (f"{end:.15g}" for end in (self.low, self.high))
-        return f"{self.column}: {_between(*ends)}"
+        return f"{self.column}: {between(*ends)}"
 
     def mask(self, now: Snapshot) -> Bools:
         values = numbers(now, self.column)

@@ -68,7 +68,7 @@ def _codes(now: Snapshot) -> Items:
 def _topics(now: Snapshot) -> Items:
     found = topics(now)
     rows = np.flatnonzero(found.members >= 0)
-    names = [f"{number}: {name}" for number, name in enumerate(found.names, 1)]
+    names = found.numbered_names
     entries = (np.ones(len(rows)), (rows, found.members[rows]))
     return Items(names, sparse.csr_array(entries, (len(found.members), len(names))))
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.progress import report
 from termlens.sentiment.agreement import Agreement, rating_agreement
 from termlens.sentiment.categories import count_categories
@@ -60,6 +61,14 @@ def sentiment(now: Snapshot) -> SentimentScores:
     """The scores that every panel shows: about the chosen feature, if there is one."""
     feature = now.state.feature
     return overall(now) if feature is None else _about(now, feature_terms(now, feature))
+
+
+def scores_or_blank(now: Snapshot, about_feature: bool = True) -> Floats:
+    """Each row's score, or NaN throughout where the Sentiment panel says why there are none."""
+    try:
+        return (sentiment if about_feature else overall)(now).scores
+    except ValueError:
+        return np.full(len(now.state.table), np.nan)
 
 
 def agreement_in(now: Snapshot, rows: Bools) -> Agreement:

@@ -5,8 +5,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from termlens.compare.estimates import column_shares, presence
+from termlens.compare.estimates import column_shares
 from termlens.core.arrays import Bools, Floats, Ints, divide
+from termlens.core.matrices import presence
 from termlens.core.progress import report
 from termlens.core.tallies import column_counts
 from termlens.text.names import suggest_names

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from termlens.compare.estimates import presence
 from termlens.compare.grouping import groups_of
 from termlens.core.arrays import Floats, Ints, divide
+from termlens.core.matrices import presence
 from termlens.topics.settings import Items
 from termlens.workspace.basics import numbers, weights
 from termlens.workspace.compare.columns import column_dates
 from termlens.workspace.results import Snapshot, derived
+from termlens.workspace.sentiment.results import scores_or_blank
 from termlens.workspace.topics.results import clusters, fitted, term_clusters, topics
-from termlens.workspace.topics.summaries import sentiment_scores
 
 COLUMN = "column:"  # before the name of one of the table's columns
 OWN = {"topic": "Main topic", "cluster": "Cluster", "sentiment": "Sentiment"}
@@ -54,7 +54,7 @@ def colouring(now: Snapshot, of: Items, by: str) -> Levels | Scale:
         grouped = clusters(now) if of == "documents" else term_clusters(now)
         return Levels(grouped.members, grouped.names, "No terms")
     if by == "sentiment":
-        of_rows: Levels | Scale = Scale(sentiment_scores(now), OWN[by], signed=True)
+        of_rows: Levels | Scale = Scale(scores_or_blank(now), OWN[by], signed=True)
     else:
         of_rows = _of_column(now, by.removeprefix(COLUMN))
     if of == "documents":
@@ -73,12 +73,9 @@ def _of_column(now: Snapshot, name: str) -> Levels | Scale:
         values = numbers(now, name)
         return Scale(np.where(np.isfinite(values), values, np.nan), name)
     groups = groups_of(column)
-    sizes = np.bincount(groups.codes + 1, minlength=len(groups) + 1)[1:]
-    largest = np.sort(np.argsort(-sizes, kind="stable")[:MOST_LEVELS])
-    codes = np.full(len(groups) + 1, -1)
-    codes[largest] = np.arange(len(largest))
+    largest = groups.largest(MOST_LEVELS)
     rest = "Other or missing" if len(groups) > MOST_LEVELS else "Missing"
-    return Levels(codes[groups.codes], [str(name) for name in groups.labels[largest]], rest)
+    return Levels(largest.codes, list(map(str, largest.labels)), rest)
 
 
 def _of_terms(of_rows: Levels | Scale, having: sparse.csc_array, each: Floats) -> Levels | Scale:

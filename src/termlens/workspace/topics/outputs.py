@@ -23,9 +23,8 @@ def columns(now: Snapshot) -> pd.DataFrame:
     if not in_use(now):
         return pd.DataFrame(index=pd.RangeIndex(len(now.state.table)))
     found, grouped = topics(now), clusters(now)
-    names = [f"{number}: {name}" for number, name in enumerate(found.names, 1)]
     return pd.DataFrame(found.scores, columns=found.model.columns).assign(
-        topic=pd.Categorical.from_codes(found.members, pd.Index(names)),
+        topic=pd.Categorical.from_codes(found.members, pd.Index(found.numbered_names)),
         cluster=pd.Categorical.from_codes(grouped.members, pd.Index(grouped.names)),
     )
 

@@ -1,19 +1,17 @@
 """Topics, clusters and the word network, summed up over the selected documents."""
 
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 
 from termlens.compare.estimates import sums
-from termlens.core.arrays import Bools, Floats, Ints, divide
+from termlens.core.arrays import Bools, Ints, divide
 from termlens.topics.network import WordNetwork, word_network
 from termlens.topics.settings import Measure
 from termlens.workspace.basics import weights
 from termlens.workspace.filters import Filter
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.selection import TERM, active_filters, passing, selected
-from termlens.workspace.sentiment.results import sentiment
+from termlens.workspace.sentiment.results import scores_or_blank
 from termlens.workspace.topics.filters import PICKED
 from termlens.workspace.topics.results import fitted
 
@@ -26,20 +24,13 @@ def listed(now: Snapshot) -> Bools:
     return selected(now, (PICKED,))
 
 
-def sentiment_scores(now: Snapshot) -> Floats:
-    """NaN throughout where scores are withheld; the Sentiment panel says why."""
-    with suppress(ValueError):
-        return sentiment(now).scores
-    return np.full(len(now.state.table), np.nan)
-
-
 def group_summary(now: Snapshot, members: Ints, n_groups: int) -> pd.DataFrame:
     """For each group, and last for the documents in none: how many are listed, their weighted
     share, their mean sentiment, and how many have a score.
     """
     groups = np.where(listed(now), members % (n_groups + 1), -1)
     sizes = sums(groups >= 0, weights(now), groups, n_groups + 1)
-    feeling = sums(sentiment_scores(now), weights(now), groups, n_groups + 1)
+    feeling = sums(scores_or_blank(now), weights(now), groups, n_groups + 1)
     return pd.DataFrame(
         {
             "documents": np.bincount(groups + 1, minlength=n_groups + 2)[1:],
