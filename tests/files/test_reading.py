@@ -4,6 +4,8 @@ import json
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 from hypothesis import given
@@ -11,8 +13,9 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from termlens import read_table
-from termlens.files import delimited, formats, reading, source
+from termlens.files import delimited, reading, records, source
 from termlens.files.reading import TableWarning, read_chunks, read_upload
+from tests.sturdy.oversized import ods, parquet, xlsx
 
 pytestmark = pytest.mark.filterwarnings("error::termlens.files.reading.TableWarning")
 
@@ -62,7 +65,7 @@ def upload(text, name="t.csv"):
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 37)
-    monkeypatch.setattr(formats, "JSON_BLOCK_CHARACTERS", 37)
+    monkeypatch.setattr(records, "BLOCK_BYTES", 37)
     monkeypatch.setattr(reading, "MAX_CHUNK_ROWS", 2)
 
 
@@ -86,6 +89,8 @@ def test_each_way_of_saving_gives_the_clean_table(way, name, tmp_path, small_blo
         (".parquet", CLEAN.to_parquet),
         (".jsonl", lambda path: CLEAN.to_json(path, orient="records", lines=True)),
         (".json", lambda path: CLEAN.to_json(path, orient="records", indent=1)),
+        (".json", CLEAN.to_json),
+        (".json", lambda path: CLEAN.to_json(path, orient="index", indent=1)),
         (".sav", lambda path: pyreadstat.write_sav(CLEAN, path)),
         (".dta", lambda path: CLEAN.to_stata(path, write_index=False, version=118)),
     ],
@@ -131,6 +136,12 @@ def test_real_text_comes_back_as_written(name, separator, alone, data):
         ("t.csv", 'text\n"Good, fast"\n""\nBad\n', ["Good, fast", None, "Bad"]),
         ("t.csv", "Customer survey 2024\n\ntext\nGood\nBad\n", ["Good", "Bad"]),
         ("t.csv", "text\n\nGood\nBad\n", ["Good", "Bad"]),
+        ("t.csv", 'Survey, spring\n\ntext\n"Good, fast"\nBad\n', ["Good, fast", "Bad"]),
+        ("t.csv", "# Exported: today\n# By: shop\ntext\nGood\nBad\n", ["Good", "Bad"]),
+        ("t.json", '{"text": ["a", "b"], "n": [1, 2]}', ["a", "b"]),
+        ("t.json", '{\n "text": "a"\n}', ["a"]),
+        ("t.json", '{"text": "a"}\n{"text": "b"}', ["a", "b"]),
+        ("t.jsonl", '{"text": "a"}\r{"text": "b"}\r', ["a", "b"]),
         ("t.txt", "Good food, slow service\nWe left\n", ["Good food, slow service", "We left"]),
         ("t.txt", '"Great" is too kind\nA 5" screen\n', ['"Great" is too kind', 'A 5" screen']),
         (
@@ -198,6 +209,7 @@ def test_another_column_settles_points_as_thousands():
         ("x\n" + "Yes\nNo\n" * 2 + "yes\nNO.\n", "typed in two ways", ["Yes", "No"] * 3),
         ("t,x,y\na,1,2\nb,3,4\nTotal,4,6\n", "totals", [1, 3]),
         ("Exported:,today\nBy:,shop\n\nt,x,y\na,1,2\nb,3,4\n", "Row 4 was taken", [1, 3]),
+        ("t,x\n--,--\na,1\nb,3\n", "describes the columns", [1, 3]),
         ("t,x,y\nWhy?,How old?,How many?\na,1,2\nb,3,4\n", "describes the columns", [1, 3]),
     ],
 )
@@ -233,11 +245,13 @@ def test_repeated_names_stay_apart():
         ("t.parquet", b"n,text\n1,a\n", "damaged"),
         ("t.sav", b"n,text\n", "damaged"),
         ("t.jsonl", b'{"a": 1}\n{"a": \n', "Line 2 is not valid JSON"),
+        ("t.json", b'{"columns": ["a"], "data": [[1], [2]]}', "rows are unclear"),
+        ("t.csv", b"n,text\r" + b"1,a\r" * 30 + b"2,b,c\r", "Line 32 has 3 cells"),
         ("t.json", b"[" * 100_000, "nested too deeply"),
     ],
     ids=lambda value: repr(value[:24]),
 )
-def test_faults_are_named(name, data, cause):
+def test_faults_are_named(name, data, cause, small_blocks):
     with pytest.raises(ValueError, match=f"Cannot read '{name}'.*{cause}"):
         read_upload(name, data)
 
@@ -276,7 +290,7 @@ def test_sheets_and_dates(tmp_path):
         read_table(path, "Data")
     answers["XFD1048576"] = "stray"
     book.save(path)
-    with pytest.raises(ValueError, match="reaches to cell XFD1048576"):
+    with pytest.raises(ValueError, match="limit of 100,000,000 cells"):
         read_table(path)
 
 
@@ -293,6 +307,32 @@ def test_nested_json():
     assert upload(json.dumps(record), "t.jsonl").to_dict("records") == [
         {"user.age": 30, "tags": '["a", "é"]'}
     ]
+
+
+def test_json_rows_inside_an_object():
+    table = upload('{"status": "ok", "results": [{"text": "a"}, {"text": "b"}]}', "t.json")
+    assert table.to_dict("list") == {"text": ["a", "b"]}
+    assert "taken from 'results'" in table.attrs["note"]
+
+
+def test_formatting_far_beyond_a_table_is_no_part_of_it(tmp_path):
+    far = {"dimension": "A1:AMJ1048576", "blanks": [("AMJ", 1_048_576)]}
+    assert read_table(xlsx(tmp_path / "t.xlsx", [("A", 1), ("A", 2)], **far)).shape == (1, 1)
+    assert read_table(ods(tmp_path / "t.ods", ("a", 3, 2), (None, 10**6, 16_384))).shape == (2, 2)
+
+
+def test_parquet_with_nested_columns_and_any_encoding(tmp_path):
+    table = pa.table({"a.b": ["x"], "tags": [["y"]], "user": [{"name": "z"}], "text": ["w"]})
+    for options in ({}, {"use_dictionary": False, "column_encoding": {"text": "DELTA_BYTE_ARRAY"}}):
+        pq.write_table(table, tmp_path / "t.parquet", **options)
+        assert_frame_equal(read_table(tmp_path / "t.parquet"), table.to_pandas())
+
+
+def test_long_repeated_texts_are_streamed_a_few_at_a_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "CHUNK_BYTES", 100_000)
+    sizes = [len(chunk) for chunk in read_chunks(parquet(tmp_path / "t.pq", "a" * 10_000, 100))]
+    assert sum(sizes) == 100
+    assert max(sizes) <= 10
 
 
 def test_folder(tmp_path):

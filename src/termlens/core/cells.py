@@ -40,12 +40,10 @@ def _guard_column(column: "pd.Series[str]") -> "pd.Series[str]":
     except (pa.ArrowException, UnicodeError, TypeError):  # categories, or cells of mixed types
         cells = [_guard_value(cell) for cell in column]
         return pd.Series(cells, index=column.index, dtype=object)
-    flagged = runs.to_numpy(zero_copy_only=False)
-    if not flagged.any():
+    if not pc.any(runs).as_py():
         return column
-    guarded = column.astype(object)
-    guarded.iloc[flagged] = [GUARD + cell for cell in strings.filter(runs).to_pylist()]
-    return guarded
+    guarded = pc.if_else(runs, pc.utf8_replace_slice(strings, 0, 0, GUARD), strings)
+    return pd.Series(pd.arrays.ArrowExtensionArray(guarded), index=column.index)
 
 
 def protect(text: str) -> str:

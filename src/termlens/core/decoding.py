@@ -3,7 +3,7 @@
 import chardet
 
 # What spreadsheets and editors save. A longer list makes short files ambiguous.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
 UNREADABLE = (
     "The file is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251, or it mixes them. "
     'Save it again as UTF-8 (in Excel, "CSV UTF-8").'
@@ -17,7 +17,7 @@ def encoding_of(data: bytes) -> str:
     )["encoding"]
     if found is None:
         raise ValueError(UNREADABLE)
-    return found
+    return "utf-8" if found == "ascii" else found
 
 
 def decode(data: bytes) -> str:

@@ -12,6 +12,13 @@ from termlens.core.arrays import Floats
 # What other columns are paired with: the texts' index, or their number if they came with none.
 Pairing: TypeAlias = "pd.Index[Any] | int"
 
+MAX_ROWS = 50_000_000
+MAX_COLUMNS = 20_000
+SAMPLE_IT = (
+    "Explore a sample of it, then apply the project to all of it with `termlens score`, "
+    "which streams CSV, JSON Lines and Parquet files of any size."
+)
+
 
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     if not any(type(value) is type(choice) and value == choice for choice in choices):
@@ -25,6 +32,16 @@ def check_count(name: str, value: object, least: int = 1, most: int | None = Non
         raise TypeError(f"{name} is {value!r:.80}; give a whole number, {wanted}.")
     if int(value) < least or (most is not None and int(value) > most):
         raise ValueError(f"{name} is {value}; give a whole number, {wanted}.")
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise ValueError(
+            f"{name} has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Give one document in each row, with only the columns that you need."
+        )
+    if rows > MAX_ROWS:
+        raise ValueError(f"{name} has {rows:,} rows, and the limit is {MAX_ROWS:,}. {SAMPLE_IT}")
 
 
 def pairing_of(column: Any) -> Pairing:

@@ -3,16 +3,19 @@
 Deciding comes apart from converting so that every chunk of a streamed file gets the same types.
 """
 
+import json
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from types import NoneType
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.files.source import Source, check_width
+from termlens.files.source import Source, check_cells
 
 # Missing among numbers. Among words they are answers like any other.
 MISSING_MARKS = frozenset(
@@ -34,6 +37,30 @@ _NUMBER = {
     rf"|-?[{mark}]\d+|-?\d(?:[{mark}]\d+)?[eE][-+]?\d{{1,3}}|-?(?i:inf|infinity))$"
     for mark, other in _OTHER_MARK.items()
 }
+
+
+def cell_text(cell: object) -> str:
+    """A cell as a CSV file would hold it, so that every format gets its types the same way."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, list):
+        return json.dumps(cell, ensure_ascii=False)
+    return "" if cell is None or cell != cell else str(cell)
+
+
+def text_column(cells: Sequence[object]) -> pa.Array:
+    kinds = set(map(type, cells)) - {NoneType}
+    with suppress(pa.ArrowException, UnicodeError, OverflowError):
+        if kinds == {int}:
+            return pa.array(cells, pa.int64()).cast(pa.large_string())
+        if kinds <= {str}:
+            array = pa.array(cells, pa.large_string())
+            return pc.if_else(pc.equal(array, ""), None, array) if "" in cells else array
+    texts = [cell_text(cell) or None for cell in cells]
+    try:
+        return pa.array(texts, pa.large_string())
+    except UnicodeEncodeError:  # half an emoji, left where a text was cut short
+        return pa.array([text and text.encode(errors="replace") for text in texts], "large_string")
 
 
 @dataclass
@@ -142,7 +169,7 @@ class ColumnTypes:
                 present[name] += len(cells) - cells.null_count
                 if pa.types.is_large_string(cells.type):
                     column.observe(cells)
-            check_width(len(self._columns))
+            check_cells(len(chunk), len(self._columns))
         for name, count in present.items():
             if not count and name.startswith("(column "):
                 del self._columns[name]

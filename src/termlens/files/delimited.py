@@ -1,11 +1,12 @@
 """Read CSV, TSV and other delimited text as chunks of text cells."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import accumulate, islice, takewhile, zip_longest
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -13,14 +14,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from termlens.files import layout
-from termlens.files.columns import DECIMAL_POINT
-from termlens.files.source import MEGABYTE, Source
+from termlens.files.columns import DECIMAL_POINT, text_column
+from termlens.files.source import MEGABYTE, Source, check_cells
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-HEAD_CHARACTERS = MEGABYTE
-BLOCK_BYTES = 16 * MEGABYTE
+HEAD_BYTES = MEGABYTE
+BLOCK_BYTES = 4 * MEGABYTE
 MAX_ROW_BYTES = 32 * MEGABYTE
 SEPARATORS = "\t;,|"
 ONE_COLUMN = "\x1f"  # a separator that no text holds
@@ -79,9 +80,9 @@ class DelimitedFile:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._encoding = source.encoding()
-        with io.TextIOWrapper(source.open(), self._encoding, newline="") as file:
-            text = file.read(HEAD_CHARACTERS)
+        self._whole: dict[tuple[int, int], int] = {}  # so that a second reading checks nothing
+        with source.utf8() as file:
+            text = codecs.getincrementaldecoder("utf-8")().decode(file.read(HEAD_BYTES))
         self._dialect = _find_dialect(text, plain_text=source.suffix == ".txt")
         rows = self._dialect.head(text)
         if _HINT.match(text):
@@ -92,7 +93,7 @@ class DelimitedFile:
             self._layout = layout.Layout(["text"], 0)
         above = self._dialect.reader(text)
         list(islice(above, self._layout.start))
-        self._lines_above: int = above.line_num
+        self._above = "".join(islice(io.StringIO(text, newline=""), above.line_num)).encode()
 
     @property
     def _one_column(self) -> bool:
@@ -104,36 +105,40 @@ class DelimitedFile:
         return {";": {",": ","}, "\t": {".": "."}}.get(self._dialect.separator, DECIMAL_POINT)
 
     def chunks(self) -> Iterator[pa.Table]:
-        tables = (self._parse(block, line) for block, line in self._blocks())
+        tables = (self._parse(block, start) for block, start in self._blocks())
         # In a single column, a cell written as "" is a missing answer and keeps its row.
         return tables if self._one_column else layout.data_rows(tables, self._source)
 
     def _blocks(self) -> Iterator[tuple[bytes, int]]:
-        """Whole rows in UTF-8, each block with the number of its first line."""
-        line, pending = self._lines_above + 1, b""
-        with io.TextIOWrapper(self._source.open(), self._encoding, newline="") as file:
-            list(islice(file, self._lines_above))
-            while True:
-                text = file.read(BLOCK_BYTES)
-                ended = len(text) < BLOCK_BYTES
-                pending += text.encode() + b"\n" * ended
-                end = self._dialect.whole_rows(pending)
-                block, pending = pending[:end], pending[end:]
-                yield block, line
-                if ended and not pending:
-                    return
-                line += block.count(b"\n") or block.count(b"\r")
-                if ended or len(pending) > MAX_ROW_BYTES:
+        """Whole rows, each block with the place of its first byte."""
+        with self._source.utf8() as file:
+            start, pending, ended = len(file.read(len(self._above))), b"", False
+            while not ended:
+                more = file.read(BLOCK_BYTES) + file.readline(MAX_ROW_BYTES)
+                ended = len(more) < BLOCK_BYTES
+                pending += more + b"\n" * ended
+                if (span := (start, len(pending))) not in self._whole:
+                    self._whole[span] = self._dialect.whole_rows(pending)
+                end = self._whole[span]
+                yield pending[:end], start
+                start, pending = start + end, pending[end:]
+                if len(pending) > (0 if ended else MAX_ROW_BYTES):
                     raise ValueError(
-                        f"The row at line {line:,} has a quotation mark that is not closed, or is "
-                        f"over {MAX_ROW_BYTES // MEGABYTE} MB long: "
+                        f"The row at line {self._line(start):,} has a quotation mark that is not "
+                        f"closed, or is over {MAX_ROW_BYTES // MEGABYTE} MB long: "
                         f"{pending[:60].decode(errors='ignore')!r}. "
                         'Put that cell in quotation marks and double those inside it ("").'
                     )
 
-    def _parse(self, block: bytes, line: int) -> pa.Table:
+    def _line(self, place: int) -> int:
+        """The number of the line that starts at a byte, which only a fault is worth counting."""
+        with self._source.utf8() as file:
+            ends = accumulate(map(len, io.TextIOWrapper(file, "latin-1", newline="")))
+            return 1 + sum(1 for _ in takewhile(place.__ge__, ends))
+
+    def _parse(self, block: bytes, start: int) -> pa.Table:
         if self._dialect.spaced:
-            return self._parse_irregular(block, line)
+            return self._parse_irregular(block, start)
         names = self._layout.names
         try:
             return pyarrow.csv.read_csv(
@@ -148,26 +153,26 @@ class DelimitedFile:
                     column_types=dict.fromkeys(names, pa.large_string()),
                     null_values=[""],
                     strings_can_be_null=True,
-                    check_utf8=False,
                 ),
             )
         except pa.ArrowInvalid:  # Arrow reads only rows of one length
-            return self._parse_irregular(block, line)
+            return self._parse_irregular(block, start)
 
-    def _parse_irregular(self, block: bytes, line: int) -> pa.Table:
-        names = self._layout.names
-        columns: list[list[str | None]] = [[] for _ in names]
+    def _parse_irregular(self, block: bytes, start: int) -> pa.Table:
+        names, rows = self._layout.names, []
         reader = self._dialect.reader(block.decode())
         for row in filter(None, reader):
-            if layout.filled(row[len(names) :]):
+            if len(row) > len(names) and layout.filled(row[len(names) :]):
                 raise ValueError(
-                    f"Line {line + reader.line_num - 1:,} has {len(row)} cells but the header has "
-                    f"{len(names)}. If a text or a number there holds "
+                    f"Line {self._line(start) + reader.line_num - 1:,} has {len(row)} cells but "
+                    f"the header has {len(names)}. If a text or a number there holds "
                     f"{self._dialect.separator!r}, put it in quotation marks."
                 )
-            for column, cell in zip(columns, row + [""] * (len(names) - len(row)), strict=False):
-                column.append(cell or None)
-        return pa.table([pa.array(column, pa.large_string()) for column in columns], names=names)
+            rows.append(row[: len(names)])
+        check_cells(len(rows), len(names))
+        columns = [*map(text_column, zip_longest(*rows))]
+        columns += [pa.nulls(len(rows), pa.large_string())] * (len(names) - len(columns))
+        return pa.table(columns, names=names)
 
 
 def _find_dialect(text: str, plain_text: bool) -> _Dialect:
@@ -197,13 +202,14 @@ def _quotes_cells(dialect: _Dialect, text: str) -> bool:
     try:
         list(reader)
     except csv.Error as error:
-        return len(text) == HEAD_CHARACTERS and "end of data" in str(error)
+        return len(text.encode()) > HEAD_BYTES - 4 and "end of data" in str(error)
     return True
 
 
 def _fit(dialect: _Dialect, text: str, plain_text: bool) -> tuple[float, int]:
     """The share of rows that are as long as the header, then that length; zeros for no table."""
-    rows = [row for row in dialect.head(text) if layout.filled(row)]
+    head = dialect.head(text)
+    rows = [row for row in head if layout.filled(row)]
     if not rows:
         return 0, 0
     at = layout.header_row(rows)
@@ -211,7 +217,9 @@ def _fit(dialect: _Dialect, text: str, plain_text: bool) -> tuple[float, int]:
     matching = sum(len(row) == width for row in rows[at:])
     share = matching / (len(rows) - at)
     prose = dialect.spaced and (share < 1 or matching < FEW_ROWS or layout.is_wordy(rows[at]))
-    if width == 1 or ((at or plain_text) and (prose or share < REGULAR or matching == 1)):
+    titled = [min(len(row), 2) for row in head[1:3]] == [0, 1]  # a gap, then a single name
+    doubtful = prose or share < REGULAR or matching == 1
+    if width == 1 or ((at or plain_text or titled) and doubtful):
         # A first line that names several columns stands, whatever is wrong below it.
-        return (0, len(rows[0])) if len(rows[0]) > 1 and not plain_text else (0, 0)
+        return (0, len(rows[0])) if len(rows[0]) > 1 and not (plain_text or titled) else (0, 0)
     return matching / len(rows), width

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.files.columns import MISSING_MARKS
-from termlens.files.source import Source, check_width
+from termlens.files.source import Source, check_cells
 
 Row = Sequence[str]
 
@@ -46,7 +46,8 @@ def header_row(rows: Sequence[Row]) -> int:
     if not widths:
         raise ValueError("It is empty. Export the table again.")
     usual = median_low(widths[len(widths) // 2 :])
-    first = next(at for at, row in enumerate(rows) if _could_head(row, usual))
+    heads = [at for at, row in enumerate(rows) if _could_head(row, usual)]
+    first = next((at for at in heads if not _is_detail(rows[at])), heads[0])
     block = list(takewhile(filled, rows[first:]))
     below = [at for at in range(first + len(block), len(rows)) if filled(rows[at])]
     if below[1:] and below[0] <= MAX_TITLE_ROWS and _is_title(block, [rows[at] for at in below]):
@@ -58,6 +59,11 @@ def _could_head(row: Row, usual: int) -> bool:
     # pandas and R leave the column of row labels unnamed.
     labelled = len(row) > 1 and filled(row[1:]) == len(row) - 1
     return (len(row) if labelled else filled(row)) > HEADER_FILL * usual
+
+
+def _is_detail(row: Row) -> bool:
+    """Whether a row is such as "# Exported: today"."""
+    return filled(row) == 1 and row[0].startswith("# ") and ": " in row[0]
 
 
 def _is_title(block: Sequence[Row], below: Sequence[Row]) -> bool:
@@ -94,7 +100,7 @@ def find_layout(rows: Sequence[Row], source: Source) -> Layout:
     """The column names and first data row, given the first ``rows`` of a file."""
     at = header_row(rows)
     header = rows[at]
-    check_width(len(header))
+    check_cells(1, len(header))
     if any(filled(row) > 1 for row in rows[:at]):
         source.note(f"Row {at + 1} was taken as the header, and the rows above it were left out.")
     numbers = _number_columns(rows[at + 1 + MAX_SUBHEADERS :] or rows[at + 1 :])
@@ -112,6 +118,8 @@ def find_layout(rows: Sequence[Row], source: Source) -> Layout:
 
 def _describes_columns(row: Row, numbers: list[int]) -> bool:
     """Whether a row has words over columns of numbers, and is not one odd answer among them."""
+    if filled(row) > 1 and not "".join(row).strip("- "):  # a rule, or no units
+        return True
     remarks = sum(_is_remark(row, column) for column in numbers)
     if not remarks or any(map(_NUMBER.fullmatch, row)):
         return False

@@ -1,6 +1,7 @@
 """Read a table from a file, a folder of texts or an upload: whole, or a chunk at a time."""
 
 import io
+import math
 import os
 import re
 import warnings
@@ -17,7 +18,8 @@ from termlens.core.progress import report
 from termlens.files import formats
 from termlens.files.columns import DECIMAL_POINT, ColumnTypes
 from termlens.files.delimited import DelimitedFile
-from termlens.files.source import MEGABYTE, Source, check_size
+from termlens.files.records import json_chunks
+from termlens.files.source import MEGABYTE, Source, check_cells, check_size
 from termlens.files.suffixes import (
     DELIMITED,
     EXCEL,
@@ -27,6 +29,7 @@ from termlens.files.suffixes import (
     PARQUET,
     SUFFIXES,
 )
+from termlens.files.unpacking import parquet_bytes
 
 CHUNK_BYTES = 16 * MEGABYTE
 MAX_CHUNK_ROWS = 200_000
@@ -154,15 +157,34 @@ def _read(source: Source, sheet: str | int | None) -> pd.DataFrame:
     if source.suffix in PARQUET:
         with source.open() as file:
             parquet = pq.ParquetFile(file)
-            check_size(_unpacked_bytes(parquet))
+            check_cells(parquet.metadata.num_rows, parquet.metadata.num_columns)
+            check_size(parquet_bytes(source, parquet.metadata))
             whole: pd.DataFrame = parquet.read().to_pandas()
             return whole
     read, decimal_marks = _text_cells(source, sheet)
-    cells = pa.concat_tables(read(), promote_options="default")
+    (cells,) = _joined(read())
     table = ColumnTypes([cells], decimal_marks, source).convert(cells)
     if source.notes:
         table.attrs["note"] = " ".join(source.notes)
     return table
+
+
+def _joined(
+    blocks: Iterable[pa.Table], most_rows: float = math.inf, most_bytes: float = math.inf
+) -> Iterator[pa.Table]:
+    """Runs of blocks as tables, each ending once it has that many rows or bytes."""
+    kept: list[pa.Table] = []
+    names: set[str] = set()
+    rows = size = 0
+    for block in blocks:
+        if rows >= most_rows or size >= most_bytes:
+            yield pa.concat_tables(kept, promote_options="default")
+            kept, rows, size = [], 0, 0
+        kept.append(block)
+        names.update(block.column_names)
+        rows, size = rows + len(block), size + block.nbytes
+        check_cells(rows, len(names))
+    yield pa.concat_tables(kept, promote_options="default")
 
 
 def _text_cells(
@@ -172,7 +194,7 @@ def _text_cells(
     if source.suffix in EXCEL:
         return lambda: formats.excel_chunks(source, sheet), DECIMAL_POINT
     if source.suffix in JSON:
-        return lambda: formats.json_chunks(source), DECIMAL_POINT
+        return lambda: json_chunks(source), DECIMAL_POINT
     file = DelimitedFile(source)
     return file.chunks, file.decimal_marks
 
@@ -180,19 +202,17 @@ def _text_cells(
 def _stream(source: Source) -> tuple[int, Iterator[pd.DataFrame]]:
     report("Checking the file")
     read, decimal_marks = _text_cells(source)
-    types = ColumnTypes(read(), decimal_marks, source)
-    return types.rows, map(types.convert, read())
-
-
-def _unpacked_bytes(parquet: pq.ParquetFile) -> int:
-    groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-    return sum(group.total_byte_size for group in groups)
+    first, second = (_joined(read(), MAX_CHUNK_ROWS, CHUNK_BYTES) for _ in range(2))
+    types = ColumnTypes(first, decimal_marks, source)
+    return types.rows, map(types.convert, second)
 
 
 def _stream_parquet(source: Source) -> tuple[int, Iterator[pd.DataFrame]]:
     with source.open() as file:
-        about = pq.ParquetFile(file)
-        rows, size = about.metadata.num_rows, _unpacked_bytes(about)
+        about = pq.read_metadata(file)
+    check_cells(1, about.num_columns)
+    rows = about.num_rows
+    size = parquet_bytes(source, about) + 8 * rows * about.num_columns
     batch_rows = min(MAX_CHUNK_ROWS, 1 + rows * CHUNK_BYTES // max(size, 1))
 
     def chunks() -> Iterator[pd.DataFrame]:

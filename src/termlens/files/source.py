@@ -1,15 +1,22 @@
 """A file to read, on disk or in memory, and what the reader has to say about it."""
 
-from collections.abc import Callable
+import codecs
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePath
 from typing import BinaryIO
 
+import pyarrow as pa
+
 from termlens.core.decoding import encoding_of
+from termlens.core.inputs import SAMPLE_IT, check_shape
 
 MEGABYTE = 1 << 20
 MAX_BYTES = 2048 * MEGABYTE
-MAX_COLUMNS = 20_000
+MAX_CELLS = 250_000_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,18 @@ class Source:
         if message not in self.notes:
             self.notes.append(message)
 
-    def encoding(self) -> str:
+    @contextmanager
+    def utf8(self) -> Iterator[BinaryIO]:
+        """The file's text in UTF-8, without a byte order mark."""
+        encoding = self._encoding.removesuffix("-sig")
+        with pa.PythonFile(self.open(), "r") as file:
+            text = io.BufferedReader(pa.transcoding_input_stream(file, encoding, "utf-8"), MEGABYTE)
+            if text.peek().startswith(codecs.BOM_UTF8):
+                text.read(len(codecs.BOM_UTF8))
+            yield text
+
+    @cached_property
+    def _encoding(self) -> str:
         """Judged from the first part of the file that is more than plain ASCII."""
         with self.open() as file:
             start = block = file.read(MEGABYTE)
@@ -42,14 +60,15 @@ def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise ValueError(
             f"It holds {size / MEGABYTE:,.0f} MB, and the limit is {MAX_BYTES // MEGABYTE:,} MB. "
-            "Explore a sample of it, then apply the project to all of it with `termlens score`, "
-            "which streams CSV, JSON Lines and Parquet files of any size."
+            + SAMPLE_IT
         )
 
 
-def check_width(columns: int) -> None:
-    if columns > MAX_COLUMNS:
+def check_cells(rows: int, columns: int) -> None:
+    """An empty cell can take no room in a file, but it does in memory."""
+    check_shape("It", rows, columns)
+    if rows * columns > MAX_CELLS:
         raise ValueError(
-            f"It has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. "
-            "Save one document in each row, with only the columns that you need."
+            f"It has at least {rows:,} rows of {columns:,} columns, and the limit is "
+            f"{MAX_CELLS:,} cells. Save only the columns that you need."
         )

@@ -1,6 +1,7 @@
 """The analyst's table, and which of its columns the page may see."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.compare.dates import looks_like_dates
+from termlens.core.inputs import check_shape
 from termlens.text.corpus import as_strings
 
 Kind = Literal["text", "category", "number", "date"]
@@ -31,7 +33,8 @@ class Table:
     def of(df: object) -> "Table":
         frame = as_frame(df)
         whole = Table(frame, tuple(map(str, frame.columns)))
-        if repeated := [name for name in whole.columns if whole.columns.count(name) > 1]:
+        check_shape("df", *frame.shape)
+        if repeated := [name for name, times in Counter(whole.columns).items() if times > 1]:
             raise ValueError(f"df has more than one column named {repeated[0]!r}. Rename them.")
         if not len(frame):
             raise ValueError("df has no rows. Check the file or the filter that it came from.")
@@ -48,7 +51,7 @@ class Table:
         """The name of a column that the page may use."""
         if not pd.api.types.is_hashable(name):
             raise TypeError(f"{argument} is a {type(name).__name__}; give the name of a column.")
-        if str(name) not in self.columns:
+        if str(name) not in self._served:
             if (spelled := same_name(str(name), self.columns)) is not None:
                 return spelled
             close = difflib.get_close_matches(str(name)[:200], self.columns, 1)
@@ -83,6 +86,10 @@ class Table:
             "they hold only numbers, dates or nothing. Pass a table with written text, "
             "or name its column with text=."
         )
+
+    @cached_property
+    def _served(self) -> frozenset[str]:
+        return frozenset(self.columns)
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -1,0 +1,92 @@
+"""How many bytes a packed file's table would take, found without building the table.
+
+These formats store a repeated text once, so a file of kilobytes can stand for gigabytes.
+"""
+
+import re
+from functools import partial
+from zipfile import ZipFile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from termlens.files.source import MAX_BYTES, MEGABYTE, Source
+
+SHORTEST_CELL = len('<c t="s"><v>0</v></c>')
+
+_STRING = re.compile(rb"<(?:\w+:)?si>")
+_REFERENCE = re.compile(rb't="s"[^<>]*><(?:\w+:)?v>(\d{1,9})<')
+_REPEATS = re.compile(rb'[^<>]*?-repeated="(\d{1,18})"')
+
+
+def workbook_bytes(archive: ZipFile) -> int:
+    size = sum(part.file_size for part in archive.infolist())
+    if size > MAX_BYTES:
+        return size
+    for name in archive.namelist():
+        if name == "content.xml":
+            size += _repeated_cells(archive.read(name))
+        elif name.lower().endswith("sharedstrings.xml"):
+            size += _shared_strings(archive, name, size)
+    return size
+
+
+def _repeated_cells(content: bytes) -> int:
+    """In OpenDocument, a row or a cell says how many times it occurs."""
+
+    def times(element: bytes) -> int:
+        return int(found[1]) if (found := _REPEATS.match(element)) else 1
+
+    return sum(
+        (times(row) * times(cell) - 1) * len(cell)
+        for row in content.split(b"<table:table-row")
+        if b"-repeated" in row
+        for cell in row.split(b"<table:table-cell")
+        if b"value-type" in cell
+    )
+
+
+def _shared_strings(archive: ZipFile, name: str, size: int) -> int:
+    """In Excel, a cell holds the position of its text in one list."""
+    lengths = np.array([*map(len, _STRING.split(archive.read(name))[1:]), 0])
+    if (at_most := int(lengths.max()) * size // SHORTEST_CELL) + size <= MAX_BYTES:
+        return at_most
+    total = 0
+    for sheet in (each for each in archive.namelist() if "worksheets/" in each):
+        with archive.open(sheet) as part:
+            for block in iter(partial(part.read, 4 * MEGABYTE), b""):
+                places = np.fromiter(map(int, _REFERENCE.findall(block)), int)
+                total += int(lengths.take(places, mode="clip").sum())
+    return total
+
+
+def parquet_bytes(source: Source, about: pq.FileMetaData) -> int:
+    groups = [about.row_group(at) for at in range(about.num_row_groups)]
+    size = sum(group.total_byte_size for group in groups)
+    with source.open() as file:
+        paths = [about.schema.column(at).path for at in range(about.num_columns)]
+        coded = pq.ParquetFile(file, metadata=about, read_dictionary=paths, pre_buffer=False)
+        for at, group in enumerate(groups):
+            chunks = map(group.column, range(group.num_columns))
+            for path in (chunk.path_in_schema for chunk in chunks if _may_expand(chunk)):
+                for batch in coded.iter_batches(row_groups=[at], columns=[path]):
+                    size += _spelled_out(batch.column(0))
+    return size
+
+
+def _may_expand(chunk: pq.ColumnChunkMetaData) -> bool:
+    # Arrow cannot keep the dictionary of a column that goes on in a delta encoding.
+    is_delta = any("DELTA" in name for name in chunk.encodings)
+    return chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page and not is_delta
+
+
+def _spelled_out(cells: pa.Array) -> int:
+    if pa.types.is_struct(cells.type):
+        return sum(map(_spelled_out, cells.flatten()))
+    if pa.types.is_nested(cells.type):
+        return _spelled_out(cells.values)
+    if not pa.types.is_dictionary(cells.type):
+        return 0
+    return int(pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0)
