@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -13,8 +14,11 @@ from termlens.core.decoding import decode
 MOST_BYTES = 50_000_000
 MOST_ENTRIES = 500_000
 DELIMITERS = ",;\t"
+MOST_TITLE_LINES = 30
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_DETAIL = re.compile(r'"?(?:# |sep=)')
+_QUOTED = re.compile(r'"[^"]*"')
 
 
 def read_bytes(path: str | PathLike[str]) -> bytes:
@@ -48,6 +52,19 @@ def header(text: str) -> tuple[list[str], str]:
     delimiter = max(DELIMITERS, key=first.count)
     names = [name.strip(' ";,').lower() for name in first.split(delimiter)]
     return names, delimiter
+
+
+def untitled(text: str, is_header: Callable[[str], object]) -> str:
+    """``text`` with any title or export details above its header made blank.
+
+    A title must end in an empty row, or entries that were sorted above the header would be lost.
+    """
+    head = [line.strip() for line in islice(io.StringIO(text, newline=None), MOST_TITLE_LINES)]
+    at = next((at for at, line in enumerate(head) if is_header(line)), 0)
+    above = [line.strip(DELIMITERS) for line in head[:at] if not _DETAIL.match(line)]
+    if above and (above[-1] or any(header(head[at])[1] in _QUOTED.sub("", line) for line in above)):
+        return text
+    return "\n" * at + _LINE_END.split(text, at)[-1] if at else text
 
 
 def cells(line: str, delimiter: str) -> list[str]:

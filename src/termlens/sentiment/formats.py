@@ -14,7 +14,16 @@ from pathlib import Path
 from termlens.core.cells import protect, unprotect
 from termlens.core.inputs import check_choice
 from termlens.core.saving import replacing
-from termlens.core.sheets import at_line, cells, csv_bytes, header, lines, read_bytes, text_of
+from termlens.core.sheets import (
+    at_line,
+    cells,
+    csv_bytes,
+    header,
+    lines,
+    read_bytes,
+    text_of,
+    untitled,
+)
 from termlens.sentiment import published
 from termlens.sentiment.categories import Categories
 from termlens.sentiment.lexicon import MAX_FACTOR, MAX_SCORE, Lexicon
@@ -83,7 +92,7 @@ def import_lexicon(
 ) -> Imported:
     """An uploaded lexicon. LIWC's wildcards are spelled out from a dictionary and ``words``."""
     check_choice("format", format, [None, *FORMATS])
-    text = text_of(data, name)
+    text = untitled(text_of(data, name), _columns)
     if not text.strip():
         raise ValueError(f"{name} is empty. Give a file with a term and its score on each line.")
     if format is None:
@@ -227,22 +236,31 @@ def read_categories(path: str | PathLike[str]) -> Categories:
 
 
 def import_categories(data: bytes, name: str) -> Categories:
-    text = text_of(data, name)
+    text = untitled(text_of(data, name), _category_columns)
     readers = {"liwc": published.liwc_lists, "loughran-mcdonald": published.master_lists}
     lists = readers.get(published.recognise(text, name) or "", _category_lists)(text, name)
     return Categories().with_lists(lists)
 
 
+def _category_columns(text: str) -> list[int]:
+    """Where the category and the term are, if the first line names them."""
+    names = ["term" if name in _COLUMNS["term"] else name for name in header(text)[0]]
+    return (
+        [names.index("category"), names.index("term")] if {"category", "term"} <= {*names} else []
+    )
+
+
 def _category_lists(text: str, name: str) -> dict[str, list[str]]:
-    names, delimiter = header(text)
-    if names[:2] not in (["category", "term"], ["category", "word"]):
+    places, (_, delimiter) = _category_columns(text), header(text)
+    if not places:
         raise ValueError(
             f"{name}, line 1: give a LIWC .dic file, or CSV with the columns category and term."
         )
     lists: dict[str, list[str]] = {}
     for number, line in islice(lines(text), 1, None):
         with at_line(name, number, line):
-            title, term = (unprotect(cell.strip()) for cell in [*cells(line, delimiter), ""][:2])
+            row = dict(enumerate(cells(line, delimiter)))
+            title, term = (unprotect(row.get(place, "").strip()) for place in places)
             if title or term:
                 added = Categories({title: (term,) if term else ()})
                 lists.setdefault(title, []).extend(added.lists[title])

@@ -23,7 +23,8 @@ MASTER_CATEGORIES = (
 )
 
 _VADER_LINE = re.compile(r"[^\t]+\t-?[\d.]+\t[\d.]+(\t\[.*)?\s*")
-_AFINN_LINE = re.compile(r"[^\t]+\t[-+]?[0-5]\s*")
+_AFINN_LINE = re.compile(r'[^\t]+\t"?[-+−]?[0-5]"?\s*')
+_RESAVED_AFINN_LINE = re.compile(r'.+[\t,;]"?[-+−]?[0-5](\.0+)?"?\s*')
 _POSITIVE = re.compile(r"(?i)pos_?emo|positive|(emo|tone)_pos|posfeel")
 _NEGATIVE = re.compile(r"(?i)neg_?emo|negative|(emo|tone)_neg")
 _NEGATION = re.compile(r"(?i)negat(e|ions?)\b")
@@ -44,10 +45,12 @@ def recognise(text: str, name: str) -> str | None:
     if 2 * sum(bool(_VADER_LINE.fullmatch(line)) for line in sample) >= len(sample):
         return "vader"
     # One wider score shows a list on our own scale, but one slip must not hide an AFINN file.
-    scores = re.findall(r"\t[-+]?(\d{1,3}(?:\.\d+)?) *\r?$", text, re.MULTILINE)
+    scores = re.findall(r'\t"?[-+−]?(\d{1,3}(?:\.\d+)?)"? *\r?$', text, re.MULTILINE)
     wider = sum(float(score) > AFINN_LIMIT for score in scores)
-    is_afinn = 2 * sum(bool(_AFINN_LINE.fullmatch(line)) for line in sample) >= len(sample)
-    if is_afinn and (4 * wider <= len(scores) or "afinn" in name.lower()):
+    is_named = "afinn" in name.lower()
+    form = _RESAVED_AFINN_LINE if is_named else _AFINN_LINE
+    is_afinn = 2 * sum(bool(form.fullmatch(line)) for line in sample) >= len(sample)
+    if is_afinn and (4 * wider <= len(scores) or is_named):
         return "afinn"
     words = [line for line in sample if not line.startswith(";")]
     has_values = any(re.search(r"[\t,; ][-+]?\d", line) for line in words)
@@ -59,9 +62,15 @@ def recognise(text: str, name: str) -> str | None:
 def read_graded(text: str, name: str, limit: int) -> Lexicon:
     """VADER or AFINN, with scores from ``-limit`` to ``limit``. Of two entries the later wins."""
     scores: dict[str, float] = {}
+    delimiter = "\t" if "\t" in text else header(text)[1]
     for number, line in lines(text):
         with at_line(name, number, line):
-            term, value, *_ = [*line.split("\t"), ""]
+            is_quoted = line.startswith('"') and f'"{delimiter}' in line[1:]
+            term, value, *_ = [
+                *(cells(line, delimiter) if is_quoted else line.split(delimiter)),
+                "",
+            ]
+            value = value.replace("−", "-")
             if not re.fullmatch(r"[-+]?\d+(\.\d*)?", value.strip()) or abs(float(value)) > limit:
                 raise ValueError(f"Give a term, a tab and a score from -{limit} to {limit}.")
             scores |= Lexicon({term: round(float(value) * MAX_SCORE / limit, 6)}).sentiment
