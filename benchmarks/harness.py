@@ -9,6 +9,15 @@ import numpy as np
 import pandas as pd
 
 DATA = Path(os.environ.get("TERMLENS_DATA", Path(__file__).parents[2] / "shared" / "data"))
+SIZES = [int(size) for size in os.environ.get("TERMLENS_SIZES", "1000,100000,1000000").split(",")]
+
+# For each kind of text: its data set, and the columns that serve as outcome, group and code.
+KINDS = {
+    "answers": ("happy_moments", "social", "gender", "agency"),
+    "reviews": ("clothing_reviews", "recommended", "department", "division"),
+    "complaints": ("complaints", "relief", "state", "company_response"),
+}
+CHOSEN_KINDS = os.environ.get("TERMLENS_KINDS", ",".join(KINDS)).split(",")
 
 
 def load(name):
@@ -23,12 +32,33 @@ def resample(name, rows, seed=0):
     """
     rng = np.random.default_rng(seed)
     table = load(name).dropna(subset="text").sample(rows, replace=True, random_state=rng)
-    letters = rng.integers(ord("a"), ord("z") + 1, (rows, 7), dtype=np.uint8)
-    coined = np.where(
-        rng.random(rows) < 0.25, np.char.add(" ", letters.view("S7")[:, 0].astype(str)), ""
-    )
     table = table.reset_index(drop=True)
-    return table.assign(text=table["text"] + pd.Series(coined, dtype=table["text"].dtype))
+    return table.assign(text=table["text"] + _coined(rng, rows).astype(table["text"].dtype))
+
+
+def distinct_texts(kind, rows):
+    """A table of ``text``, ``outcome``, ``group``, ``code`` and ``date``.
+
+    Each text is the first half of one real text and the second half of another, since whole
+    copies would count as one form letter. Its other columns go with the first half.
+    """
+    name, *roles = KINDS[kind]
+    rng, source = np.random.default_rng(0), load(name).dropna(subset=["text", *roles])
+    words = source["text"].str.split(" ")
+    heads = words.map(lambda own: " ".join(own[: len(own) // 2]) + " ").astype("string[pyarrow]")
+    tails = words.map(lambda own: " ".join(own[len(own) // 2 :])).astype("string[pyarrow]")
+    first, second = rng.integers(len(source), size=(2, rows))
+    table = source[roles].iloc[first].set_axis(["outcome", "group", "code"], axis=1)
+    return table.reset_index(drop=True).assign(
+        text=heads.array[first] + tails.array[second] + _coined(rng, rows),
+        date=rng.integers(18_000, 19_000, rows).astype("M8[D]"),
+    )
+
+
+def _coined(rng, rows):
+    letters = rng.integers(ord("a"), ord("z") + 1, (rows, 7), dtype=np.uint8)
+    words = np.char.add(" ", letters.view("S7")[:, 0].astype(str))
+    return pd.array(np.where(rng.random(rows) < 0.25, words, ""), "string[pyarrow]")
 
 
 def seconds(work, repeats=3):

@@ -1,0 +1,65 @@
+"""The ``termlens`` command from a CSV file, in a fresh process, with its start-up."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.harness import CHOSEN_KINDS, SIZES, budget, distinct_texts, heading, ratio
+from tests.pages import PATIENCE, chromium
+
+TERMLENS = [sys.executable, "-m", "termlens"]
+PEER_ROWS = 5000  # the peer scores at most this many, and its time for those is scaled up
+PEER = f"""
+import sys, time
+import pandas as pd
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+table, score = pd.read_csv(sys.argv[1]), SentimentIntensityAnalyzer().polarity_scores
+start = time.perf_counter()
+scores = table["text"].head({PEER_ROWS}).map(lambda text: score(text)["compound"])
+print((time.perf_counter() - start) * (len(table) / len(scores) - 1))
+table.assign(sentiment=scores).to_parquet(sys.argv[2])
+"""
+
+
+def finish(*command):
+    """The seconds that a command takes, its peak memory in GB, and what it printed."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - start, usage.ru_maxrss / 1e6, printed
+
+
+def first_highlight(browser, table):
+    start = time.perf_counter()
+    command = [*TERMLENS, "open", table, "--no-browser"]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server,
+        browser.new_page() as page,
+    ):
+        try:
+            url = next(word for line in server.stdout for word in line.split() if b"://" in word)
+            page.goto(url.decode(), timeout=PATIENCE)
+            page.locator(".termlens mark").first.wait_for(timeout=PATIENCE)
+            return time.perf_counter() - start
+        finally:
+            server.terminate()
+
+
+def run():
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        table, scored, report = (Path(folder, name) for name in ("a.csv", "b.parquet", "c.html"))
+        for kind in CHOSEN_KINDS:
+            for size in SIZES:
+                heading(f"The command on {size:,} {kind}")
+                distinct_texts(kind, size).to_csv(table, index=False)
+                ours, peak, _ = finish(*TERMLENS, "score", table, "-o", scored)
+                theirs, their_peak, rest = finish(sys.executable, "-c", PEER, table, scored)
+                ratio("score", ours, "pandas and VADER", theirs + float(rest), 2)
+                budget(f"  peak memory, {peak / their_peak:.1f}x the peer's", peak, unit="GB")
+                budget("report", finish(*TERMLENS, "report", table, "-o", report)[0])
+                budget("open, to highlighted documents", first_highlight(browser, table))
