@@ -41,10 +41,12 @@ def test_counts_and_passages_match_a_plain_loop(documents, window):
     assert cooccurrence.pair_documents(counts, pair, window, None) == [len(rows)]
 
 
-def test_pairs_that_straddle_a_block_are_counted(themed, monkeypatch):
-    whole = count_cooccurrence(themed.text).counts
-    monkeypatch.setattr(cooccurrence, "PAIRS_AT_A_TIME", 500)
-    assert (count_cooccurrence(themed.text).counts != whole).nnz == 0
+def test_blocks_and_wide_windows_add_up(themed, monkeypatch):
+    window = 2 * cooccurrence.STEPS_AT_A_TIME
+    whole = count_cooccurrence(themed.text, window).counts
+    monkeypatch.setattr(cooccurrence, "BLOCK", 50)
+    monkeypatch.setattr(cooccurrence, "STEPS_AT_A_TIME", 3)
+    assert (count_cooccurrence(themed.text, window).counts != whole).nnz == 0
 
 
 def test_terms_left_out_still_take_their_place():

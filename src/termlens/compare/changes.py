@@ -10,7 +10,7 @@ from termlens.compare.dates import Times, date_span, read_dates
 from termlens.compare.estimates import mean_difference, mean_table, sums
 from termlens.compare.grouping import optional_weights
 from termlens.compare.groups import contrast_common_terms, corpus_for, count_for_groups, usable
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints, distinct
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.inputs import align
 from termlens.text.corpus import Corpus, Texts
@@ -158,7 +158,7 @@ def sentiment_change(sentiment: Scored, sides: Ints, weights: Floats | None) -> 
         np.bincount(sides[rows] * size + codes, points, 2 * size).reshape(2, size)
         / cells.w[:, None]
     )
-    pair_rows, pair_codes = np.divmod(pd.unique(rows * size + codes), size)
+    pair_rows, pair_codes = np.divmod(distinct(rows.astype(np.int64) * size + codes), size)
     documents = np.bincount(sides[pair_rows] * size + pair_codes, minlength=2 * size).reshape(
         2, size
     )

@@ -1,15 +1,27 @@
 """Which terms stand near each other, counted in a sliding window of the cleaned text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, get_args
+from functools import cached_property, reduce
+from itertools import islice
+from operator import add
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from termlens.core.arrays import Bools, Floats, Ints, blocks, gather
+from termlens.core.arrays import (
+    BLOCK,
+    Bools,
+    Floats,
+    Ints,
+    Result,
+    by_rows,
+    distinct,
+    offsets_of,
+    row_blocks,
+)
 from termlens.core.inputs import check_choice, check_count
 from termlens.core.matrices import with_data
 from termlens.core.progress import report
@@ -21,7 +33,7 @@ from termlens.topics.fitting import count_for_topics
 from termlens.topics.settings import WIDEST_WINDOW, Measure
 
 MOST_DENSE_TERMS = 5_000
-PAIRS_AT_A_TIME = 1 << 22
+STEPS_AT_A_TIME = 16
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,17 +138,17 @@ def cooccurrence_of(
     counts: TermCounts, columns: Ints, window: int, measure: Measure, rows: Bools | None = None
 ) -> Cooccurrence:
     size = len(columns)
-    ids, _, places = _places(counts, columns, window, rows)
-    total = sparse.csr_array((size, size), dtype=np.int64)
     key_type: Any = np.int32 if size * size < 2**31 else np.int64
-    for part in blocks(len(ids), PAIRS_AT_A_TIME // window):
-        report("Counting pairs of terms…", part.start / max(len(ids), 1))
-        keys = [
-            ids[left].astype(key_type) * size + ids[right]
-            for left, right in _pairs(ids, places, window, part)
-        ]
-        found, times = np.unique(np.concatenate(keys), return_counts=True)
-        total = total + sparse.csr_array((times, np.divmod(found, size)), total.shape)
+
+    def count(uses: _Uses) -> Any:
+        terms, found = uses.terms.astype(key_type), sparse.csr_array((size, size), dtype=np.int64)
+        steps = (terms.take(left) * size + terms.take(right) for left, right in uses.pairs())
+        while keys := list(islice(steps, STEPS_AT_A_TIME)):
+            cells, times = np.unique(np.concatenate(keys), return_counts=True)
+            found += sparse.csr_array((times, np.divmod(cells, size)), found.shape)
+        return found
+
+    total = reduce(add, _in_blocks(count, counts, columns, window, rows))
     both = (total + total.T).tocsr()
     both.sort_indices()
     terms = pd.Index(counts.vocabulary.terms[columns].tolist(), name="term")
@@ -145,11 +157,12 @@ def cooccurrence_of(
 
 def pair_occurrences(counts: TermCounts, one: int, other: int, window: int) -> Occurrences:
     """Every place where one of two columns stands within a window of the other."""
-    ids, at, places = _places(counts, np.array([one, other]), window)
-    paired = np.zeros(len(ids), bool)
-    for left, right in _pairs(ids, places, window, slice(0, len(ids))):
-        paired[left] = paired[right] = True
-    at, cleaned = at[paired], counts.cleaned
+
+    def paired(uses: _Uses) -> Ints:
+        return uses.at[distinct(np.concatenate([end for pair in uses.pairs() for end in pair]))]
+
+    at = np.concatenate([*_in_blocks(paired, counts, np.array([one, other]), window, None)])
+    cleaned = counts.cleaned
     return Occurrences(
         cleaned.ids[at], cleaned.first[at], cleaned.last[at], np.searchsorted(at, cleaned.offsets)
     )
@@ -159,47 +172,64 @@ def pair_documents(counts: TermCounts, pairs: Ints, window: int, rows: Bools | N
     """For each row of two columns, how many documents have the two within a window."""
     columns, ends = np.unique(pairs, return_inverse=True)
     one, other = ends.reshape(-1, 2).T
-    pair_of = np.full((len(columns), len(columns)), -1, np.int32)
-    pair_of[one, other] = pair_of[other, one] = np.arange(len(pairs))
-    ids, at, places = _places(counts, columns, window, rows)
-    keys = []
-    for left, right in _pairs(ids, places, window, slice(0, len(ids))):
-        pair = pair_of[ids.take(left), ids.take(right)]
-        left = left[pair >= 0]
-        keys.append((places.take(left) - at.take(left)) // window * len(pairs) + pair[pair >= 0])
-    found = np.sort(np.concatenate(keys))
-    return np.bincount(
-        found[np.diff(found, prepend=-1) > 0] % max(len(pairs), 1), minlength=len(pairs)
-    )
+    size, n_pairs = len(columns), len(pairs)
+    pair_of = np.full((size, size), -1, np.int32)
+    pair_of[one, other] = pair_of[other, one] = np.arange(n_pairs)
+
+    def count(uses: _Uses) -> Ints:
+        keys = []
+        for left, right in uses.pairs():
+            pair = pair_of.take(uses.terms.take(left) * size + uses.terms.take(right))
+            known = np.flatnonzero(pair >= 0)
+            keys.append(uses.documents.take(left.take(known)) * n_pairs + pair.take(known))
+        return np.bincount(distinct(np.concatenate(keys)) % max(n_pairs, 1), minlength=n_pairs)
+
+    total: Ints = reduce(add, _in_blocks(count, counts, columns, window, rows))
+    return total
 
 
-def _places(
-    counts: TermCounts, columns: Ints, window: int, rows: Bools | None = None
-) -> tuple[Ints, Ints, Ints]:
-    """Each use of some columns: which of them, where in the cleaned text, and where on a line
-    that has a window's gap between documents.
-    """
+class _Uses(NamedTuple):
+    """Uses of some terms in a block of documents, and where each is ``at`` in the cleaned text."""
+
+    terms: Ints
+    documents: Ints
+    at: Ints
+    window: int
+
+    def pairs(self) -> Iterator[tuple[Ints, Ints]]:
+        """The uses of two different terms that share a window, by how many uses apart they are."""
+        line = self.at + self.documents * self.window  # with a window's gap between documents
+        for step in range(1, self.window):
+            near = line[step:] - line[:-step] < self.window
+            left = np.flatnonzero(near & (self.terms[step:] != self.terms[:-step]))
+            yield left, left + step
+            if not near.any():
+                break
+
+
+def _in_blocks(
+    work: Callable[[_Uses], Result],
+    counts: TermCounts,
+    columns: Ints,
+    window: int,
+    rows: Bools | None,
+) -> Iterator[Result]:
+    """``work`` on the uses of some columns in each block of the marked rows, or of all."""
     cleaned = counts.cleaned
     numbers = np.full(len(counts.vocabulary) + 1, -1, np.int32)
     numbers[columns] = np.arange(len(columns))
     numbers[-1] = -1  # for terms outside the vocabulary, which a caller may have asked for
-    wanted = gather(numbers >= 0, cleaned.ids)
-    if rows is not None:
-        wanted &= np.repeat(rows, np.diff(cleaned.offsets))
-    at = np.flatnonzero(wanted)
-    per_document = np.diff(np.searchsorted(at, cleaned.offsets))
-    gaps = np.repeat(np.arange(len(per_document)) * window, per_document)
-    return numbers.take(cleaned.ids.take(at)), at, at + gaps
 
+    def on_block(documents: Ints, lengths: Ints, positions: Ints) -> Result:
+        terms = numbers.take(cleaned.ids.take(positions))
+        used = np.flatnonzero(terms >= 0)
+        of = np.repeat(documents, lengths).take(used)
+        return work(_Uses(terms.take(used), of, positions.take(used), window))
 
-def _pairs(ids: Ints, places: Ints, window: int, part: slice) -> Iterator[tuple[Ints, Ints]]:
-    """The pairs of different terms that start in ``part``, by how many uses apart they are."""
-    left = np.arange(part.start, part.stop)
-    for step in range(1, window):
-        left = left[: np.searchsorted(left, len(ids) - step)]
-        left = left[places.take(left + step) - places.take(left) < window]
-        differing = left[ids.take(left) != ids.take(left + step)]
-        yield differing, differing + step
+    chosen = np.arange(len(counts.corpus)) if rows is None else np.flatnonzero(rows)
+    for batch in row_blocks(offsets_of(np.diff(cleaned.offsets)[chosen]), 8 * BLOCK):
+        report("Counting pairs of terms…", batch.start / max(len(chosen), 1))
+        yield from by_rows(on_block, cleaned.offsets, chosen[batch])
 
 
 def _measured(measure: Measure, both: Floats, one: Floats, other: Floats, total: float) -> Floats:

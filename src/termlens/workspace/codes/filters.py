@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from termlens.coding.assignment import PERSON, SOURCES
 from termlens.coding.codebook import Code, Decision
+from termlens.coding.locating import TermLocator
 from termlens.coding.matching import rule_places
 from termlens.coding.variables import WORD_COUNT
 from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.text.cleaning import Occurrences
-from termlens.text.counts import TermCounts, count_terms
 from termlens.workspace.basics import corpus, rows_mask
 from termlens.workspace.codes import results
 from termlens.workspace.codes.network import Scope, agreement, network, network_rows
@@ -157,11 +157,11 @@ class HasCoderTerm(CodeFilter):
     def mask(self, now: Snapshot) -> Bools:
         if self.term == WORD_COUNT:
             return np.ones(len(now.state.table), bool)
-        found = self._found(now)
+        found = _coder_term(now, self.term)
         return np.diff(found.offsets) > 0 if found else np.zeros(len(now.state.table), bool)
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights | None:
-        found = self._found(now)
+        found = _coder_term(now, self.term)
         if found is None:
             return None
         has_words = found.last >= found.first
@@ -170,11 +170,6 @@ class HasCoderTerm(CodeFilter):
     def rank(self, now: Snapshot) -> Floats | None:
         """The word count stands in every answer, so its answers are listed longest first."""
         return -np.diff(corpus(now).offsets).astype(float) if self.term == WORD_COUNT else None
-
-    def _found(self, now: Snapshot) -> Occurrences | None:
-        counts = _coder_counts(now)
-        column = -1 if counts is None else pc.index(counts.vocabulary.labels, self.term).as_py()
-        return counts.occurrences(column) if counts is not None and column >= 0 else None
 
 
 @dataclass(frozen=True)
@@ -252,10 +247,16 @@ def _decided(now: Snapshot, decisions: tuple[Decision, ...]) -> Ints:
 
 
 @derived
-def _coder_counts(now: Snapshot) -> TermCounts | None:
+def _locator(now: Snapshot) -> TermLocator | None:
     if (trained := results.coder(now)) is None:
         return None
-    return count_terms(results.coder_corpus(now, trained.language), trained.variables.vocabulary)
+    return TermLocator(results.coder_corpus(now, trained.language), trained.variables.vocabulary)
+
+
+@derived
+def _coder_term(now: Snapshot, term: str) -> Occurrences | None:
+    locator = _locator(now)
+    return None if locator is None else locator.find(term)
 
 
 def _rule_highlights(now: Snapshot, rules: list[str], rows: Ints) -> Highlights:
