@@ -9,7 +9,7 @@ from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.rules import STRENGTH_FLAG, rule_factor, rules_in, strength
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def arithmetic(term: str, base: float, intensity: float, flags: int, weight: float) -> str:
     """Such as "good +50 × 1.3 (intensifier) = +65; weight 0.5 (before a contrast)"."""
     rules = rules_in(flags)
@@ -26,7 +26,7 @@ def arithmetic(term: str, base: float, intensity: float, flags: int, weight: flo
     if weight != 1:
         parts = [(rule.weight, rule.label) for rule in rules if rule.weight != 1]
         if flags & STRENGTH_FLAG:
-            parts.insert(0, (float(strength(np.clip(score, -MAX_SCORE, MAX_SCORE))), "strength"))
+            parts.insert(0, (float(strength(min(abs(score), MAX_SCORE))), "strength"))
         rest = weight / math.prod(part for part, _ in parts)
         if not math.isclose(rest, 1):
             parts.append((rest, "distance from the feature"))

@@ -1,15 +1,25 @@
-"""Score many features at once, redoing only the documents whose phrases have changed."""
+"""Score many features at once, redoing only the mentions whose phrases have changed."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, starmap
+from threading import Lock
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from termlens.core.arrays import Floats, Ints, by_rows, divide, in_parallel, ranges, row_blocks
+from termlens.core.arrays import (
+    BLOCK,
+    Floats,
+    Ints,
+    blocks,
+    by_rows,
+    distinct,
+    divide,
+    in_parallel,
+)
 from termlens.core.bases import base_fields, effective_size
 from termlens.core.progress import report
 from termlens.core.tallies import count_by_row
@@ -45,10 +55,10 @@ class Cells:
 @dataclass(frozen=True)
 class _Scored:
     cells: Cells
-    mentions: Matches
+    mentions: Matches  # with cells as ``which``
     mention_offsets: Ints
     phrases: Phrases | None  # those that the scores came from
-    digests: NDArray[np.uint64]  # of each document's phrases
+    digests: NDArray[np.uint64]  # of each sentence's phrases
 
 
 @per_corpus
@@ -85,39 +95,48 @@ def _unscored(corpus: Corpus, features: tuple[Terms, ...]) -> _Scored:
     mentions = find_mentions(corpus, features)
     offsets = corpus.offsets_among(mentions.starts)
     counts = count_by_row([(mentions.which.__getitem__, offsets)], len(features))
+
+    def number_cells(rows: Ints, lengths: Ints, own: Ints) -> None:
+        keys = np.repeat(rows * len(features), lengths) + mentions.which[own]
+        cells = slice(counts.indptr[rows[0]], counts.indptr[rows[-1] + 1])
+        numbers = np.repeat(np.arange(cells.start, cells.stop), counts.data[cells])
+        mentions.which[own[np.argsort(keys)]] = numbers
+
+    if len(corpus):
+        by_rows(number_cells, offsets, np.arange(len(corpus)))
     unknown = np.broadcast_to(np.nan, counts.nnz)
     cells = Cells(features, counts.indptr, counts.indices, counts.data, unknown)
-    return _Scored(cells, mentions, offsets, None, np.zeros(len(corpus), np.uint64))
+    return _Scored(cells, mentions, offsets, None, np.zeros(len(corpus.sentences), np.uint64))
 
 
 def _rescored(
     corpus: Corpus, found: Found, digests: NDArray[np.uint64], old: _Scored, aggregate: str
 ) -> _Scored:
-    cells = old.cells
-    changed = np.flatnonzero(digests != old.digests)
-    score = cells.score.copy()
+    changed = digests != old.digests
+    changed[:-1] |= changed[1:]  # a mention may take a phrase from the next sentence
+    score, stale = old.cells.score.copy(), np.zeros(len(old.cells.score), bool)
 
-    def rescore(rows: Ints, _: Ints, mentions: Ints) -> None:
-        feature, phrases = link(corpus, found, old.mentions.take(mentions))
-        lengths = cells.offsets[rows + 1] - cells.offsets[rows]
-        stale = ranges(cells.offsets[rows], lengths)
-        keys = np.repeat(rows, lengths) | cells.feature[stale].astype(np.int64) << 32
-        order = np.argsort(keys)
-        cell = np.searchsorted(keys[order], corpus.rows_of(phrases.at) | feature.astype(int) << 32)
-        stale = stale[order]
-        score[stale] = combine(cell, phrases.score, phrases.weight, len(stale), aggregate)
+    def rescore(rows: Ints, lengths: Ints, own: Ints) -> None:
+        mentions = old.mentions.take(own)
+        touched = changed.take(corpus.sentences_of(mentions.starts))
+        cells = distinct(mentions.which.compress(touched))
+        stale[cells] = True
+        cell, phrases = link(corpus, found, mentions.take(stale.take(mentions.which)))
+        groups = np.searchsorted(cells, cell)
+        score[cells] = combine(groups, phrases.score, phrases.weight, len(cells), aggregate)
 
-    by_rows(rescore, old.mention_offsets, changed, "Scoring features…")
-    return replace(old, cells=replace(cells, score=score), phrases=found.phrases, digests=digests)
+    rows = distinct(corpus.rows_of(corpus.sentences[:-1].compress(changed[:-1])))
+    by_rows(rescore, old.mention_offsets, rows, "Scoring features…")
+    cells = replace(old.cells, score=score)
+    return replace(old, cells=cells, phrases=found.phrases, digests=digests)
 
 
 def _digests(corpus: Corpus, phrases: Phrases) -> NDArray[np.uint64]:
-    """A 64-bit digest of each document's phrases; 0 for a document with none."""
-    offsets = corpus.offsets_among(phrases.at)
+    """A 64-bit digest of each sentence's phrases, which is 0 for none, and a last 0."""
+    digests, adding = np.zeros(len(corpus.sentences), np.uint64), Lock()
 
-    def digest(rows: slice) -> NDArray[np.uint64]:
-        bounds = offsets[rows.start : rows.stop + 1]
-        own = phrases.take(slice(bounds[0], bounds[-1]))
+    def digest(part: slice) -> None:
+        own = phrases.take(part)
         mixed = np.ones(len(own), np.uint64)
         places = [column.astype(np.uint64) for column in (own.at, own.first, own.last)]
         values = [column.view(np.uint64) for column in (own.base, own.intensity)]
@@ -125,10 +144,12 @@ def _digests(corpus: Corpus, phrases: Phrases) -> NDArray[np.uint64]:
             mixed ^= column
             mixed *= _MIXER
             mixed ^= mixed >> np.uint64(32)
-        sums: NDArray[np.uint64] = np.append(np.uint64(0), np.cumsum(mixed))
-        return np.diff(sums[bounds - bounds[0]])
+        sentences = corpus.sentences_of(own.at)
+        with adding:
+            np.add.at(digests, sentences, mixed)
 
-    return np.concatenate(in_parallel(digest, row_blocks(offsets)))
+    in_parallel(digest, blocks(len(phrases), BLOCK // 2))
+    return digests
 
 
 def _places(batches: list[Cells], features: Iterable[Terms]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import math
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -74,18 +74,21 @@ class Rule(Enum):
 STRENGTH_FLAG = 1 << len(Rule)  # set, beside the rules' own, on a phrase weighted by its strength
 
 
-def strength(scores: Floats) -> Floats:
+def strength(scores: Floats | float) -> Floats:
     return np.maximum(np.abs(scores) / UNIT_STRENGTH, LEAST_STRENGTH)
 
 
-def rules_in(flags: int) -> list[Rule]:
-    return [rule for number, rule in enumerate(Rule) if flags >> number & 1]
+@cache
+def rules_in(flags: int) -> tuple[Rule, ...]:
+    return tuple(rule for number, rule in enumerate(Rule) if flags >> number & 1)
 
 
+@cache
 def rule_names(flags: int) -> str:
     return ", ".join(rule.label for rule in rules_in(flags))
 
 
+@cache
 def rule_factor(flags: int) -> float:
     return math.prod((rule.factor for rule in rules_in(flags)), start=1.0)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from termlens.core.arrays import (
     Bools,
@@ -80,6 +81,17 @@ def _default_lexicon(corpus: Corpus) -> Lexicon:
             "or lexicon=Lexicon.builtin() to score them as English all the same."
         )
     return Lexicon.builtin("general")
+
+
+def _kinds(columns: list[NDArray[Any]]) -> tuple[Ints, Ints]:
+    """A number for each row that equal rows share, and one row with each number."""
+    kind: Ints = np.zeros(len(columns[0]), np.intp)
+    for column in columns:
+        codes, values = pd.factorize(column)
+        kind, kinds = pd.factorize(kind * len(values) + codes)
+    leads = np.empty(len(kinds), np.intp)
+    leads[kind] = np.arange(len(kind))
+    return kind, leads
 
 
 def _checked(features: Mapping[str, Feature]) -> dict[str, Terms]:
@@ -174,24 +186,29 @@ class SentimentScores:
     def _describe(self, which: Ints) -> pd.DataFrame:
         found = self.found.take(which)
         numbers, names = name_phrases(self.corpus, self._found.entries, found)
-        terms = names.take(numbers).to_pandas()
-        kind, kinds = pd.factorize(found.rules)
-        parts = (terms, found.base, found.intensity, found.rules, found.weight)
+        base, intensity, rules, weight = found.base, found.intensity, found.rules, found.weight
+        kind, leads = _kinds([numbers, base, intensity, rules, weight])
+        terms, flags = names.take(numbers[leads]).to_pylist(), rules[leads].tolist()
+        parts = (
+            terms,
+            base[leads].tolist(),
+            intensity[leads].tolist(),
+            flags,
+            weight[leads].tolist(),
+        )
         return pd.DataFrame(
             {
                 "document": np.searchsorted(self._offsets, which, "right") - 1,
                 "first": found.first,
                 "last": found.last,
-                "term": terms,
+                "term": pd.array(terms, "str")[kind],
                 "score": found.score,
-                "base": found.base,
-                "intensity": found.intensity,
-                "factor": np.array([rule_factor(flags) for flags in kinds.tolist()])[kind],
-                "weight": found.weight,
-                "rules": pd.array([rule_names(flags) for flags in kinds.tolist()], "str")[kind],
-                "arithmetic": pd.array(
-                    [*map(arithmetic, *(part.tolist() for part in parts))], "str"
-                ),
+                "base": base,
+                "intensity": intensity,
+                "factor": np.array([*map(rule_factor, flags)])[kind],
+                "weight": weight,
+                "rules": pd.array([*map(rule_names, flags)], "str")[kind],
+                "arithmetic": pd.array([*map(arithmetic, *parts)], "str")[kind],
             }
         )
 

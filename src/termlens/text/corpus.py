@@ -110,7 +110,8 @@ class Corpus:
 
         def next_starts(part: slice) -> Ints:
             ends = np.flatnonzero(self.marks[part] & tokens.SENTENCE != 0)
-            return (ends + (part.start + 1)).astype(np.int32)
+            starts: Ints = (ends + (part.start + 1)).astype(np.int32)
+            return starts
 
         parts = in_parallel(next_starts, blocks(len(self.ids), 8 * BLOCK))
         starts: Ints = np.concatenate([[0], *parts], dtype=np.int32)

@@ -166,7 +166,7 @@ def count_sequences(
         documents = corpus.rows_of(tokens.take(found.starts))
         return np.stack([*tally(found, documents, len(sequences)).values()])
 
-    counts, documents = np.sum(by_rows(count, corpus.offsets, rows), axis=0)
+    counts, documents = np.sum(by_rows(count, corpus.offsets, rows, "Counting phrases…"), axis=0)
     return {"count": counts, "documents": documents}
 
 

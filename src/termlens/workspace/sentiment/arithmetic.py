@@ -13,7 +13,7 @@ def document_steps(phrases: pd.DataFrame, result: float, aggregate: str) -> list
     if not len(phrases):
         return ["No sentiment phrase was found, so there is no score."]
     score, weight = phrases["score"].to_numpy(), phrases["weight"].to_numpy()
-    steps = _strongest(phrases["arithmetic"].tolist(), np.abs(score * weight))
+    steps = _strongest(phrases["arithmetic"], np.abs(score * weight))
     if aggregate == "minmax":
         sides = f"{max(score.max(), 0):+.0f} {min(score.min(), 0):+.0f}"
         return [*steps, f"Most positive plus most negative: {sides} = {result:+.0f}"]
@@ -23,12 +23,12 @@ def document_steps(phrases: pd.DataFrame, result: float, aggregate: str) -> list
 
 def side_steps(phrases: pd.DataFrame) -> dict[str, list[str]]:
     """The steps to the sum and to the mean of the positive phrases, and of the negative ones."""
-    scores, lines = phrases["score"].to_numpy(), phrases["arithmetic"].to_numpy()
+    scores, lines = phrases["score"].to_numpy(), phrases["arithmetic"]
     found = {}
     for side, own in (("positive", scores > 0), ("negative", scores < 0)):
         total, count = scores[own].sum(), own.sum()
         if count:
-            steps = _strongest(lines[own].tolist(), np.abs(scores[own]))
+            steps = _strongest(lines[own], np.abs(scores[own]))
             found[f"{side}_sum"] = [*steps, f"Sum: {total:+,.1f}"]
             found[f"{side}_mean"] = [
                 *steps,
@@ -39,7 +39,7 @@ def side_steps(phrases: pd.DataFrame) -> dict[str, list[str]]:
     return found
 
 
-def _strongest(lines: list[str], strengths: Floats) -> list[str]:
+def _strongest(lines: "pd.Series[str]", strengths: Floats) -> list[str]:
     shown = np.sort(np.argsort(-strengths, kind="stable")[:MOST_STEPS])
     rest = [f"…and {len(lines) - MOST_STEPS:,} weaker phrases"] if len(lines) > MOST_STEPS else []
-    return [*(lines[place] for place in shown), *rest]
+    return [*lines.array[shown].tolist(), *rest]

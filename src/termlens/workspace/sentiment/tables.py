@@ -33,6 +33,11 @@ def documents_with(texts: Corpus, phrases: Sequence[str]) -> Ints:
 
 
 @derived
+def _documents_with(now: Snapshot, phrases: tuple[str, ...]) -> Ints:
+    return documents_with(corpus(now), phrases)
+
+
+@derived
 def entries(now: Snapshot, name: ListName) -> pd.DataFrame:
     """One list of the lexicon: ``term``, ``value``, ``documents``, the most used first."""
     lexicon = now.state.lexicon
@@ -44,7 +49,7 @@ def entries(now: Snapshot, name: ListName) -> pd.DataFrame:
     terms = strings(values)
     documents: Ints = np.zeros(len(terms), int)
     if name != "sentiment":
-        documents = documents_with(corpus(now), list(values))
+        documents = _documents_with(now, tuple(values))
     else:
         with suppress(ScoresWithheld):
             used = overall(now).terms
@@ -77,7 +82,7 @@ def changes(now: Snapshot) -> pd.DataFrame:
             "term": table["term"],
             "now": said(table["list"], table["value"], "Removed"),
             "built_in": said(table["built_in_list"], table["built_in_value"], "Not listed"),
-            "documents": documents_with(corpus(now), table["term"].tolist()),
+            "documents": _documents_with(now, tuple(table["term"])),
         }
     )
 

@@ -69,7 +69,11 @@ def phrase_list(now: Snapshot, kind: Ranking | Literal["names"]) -> pd.DataFrame
     if rows is None:
         return table
     phrases = [[*map(texts.word_id, each.split(" "))] for each in table["phrase"].tolist()]
-    table = table.assign(**count_sequences(texts, phrases, np.flatnonzero(rows)))
+    if rows.mean() < 0.5:
+        table = table.assign(**count_sequences(texts, phrases, np.flatnonzero(rows)))
+    else:  # the rest is quicker to search
+        rest = count_sequences(texts, phrases, np.flatnonzero(~rows))
+        table = table.assign(**{name: table[name] - counts for name, counts in rest.items()})
     table = table[table["count"] > 0]
     return (
         table
