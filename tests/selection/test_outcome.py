@@ -24,6 +24,12 @@ NAN = np.nan
         ([1, 3, 4, 5, NAN], "top two", "4 to 5", [0, 0, 1, 1, NAN]),
         ([1, 3, 4, 5], [1, 5], "1 or 5", [1, 0, 0, 1]),
         (["1", "3", "5"], None, None, [1, 3, 5]),
+        (["1", 3, "5", "Don't know", "-"], None, None, [1, 3, 5, NAN, NAN]),
+        (["0 - Not at all", "7", "10 (Very likely)"], None, None, [0, 7, 10]),
+        (["0 - Not at all", "7", "10 = Very"], "10 = Very", "10", [0, 0, 1]),
+        (["1", "3", "Refused"], "refused", "Refused", [0, 0, 1]),
+        (["1 - Fees", "2 - Delays", "2 - Delays", "3 - Staff"], None, "2 - Delays", [0, 1, 1, 0]),
+        (["NA", "unknown", "NA"], None, "unknown", [0, 1, 0]),
     ],
 )
 def test_outcomes_are_read(values, target, label, expected):

@@ -205,3 +205,17 @@ def test_estimators_work_in_pipelines(planted):
     fitted = pickle.loads(pickle.dumps(TermClassifier().fit(list(texts), labels)))
     assert list(fitted.predict(["bola", "bino", "cola"])) == ["a", "b", "c"]
     np.testing.assert_allclose(fitted.predict_proba(texts).sum(axis=1), 1)
+
+
+def test_a_covariate_may_share_the_name_of_a_built_in_control(planted):
+    texts, _, _, amount = planted
+    control = amount + np.random.default_rng(0).normal(size=len(amount))
+    plain, clashing = (
+        select_terms(texts, amount, covariates={name: control}, length=True)
+        for name in ("size", "document length")
+    )
+    np.testing.assert_allclose(clashing.terms["effect"], plain.terms["effect"])
+    assert clashing.model.covariate_names == ["document length"]
+    np.testing.assert_allclose(
+        clashing.predict(texts, {"document length": control}), plain.documents["prediction"]
+    )

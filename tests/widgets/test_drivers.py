@@ -235,3 +235,16 @@ def test_fee_is_flagged_as_reversed_in_the_complaints(data):
     ex = explorer(data("complaints"), "text", outcome="relief", by="product")
     ex.term = "fee"
     assert "opposite directions" in view(ex)["about"]["flag"]
+
+
+def test_numbered_groups_are_controlled_for_as_groups():
+    rng = np.random.default_rng(0)
+    shop = rng.integers(1, 4, 900)
+    local = np.where(rng.random(900) < 0.1 + 0.7 * (shop == 2), "zorb ", "")
+    texts = np.char.add(local, rng.choice(["late", "fine", "slow"], 900))
+    df = pd.DataFrame({"text": texts, "shop": shop, "score": rng.normal(2.0 * (shop == 2))})
+    ex = explorer(df, outcome="score", by="shop")
+    assert ex.drivers.drivers.empty
+    exec(ex.to_script(), names := {"df": df})
+    np.testing.assert_allclose(names["result"]["prediction"], ex.to_frame()["prediction"])
+    ex.close()

@@ -40,6 +40,7 @@ def cohen_kappa(first: Any, second: Any) -> Agreement:
 
 def compare_labels(first: Labels, second: Labels) -> Agreement:
     rows = np.intersect1d(first.rows, second.rows)
+    second = second.spelled_as(first.names)
     names = list(dict.fromkeys([*first.names, *second.names]))
     if not len(rows):
         raise ValueError(

@@ -178,7 +178,7 @@ def import_column(codebook: Codebook, texts: Texts, codes: Any, ids: Any) -> tup
     so, or is empty.
     """
     corpus = as_corpus(texts)
-    labels = read_labels(codes, corpus.pairing)
+    labels = read_labels(codes, corpus.pairing).spelled_as(codebook.names)
     if not len(labels.rows):
         raise ValueError("codes is missing in every row. Choose a column that holds codes.")
     new = [Code(name) for name in labels.names if name not in codebook.names]

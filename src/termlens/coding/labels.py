@@ -1,6 +1,8 @@
 """Read a coded column: one code an answer, several, or none yet."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from termlens.coding.codebook import MOST_CODES, SEPARATOR
 from termlens.core.arrays import Bools, Ints
 from termlens.core.indicators import read_indicators
 from termlens.core.inputs import Pairing, align, align_table
+from termlens.core.labels import commonest_spellings, label_key
 
 CodeValue = str | bool | int | float
 
@@ -32,6 +35,13 @@ class Labels:
 
     def take(self, keep: Ints | Bools) -> "Labels":
         return Labels(self.codes, self.rows[keep], self.given[keep])
+
+    def spelled_as(self, names: Iterable[str]) -> "Labels":
+        """With each code that is one of ``names`` but for case or spacing spelled as there."""
+        known, own = list(names), self.names
+        spare = {label_key(name): name for name in known if name not in own}
+        codes = [code if code in known else spare.pop(label_key(code), code) for code in self.codes]
+        return replace(self, codes=tuple(codes))
 
     @property
     def names(self) -> list[str]:
@@ -58,10 +68,15 @@ def read_labels(codes: Any, pairing: Pairing, name: str = "codes") -> Labels:
     except (TypeError, NotImplementedError):  # lists cannot be hashed
         pattern_of, patterns = pd.factorize(cells.astype(object).map(_hashable))
     listed = [_codes_in(pattern) for pattern in patterns]
-    found = {code for each in listed for code in each or ()}
-    _check_size(len(found), name)
-    ordered = sorted(found, key=lambda code: (isinstance(code, str), code))
-    columns = {code: column for column, code in enumerate(ordered)}
+    sizes = Counter[CodeValue]()
+    for each, size in zip(listed, np.bincount(pattern_of + 1)[1:].tolist(), strict=True):
+        sizes.update(dict.fromkeys(each or (), size))
+    spellings = sorted(sizes, key=lambda code: (isinstance(code, str), code))
+    leads = commonest_spellings(spellings, np.array([sizes[code] for code in spellings]))
+    leads, places = np.unique(leads, return_inverse=True)
+    _check_size(len(leads), name)
+    ordered = [spellings[at] for at in leads]
+    columns = dict(zip(spellings, places.tolist(), strict=True))
     given = np.zeros((len(listed), len(ordered)), bool)
     for pattern, each in enumerate(listed):
         given[pattern, [columns[code] for code in each or ()]] = True

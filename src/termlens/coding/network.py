@@ -14,6 +14,7 @@ from termlens.coding.graph import Graph, learn_graph
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.indicators import check_indicators, read_indicators
 from termlens.core.inputs import align, check_count, check_weights
+from termlens.core.labels import factorize_labels
 
 MOST_LEVELS = 30
 MOST_COLUMNS = 2_000
@@ -155,13 +156,15 @@ def _read_cases(
         )
     codes = read_indicators(indicators, "indicators")
     weight = np.ones(len(codes)) if weights is None else check_weights(weights, indicators.index)
-    kept = outcome.notna().to_numpy() & indicators.notna().all(axis=1).to_numpy() & (weight > 0)
+    numbers, levels = factorize_labels(outcome)
+    kept = (numbers >= 0) & indicators.notna().all(axis=1).to_numpy() & (weight > 0)
     if kept.sum() < FEWEST_ROWS:
         raise ValueError(
             f"Only {kept.sum()} rows have both an outcome and all of their indicators. "
             f"Give at least {FEWEST_ROWS}; a network needs some hundreds to find much."
         )
-    numbers, levels = pd.factorize(outcome[kept], sort=True)
+    present, numbers = np.unique(numbers[kept], return_inverse=True)
+    levels = levels[present]
     if len(levels) == 1:
         raise ValueError(
             f"outcome is {levels.tolist()[0]!r:.80} in every row. Choose a column that varies."

@@ -8,6 +8,7 @@ import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import Pairing, align, check_weights, index_of
+from termlens.core.labels import factorize_labels
 
 MAX_GROUPS = 2000
 
@@ -44,13 +45,7 @@ class Groups:
 
 def groups_of(column: "pd.Series[Any]") -> Groups:
     """A group for each value, sorted or in a categorical's own order. Blank text is missing."""
-    try:
-        codes, labels = pd.factorize(column, sort=True)
-    except TypeError:  # cells such as lists, or of kinds that have no common order
-        codes, labels = pd.factorize(column.map(str, na_action="ignore"), sort=True)
-    groups = Groups(codes, pd.Index(np.asarray(labels)) if column.dtype == "category" else labels)
-    blank = [isinstance(label, str) and not label.strip() for label in labels.tolist()]
-    return groups.within(~np.append(blank, True).astype(bool)[codes]) if any(blank) else groups
+    return Groups(*factorize_labels(column))
 
 
 def check_groups(by: object, pairing: Pairing) -> Groups:

@@ -68,7 +68,8 @@ def corpus_for(texts: Texts, vectorizer: Any) -> Corpus:
 
 def count_for_groups(corpus: Corpus, vectorizer: Any, n_groups: int) -> TermCounts:
     most = DEFAULT_TESTS // max(n_groups, 1)
-    default = TermRules(corpus.language, min_docs=fewest_documents(len(corpus)), max_terms=most)
+    least = fewest_documents(int(usable(corpus, None).sum()))
+    default = TermRules(corpus.language, min_docs=least, max_terms=most)
     report("Counting terms…")
     return count_terms(corpus, as_rules(vectorizer, default))
 

@@ -241,6 +241,8 @@ class _Script:
             options["target"] = _literal(list(levels))
         if controls := inputs.control_names(self.now, recipe):
             options["covariates"] = f"df[{controls!r}]"
+        for name in inputs.numbered_groups(self.now, recipe):
+            options["covariates"] += f'.astype({{{name!r}: "category"}})'
         changed = _changed(recipe, Recipe())
         passed = ("method", "tuning", "holdout", "words", "length")
         options |= {name: changed[name] for name in passed if name in changed}

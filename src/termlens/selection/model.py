@@ -15,6 +15,8 @@ from termlens.text.vocabulary import Vocabulary
 
 LENGTH = "document length"
 NO_TEXT = "no text"
+# For a covariate that happens to have the name of one of those two controls.
+_ALIASES = {name: f"{name} (column)" for name in (LENGTH, NO_TEXT)}
 LARGEST_EXPONENT = 700
 
 
@@ -52,7 +54,8 @@ class DriverModel:
     @property
     def covariate_names(self) -> list[str]:
         """The columns that ``predict`` needs in ``covariates``."""
-        return [each.name for each in self.controls if each.name not in (LENGTH, NO_TEXT)]
+        own = {alias: name for name, alias in _ALIASES.items()}
+        return [own.get(c.name, c.name) for c in self.controls if c.name not in _ALIASES]
 
     def count(self, corpus: Corpus) -> TermCounts | None:
         return None if self.vocabulary is None else count_terms(corpus, self.vocabulary)
@@ -117,4 +120,5 @@ def odds(log_odds: Floats) -> Floats:
 def with_text_controls(covariates: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     """The covariates, and the two controls that come from the texts themselves."""
     words = np.diff(corpus.offsets)
-    return covariates.assign(**{LENGTH: np.log1p(words), NO_TEXT: words == 0})
+    added = {LENGTH: np.log1p(words), NO_TEXT: words == 0}
+    return covariates.rename(columns=_ALIASES).assign(**added)

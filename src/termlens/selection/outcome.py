@@ -14,6 +14,10 @@ from termlens.core.arrays import Bools, Floats
 YES = frozenset({"yes", "y", "true", "t", "1", "ja", "oui", "si", "sí", "sim"})
 NO = frozenset({"no", "n", "false", "f", "0", "nein", "nee", "non", "não"})
 BLANK = frozenset({"", "nan", "<na>", "n/a", "#n/a", "null"})
+_NO_ANSWER = re.compile(  # among numbers only, since "NA" or "unknown" may be a category
+    r"[-–.?]|na|dk|do(?:n['’]?t| not) know|not sure|unsure|unknown|missing|refused|no answer"
+    r"|no opinion|not applicable|prefer not to (?:say|answer)"
+)
 MOST_CATEGORIES = 100
 LONGEST_SCALE = 100  # from the lowest point of a rating to the highest
 LARGEST_NUMBER = 1e100
@@ -21,6 +25,7 @@ LARGEST_NUMBER = 1e100
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
 _BETWEEN = re.compile(rf"{_NUMBER} ?(?:to|-|–|\.\.) ?{_NUMBER}")
 _END = re.compile(r"(top|bottom)[ -]?(\d+|one|two|three|)(?:[ -]?box(?:es)?)?")
+_CAPTIONED = re.compile(rf"^{_NUMBER}(?: [-–(]| ?[:=]) ?[^\W\d].*")  # as in "10 - Very likely"
 _COUNTS = {"": 1, "one": 1, "two": 2, "three": 3}
 
 
@@ -109,10 +114,13 @@ def _from_labels(name: str, column: "pd.Series[Any]", target: tuple[str, ...]) -
     labels = pd.Series([*map(label_of, distinct), ""], dtype=object)
     keys = labels.str.casefold()
     blank = keys.isin(BLANK)
-    numbers = pd.to_numeric(labels.mask(blank), errors="coerce")
-    if (numbers.notna() | blank).all():
-        return _numeric(name, numbers.to_numpy(float)[codes], target)
     wanted = [label.casefold() for label in target]
+    unanswered = blank | (keys.str.fullmatch(_NO_ANSWER) & ~keys.isin(wanted))
+    numbers = pd.to_numeric(keys.mask(unanswered).map(_point, na_action="ignore"), errors="coerce")
+    # A scale has captions on only some of its points; "1 - Billing", "2 - Price" are categories.
+    is_scale = (numbers.notna() & ~keys.str.match(_CAPTIONED)).any() or blank.all()
+    if is_scale and (numbers.notna() | unanswered).all():
+        return _numeric(name, numbers.to_numpy(float)[codes], tuple(map(_point, target)))
     if yes_no := (keys.isin(YES | NO) | blank).all():
         keys, wanted = keys.map(_yes_or_no), list(map(_yes_or_no, wanted))
     spellings = pd.DataFrame({"key": keys, "label": labels})
@@ -133,6 +141,10 @@ def _from_labels(name: str, column: "pd.Series[Any]", target: tuple[str, ...]) -
         raise _no_such_target(name, target[unknown[0]], f"one of {list(levels)!s:.300}")
     values = np.where(blank, np.nan, keys.isin(wanted))[codes]
     return Outcome(name, values, tuple(levels[wanted]), tuple(levels), False, None)
+
+
+def _point(label: str) -> str:
+    return _CAPTIONED.sub(r"\1", label)
 
 
 def _yes_or_no(key: str) -> str:

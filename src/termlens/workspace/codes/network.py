@@ -9,6 +9,7 @@ import pandas as pd
 from termlens.coding.agreement import Agreement, compare_labels
 from termlens.coding.labels import Labels, read_labels
 from termlens.core.arrays import Bools, Ints
+from termlens.core.labels import factorize_labels
 from termlens.core.progress import report
 from termlens.text.repeats import form_letters
 from termlens.workspace.basics import corpus, has_text, term_counts, weights
@@ -77,14 +78,18 @@ def network_rows(now: Snapshot, scope: Scope) -> Bools:
 
     A rule reads every answer; a code without one is unknown on the answers still uncoded.
     """
-    rows: Bools = (
-        has_text(now) & categories(now).notna().to_numpy() & ~letter_copies(now, scope.within)
-    )
+    rows: Bools = has_text(now) & _has_outcome(now) & ~letter_copies(now, scope.within)
     if scope.within is not None:
         rows &= scope.within.rows
     if scope.source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
         return rows
     return rows & ~assignment(now).uncoded
+
+
+@derived
+def _has_outcome(now: Snapshot) -> Bools:
+    known: Bools = factorize_labels(categories(now))[0] >= 0
+    return known
 
 
 @derived

@@ -13,6 +13,7 @@ from termlens.text.counts import count_terms
 from termlens.text.rules import TermRules
 from termlens.workspace.basics import corpus, has_text, term_counts
 from termlens.workspace.codes.results import assignment
+from termlens.workspace.compare.columns import MOST_UNBANDED, column_values
 from termlens.workspace.drivers.settings import Recipe, Source, Target
 from termlens.workspace.drivers.themes import Themes
 from termlens.workspace.results import Snapshot, derived
@@ -40,6 +41,15 @@ def control_names(now: Snapshot, recipe: Recipe) -> list[str]:
     by = now.state.by if recipe.control_by else None
     names = dict.fromkeys([by, *recipe.controls])
     return [name for name in names if name is not None and name != now.state.outcome]
+
+
+def numbered_groups(now: Snapshot, recipe: Recipe) -> list[str]:
+    """The ``by`` column, if it is a control whose few numbers stand for groups and not amounts."""
+    if not recipe.control_by or (by := now.state.by) is None or by == now.state.outcome:
+        return []
+    labels = column_values(now, by).labels.to_series()
+    numbered = 2 < len(labels) <= MOST_UNBANDED and pd.to_numeric(labels, "coerce").notna().all()
+    return [by] if numbered else []
 
 
 def columns_named(now: Snapshot, names: list[str]) -> pd.DataFrame:

@@ -45,12 +45,13 @@ def fit(now: Snapshot, recipe: Recipe, rows: Bools | None = None) -> "FittedSele
 
     name, table = inputs.outcome_name(now), now.state.table
     outcome = table.column(name).rename(name)
+    controls = inputs.columns_named(now, inputs.control_names(now, recipe))
     return select_terms(
         corpus(now),
         outcome if rows is None else outcome.where(rows),
         target=list(inputs.target_levels(now)) or None,
         vectorizer=inputs.candidate_rules(now, recipe),
-        covariates=inputs.columns_named(now, inputs.control_names(now, recipe)),
+        covariates=controls.astype(dict.fromkeys(inputs.numbered_groups(now, recipe), "category")),
         weights=weights(now),
         method=recipe.method,
         tuning=recipe.tuning,
@@ -112,6 +113,9 @@ def _actual(now: Snapshot, old: KeptDrivers) -> Floats:
         outcome = interpret(column, old.levels)
     except (ValueError, TypeError):
         return unknown
-    if model.target is None and outcome.numeric:  # even if these rows hold only two values
-        return pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
-    return outcome.values if model.target is not None else unknown
+    if model.target is not None:
+        return outcome.values
+    if outcome.numeric and outcome.binomial:  # these rows hold only two of its values
+        low, high = map(float, outcome.levels)
+        return np.where(np.isnan(outcome.values), np.nan, np.where(outcome.values, high, low))
+    return outcome.values if outcome.numeric else unknown
