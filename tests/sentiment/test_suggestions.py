@@ -19,6 +19,15 @@ def test_a_word_takes_the_sign_of_its_company():
     assert table.loc["zorby", "example"] == "The coat is very zorby and lovely"
 
 
+def test_an_intensifier_that_grades_nothing_here_brings_in_no_topic():
+    texts = [
+        *["Real zorby was awful.", "The news on real zorby is bad."] * 30,
+        *["Sales were very glarpy, and awful.", "Sales were very good."] * 10,
+        *["The report came in a brown box on Tuesday, and it was good."] * 60,
+    ]
+    assert score_sentiment(texts).suggestions()["term"].tolist() == ["glarpy"]
+
+
 @pytest.mark.parametrize("texts", [[], [None], ["table"], ["table chair"] * 5, ["good"] * 5])
 def test_no_evidence_gives_no_suggestions(texts):
     table = score_sentiment(texts).suggestions()

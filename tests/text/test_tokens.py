@@ -31,7 +31,7 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=25).map("".join) | st.text(ma
 
 def words(text, language="en"):
     corpus = Corpus([text], language)
-    return corpus.words[corpus.word_ids].tolist()
+    return corpus.words[corpus.fold[corpus.ids]].tolist()
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,11 @@ def test_every_unicode_space_separates_words():
 )  # fmt: skip
 def test_masks_and_private_numbers_are_one_private_token(text):
     corpus = Corpus([f"call {text} now"])
-    assert corpus.kinds[corpus.word_ids].tolist() == [tokens.WORD, tokens.PRIVATE, tokens.WORD]
+    assert corpus.kinds[corpus.fold[corpus.ids]].tolist() == [
+        tokens.WORD,
+        tokens.PRIVATE,
+        tokens.WORD,
+    ]
 
 
 @pytest.mark.parametrize("text", ["XXL", "Exxon", "$1,299,000.50", "2019-2020", "1681"])
@@ -132,7 +136,7 @@ def test_the_fast_path_agrees_with_the_tokeniser_run_on_whole_texts(texts, langu
     everywhere = np.arange(len(corpus.ids))
     starts, ends = corpus.spans(everywhere, everywhere)
     spelled = corpus.spellings[corpus.ids].tolist()
-    assert corpus.words[corpus.word_ids].tolist() == tokens.fold(spelled, language)
+    assert corpus.words[corpus.fold[corpus.ids]].tolist() == tokens.fold(spelled, language)
     assert spelled == [token for text in texts for token in tokens.split(text, language)[1::2]]
     assert spelled == [
         texts[row][a:b]

@@ -9,12 +9,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Floats, Ints, ranges
+from termlens.core.arrays import (
+    BLOCK,
+    Bools,
+    Floats,
+    Ints,
+    blocks,
+    count_ids,
+    divide,
+    in_parallel,
+    ranges,
+)
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LANGUAGES, stop_words
-from termlens.text.matching import positions_of
 from termlens.text.names import name_flags
+from termlens.text.phrases import count_sequences
 from termlens.text.tokens import CLAUSE, EMOJI, SENTENCE, WORD
 
 if TYPE_CHECKING:
@@ -31,6 +41,7 @@ DETERMINERS = ("the", "my", "your", "their", "our", "his", "this", "these")
 # Rounded from logistic fits that recovered hidden entries; see docs/sentiment.md.
 SIGN_WEIGHTS = {"paired": 3.5, "sentence": 5.0, "document": 4.5, "corpus": 3.0}
 USE_WEIGHTS = {"graded": 1.2, "paired": 0.6, "closing": 0.25, "determined": -0.25}
+LEAST_GRADING = 2  # times as often as chance would have it
 LEAST_USAGE, LEAST_DESCRIBED = 0.8, 2
 LEAN_WEIGHT, FULL_LEAN, LEAST_LEAN = 0.4, 4.0, 1.0
 COUNT_WEIGHT = -0.1  # the commonest words are seldom sentiment
@@ -76,12 +87,13 @@ def suggest_terms(scores: "SentimentScores") -> pd.DataFrame:
     eligible = np.flatnonzero(is_used_so & (np.abs(lean) >= LEAST_LEAN) & ~name_flags(corpus))
     best = eligible[np.argsort(-likelihood[eligible], kind="stable")[: 2 * MOST_SUGGESTIONS]]
     points = np.clip(np.abs(lean[best]) * POINTS_PER_LEAN, LEAST_SCORE, MOST_SCORE)
+    rows = np.arange(len(corpus))
     table = pd.DataFrame(
         {
             "term": pd.Series(corpus.words[best], dtype=str),
             "score": np.sign(lean[best]) * SCORE_STEP * np.round(points / SCORE_STEP),
             "count": corpus.word_counts[best],
-            "documents": _documents(corpus, best),
+            "documents": count_sequences(corpus, best[:, None].tolist(), rows)["documents"],
             "example": pd.Series(_examples(corpus, uses, best, lean), dtype=str),
         }
     )
@@ -97,22 +109,33 @@ def _flags(corpus: Corpus, words: Iterable[str]) -> Bools:
 
 def _find_uses(scores: "SentimentScores") -> _Uses:
     corpus, found, lexicon = scores.corpus, scores.found, scores.lexicon
-    words, marks = corpus.word_ids, corpus.marks
+    words, marks = corpus.words_at, corpus.marks
     stops = stop_words(corpus.language) if corpus.language in LANGUAGES else ()
     free = np.isin(corpus.kinds, [WORD, EMOJI]) & (corpus.word_counts >= LEAST_DOCUMENTS)
     free &= ~_flags(corpus, [*lexicon.terms, *stops, *AND])[:-1]
-    signs = np.zeros(len(words) + 2, np.int8)
-    lengths = found.last - found.first + 1
-    signs[ranges(found.first, lengths)] = np.repeat(np.sign(found.score), lengths)
-    at = positions_of(words, free)
-    at = at[signs[at] == 0]
-    at = at[:: len(at) // MOST_USES + 1]
+    signs = np.zeros(len(marks) + 2, np.int8)
+
+    def sign(part: slice) -> None:
+        own = found.take(part)
+        first = own.first
+        lengths = own.last - first + 1
+        signs[ranges(first, lengths)] = np.sign(own.score).astype(np.int8).repeat(lengths)
+
+    in_parallel(sign, blocks(len(found)))
+    step = int(corpus.word_counts[free].sum()) // MOST_USES + 1
+    is_free = free[corpus.fold]
+
+    def sample(part: slice) -> Ints:
+        at = np.flatnonzero(is_free.take(corpus.ids[part]) & (signs[part] == 0))
+        return at[::step] + part.start
+
+    at = np.concatenate(in_parallel(sample, blocks(len(marks), 4 * BLOCK)))
 
     # Looking back from the first token finds the last, which ends a document like any other.
-    next_at = np.minimum(at + 1, len(words) - 1)
-    before = np.where(marks[at - 1] == 0, words[at - 1], -1)
-    two_before = np.where((before >= 0) & (marks[at - 2] == 0), words[at - 2], -1)
-    after = np.where((marks[at] == 0) & (marks[next_at] == 0), words[next_at], -1)
+    next_at = np.minimum(at + 1, len(marks) - 1)
+    before = np.where(marks[at - 1] == 0, words(at - 1), -1)
+    two_before = np.where((before >= 0) & (marks[at - 2] == 0), words(at - 2), -1)
+    after = np.where((marks[at] == 0) & (marks[next_at] == 0), words(next_at), -1)
     is_and, is_negator = _flags(corpus, AND), _flags(corpus, lexicon.negators)
     partner = np.sign(
         (is_and[before] & (marks[at - 2] & SENTENCE == 0)) * signs[at - 2]
@@ -121,24 +144,34 @@ def _find_uses(scores: "SentimentScores") -> _Uses:
         + (marks[at] == CLAUSE) * signs[at + 1]
     )
     cues = {
-        "graded": _flags(corpus, lexicon.intensifiers)[before],
+        "graded": _graders(scores)[before],
         "paired": partner != 0,
         "closing": marks[at] != 0,
         "determined": _flags(corpus, DETERMINERS)[before],
     }
     negation = np.where(is_negator[before] | is_negator[two_before], -1, 1)
-    return _Uses(at, words[at], negation, partner, cues)
+    return _Uses(at, words(at), negation, partner, cues)
+
+
+def _graders(scores: "SentimentScores") -> Bools:
+    """The intensifiers that come before scored words in this text: "real" may not, if it is
+    mostly in "real estate". One that is seldom used has the benefit of the doubt."""
+    corpus, terms = scores.corpus, scores.found.at
+    terms = terms[corpus.marks.take(terms - 1) == 0]
+    graded = np.bincount(corpus.fold, count_ids(corpus.ids.take(terms - 1), len(corpus.fold)))
+    needed = LEAST_GRADING * corpus.word_counts * len(scores.found) / max(len(corpus.ids), 1)
+    grades = np.append(graded + PRIOR_PAIRS >= needed, False)
+    return _flags(corpus, scores.lexicon.intensifiers) & grades
 
 
 def _lean(scores: "SentimentScores", uses: _Uses) -> Floats:
     """The log-odds that each word is positive, if it carries sentiment at all."""
     corpus, found, size = scores.corpus, scores.found, len(scores.corpus.kinds)
-    ends = np.flatnonzero(corpus.marks & SENTENCE)
-    sentence = np.searchsorted(ends, found.at)
-    phrases = np.bincount(sentence, minlength=len(ends))
-    means = np.bincount(sentence, found.score, len(ends)) / np.where(phrases, phrases, np.nan)
+    sentence, n_sentences = corpus.sentences_of(found.at), len(corpus.sentences)
+    phrases = np.bincount(sentence, minlength=n_sentences)
+    own = corpus.sentences_of(uses.at)
     surroundings = {
-        "sentence": means[np.searchsorted(ends, uses.at)],
+        "sentence": divide(np.bincount(sentence, found.score, n_sentences)[own], phrases[own]),
         "document": scores.scores[corpus.rows_of(uses.at)],
     }
     pairs = np.bincount(uses.words, uses.partner != 0, size)
@@ -153,14 +186,6 @@ def _lean(scores: "SentimentScores", uses: _Uses) -> Floats:
     # The corpus's own mood says which way a word leans, but alone it is no evidence.
     lean += SIGN_WEIGHTS["corpus"] * usual * (np.abs(lean) > 0)
     return lean
-
-
-def _documents(corpus: Corpus, words: Ints) -> Ints:
-    number = np.full(len(corpus.kinds), -1)
-    number[words] = np.arange(len(words))
-    at = positions_of(corpus.word_ids, number >= 0)
-    cells = pd.unique(number[corpus.word_ids[at]] * len(corpus) + corpus.rows_of(at))
-    return np.bincount(cells // max(len(corpus), 1), minlength=len(words))
 
 
 def _examples(corpus: Corpus, uses: _Uses, words: Ints, lean: Floats) -> list[str]:

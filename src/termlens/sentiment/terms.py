@@ -29,8 +29,7 @@ def name_phrases(corpus: Corpus, entries: Entries, phrases: Phrases) -> Named:
     toos = positions_of(phrases.entry, entries.kind != SENTIMENT)
     toos = toos[phrases.take(toos).rules & Rule.TOO.bit != 0]
     pairs, pair = np.unique(
-        phrases.entry[toos] * np.int64(len(corpus.kinds))
-        + corpus.fold[corpus.ids[phrases.at[toos] + 1]],
+        phrases.entry[toos] * np.int64(len(corpus.kinds)) + corpus.words_at(phrases.at[toos] + 1),
         return_inverse=True,
     )
     too, word = np.divmod(pairs, max(len(corpus.kinds), 1))

@@ -141,7 +141,7 @@ def _joined(phrases: list[tuple[str, ...]]) -> pa.Array:
 
 
 def _count_forms(corpus: Corpus, recoded: Ints, phrases: Matches, size: int) -> Ints:
-    inside = recoded[corpus.fold[corpus.ids[ranges(phrases.starts, phrases.lengths)]]]
+    inside = recoded[corpus.words_at(ranges(phrases.starts, phrases.lengths))]
     counts: Ints = np.bincount(recoded, corpus.word_counts, size).astype(np.int64)
     counts += np.bincount(phrases.which, minlength=size) - np.bincount(inside, minlength=size)
     return counts

@@ -16,7 +16,6 @@ from termlens.core.arrays import (
     Ints,
     blocks,
     count_ids,
-    gather,
     in_parallel,
     offsets_of,
     ranges,
@@ -30,9 +29,8 @@ from termlens.text.stream import byte_offsets, character_spans, tokenise
 MAX_DOCUMENT_BYTES = 200_000_000
 MAX_TOTAL_BYTES = 4_000_000_000  # keeps every token's position within an int32
 
-_PER_TOKEN = (  # what a corpus remembers that does not hold for a part of it
-    "word_ids", "spelling_counts", "word_counts", "sentences", "_sentence_ranks", "_document_ranks",
-)  # fmt: skip
+# What a corpus remembers that does not hold for a part of it.
+_PER_TOKEN = ("spelling_counts", "word_counts", "sentences", "_sentence_ranks", "_document_ranks")
 
 Texts: TypeAlias = "Corpus | pd.Series[Any] | Iterable[Any]"
 
@@ -41,8 +39,8 @@ class Corpus:
     """Texts as one stream of tokens, with punctuation and markup left out.
 
     Document ``d`` is ``offsets[d]:offsets[d + 1]`` of these arrays, which have an entry a token:
-    ``ids`` (into ``spellings``, as written), ``word_ids`` (into ``words``, folded) and
-    ``marks`` (flags from ``text.tokens`` for the punctuation that follows).
+    ``ids`` (into ``spellings``, as written), and ``marks`` (flags from ``text.tokens`` for the
+    punctuation that follows). ``fold`` takes a spelling to its place in ``words``.
     A missing text is an empty document, and keeps its row.
     """
 
@@ -101,10 +99,6 @@ class Corpus:
         return np.asarray(self.word_array, dtype=object)
 
     @cached_property
-    def word_ids(self) -> NDArray[np.int32]:
-        return gather(self.fold, self.ids)
-
-    @cached_property
     def sentences(self) -> Ints:
         """Where each sentence starts, and then where the last one ends."""
 
@@ -157,6 +151,10 @@ class Corpus:
         part.ids, part.marks = self.ids[positions], self.marks[positions]
         part.offsets, part._labelled = offsets_of(lengths), True
         return part
+
+    def words_at(self, positions: Ints | slice) -> Ints:
+        """The ids of the folded words at some tokens."""
+        return self.fold.take(self.ids[positions])
 
     def rows_of(self, positions: Ints) -> Ints:
         """The document that holds each of some tokens."""

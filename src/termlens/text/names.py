@@ -75,7 +75,7 @@ def name_flags(corpus: Corpus) -> Bools:
 def _name_counts(corpus: Corpus) -> tuple[Ints, Ints]:
     """How often each word is written like a name inside a sentence, and in lower case."""
     at = positions_of(corpus.ids, _spelled(corpus, r"^\p{Lu}.*\p{Ll}"))
-    inside = corpus.fold[corpus.ids[at[~opens_sentence(corpus, at)]]]
+    inside = corpus.words_at(at[~opens_sentence(corpus, at)])
     size = len(corpus.kinds)
     lower = np.bincount(corpus.fold, corpus.spelling_counts * _spelled(corpus, r"^\p{Ll}"), size)
     return np.bincount(inside, minlength=size), lower.astype(np.int64)
@@ -112,7 +112,7 @@ def _capitalised_runs(corpus: Corpus, capital: Bools, stop: Bools) -> tuple[Ints
     as_name, lower = _name_counts(corpus)
     # A capital that opens a sentence says nothing, unless the word is a name elsewhere too.
     ordinary = stop | (lower > as_name)
-    at = at[~(opens_sentence(corpus, at) & ordinary[corpus.fold[corpus.ids[at]]])]
+    at = at[~(opens_sentence(corpus, at) & ordinary[corpus.words_at(at)])]
     if not len(at):
         return at, at
     particle = np.asarray(pc.is_in(corpus.spelling_array, pa.array(PARTICLES, pa.large_string())))

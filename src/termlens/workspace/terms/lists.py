@@ -47,7 +47,7 @@ def spellings(counts: TermCounts, terms: Iterable[str]) -> list[str]:
         if column >= 0 and not forms:  # a run of words
             corpus, where = counts.corpus, counts.occurrences(column)
             runs = {
-                tuple(corpus.word_ids[first : last + 1].tolist())
+                tuple(corpus.words_at(slice(first, last + 1)).tolist())
                 for first, last in zip(where.first.tolist(), where.last.tolist(), strict=True)
             }
             forms = sorted(" ".join(corpus.words[list(run)]) for run in runs if run)

@@ -108,7 +108,7 @@ def matches(now: Snapshot, side: Side) -> tuple[Ints, Ints]:
     edge, beside = (
         (first - 1, first - 1) if side == "before" else (last, (last + 1) % len(texts.ids))
     )
-    words = np.where(texts.marks[edge] & SENTENCE, 0, texts.fold[texts.ids[beside]] + 1)
+    words = np.where(texts.marks[edge] & SENTENCE, 0, texts.words_at(beside) + 1)
     order = np.lexsort((words, -np.bincount(words)[words] * (words > 0)))
     return first[order], last[order]
 
