@@ -102,8 +102,10 @@ def looks_like_dates(column: "pd.Series[Any]") -> bool:
     sample = as_strings(column.iloc[_spread(np.flatnonzero(column.notna()))])
     sample = pc.utf8_trim_whitespace(sample)
     sample = sample.filter(pc.not_equal(sample, ""))
+    if not pc.any(pc.match_substring_regex(sample, r"\pN")).as_py():
+        return False
     numbers = np.asarray(pc.match_substring_regex(sample, r"^\d*\.?\d*$"))
-    return len(sample) > 0 and bool((_readable(sample) & ~numbers).mean() >= 0.8)
+    return bool((_readable(sample) & ~numbers).mean() >= 0.8)
 
 
 def date_span(span: Any, name: str = "period") -> tuple[np.datetime64, np.datetime64]:

@@ -20,7 +20,7 @@ from termlens.core.arrays import (
     offsets_of,
     ranges,
 )
-from termlens.core.inputs import Pairing
+from termlens.core.inputs import Pairing, check_shape
 from termlens.text import tokens
 from termlens.text.languages import check_language
 from termlens.text.ranks import Ranks
@@ -205,6 +205,7 @@ def _read_texts(texts: Any) -> tuple[pa.Array, "pd.Index[Any]"]:
             "Put a single text in a list."
         )
     series = texts if isinstance(texts, pd.Series) else pd.Series(list(texts), dtype=object)
+    check_shape("texts", len(series), 1)
     strings = as_strings(series)
     sizes = np.diff(byte_offsets(strings))
     if sizes.max(initial=0) > MAX_DOCUMENT_BYTES or sizes.sum() > MAX_TOTAL_BYTES:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from numbers import Real
 from typing import Any, Literal, get_args
 
@@ -14,6 +15,7 @@ Stemming = Literal["none", "combine", "all", "lemma"]
 Weighting = Literal["count", "binary", "ternary", "log", "tfidf", "entropy", "proportion"]
 
 LONGEST_NGRAM = 6
+LONGEST_LIST = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,9 @@ def _strings(name: str, values: object) -> tuple[str, ...]:
         return ()
     if isinstance(values, str | Real) or not isinstance(values, Iterable):
         raise TypeError(f"{name} is {values!r:.80}; give a list of strings.")
-    listed = list(values)
+    listed = list(islice(values, LONGEST_LIST + 1))
+    if len(listed) > LONGEST_LIST:
+        raise ValueError(f"{name} has over {LONGEST_LIST:,} entries, the limit. Shorten it.")
     for value in listed:
         if not isinstance(value, str):
             raise TypeError(f"{name} holds {value!r:.80}; give strings only.")
