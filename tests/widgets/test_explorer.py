@@ -271,3 +271,30 @@ def test_an_export_does_not_replace_a_file_of_another_kind(export, tmp_path):
     with pytest.raises(ValueError, match="its name must end in"):
         getattr(explorer(sample_data(20)), export)(path)
     assert path.read_text() == "text"
+
+
+@pytest.mark.parametrize("role", ["weight", "date"])
+@pytest.mark.parametrize("column", ["text", "region"])
+def test_a_column_that_cannot_serve_in_a_role_is_refused(role, column):
+    df, message = sample_data(60), f"The {role} column '{column}'"
+    with pytest.raises(ValueError, match=message):
+        explorer(df, **{role: column})
+    ex = explorer(df, **{role: role})
+    with pytest.raises(ValueError, match=message):
+        setattr(ex, role, column)
+    with pytest.raises(Refused, match=message):
+        ask(ex.panels.toolbar, "set_role", role=role, column=column)
+    assert getattr(ex, role) == role
+
+
+@pytest.mark.parametrize("dates", [[2019, 2020], ["03/04/2021", None], ["12/31/2021", ""]])
+def test_years_and_dates_in_either_order_serve_as_dates(dates):
+    assert explorer(pd.DataFrame({"text": "a word", "on": dates}), "text", date="on").date == "on"
+
+
+def test_the_lexicon_can_be_set_by_name():
+    ex = explorer(["sales rose"])
+    ex.lexicon = "finance"
+    assert ex.lexicon == Lexicon.builtin("finance")
+    with pytest.raises(ValueError, match="'general'"):
+        ex.lexicon = "legal"

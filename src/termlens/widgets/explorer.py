@@ -28,6 +28,7 @@ from termlens.widgets.summary import summary_bundle
 from termlens.widgets.terms import TermsPanel
 from termlens.widgets.toolbar import ToolbarPanel
 from termlens.widgets.topics import TopicsPanel
+from termlens.workspace.opening import check_role, given_lexicon
 from termlens.workspace.project.keeper import Keeper
 from termlens.workspace.project.starting import start
 from termlens.workspace.selection import selected_rows
@@ -92,6 +93,19 @@ class StateTrait(traitlets.TraitType[Value, Value], Generic[Value]):
         pass
 
 
+class RoleTrait(StateTrait[str | None]):
+    def store(self, state: State, value: Any) -> State:
+        name = None if value is None else check_role(state.table, self.field, value)
+        return super().store(state, name)
+
+
+class LexiconTrait(StateTrait[Lexicon]):
+    """It may be set to the name of a built-in lexicon."""
+
+    def store(self, state: State, value: Any) -> State:
+        return super().store(state, given_lexicon(value))
+
+
 class VectorizerTrait(StateTrait["Vectorizer"]):
     """The state keeps only the parameters, so each read gives a new, unfitted ``Vectorizer``."""
 
@@ -115,17 +129,17 @@ class Explorer(Panel[NoOptions]):
 
     name = "explorer"
 
-    lexicon = StateTrait[Lexicon]()
+    lexicon = LexiconTrait()
     vectorizer = VectorizerTrait()
     codebook = StateTrait[Codebook]()
-    outcome = StateTrait[str | None]()
+    outcome = RoleTrait()
     term = StateTrait[str | None]()
     feature = StateTrait[str | None]()
     text = StateTrait[str]()
-    date = StateTrait[str | None]()
-    by = StateTrait[str | None]()
-    weight = StateTrait[str | None]()
-    rating = StateTrait[str | None]()
+    date = RoleTrait()
+    by = RoleTrait()
+    weight = RoleTrait()
+    rating = RoleTrait()
 
     def __init__(self, keeper: Keeper) -> None:
         workspace = keeper.workspace

@@ -8,6 +8,7 @@ from termlens.widgets.messages import action
 from termlens.widgets.panel import Content, NoOptions, Panel
 from termlens.widgets.tables import Tables
 from termlens.workspace.basics import has_text, weights
+from termlens.workspace.opening import check_role
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import FEATURE, TERM, active_filters, selected
 from termlens.workspace.state import ROLES, with_language
@@ -48,7 +49,8 @@ class ToolbarPanel(Panel[NoOptions]):
 
     @action
     def search(self, query: str) -> None:
-        self.workspace.filter(*([Search(query)] if query.strip() else []), without=("Search",))
+        typed = Search(query)
+        self.workspace.filter(*([typed] if query.strip() else []), without=(typed.slot,))
 
     @action
     def select_term(self, term: str | None) -> None:
@@ -77,6 +79,8 @@ class ToolbarPanel(Panel[NoOptions]):
 
     @action(edits=True)
     def set_role(self, role: Role, column: str | None) -> None:
+        if column is not None:
+            column = check_role(self.workspace.state.table, role, column)
         label = f"Clear the {role} column" if column is None else f"Use “{column}” as {role}"
         self.workspace.edit(label, lambda state: replace(state, **{role: column}))  # type: ignore[arg-type]
 

@@ -4,10 +4,11 @@ import os
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from termlens.core.inputs import check_choice
+from termlens.compare.dates import read_dates
+from termlens.core.inputs import check_choice, check_weights
 from termlens.sentiment.lexicon import BUILT_IN, Lexicon
 from termlens.workspace.state import State, default_lexicon, default_rules
-from termlens.workspace.table import Table
+from termlens.workspace.table import SAMPLE_ROWS, Table
 
 OWN_APP = "TERMLENS_OPEN"  # set by `termlens open`, whose only visitor owns the data
 
@@ -18,13 +19,27 @@ def is_published() -> bool:
     return "VOILA_PREHEAT" in os.environ and OWN_APP not in os.environ
 
 
+def check_role(table: Table, role: str, name: Hashable) -> str:
+    """The name of a column, refused at once if its values cannot serve in a role."""
+    name = table.check(role, name)
+    column, title = table.column(name), f"The {role} column {name!r}"
+    if role == "weight":
+        check_weights(column, column.index, title)
+    elif role == "date":  # whether day or month comes first is asked on screen
+        filled = column.dropna()
+        read_dates(filled.iloc[:: max(len(filled) // SAMPLE_ROWS, 1)], day_first=True, name=title)
+    return name
+
+
 def given_columns(
     table: Table, text: Hashable | list[Hashable] | None, roles: Mapping[str, Hashable | None]
 ) -> tuple[tuple[str, ...], dict[str, str]]:
     """The questions and the other roles that were named, checked against the table."""
     listed = [] if text is None else list(text) if isinstance(text, list | tuple) else [text]
     questions = tuple(table.check("text", name) for name in listed)
-    named = {role: table.check(role, name) for role, name in roles.items() if name is not None}
+    named = {
+        role: check_role(table, role, name) for role, name in roles.items() if name is not None
+    }
     return questions, named
 
 
