@@ -4,6 +4,7 @@ import { Host, type HostValue, type PanelName } from "./kernel/host";
 import { Link } from "./kernel/link";
 import { keepKeysInside } from "./kernel/shortcuts";
 import { Root } from "./panels";
+import { keepFocusInside } from "./ui/focus";
 import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
@@ -29,6 +30,7 @@ export async function mount(
     loadPlotly,
   };
   keepKeysInside(el, signal);
+  keepFocusInside(el, signal);
   el.style.minWidth = "0";
   el.style.flex = "1 1 auto";
   render(

@@ -73,7 +73,7 @@ display(termlens.explorer(df), termlens.explorer(df))
     )
     first, second = app.page.locator(".termlens").all()
     expect(first).to_contain_text("<script>window.ran = 1</script> <img src=x")
-    expect(first).to_contain_text("Text: “<i>text</i>”")
+    expect(first).to_contain_text("Text column: “<i>text</i>”")
     expect(first).to_contain_text("3 of 4 rows have text")
 
     first.get_by_role("button", name="parcel", exact=True).click()
@@ -135,6 +135,31 @@ ex
     expect(app.page.locator(".termlens [role=alert]").first).to_contain_text("kernel has stopped")
     app.page.wait_for_timeout(5000)  # a restarted kernel no longer has this explorer either
     expect(app.page.locator(".termlens [role=alert]").first).to_contain_text("kernel has stopped")
+
+
+def test_one_document_of_20_mb_stays_usable(open_app):
+    app = open_app(
+        "voila",
+        """
+import termlens
+half = " ".join(termlens.sample_data(1000)["text"].dropna())
+half *= 10_000_000 // len(half) + 1
+termlens.explorer([f"{half} One zorp here. {half} The last zorp came."])
+""",
+    )
+    page, documents = app.page, app.panel("documents")
+    page.get_by_label("Search the documents").fill("zorp")
+    expect(documents).to_contain_text("2 matches")
+    documents.get_by_role("button", name="Show all").click()
+    documents.get_by_role("button", name="Next match").click()
+    expect(documents).to_contain_text("Match 2 of 2")
+    expect(documents.locator("[data-cursor]")).to_be_in_viewport()
+    documents.locator("[data-cursor]").click()
+    page.get_by_role("dialog", name="Edit zorp").get_by_role("button", name="−90").click()
+    expect(documents.locator("mark.tl-match.tl-negative")).to_have_text("zorp")
+    app.panel("terms").get_by_role("button", name="app", exact=True).click()
+    expect(documents.locator("mark.tl-match").first).to_have_text("app", ignore_case=True)
+    assert app.received < 4_000_000 and not app.errors
 
 
 def test_enter_works_in_fields_under_jupyterlab(open_app):

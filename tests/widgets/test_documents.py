@@ -109,3 +109,32 @@ def test_other_columns_come_on_demand_and_only_those_allowed():
     assert ask(panel, "row", row=0) == [["city", "Oslo"]]
     with pytest.raises(Refused, match="not a column here"):
         shown(panel, order="random", strata="salary")
+
+
+def test_an_opened_document_goes_from_match_to_match():
+    ex = explorer([("Plain words here. " * 500 + "The late fee came. ") * 3])
+    ask(ex.panels.toolbar, "search", query='"late fee"')
+    seen, at = [], 0
+    while at is not None:
+        (document,) = shown(ex.panels.documents, opened=0, opened_at=at)["documents"]
+        reading, (passage,) = document["reading"], document["passages"]
+        words = [word for each in segments(document) for word in each["parts"][1::2]]
+        seen.append((reading["match"], words[at - passage["start"]], reading["previous"]))
+        at = reading["next"]
+    assert seen == [(None, "Plain", None), (1, "late", None), (2, "late", 1501), (3, "late", 3005)]
+
+
+def test_a_line_in_context_opens_its_document_at_that_word():
+    ex = explorer([f"{'very ' * row}good fee" for row in range(30)], lexicon=LEXICON)
+    ex.term = "fee"
+    line = shown(ex.panels.terms, view="context")["context"]["lines"][25]
+    ask(ex.panels.documents, "open_at", row=line["row"] - 1, at=line["at"])
+    content = shown(ex.panels.documents)
+    (opened,) = (each for each in content["documents"] if "reading" in each)
+    assert (content["page"], opened["row"], opened["reading"]["at"]) == (1, 25, 26)
+
+
+def test_a_word_leads_to_the_entries_that_score_its_phrase():
+    ex = explorer(["very hard hit"], lexicon=LEXICON.with_sentiment({"hard hit": -50}))
+    entry = ask(ex.panels.documents, "describe", text="hit", around="Very hard hit")
+    assert (entry["list"], entry["others"]) == (None, ["very", "hard hit"])

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from termlens import explorer
+from termlens import Codebook, explorer, sample_data
 from tests.panels import Refused, ask, shown
 
 TABLE = pd.DataFrame(
@@ -77,3 +77,27 @@ def test_a_bad_filter_is_refused_and_changes_nothing(action, arguments, message)
     with pytest.raises(Refused, match=message):
         ask(ex.panels.filters, action, **arguments)
     assert chips(ex) == [] and shown(ex.panels.filters)["columns"] == ["price", "day"]
+
+
+@pytest.mark.parametrize("result", ["sentiment", "topic", "cluster", "code"])
+def test_each_value_of_a_result_lists_as_many_documents_as_it_says(result):
+    ex = explorer(sample_data(300))
+    ex.codebook = Codebook({"Late": "late or delay*", "Price": "price*"})
+    ex.term = "not"
+    panel, everything = ex.panels.filters, len(ex.selected)
+    rows = shown(panel, result=result)["results"]["rows"]
+    assert any(0 < row["documents"] < everything for row in rows)
+    for row in rows:
+        ask(panel, "toggle_result", result=result, place=row["place"])
+        assert len(ex.selected) == row["documents"]
+        after = shown(panel)["results"]["rows"]
+        assert after == [each | {"ticked": each is row} for each in rows]
+    ask(panel, "toggle_result", result=result, place=row["place"])
+    assert len(ex.selected) == everything
+
+
+def test_topic_scores_show_the_range_that_is_set():
+    ex = explorer(sample_data(300))
+    ask(ex.panels.topics, "set_score", topic=1, end="low", value=0.01)
+    ranges = shown(ex.panels.filters, result="topic score")["ranges"]
+    assert [each["low"] == 0.01 for each in ranges] == [place == 1 for place in range(10)]

@@ -6,7 +6,8 @@ import { count, plural, score, tone } from "../ui/format";
 import { Empty, Note } from "../ui/frame";
 import { Explained } from "../ui/popover";
 import { CodesLens } from "./codes";
-import { type Passage, type Pick, Text } from "./documents/text";
+import { type Reading, ReadingBar } from "./documents/reading";
+import { anchorOf, type Passage, type Pick, Text } from "./documents/text";
 import { WordMenu } from "./documents/word-menu";
 import { DriversLens } from "./drivers";
 import "./documents/documents.css";
@@ -20,6 +21,7 @@ interface Document {
   passages: Passage[];
   words: number;
   matches: number;
+  reading?: Reading;
 }
 
 interface Content {
@@ -65,7 +67,7 @@ export function Documents(props: Props) {
   const list = useRef<HTMLDivElement>(null);
   const listing = JSON.stringify([content.page, filters, options.order, options.seed]);
   useEffect(() => {
-    if (listing) list.current?.scrollTo(0, 0);
+    if (listing && !list.current?.querySelector(".tl-reading")) list.current?.scrollTo(0, 0);
   }, [listing]);
 
   return (
@@ -93,6 +95,7 @@ export function Documents(props: Props) {
         <WordMenu
           key={pick.text}
           pick={pick}
+          onPick={setPick}
           onClose={() => setPick((now) => (now === pick ? null : now))}
         />
       )}
@@ -143,41 +146,49 @@ function Ordering({ panel, content }: Props) {
 
 function Card(props: Props & { document: Document; onPick: (pick: Pick) => void }) {
   const { panel, content, document } = props;
-  const { row, passages, words, matches } = document;
+  const { row, passages, words, matches, reading } = document;
   const [cells, setCells] = useState<[string, string][] | undefined>();
-  const opened = content.options.opened === row;
   const cut = passages.length > 1 || passages[0]?.start !== 0 || passages[0].stop < words;
+  const open = (opened: number | null, opened_at = 0) => panel.setOptions({ opened, opened_at });
+  const card = useRef<HTMLElement>(null);
+  const close = () => {
+    card.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
+    open(null);
+  };
   const Lens = LENSES[content.lens ?? ""] as ComponentType<LensProps<unknown>> | undefined;
   return (
-    <article class="tl-document" data-row={row} aria-label={`Row ${count(row + 1)}`}>
+    <article ref={card} class="tl-document" data-row={row} aria-label={`Row ${count(row + 1)}`}>
       <div class={`tl-score ${tone(document.score)}`}>
         {!content.unscored && (
           <Explained lines={document.steps}>
-            {document.score === null ? "none" : score(Math.round(document.score))}
+            {document.score === null ? (
+              <span role="img" aria-label="No score">
+                –
+              </span>
+            ) : (
+              score(Math.round(document.score))
+            )}
           </Explained>
         )}
       </div>
       <div class="tl-body">
-        <Text passages={passages} words={words} onPick={props.onPick} />
-        {opened && words > content.readingPage && (
-          <Pager
-            page={Math.floor(content.options.opened_at / content.readingPage)}
+        {reading && (
+          <ReadingBar
+            {...{ reading, words, matches }}
             size={content.readingPage}
-            total={words}
-            onPage={(page) => panel.setOptions({ opened_at: page * content.readingPage })}
+            onGo={(at) => open(row, at)}
+            onClose={close}
           />
         )}
+        <Text passages={passages} words={words} at={reading?.at} onPick={props.onPick} />
         <div class="tl-about">
           {document.caption && <span>{document.caption}</span>}
-          {cut && matches > 0 && (
+          {cut && !reading && matches > 0 && (
             <span>{matches === 1 ? "1 match" : `${count(matches)} matches`}</span>
           )}
-          {(cut || opened) && (
-            <Button
-              look="quiet"
-              onClick={() => panel.setOptions({ opened: opened ? null : row, opened_at: 0 })}
-            >
-              {opened ? "Show less" : `Show all ${plural(words, "word")}`}
+          {cut && !reading && (
+            <Button look="quiet" onClick={() => open(row, passages[0] && anchorOf(passages[0]))}>
+              Show all {plural(words, "word")}
             </Button>
           )}
           <Button

@@ -11,6 +11,7 @@ import type { Options, Settings } from "./drivers/types";
 import "./drivers/drivers.css";
 
 interface Content extends Settings {
+  likely?: string[];
   problem?: string;
   facts?: string[];
   notes?: string[];
@@ -87,6 +88,18 @@ export function Drivers({ panel, content }: PanelProps<Content, Options>) {
           {panel.editable && content.outcomes.length
             ? "Choose an outcome, such as a yes/no answer or a rating, to see which terms go with it."
             : "Drivers need an outcome, such as a yes/no answer or a rating, and none is available here."}
+          {panel.editable && (
+            <Bar>
+              {content.likely?.map((column) => (
+                <Button
+                  key={column}
+                  onClick={() => panel.to("toolbar")("set_role", { role: "outcome", column })}
+                >
+                  {column}
+                </Button>
+              ))}
+            </Bar>
+          )}
         </Empty>
       )}
     </>
@@ -105,7 +118,7 @@ interface Prediction {
 export function DriversLens({ detail }: { row: number; detail: Prediction }) {
   const { prediction, actual, target } = detail;
   const answer = (value: number) =>
-    target === null ? number(value) : value ? target : `not ${target}`;
+    target === null ? number(value) : value ? target : target === "Yes" ? "No" : `not ${target}`;
   return (
     <div class="tl-drivers-prediction">
       <Explained lines={detail.steps}>

@@ -1,5 +1,5 @@
 import { type PanelProps, usePanel } from "../kernel/panel";
-import { type Base, describeBase, SMALL_BASES } from "../ui/bases";
+import { type Base, describeBase, hasSmallBase, SMALL_BASES } from "../ui/bases";
 import { Chart, type Figure } from "../ui/chart";
 import { Bar, Button, Checkbox, Select, TextInput } from "../ui/controls";
 import { count, score, tone } from "../ui/format";
@@ -82,7 +82,9 @@ export function Features({ panel, content }: PanelProps<Content, { order: "score
         {feature && about && <About feature={feature} about={about} found={found} />}
       </div>
       <FeatureTable found={found} feature={feature} />
-      <div class="tl-muted">{SMALL_BASES}</div>
+      {(hasSmallBase(found.table, about?.terms) || about?.base.small_base) && (
+        <div class="tl-muted">{SMALL_BASES}</div>
+      )}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { PanelProps } from "../kernel/panel";
 import { Bar, Button, Checkbox, NumberInput, Select, TextInput } from "../ui/controls";
 import { Menu } from "../ui/popover";
@@ -7,6 +7,9 @@ import { Hint, type Trouble, Unshown } from "./compare/common";
 
 interface Content extends Trouble {
   columns: string[];
+  hasCodes: boolean;
+  results?: TableData<{ place: number; ticked: boolean }>;
+  ranges?: { name: string; low: number; high: number }[];
   column?: string;
   kind?: "text" | "category" | "number" | "date";
   /** The fields of the column's filter, if it has one. */
@@ -23,11 +26,20 @@ interface Content extends Trouble {
   notes?: string[];
 }
 
-type Props = PanelProps<Content, { column: string | null }>;
+type Props = PanelProps<Content, { column: string | null; result: string | null }>;
+
+const NOTHING = { column: null, result: null };
+const RESULTS = [
+  ["sentiment", "Sentiment"],
+  ["topic", "Main topic"],
+  ["topic score", "Topic score"],
+  ["cluster", "Cluster"],
+  ["code", "Code"],
+] as const;
 
 export function Filters(props: Props) {
   return (
-    <Menu label="Filter" disabled={!props.content.columns.length}>
+    <Menu label="Filter">
       <Chooser {...props} />
     </Menu>
   );
@@ -38,23 +50,48 @@ function Chooser(props: Props) {
   const { setOptions } = panel;
   const { column, kind, active } = content;
   // With the menu closed, nothing needs counting when other filters change.
-  useEffect(() => () => setOptions({ column: null }), [setOptions]);
+  useEffect(() => () => setOptions(NOTHING), [setOptions]);
+  const { result } = content.options;
+  const sources = [
+    { label: "Choose…", ...NOTHING },
+    ...content.columns.map((name) => ({ ...NOTHING, label: name, column: name })),
+    ...RESULTS.filter(([each]) => each !== "code" || content.hasCodes).map(([each, label]) => ({
+      ...NOTHING,
+      label: `${label} (found in the text)`,
+      result: each,
+    })),
+  ];
+  const chosen = sources.findIndex(
+    (each) => each.column === (column ?? null) && each.result === result,
+  );
   const Fields = kind && { category: Values, number: Range, date: Dates, text: Words }[kind];
   return (
     <div class="tl-stack tl-filters">
       <Bar>
         <Select
           label="Filter by"
-          value={column ?? null}
-          choices={[[null, "Choose a column"], ...content.columns]}
-          onChange={(column) => setOptions({ column })}
+          value={chosen}
+          choices={sources.map(({ label }, place) => [place, label] as const)}
+          onChange={(place) =>
+            setOptions({ column: sources[place]?.column, result: sources[place]?.result })
+          }
         />
         {active && (
           <Button look="link" onClick={() => panel.send("clear", { column })}>
             Clear
           </Button>
         )}
+        {panel.status.phase === "working" && <Hint>{panel.status.message}</Hint>}
       </Bar>
+      {content.results && (
+        <Table
+          data={content.results}
+          label="Values"
+          isPicked={(row) => row.ticked}
+          onPick={({ place }) => panel.send("toggle_result", { result, place })}
+        />
+      )}
+      {content.ranges && <TopicRange {...props} />}
       {content.problem ? <Unshown {...content} /> : Fields && <Fields key={column} {...props} />}
     </div>
   );
@@ -95,6 +132,30 @@ function Range({ panel, content: { column, limits, active } }: Props) {
     <div class="tl-form">
       {end("low", "From", limits?.[0])}
       {end("high", "To", limits?.[1])}
+    </div>
+  );
+}
+
+function TopicRange({ panel, content: { ranges = [] } }: Props) {
+  const [topic, setTopic] = useState(0);
+  const end = (end: "low" | "high", label: string) => (
+    <NumberInput
+      label={label}
+      step="any"
+      value={ranges[topic]?.[end] ?? 0}
+      onChange={(value) => panel.to("topics")("set_score", { topic, end, value })}
+    />
+  );
+  return (
+    <div class="tl-form">
+      <Select
+        label="Topic"
+        value={topic}
+        choices={ranges.map(({ name }, place) => [place, `${place + 1}: ${name}`] as const)}
+        onChange={setTopic}
+      />
+      {end("low", "From")}
+      {end("high", "To")}
     </div>
   );
 }

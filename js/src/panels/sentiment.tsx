@@ -1,5 +1,5 @@
 import { type PanelProps, usePanel } from "../kernel/panel";
-import { BASE_CELLS, type Base as Bases, SMALL_BASES } from "../ui/bases";
+import { BASE_CELLS, type Base as Bases, hasSmallBase, SMALL_BASES } from "../ui/bases";
 import { Chart, type Figure } from "../ui/chart";
 import { Bar, Checkbox, Select, Tabs } from "../ui/controls";
 import { count, format, score } from "../ui/format";
@@ -78,7 +78,9 @@ export function Sentiment(props: Props) {
       {summary && <Summary {...summary} />}
       {documents && <Documents {...documents} />}
       {agreement && <Agreement {...agreement} />}
-      {(summary || agreement?.result) && <div class="tl-muted">{SMALL_BASES}</div>}
+      {hasSmallBase(summary?.groups, summary?.terms, agreement?.result?.levels) && (
+        <div class="tl-muted">{SMALL_BASES}</div>
+      )}
     </>
   );
 }
@@ -162,10 +164,11 @@ function Documents({ table, row: picked }: DocumentsContent) {
     </button>
   );
   return (
-    <div class="tl-by-document">
+    <div class="tl-stack tl-by-document">
       <Table
         data={table}
         label="Document scores"
+        fill
         onPick={({ row }) => send("pick_row", { row })}
         isPicked={({ row }) => row === picked}
         cells={{ row: opening, ...Object.fromEntries(SCORES.map((n) => [n, explained(n)])) }}

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { PanelProps } from "../kernel/panel";
 import { Bar, Button, Select, TextInput } from "../ui/controls";
-import { count } from "../ui/format";
+import { count, plural } from "../ui/format";
 import { Frame, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
 import { Filters } from "./filters";
@@ -36,7 +36,7 @@ const ROLES: [Role, string, Kind[]][] = [
   ["outcome", "Outcome", ["category", "number"]],
   ["by", "Groups", ["category", "number"]],
   ["date", "Date", ["date", "number", "category"]],
-  ["rating", "Rating", ["number"]],
+  ["rating", "Rating", ["number", "category"]],
   ["weight", "Survey weight", ["number"]],
   ["id", "Row id", ["number", "category", "text"]],
 ];
@@ -56,7 +56,7 @@ export function Toolbar(props: Props) {
             onChange={(column) => panel.send("switch_question", { column })}
           />
         ) : (
-          <span>Text: “{roles.text}”</span>
+          <span>Text column: “{roles.text}”</span>
         )
       }
     >
@@ -88,8 +88,8 @@ export function Selection(
         />
         <Frame name="filters" view={Filters} bare />
         <span class="tl-count" role="status">
-          <strong>{selected === undefined ? "?" : count(selected)}</strong> of {count(documents)}{" "}
-          documents
+          <strong>{selected === undefined ? "?" : count(selected)}</strong> of{" "}
+          {plural(documents, "document")}
           {weighted !== undefined && ` (weighted: ${count(weighted)})`}
         </span>
         <span class="tl-spacer" />
@@ -108,6 +108,12 @@ export function Selection(
             </Button>
           </span>
         ))}
+        {chips.length === 0 && props.source && (
+          <span class="tl-hint tl-muted">
+            Click a term, bar or point to list its documents.
+            {panel.editable && " Click a word in a document to score it."}
+          </span>
+        )}
         {chips.length > 1 && (
           <Button look="link" onClick={() => panel.send("clear_selection")}>
             Clear selection

@@ -8,6 +8,10 @@ export interface Base {
 
 export const SMALL_BASES = "* Small base: an effective sample of under 30.";
 
+/** Whether any of some tables shows a star, and so needs the note. */
+export const hasSmallBase = (...tables: ({ rows: Base[] } | undefined)[]) =>
+  tables.some((table) => table?.rows.some((row) => row.small_base && row.documents));
+
 export const describeBase = (base: Base, weighted: boolean) =>
   plural(base.documents, "document") +
   (weighted ? `, weighted ${count(base.weighted_base)}` : "") +

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useHost } from "../kernel/host";
+import { move, type Stop, stopsOf } from "./chart-keys";
 import { DownloadButton } from "./controls";
 import { Problem } from "./frame";
 
@@ -38,6 +39,10 @@ interface Plot extends HTMLElement {
 interface Plotly {
   react(element: HTMLElement, data: object[], layout: object, config: object): Promise<Plot>;
   purge(element: HTMLElement): void;
+  Fx: {
+    hover(element: HTMLElement, points: object[], subplot: string): void;
+    unhover(element: HTMLElement): void;
+  };
   downloadImage(element: HTMLElement, options: object): Promise<string>;
 }
 
@@ -70,6 +75,33 @@ function useLook(element: { current: HTMLElement | null }) {
   }, [element]);
   const [width = "0", color] = look.split("|");
   return { width: Number(width), color };
+}
+
+/** The arrow keys go from point to point and Enter clicks one; with Shift, they mark a range. */
+function useKeys<Custom>(props: ChartProps<Custom>, show: (stops: Stop[]) => void) {
+  const cursor = useRef({ from: -1, to: -1 });
+  const ranged = !!props.onSelect && props.figure.layout.dragmode === "select";
+  const onKeyDown = (event: KeyboardEvent) => {
+    const stops = stopsOf(props.figure);
+    const { from, to } = cursor.current;
+    const [first, last] = [stops[Math.min(from, to)], stops[Math.max(from, to)]];
+    const next = move(stops, to, event.key);
+    if (next !== undefined) {
+      const extend = ranged && event.shiftKey && stops[from]?.series === stops[next]?.series;
+      cursor.current = { from: extend ? from : next, to: next };
+      show(stops.filter((_, place) => place === next || place === cursor.current.from));
+    } else if (event.key === "Escape") show([]);
+    else if (!first || !last || (event.key !== "Enter" && event.key !== " ")) return;
+    else if (first === last) props.onClick?.(first as Point<Custom>);
+    else props.onSelect?.({ shape: "box", x: [first.x, last.x], y: [first.y, last.y] });
+    event.preventDefault();
+  };
+  const help = [
+    "Arrow keys move",
+    ...(ranged ? ["Shift marks a range"] : []),
+    ...(props.onClick ? ["Enter lists the documents"] : []),
+  ];
+  return { help: help.join(" · "), onKeyDown };
 }
 
 export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
@@ -109,6 +141,16 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
     return () => void (element && plotly.current?.purge(element));
   }, []);
 
+  const [said, say] = useState("");
+  const show = (stops: Stop[]) => {
+    const [plot, [stop]] = [area.current, stops];
+    if (!plot || !plotly.current) return;
+    plotly.current.Fx.unhover(plot);
+    if (stop) plotly.current.Fx.hover(plot, stops, stop.subplot);
+    say([...plot.querySelectorAll(".hoverlayer text")].map((line) => line.textContent).join(", "));
+  };
+  const keys = useKeys(props, show);
+
   const download = () =>
     area.current &&
     plotly.current?.downloadImage(area.current, { format: "png", scale: 2, filename: label });
@@ -117,10 +159,19 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
       {failure && <Problem message={failure} />}
       <div
         ref={area}
-        role="img"
+        role="application"
+        aria-roledescription="chart"
         aria-label={label}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys and Enter
+        tabIndex={0}
+        onKeyDown={keys.onKeyDown}
+        onBlur={() => show([])}
         style={{ height: figure.layout.height ?? 300 }}
       />
+      <span class="tl-keys">{keys.help}</span>
+      <span class="tl-unseen" aria-live="polite">
+        {said}
+      </span>
       <DownloadButton what={label} format="PNG" onClick={download} />
     </div>
   );

@@ -1,6 +1,6 @@
-import { useRef } from "preact/hooks";
 import { saveFile } from "../kernel/link";
 import { DownloadButton } from "./controls";
+import { useRoving } from "./focus";
 import "./cloud.css";
 
 export interface CloudWord {
@@ -51,10 +51,11 @@ function standalone(svg: SVGSVGElement): string {
 }
 
 export function Cloud({ data, label, describe, onPick, picked }: CloudProps) {
-  const svg = useRef<SVGSVGElement>(null);
+  const roving = useRoving<SVGSVGElement>();
+  const svg = roving.ref;
   return (
     <div class="tl-cloud">
-      <svg ref={svg} viewBox={`0 0 ${data.width} ${data.height}`} aria-label={label}>
+      <svg {...roving} viewBox={`0 0 ${data.width} ${data.height}`} aria-label={label}>
         {data.words.map((word) => (
           // biome-ignore lint/a11y/useSemanticElements: SVG has no button
           <text
@@ -70,7 +71,11 @@ export function Cloud({ data, label, describe, onPick, picked }: CloudProps) {
             tabindex={0}
             aria-pressed={word.term === picked}
             onClick={() => onPick(word.term)}
-            onKeyDown={({ key }) => key === "Enter" && onPick(word.term)}
+            onKeyDown={(event) => {
+              if (event.key !== "Enter" && event.key !== " ") return;
+              event.preventDefault();
+              onPick(word.term);
+            }}
           >
             <title>{`${word.term}: ${describe(word)}`}</title>
             {word.text}

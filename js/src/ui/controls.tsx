@@ -15,16 +15,18 @@ interface ButtonProps {
   label?: string;
 }
 
+/** A disabled one is passed over by Tab, but keeps the focus that it has, as at the last page. */
 export function Button({ onClick, children, look, disabled, pressed, title, label }: ButtonProps) {
   return (
     <button
       type="button"
       class={`tl-button ${look ? `tl-${look}` : ""}`}
-      disabled={disabled}
+      aria-disabled={disabled || undefined}
+      tabIndex={disabled ? -1 : 0}
       aria-pressed={pressed}
       aria-label={label}
       title={title ?? label}
-      onClick={() => onClick()}
+      onClick={() => disabled || onClick()}
     >
       {children}
     </button>
@@ -115,9 +117,11 @@ export function Tabs<Value>(props: ChoiceProps<Value> & { main?: boolean }) {
     props.onChange(next);
   };
   const move = (event: KeyboardEvent, from: number) => {
-    const step = { ArrowRight: 1, ArrowLeft: options.length - 1 }[event.key];
-    if (step === undefined) return;
-    const to = (from + step) % options.length;
+    const last = options.length - 1;
+    const [next, previous] = [from < last ? from + 1 : 0, from ? from - 1 : last];
+    const to = { ArrowRight: next, ArrowLeft: previous, Home: 0, End: last }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
     const tabs = (event.currentTarget as HTMLElement).parentElement?.children;
     const tab = tabs?.[to] as HTMLElement | undefined;
     tab?.focus();
@@ -272,16 +276,19 @@ export function Upload({ children, accept, onFile }: UploadProps) {
 }
 
 interface PagerProps {
+  /** What is counted, where that is not plain. */
+  of?: string;
   page: number;
   size: number;
   total: number;
   onPage: (page: number) => unknown;
 }
 
-export function Pager({ page, size, total, onPage }: PagerProps) {
+export function Pager({ of, page, size, total, onPage }: PagerProps) {
   const last = Math.min((page + 1) * size, total);
   return (
     <span class="tl-pager">
+      {of && `${of} `}
       {total > 0 && `${count(page * size + 1)}–${count(last)} of ${count(total)}`}
       {total > size && (
         <>

@@ -8,11 +8,15 @@ export const count = (value: number) => Math.round(value).toLocaleString(LOCALE)
 export const plural = (value: number, noun: string) =>
   `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 
-/** Three significant digits, or the whole number if that has more. */
-export function number(value: number): string {
+/** Three significant digits, or the whole number if that has more. `padded` keeps final zeros. */
+export function number(value: number, padded = false): string {
   const size = Math.abs(value);
   if (size !== 0 && (size < 1e-4 || size >= 1e12)) return value.toExponential(1).replace(/^-/, "−");
-  const digits = size >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
+  const minimumSignificantDigits = padded && !Number.isInteger(value) ? 3 : 1;
+  const digits =
+    size >= 100
+      ? { maximumFractionDigits: 0 }
+      : { minimumSignificantDigits, maximumSignificantDigits: 3 };
   return value.toLocaleString(LOCALE, digits).replace("-", "−");
 }
 
@@ -39,5 +43,6 @@ export function format(value: unknown, kind: Kind): string {
   if (value === null || value === undefined) return kind === "text" ? "" : "–";
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (typeof value !== "number" || kind === "text") return String(value);
-  return { count, number, score, percent, p: pValue }[kind](value);
+  if (kind === "number") return number(value, true);
+  return { count, score, percent, p: pValue }[kind](value);
 }

@@ -40,6 +40,7 @@ export function Frame({ name, view, bare }: FrameProps) {
       data-phase={phase}
       data-version={panel.status.version}
       aria-busy={busy}
+      onPointerDown={() => notify(null)}
     >
       <div class="tl-messages">
         {task && <Working {...task} />}

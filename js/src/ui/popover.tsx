@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { controlsOf, useFocusReturn } from "./focus";
 
 const MARGIN = 6;
 
@@ -17,27 +18,34 @@ interface PopoverProps {
   anchor: Element;
   label: string;
   onClose: () => void;
+  /** Put the keyboard on the first control, rather than on the dialog. */
+  enter?: boolean;
   children: ComponentChildren;
 }
 
-/** A small dialog beside an element. Escape or a click elsewhere closes it. */
-export function Popover({ anchor, label, onClose, children }: PopoverProps) {
+/** A small dialog beside an element. Tab goes round in it; Escape or a click elsewhere closes it. */
+export function Popover({ anchor, label, onClose, enter, children }: PopoverProps) {
   const box = useRef<HTMLDivElement>(null);
+  const stops = () => (box.current ? controlsOf(box.current) : []).filter((c) => c.tabIndex >= 0);
+  const goRound = (event: KeyboardEvent) => {
+    if (event.key !== "Tab") return;
+    const all = event.shiftKey ? stops().reverse() : stops();
+    if (event.target !== all.at(-1) && event.target !== box.current) return;
+    event.preventDefault();
+    all[0]?.focus();
+  };
+  useFocusReturn(box);
   useLayoutEffect(() => {
     const element = box.current;
     if (!element) return;
-    const opener = document.activeElement as HTMLElement | null;
     place(element, anchor);
-    element.focus({ preventScroll: true });
+    ((enter && stops()[0]) || element).focus({ preventScroll: true });
     // Closing it is a resize too, which must not open it again.
     const resized = new ResizeObserver(
       () => anchor.isConnected && element.matches(":popover-open") && place(element, anchor),
     );
     resized.observe(element);
-    return () => {
-      resized.disconnect();
-      if (element.contains(document.activeElement)) opener?.focus({ preventScroll: true });
-    };
+    return () => resized.disconnect();
   }, [anchor]);
   return (
     <div
@@ -47,6 +55,7 @@ export function Popover({ anchor, label, onClose, children }: PopoverProps) {
       role="dialog"
       aria-label={label}
       tabIndex={-1}
+      onKeyDown={goRound}
       onToggle={(event) => event.target === box.current && event.newState === "closed" && onClose()}
     >
       {children}
@@ -85,7 +94,7 @@ export function Menu({ label, disabled, children }: MenuProps) {
         {label}
       </button>
       {anchor && (
-        <Popover anchor={anchor} label={label} onClose={close}>
+        <Popover anchor={anchor} label={label} onClose={close} enter>
           {typeof children === "function" ? children(close) : children}
         </Popover>
       )}
@@ -106,8 +115,14 @@ export function Tooltip({ anchor, lines, id }: { anchor: Element; lines: string[
   );
 }
 
+interface ExplainedProps {
+  lines: string[];
+  onClick?: () => unknown;
+  children: ComponentChildren;
+}
+
 /** Shows `lines`, such as a number's arithmetic, on hover and on focus. */
-export function Explained({ lines, children }: { lines: string[]; children: ComponentChildren }) {
+export function Explained({ lines, onClick, children }: ExplainedProps) {
   const [anchor, setAnchor] = useState<Element | null>(null);
   const id = useId();
   const show = (event: Event) => setAnchor(event.currentTarget as Element);
@@ -118,6 +133,7 @@ export function Explained({ lines, children }: { lines: string[]; children: Comp
         type="button"
         class="tl-explained"
         aria-describedby={anchor ? id : undefined}
+        onClick={onClick}
         onMouseEnter={show}
         onFocus={show}
         onMouseLeave={hide}

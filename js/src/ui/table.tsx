@@ -1,8 +1,11 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { usePanel } from "../kernel/panel";
 import { DownloadButton, Pager, TextInput } from "./controls";
+import { useRoving } from "./focus";
 import { format, type Kind, tone } from "./format";
 import { Empty } from "./frame";
+import { Explained } from "./popover";
 
 interface Column {
   key: string;
@@ -44,6 +47,10 @@ interface TableProps<Row> {
   /** Draw some columns' cells yourself. */
   cells?: Record<string, (row: Row) => ComponentChildren>;
   empty?: ComponentChildren;
+  /** Take the height that the panel has left, and scroll within it. */
+  fill?: boolean;
+  /** A key to the table, between its download button and its pager. */
+  note?: string;
   /** Controls for the bar above the table. */
   children?: ComponentChildren;
 }
@@ -55,9 +62,15 @@ export function Table<Row extends object>(props: TableProps<Row>) {
   const page = (changes: Partial<Paging>) =>
     send("page_table", { name: data.name, paging: { ...data.paging, page: 0, ...changes } });
   const { sort, descending, search } = data.paging;
+  const roving = useRoving<HTMLTableSectionElement>();
+  const scroller = useRef<HTMLDivElement>(null);
+  const listing = JSON.stringify([data.paging, data.rows[0]?.[data.columns[0]?.key as keyof Row]]);
+  useEffect(() => {
+    if (listing) scroller.current?.scrollTo({ top: 0 });
+  }, [listing]);
 
   return (
-    <div class="tl-table" data-table={data.name}>
+    <div class={`tl-table ${props.fill ? "tl-fill" : ""}`} data-table={data.name}>
       {(props.search || props.children) && (
         <div class="tl-bar">
           {props.search && (
@@ -74,7 +87,7 @@ export function Table<Row extends object>(props: TableProps<Row>) {
           {props.children}
         </div>
       )}
-      <div class="tl-scroll">
+      <div ref={scroller} class="tl-scroll">
         <table aria-label={label}>
           <thead>
             <tr>
@@ -90,9 +103,8 @@ export function Table<Row extends object>(props: TableProps<Row>) {
                   class={`tl-kind-${kind}`}
                   aria-sort={sort === key ? (descending ? "descending" : "ascending") : undefined}
                 >
-                  <button
-                    type="button"
-                    title={help || undefined}
+                  <Explained
+                    lines={help ? [help] : []}
                     onClick={() =>
                       page({
                         sort: key,
@@ -101,12 +113,12 @@ export function Table<Row extends object>(props: TableProps<Row>) {
                     }
                   >
                     {label}
-                  </button>
+                  </Explained>
                 </th>
               ))}
             </tr>
           </thead>
-          <tbody>
+          <tbody {...roving}>
             {data.rows.map((row, place) => (
               <TableRow key={place} row={row} table={props} />
             ))}
@@ -125,7 +137,10 @@ export function Table<Row extends object>(props: TableProps<Row>) {
             format="CSV"
             onClick={() => send("download_table", { name: data.name })}
           />
-          <Pager {...data} page={data.paging.page} onPage={(to) => page({ page: to })} />
+          {props.note && <span class="tl-muted">{props.note}</span>}
+          {data.total > data.size && (
+            <Pager {...data} page={data.paging.page} onPage={(to) => page({ page: to })} />
+          )}
         </div>
       )}
     </div>

@@ -233,7 +233,6 @@ def rows_axis(names: Sequence[str]) -> dict[str, Any]:
         "zeroline": False,
         "showgrid": False,
         "ticks": "",
-        "ticklabelstandoff": 4,
     }
 
 

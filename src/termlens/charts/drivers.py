@@ -134,7 +134,7 @@ def contributions_chart(contributions: pd.DataFrame, model: DriverModel) -> "Fig
         "hoverinfo": "text",
     }
     title = f"Share of all contributions: lowers or raises {label(model.subject, 40)}"
-    across = {"title": {"text": title}, "tickformat": "+.1~%", "fixedrange": True}
+    across = {"title": {"text": title}, "tickformat": ".1~%", "fixedrange": True}
     return figure([bars], height=_height(top), xaxis=across, yaxis=_names(top))
 
 
@@ -174,7 +174,6 @@ def _names(top: pd.DataFrame) -> dict[str, Any]:
     return {
         "tickvals": list(range(len(top))),
         "ticktext": labels(top["term"], NAME_WIDTH),
-        "ticklabelstandoff": 4,
         "range": [len(top) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,

@@ -130,13 +130,22 @@ def fit_chart(checks: Mapping[str, Predictions]) -> "Figure":
 def scatter_matrix(predictions: pd.DataFrame) -> "Figure":
     """Each pair of columns against each other. The index holds rows, which each point carries."""
     some = predictions.iloc[_sample(len(predictions), MATRIX_POINTS)]
+    if set(some.iloc[:, 0]) <= {0, 1}:  # yes/no values would lie on top of each other
+        spread = np.random.default_rng(0).uniform(-0.15, 0.15, len(some))
+        some = some.assign(**{some.columns[0]: some.iloc[:, 0] + spread})
+        actual_ticks: dict[str, Any] = {"tickvals": [0, 1], "ticktext": ["No", "Yes"]}
+    else:
+        actual_ticks = {}
     side, layout, traces = len(some.columns) - 1, {}, []
     for cell, (across, down) in enumerate(combinations(range(side + 1), 2), 1):
         x, y = some.iloc[:, across], some.iloc[:, down]
         suffix = "" if cell == 1 else str(cell)
         axes = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
-        traces.append(_dots(x, y, some.index, POSITIVE) | axes)
+        hover = {"hovertemplate": "%{y:.3~g}<extra></extra>"} if actual_ticks and not across else {}
+        traces.append(_dots(x, y, some.index, POSITIVE) | axes | hover)
         layout[f"xaxis{suffix}"] = _cell_axis(x, across, side, f"y{suffix}", named=down == side)
+        if not across:
+            layout[f"xaxis{suffix}"] |= actual_ticks
         layout[f"yaxis{suffix}"] = _cell_axis(y, side - down, side, f"x{suffix}", named=not across)
     return figure(traces, height=170 + 70 * side, showlegend=False, **layout)
 

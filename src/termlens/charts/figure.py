@@ -20,6 +20,7 @@ _GRID = "rgba(128,128,128,0.2)"
 _AXIS = {
     "automargin": True,
     "gridcolor": _GRID,
+    "ticklabelstandoff": 4,
     "zerolinecolor": NEUTRAL,
     "title": {"standoff": 6, "font": {"size": 12}},
 }

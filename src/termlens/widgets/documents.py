@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import combinations
 from textwrap import shorten
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 from msgspec import Meta
 
-from termlens.core.arrays import Ints
+from termlens.core.arrays import Floats, Ints
 from termlens.text.tokens import words_of
 from termlens.widgets.messages import Count, action
 from termlens.widgets.panel import Content, Panel
@@ -17,18 +18,21 @@ from termlens.widgets.tables import Tables
 from termlens.workspace.filters import Highlights
 from termlens.workspace.ordering import Order, own_rank, page_of_rows
 from termlens.workspace.passages import READING_PAGE, Marked, mark_up
-from termlens.workspace.results import Snapshot
+from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.selection import active_filters, selected
 from termlens.workspace.sentiment.arithmetic import document_steps
 from termlens.workspace.sentiment.results import sentiment
 
 PAGE_SIZE = 20
 LONGEST_CELL = 2000
+MOST_AROUND = 12  # words of a highlight in which to look for entries
+
+Picked = Annotated[str, Meta(max_length=500)]
 
 
 @dataclass(frozen=True)
 class DocumentsOptions:
-    """``opened`` is a row to show whole, from its word ``opened_at``."""
+    """``opened`` is a row to show whole, at the page that has its word ``opened_at``."""
 
     order: Order = "auto"
     seed: Count = 0
@@ -47,32 +51,27 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         filters, lens = active_filters(now), now.state.lens
         total = int(selected(now).sum())
         page = min(options.page, max(total - 1, 0) // PAGE_SIZE)
-        phrases, unscored, order = None, None, options.order
-        try:
-            sentiment(now)
-        except ValueError as error:  # the texts can still be read
-            unscored = str(error)
-            if order != "random" and own_rank(now) is None:
-                order = "table"
+        order, unscored = _order(now, options.order)
         start = page * PAGE_SIZE
         rows = page_of_rows(now, order, options.seed, options.strata, start, start + PAGE_SIZE)
         if unscored is None:
-            phrases = sentiment(now).phrases_in(rows)
+            phrases, scores, steps = _scored(now, tuple(rows.tolist()))
+        else:
+            phrases, scores, steps = None, np.full(len(rows), np.nan), [[] for _ in rows]
 
         scored, details = None, None
         if lens is not None:
             with suppress(ValueError):  # its own panel says what is wrong
                 scored, details = lens.highlights(now, rows), lens.details(now, rows)
         matches = [runs for each in filters if (runs := each.highlights(now, rows)) is not None]
-        scored = scored or _phrase_runs(phrases)
+        scored = scored or phrases
         marked = mark_up(now, rows, matches, scored)
-        scores = np.full(len(rows), np.nan) if phrases is None else sentiment(now).scores[rows]
         captions = _captions(now, rows, options.strata if order == "random" else None)
         documents = [
             {
                 "row": row,
                 "score": scores[place],
-                "steps": _steps(now, phrases, row),
+                "steps": steps[place],
                 "caption": captions[place],
                 "detail": None if details is None else details[place],
                 **_text(marked[place], options.opened_at if row == options.opened else None),
@@ -105,14 +104,29 @@ class DocumentsPanel(Panel[DocumentsOptions]):
             if name != state.text
         ]
 
+    @action(slow=True)
+    def open_at(self, row: Count, at: Count) -> None:
+        """Turn to a listed document, and open it at one of its words."""
+        now, options = self.workspace.snapshot(), self.options
+        order = _order(now, options.order)[0]
+        listed = page_of_rows(now, order, options.seed, options.strata, 0, len(now.state.table))
+        if not len(places := np.flatnonzero(listed == row)):
+            raise ValueError(f"Row {row + 1:,} is not among the selected documents.")
+        self.set_options({"page": int(places[0]) // PAGE_SIZE, "opened": row, "opened_at": at})
+
     @action
-    def describe(self, text: Annotated[str, Meta(max_length=500)]) -> dict[str, Any]:
-        """Some words picked in a document, as a term, and what the lexicon says of it."""
+    def describe(self, text: Picked, around: Picked = "") -> dict[str, Any]:
+        """Some words picked in a document, as a term, and what the lexicon says of it.
+
+        ``others`` are the lexicon's further entries in the highlight ``around`` those words.
+        """
         state = self.workspace.state
-        words = words_of(text, state.language)
+        words, near = words_of(text, state.language), words_of(around, state.language)[:MOST_AROUND]
         term = " ".join(words)
         kind, value = state.lexicon.entry(term) or (None, None)
-        return {"term": term, "words": len(words), "list": kind, "value": value}
+        runs = (" ".join(near[start:stop]) for start, stop in combinations(range(len(near) + 1), 2))
+        others = [run for run in dict.fromkeys(runs) if run != term and state.lexicon.entry(run)]
+        return {"term": term, "words": len(words), "list": kind, "value": value, "others": others}
 
     def _state_changed(self) -> None:
         state = self.workspace.state
@@ -130,28 +144,50 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         return strata if strata in self.workspace.state.table.columns else None
 
 
-def _phrase_runs(phrases: pd.DataFrame | None) -> Highlights | None:
-    if phrases is None:
-        return None
+def _order(now: Snapshot, wanted: Order) -> tuple[Order, str | None]:
+    """The order to list in and, if there are no scores, the reason."""
+    try:
+        sentiment(now)
+    except ValueError as error:  # the texts can still be read
+        return "table" if wanted != "random" and own_rank(now) is None else wanted, str(error)
+    return wanted, None
+
+
+@derived
+def _scored(now: Snapshot, listed: tuple[int, ...]) -> tuple[Highlights, Floats, list[list[str]]]:
+    """Some documents' phrases, their scores, and the arithmetic of each score."""
+    found, rows = sentiment(now), np.array(listed, np.intp)
+    phrases, scores = found.phrases_in(rows), found.scores[rows]
     first, last, score = (phrases[name].to_numpy() for name in ("first", "last", "score"))
-    return Highlights(first, last, score, phrases["arithmetic"].tolist(), "sentiment")
+    steps = [
+        document_steps(phrases[phrases["document"] == row], result, found.aggregate)
+        for row, result in zip(listed, scores, strict=True)
+    ]
+    runs = Highlights(first, last, score, phrases["arithmetic"].tolist(), "sentiment")
+    return runs, scores, steps
 
 
 def _text(marked: Marked, opened_at: int | None) -> dict[str, Any]:
+    text: dict[str, Any] = {"words": len(marked), "matches": marked.n_matches}
     if opened_at is None:
-        passages = marked.excerpt()
-    else:
-        start = min(opened_at, len(marked) - 1)
-        passages = [marked.passage(start, min(start + READING_PAGE, len(marked)))]
-    return {"passages": passages, "words": len(marked), "matches": marked.n_matches}
+        return text | {"passages": marked.excerpt()}
+    at = min(opened_at, len(marked) - 1)
+    start = at - at % READING_PAGE
+    passage = marked.passage(start, min(start + READING_PAGE, len(marked)))
+    return text | {"passages": [passage], "reading": _reading(marked, at)}
 
 
-def _steps(now: Snapshot, phrases: pd.DataFrame | None, row: int) -> list[str]:
-    """A document's score as arithmetic: its phrases, then how they combine."""
-    if phrases is None:
-        return []
-    scores = sentiment(now)
-    return document_steps(phrases[phrases["document"] == row], scores.scores[row], scores.aggregate)
+def _reading(marked: Marked, at: int) -> dict[str, int | None]:
+    """The word being read, which match it begins if any, and the matches on either side of it."""
+    words = np.flatnonzero(marked.matches >= 0)
+    starts = np.sort(words[np.unique(marked.matches[words], return_index=True)[1]])
+    before, upto = starts[starts < at], starts[starts <= at]
+    return {
+        "at": at,
+        "match": len(upto) if len(upto) > len(before) else None,
+        "previous": int(before[-1]) if len(before) else None,
+        "next": int(starts[len(upto)]) if len(upto) < len(starts) else None,
+    }
 
 
 def _captions(now: Snapshot, rows: Ints, strata: str | None) -> list[str]:

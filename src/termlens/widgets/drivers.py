@@ -19,10 +19,12 @@ from termlens.workspace.drivers.settings import MOST_TERMS, DriversSettings, Rec
 from termlens.workspace.filters import Lens
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.selection import selected_rows
+from termlens.workspace.table import SAMPLE_ROWS
 
 Name = Annotated[str, Meta(max_length=1000)]
 
 MOST_LISTED_POINTS = 11  # of a rating, offered one by one as the target
+MOST_OFFERED = 6
 NET_PROMOTER = ["0 to 6", "9 to 10"]
 
 
@@ -33,7 +35,7 @@ class DriversPanel(Panel[DriversOptions]):
     def render(self, now: Snapshot, options: DriversOptions, table: Tables) -> Content:
         content = _settings(now)
         if not outputs.in_use(now):
-            return content
+            return content | {"likely": _likely_outcomes(now)}
         try:
             return content | heading(now) | {"view": VIEWS[options.view](now, options, table)}
         except (ValueError, TypeError) as error:  # the controls above the message can mend it
@@ -175,6 +177,20 @@ def _settings(now: Snapshot) -> Content:
         "tunings": list(TUNING_NAMES.items()),
         "mostTerms": MOST_TERMS,
     }
+
+
+@derived
+def _likely_outcomes(now: Snapshot) -> list[str]:
+    """The columns that look like yes/no answers or ratings, those with the fewest values first."""
+    table = now.state.table
+    step = max(len(table) // SAMPLE_ROWS, 1)
+    levels = {
+        name: table.column(name).iloc[::step].dropna().astype(str).nunique()
+        for name in table.named("category", "number")
+        if name != now.state.text
+    }
+    few = [name for name in levels if 2 <= levels[name] <= MOST_LISTED_POINTS]
+    return sorted(few, key=levels.__getitem__)[:MOST_OFFERED]
 
 
 @derived

@@ -1,17 +1,20 @@
-"""The toolbar's Filter menu, which narrows the documents by any column."""
+"""The toolbar's Filter menu, which narrows the documents by any column or result."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 import pandas as pd
 from msgspec import Meta
 
+from termlens.core.inputs import check_count
 from termlens.widgets.compare_common import problem
-from termlens.widgets.messages import action
+from termlens.widgets.messages import Count, action
 from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.basics import numbers
+from termlens.workspace.codes.filters import HasCode
 from termlens.workspace.compare.columns import (
     BLANK,
     Contains,
@@ -25,15 +28,23 @@ from termlens.workspace.compare.columns import (
 from termlens.workspace.filters import Filter, in_slot
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import selected
+from termlens.workspace.sentiment.filters import GROUPS, InGroup
+from termlens.workspace.topics import filters as by_topic
+from termlens.workspace.topics.results import clusters, topics
 
 Typed = Annotated[str, Meta(max_length=500)]
+Listed = Literal["sentiment", "topic", "cluster", "code"]
 
-SHOWN_VALUES = 10
+SHOWN_VALUES = 11
+_COLUMNS = [Column("value", "Value"), Column("documents", "Documents", "count", bar=True)]
 
 
 @dataclass(frozen=True)
 class FilterOptions:
+    """What to filter by: a column of the table, or a result of the explorer's."""
+
     column: str | None = None
+    result: Listed | Literal["topic score"] | None = None
 
 
 class FiltersPanel(Panel[FilterOptions]):
@@ -43,6 +54,12 @@ class FiltersPanel(Panel[FilterOptions]):
     def render(self, now: Snapshot, options: FilterOptions, table: Tables) -> Content:
         kinds = now.state.table.kinds
         content: Content = {"columns": [name for name in kinds if name != now.state.text]}
+        content["hasCodes"] = bool(now.state.codebook.codes)
+        if options.result is not None:
+            try:
+                return content | _result(now, options.result, table)
+            except ValueError as error:
+                return content | problem(error)
         if (name := options.column) is None or name not in kinds:
             return content
         active = _filter_on(now, name)
@@ -58,6 +75,15 @@ class FiltersPanel(Panel[FilterOptions]):
         except ValueError as error:
             content |= problem(error)
         return content
+
+    @action(slow=True)
+    def toggle_result(self, result: Listed, place: Count) -> None:
+        """Keep the documents with one value of a result, or stop doing so."""
+        offered = list(_RESULTS[result](self.workspace.snapshot()).values())
+        check_count("place", place, 0, len(offered) - 1)
+        new = offered[place]
+        again = new in self.workspace.state.filters
+        self.workspace.filter(*([] if again else [new]), without=(new.slot,))
 
     @action
     def toggle_value(self, column: str, value: str) -> None:
@@ -118,9 +144,43 @@ def _values(now: Snapshot, name: str, active: Filter | None, table: Tables) -> C
     frame = frame[(counts > 0) | frame["ticked"]].sort_values(
         "documents", ascending=False, kind="stable"
     )
-    columns = [Column("value", "Value"), Column("documents", "Documents", "count", bar=True)]
     # A value for each row, such as an id, would make this table an export of rows.
-    return table("values", frame, columns, size=SHOWN_VALUES, of_rows=True)
+    return table("values", frame, _COLUMNS, size=SHOWN_VALUES, of_rows=True)
+
+
+def _result(now: Snapshot, result: Listed | Literal["topic score"], table: Tables) -> Content:
+    if result == "topic score":
+        ranges = [by_topic.score_range(now, topic) for topic in range(len(topics(now)))]
+        return {
+            "ranges": [
+                {"name": each.topic.name, "low": each.low, "high": each.high} for each in ranges
+            ]
+        }
+    rows = [
+        (
+            name,
+            place,
+            (each.mask(now) & selected(now, (each.slot,))).sum(),
+            in_slot(now, each.slot) == each,
+        )
+        for place, (name, each) in enumerate(_RESULTS[result](now).items())
+    ]
+    frame = pd.DataFrame(rows, columns=["value", "place", "documents", "ticked"])
+    return {"results": table(result, frame, _COLUMNS, size=SHOWN_VALUES)}
+
+
+def _topics(now: Snapshot) -> dict[str, Filter]:
+    named = (by_topic.topic_at(now, topic) for topic in range(len(topics(now))))
+    found = {f"{at}: {each.name}": by_topic.InTopic(each) for at, each in enumerate(named, 1)}
+    return {**found, "No main topic": by_topic.NoTopic()}
+
+
+_RESULTS: dict[Listed, Callable[[Snapshot], dict[str, Filter]]] = {
+    "sentiment": lambda now: {name: InGroup(group) for group, name in GROUPS.items()},
+    "topic": _topics,
+    "cluster": lambda now: {name: by_topic.InCluster(name) for name in clusters(now).names},
+    "code": lambda now: {code.name: HasCode(code.name) for code in now.state.codebook.codes},
+}
 
 
 def _number_limits(now: Snapshot, name: str) -> tuple[float, float]:

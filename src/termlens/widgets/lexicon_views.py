@@ -10,7 +10,7 @@ from msgspec import Meta
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.wordnet import INSTALL_COMMAND, WordNetMissingError, grow_from_seeds
 from termlens.widgets.panel import Content
-from termlens.widgets.tables import Column, Tables
+from termlens.widgets.tables import LONG_PAGE, Column, Tables
 from termlens.workspace.basics import corpus
 from termlens.workspace.filters import in_slot
 from termlens.workspace.results import Snapshot, derived
@@ -21,7 +21,6 @@ from termlens.workspace.sentiment.filters import CATEGORY, InCategory
 from termlens.workspace.sentiment.outputs import category_totals
 from termlens.workspace.sentiment.results import ScoresWithheld
 
-ROWS = 15
 USUAL_SEED_SCORE = 60
 
 TERM = Column("term", "Term")
@@ -61,7 +60,7 @@ def view(now: Snapshot, options: LexiconOptions, table: Tables) -> Content:
     match options.view:
         case "changes":
             columns = [TERM, Column("now", "Now"), Column("built_in", "Built-in"), DOCUMENTS]
-            return {"table": table("lexicon changes", tables.changes(now), columns, size=ROWS)}
+            return {"table": table("lexicon changes", tables.changes(now), columns, size=LONG_PAGE)}
         case "suggestions":
             return _suggestions(now, table)
         case "wordnet":
@@ -70,14 +69,14 @@ def view(now: Snapshot, options: LexiconOptions, table: Tables) -> Content:
             return _categories(now, table)
         case "rules":
             columns = [Column("term", "Word or expression"), Column("list", "List")]
-            return {"table": table("rule words", tables.rule_words(), columns, size=ROWS)}
+            return {"table": table("rule words", tables.rule_words(), columns, size=LONG_PAGE)}
         case name:
             return _entries(now, name, table)
 
 
 def _entries(now: Snapshot, name: ListName, table: Tables) -> Content:
     columns = [TERM, *([VALUES[name]] if name in VALUES else []), DOCUMENTS]
-    return {"table": table(f"{name} list", tables.entries(now, name), columns, size=ROWS)}
+    return {"table": table(f"{name} list", tables.entries(now, name), columns, size=LONG_PAGE)}
 
 
 def _suggestions(now: Snapshot, table: Tables) -> Content:
@@ -88,7 +87,7 @@ def _suggestions(now: Snapshot, table: Tables) -> Content:
     dismissed = now.part("sentiment.dismissed")
     columns = [TERM, PROPOSED, DOCUMENTS, Column("example", "Example")]
     found = found[~found["term"].isin(dismissed)]
-    page = table("possible sentiment terms", found, columns, size=ROWS, of_rows=True)
+    page = table("possible sentiment terms", found, columns, size=LONG_PAGE, of_rows=True)
     return {"table": page, "dismissed": len(dismissed)}
 
 
@@ -113,7 +112,9 @@ def _wordnet(now: Snapshot, options: LexiconOptions, table: Tables) -> Content:
     known = found["term"].isin(lexicon.terms).to_numpy()
     columns = [TERM, PROPOSED, DOCUMENTS, Column("link", "From"), Column("meaning", "Meaning")]
     found = found.assign(link=found["seed"].astype(str) + ": " + found["relation"].astype(str))
-    page = table("related words", found[~known] if options.new_only else found, columns, size=12)
+    page = table(
+        "related words", found[~known] if options.new_only else found, columns, size=LONG_PAGE
+    )
     return {"table": page, "unscored": unscored, "known": known.sum()}
 
 
@@ -135,7 +136,7 @@ def _categories(now: Snapshot, table: Tables) -> Content:
     totals = category_totals(now, selected(now, (CATEGORY,)))
     picked = in_slot(now, CATEGORY)
     return {
-        "table": table("categories", totals, CATEGORY_COLUMNS, size=ROWS),
+        "table": table("categories", totals, CATEGORY_COLUMNS, size=LONG_PAGE),
         "picked": picked.name if isinstance(picked, InCategory) else None,
         "measure": now.part("sentiment.category_measure"),
     }

@@ -12,7 +12,7 @@ from termlens.core.bases import SMALL_BASE
 from termlens.text.languages import LANGUAGES
 from termlens.widgets.messages import action
 from termlens.widgets.panel import Content, Panel
-from termlens.widgets.tables import Column, Tables
+from termlens.widgets.tables import LONG_PAGE, Column, Tables
 from termlens.workspace.basics import corpus, weights
 from termlens.workspace.filters import Filter, in_slot
 from termlens.workspace.results import Snapshot
@@ -186,7 +186,7 @@ def _documents(now: Snapshot, table: Tables) -> Content:
     scores, rows = sentiment(now), np.flatnonzero(selected(now, (ROW,)))
     frame = scores.documents.iloc[rows].reset_index(drop=True)
     frame.insert(0, "row", rows + 1)
-    page = table("document scores", frame, DOCUMENT_COLUMNS, size=20, of_rows=True)
+    page = table("document scores", frame, DOCUMENT_COLUMNS, size=LONG_PAGE, of_rows=True)
     shown = page["rows"]["row"].to_numpy() - 1
     phrases = scores.phrases_in(shown)
 

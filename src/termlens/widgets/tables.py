@@ -10,6 +10,8 @@ from msgspec import Meta
 from termlens.core.cells import guard_table
 from termlens.widgets.messages import Count, Download
 
+LONG_PAGE = 40  # rows of a table that has a view to itself: enough to fill a tall screen
+
 
 @dataclass(frozen=True)
 class Column:

@@ -15,7 +15,7 @@ from termlens.core.sheets import text_of
 from termlens.text.rules import TermRules
 from termlens.widgets.messages import Count, Download, action
 from termlens.widgets.panel import Content, Panel
-from termlens.widgets.tables import Column, Tables, csv_download
+from termlens.widgets.tables import LONG_PAGE, Column, Tables, csv_download
 from termlens.workspace.basics import corpus, numbers, term_counts
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import TERM
@@ -26,7 +26,6 @@ from termlens.workspace.terms.lists import LIST_NAMES, ListName
 from termlens.workspace.terms.results import PHRASE, Ranking, Side
 from termlens.workspace.terms.search import HasPhrase
 
-ROWS = 17
 CLOUD_WORDS = 100
 MOST_LINES = 100_000  # of words in context, in one download
 SETTINGS = {
@@ -206,9 +205,9 @@ def _list(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
         *(_COUNTS if options.ranking == "count" else [_STRENGTH, _COUNTS[1]]),
     ]
     return _picked(now) | {
-        "terms": table("terms", terms, term_columns, size=ROWS),
+        "terms": table("terms", terms, term_columns, size=LONG_PAGE),
         "phrases": table(
-            "phrases", results.phrase_list(now, options.ranking), phrase_columns, size=ROWS
+            "phrases", results.phrase_list(now, options.ranking), phrase_columns, size=LONG_PAGE
         ),
     }
 
@@ -231,10 +230,11 @@ def _cloud(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
 
 def _context(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
     first, last = results.matches(now, options.side)
-    page = min(options.page, max(len(first) - 1, 0) // ROWS)
-    shown = slice(page * ROWS, (page + 1) * ROWS)
+    page = min(options.page, max(len(first) - 1, 0) // LONG_PAGE)
+    shown = slice(page * LONG_PAGE, (page + 1) * LONG_PAGE)
     lines = results.in_context(now, first[shown], last[shown])
-    return {"context": {"lines": lines, "total": len(first), "page": page, "size": ROWS}}
+    lines["at"] = first[shown] - corpus(now).offsets[lines["row"].to_numpy(int) - 1]
+    return {"context": {"lines": lines, "total": len(first), "page": page, "size": LONG_PAGE}}
 
 
 def _spelling(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
@@ -245,14 +245,14 @@ def _spelling(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
         Column("term_count", "Its count", "count"),
     ]
     return _picked(now) | {
-        "spellings": table("spellings", results.misspellings(now), columns, size=ROWS)
+        "spellings": table("spellings", results.misspellings(now), columns, size=LONG_PAGE)
     }
 
 
 def _names(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
     names = results.phrase_list(now, "names")
     return _picked(now) | {
-        "names": table("names", names, [Column("name", "Name"), *_COUNTS], size=ROWS)
+        "names": table("names", names, [Column("name", "Name"), *_COUNTS], size=LONG_PAGE)
     }
 
 

@@ -1,6 +1,7 @@
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button } from "../../ui/controls";
+import { useFocusReturn } from "../../ui/focus";
 import { plural } from "../../ui/format";
 
 export interface Editing {
@@ -40,6 +41,7 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
   const id = useId();
   const { was, name, rule, group } = code;
 
+  useFocusReturn(form);
   useLayoutEffect(() => {
     form.current?.querySelector<HTMLElement>(was === null ? "input" : "textarea")?.focus();
   }, [was]);
@@ -82,15 +84,6 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
           <span>Name</span>
           <input required {...field("name")} />
         </label>
-        <label class="tl-field tl-text">
-          <span>Group</span>
-          <input placeholder="optional" list={`${id}-groups`} {...field("group")} />
-        </label>
-        <datalist id={`${id}-groups`}>
-          {groups.map((each) => (
-            <option key={each} value={each} />
-          ))}
-        </datalist>
       </Bar>
       <textarea
         rows={2}
@@ -121,6 +114,15 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
         )}
       </div>
       <Bar>
+        <label class="tl-field tl-text">
+          <span>Group</span>
+          <input placeholder="optional" list={`${id}-groups`} {...field("group")} />
+        </label>
+        <datalist id={`${id}-groups`}>
+          {groups.map((each) => (
+            <option key={each} value={each} />
+          ))}
+        </datalist>
         <Button look="primary" disabled={!!fault} onClick={save}>
           Save code
         </Button>

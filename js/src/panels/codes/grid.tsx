@@ -1,5 +1,6 @@
 import { usePanel } from "../../kernel/panel";
 import { DownloadButton } from "../../ui/controls";
+import { useRoving } from "../../ui/focus";
 import { count } from "../../ui/format";
 
 export interface GridData {
@@ -21,6 +22,7 @@ const MOST_NAMED = 5; // more columns than this are numbered, to fit
 export function Grid({ data, corner, onPick }: GridProps) {
   const { send } = usePanel();
   const { name, labels, counts } = data;
+  const roving = useRoving<HTMLTableSectionElement>();
   const numbered = labels.length > MOST_NAMED;
   return (
     <div class="tl-table tl-grid" data-table={name}>
@@ -38,7 +40,7 @@ export function Grid({ data, corner, onPick }: GridProps) {
               ))}
             </tr>
           </thead>
-          <tbody>
+          <tbody {...roving}>
             {counts.map((cells, row) => {
               const total = cells.reduce((sum, cell) => sum + cell, 0);
               return (

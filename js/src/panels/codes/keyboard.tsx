@@ -46,7 +46,7 @@ function step(from: HTMLInputElement, by: 1 | -1) {
   const next = boxes[boxes.indexOf(from) + by];
   if (next) return next.focus();
   const pager = browser?.querySelector<HTMLButtonElement>('[aria-label="Next page"]');
-  if (by === 1 && pager && !pager.disabled) {
+  if (by === 1 && pager && !pager.ariaDisabled) {
     from.readOnly = true;
     setTimeout(() => from.removeAttribute("readonly"), LONGEST_WAIT_MS);
     pager.click();

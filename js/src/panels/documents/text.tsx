@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { tone } from "../../ui/format";
 import { Tooltip } from "../../ui/popover";
 
@@ -37,9 +37,23 @@ function drawSegment({ parts, match, score, note }: Segment) {
   );
 }
 
+/** The word that a passage is shown for: its first match, or else its first. */
+export function anchorOf({ start, segments }: Passage): number {
+  const before = segments.slice(
+    0,
+    Math.max(
+      segments.findIndex(({ match }) => match),
+      0,
+    ),
+  );
+  return before.reduce((words, { parts }) => words + Math.floor(parts.length / 2), start);
+}
+
 interface TextProps {
   passages: Passage[];
   words: number;
+  /** A word of an opened document, to bring into view. */
+  at?: number;
   onPick: (pick: Pick) => void;
 }
 
@@ -47,7 +61,7 @@ interface TextProps {
  * A document's passages. A click picks a word and a drag several; from the keyboard, the arrows
  * move, Shift extends and Enter picks.
  */
-export function Text({ passages, words, onPick }: TextProps) {
+export function Text({ passages, words, at, onPick }: TextProps) {
   const box = useRef<HTMLDivElement>(null);
   const cursor = useRef({ from: -1, to: -1 });
   const [explained, explain] = useState<HTMLElement | null>(null);
@@ -68,32 +82,49 @@ export function Text({ passages, words, onPick }: TextProps) {
     if (selection && !selection.isCollapsed && box.current?.contains(selection.anchorNode)) {
       return pick(allWords().filter((word) => overlaps(selection.getRangeAt(0), word)));
     }
+    cursor.current = { from: -1, to: -1 };
     const word = (target as Element).closest(WORD);
     if (word) pick([word]);
   };
 
+  const drawCursor = (from: number, to: number) =>
+    allWords().forEach((word, place) => {
+      const covered = place >= Math.min(from, to) && place <= Math.max(from, to);
+      word.toggleAttribute("data-cursor", covered);
+    });
+
   const moveCursor = (from: number, to: number) => {
     cursor.current = { from, to };
-    const all = allWords();
-    all.forEach((word, place) => {
-      word.toggleAttribute(
-        "data-cursor",
-        place >= Math.min(from, to) && place <= Math.max(from, to),
-      );
-    });
-    all[to]?.scrollIntoView({ block: "nearest" });
-    explainAt(all[to]);
+    drawCursor(from, to);
+    const word = allWords()[to];
+    word?.scrollIntoView({ block: "nearest" });
+    return word;
   };
 
+  const start = passages[0]?.start ?? 0;
+  useEffect(() => {
+    if (at === undefined) return;
+    const word = moveCursor(at - start, at - start);
+    const list = word?.closest(".tl-documents");
+    if (word && list) {
+      const below = word.getBoundingClientRect().top - list.getBoundingClientRect().top;
+      list.scrollBy(0, Math.max(0, below - list.clientHeight / 2)); // so that what follows shows
+    }
+    return () => {
+      moveCursor(-1, -1);
+    };
+  }, [at, start]);
+
   const pressed = (event: KeyboardEvent) => {
-    const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     const { from, to } = cursor.current;
-    if (step) {
-      const next = Math.max(0, Math.min(to + step, allWords().length - 1));
-      moveCursor(event.shiftKey && from >= 0 ? from : next, next);
+    const all = allWords();
+    const next = wordAfter(event.key, all, to);
+    if (next !== undefined) {
+      explainAt(moveCursor(event.shiftKey && from >= 0 ? from : next, next));
     } else if (event.key === "Enter" && to >= 0) {
-      pick(allWords().filter((word) => word.hasAttribute("data-cursor")));
-    } else return;
+      pick(all.slice(Math.min(from, to), Math.max(from, to) + 1));
+    } else if (event.key === "Escape") explain(null);
+    else return;
     event.preventDefault();
     event.stopPropagation();
   };
@@ -122,7 +153,11 @@ export function Text({ passages, words, onPick }: TextProps) {
         tabIndex={0}
         onClick={clicked}
         onKeyDown={pressed}
-        onBlur={() => cursor.current.to >= 0 && moveCursor(-1, -1)}
+        onFocus={() => drawCursor(cursor.current.from, cursor.current.to)}
+        onBlur={() => {
+          drawCursor(-1, -1);
+          explain(null);
+        }}
         onPointerOver={({ target }) => explainAt(target as Element)}
         onPointerLeave={() => explain(null)}
       >
@@ -133,6 +168,33 @@ export function Text({ passages, words, onPick }: TextProps) {
       )}
     </>
   );
+}
+
+/** The place of the word that a key leads to from another's, which is -1 before the first key. */
+function wordAfter(key: string, words: Element[], from: number): number | undefined {
+  const last = words.length - 1;
+  const line = (by: 1 | -1) => {
+    const here = words[from]?.getBoundingClientRect();
+    let [to, top] = [from, here?.top];
+    for (let place = from + by; here && words[place]; place += by) {
+      const there = (words[place] as Element).getBoundingClientRect();
+      if (Math.abs(there.top - here.top) < here.height / 2) continue;
+      if (to !== from && Math.abs(there.top - (top ?? 0)) > here.height / 2) break;
+      [to, top] = [place, there.top];
+      if (by > 0 ? there.right > here.left : there.left <= here.left) break;
+    }
+    return to;
+  };
+  const moves: Record<string, () => number> = {
+    ArrowRight: () => from + 1,
+    ArrowLeft: () => from - 1,
+    ArrowDown: () => line(1),
+    ArrowUp: () => line(-1),
+    Home: () => 0,
+    End: () => last,
+  };
+  const to = moves[key]?.();
+  return to === undefined ? to : Math.max(0, Math.min(to, last));
 }
 
 /** Whether a range covers any letter of a word, and does not merely touch its edge. */

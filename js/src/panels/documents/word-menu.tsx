@@ -13,10 +13,12 @@ interface Entry {
   words: number;
   list: List | null;
   value: number | null;
+  others: string[];
 }
 
 const SCORES = [-90, -60, -30, 30, 60, 90];
 const USUAL_FACTOR = 1.3;
+const LONGEST_HIGHLIGHT = 200;
 
 function standing({ list, value }: Entry): string {
   if (list === "sentiment") return `scores ${score(value ?? 0)}`;
@@ -24,12 +26,19 @@ function standing({ list, value }: Entry): string {
   return list === "negator" ? "is a negator" : "is not in the lexicon";
 }
 
+interface WordMenuProps {
+  pick: Pick;
+  onPick: (pick: Pick) => void;
+  onClose: () => void;
+}
+
 /** What can be done with the words picked in a document. */
-export function WordMenu({ pick, onClose }: { pick: Pick; onClose: () => void }) {
+export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
   const { send, to, notify, editable } = usePanel();
   const [entry, setEntry] = useState<Entry>();
   useEffect(() => {
-    send<Entry>("describe", { text: pick.text }).then(setEntry);
+    const around = pick.anchor.closest("mark")?.textContent.slice(0, LONGEST_HIGHLIGHT) ?? "";
+    send<Entry>("describe", { text: pick.text, around }).then(setEntry);
   }, [pick, send]);
   if (!entry) return null;
 
@@ -49,6 +58,16 @@ export function WordMenu({ pick, onClose }: { pick: Pick; onClose: () => void })
         <div>
           <strong>{term}</strong> <span class="tl-muted">{standing(entry)}</span>
         </div>
+        {entry.others.length > 0 && (
+          <Bar>
+            <span class="tl-muted">Also in this phrase:</span>
+            {entry.others.map((text) => (
+              <Button key={text} look="link" onClick={() => onPick({ ...pick, text })}>
+                {text}
+              </Button>
+            ))}
+          </Bar>
+        )}
         {editable && (
           <>
             <Bar>
@@ -123,6 +142,7 @@ function ValueForm({ label, limits: [min, max], start, onSubmit }: ValueFormProp
         step="any"
         min={min}
         max={max}
+        placeholder={`${min}…${max}`.replace("-", "−")}
         defaultValue={start ?? ""}
       />
       <button type="submit" class="tl-button">

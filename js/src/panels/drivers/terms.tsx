@@ -73,6 +73,12 @@ export function TermsView({ view, options }: { view: TermsContent; options: Opti
             ))}
             {about.flag && <Note>{about.flag}</Note>}
           </div>
+          {figure && (
+            <p class="tl-muted tl-drivers-hint">
+              <span class="tl-positive">Blue</span> terms go with more of the outcome, and{" "}
+              <span class="tl-negative">orange</span> ones with less. Faint ones could be chance.
+            </p>
+          )}
           {cloud && (
             <p class="tl-muted tl-drivers-hint">
               Size is the coefficient: blue raises the prediction and orange lowers it. A term can

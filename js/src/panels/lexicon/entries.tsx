@@ -46,6 +46,7 @@ export function Entries({ list, table, term }: ListProps<Entry> & { list: List }
     <Table
       data={table}
       label="Lexicon entries"
+      fill
       search="Find a term"
       onPick={(row) => send("pick_term", { term: row.term, scored: list === "sentiment" })}
       isPicked={(row) => row.term === term}
@@ -88,6 +89,7 @@ export function Changes({ table, term, base }: ListProps<{ term: string }> & { b
     <Table
       data={table}
       label="Changes to the lexicon"
+      fill
       search="Find a term"
       onPick={(row) => send("pick_term", { term: row.term, scored: false })}
       isPicked={(row) => row.term === term}
@@ -106,7 +108,7 @@ export function Changes({ table, term, base }: ListProps<{ term: string }> & { b
 
 export function RuleWords({ table }: { table: TableData<object> }) {
   return (
-    <Table data={table} label="Words that the rules use" search="Find a word">
+    <Table data={table} label="Words that the rules use" fill search="Find a word">
       <span class="tl-muted">The English words that the context rules look for.</span>
     </Table>
   );

@@ -47,6 +47,7 @@ function Proposals({ table, term, label, empty, actions }: ProposalsProps) {
     <Table
       data={table}
       label={label}
+      fill
       search="Find a term"
       onPick={(row) => send("pick_term", { term: row.term, scored: false })}
       isPicked={(row) => row.term === term}

@@ -1,10 +1,11 @@
 import { Bar, DownloadButton, Pager, Select } from "../../ui/controls";
+import { useRoving } from "../../ui/focus";
 import { count } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 import type { TermsProps } from "../terms";
 
 export interface ContextData {
-  lines: { row: number; before: string; match: string; after: string }[];
+  lines: { row: number; at: number; before: string; match: string; after: string }[];
   total: number;
   page: number;
   size: number;
@@ -12,6 +13,7 @@ export interface ContextData {
 
 /** Each match on a line of its own, between the words around it. */
 export function Context({ panel, content, data }: TermsProps & { data: ContextData }) {
+  const roving = useRoving<HTMLTableSectionElement>();
   if (!data.total) {
     return (
       <Empty>
@@ -20,7 +22,7 @@ export function Context({ panel, content, data }: TermsProps & { data: ContextDa
     );
   }
   return (
-    <div class="tl-table tl-context">
+    <div class="tl-table tl-fill tl-context">
       <Bar>
         <Select
           label="Group by"
@@ -32,33 +34,42 @@ export function Context({ panel, content, data }: TermsProps & { data: ContextDa
           ]}
           onChange={(side) => panel.setOptions({ side, page: 0 })}
         />
+        <span class="tl-muted">Click a line to read on from there.</span>
       </Bar>
-      <table aria-label="Words in context">
-        <thead>
-          <tr>
-            <th scope="col">Row</th>
-            <th scope="col">Before</th>
-            <th scope="col">Match</th>
-            <th scope="col">After</th>
-          </tr>
-        </thead>
-        <tbody>
-          {data.lines.map(({ row, before, match, after }, place) => (
-            <tr key={place}>
-              <td class="tl-muted">{count(row)}</td>
-              <td class="tl-before">
-                <div>
-                  <span>{before}</span>
-                </div>
-              </td>
-              <td class="tl-middle">
-                <mark class="tl-match">{match}</mark>
-              </td>
-              <td class="tl-after">{after}</td>
+      <div key={data.page} class="tl-scroll">
+        <table aria-label="Words in context">
+          <thead>
+            <tr>
+              <th scope="col">Row</th>
+              <th scope="col">Before</th>
+              <th scope="col">Match</th>
+              <th scope="col">After</th>
             </tr>
-          ))}
-        </tbody>
-      </table>
+          </thead>
+          <tbody {...roving}>
+            {data.lines.map(({ row, at, before, match, after }, place) => (
+              <tr
+                key={place}
+                class="tl-pickable"
+                onClick={() => panel.to("documents")("open_at", { row: row - 1, at })}
+              >
+                <td class="tl-muted">{count(row)}</td>
+                <td class="tl-before">
+                  <div>
+                    <span>{before}</span>
+                  </div>
+                </td>
+                <td class="tl-middle">
+                  <button type="button">
+                    <mark class="tl-match">{match}</mark>
+                  </button>
+                </td>
+                <td class="tl-after">{after}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
       <div class="tl-foot">
         <DownloadButton
           what="the words in context"

@@ -44,17 +44,24 @@ export function TermList(props: TermsProps) {
         <Table
           data={content.terms}
           label="Terms"
+          fill
           search="Find a term"
           ticks={panel.editable ? ticks : undefined}
           isPicked={({ term }) => term === content.term}
           onPick={({ term }) =>
             panel.send("pick_term", { term: term === content.term ? null : term })
           }
+          note={
+            content.terms.rows.some(({ term }) => term.includes("·"))
+              ? "A dot joins word forms"
+              : undefined
+          }
           empty="The selected documents have no terms."
         />
         <Table
           data={content.phrases}
           label="Suggested phrases"
+          fill
           search="Find a phrase"
           ticks={panel.editable ? ticks : undefined}
           {...phrasePicking(props)}
@@ -102,11 +109,16 @@ function Actions(props: TermsProps & { terms: string[]; ticked: number; onDone: 
     <Bar>
       {panel.editable && (
         <>
-          <Button disabled={none} onClick={() => act("add_stop_words")}>
+          <Button
+            disabled={none}
+            title="Leave it out of the terms"
+            onClick={() => act("add_stop_words")}
+          >
             Stop word
           </Button>
           <Button
             disabled={none || !terms.every((term) => term.includes(" "))}
+            title="Count these words as one term"
             onClick={() => act("add_phrases")}
           >
             Phrase
@@ -135,11 +147,16 @@ function Actions(props: TermsProps & { terms: string[]; ticked: number; onDone: 
           </Menu>
           <Button
             disabled={!terms.some((term) => term.includes("·"))}
+            title="Count its forms apart"
             onClick={() => act("keep_unstemmed")}
           >
             Unstem
           </Button>
-          <Button disabled={none} onClick={makeCode}>
+          <Button
+            disabled={none}
+            title="Add a code for the documents that have it"
+            onClick={makeCode}
+          >
             Make code
           </Button>
         </>
@@ -152,9 +169,10 @@ function Actions(props: TermsProps & { terms: string[]; ticked: number; onDone: 
           Untick {count(ticked)}
         </Button>
       )}
+      {none && <span class="tl-forms">Click or tick a term first</span>}
       {forms.length > 1 && (
         <span class="tl-forms" title={forms.join(", ")}>
-          {forms.join(", ")}
+          Counts {forms.join(", ")}
         </span>
       )}
     </Bar>
@@ -173,6 +191,7 @@ export function Spellings({ panel, content }: TermsProps) {
     <Table
       data={content.spellings}
       label="Likely misspellings"
+      fill
       search="Find a word"
       ticks={panel.editable ? ticks : undefined}
       isPicked={({ word }) => word === content.phrase}
@@ -206,6 +225,7 @@ export function Names(props: TermsProps) {
     <Table
       data={content.names}
       label="Names"
+      fill
       search="Find a name"
       ticks={panel.editable ? ticks : undefined}
       {...phrasePicking(props)}

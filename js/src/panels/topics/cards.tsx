@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button, DownloadButton } from "../../ui/controls";
+import { useRoving } from "../../ui/focus";
 import { count, percent, plural, score, tone } from "../../ui/format";
 import { Explained } from "../../ui/popover";
 
@@ -28,10 +29,11 @@ export interface CardsContent {
 
 export function Cards({ cards, unplaced, picked, term }: CardsContent) {
   const { send } = usePanel();
+  const roving = useRoving<HTMLDivElement>();
   const peak = Math.max(...cards.map(({ share }) => share ?? 0));
   return (
     <>
-      <div class="tl-topics">
+      <div class="tl-topics" {...roving}>
         {cards.map((card, topic) => (
           <Card key={topic} {...{ card, topic, term, peak }} picked={topic === picked} />
         ))}
