@@ -11,7 +11,7 @@ from .compare.changes import changing_terms as changing_terms
 from .compare.changes import explain_change as explain_change
 from .compare.dates import parse_dates as parse_dates
 from .compare.groups import compare_groups as compare_groups
-from .compare.groups import mean_by_group as mean_by_group
+from .compare.means import mean_by_group as mean_by_group
 from .compare.nps import net_promoter as net_promoter
 from .compare.trends import trend as trend
 from .files.reading import read_table as read_table

@@ -17,7 +17,8 @@ from termlens.charts.figure import (
     label,
     labels,
 )
-from termlens.compare.dates import Times, date_span
+from termlens.compare.dates import date_span
+from termlens.compare.parts import Times
 from termlens.compare.trends import Trend
 from termlens.workspace.compare.settings import as_shaded
 

@@ -1,4 +1,4 @@
-"""The terms that mark each group, and means and shares by group."""
+"""The terms that mark each group."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from termlens.compare.contrasts import Contrasts, contrast, tally
-from termlens.compare.estimates import bases, mean_table, share_table, sums
-from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
+from termlens.compare.estimates import bases, sums
+from termlens.compare.grouping import Groups, check_groups, optional_weights
 from termlens.core.arrays import Bools, Floats, Ints
-from termlens.core.inputs import pairing_of
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
@@ -110,25 +109,6 @@ def compare_counts(counts: TermCounts, groups: Groups, weights: Floats | None) -
 def bases_by_group(groups: Groups, weights: Floats | None) -> pd.DataFrame:
     cells = sums(groups.codes >= 0, weights, groups.codes, len(groups))
     return pd.DataFrame({"group": groups.labels} | bases(cells))
-
-
-def mean_by_group(values: Any, by: Any = None, *, weights: Any = None) -> pd.DataFrame:
-    """The mean of ``values`` in each group, with its 95% interval and bases.
-
-    True/False values give a share. Missing values, such as the score of a document with no
-    sentiment, are left out.
-    """
-    numbers = check_numbers(values, "values")
-    groups = check_groups(by, pairing_of(values))
-    scaled = optional_weights(weights, pairing_of(values))
-    cells = sums(numbers.to_numpy(), scaled, groups.codes, len(groups))
-    table = share_table(cells) if is_share(values) else mean_table(cells)
-    table.insert(0, "group", groups.labels)
-    return table
-
-
-def is_share(values: Any) -> bool:
-    return pd.api.types.infer_dtype(pd.Series(values)) == "boolean"
 
 
 def _check_size(groups: Groups, n_terms: int) -> None:

@@ -6,10 +6,11 @@ from typing import Any, Literal, get_args
 import numpy as np
 import pandas as pd
 
-from termlens.compare.dates import Times, read_dates
+from termlens.compare.dates import read_dates
 from termlens.compare.estimates import Sums, bases, mean_table, share_table, sums
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
-from termlens.compare.groups import is_share
+from termlens.compare.means import is_share
+from termlens.compare.parts import Times
 from termlens.core.arrays import Floats, Ints, divide
 from termlens.core.evidence import Z_95
 from termlens.core.inputs import align, check_choice, check_count, pairing_of

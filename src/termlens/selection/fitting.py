@@ -10,8 +10,9 @@ from termlens.selection.inference import Evidence, weigh_evidence
 from termlens.selection.model import DriverModel, expit
 from termlens.selection.quadratic import Quadratic
 from termlens.selection.settings import ALPHA
+from termlens.selection.splits import spread
 from termlens.selection.stepwise import stepwise
-from termlens.selection.study import Study, spread
+from termlens.selection.study import Study
 from termlens.selection.tuning import (
     Route,
     Step,

@@ -11,7 +11,7 @@ from termlens.core.arrays import Bools, Floats
 from termlens.core.progress import report
 from termlens.selection.design import Design
 from termlens.selection.solver import STEPS, Fit, Lead, Solver, losses
-from termlens.selection.study import FOLDS, spread
+from termlens.selection.splits import FOLDS, spread
 
 PATIENCE = 5  # steps past the best before the criterion can be said to have turned
 CLEAR_RISE = 10.0  # on the scale of the deviance

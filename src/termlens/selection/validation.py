@@ -6,7 +6,8 @@ from termlens.core.arrays import Bools, Floats
 from termlens.core.progress import report
 from termlens.selection.accuracy import Predictions
 from termlens.selection.fitting import Fitting
-from termlens.selection.study import FOLDS, Study, spread
+from termlens.selection.splits import FOLDS, spread
+from termlens.selection.study import Study
 
 FEW_ROWS = 2000  # with fewer, each fold is held out in turn; with more, one fold is enough
 

@@ -13,15 +13,9 @@ from termlens.coding.coder import MODELS
 from termlens.widgets.panel import Content
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.codes import results
+from termlens.workspace.codes.agreement import agreement
 from termlens.workspace.codes.filters import SLOT, Confident, HasCode, MatchesRule
-from termlens.workspace.codes.network import (
-    Scope,
-    Source,
-    agreement,
-    letter_copies,
-    network,
-    network_rows,
-)
+from termlens.workspace.codes.network import Scope, Source, letter_copies, network, network_rows
 from termlens.workspace.codes.summary import code_table
 from termlens.workspace.codes.training import ENOUGH_BY_HAND, by_hand
 from termlens.workspace.filters import in_slot

@@ -17,7 +17,8 @@ from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.text.cleaning import Occurrences
 from termlens.workspace.basics import corpus, rows_mask
 from termlens.workspace.codes import results
-from termlens.workspace.codes.network import Scope, agreement, network, network_rows
+from termlens.workspace.codes.agreement import agreement
+from termlens.workspace.codes.network import Scope, network, network_rows
 from termlens.workspace.filters import Filter, Highlights, Lens
 from termlens.workspace.results import Snapshot, derived
 

@@ -1,4 +1,4 @@
-"""The network between the explorer's outcome and its codes or terms, and agreement of columns."""
+"""The network between the explorer's outcome and its codes or terms."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import pandas as pd
 
-from termlens.coding.agreement import Agreement, compare_labels
-from termlens.coding.labels import Labels, read_labels
 from termlens.core.arrays import Bools, Ints
 from termlens.core.labels import factorize_labels
 from termlens.core.progress import report
@@ -124,16 +122,3 @@ def network(now: Snapshot, scope: Scope) -> "Network":
         indicators = pd.DataFrame(present, outcome.index[rows], counts.vocabulary.terms[columns])
     weight = weights(now)
     return fit_network(indicators, outcome[rows], weights=None if weight is None else weight[rows])
-
-
-@derived
-def agreement(now: Snapshot, first: str | None, second: str | None) -> Agreement:
-    """Between two columns of the table; None stands for the explorer's own codes."""
-
-    def labels(name: str | None) -> Labels:
-        if name is None:
-            return assignment(now).labels()
-        column = now.state.table.column(name).where(has_text(now))
-        return read_labels(column, column.index, f"The column {name!r}")
-
-    return compare_labels(labels(first), labels(second))

@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from termlens.compare.changes import Span, sides_of, two_spans
-from termlens.compare.dates import Times, date_span
+from termlens.compare.dates import date_span
+from termlens.compare.parts import Times
 from termlens.compare.trends import Measure, Period, Trend, calendar_of, trend_table
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.workspace.basics import weights
