@@ -18,8 +18,8 @@ def test_groups():
 
 
 def test_ids_keep_their_case():
-    codes, _ = factorize_labels(pd.Series(["005abC", "005aBc", "Store 1", "store 1"]))
-    assert len(set(codes[:2])) == 2 and codes[2] == codes[3]
+    codes, _ = factorize_labels(pd.Series(["005abC", "005aBc", "Store 1", "store 1", "A", "a"]))
+    assert len(set(codes)) == 5 and codes[2] == codes[3]
 
 
 def test_a_network_outcome():

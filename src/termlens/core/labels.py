@@ -1,5 +1,6 @@
-"""Labels as people type them: "North", "north" and "North " are one."""
+"""Labels as people type them: "North", "north" and "North. " are one."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,10 +11,16 @@ from termlens.core.arrays import Ints
 
 
 def label_key(label: Any) -> Any:
-    """What the spellings of a label share. Case counts in a word with a digit, such as an id."""
+    """What the spellings of a label share.
+
+    Case counts in a single letter and in a word with a digit, which may be codes or ids.
+    """
     if not isinstance(label, str):
         return label
-    return " ".join(w if any(map(str.isdigit, w)) else w.casefold() for w in label.split())
+    if len(plain := unicodedata.normalize("NFKC", label).strip()) < 2:
+        return plain
+    words = plain.removesuffix(".").split()
+    return " ".join(word if any(map(str.isdigit, word)) else word.casefold() for word in words)
 
 
 def commonest_spellings(labels: Sequence[Any], sizes: Ints) -> Ints:

@@ -4,7 +4,6 @@ Deciding comes apart from converting so that every chunk of a streamed file gets
 """
 
 import json
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -15,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from termlens.core.labels import label_key
 from termlens.files.source import Source, check_cells
 
 # Missing among numbers. Among words they are answers like any other.
@@ -144,10 +144,6 @@ def _plain(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(MISSING_MARKS)), None, cells)
 
 
-def _label_key(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
-
-
 class ColumnTypes:
     """The types of a file's columns. Only ``large_string`` columns are judged and converted.
 
@@ -226,11 +222,10 @@ class ColumnTypes:
         """Give "yes" and "Yes." the commoner spelling "Yes", in a column of repeated labels."""
         commonest: dict[str, str] = {}
         for label, _ in labels.most_common():
-            commonest.setdefault(_label_key(label), label)
-        usual = {label: commonest[_label_key(label)] for label in labels}
+            commonest.setdefault(label_key(label), label)
+        usual = {label: commonest[label_key(label)] for label in labels}
         changed = [label for label in labels if usual[label] != label]
-        # A single letter's case can be all that tells two codes apart.
-        if not changed or 2 * len(commonest) > labels.total() or max(map(len, labels)) == 1:
+        if not changed or 2 * len(commonest) > labels.total():
             return cells
         self._source.note(
             f"In {name!r}, labels that are one word typed in two ways were read as one, "
