@@ -14,7 +14,7 @@ from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Tables
 from termlens.workspace.basics import weights
 from termlens.workspace.compare import columns, over_time, picks
-from termlens.workspace.compare.columns import InDates, InGroup, InRange
+from termlens.workspace.compare.filters import InDates, InGroup, InRange
 from termlens.workspace.compare.items import HasItem
 from termlens.workspace.compare.picks import HasWeight, Picked
 from termlens.workspace.compare.settings import CompareSettings, Shaded, as_shaded

@@ -21,7 +21,7 @@ from termlens.widgets.panel import Content
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.basics import term_counts, weights
 from termlens.workspace.compare import over_time
-from termlens.workspace.compare.columns import InDates
+from termlens.workspace.compare.filters import InDates
 from termlens.workspace.compare.over_time import Tracked
 from termlens.workspace.compare.picks import picked
 from termlens.workspace.results import Snapshot

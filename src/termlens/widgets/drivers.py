@@ -14,6 +14,7 @@ from termlens.widgets.messages import Count, Download, action
 from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Tables, csv_download
 from termlens.workspace.drivers import documents, downloads, inputs, outputs, results
+from termlens.workspace.drivers.lens import Contributions
 from termlens.workspace.drivers.models import method_name
 from termlens.workspace.drivers.settings import MOST_TERMS, DriversSettings, Recipe, Target
 from termlens.workspace.filters import Lens
@@ -43,7 +44,7 @@ class DriversPanel(Panel[DriversOptions]):
 
     def lens(self, options: DriversOptions) -> Lens | None:
         about_documents = options.view in ("predictions", "accuracy", "models")
-        return documents.Contributions() if about_documents else None
+        return Contributions() if about_documents else None
 
     # From numbers to documents
 

@@ -15,15 +15,14 @@ from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Column, Tables
 from termlens.workspace.basics import numbers
 from termlens.workspace.codes.filters import HasCode
-from termlens.workspace.compare.columns import (
+from termlens.workspace.compare.columns import column_dates, column_values
+from termlens.workspace.compare.filters import (
     BLANK,
     Contains,
     HasValue,
     InDates,
     InRange,
-    column_dates,
     column_slot,
-    column_values,
 )
 from termlens.workspace.filters import Filter, in_slot
 from termlens.workspace.results import Snapshot

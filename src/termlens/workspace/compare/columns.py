@@ -1,26 +1,17 @@
-"""The table's columns read as values, groups or dates, and the filters on them."""
-
-from dataclasses import dataclass
+"""The table's columns read as values, groups or dates."""
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
-from termlens.compare.dates import Dates, date_span, read_dates
+from termlens.compare.dates import Dates, read_dates
 from termlens.compare.grouping import Groups, groups_of
 from termlens.compare.nps import is_recommendation
-from termlens.core.arrays import Bools
-from termlens.core.inputs import check_range
 from termlens.text.corpus import as_strings
-from termlens.workspace.basics import numbers
-from termlens.workspace.filters import Filter
 from termlens.workspace.results import Snapshot, derived, derived_many
 
-BLANK = "(blank)"
 MOST_GROUPS = 60  # past this, the smallest are merged
 MOST_UNBANDED = 20  # a number with more values than this is cut into bands
 BANDS = 5
-_NAMED_IN_CHIP = 3
 
 
 @derived_many
@@ -101,105 +92,3 @@ def _shortened(numbers: list[str]) -> list[str]:
     """Numbers to a few decimals, unless that would make two of them look alike."""
     short = [f"{float(number):.3f}".rstrip("0").rstrip(".") for number in numbers]
     return short if len(set(short)) == len(set(numbers)) else numbers
-
-
-def column_slot(name: str) -> str:
-    return f"column {name}"
-
-
-@dataclass(frozen=True)
-class ColumnFilter(Filter):
-    column: str
-
-    @property
-    def slot(self) -> str:
-        return column_slot(self.column)
-
-
-@dataclass(frozen=True)
-class HasValue(ColumnFilter):
-    """Any of some values, ``BLANK`` standing for none; or, with ``exclude``, all but those."""
-
-    values: tuple[str, ...]
-    exclude: bool = False
-
-    @property
-    def label(self) -> str:
-        named = ", ".join(self.values[:_NAMED_IN_CHIP])
-        more = len(self.values) - _NAMED_IN_CHIP
-        return f"{self.column}: {'not ' * self.exclude}{named}{f' and {more} more' * (more > 0)}"
-
-    def mask(self, now: Snapshot) -> Bools:
-        values = column_values(now, self.column)
-        wanted: Bools = np.append(values.labels.isin(self.values), BLANK in self.values)
-        return (wanted ^ self.exclude)[values.codes]
-
-
-@dataclass(frozen=True)
-class InGroup(ColumnFilter):
-    """One of ``column_groups``."""
-
-    group: str
-
-    @property
-    def label(self) -> str:
-        return f"{self.column}: {self.group}"
-
-    def mask(self, now: Snapshot) -> Bools:
-        groups = column_groups(now, self.column)
-        return np.append(groups.labels == self.group, False)[groups.codes]
-
-
-@dataclass(frozen=True)
-class InRange(ColumnFilter):
-    """Numbers from ``low`` to ``high``, both included."""
-
-    low: float
-    high: float
-
-    def __post_init__(self) -> None:
-        check_range(self.low, self.high)
-
-    @property
-    def label(self) -> str:
-        ends = (f"{end:.15g}" for end in (self.low, self.high))
-        return f"{self.column}: {between(*ends)}"
-
-    def mask(self, now: Snapshot) -> Bools:
-        values = numbers(now, self.column)
-        return (values >= self.low) & (values <= self.high)
-
-
-@dataclass(frozen=True)
-class InDates(ColumnFilter):
-    """From the start of ``first`` to the end of ``last``, each a day, month, quarter or year."""
-
-    first: str
-    last: str
-
-    def __post_init__(self) -> None:
-        date_span((self.first, self.last), "The date range")
-
-    @property
-    def label(self) -> str:
-        return f"{self.column}: {self.first}{f' to {self.last}' * (self.first != self.last)}"
-
-    def mask(self, now: Snapshot) -> Bools:
-        start, stop = date_span((self.first, self.last))
-        times = column_dates(now, self.column).values
-        return (times >= start) & (times < stop)
-
-
-@dataclass(frozen=True)
-class Contains(ColumnFilter):
-    """Some characters anywhere in a column of free text, in any case."""
-
-    text: str
-
-    @property
-    def label(self) -> str:
-        return f"{self.column} contains “{self.text}”"
-
-    def mask(self, now: Snapshot) -> Bools:
-        strings = pc.utf8_lower(as_strings(now.state.table.column(self.column)))
-        return np.asarray(pc.match_substring(strings, self.text.lower()))
