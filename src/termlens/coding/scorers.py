@@ -1,6 +1,7 @@
 """Fitted models as plain data. Each turns answers into a score for each code."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -47,10 +48,9 @@ class Trees:
         rows = design.direct
         row = np.zeros(max(rows.shape[1], self.variable.max(initial=0) + 1))
         whole = (rows.indptr, rows.indices, self.roots, self.variable, self.left, self.right)
-        arrays = [np.array(each, np.int64) for each in whole]
-        total: Floats = walk(
-            *arrays, rows.data, np.array(self.threshold), np.array(self.values), row
-        )
+        arrays: list[Any] = [np.array(each, np.int64) for each in whole]
+        arrays += [rows.data, np.array(self.threshold), np.array(self.values), row]
+        total = walk(*arrays)
         return _log_odds(total) if self.votes else total
 
 

@@ -159,7 +159,8 @@ def pair_occurrences(counts: TermCounts, one: int, other: int, window: int) -> O
     """Every place where one of two columns stands within a window of the other."""
 
     def paired(uses: _Uses) -> Ints:
-        return uses.at[distinct(np.concatenate([end for pair in uses.pairs() for end in pair]))]
+        ends: Ints = distinct(np.concatenate([end for pair in uses.pairs() for end in pair]))
+        return uses.at.take(ends)
 
     at = np.concatenate([*_in_blocks(paired, counts, np.array([one, other]), window, None)])
     cleaned = counts.cleaned

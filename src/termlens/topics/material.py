@@ -39,7 +39,7 @@ def passage_counts(counts: TermCounts) -> Any:
     """The counts that topics are learned from: a row for each passage, less what is copied."""
     starts, wanted = _passages(counts.corpus.offsets)
     copied = _copied_tokens(counts.cleaned, len(counts.corpus.ids))
-    found = [
+    found: list[Any] = [
         (
             np.where(copied.take(layer.first, mode="clip"), np.int32(-1), layer.ids).__getitem__,
             np.append(np.searchsorted(layer.first, starts), len(layer.ids)),

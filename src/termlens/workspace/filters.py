@@ -30,6 +30,7 @@ class Filter(ABC):
     """A rule, such as "score below 0", never a list of rows. Subclasses are frozen dataclasses."""
 
     SLOT: ClassVar[str | None] = None
+    LABEL: ClassVar[str]
 
     @property
     def slot(self) -> str:
@@ -37,9 +38,9 @@ class Filter(ABC):
         return self.SLOT or type(self).__name__
 
     @property
-    @abstractmethod
     def label(self) -> str:
-        """The words on its chip."""
+        """The words on its chip: ``LABEL`` with the fields filled in, unless it needs more."""
+        return self.LABEL.format(**vars(self))
 
     @abstractmethod
     def mask(self, now: Snapshot) -> Bools:

@@ -17,11 +17,8 @@ TERM, FEATURE = "term", "feature"  # the slots of the two filters that the state
 @dataclass(frozen=True)
 class HasTerm(Filter):
     SLOT = TERM
+    LABEL = "{term}"
     term: str
-
-    @property
-    def label(self) -> str:
-        return self.term
 
     def mask(self, now: Snapshot) -> Bools:
         return term_hits(now, self.term).rows

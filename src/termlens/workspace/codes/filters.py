@@ -34,11 +34,8 @@ class CodeFilter(Filter):
 class MatchesRule(CodeFilter):
     """A rule that is being typed."""
 
+    LABEL = "rule: {rule}"
     rule: str
-
-    @property
-    def label(self) -> str:
-        return f"rule: {self.rule}"
 
     def mask(self, now: Snapshot) -> Bools:
         return rows_mask(now, results.rule_rows(now)(self.rule))
@@ -95,11 +92,8 @@ class Queue(CodeFilter):
     keep their places, so that the list does not move under the keyboard.
     """
 
+    LABEL = "coding queue"
     opened: tuple[Decision, ...]
-
-    @property
-    def label(self) -> str:
-        return "coding queue"
 
     def mask(self, now: Snapshot) -> Bools:
         coded = results.assignment(now)
@@ -116,9 +110,7 @@ class Queue(CodeFilter):
 class Confident(CodeFilter):
     """The answers that the coder codes, or would once accepted; the least sure first."""
 
-    @property
-    def label(self) -> str:
-        return "coder is confident"
+    LABEL = "coder is confident"
 
     def mask(self, now: Snapshot) -> Bools:
         return results.without_model(now).uncoded & ~results.with_model(now).uncoded
@@ -132,12 +124,9 @@ class Confident(CodeFilter):
 class Confused(CodeFilter):
     """A cell of the coder's confusion table: one row for each answer that it was tested on."""
 
+    LABEL = "{title}"
     title: str
     answers: tuple[str, ...]
-
-    @property
-    def label(self) -> str:
-        return self.title
 
     def mask(self, now: Snapshot) -> Bools:
         wanted = pa.array(self.answers, pa.large_string())
@@ -149,11 +138,8 @@ class Confused(CodeFilter):
 class HasCoderTerm(CodeFilter):
     """A term as the coder counts it, which may hold stop words or mark an answer's start or end."""
 
+    LABEL = "{term}"
     term: str
-
-    @property
-    def label(self) -> str:
-        return self.term
 
     def mask(self, now: Snapshot) -> Bools:
         if self.term == WORD_COUNT:
@@ -177,13 +163,10 @@ class HasCoderTerm(CodeFilter):
 class Classified(CodeFilter):
     """A cell of the network's classification table."""
 
+    LABEL = "{actual}, predicted as {predicted}"
     scope: Scope
     actual: str
     predicted: str
-
-    @property
-    def label(self) -> str:
-        return f"{self.actual}, predicted as {self.predicted}"
 
     def mask(self, now: Snapshot) -> Bools:
         mask = np.zeros(len(now.state.table), bool)

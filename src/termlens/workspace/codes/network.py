@@ -30,6 +30,7 @@ MOST_NUMBERS = 10  # a numeric outcome with more values than this is split at it
 class FittedOn(Filter):
     """A selection as it stood at a refit. Its rules would follow later clicks; its rows do not."""
 
+    LABEL = "fitted on: {words}"
     table: Table
     rows: Bools
     words: str
@@ -40,10 +41,6 @@ class FittedOn(Filter):
         if not words or not (rows := selected(now)).any():
             raise ValueError("Select some answers first, by a search or a filter.")
         return FittedOn(now.state.table, rows, words)
-
-    @property
-    def label(self) -> str:
-        return f"fitted on: {self.words}"
 
     def mask(self, now: Snapshot) -> Bools:
         return self.rows

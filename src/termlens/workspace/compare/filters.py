@@ -54,11 +54,8 @@ class HasValue(ColumnFilter):
 class InGroup(ColumnFilter):
     """One of ``column_groups``."""
 
+    LABEL = "{column}: {group}"
     group: str
-
-    @property
-    def label(self) -> str:
-        return f"{self.column}: {self.group}"
 
     def mask(self, now: Snapshot) -> Bools:
         groups = column_groups(now, self.column)
@@ -109,11 +106,8 @@ class InDates(ColumnFilter):
 class Contains(ColumnFilter):
     """Some characters anywhere in a column of free text, in any case."""
 
+    LABEL = "{column} contains “{text}”"
     text: str
-
-    @property
-    def label(self) -> str:
-        return f"{self.column} contains “{self.text}”"
 
     def mask(self, now: Snapshot) -> Bools:
         strings = pc.utf8_lower(as_strings(now.state.table.column(self.column)))

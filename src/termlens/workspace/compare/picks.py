@@ -26,16 +26,13 @@ ALL_SLOTS = (*GROUP_SLOTS, *slots("period"))
 class Picked(Filter):
     """Another filter, moved to one of the panel's own slots."""
 
+    LABEL = "{inner.label}"
     part: str
     inner: Filter
 
     @property
     def slot(self) -> str:
         return slots(self.part)[0]
-
-    @property
-    def label(self) -> str:
-        return self.inner.label
 
     def mask(self, now: Snapshot) -> Bools:
         return self.inner.mask(now)
@@ -46,9 +43,7 @@ class Picked(Filter):
 
 @dataclass(frozen=True)
 class HasWeight(Filter):
-    @property
-    def label(self) -> str:
-        return "weight above 0"
+    LABEL = "weight above 0"
 
     def mask(self, now: Snapshot) -> Bools:
         weight = weights(now)

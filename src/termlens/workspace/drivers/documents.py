@@ -37,11 +37,8 @@ class _DriversFilter(Filter):
 class HasPredictor(_DriversFilter):
     """A predictor other than a word is above 0."""
 
+    LABEL = "{name}"
     name: str
-
-    @property
-    def label(self) -> str:
-        return self.name
 
     def mask(self, now: Snapshot) -> Bools:
         terms = drivers(now).terms

@@ -96,11 +96,8 @@ class HasScoredTerm(_Highlighted):
     """The documents whose score a term has a part in."""
 
     SLOT = SCORED_TERM
+    LABEL = "Scored for “{term}”"
     term: str
-
-    @property
-    def label(self) -> str:
-        return f"Scored for “{self.term}”"
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         own = sentiment(now).phrases_of(self.term)
@@ -112,14 +109,11 @@ class Rated(Filter):
     """The scored documents with a rating from ``low`` to ``high``."""
 
     SLOT = RATING
+    LABEL = "{column}: {name}, scored"
     column: str
     name: str
     low: float
     high: float
-
-    @property
-    def label(self) -> str:
-        return f"{self.column}: {self.name}, scored"
 
     def mask(self, now: Snapshot) -> Bools:
         values = rating_values(now.state.table.column(self.column))
@@ -157,11 +151,8 @@ def _category_runs(now: Snapshot, entries: tuple[str, ...]) -> Highlights:
 @dataclass(frozen=True)
 class InCategory(_Highlighted):
     SLOT = CATEGORY
+    LABEL = "Category: {name}"
     name: str
-
-    @property
-    def label(self) -> str:
-        return f"Category: {self.name}"
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
         return _category_runs(now, now.state.categories.lists.get(self.name, ()))
@@ -183,12 +174,9 @@ def _movement(now: Snapshot, old: Lexicon, new: Lexicon) -> Floats:
 class Moved(Filter):
     """The documents whose score an edit of the lexicon changed, the most changed first."""
 
+    LABEL = "Moved by the edit"
     before: Lexicon
     after: Lexicon
-
-    @property
-    def label(self) -> str:
-        return "Moved by the edit"
 
     def mask(self, now: Snapshot) -> Bools:
         return ~np.isnan(self.rank(now))

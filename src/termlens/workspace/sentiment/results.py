@@ -94,11 +94,8 @@ class AboutFeature(Filter):
     """The documents that mention the chosen feature."""
 
     SLOT = "feature"
+    LABEL = "About: {feature}"
     feature: str
-
-    @property
-    def label(self) -> str:
-        return f"About: {self.feature}"
 
     def mask(self, now: Snapshot) -> Bools:
         return rows_with(corpus(now), self._mentions(now).first)

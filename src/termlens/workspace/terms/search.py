@@ -76,15 +76,12 @@ def _merged_with(now: Snapshot, word: int) -> Ints:
 class Search(Filter):
     """Every word must occur; "quoted words" exactly so, and a -word must not."""
 
+    LABEL = "Search: {query}"
     query: str
 
     def __post_init__(self) -> None:
         if len(self.query) > LONGEST_SEARCH:
             raise ValueError(f"A search can have {LONGEST_SEARCH} characters at most. Shorten it.")
-
-    @property
-    def label(self) -> str:
-        return f"Search: {self.query}"
 
     def mask(self, now: Snapshot) -> Bools:
         mask = has_text(now).copy()
@@ -112,11 +109,8 @@ class Search(Filter):
 class HasPhrase(Filter):
     """Documents with some words in a row, as given, whatever the term rules make of them."""
 
+    LABEL = "“{phrase}”"
     phrase: str
-
-    @property
-    def label(self) -> str:
-        return f"“{self.phrase}”"
 
     def mask(self, now: Snapshot) -> Bools:
         return phrase_hits(now, self.phrase).rows

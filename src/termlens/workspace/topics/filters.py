@@ -55,12 +55,9 @@ class _Picked(Filter):
 class InTopic(_Picked):
     """Documents with this main topic, most typical first; the row ``lead`` goes before all."""
 
+    LABEL = "Topic: {topic.name}"
     topic: TopicName
     lead: int | None = None
-
-    @property
-    def label(self) -> str:
-        return f"Topic: {self.topic.name}"
 
     def mask(self, now: Snapshot) -> Bools:
         place = place_of(now, self.topic)
@@ -85,9 +82,7 @@ class InTopic(_Picked):
 
 @dataclass(frozen=True)
 class NoTopic(_Picked):
-    @property
-    def label(self) -> str:
-        return "No main topic"
+    LABEL = "No main topic"
 
     def mask(self, now: Snapshot) -> Bools:
         found = fitted(now)
@@ -96,11 +91,8 @@ class NoTopic(_Picked):
 
 @dataclass(frozen=True)
 class InCluster(_Picked):
+    LABEL = "Cluster {name}"
     name: str
-
-    @property
-    def label(self) -> str:
-        return f"Cluster {self.name}"
 
     def mask(self, now: Snapshot) -> Bools:
         found = clusters(now)
@@ -123,14 +115,11 @@ class InCluster(_Picked):
 class InRegion(_Picked):
     """Documents whose scores on two topics lie inside an outline, drawn on the map or not."""
 
+    LABEL = "{words}"
     across: TopicName
     up: TopicName
     outline: tuple[tuple[float, float], ...]
     words: str = "Area of the topic map"
-
-    @property
-    def label(self) -> str:
-        return self.words
 
     def mask(self, now: Snapshot) -> Bools:
         found, axes = fitted(now), self._axes(now)
@@ -183,13 +172,10 @@ class AnyTerm(_Picked):
 
 @dataclass(frozen=True)
 class NearEachOther(_Picked):
+    LABEL = "{term} near {other}"
     term: str
     other: str
     window: int
-
-    @property
-    def label(self) -> str:
-        return f"{self.term} near {self.other}"
 
     def mask(self, now: Snapshot) -> Bools:
         return np.diff(_pair(now, self).offsets) > 0
@@ -203,6 +189,7 @@ class NearEachOther(_Picked):
 class ScoreRange(Filter):
     """Scores from ``low`` to ``high`` on a topic. Ranges on several topics and a pick all apply."""
 
+    LABEL = "Score on {topic.name}: {low:g} to {high:g}"
     topic: TopicName
     low: float
     high: float
@@ -213,10 +200,6 @@ class ScoreRange(Filter):
     @property
     def slot(self) -> str:
         return f"score on {self.topic.keys}"
-
-    @property
-    def label(self) -> str:
-        return f"Score on {self.topic.name}: {self.low:g} to {self.high:g}"
 
     def mask(self, now: Snapshot) -> Bools:
         place = place_of(now, self.topic)
@@ -230,12 +213,9 @@ class LikeDocument(Filter):
     """A document, and then those most like it."""
 
     SLOT = LIKE
+    LABEL = "Like “{opening}”"
     row: int
     opening: str
-
-    @property
-    def label(self) -> str:
-        return f"Like “{self.opening}”"
 
     def mask(self, now: Snapshot) -> Bools:
         similarity = _similarity(now, self.row)
