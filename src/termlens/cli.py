@@ -73,6 +73,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (ValueError, TypeError, OSError) as error:
         _say(f"error: {_in_options(str(error))}")
         return FAILED
+    except MemoryError:
+        from termlens.core.inputs import OUT_OF_MEMORY
+
+        _say(f"error: {OUT_OF_MEMORY}")
+        return FAILED
     except KeyboardInterrupt:
         _say("stopped; nothing was written.")
         return INTERRUPTED

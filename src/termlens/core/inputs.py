@@ -14,6 +14,8 @@ Pairing: TypeAlias = "pd.Index[Any] | int"
 
 MAX_ROWS = 50_000_000
 MAX_COLUMNS = 20_000
+MAX_WEIGHT = 1e15
+OUT_OF_MEMORY = "There is not enough memory for this. Close other work, or use fewer rows."
 SAMPLE_IT = (
     "Explore a sample of it, then apply the project to all of it with `termlens score`, "
     "which streams CSV, JSON Lines and Parquet files of any size."
@@ -106,6 +108,7 @@ def check_weights(weights: object, pairing: Pairing, name: str = "weights") -> F
     for fault, rows in (
         ("missing or not a number", ~np.isfinite(values)),
         ("negative", values < 0),
+        (f"over the limit of {MAX_WEIGHT:g}", values > MAX_WEIGHT),
     ):
         if rows.any():
             raise ValueError(

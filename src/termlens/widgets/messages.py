@@ -11,9 +11,11 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from termlens.core.inputs import OUT_OF_MEMORY
 from termlens.files.suffixes import MAX_UPLOAD_BYTES
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+MAX_REQUEST_CHARACTERS = 10_000_000
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]  # a row, page or place that the browser names
 
 log = logging.getLogger("termlens")
@@ -42,7 +44,8 @@ def action(method: Any = None, /, *, edits: bool = False, slow: bool = False) ->
     """Let the browser call a method, with arguments checked against its annotations.
 
     One that ``edits``, uploads or exports rows is refused when the explorer is not editable. A
-    ``slow`` one runs on the worker, with progress and Cancel; the rest run in the order sent.
+    ``slow`` one runs on the worker, with progress and Cancel, after the panel's earlier slow ones,
+    so that the last one sent wins. The rest run at once, in the order sent.
     """
 
     def mark(method: Method) -> Method:
@@ -94,6 +97,11 @@ def _signature(function: Callable[..., Any]) -> type[msgspec.Struct]:
 
 def bind(method: Any, request: Request, buffers: list[Any]) -> dict[str, Any]:
     """A request's checked arguments. An uploaded file arrives as the argument ``data``."""
+    if len(repr(request.arguments)) > MAX_REQUEST_CHARACTERS:
+        raise ValueError(
+            f"That is over the limit of {MAX_REQUEST_CHARACTERS:,} characters. "
+            "Save it as a file, and import that."
+        )
     arguments = dict(request.arguments)
     if buffers:
         arguments["data"] = bytes(buffers[0])
@@ -128,5 +136,7 @@ def explain(error: Exception) -> str:
     if isinstance(error, ValueError | TypeError | OSError | msgspec.ValidationError):
         log.debug("Refused: %s", error, exc_info=error)
         return str(error)
+    if isinstance(error, MemoryError):
+        return OUT_OF_MEMORY
     log.error("Unexpected error", exc_info=error)
     return f"Something went wrong ({type(error).__name__}: {error})"

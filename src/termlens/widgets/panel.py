@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 import anywidget
@@ -254,9 +255,10 @@ class Panel(KernelOwned, Generic[Options]):
         elif buffers and not (buffers := self._uploaded(request, buffers[0])):
             return
         elif kind.slow:
-            self.workspace.worker.submit(object(), lambda: self._answer(request, buffers))
+            job = partial(self._answer, request, buffers, self._cancels)
+            self.workspace.worker.submit((self, "requests"), job, replacing=False)
         else:
-            self._answer(request, buffers)
+            self._answer(request, buffers, self._cancels)
 
     def _uploaded(self, request: Request, piece: Any) -> list[Any]:
         """The request's file; nothing while more is to come, or if it has been refused."""
@@ -267,7 +269,9 @@ class Panel(KernelOwned, Generic[Options]):
             return []
         return [] if whole is None else [whole]
 
-    def _answer(self, request: Request, buffers: list[Any]) -> None:
+    def _answer(self, request: Request, buffers: list[Any], cancels: int) -> None:
+        """``cancels`` is how often Cancel had been pressed when the request came."""
+
         def tell(message: str, fraction: float | None) -> None:
             self.send(
                 {"id": request.id, "progress": plain({"message": message, "fraction": fraction})}
@@ -275,6 +279,8 @@ class Panel(KernelOwned, Generic[Options]):
 
         method = getattr(self, request.action)
         try:
+            if cancels != self._cancels:
+                raise Cancelled
             with self._progress(tell, lambda: False):
                 result = method(**bind(method, request, buffers))
             if isinstance(result, Download):

@@ -1,6 +1,7 @@
-"""Work off the message thread, where the newest request of each kind replaces a waiting one."""
+"""Work off the message thread, in one lane for each key."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Hashable
 
 Job = Callable[[], None]
@@ -12,12 +13,15 @@ class Worker:
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._waiting: dict[Hashable, Job | None] = {}  # has a key for each running thread
+        self._waiting: dict[Hashable, deque[Job]] = {}  # has a key for each running thread
 
-    def submit(self, key: Hashable, job: Job) -> None:
+    def submit(self, key: Hashable, job: Job, *, replacing: bool = True) -> None:
+        """Run a job in place of any that wait under its key, or else after them."""
         with self._changed:
             running = key in self._waiting
-            self._waiting[key] = job
+            if replacing or not running:
+                self._waiting[key] = deque()
+            self._waiting[key].append(job)
             if not running:
                 threading.Thread(target=self._drain, args=(key,), name="termlens-worker").start()
 
@@ -29,11 +33,11 @@ class Worker:
     def _drain(self, key: Hashable) -> None:
         while True:
             with self._changed:
-                job, self._waiting[key] = self._waiting[key], None
-                if job is None:
+                if not self._waiting[key]:
                     del self._waiting[key]
                     self._changed.notify_all()
                     return
+                job = self._waiting[key].popleft()
             try:
                 job()
             except BaseException as error:  # the key's later jobs must still run
