@@ -54,7 +54,7 @@ BAD_FILES = {
     "empty": (lambda data: b"", "damaged.*It is empty"),
     "cut short": (lambda data: data[:5000], "damaged"),
     "binary": (lambda data: b"\x80\x04\x95pickle", "damaged"),
-    "nested": (lambda data: b"[" * 100_000, "damaged"),
+    "nested": (lambda data: b'{"a": ' + b"[" * 100_000, "damaged"),
     "other JSON": (lambda data: b'{"cells": []}', "not a termlens project"),
     "newer": (lambda data: changed(data, version=2), "version 2, newer.*Upgrade"),
     "unknown section": (lambda data: changed(data, emotions={}), "unknown setting 'emotions'"),

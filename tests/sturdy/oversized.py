@@ -1,10 +1,13 @@
 """Small files that hold huge tables, and large files that take no room on a disk."""
 
+import sys
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyreadstat
 
 _OFFICE = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_OFFICE}/spreadsheetml/2006/main"'
@@ -81,4 +84,13 @@ def hollow(path, size):
 
 def written(path, text):
     path.write_text(text, "utf-8")
+    return path
+
+
+def spss(path, rows):
+    """A file of one row, whose header gives another number."""
+    pyreadstat.write_sav(pd.DataFrame({"text": ["a"]}), path)
+    with path.open("r+b") as file:
+        file.seek(80)
+        file.write(rows.to_bytes(4, sys.byteorder))
     return path

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from termlens.coding.codebook import Code, Codebook, Decision
+from termlens.coding.codebook import MOST_CODES, Code, Codebook, Decision
 from termlens.core import sheets
 from termlens.core.cells import protect, unprotect
 from termlens.core.saving import replacing
@@ -82,7 +82,10 @@ def _from_table(text: str) -> Codebook:
         raise ValueError("Its first line has no column called name.")
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
     filled = (row for row in rows if "".join(row).strip())
-    return Codebook(_code(parts, row, rows.line_num) for row in islice(filled, 1, None))
+    codes = [_code(parts, row, rows.line_num) for row in islice(filled, 1, 1 + MOST_CODES)]
+    if next(filled, None):
+        raise ValueError(f"It has more rows than the {MOST_CODES} codes that a codebook holds.")
+    return Codebook(codes)
 
 
 def _parts(text: str) -> list[str | None]:

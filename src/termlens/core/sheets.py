@@ -34,14 +34,20 @@ def text_of(data: bytes, name: str) -> str:
         raise ValueError(f"{name} is over {MOST_BYTES / 1e6:.0f} MB, the limit for a word list.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError(f'{name} is a workbook or an archive. Save the list as "CSV UTF-8".')
-    return decode(data)
+    text = decode(data)
+    check_lines(max(text.count("\n"), text.count("\r")))
+    return text
+
+
+def check_lines(count: int) -> None:
+    if count > MOST_ENTRIES:
+        raise ValueError(f"A word list may have at most {MOST_ENTRIES:,} lines. Shorten it.")
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, numbered as an editor shows them."""
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if number > MOST_ENTRIES:
-            raise ValueError(f"A word list may have at most {MOST_ENTRIES:,} lines. Shorten it.")
+        check_lines(number)
         if line.strip():
             yield number, line.rstrip("\n")
 

@@ -2,10 +2,8 @@
 
 import datetime as dt
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
@@ -15,6 +13,10 @@ from termlens.files.columns import cell_text, text_column
 from termlens.files.source import Source, check_cells, check_size
 from termlens.files.unpacking import workbook_bytes
 
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+WORKBOOK, LABELLED = "a workbook", "an SPSS or Stata file"
 MIN_DATA_ROWS = 10  # a shorter sheet before a longer one is taken for a cover or notes
 
 
@@ -43,40 +45,43 @@ def _with_dates(table: pa.Table, rows: Sequence[Sequence[object]]) -> pa.Table:
 def _sheet_rows(source: Source, sheet: str | int | None) -> list[list[Any]]:
     import python_calamine as calamine
 
-    try:
-        with source.open() as file:
-            if zipfile.is_zipfile(file):
-                check_size(workbook_bytes(zipfile.ZipFile(file)))
-            file.seek(0)
-            book = calamine.CalamineWorkbook.from_filelike(file)
-        load = partial(book.get_sheet_by_name, load_merged_cells=False)
-        if sheet is not None:
-            return load(_sheet_name(book.sheet_names, sheet)).to_python()
-        names = [
-            each.name
-            for each in book.sheets_metadata
-            if each.visible == calamine.SheetVisibleEnum.Visible
-            and each.typ == calamine.SheetTypeEnum.WorkSheet
-        ]
-        sheets = []
-        for name in names or book.sheet_names:
-            sheets.append(load(name))
-            if sheets[-1].height >= MIN_DATA_ROWS:
-                break
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        if "limit exceeded" in str(error):
-            raise ValueError(
-                "A sheet spans more than the limit of 100,000,000 cells. "
-                "Delete the rows and columns beyond the table."
-            ) from error
-        raise ValueError(
-            f"It is damaged, protected by a password, or not a workbook ({error}). "
-            "Open it in a spreadsheet and save it again as .xlsx or .csv."
-        ) from error
+    with source.packed(WORKBOOK) as file:
+        size = workbook_bytes(zipfile.ZipFile(file)) if zipfile.is_zipfile(file) else 0
+    check_size(size)
+    with source.packed(WORKBOOK) as file:
+        book = calamine.CalamineWorkbook.from_filelike(file)
+    if sheet is not None:
+        return _load(book, _sheet_name(book.sheet_names, sheet), source).to_python()
+    names = [
+        each.name
+        for each in book.sheets_metadata
+        if each.visible == calamine.SheetVisibleEnum.Visible
+        and each.typ == calamine.SheetTypeEnum.WorkSheet
+    ]
+    sheets = []
+    for name in names or book.sheet_names:
+        sheets.append(_load(book, name, source))
+        if sheets[-1].height >= MIN_DATA_ROWS:
+            break
+    if not sheets:
+        raise ValueError("It has no sheets. Export it again.")
     chosen = max(sheets, key=lambda each: (each.height >= MIN_DATA_ROWS, each.height * each.width))
     if len(names) > 1:
         source.note(f"Of the sheets {', '.join(map(repr, names))}, {chosen.name!r} was read.")
     return chosen.to_python()
+
+
+def _load(book: "CalamineWorkbook", name: str, source: Source) -> "CalamineSheet":
+    try:
+        with source.packed(WORKBOOK):
+            return book.get_sheet_by_name(name, load_merged_cells=False)
+    except ValueError as error:
+        if "Cell limit exceeded" not in str(error):
+            raise
+        raise ValueError(
+            f"The sheet {name!r} spans more than the limit of 100,000,000 cells. "
+            "Delete the rows and columns beyond the table."
+        ) from error
 
 
 def _sheet_name(names: list[str], sheet: str | int) -> str:
@@ -91,16 +96,11 @@ def read_labelled(source: Source) -> pd.DataFrame:
     import pyreadstat
 
     read = pyreadstat.read_dta if source.suffix == ".dta" else pyreadstat.read_sav
-    try:
-        with source.open() as file:
-            _, about = read(file, metadataonly=True)
-        check_cells(about.number_rows or 0, about.number_columns)
-        with source.open() as file:
-            table, about = read(file, dates_as_pandas_datetime=True)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-        raise ValueError(
-            f"It is damaged, or not an SPSS or Stata file ({error}). Export it again."
-        ) from error
+    with source.packed(LABELLED) as file:
+        _, about = read(file, metadataonly=True)
+    check_cells(about.number_rows or 0, about.number_columns)
+    with source.packed(LABELLED) as file:
+        table, about = read(file, dates_as_pandas_datetime=True)
     frame = pd.DataFrame(table).replace("", None)
     for name, labels in about.variable_value_labels.items():
         if frame[name].dropna().isin(labels).all():

@@ -20,7 +20,7 @@ MAX_SUBHEADERS = 2  # survey tools put the question and an import key under each
 MAX_NAME_WORDS = 3
 HEADER_FILL = 0.5  # a header fills more than this share of the cells that a usual row does
 
-_NUMBER = re.compile(r"\s*[-+]?\d[\d.,\s]*(?:[eE][-+]?\d+)?\s*")
+_NUMBER = re.compile(r"\s*[-+]?\d[\d.,\s]*+(?:[eE][-+]?\d+\s*)?")
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total[tes]?|totaal|sum|summ[ae]|gesamt|i alt|итого):?|```")
 
 

@@ -7,17 +7,18 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from termlens.core.decoding import UNREADABLE, decode
 from termlens.core.progress import report
 from termlens.files import formats
 from termlens.files.columns import DECIMAL_POINT, ColumnTypes
 from termlens.files.delimited import DelimitedFile
+from termlens.files.parquet import read_parquet, stream_parquet
 from termlens.files.records import json_chunks
 from termlens.files.source import MEGABYTE, Source, check_cells, check_size
 from termlens.files.suffixes import (
@@ -29,10 +30,10 @@ from termlens.files.suffixes import (
     PARQUET,
     SUFFIXES,
 )
-from termlens.files.unpacking import parquet_bytes
 
 CHUNK_BYTES = 16 * MEGABYTE
 MAX_CHUNK_ROWS = 200_000
+MAX_FILES = 1_000_000
 
 
 class TableWarning(UserWarning):
@@ -83,7 +84,7 @@ def read_chunks(
     source = _on_disk(location)
     with _naming(source.name):
         _check(source, sheet)
-        total, chunks = _stream_parquet(source) if source.suffix in PARQUET else _stream(source)
+        total, chunks = _stream(source)
         done = 0
         for chunk in chunks:
             report(f"{done:,} of {total:,} rows", done / max(total, 1))
@@ -119,10 +120,6 @@ def _naming(name: str) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise ValueError(f"Cannot read {name!r}. {UNREADABLE}") from error
-    except pa.ArrowException as error:
-        raise ValueError(
-            f"Cannot read {name!r}. It is damaged or in another format ({error}). Export it again."
-        ) from error
     except ValueError as error:
         raise ValueError(f"Cannot read {name!r}. {error}") from error.__cause__
 
@@ -155,12 +152,7 @@ def _read(source: Source, sheet: str | int | None) -> pd.DataFrame:
     if source.suffix in LABELLED:
         return formats.read_labelled(source)
     if source.suffix in PARQUET:
-        with source.open() as file:
-            parquet = pq.ParquetFile(file)
-            check_cells(parquet.metadata.num_rows, parquet.metadata.num_columns)
-            check_size(parquet_bytes(source, parquet.metadata))
-            whole: pd.DataFrame = parquet.read().to_pandas()
-            return whole
+        return read_parquet(source)
     read, decimal_marks = _text_cells(source, sheet)
     (cells,) = _joined(read())
     table = ColumnTypes([cells], decimal_marks, source).convert(cells)
@@ -201,44 +193,23 @@ def _text_cells(
 
 def _stream(source: Source) -> tuple[int, Iterator[pd.DataFrame]]:
     report("Checking the file")
+    if source.suffix in PARQUET:
+        return stream_parquet(source, MAX_CHUNK_ROWS, CHUNK_BYTES)
     read, decimal_marks = _text_cells(source)
     first, second = (_joined(read(), MAX_CHUNK_ROWS, CHUNK_BYTES) for _ in range(2))
     types = ColumnTypes(first, decimal_marks, source)
     return types.rows, map(types.convert, second)
 
 
-def _stream_parquet(source: Source) -> tuple[int, Iterator[pd.DataFrame]]:
-    with source.open() as file:
-        about = pq.read_metadata(file)
-    check_cells(1, about.num_columns)
-    rows = about.num_rows
-    size = parquet_bytes(source, about) + 8 * rows * about.num_columns
-    batch_rows = min(MAX_CHUNK_ROWS, 1 + rows * CHUNK_BYTES // max(size, 1))
-
-    def chunks() -> Iterator[pd.DataFrame]:
-        with source.open() as file:
-            parquet = pq.ParquetFile(file, buffer_size=MEGABYTE, pre_buffer=False)
-            empty = [parquet.schema_arrow.empty_table()]
-            for batch in parquet.iter_batches(batch_rows) if rows else empty:
-                chunk = batch.to_pandas(ignore_metadata=True, types_mapper=_same_in_every_chunk)
-                yield chunk.drop(columns="__index_level_0__", errors="ignore")
-
-    return rows, chunks()
-
-
-def _same_in_every_chunk(kind: pa.DataType) -> pd.ArrowDtype | None:
-    """Arrow's own type, where NumPy's would depend on whether a chunk has missing values."""
-    return (
-        None if pa.types.is_floating(kind) or pa.types.is_timestamp(kind) else pd.ArrowDtype(kind)
-    )
-
-
 def _read_folder(folder: Path) -> pd.DataFrame:
     """One row for each .txt file at any depth, in the order that a file manager shows."""
+    found = list(islice(folder.rglob("*.[tT][xX][tT]"), MAX_FILES + 1))
+    if len(found) > MAX_FILES:
+        raise ValueError(f"It has over {MAX_FILES:,} .txt files, the limit. Give a folder in it.")
     paths = {
-        path.relative_to(folder): path
-        for path in folder.rglob("*.[tT][xX][tT]")
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
+        name: path
+        for path in found
+        if "/." not in f"/{(name := path.relative_to(folder)).as_posix()}" and path.is_file()
     }
     if not paths:
         raise ValueError("It is a folder with no .txt files. Give the name of a file in it.")

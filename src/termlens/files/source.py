@@ -46,6 +46,20 @@ class Source:
                 text.read(len(codecs.BOM_UTF8))
             yield text
 
+    @contextmanager
+    def packed(self, kind: str) -> Iterator[BinaryIO]:
+        """The file, for a library to read. Damage makes libraries raise errors of any class."""
+        with self.open() as file:
+            try:
+                yield file
+            except MemoryError:
+                raise
+            except Exception as error:
+                raise ValueError(
+                    f"It is damaged, protected by a password, or not {kind} "
+                    f"({str(error).strip():.200}). Export it again."
+                ) from error
+
     @cached_property
     def _encoding(self) -> str:
         """Judged from the first part of the file that is more than plain ASCII."""

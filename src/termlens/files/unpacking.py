@@ -4,7 +4,10 @@ These formats store a repeated text once, so a file of kilobytes can stand for g
 """
 
 import re
+from collections.abc import Iterator
 from functools import partial
+from itertools import starmap
+from typing import BinaryIO
 from zipfile import ZipFile
 
 import numpy as np
@@ -12,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from termlens.files.source import MAX_BYTES, MEGABYTE, Source
+from termlens.files.source import MAX_BYTES, MEGABYTE
 
 SHORTEST_CELL = len('<c t="s"><v>0</v></c>')
 
@@ -62,18 +65,35 @@ def _shared_strings(archive: ZipFile, name: str, size: int) -> int:
     return total
 
 
-def parquet_bytes(source: Source, about: pq.FileMetaData) -> int:
-    groups = [about.row_group(at) for at in range(about.num_row_groups)]
+def parquet_bytes(file: BinaryIO, about: pq.FileMetaData) -> int:
+    """An estimate if the table is surely within the limit, or else a count."""
+    paths = [about.schema.column(at).path for at in range(about.num_columns)]
+    coded = pq.ParquetFile(file, metadata=about, read_dictionary=paths, buffer_size=MEGABYTE)
+
+    def batches(group: int, chunk: pq.ColumnChunkMetaData, rows: int) -> Iterator[pa.Array]:
+        for batch in coded.iter_batches(rows, [group], [chunk.path_in_schema]):
+            yield from _dictionaries(batch.column(0))
+
+    def likely_and_most(group: int, chunk: pq.ColumnChunkMetaData) -> tuple[float, int]:
+        first = next(batches(group, chunk, 1), None)  # it comes with the whole dictionary
+        if first is None or not len(first.dictionary):
+            return (size := counted(group, chunk)), size
+        lengths = np.asarray(pc.binary_length(first.dictionary))
+        return lengths.mean() * chunk.num_values, int(lengths.max()) * chunk.num_values
+
+    def counted(group: int, chunk: pq.ColumnChunkMetaData) -> int:
+        parts = batches(group, chunk, 1 << 16)
+        used = (pc.binary_length(part.dictionary).take(part.indices) for part in parts)
+        return sum(pc.sum(lengths, min_count=0).as_py() for lengths in used)
+
+    groups = [*map(about.row_group, range(about.num_row_groups))]
     size = sum(group.total_byte_size for group in groups)
-    with source.open() as file:
-        paths = [about.schema.column(at).path for at in range(about.num_columns)]
-        coded = pq.ParquetFile(file, metadata=about, read_dictionary=paths, pre_buffer=False)
-        for at, group in enumerate(groups):
-            chunks = map(group.column, range(group.num_columns))
-            for path in (chunk.path_in_schema for chunk in chunks if _may_expand(chunk)):
-                for batch in coded.iter_batches(row_groups=[at], columns=[path]):
-                    size += _spelled_out(batch.column(0))
-    return size
+    chunks = [(at, group.column(n)) for at, group in enumerate(groups) for n in range(len(paths))]
+    chunks = [(at, chunk) for at, chunk in chunks if _may_expand(chunk)]
+    likely, most = np.reshape([*starmap(likely_and_most, chunks)], (-1, 2)).T
+    spelled = likely if size + most.sum() <= MAX_BYTES else np.array([*starmap(counted, chunks)])
+    stored = [chunk.total_uncompressed_size for _, chunk in chunks]
+    return int(size + (spelled - stored).clip(0).sum())
 
 
 def _may_expand(chunk: pq.ColumnChunkMetaData) -> bool:
@@ -82,11 +102,9 @@ def _may_expand(chunk: pq.ColumnChunkMetaData) -> bool:
     return chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page and not is_delta
 
 
-def _spelled_out(cells: pa.Array) -> int:
-    if pa.types.is_struct(cells.type):
-        return sum(map(_spelled_out, cells.flatten()))
-    if pa.types.is_nested(cells.type):
-        return _spelled_out(cells.values)
-    if not pa.types.is_dictionary(cells.type):
-        return 0
-    return int(pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0)
+def _dictionaries(cells: pa.Array) -> Iterator[pa.Array]:
+    if pa.types.is_dictionary(cells.type):
+        yield cells
+    elif pa.types.is_nested(cells.type):
+        for inner in cells.flatten() if pa.types.is_struct(cells.type) else [cells.values]:
+            yield from _dictionaries(inner)

@@ -39,7 +39,7 @@ FORMATS = {
     "liwc": "LIWC, with each word scored 60 or -60",
 }
 _COLUMNS = {"term": ("term", "word", "phrase"), "list": ("list",), "value": ("value", "score")}
-_NUMBER = re.compile(r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+−]?(?:\d++[.,]?\d*+|[.,]\d+)(?:[eE][-+]?\d+)?")
 # What is left of a cell that a spreadsheet ran as a formula, or could not encode.
 _SPOILED = re.compile(r"#(?:NAME\?|VALUE!|REF!|ERROR!|DIV/0!|NUM!)|Err:5\d\d|\?+")
 

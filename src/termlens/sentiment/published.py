@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from termlens.core.sheets import at_line, cells, header, lines
+from termlens.core.sheets import MOST_ENTRIES, at_line, cells, header, lines
 from termlens.sentiment.categories import WILDCARD, WordFinder
 from termlens.sentiment.lexicon import MAX_SCORE, Lexicon, fold_term
 
@@ -136,7 +136,7 @@ def liwc_lists(text: str, name: str) -> dict[str, list[str]]:
                 lists.setdefault(title, [])
             else:
                 term, keys = _liwc_entry(line)
-                for key in keys:
+                for key in dict.fromkeys(keys):
                     if key.lstrip("0") not in names:
                         raise ValueError(
                             f"There is no category {key!r:.20} at the top of the file."
@@ -189,6 +189,11 @@ def from_lists(lists: dict[str, list[str]], name: str, words: Iterable[str]) -> 
             endings = [last[:-1], *(known[at] for at in finder.find(last))]
             spellings = [fold_term(" ".join([*before, ending])) for ending in endings]
         signs |= dict.fromkeys(spellings, (entry in positive) - (entry in negative))
+        if len(signs) > MOST_ENTRIES:
+            raise ValueError(
+                f"{name} has over {MOST_ENTRIES:,} entries, the limit, once its wildcards are "
+                "spelled out. Import it as categories."
+            )
     scores = {term: sign * UNGRADED_SCORE for term, sign in signs.items() if sign}
     return Lexicon(scores).with_negators(
         entry.rstrip(WILDCARD) or entry for entry in negators - positive - negative

@@ -96,8 +96,12 @@ class Project:
 
 
 @dataclass(frozen=True)
-class _Head:
+class _Mark:
     format: str
+
+
+@dataclass(frozen=True)
+class _Head(_Mark):
     version: int
     origin: Origin
     text: str
@@ -132,11 +136,13 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
 def parse_project(name: str, data: bytes) -> Project:
     """The project in a file's contents; ``name`` is for messages."""
     _check_size(name, len(data))
+    data = data.removeprefix(codecs.BOM_UTF8)
     try:
-        parsed = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8))
+        # Data given by mistake is only skimmed, as parsing it takes many times its size.
+        parsed = msgspec.json.decode(data) if _is_marked(data) else None
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         raise _damaged(name, error if data.strip() else "It is empty") from None
-    if not isinstance(parsed, dict) or parsed.get("format") != FORMAT:
+    if parsed is None:
         raise ValueError(
             f"{name} is not a termlens project, and has been left as it is. "
             "Choose a file that termlens saved, or a new name."
@@ -152,6 +158,13 @@ def parse_project(name: str, data: bytes) -> Project:
         return _project(parsed)
     except (ValueError, TypeError, OverflowError, LookupError, RecursionError) as error:
         raise _damaged(name, error) from None
+
+
+def _is_marked(data: bytes) -> bool:
+    try:
+        return msgspec.json.decode(data, type=_Mark).format == FORMAT
+    except msgspec.ValidationError:
+        return False
 
 
 def _project(parsed: dict[str, Any]) -> Project:
