@@ -2,9 +2,10 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -76,7 +77,7 @@ class Table:
 
     def likeliest_text(self) -> str:
         """The column that looks most like free text."""
-        scores = {name: _wordiness(self._sample(name)) for name in self.columns}
+        scores = self._wordiness
         ranked = sorted((name for name in scores if scores[name]), key=lambda name: -scores[name])
         for name in ranked:
             if not looks_like_dates(self._sample(name)):
@@ -95,6 +96,10 @@ class Table:
     def _positions(self) -> dict[str, int]:
         return {str(label): position for position, label in enumerate(self.frame.columns)}
 
+    @cached_property
+    def _wordiness(self) -> dict[str, float]:
+        return dict(zip(self.columns, _wordiness(map(self._sample, self.columns)), strict=True))
+
     def _sample(self, name: str) -> "pd.Series[Any]":
         rows = np.linspace(0, len(self) - 1, min(len(self), SAMPLE_ROWS)).astype(int)
         sample = self.column(name).iloc[rows]
@@ -109,9 +114,8 @@ class Table:
         filled = _filled(sample)
         levels = len(pc.unique(filled))
         varied = levels > min(MOST_LEVELS, len(filled) / 2)
-        return (
-            "text" if varied and _wordiness(sample) > 2 * len(filled) / len(sample) else "category"
-        )
+        is_wordy = varied and self._wordiness[name] > 2 * len(filled) / len(sample)
+        return "text" if is_wordy else "category"
 
 
 def same_name(name: str, columns: Iterable[str]) -> str | None:
@@ -142,12 +146,15 @@ def _filled(sample: "pd.Series[Any]") -> pa.Array:
     return strings.filter(pc.not_equal(strings, ""))
 
 
-def _wordiness(sample: "pd.Series[Any]") -> float:
+def _wordiness(samples: Iterable["pd.Series[Any]"]) -> Iterator[float]:
     """Words of distinct text for each row: high for comments, low for labels, ids and links."""
-    if sample.dtype.kind not in "OUS" or not sample.notna().any():
-        return 0.0
-    distinct = pc.unique(_filled(sample))
-    words = pc.count_substring_regex(distinct, r"\s\pL{2}|[\p{Han}\p{Thai}]{2}").to_numpy()
-    with_letters = np.asarray(pc.match_substring_regex(distinct, r"\pL"))
-    # A first word counts for little, so that a few real answers outweigh a full column of names.
-    return float(((words + 0.1) * with_letters).sum() / len(sample))
+    samples = iter(samples)
+    # Many columns at a time, since compiling the patterns costs more than a column of labels.
+    while batch := list(islice(samples, 100)):
+        texts = [pc.unique(_filled(s if s.dtype.kind in "OUS" else s.iloc[:0])) for s in batch]
+        distinct = pa.concat_arrays(texts)
+        words = pc.count_substring_regex(distinct, r"\s\pL{2}|[\p{Han}\p{Thai}]{2}").to_numpy()
+        with_letters = np.asarray(pc.match_substring_regex(distinct, r"\pL"))
+        # A first word counts for little, so a few real answers outweigh a full column of names.
+        parts = np.split((words + 0.1) * with_letters, np.cumsum([*map(len, texts)])[:-1])
+        yield from (float(part.sum() / len(s)) for part, s in zip(parts, batch, strict=True))
