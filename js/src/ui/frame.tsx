@@ -1,11 +1,23 @@
 import type { ComponentChildren, ComponentType } from "preact";
-import { useEffect, useErrorBoundary } from "preact/hooks";
+import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
 import type { PanelName } from "../kernel/host";
 import type { Progress } from "../kernel/link";
 import { CurrentPanel, type PanelProps, useWatched } from "../kernel/panel";
 import { Button } from "./controls";
 
 const NOTICE_MS = 6000;
+const SLOW_MS = 250;
+
+/** Whether work has gone on long enough to show. Quick updates pass unseen, and cost no paint. */
+function useSlow(busy: boolean): boolean {
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    if (!busy) return setSlow(false);
+    const timer = setTimeout(() => setSlow(true), SLOW_MS);
+    return () => clearTimeout(timer);
+  }, [busy]);
+  return busy && slow;
+}
 
 interface FrameProps {
   name: PanelName;
@@ -22,6 +34,19 @@ export function Frame({ name, view, bare }: FrameProps) {
   const View = view as ComponentType<PanelProps>;
   const drawn = Object.keys(content).length > 0 && !crash;
   const busy = phase === "working" || phase === "stale";
+  const slow = useSlow(busy);
+  // Preact skips a node that it has already drawn, so the old content rests while work goes on.
+  const shown = useRef<ComponentChildren>(null);
+  if (!drawn) shown.current = null;
+  else if (!busy || slow || !shown.current) {
+    shown.current = (
+      <CurrentPanel.Provider value={panel}>
+        <div class="tl-content">
+          <View panel={panel} content={content as PanelProps["content"]} />
+        </div>
+      </CurrentPanel.Provider>
+    );
+  }
 
   useEffect(() => {
     if (!notice) return;
@@ -38,13 +63,14 @@ export function Frame({ name, view, bare }: FrameProps) {
       class={bare ? "tl-bare" : "tl-frame"}
       data-panel={name}
       data-phase={phase}
+      data-outdated={busy ? slow : phase !== "ready"}
       data-version={panel.status.version}
       aria-busy={busy}
       onPointerDown={() => notify(null)}
     >
       <div class="tl-messages">
         {task && <Working {...task} />}
-        {!task && busy && !bare && (
+        {!task && slow && !bare && (
           <Working {...panel.status} cancel={() => panel.send("cancel")} />
         )}
         {notice && (
@@ -70,13 +96,7 @@ export function Frame({ name, view, bare }: FrameProps) {
           <Button onClick={again}>Run again</Button>
         </Note>
       )}
-      {drawn && (
-        <CurrentPanel.Provider value={panel}>
-          <div class="tl-content">
-            <View panel={panel} content={content as PanelProps["content"]} />
-          </div>
-        </CurrentPanel.Provider>
-      )}
+      {shown.current}
     </div>
   );
 }

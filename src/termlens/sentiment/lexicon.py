@@ -229,7 +229,9 @@ class Lexicon:
         return isinstance(term, str) and self.entry(term) is not None
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Lexicon) and self._lists == other._lists
+        if not isinstance(other, Lexicon) or self._hash != other._hash:
+            return False
+        return self._lists == other._lists
 
     def __hash__(self) -> int:
         return self._hash

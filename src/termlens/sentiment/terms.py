@@ -36,9 +36,15 @@ def name_phrases(corpus: Corpus, entries: Entries, phrases: Phrases) -> Named:
     names = pc.binary_join_element_wise(
         entries.terms.take(too), corpus.word_array.take(word), strings([" "])[0]
     )
-    terms = pc.unique(pa.concat_arrays([entries.terms, names]))
+    # A name that is an entry already keeps that number. Only the few names need hashing.
+    listed = index_in(entries.terms, names)
+    number = np.full(len(names), -1)
+    number[listed[listed >= 0]] = np.flatnonzero(listed >= 0)
+    new = np.flatnonzero(number < 0)
+    number[new] = len(entries.terms) + np.arange(len(new))
     numbers = phrases.entry.copy()
-    numbers[toos] = index_in(names, terms)[pair]
+    numbers[toos] = number[pair]
+    terms = pa.concat_arrays([entries.terms, names.take(new)])
     return Named(numbers, terms)
 
 
@@ -74,9 +80,9 @@ def total_terms(
     last = np.max(lasts, axis=0)
     used = np.flatnonzero(last >= 0)
     used = used[np.asarray(pc.sort_indices(named.terms.take(used)))]
-    totals = np.sum(sums, axis=0, dtype=float)
-    used = used[np.argsort(-totals[0, used], kind="stable")]
-    count, documents, points, mass, base, squares = totals[:, used]
+    totals = np.sum([each[:, used] for each in sums], axis=0, dtype=float)
+    order = np.argsort(-totals[0], kind="stable")
+    used, (count, documents, points, mass, base, squares) = used[order], totals[:, order]
     score = phrases.take(last[used]).base
     listed = np.flatnonzero(np.append(entries.kind == SENTIMENT, False).take(used, mode="clip"))
     score[listed] = entries.value[used[listed]]

@@ -20,7 +20,7 @@ from termlens.workspace.ordering import Order, own_rank, page_of_rows
 from termlens.workspace.passages import READING_PAGE, Marked, mark_up
 from termlens.workspace.results import Snapshot, derived
 from termlens.workspace.selection import active_filters, selected
-from termlens.workspace.sentiment.arithmetic import document_steps
+from termlens.workspace.sentiment.arithmetic import by_document, document_steps
 from termlens.workspace.sentiment.results import sentiment
 
 PAGE_SIZE = 20
@@ -67,12 +67,14 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         scored = scored or phrases
         marked = mark_up(now, rows, matches, scored)
         captions = _captions(now, rows, options.strata if order == "random" else None)
+        outcomes = _short_cells(now, now.state.outcome, rows)
         documents = [
             {
                 "row": row,
                 "score": scores[place],
                 "steps": steps[place],
                 "caption": captions[place],
+                "outcome": outcomes[place],
                 "detail": None if details is None else details[place],
                 **_text(marked[place], options.opened_at if row == options.opened else None),
             }
@@ -160,8 +162,8 @@ def _scored(now: Snapshot, listed: tuple[int, ...]) -> tuple[Highlights, Floats,
     phrases, scores = found.phrases_in(rows), found.scores[rows]
     first, last, score = (phrases[name].to_numpy() for name in ("first", "last", "score"))
     steps = [
-        document_steps(phrases[phrases["document"] == row], result, found.aggregate)
-        for row, result in zip(listed, scores, strict=True)
+        document_steps(own, result, found.aggregate)
+        for own, result in zip(by_document(phrases, listed), scores, strict=True)
     ]
     runs = Highlights(first, last, score, phrases["arithmetic"].tolist(), "sentiment")
     return runs, scores, steps
@@ -194,10 +196,7 @@ def _captions(now: Snapshot, rows: Ints, strata: str | None) -> list[str]:
     """What each row holds in the columns that have a role."""
     state = now.state
     columns = {
-        name: [
-            shorten(_cell(cell), 44, placeholder="…")
-            for cell in state.table.column(name).iloc[rows]
-        ]
+        name: _short_cells(now, name, rows)
         for name in (state.date, state.by, strata, state.outcome, state.rating)
         if name is not None
     }
@@ -210,6 +209,11 @@ def _captions(now: Snapshot, rows: Ints, strata: str | None) -> list[str]:
         )
         for place in range(len(rows))
     ]
+
+
+def _short_cells(now: Snapshot, name: str | None, rows: Ints) -> list[str]:
+    cells = [None] * len(rows) if name is None else now.state.table.column(name).iloc[rows]
+    return [shorten(_cell(cell), 44, placeholder="…") for cell in cells]
 
 
 def _cell(value: Any) -> str:

@@ -18,7 +18,7 @@ from termlens.workspace.filters import Filter, in_slot
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import selected
 from termlens.workspace.sentiment import filters
-from termlens.workspace.sentiment.arithmetic import document_steps, side_steps
+from termlens.workspace.sentiment.arithmetic import by_document, document_steps, side_steps
 from termlens.workspace.sentiment.edits import with_settings
 from termlens.workspace.sentiment.filters import RATING, ROW, SCORE, SCORED_TERM, Group, Side
 from termlens.workspace.sentiment.results import (
@@ -188,10 +188,10 @@ def _documents(now: Snapshot, table: Tables) -> Content:
     frame.insert(0, "row", rows + 1)
     page = table("document scores", frame, DOCUMENT_COLUMNS, size=LONG_PAGE, of_rows=True)
     shown = page["rows"]["row"].to_numpy() - 1
-    phrases = scores.phrases_in(shown)
+    phrases = dict(zip(shown.tolist(), by_document(scores.phrases_in(shown), shown), strict=True))
 
     def details(row: int) -> dict[str, Any]:
-        own = phrases[phrases["document"] == row]
+        own = phrases[row]
         steps = {"score": document_steps(own, scores.scores[row], scores.aggregate)}
         return {
             "text": corpus(now).text(row)[:OPENING_CHARACTERS],
