@@ -153,3 +153,8 @@ def test_a_span_covers_all_that_it_names(span, start, stop):
 def test_a_backward_span_is_refused():
     with pytest.raises(ValueError, match="ends before it starts"):
         date_span((2002, 2001))
+
+
+@pytest.mark.parametrize("cell", [202103251405, "202103251405", 1616681100000])
+def test_a_date_and_time_run_together_are_not_milliseconds(cell):
+    assert read_dates(pd.Series([cell])).values[0] == np.datetime64("2021-03-25T14:05")

@@ -4,7 +4,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import sparse, stats
 
-from termlens import Corpus, Vectorizer, compare_groups
+from termlens import Corpus, Vectorizer, changing_terms, compare_groups
 from termlens.compare.contrasts import contrast, fisher_z, tally
 
 
@@ -140,3 +140,10 @@ def test_grape_varieties_are_marked_by_their_flavours(data):
     wine = data("wine")
     marked = compare_groups(wine.text, wine.variety).marked
     assert "cherry" in marked.query("group == 'Pinot Noir'").term.head(10).tolist()
+
+
+def test_past_the_limit_on_tests_the_commonest_terms_are_compared(monkeypatch):
+    monkeypatch.setattr("termlens.compare.groups.MAX_TESTS", 4)
+    texts = ["fee late", "fee late rude", "fee slow", "fee late"]
+    table = changing_terms(texts, ["2020", "2020", "2021", "2021"])
+    assert sorted(table["term"]) == ["fee", "late"]

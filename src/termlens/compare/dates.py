@@ -19,7 +19,7 @@ _SPREADSHEET_DAY_ZERO = -25_569 * 86_400  # 1899-12-30
 _COUNTS = (  # numbers from, to, seconds in each, and the second that they count from
     (10_000, 80_000, 86_400, _SPREADSHEET_DAY_ZERO),
     (1e8, 5e9, 1, 0),
-    (1e11, 5e12, 1e-3, 0),
+    (3e11, 5e12, 1e-3, 0),  # a lower number is a date and time run together, as 202103251405
 )
 
 

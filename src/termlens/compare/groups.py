@@ -82,6 +82,8 @@ def contrast_common_terms(
     counts: TermCounts, groups: Ints, n_groups: int, weights: Floats | None
 ) -> tuple[Contrasts, "pd.Series[str]"]:
     """Test the terms that are common enough among the rows that are in a group, and name them."""
+    if len(counts.vocabulary) > (most := MAX_TESTS // n_groups):
+        counts = counts.take(np.sort(np.argsort(-counts.n_documents, kind="stable")[:most]))
     having, everyone = tally(counts.matrix, groups, n_groups, weights)
     common = np.flatnonzero(having.n.sum(0) >= fewest_documents(int(everyone.n.sum())))
     return contrast(having.columns(common), everyone), counts.table["term"].iloc[common]

@@ -172,7 +172,7 @@ def _all_numbers(numbers: list[Span]) -> dict[str, Span]:
             return {"month": numbers[0], "year": numbers[1]}
         case [1 | 2, 1 | 2, 2 | 4]:
             return _year(numbers[2]) | {"first": numbers[0], "other": numbers[1]}
-        case [6 | 8 | 14]:  # run together, year first
+        case [6 | 8 | 12 | 14]:  # run together, year first
             start, end = numbers[0]
             pairs = [(at, at + 2) for at in range(start + 4, end, 2)]
             names = ("month", "day", "hour", "minute", "second")
