@@ -60,3 +60,32 @@ def test_a_language_that_is_not_built_in(text):
 )
 def test_real_text(data, name, language, rows):
     assert detect_language(Corpus(data(name)["text"][:rows])) == language
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Paket saya datang terlambat dan penjual tidak pernah membalas pesan. Barangnya rusak, "
+        "kemasannya basah, dan ukurannya terlalu kecil sehingga saya minta uang dikembalikan "
+        "secepatnya karena sudah menunggu hampir tiga minggu.",
+        "Mzigo wangu ulichelewa sana na muuzaji hakujibu ujumbe wowote. Bidhaa ilikuwa "
+        "imeharibika, sanduku lilikuwa limelowa, kwa hivyo nataka kurudishiwa pesa zangu haraka "
+        "maana nimesubiri wiki tatu nzima.",
+    ],
+)
+def test_a_language_with_no_accents_is_not_taken_for_english(text):
+    assert detect_language(Corpus([text])) == OTHER
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "stainless steel kitchen knife block, wooden handle, dishwasher safe. pump leaking, "
+        "replaced gasket, tested pressure, unit running. customer called, refund issued, ticket "
+        "closed, courier late",
+        "cust called re acct bal, xfer failed, adv retry tmrw. cust upset, escalated supv, refund "
+        "reqd, card decl, addr updated, email sent, callback sched, stmt missing, pymt posted",
+    ],
+)
+def test_english_with_no_small_words_is_english(text):
+    assert detect_language(Corpus([text])) is None

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
-from termlens import Corpus, Vectorizer, sample_data
+from termlens import Corpus, Vectorizer, sample_data, score_sentiment, suggest_phrases
 from termlens.text.counts import count_terms
 from termlens.text.languages import LANGUAGES
 from termlens.text.rules import TermRules
@@ -228,3 +228,12 @@ def test_segmented_text_is_counted():
 def test_bad_input_names_the_cause(texts, options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         counted(texts, **options)
+
+
+def test_encoded_data_is_no_term_phrase_or_feature():
+    texts = [f"the {'z' * 1001} was good"] * 9
+    assert Vectorizer().fit(texts).terms_["term"].tolist() == ["good"]
+    assert suggest_phrases(Corpus(texts)).empty
+    assert score_sentiment(texts).features().empty
+    with pytest.raises(ValueError, match="1,000 characters"):
+        score_sentiment(texts, feature="z" * 1001)

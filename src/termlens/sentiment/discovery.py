@@ -81,7 +81,8 @@ def _content_words(corpus: Corpus) -> Bools:
     content: Bools = (corpus.kinds == WORD) & ~np.asarray(pc.is_in(words, strings(stops)))
     cued = spellings_of(corpus).cues[:-1] & cue_bits("function never_feature") != 0
     content[corpus.fold[cued]] = False
-    return content & (np.asarray(pc.utf8_length(words)) > 1)
+    lengths = np.asarray(pc.utf8_length(words))
+    return content & (lengths > 1) & (lengths <= languages.LONGEST_WORD)
 
 
 def _commonest(group: Ints, spelled: Ints) -> Ints:

@@ -12,7 +12,7 @@ from termlens.core.arrays import BLOCK, Ints, joined, offsets_of, ranges, row_bl
 from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.forms import strings
 from termlens.text import languages
-from termlens.text.cleaning import MERGED
+from termlens.text.cleaning import LONGEST_TERM, MERGED
 from termlens.text.corpus import Corpus
 from termlens.text.matching import Sequences
 from termlens.text.tokens import words_of
@@ -36,6 +36,8 @@ def check_feature(feature: object) -> tuple[str, ...]:
     if not all(isinstance(term, str) for term in terms):
         raise TypeError(f"feature is {feature!r:.80}; give a term, a phrase or a list of them.")
     names = tuple(map(str, terms))
+    if max(map(len, names), default=0) > LONGEST_TERM:
+        raise ValueError(f"feature is {feature!r:.80}; keep a term to {LONGEST_TERM:,} characters.")
     if not names or not all(words_of(name, "en") for name in names):
         raise ValueError(f"feature is {feature!r:.80}; give at least one word, or None.")
     return names

@@ -18,6 +18,7 @@ from termlens.text.trie import Matches
 
 MERGED = "·"  # ends the label of a term that has several spellings
 UNSTEMMED = "="  # ends the key of a word kept unstemmed, to part it from a stem spelled alike
+LONGEST_TERM = 1000  # characters; a longer word is encoded data, and no term
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,7 @@ def clean(corpus: Corpus, rules: TermRules) -> tuple[Units, Cleaned]:
 
     strings = forms.strings()
     dropped = np.asarray(pc.is_in(strings, _joined([*stops, ()])))
+    dropped[: len(corpus.kinds)] |= np.asarray(pc.utf8_length(corpus.word_array)) > LONGEST_TERM
     if not rules.keep_private:
         dropped[: len(corpus.kinds)] |= corpus.kinds == PRIVATE
     units = _group(strings, _count_forms(corpus, recoded, matches, len(strings)), dropped, rules)

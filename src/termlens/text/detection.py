@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Ints
 from termlens.text.corpus import Corpus
+from termlens.text.dictionary import in_dictionary
 from termlens.text.languages import LANGUAGES, stop_words
 from termlens.text.tokens import WORD
 
@@ -23,6 +24,9 @@ CLEAR_LEAD = 2.0  # over the stop words that only the stated language has
 RUNNING_TEXT = 0.2
 LEAST_FOREIGN_SHARE = 0.2  # of words with letters that the stated language does not use
 LEAST_FOREIGN_WORDS = 5
+LEAST_LOOKED_UP, MOST_LOOKED_UP = 20, 200  # distinct words
+SHORTEST_LOOKED_UP = 4  # letters; most shorter strings are some word or abbreviation
+MOST_KNOWN_SHARE = 0.35
 
 _ACCENTS = {
     "da": "æøåé",
@@ -73,7 +77,24 @@ def detect_language(corpus: Corpus) -> str | None:
         foreign = _foreign_words(corpus, word_counts, corpus.language)
         if len(foreign) >= LEAST_FOREIGN_WORDS and foreign.sum() >= LEAST_FOREIGN_SHARE * total:
             return OTHER
+        if not is_keywords and _is_unknown(corpus, word_counts):
+            return OTHER
     return None
+
+
+def _is_unknown(corpus: Corpus, word_counts: Ints) -> bool:
+    """Whether the commonest words are mostly missing from the stated language's dictionary.
+
+    Only words written in lower case count, since names and codes are in no dictionary.
+    """
+    lower = np.asarray(pc.utf8_is_lower(corpus.spelling_array)) * corpus.spelling_counts
+    counts = np.bincount(corpus.fold, lower, len(word_counts)) * (word_counts > 0)
+    counts *= np.asarray(pc.utf8_length(corpus.word_array)) >= SHORTEST_LOOKED_UP
+    commonest = np.argsort(-counts, kind="stable")[: min(MOST_LOOKED_UP, np.count_nonzero(counts))]
+    if len(commonest) < LEAST_LOOKED_UP or 2 * counts.sum() < word_counts.sum():
+        return False
+    known = [*map(in_dictionary(corpus.language), corpus.word_array.take(commonest).to_pylist())]
+    return bool(np.mean(known) < MOST_KNOWN_SHARE)
 
 
 @cache

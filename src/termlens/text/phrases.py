@@ -15,6 +15,7 @@ from termlens.core.arrays import Bools, Ints, blocks, by_rows, gather, in_parall
 from termlens.core.inputs import check_choice, check_count
 from termlens.text.cleaning import all_stop_words
 from termlens.text.corpus import Corpus
+from termlens.text.languages import LONGEST_WORD
 from termlens.text.matching import Sequences, longest_first
 from termlens.text.rules import TermRules
 from termlens.text.tokens import NUMBER, WORD, words_of
@@ -101,6 +102,7 @@ def _spell(corpus: Corpus, words: Ints, table: pd.DataFrame) -> "pd.Series[str]"
 def _count_runs(corpus: Corpus) -> _Runs:
     least = max(2, -(-len(corpus.ids) // TOKENS_PER_OCCURRENCE))
     counts = np.where(np.isin(corpus.kinds, [WORD, NUMBER]), corpus.word_counts, 0)
+    counts[np.asarray(pc.utf8_length(corpus.word_array)) > LONGEST_WORD] = 0
     commonest = np.argsort(-counts, kind="stable")[: min((counts >= least).sum(), WORD_MASK)]
     words = np.append(-1, commonest)  # rank 0 stands for every word that takes no part
     rank = np.zeros(len(counts), np.uint16)
