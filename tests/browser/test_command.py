@@ -74,6 +74,15 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     expect(page.locator(".tl-count")).to_contain_text(" of ")
     assert closed and not psutil.wait_procs(closed, 60)[1]
 
+    known = psutil.Process(process.pid).children()
+    page.reload(wait_until="commit")
+    page.locator("#jupyter-config-data").wait_for(state="attached")
+    (opening,) = set(psutil.Process(process.pid).children()) - set(known)
+    opening.kill()
+    expect(page.get_by_role("alert")).to_contain_text("kernel has stopped while opening")
+    page.reload()
+    expect(page.locator(".tl-count")).to_contain_text(" of ")
+
     kernels = psutil.Process(process.pid).children()
     process.send_signal(signal.SIGINT)
     assert process.wait(60) == 0
