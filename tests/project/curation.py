@@ -31,7 +31,7 @@ def curated(df, model="linear", **arguments):
     ask(panels.codes, "accept", accepted=True)
     ask(panels.topics, "set_topics", n=3)
     ask(panels.topics, "rename", topic=0, name="First")
-    ask(panels.topics, "save_columns", saved=True)
+    ex.workspace.set("Use the topics", topics=replace(ex.workspace.state.topics, saved=True))
     ask(panels.drivers, "set_recipe", changes={"predictors": ["sentiment"], "max_terms": 60})
     return ex
 

@@ -180,9 +180,9 @@ def test_more_like_this_starts_with_the_document_and_its_nearest(ex, panel):
     assert rows[:6] == [1, *ex.topics.nearest_documents(1, 5).document]
 
 
-def test_saved_columns_replay_row_by_row_on_another_table(ex, panel, table):
+def test_saved_columns_replay_row_by_row_on_another_table(ex, table):
     assert outputs.columns(ex.workspace.snapshot()).shape == (len(table), 0)
-    ask(panel, "save_columns", saved=True)
+    ex.workspace.set("Use the topics", topics=replace(ex.workspace.state.topics, saved=True))
     now = ex.workspace.snapshot()
     whole, state = outputs.columns(now), outputs.keep(ex.workspace.state, now)
     assert list(whole) == [*ex.topics.documents, "topic", "cluster"]

@@ -17,6 +17,7 @@ interface Document {
   score: number | null;
   steps: string[];
   caption: string;
+  outcome: string;
   detail: unknown;
   passages: Passage[];
   words: number;
@@ -52,6 +53,8 @@ type Props = PanelProps<Content, Options>;
 /** What another panel draws under each document, from its lens's `details`. */
 export interface LensProps<Detail> {
   row: number;
+  /** The row's cell in the outcome column. */
+  outcome: string;
   detail: Detail;
 }
 
@@ -212,7 +215,9 @@ function Card(props: Props & { document: Document; onPick: (pick: Pick) => void 
             ))}
           </dl>
         )}
-        {Lens && document.detail !== null && <Lens row={row} detail={document.detail} />}
+        {Lens && document.detail !== null && (
+          <Lens row={row} outcome={document.outcome} detail={document.detail} />
+        )}
       </div>
     </article>
   );

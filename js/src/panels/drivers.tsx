@@ -1,9 +1,10 @@
 import type { ComponentType } from "preact";
 import type { PanelProps } from "../kernel/panel";
-import { Bar, Button, Tabs } from "../ui/controls";
+import { Bar, BarEnd, Button, Tabs } from "../ui/controls";
 import { number, percent } from "../ui/format";
 import { Empty, Note, Problem } from "../ui/frame";
 import { Explained } from "../ui/popover";
+import type { LensProps } from "./documents";
 import { AccuracyView, ModelsView, PathView } from "./drivers/fit";
 import { InputsMenu, ModelMenu, OutcomeFields, SaveMenu } from "./drivers/settings";
 import { PredictionsView, TermsView } from "./drivers/terms";
@@ -49,10 +50,11 @@ export function Drivers({ panel, content }: PanelProps<Content, Options>) {
     <>
       <Bar>
         <OutcomeFields {...content} />
-        <span class="tl-spacer" />
-        {fittable && <InputsMenu {...content} />}
-        {fittable && <ModelMenu {...content} />}
-        {view && <SaveMenu />}
+        <BarEnd>
+          {fittable && <InputsMenu {...content} />}
+          {fittable && <ModelMenu {...content} />}
+          {view && <SaveMenu />}
+        </BarEnd>
       </Bar>
       {content.facts && <p>{content.facts.join(" ")}</p>}
       {content.notes?.map((note) => (
@@ -115,17 +117,15 @@ interface Prediction {
   steps: string[];
 }
 
-export function DriversLens({ detail }: { row: number; detail: Prediction }) {
+export function DriversLens({ detail, outcome }: LensProps<Prediction>) {
   const { prediction, actual, target } = detail;
-  const answer = (value: number) =>
-    target === null ? number(value) : value ? target : target === "Yes" ? "No" : `not ${target}`;
   return (
     <div class="tl-drivers-prediction">
       <Explained lines={detail.steps}>
-        Predicted{" "}
-        <strong>{target === null ? number(prediction) : `${percent(prediction)} ${target}`}</strong>
+        Predicted <strong>{target === null ? number(prediction) : percent(prediction)}</strong>
+        {target !== null && ` chance of “${target}”`}
       </Explained>
-      {actual !== null && <span>Actual: {answer(actual)}</span>}
+      {actual !== null && <span>Actual: {outcome}</span>}
       {detail.positive > 0 && <span class="tl-positive">raised +{number(detail.positive)}</span>}
       {detail.negative < 0 && <span class="tl-negative">lowered {number(detail.negative)}</span>}
     </div>

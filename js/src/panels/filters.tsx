@@ -57,7 +57,7 @@ function Chooser(props: Props) {
     ...content.columns.map((name) => ({ ...NOTHING, label: name, column: name })),
     ...RESULTS.filter(([each]) => each !== "code" || content.hasCodes).map(([each, label]) => ({
       ...NOTHING,
-      label: `${label} (found in the text)`,
+      label,
       result: each,
     })),
   ];
@@ -70,6 +70,7 @@ function Chooser(props: Props) {
       <Bar>
         <Select
           label="Filter by"
+          group={{ from: content.columns.length + 1, label: "Found in the text" }}
           value={chosen}
           choices={sources.map(({ label }, place) => [place, label] as const)}
           onChange={(place) =>

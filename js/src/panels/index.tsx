@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { PanelName } from "../kernel/host";
 import { useAlive } from "../kernel/panel";
-import { Tabs } from "../ui/controls";
+import { Button, Tabs } from "../ui/controls";
 import { Frame, Problem } from "../ui/frame";
 import { Codes } from "./codes";
 import { Compare } from "./compare";
@@ -44,8 +44,16 @@ const TABS = [
   ["compare", "Compare"],
 ] as const;
 
-const STOPPED =
-  "The kernel has stopped or is not connected. Run the cell again, or reload the app.";
+/** A visitor to an app has no cell to run. */
+function Stopped() {
+  const stopped = "The kernel has stopped or is not connected.";
+  if (!document.body.dataset.voila) return <Problem message={`${stopped} Run the cell again.`} />;
+  return (
+    <Problem message={stopped}>
+      <Button onClick={() => location.reload()}>Reload the page</Button>
+    </Problem>
+  );
+}
 
 export function Root({ name }: { name: PanelName | "explorer" }) {
   const alive = useAlive();
@@ -54,7 +62,7 @@ export function Root({ name }: { name: PanelName | "explorer" }) {
     <div
       class={`termlens ${tall ? "tl-tall" : ""} ${alive ? "" : "tl-stopped"} tex2jax_ignore mathjax_ignore`}
     >
-      {!alive && <Problem message={STOPPED} />}
+      {!alive && <Stopped />}
       <Keeping />
       {name === "documents" && <Frame name="toolbar" view={Selection} bare />}
       {name === "explorer" ? <Explorer /> : <Frame name={name} view={VIEWS[name]} />}

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { PanelProps } from "../kernel/panel";
-import { Bar, Button, Select, TextInput } from "../ui/controls";
+import { Bar, BarEnd, Button, Select, TextInput } from "../ui/controls";
 import { count, plural } from "../ui/format";
 import { Frame, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
@@ -92,8 +92,7 @@ export function Selection(
           {plural(documents, "document")}
           {weighted !== undefined && ` (weighted: ${count(weighted)})`}
         </span>
-        <span class="tl-spacer" />
-        {props.children}
+        <BarEnd>{props.children}</BarEnd>
       </Bar>
       <Bar>
         {chips.map(({ slot, label }) => (
@@ -110,8 +109,8 @@ export function Selection(
         ))}
         {chips.length === 0 && props.source && (
           <span class="tl-hint tl-muted">
-            Click a term, bar or point to list its documents.
-            {panel.editable && " Click a word in a document to score it."}
+            Click a term or a bar for its documents
+            {panel.editable && ", or a word in one to score it"}.
           </span>
         )}
         {chips.length > 1 && (

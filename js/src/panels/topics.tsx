@@ -1,5 +1,5 @@
 import type { PanelProps } from "../kernel/panel";
-import { Bar, Button, Checkbox, NumberInput, Tabs } from "../ui/controls";
+import { Bar, BarEnd, Button, Checkbox, NumberInput, Tabs } from "../ui/controls";
 import { count, plural } from "../ui/format";
 import { Empty, Note } from "../ui/frame";
 import { Menu } from "../ui/popover";
@@ -20,7 +20,6 @@ interface Method {
 interface Content {
   settings: Method & { n: number };
   k: number;
-  saved: boolean;
   limits: { topics: number; clusters: number };
   problem?: string;
   notes?: string[];
@@ -66,17 +65,18 @@ export function Topics({ panel, content }: Props) {
           choices={VIEWS}
           onChange={(view) => panel.setOptions({ view })}
         />
-        <span class="tl-spacer" />
-        <NumberInput
-          label="Topics"
-          value={settings.n}
-          min={1}
-          max={limits.topics}
-          disabled={!panel.editable}
-          onChange={(n) => panel.send("set_topics", { n })}
-        />
-        {panel.editable && <Settings panel={panel} content={content} />}
-        {panel.editable && <Use panel={panel} content={content} />}
+        <BarEnd>
+          <NumberInput
+            label="Topics"
+            value={settings.n}
+            min={1}
+            max={limits.topics}
+            disabled={!panel.editable}
+            onChange={(n) => panel.send("set_topics", { n })}
+          />
+          {panel.editable && <Settings panel={panel} content={content} />}
+          {panel.editable && <Use panel={panel} content={content} />}
+        </BarEnd>
       </Bar>
       {content.problem ? <Empty>{content.problem}</Empty> : <Notes {...{ panel, content }} />}
       {content.cards && <Cards {...content.cards} />}
@@ -109,28 +109,24 @@ function Settings({ panel, content }: Props) {
 }
 
 function Use({ panel, content }: Props) {
-  const { saved, selected, documents } = content;
+  const { selected, documents } = content;
   const narrowed = selected > 0 && selected < documents;
   const chosen = narrowed ? `the ${plural(selected, "selected document")}` : "a selection";
-  const save = async () => {
-    if ((await panel.send("save_columns", { saved: !saved })) === undefined || saved) return;
-    panel.notify("Topic scores and clusters are now columns in every export.");
-  };
   const code = async () => {
     const name = await panel.to("codes")<string>("code_from_selection");
     if (name) panel.notify(`Drafted the code “${name}”. Review it under Codes.`);
   };
   const choices = [
-    [saved ? "Remove the topic and cluster columns" : "Save as columns", true, save],
-    [`Find topics within ${chosen}`, narrowed, () => panel.send("fit_on_selection")],
-    [`Make a code from ${chosen}`, narrowed, code],
+    [`Find topics within ${chosen}`, () => panel.send("fit_on_selection")],
+    [`Make a code from ${chosen}`, code],
   ] as const;
   return (
     <Menu label="Use" disabled={!!content.problem}>
       {(close) => (
         <div class="tl-list">
-          {choices.map(([label, enabled, act]) => (
-            <Button key={label} look="quiet" disabled={!enabled} onClick={() => [close(), act()]}>
+          {!narrowed && <span class="tl-muted">Pick a topic, or search or filter, first.</span>}
+          {choices.map(([label, act]) => (
+            <Button key={label} look="quiet" disabled={!narrowed} onClick={() => [close(), act()]}>
               {label}
             </Button>
           ))}

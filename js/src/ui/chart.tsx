@@ -40,7 +40,7 @@ interface Plotly {
   react(element: HTMLElement, data: object[], layout: object, config: object): Promise<Plot>;
   purge(element: HTMLElement): void;
   Fx: {
-    hover(element: HTMLElement, points: object[], subplot: string): void;
+    hover(element: HTMLElement, where: object, subplot: string): void;
     unhover(element: HTMLElement): void;
   };
   downloadImage(element: HTMLElement, options: object): Promise<string>;
@@ -146,8 +146,15 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
     const [plot, [stop]] = [area.current, stops];
     if (!plot || !plotly.current) return;
     plotly.current.Fx.unhover(plot);
-    if (stop) plotly.current.Fx.hover(plot, stops, stop.subplot);
-    say([...plot.querySelectorAll(".hoverlayer text")].map((line) => line.textContent).join(", "));
+    // A heat map's cell is found by its place, and any other point by its number.
+    const isCell = Array.isArray(stop?.pointNumber);
+    if (stop)
+      plotly.current.Fx.hover(plot, isCell ? { xval: stop.x, yval: stop.y } : stops, stop.subplot);
+    say(
+      [...plot.querySelectorAll(".hoverlayer :is(text:not(:has(.line)), .line)")]
+        .map((line) => line.textContent)
+        .join(", "),
+    );
   };
   const keys = useKeys(props, show);
 

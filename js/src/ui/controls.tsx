@@ -52,6 +52,11 @@ export function Bar({ children }: { children: ComponentChildren }) {
   return <div class="tl-bar">{children}</div>;
 }
 
+/** The controls at the far end of a `Bar`, which go to the next line together. */
+export function BarEnd({ children }: { children: ComponentChildren }) {
+  return <div class="tl-bar tl-end">{children}</div>;
+}
+
 /** A value that is its own label, or a value and its label. */
 export type Choice<Value> = (Value & (string | number)) | readonly [Value, string];
 
@@ -79,7 +84,14 @@ function useChosen<Value>(value: Value): [Value, (chosen: Value) => void] {
   return [shown, (next) => choose({ value: next, over: value })];
 }
 
-export function Select<Value>(props: ChoiceProps<Value> & { disabled?: boolean; quiet?: boolean }) {
+interface SelectProps<Value> extends ChoiceProps<Value> {
+  disabled?: boolean;
+  quiet?: boolean;
+  /** Sets the choices from one place on apart, under a heading. */
+  group?: { from: number; label: string };
+}
+
+export function Select<Value>(props: SelectProps<Value>) {
   const options = pairs(props.choices);
   const [value, choose] = useChosen(props.value);
   const picked = (index: number) => {
@@ -89,6 +101,11 @@ export function Select<Value>(props: ChoiceProps<Value> & { disabled?: boolean; 
     props.onChange(option[0]);
   };
   const index = options.findIndex(([each]) => each === value);
+  const drawn = options.map(([, label], place) => (
+    <option key={place} value={place}>
+      {label}
+    </option>
+  ));
   return (
     <label class="tl-field">
       <span class={props.quiet ? "tl-unseen" : ""}>{props.label}</span>
@@ -98,11 +115,10 @@ export function Select<Value>(props: ChoiceProps<Value> & { disabled?: boolean; 
         disabled={props.disabled}
         onChange={(event) => picked(event.currentTarget.selectedIndex)}
       >
-        {options.map(([, label], place) => (
-          <option key={label} value={place}>
-            {label}
-          </option>
-        ))}
+        {drawn.slice(0, props.group?.from)}
+        {props.group && (
+          <optgroup label={props.group.label}>{drawn.slice(props.group.from)}</optgroup>
+        )}
       </select>
     </label>
   );

@@ -5,7 +5,8 @@ import type { Progress } from "../kernel/link";
 import { CurrentPanel, type PanelProps, useWatched } from "../kernel/panel";
 import { Button } from "./controls";
 
-const NOTICE_MS = 6000;
+const NOTICE_MS = 4000;
+const LETTER_MS = 60; // a longer notice stays long enough to be read
 const SLOW_MS = 250;
 
 /** Whether work has gone on long enough to show. Quick updates pass unseen, and cost no paint. */
@@ -50,7 +51,7 @@ export function Frame({ name, view, bare }: FrameProps) {
 
   useEffect(() => {
     if (!notice) return;
-    const timer = setTimeout(() => notify(null), NOTICE_MS);
+    const timer = setTimeout(() => notify(null), NOTICE_MS + LETTER_MS * notice.length);
     return () => clearTimeout(timer);
   }, [notice, notify]);
 

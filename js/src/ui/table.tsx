@@ -137,7 +137,7 @@ export function Table<Row extends object>(props: TableProps<Row>) {
             format="CSV"
             onClick={() => send("download_table", { name: data.name })}
           />
-          {props.note && <span class="tl-muted">{props.note}</span>}
+          {props.note && <span class="tl-hint tl-muted">{props.note}</span>}
           {data.total > data.size && (
             <Pager {...data} page={data.paging.page} onPage={(to) => page({ page: to })} />
           )}

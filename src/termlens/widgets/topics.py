@@ -41,7 +41,6 @@ class TopicsPanel(Panel[TopicsOptions]):
         controls = {
             "settings": asdict(settings.options),
             "k": settings.n_clusters,
-            "saved": settings.saved,
             "limits": {"topics": MOST_TOPICS, "clusters": MOST_CLUSTERS},
         }
         try:
@@ -179,11 +178,6 @@ class TopicsPanel(Panel[TopicsOptions]):
     @action(edits=True, slow=True)
     def forget_name(self, name: Name) -> None:
         edits.forget_name(self.workspace, name)
-
-    @action(edits=True)
-    def save_columns(self, saved: bool) -> None:
-        label = "Save topics as columns" if saved else "Remove the topic columns"
-        edits.change(self.workspace, label, saved=saved)
 
     @action(slow=True)
     def download_matrix(self) -> Download:

@@ -169,7 +169,7 @@ function Actions(props: TermsProps & { terms: string[]; ticked: number; onDone: 
           Untick {count(ticked)}
         </Button>
       )}
-      {none && <span class="tl-forms">Click or tick a term first</span>}
+      {none && <span class="tl-hint tl-muted">Click or tick a term first</span>}
       {forms.length > 1 && (
         <span class="tl-forms" title={forms.join(", ")}>
           Counts {forms.join(", ")}
