@@ -1,20 +1,18 @@
 """Start-up, a million documents, one huge document and memory, each in a fresh process."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import budget, heading, load, ratio, resample
+from benchmarks.harness import budget, distinct_texts, heading, load, ratio, resample
 
 PRELUDE = """
-import gc, json, sys, time
+import json, sys, time
 import pandas as pd, psutil
 df = pd.read_parquet(sys.argv[1])
-def resident():
-    gc.collect()
-    return psutil.Process().memory_info().rss / 1e9
 def peak():
     status = open("/proc/self/status").read()
     return int(status.split("VmHWM:")[1].split()[0]) / 1e6
@@ -31,6 +29,18 @@ from tests.panels import shown
 ex = termlens.explorer(df)
 assert shown(ex.panels.documents)["documents"]
 print(time.perf_counter() - start)
+"""
+FIRST_PANEL = """
+import termlens
+from tests.panels import shown
+ex = termlens.explorer(df, "text", outcome="outcome")
+shown(ex.panels.documents)
+times = []
+for panel in (ex.panels.terms, ex.panels.{}):
+    start = time.perf_counter()
+    shown(panel)
+    times.append(time.perf_counter() - start)
+print(json.dumps(times))
 """
 PIPELINE = """
 from termlens import Corpus, Vectorizer, score_sentiment
@@ -52,28 +62,32 @@ from tests.panels import shown
 ex = termlens.explorer(df)
 # The same words again and again: scoring more of them would add phrases, which need room.
 words = ex.sentiment.corpus.words[:100].tolist()
-for number, word in enumerate(words * 11):
-    if number == 100:
-        before = resident()
+sizes = []
+for number, word in enumerate(words * 12):
     ex.lexicon = ex.lexicon.with_sentiment({word: 1 + number % 90})
     shown(ex.panels.documents)
-print(resident() - before)
+    sizes.append(psutil.Process().memory_info().rss / 1e9)
+print(max(sizes[-100:]) - max(sizes[100:200]))
 """
 
 
 def fresh(code, table):
+    """Run some code as if just installed: Numba has compiled nothing."""
     with tempfile.TemporaryDirectory() as folder:
         table.to_parquet(path := Path(folder, "table.parquet"))
-        return json.loads(subprocess.check_output([sys.executable, "-c", PRELUDE + code, path]))
+        command = [sys.executable, "-c", PRELUDE + code, path]
+        printed = subprocess.check_output(command, env=os.environ | {"NUMBA_CACHE_DIR": folder})
+        return json.loads(printed)
 
 
 def run():
-    heading("Start-up, in a fresh process with pandas imported")
-    reviews = resample("clothing_reviews", 100_000)
+    heading("First use on 100,000 reviews, in a fresh process with pandas imported")
+    reviews = distinct_texts("reviews", 100_000)
     budget("import termlens", fresh(IMPORT, reviews.head()), 0.5)
-    budget(
-        "explorer(df) to highlighted documents, 100,000 reviews", fresh(FIRST_SCREEN, reviews), 3
-    )
+    budget("explorer(df) to highlighted documents", fresh(FIRST_SCREEN, reviews), 3)
+    for name in ("drivers", "topics"):
+        terms, first = fresh(FIRST_PANEL.format(name), reviews)
+        budget(f"The {name} panel, after {terms:.1f} s for the terms panel", first, 3)
 
     heading("Tokenise, vectorize and score; CountVectorizer only vectorizes")
     for name in ("happy_moments", "airline_tweets", "clothing_reviews"):

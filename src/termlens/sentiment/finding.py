@@ -30,7 +30,7 @@ from termlens.text.corpus import Corpus
 from termlens.text.matching import find_sequences, positions_of
 
 PASSAGE_TOKENS = 2 * BLOCK
-TOKENS_PER_PHRASE = 6  # fewer than usual, so that the store has room for edits
+TOKENS_PER_PHRASE = 4  # fewer than usual, so that the store has room for edits
 
 Spans = tuple[Ints, Ints]  # starts and lengths
 
@@ -82,8 +82,8 @@ def _update(corpus: Corpus, earlier: Found, entries: Entries) -> Found:
     starts, stops = sentences[touched], sentences[touched + 1]
     parts = row_blocks(offsets_of(stops - starts), PASSAGE_TOKENS // 2)
     phrases = earlier.phrases
-    if phrases.store.size > 2 * len(phrases):  # most of it was replaced by earlier edits
-        store = Store(2 * len(phrases))
+    if 2 * phrases.store.size > 3 * len(phrases):  # earlier edits have replaced a third of it
+        store = Store(3 * len(phrases))
         phrases = Phrases.join([phrases.take(part).copied(store) for part in blocks(len(phrases))])
     spans = [(starts[part], stops[part] - starts[part]) for part in parts]
     redone = _score(corpus, entries, spans, phrases.store)

@@ -23,24 +23,30 @@ DETAILS = {
 }
 
 
+def _empty_columns(room: int) -> dict[str, NDArray[Any]]:
+    """In one block, which goes back to the system when it is freed, as smaller ones may not."""
+    block = np.empty((len(DETAILS), room), np.uint64)
+    rows = zip(DETAILS.items(), block, strict=True)
+    return {name: row.view(kind)[:room] for (name, kind), row in rows}
+
+
 class Store:
     """The details of phrases. It is only added to, so the results of many edits can share it."""
 
     def __init__(self, room: int = 0) -> None:
-        self.columns: dict[str, NDArray[Any]] = {
-            name: np.empty(room, kind) for name, kind in DETAILS.items()
-        }
+        self.columns = _empty_columns(room)
         self.size = 0
         self._adding = threading.Lock()
 
     def add(self, at: Ints, entry: Ints, **details: NDArray[Any]) -> "Phrases":
         with self._adding:
             start, stop = self.size, self.size + len(at)
+            if stop > len(self.columns["score"]):
+                longer = _empty_columns(2 * stop)
+                for name, column in longer.items():
+                    column[:start] = self.columns[name][:start]
+                self.columns = longer
             for name, column in self.columns.items():
-                if stop > len(column):
-                    column, full = np.empty(2 * stop, column.dtype), column[:start]
-                    column[:start] = full
-                    self.columns[name] = column
                 column[start:stop] = details[name]
             self.size = stop
         return Phrases(at, entry, np.arange(start, stop, dtype=np.int32), self)
