@@ -127,7 +127,8 @@ def _find_uses(scores: "SentimentScores") -> _Uses:
 
     def sample(part: slice) -> Ints:
         at = np.flatnonzero(is_free.take(corpus.ids[part]) & (signs[part] == 0))
-        return at[::step] + part.start
+        chosen: Ints = at[::step] + part.start
+        return chosen
 
     at = np.concatenate(in_parallel(sample, blocks(len(marks), 4 * BLOCK)))
 
@@ -161,7 +162,8 @@ def _graders(scores: "SentimentScores") -> Bools:
     graded = np.bincount(corpus.fold, count_ids(corpus.ids.take(terms - 1), len(corpus.fold)))
     needed = LEAST_GRADING * corpus.word_counts * len(scores.found) / max(len(corpus.ids), 1)
     grades = np.append(graded + PRIOR_PAIRS >= needed, False)
-    return _flags(corpus, scores.lexicon.intensifiers) & grades
+    graders: Bools = _flags(corpus, scores.lexicon.intensifiers) & grades
+    return graders
 
 
 def _lean(scores: "SentimentScores", uses: _Uses) -> Floats:
