@@ -12,6 +12,7 @@ from termlens import __version__
 from termlens.sentiment.lexicon import Lexicon
 from termlens.workspace.project.codec import Writer, convert
 from termlens.workspace.project.lexicons import Entries, LexiconReader
+from termlens.workspace.project.soundness import check_models
 from termlens.workspace.state import ROLES, SELECTION, State
 from termlens.workspace.table import Table, same_name
 
@@ -173,6 +174,8 @@ def _project(parsed: dict[str, Any]) -> Project:
     if unknown := {*file.roles, *file.arguments.roles} - set(OTHER_ROLES):
         raise ValueError(f"It has the unknown role {min(unknown)!r:.80}")
     settings = {each.name: getattr(file, each.name) for each in _SETTINGS}
+    for area in (file.drivers, file.topics, file.coding):
+        check_models(area)
     return Project(
         file.text,
         file.questions,
