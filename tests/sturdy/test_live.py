@@ -201,3 +201,11 @@ def test_slow_requests_take_effect_in_the_order_sent_unless_cancelled(cancel):
     panel.release.set()
     assert workspace.worker.wait(60)
     assert seen == (["first"] if cancel else ["first", "second", "last"])
+
+
+def test_half_an_emoji_from_a_page_is_refused_and_changes_nothing():
+    ex = termlens.explorer(DF)
+    before = ex.workspace.state
+    with pytest.raises(Refused, match="half of an emoji"):
+        ask(ex.panels.lexicon, "dismiss", terms=["cut \ud83d"])
+    assert ex.workspace.state is before

@@ -15,7 +15,7 @@ from termlens.core.inputs import OUT_OF_MEMORY
 from termlens.files.suffixes import MAX_UPLOAD_BYTES
 
 Method = TypeVar("Method", bound=Callable[..., Any])
-MAX_REQUEST_CHARACTERS = 10_000_000
+MAX_REQUEST_BYTES = 10_000_000
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]  # a row, page or place that the browser names
 
 log = logging.getLogger("termlens")
@@ -97,9 +97,13 @@ def _signature(function: Callable[..., Any]) -> type[msgspec.Struct]:
 
 def bind(method: Any, request: Request, buffers: list[Any]) -> dict[str, Any]:
     """A request's checked arguments. An uploaded file arrives as the argument ``data``."""
-    if len(repr(request.arguments)) > MAX_REQUEST_CHARACTERS:
+    try:
+        size = len(msgspec.json.encode(request.arguments, enc_hook=_simpler))
+    except UnicodeEncodeError:
+        raise ValueError("The text holds half of an emoji. Type that part again.") from None
+    if size > MAX_REQUEST_BYTES:
         raise ValueError(
-            f"That is over the limit of {MAX_REQUEST_CHARACTERS:,} characters. "
+            f"That is over the limit of {MAX_REQUEST_BYTES // 10**6} MB. "
             "Save it as a file, and import that."
         )
     arguments = dict(request.arguments)
