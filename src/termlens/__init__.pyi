@@ -14,6 +14,7 @@ from .compare.groups import compare_groups as compare_groups
 from .compare.means import mean_by_group as mean_by_group
 from .compare.nps import net_promoter as net_promoter
 from .compare.trends import trend as trend
+from .files.reading import TableWarning as TableWarning
 from .files.reading import read_table as read_table
 from .files.sample import sample_data as sample_data
 from .selection.estimator import TermClassifier as TermClassifier
