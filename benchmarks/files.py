@@ -1,15 +1,19 @@
-"""Reading tables, against pandas told their dialect in advance; exports; and batch scoring."""
+"""Reading tables, against pandas told their dialect; separators; exports; and batch scoring."""
 
+import csv
 import io
 import tempfile
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.csv
 
-from benchmarks.harness import budget, heading, ratio, resample, seconds
+from benchmarks.harness import DATA, budget, heading, ratio, resample, seconds
 from termlens import explorer, read_table
 from termlens.cli import main
+from termlens.files.delimited import ONE_COLUMN, SEPARATORS, find_dialect
 from termlens.files.writing import WRITERS
 
 
@@ -17,6 +21,7 @@ def run() -> None:
     heading("Files")
     reviews = resample("clothing_reviews", 100_000)
     reading(reviews)
+    separators()
     exporting(reviews)
 
 
@@ -38,6 +43,51 @@ def reading(reviews):
         ]:
             ours, theirs = seconds(partial(read_table, path)), seconds(partial(peer, path))
             ratio(f"Read {job}", ours, "pandas", theirs)
+        options = pyarrow.csv.ParseOptions(newlines_in_values=True)
+        floor = seconds(lambda: pyarrow.csv.read_csv(plain, parse_options=options).to_pandas())
+        budget("The same CSV through Arrow's reader alone", floor)
+
+
+def saved_tables():
+    """Each data set in several shapes and dialects, as (text, its table, the separator)."""
+    for path in sorted(DATA.glob("*.parquet")):
+        table = pd.read_parquet(path).sample(300, random_state=1)
+        table["text"] = table["text"].str[:1500]
+        shapes = [list(table), [table.columns.drop("text")[0], "text"], ["text"]]
+        for columns, rows, separator in product(shapes, (8, 300), SEPARATORS):
+            decimal = "," if separator == ";" else "."
+            body = table[columns].head(rows).to_csv(index=False, sep=separator, decimal=decimal)
+            for title in ("", "Customer feedback\n\n", "Customer feedback, spring\n\n"):
+                yield title + body, body, separator
+
+
+def separators():
+    """A guess is right if it gives the same cells; no guess counts as a single column."""
+    import clevercsv
+
+    def sniffing(sniffer):
+        return lambda text: sniffer.sniff(text[:20_000], delimiters=SEPARATORS).delimiter
+
+    def cells(body, separator):
+        return list(csv.reader(io.StringIO(body, newline=""), delimiter=separator or ONE_COLUMN))
+
+    def is_wrong(guess, text, body, separator):
+        try:
+            found = guess(text)
+        except (csv.Error, clevercsv.Error, AttributeError):
+            found = None
+        return cells(body, found) != cells(body, separator)
+
+    files = list(saved_tables())
+    for name, guess in {
+        "termlens": lambda text: find_dialect(text, plain_text=False).separator,
+        "csv.Sniffer": sniffing(csv.Sniffer()),
+        "CleverCSV": sniffing(clevercsv.Sniffer()),
+    }.items():
+        wrong = sum(is_wrong(guess, *file) for file in files)
+        budget(
+            f"Wrong separator in {len(files):,} files, {name}", 100 * wrong / len(files), unit="%"
+        )
 
 
 def exporting(reviews):

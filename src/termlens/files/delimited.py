@@ -83,7 +83,7 @@ class DelimitedFile:
         self._whole: dict[tuple[int, int], int] = {}  # so that a second reading checks nothing
         with source.utf8() as file:
             text = codecs.getincrementaldecoder("utf-8")().decode(file.read(HEAD_BYTES))
-        self._dialect = _find_dialect(text, plain_text=source.suffix == ".txt")
+        self._dialect = find_dialect(text, plain_text=source.suffix == ".txt")
         rows = self._dialect.head(text)
         if _HINT.match(text):
             rows[0] = []
@@ -175,7 +175,7 @@ class DelimitedFile:
         return pa.table(columns, names=names)
 
 
-def _find_dialect(text: str, plain_text: bool) -> _Dialect:
+def find_dialect(text: str, plain_text: bool) -> _Dialect:
     """The separator under which most rows are as long as their header."""
     if hint := _HINT.match(text):
         return _Dialect(hint[1])
