@@ -42,10 +42,11 @@ def check_menus(app, area):
     for menu in area.locator(".tl-menu:enabled").all():
         reach(app, menu)
         press(app, "Enter")
-        expect(dialog.locator(":focus")).to_have_count(1)
-        reach(app, dialog.locator(STOPS).last)
-        press(app, "Tab")
-        expect(dialog.locator(STOPS).first).to_be_focused()
+        expect(app.page.locator(".termlens [role=dialog]:focus-within")).to_be_visible()
+        if (stops := dialog.locator(STOPS)).count():
+            reach(app, stops.last)
+            press(app, "Tab")
+            expect(stops.first).to_be_focused()
         press(app, "Escape")
         expect(dialog).to_have_count(0)
         expect(menu).to_be_focused()

@@ -18,8 +18,9 @@ export const controlsOf = (element: Element): Control[] => [
 export function keepFocusInside(root: HTMLElement, signal: AbortSignal) {
   let held: Control | null = null;
   let places: [around: Element, place: number][] = [];
-  const remember = ({ target }: Event) => {
-    held = (target as Control).matches(":focus-visible") ? (target as Control) : null;
+  const remember = ({ target, type }: Event) => {
+    const byKeyboard = type === "keydown" || (target as Control).matches(":focus-visible");
+    held = byKeyboard ? (target as Control) : null;
     places = [];
     for (let at = held?.parentElement; held && at && at !== root; at = at.parentElement) {
       places.push([at, controlsOf(at).indexOf(held)]);
@@ -40,6 +41,7 @@ export function keepFocusInside(root: HTMLElement, signal: AbortSignal) {
   });
   changed.observe(root, { childList: true, subtree: true, attributeFilter: ["disabled"] });
   root.addEventListener("focusin", remember, { signal });
+  root.addEventListener("keydown", remember, { capture: true, signal });
   root.addEventListener("focusout", forget, { signal });
   signal.addEventListener("abort", () => changed.disconnect());
 }
@@ -67,7 +69,8 @@ export function useRoving<List extends Element>() {
     const all = items();
     const open = Math.min(current.current, all.length - 1);
     all.forEach((controls, place) => {
-      for (const control of controls) control.tabIndex = place === open ? 0 : -1;
+      const index = place === open ? 0 : -1;
+      for (const control of controls) if (control.tabIndex !== index) control.tabIndex = index;
     });
   };
   useLayoutEffect(mark);

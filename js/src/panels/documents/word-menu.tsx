@@ -142,7 +142,7 @@ function ValueForm({ label, limits: [min, max], start, onSubmit }: ValueFormProp
         step="any"
         min={min}
         max={max}
-        placeholder={`${min}…${max}`.replace("-", "−")}
+        placeholder="other"
         defaultValue={start ?? ""}
       />
       <button type="submit" class="tl-button">

@@ -76,7 +76,8 @@ export function TermsView({ view, options }: { view: TermsContent; options: Opti
           {figure && (
             <p class="tl-muted tl-drivers-hint">
               <span class="tl-positive">Blue</span> terms go with more of the outcome, and{" "}
-              <span class="tl-negative">orange</span> ones with less. Faint ones could be chance.
+              <span class="tl-negative">orange</span> ones with less. Any below a dashed line could
+              be chance.
             </p>
           )}
           {cloud && (

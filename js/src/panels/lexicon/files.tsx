@@ -57,9 +57,9 @@ export function Import() {
 }
 
 const EXAMPLES: Record<List, [string, string]> = {
-  sentiment: ["A term and its score, from −100 to 100", "never arrived -70\nspot on 65"],
-  intensifier: ["A term and what it multiplies by", "hugely 1.5\na touch 0.7"],
-  negator: ["A term", "hardly\nfar from"],
+  sentiment: ["a term and its score, from −100 to 100", "never arrived -70\nspot on 65"],
+  intensifier: ["a term and what it multiplies by", "hugely 1.5\na touch 0.7"],
+  negator: ["a term", "hardly\nfar from"],
 };
 
 interface PasteProps {
@@ -93,7 +93,7 @@ export function Paste({ list, lines, replacing, onDone }: PasteProps) {
     <Menu label={lines.length ? "Edit as text" : "Add terms"}>
       {(close) => (
         <div class="tl-stack tl-wording">
-          <p>{rule} on each line. You can paste from a spreadsheet.</p>
+          <p>On each line, {rule}. You can paste from a spreadsheet.</p>
           <textarea
             aria-label="Terms, one to a line"
             rows={10}
