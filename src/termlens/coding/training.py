@@ -22,6 +22,7 @@ from termlens.coding.variables import (
     fit_variables,
 )
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.blas import sparing_cores
 from termlens.core.inputs import check_choice, check_count
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
@@ -70,6 +71,7 @@ def fit_coder(
     return train_coder(corpus, read_labels(codes, corpus.pairing), model, seed).coder
 
 
+@sparing_cores()
 def train_coder(corpus: Corpus, labels: Labels, model: str, seed: int = 0) -> Training:
     labels, notes = _learnable(labels)
     corpus = corpus.take(labels.rows)

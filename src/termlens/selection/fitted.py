@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from termlens.core.blas import sparing_cores
 from termlens.selection.accuracy import Predictions
 from termlens.selection.fitting import Fitting
 from termlens.selection.outcome import read_outcome
@@ -19,6 +20,7 @@ from termlens.selection.validation import beside_actual, hold_out
 class FittedSelection(TermSelection):
     """``held_out``, and so ``summary``, make a second fit when they are first read."""
 
+    @sparing_cores()
     def __init__(self, study: Study, outcome_column: "pd.Series[Any]") -> None:
         self.study, self._outcome_column = study, outcome_column
         fitting = Fitting(study)

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from termlens.core.arrays import Floats
+from termlens.core.blas import sparing_cores
 from termlens.core.inputs import Pairing, align, check_choice, check_weights
 from termlens.core.progress import report
 from termlens.selection.columns import Columns, rescaled
@@ -25,6 +26,7 @@ class ElasticNetPath:
     coefficients: Floats
 
 
+@sparing_cores()
 def elastic_net_path(
     X: Any,
     y: Any,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from termlens.core.arrays import Bools, Floats
+from termlens.core.blas import sparing_cores
 from termlens.core.progress import report
 from termlens.selection.accuracy import Predictions
 from termlens.selection.fitting import Fitting
@@ -20,6 +21,7 @@ def beside_actual(study: Study, predicted: Floats) -> Predictions:
     return Predictions(rows, predicted[rows], outcome.values[rows], weights, outcome.binomial)
 
 
+@sparing_cores()
 def hold_out(study: Study) -> Predictions:
     """Fit everything again, vocabulary and tuning included, without the rows to be predicted."""
     predicted = np.full(len(study.rows), np.nan)

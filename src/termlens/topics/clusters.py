@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from termlens.core.arrays import Floats, Ints, blocks
+from termlens.core.blas import sparing_cores
 from termlens.core.inputs import check_choice, check_count
 from termlens.core.matrices import presence
 from termlens.core.progress import report
@@ -95,6 +96,7 @@ class Clusters:
         return merges
 
 
+@sparing_cores()
 def partition(points: Floats, k: int, method: Method = "auto") -> Partition:
     """``k`` clusters of the rows of ``points``, or fewer if there are fewer distinct rows."""
     check_count("k", k)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from termlens.core.arrays import Floats
+from termlens.core.blas import sparing_cores
 from termlens.core.inputs import check_count
 from termlens.core.progress import report
 from termlens.text.corpus import Texts, as_corpus
@@ -60,6 +61,7 @@ def count_for_topics(texts: Texts, vectorizer: Any) -> TermCounts:
     return count_terms(as_corpus(texts, rules.language), rules)
 
 
+@sparing_cores()
 def fit_topics(counts: TermCounts, options: TopicOptions) -> Topics:
     """Topics from terms that are already counted."""
     report("Weighing terms…")

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from termlens.core.arrays import THREADS, Floats, blocks, in_parallel, row_blocks
+from termlens.core.blas import sparing_cores
 from termlens.core.inputs import check_choice, check_count
 from termlens.core.matrices import with_data
 from termlens.topics.lanczos import WIDTH, leading_eigenvectors
@@ -20,6 +21,7 @@ WELL_CONDITIONED = 1e-3  # smallest singular value over largest, for U = A V / S
 CACHE_LINE = 64
 
 
+@sparing_cores()
 def truncated_svd(
     X: Any, k: int, *, center: bool = False, scale: bool = False
 ) -> tuple[Floats, Floats, Floats]:

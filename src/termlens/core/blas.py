@@ -1,0 +1,36 @@
+"""Keep BLAS to half of the cores while a model is fitted.
+
+Its threads wait for each other by spinning. Once a browser or anything else takes one of their
+cores, a fit that uses them all takes several times as long as one that uses half.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from threadpoolctl import ThreadpoolController
+
+from termlens.core.arrays import THREADS
+
+_guard = threading.Lock()
+_limits = ExitStack()
+_fits = 0  # the setting belongs to the process, so the last fit to end restores it
+
+
+@contextmanager
+def sparing_cores() -> Iterator[None]:
+    """A context or, as ``@sparing_cores()``, a decorator. It never raises a lower setting."""
+    global _fits
+    with _guard:
+        _fits += 1
+        for library in ThreadpoolController().select(user_api="blas").lib_controllers:
+            if (before := library.num_threads) > (half := max(THREADS // 2, 1)):
+                library.set_num_threads(half)
+                _limits.callback(library.set_num_threads, before)
+    try:
+        yield
+    finally:
+        with _guard:
+            _fits -= 1
+            if not _fits:
+                _limits.close()
