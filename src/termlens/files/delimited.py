@@ -220,6 +220,9 @@ def _fit(dialect: _Dialect, text: str, plain_text: bool) -> tuple[float, int]:
     titled = [min(len(row), 2) for row in head[1:3]] == [0, 1]  # a gap, then a single name
     doubtful = prose or share < REGULAR or matching == 1
     if width == 1 or ((at or plain_text or titled) and doubtful):
-        # A first line that names several columns stands, whatever is wrong below it.
-        return (0, len(rows[0])) if len(rows[0]) > 1 and not (plain_text or titled) else (0, 0)
+        # A first line that names several columns stands, whatever is wrong below it, and so does
+        # one that does so under a title and a gap.
+        under_title = at == 1 and not layout.filled(head[1]) and " " in rows[0][0].strip()
+        names = rows[1] if under_title and not dialect.spaced else rows[0]
+        return (0, len(names)) if len(names) > 1 and not (plain_text or titled) else (0, 0)
     return matching / len(rows), width

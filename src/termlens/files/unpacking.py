@@ -5,8 +5,9 @@ These formats store a repeated text once, so a file of kilobytes can stand for g
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
-from itertools import starmap
+from itertools import product, starmap
 from typing import BinaryIO
 from zipfile import ZipFile
 
@@ -67,39 +68,35 @@ def _shared_strings(archive: ZipFile, name: str, size: int) -> int:
 
 def parquet_bytes(file: BinaryIO, about: pq.FileMetaData) -> int:
     """An estimate if the table is surely within the limit, or else a count."""
-    paths = [about.schema.column(at).path for at in range(about.num_columns)]
+    # A row group's own account of its columns is left alone: if damaged, Arrow aborts on it.
+    columns = map(about.schema.column, range(about.num_columns))
+    texts = [column for column in columns if column.physical_type == "BYTE_ARRAY"]
+    paths = [column.path for column in texts]
     coded = pq.ParquetFile(file, metadata=about, read_dictionary=paths, buffer_size=MEGABYTE)
 
-    def batches(group: int, chunk: pq.ColumnChunkMetaData, rows: int) -> Iterator[pa.Array]:
-        for batch in coded.iter_batches(rows, [group], [chunk.path_in_schema]):
-            yield from _dictionaries(batch.column(0))
+    def batches(group: int, column: pq.ColumnSchema, rows: int) -> Iterator[pa.Array]:
+        with suppress(OSError):  # a delta encoding has no dictionary, and damage shows on reading
+            for batch in coded.iter_batches(rows, [group], [column.path]):
+                yield from _dictionaries(batch.column(0))
 
-    def likely_and_most(group: int, chunk: pq.ColumnChunkMetaData) -> tuple[float, int]:
-        first = next(batches(group, chunk, 1), None)  # it comes with the whole dictionary
-        if first is None or not len(first.dictionary):
-            return (size := counted(group, chunk)), size
-        lengths = np.asarray(pc.binary_length(first.dictionary))
-        return lengths.mean() * chunk.num_values, int(lengths.max()) * chunk.num_values
-
-    def counted(group: int, chunk: pq.ColumnChunkMetaData) -> int:
-        parts = batches(group, chunk, 1 << 16)
+    def counted(group: int, column: pq.ColumnSchema) -> int:
+        parts = batches(group, column, 1 << 16)
         used = (pc.binary_length(part.dictionary).take(part.indices) for part in parts)
         return sum(pc.sum(lengths, min_count=0).as_py() for lengths in used)
 
-    groups = [*map(about.row_group, range(about.num_row_groups))]
-    size = sum(group.total_byte_size for group in groups)
-    chunks = [(at, group.column(n)) for at, group in enumerate(groups) for n in range(len(paths))]
-    chunks = [(at, chunk) for at, chunk in chunks if _may_expand(chunk)]
+    def likely_and_most(group: int, column: pq.ColumnSchema) -> tuple[float, int]:
+        first = next(batches(group, column, 1), None)  # it comes with the whole dictionary
+        if first is None or not len(first.dictionary) or column.max_repetition_level:
+            return (size := counted(group, column)), size
+        lengths = np.asarray(pc.binary_length(first.dictionary))
+        rows = about.row_group(group).num_rows
+        return lengths.mean() * rows, int(lengths.max()) * rows
+
+    groups = range(about.num_row_groups)
+    chunks = list(product(groups, texts))
     likely, most = np.reshape([*starmap(likely_and_most, chunks)], (-1, 2)).T
-    spelled = likely if size + most.sum() <= MAX_BYTES else np.array([*starmap(counted, chunks)])
-    stored = [chunk.total_uncompressed_size for _, chunk in chunks]
-    return int(size + (spelled - stored).clip(0).sum())
-
-
-def _may_expand(chunk: pq.ColumnChunkMetaData) -> bool:
-    # Arrow cannot keep the dictionary of a column that goes on in a delta encoding.
-    is_delta = any("DELTA" in name for name in chunk.encodings)
-    return chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page and not is_delta
+    spelled = likely.sum() if most.sum() <= MAX_BYTES else sum(starmap(counted, chunks))
+    return int(max(spelled, sum(about.row_group(at).total_byte_size for at in groups)))
 
 
 def _dictionaries(cells: pa.Array) -> Iterator[pa.Array]:
