@@ -19,8 +19,8 @@ ex = termlens.explorer(df, "text", outcome="outcome", by="group", date="date", c
 ex.codebook = termlens.Codebook({{word.title(): word for word in {words}[:8]}})
 ex
 """
-# Runs `act`, and gives the milliseconds until `changes` has been redrawn, no panel is busy, and two
-# frames have passed: charts are drawn in the second.
+# Runs `act`, and gives the milliseconds until `changes` has been redrawn, no panel is busy, and
+# that frame has been painted.
 TIMED = """async ([act, turn, words, changes]) => {
     const one = selector => document.querySelector(selector);
     const all = selector => [...document.querySelectorAll(selector)];
@@ -35,7 +35,6 @@ TIMED = """async ([act, turn, words, changes]) => {
         await frame();
     }
     await frame();
-    await frame();
     return performance.now() - start;
 }"""
 ROW = "nth('.tl-left .tl-pickable').click()"
@@ -43,7 +42,7 @@ SEARCH = """const box = one('.tl-toolbar input'); box.value = words[turn % words
     box.dispatchEvent(new Event('input'))"""
 ORDER = """const order = one('[data-panel=documents] select'); order.selectedIndex = (turn + 1) % 4;
     order.dispatchEvent(new Event('change'))"""
-WORD = """const word = all('.tl-document mark .tl-word')[turn]; word.scrollIntoView();
+WORD = """const word = all('.tl-document mark .tl-word:last-child')[turn]; word.scrollIntoView();
     requestAnimationFrame(() => word.click())"""
 # Each score is new, since an edit that changes nothing draws nothing.
 RESCORE = """const score = one('.tl-word-menu input'); score.value = -61.5 - turn;

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useHost } from "../kernel/host";
 import { move, type Stop, stopsOf } from "./chart-keys";
 import { DownloadButton } from "./controls";
@@ -117,7 +117,8 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
   // Plotly writes into what it is given, and an unchanged figure need not be drawn again.
   const source = JSON.stringify(figure);
 
-  useEffect(() => {
+  // A layout effect, so that the chart is painted in the same frame as its table.
+  useLayoutEffect(() => {
     let wanted = true;
     const draw = async () => {
       const library = ((await loadPlotly()) as { default: Plotly }).default;

@@ -137,7 +137,10 @@ def offsets_of(lengths: Ints | Bools) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """``arange(start, start + length)`` for each pair, joined."""
     offsets = offsets_of(lengths)
-    joined: Ints = np.repeat(starts - offsets[:-1], lengths)
+    shifts = starts - offsets[:-1]
+    if len(shifts) and (shifts == shifts[0]).all():  # they are one range
+        return np.arange(shifts[0], shifts[0] + offsets[-1])
+    joined: Ints = np.repeat(shifts, lengths)
     joined += np.arange(len(joined))
     return joined
 

@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Ints, ranges
-from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.entries import SENTIMENT, Entries, compile_lexicon
 from termlens.sentiment.forms import strings
 from termlens.sentiment.lexicon import Lexicon
@@ -13,6 +12,7 @@ from termlens.sentiment.passage import Passage
 from termlens.sentiment.spellings import spellings_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text import languages
+from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.tokens import WORD
 

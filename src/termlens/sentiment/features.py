@@ -24,11 +24,11 @@ from termlens.core.bases import base_fields, effective_size
 from termlens.core.progress import report
 from termlens.core.tallies import count_by_row
 from termlens.sentiment.aggregation import combine
-from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.finding import Found
 from termlens.sentiment.links import link
 from termlens.sentiment.mentions import find_mentions
 from termlens.sentiment.phrases import Phrases
+from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.trie import Matches
 

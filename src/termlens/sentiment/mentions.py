@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.core.arrays import BLOCK, Ints, joined, offsets_of, ranges, row_blocks
-from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.forms import strings
 from termlens.text import languages
+from termlens.text.caching import per_corpus
 from termlens.text.cleaning import LONGEST_TERM, MERGED
 from termlens.text.corpus import Corpus
 from termlens.text.matching import Sequences

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Floats, Ints, Scalar, in_parallel
-from termlens.sentiment.caching import per_corpus
 from termlens.sentiment.entries import REMOVED, Entries
 from termlens.sentiment.forms import Forms, Layer, cue_forms, index_in, strings
 from termlens.sentiment.wordlists import cue_bits, cue_lists
+from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LONGEST_WORD
 from termlens.text.tokens import EMOJI, WORD

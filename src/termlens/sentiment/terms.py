@@ -1,6 +1,7 @@
 """The term that each scored phrase counts under, and the totals of those terms."""
 
-from typing import NamedTuple
+from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -60,7 +61,7 @@ def total_terms(
     size = len(named.terms)
     bits = size.bit_length()
 
-    def total(rows: Ints, lengths: Ints, which: Ints) -> tuple[Floats, Ints]:
+    def total(rows: Ints, lengths: Ints, which: Ints) -> tuple[list[Any], Ints]:
         term, score = named.numbers.take(which).astype(np.intp), phrases.take(which).score
         cells = distinct(np.repeat(np.arange(len(rows)) << bits, lengths) | term)
         held = cells & (1 << bits) - 1
@@ -74,15 +75,15 @@ def total_terms(
             weighted = [np.bincount(ids, values, size) for ids, values in pairs]
         last = np.full(size, -1)
         last[term] = which
-        return np.stack([count, documents, np.bincount(term, score, size), *weighted]), last
+        return [count, documents, np.bincount(term, score, size), *weighted], last
 
     sums, lasts = zip(*by_rows(total, offsets, rows), strict=True)
-    last = np.max(lasts, axis=0)
+    last = reduce(np.maximum, lasts)
+    totals = [reduce(np.add, column) for column in zip(*sums, strict=True)]
     used = np.flatnonzero(last >= 0)
     used = used[np.asarray(pc.sort_indices(named.terms.take(used)))]
-    totals = np.sum([each[:, used] for each in sums], axis=0, dtype=float)
-    order = np.argsort(-totals[0], kind="stable")
-    used, (count, documents, points, mass, base, squares) = used[order], totals[:, order]
+    used = used[np.argsort(-totals[0][used], kind="stable")]
+    count, documents, points, mass, base, squares = (each[used].astype(float) for each in totals)
     score = phrases.take(last[used]).base
     listed = np.flatnonzero(np.append(entries.kind == SENTIMENT, False).take(used, mode="clip"))
     score[listed] = entries.value[used[listed]]

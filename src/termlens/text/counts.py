@@ -127,7 +127,10 @@ class TermCounts:
 
     def take(self, columns: Ints) -> "TermCounts":
         """The same counts in only some of the columns."""
-        return self._placed(columns, np.arange(len(columns)), self.vocabulary.take(columns))
+        part = self._placed(columns, np.arange(len(columns)), self.vocabulary.take(columns))
+        for known in vars(self).keys() & {"totals", "n_documents"}:
+            vars(part)[known] = vars(self)[known][columns]
+        return part
 
     def _placed(self, columns: Ints, places: Ints, vocabulary: Vocabulary) -> "TermCounts":
         """The counts in another vocabulary, where some ``columns`` of this one have ``places``."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints, blocks, by_rows, gather, in_parallel
 from termlens.core.inputs import check_choice, check_count
+from termlens.text.caching import per_corpus
 from termlens.text.cleaning import all_stop_words
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LONGEST_WORD
@@ -42,9 +42,6 @@ class _Runs:
     table: pd.DataFrame  # packed, words, count, documents, association
 
 
-_counted: WeakKeyDictionary[Corpus, _Runs] = WeakKeyDictionary()
-
-
 def suggest_phrases(
     corpus: Corpus, rules: TermRules | None = None, *, by: str = "count", limit: int = 1000
 ) -> pd.DataFrame:
@@ -57,9 +54,7 @@ def suggest_phrases(
     check_choice("by", by, ["count", "association"])
     check_count("limit", limit)
     rules = rules or TermRules(corpus.language)
-    if corpus not in _counted:
-        _counted[corpus] = _count_runs(corpus)
-    runs = _counted[corpus]
+    runs = _count_runs(corpus)
     packed, lengths = runs.table["packed"].to_numpy(), runs.table["words"].to_numpy()
     first = runs.words[_word_at(packed, lengths, 0)]
     last = runs.words[_word_at(packed, lengths, lengths - 1)]
@@ -99,6 +94,7 @@ def _spell(corpus: Corpus, words: Ints, table: pd.DataFrame) -> "pd.Series[str]"
     return pd.Series(phrases, index=table.index, dtype=str)
 
 
+@per_corpus
 def _count_runs(corpus: Corpus) -> _Runs:
     least = max(2, -(-len(corpus.ids) // TOKENS_PER_OCCURRENCE))
     counts = np.where(np.isin(corpus.kinds, [WORD, NUMBER]), corpus.word_counts, 0)
