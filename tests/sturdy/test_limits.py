@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 import termlens
 from termlens import Codebook, Lexicon, Vectorizer, explorer, read_table
@@ -27,6 +28,7 @@ LONG = "word " * 6000
 WIDE = ",".join(f"c{n}" for n in range(19_000))
 SPARSE = [f'{{"k{n % 19_000}": 1}}' for n in range(100_000)]
 TEXTS = ["good food", "bad food", "slow staff"]
+ENDLESS = sparse.csr_array((2, 10**10))
 BYTES, CELLS = "limit is 2,048 MB", "limit is 250,000,000 cells"
 
 
@@ -97,6 +99,9 @@ CASES = {
     "n-grams": (lambda: Vectorizer(ngrams=10**9).fit(TEXTS), "1 to 6"),
     "a window": (lambda: termlens.count_cooccurrence(TEXTS, 10**9), "2 to 100"),
     "dimensions": (lambda: termlens.truncated_svd(np.eye(2001), 2001), "1 to 2,000"),
+    "an empty matrix": (lambda: termlens.truncated_svd(ENDLESS, 2), "50,000,000"),
+    "an empty design": (lambda: termlens.elastic_net_path(ENDLESS, [0, 1]), "50,000,000"),
+    "a topic": (lambda: termlens.find_topics(TEXTS * 2, 2).top_terms(99), "from 0 to"),
     "a weight": (lambda: termlens.mean_by_group([1, 2], weights=[1e308] * 2), r"1e\+15"),
     "groups": (lambda: termlens.mean_by_group(range(10**5), range(10**5)), "2,000"),
     "a trend": (

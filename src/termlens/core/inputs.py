@@ -46,6 +46,15 @@ def check_shape(name: str, rows: int, columns: int) -> None:
         raise ValueError(f"{name} has {rows:,} rows, and the limit is {MAX_ROWS:,}. {SAMPLE_IT}")
 
 
+def check_matrix_size(shape: tuple[int, ...]) -> None:
+    """A sparse matrix of any shape is cheap to make, and its rows and columns are not to use."""
+    if max(shape, default=0) > MAX_ROWS:
+        raise ValueError(
+            f"X has shape {shape}, and the limit is {MAX_ROWS:,} rows or columns. "
+            "Leave out the empty ones."
+        )
+
+
 def pairing_of(column: Any) -> Pairing:
     if isinstance(column, pd.Series | pd.DataFrame):
         return column.index

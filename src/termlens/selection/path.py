@@ -10,7 +10,7 @@ from scipy import sparse
 
 from termlens.core.arrays import Floats
 from termlens.core.blas import sparing_cores
-from termlens.core.inputs import Pairing, align, check_choice, check_weights
+from termlens.core.inputs import Pairing, align, check_choice, check_matrix_size, check_weights
 from termlens.core.progress import report
 from termlens.selection.columns import Columns, rescaled
 from termlens.selection.settings import ALPHA
@@ -77,6 +77,7 @@ def _read_matrix(given: Any) -> Any:
         ) from error
     if matrix.ndim != 2 or 0 in matrix.shape:
         raise ValueError(f"X has shape {matrix.shape}; give a matrix with rows and columns.")
+    check_matrix_size(matrix.shape)
     matrix = sparse.csc_array(matrix)
     if faults := np.count_nonzero(~np.isfinite(matrix.data)):
         raise ValueError(f"X has {faults:,} missing or infinite values; fill or drop them.")

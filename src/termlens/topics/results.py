@@ -124,9 +124,11 @@ class Topics:
 
     def top_terms(self, topic: int) -> Ints:
         """The columns of a topic's strongest terms; topics count from 0 here."""
+        check_count("topic", topic, 0, len(self.model) - 1)
         return self.model.strongest(topic, TOP_TERMS)
 
     def opposite_terms(self, topic: int) -> Ints:
+        check_count("topic", topic, 0, len(self.model) - 1)
         loadings = self.model.loadings[:, topic]
         two_sided = -loadings.min() >= TWO_SIDED * loadings.max()
         return self.model.strongest(topic, OPPOSITE_TERMS * bool(two_sided), sign=-1)

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from termlens.core.arrays import THREADS, Floats, blocks, in_parallel, row_blocks
 from termlens.core.blas import sparing_cores
-from termlens.core.inputs import check_choice, check_count
+from termlens.core.inputs import check_choice, check_count, check_matrix_size
 from termlens.core.matrices import with_data
 from termlens.topics.lanczos import WIDTH, leading_eigenvectors
 
@@ -197,6 +197,7 @@ def _aligned_zeros(rows: int) -> Floats:
 
 def _as_matrix(X: Any) -> Any:
     wanted = "give a documents-by-terms matrix of numbers, sparse or dense"
+    check_matrix_size(getattr(X, "shape", ()))
     try:
         given = X if sparse.issparse(X) else np.asarray(X)
         if given.ndim != 2 or given.dtype.kind not in "biufO":

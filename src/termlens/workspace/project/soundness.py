@@ -13,6 +13,7 @@ from termlens.topics.model import TopicModel
 from termlens.topics.names import TopicName
 from termlens.workspace.topics.settings import KeptClusters
 
+_CURVE = ["threshold", "answers", "accuracy", "confidence"]  # what a coder reads of its curve
 Expected = Iterator[tuple[Any, tuple[int, ...]]]  # a part, or None if it is absent, and its shape
 
 
@@ -61,6 +62,8 @@ def _in_coder(coder: Coder) -> Expected:
     variables, scorer, codes = coder.variables, coder.scorer, len(coder.codes)
     direct = len(variables.vocabulary) + 2  # with the word count and a constant
     yield variables.gram_weights, (len(variables.grams),)
+    curve = coder.accuracy_curve
+    yield curve.columns.intersection(_CURVE), (len(_CURVE),)
     yield coder.calibration.shifts, (codes,)
     yield scorer.coefficients, (direct + len(variables.grams), codes)
     if trees := scorer.trees:
