@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 
 from termlens.core.arrays import THREADS, Floats, blocks, in_parallel, row_blocks
-from termlens.core.blas import sparing_cores
 from termlens.core.inputs import check_choice, check_count, check_matrix_size
 from termlens.core.matrices import with_data
 from termlens.topics.lanczos import WIDTH, leading_eigenvectors
@@ -21,7 +20,6 @@ WELL_CONDITIONED = 1e-3  # smallest singular value over largest, for U = A V / S
 CACHE_LINE = 64
 
 
-@sparing_cores()
 def truncated_svd(
     X: Any, k: int, *, center: bool = False, scale: bool = False
 ) -> tuple[Floats, Floats, Floats]:
