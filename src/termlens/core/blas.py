@@ -5,8 +5,9 @@ cores, a fit that uses them all takes several times as long as one that uses hal
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 
 from threadpoolctl import ThreadpoolController
 
@@ -21,16 +22,28 @@ _fits = 0  # the setting belongs to the process, so the last fit to end restores
 def sparing_cores() -> Iterator[None]:
     """A context or, as ``@sparing_cores()``, a decorator. It never raises a lower setting."""
     global _fits
+    import_module("scipy.linalg")  # it brings a BLAS of its own, which must be loaded to be set
     with _guard:
         _fits += 1
-        for library in ThreadpoolController().select(user_api="blas").lib_controllers:
-            if (before := library.num_threads) > (half := max(THREADS // 2, 1)):
-                library.set_num_threads(half)
-                _limits.callback(library.set_num_threads, before)
+        _in_a_passing_thread(_lower)
     try:
         yield
     finally:
         with _guard:
             _fits -= 1
             if not _fits:
-                _limits.close()
+                _in_a_passing_thread(_limits.close)
+
+
+def _lower() -> None:
+    for library in ThreadpoolController().select(user_api="blas").lib_controllers:
+        if (before := library.num_threads) > (half := max(THREADS // 2, 1)):
+            library.set_num_threads(half)
+            _limits.callback(library.set_num_threads, before)
+
+
+def _in_a_passing_thread(work: Callable[[], None]) -> None:
+    """threadpoolctl ignores every other thread for as long as the one that set a limit lives."""
+    thread = threading.Thread(target=work)
+    thread.start()
+    thread.join()
