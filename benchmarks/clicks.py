@@ -12,11 +12,12 @@ from termlens import Vectorizer
 from tests.pages import App, Server, chromium
 
 REPEATS = int(os.environ.get("TERMLENS_REPEATS", "20"))
+PAUSE_MS = 100
 CELL = """
 import pandas as pd, termlens
 df = pd.read_parquet({path!r})
 ex = termlens.explorer(df, "text", outcome="outcome", by="group", date="date", columns=df.columns)
-ex.codebook = termlens.Codebook({{word.title(): word for word in {words}[:8]}})
+ex.codebook = termlens.Codebook({{word.title(): f'"{{word}}"' for word in {words}[:8]}})
 ex
 """
 # Runs `act`, and gives the milliseconds until `changes` has been redrawn, no panel is busy, and
@@ -95,7 +96,7 @@ def measure(app, words, each):
             app.page.evaluate(TIMED, [each.prepare, turn, words, None])
             app.settle()
         times.append(app.page.evaluate(TIMED, [each.act, turn, words, each.changes]) / 1000)
-        app.settle()
+        app.page.wait_for_timeout(PAUSE_MS)
     for chip in app.page.locator(".tl-chip button").all()[::-1]:
         chip.click()
         app.settle()
