@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 from termlens.core.arrays import offsets_of
-from termlens.core.tallies import column_counts, count_by_row
+from termlens.core.tallies import column_counts, count_by_column, count_by_row
 
 
 @pytest.mark.parametrize("size", [1, 255, 256, 2**22 - 1, 2**22])
@@ -16,6 +16,10 @@ def test_counts_equal_scipys_in_narrow_and_wide_keys(size):
     rows, kept = np.arange(len(lengths)).repeat(lengths), columns >= 0
     expected = sparse.csr_array((np.ones(kept.sum()), (rows[kept], columns[kept])), counts.shape)
     assert (counts != expected).nnz == 0
+
+    totals, documents = count_by_column([(columns.__getitem__, offsets_of(lengths))], size)
+    assert np.array_equal(totals, expected.sum(axis=0))
+    assert np.array_equal(documents, (expected > 0).sum(axis=0))
 
     some = np.flatnonzero(rng.random(len(lengths)) < 0.3)
     totals, documents = column_counts(counts, some)

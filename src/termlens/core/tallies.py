@@ -8,16 +8,17 @@ from scipy import sparse
 
 from termlens.core.arrays import BLOCK, Ints, in_parallel, joined, offsets_of, row_blocks
 
+# A function that gives a slice of some int32 columns, with -1 for none; and where each row starts.
+Found = tuple[Callable[[slice], Ints], Ints]
 
-def count_by_row(found: list[tuple[Callable[[slice], Ints], Ints]], size: int) -> sparse.csr_array:
+
+def count_by_row(found: list[Found], size: int) -> sparse.csr_array:
     """How often each row has each of ``size`` columns.
 
-    Each of ``found`` is a function that gives a slice of some int32 columns, with -1 for none, and
-    the offsets of the rows among those.
     It sorts (row, column) keys a block at a time, in 32 bits where they fit.
     """
     bits = max(size, 1).bit_length()
-    offsets = np.sum([own for _, own in found], axis=0)
+    offsets = _offsets(found)
     narrow = bits <= 22
     types: Any = (np.uint32, np.int32) if narrow else (np.uint64, np.int64)
     key_type, signed = types
@@ -50,17 +51,35 @@ def count_by_row(found: list[tuple[Callable[[slice], Ints], Ints]], size: int) -
     return matrix
 
 
-def column_counts(counts: sparse.csr_array, rows: Ints) -> tuple[Ints, Ints]:
-    """The total of each column over some rows, and how many of those rows have it."""
-    size = counts.shape[1]
-    offsets = offsets_of(np.diff(counts.indptr)[rows])
+def count_by_column(found: list[Found], size: int) -> tuple[Ints, Ints]:
+    """The total of each column, and how many rows have it, with no whole matrix made."""
 
-    def add_up(part: slice) -> Ints:
-        block = counts[rows[part]].T
-        ones = np.ones(block.shape[1], block.dtype)
-        totals = block @ ones
-        block.data[:] = 1
-        return np.stack([totals, block @ ones])
+    def block(rows: slice) -> sparse.csr_array:
+        return count_by_row([(read, own[rows.start : rows.stop + 1]) for read, own in found], size)
+
+    return _add_up(block, _offsets(found), size)
+
+
+def column_counts(counts: sparse.csr_array, rows: Ints) -> tuple[Ints, Ints]:
+    """The same for some rows of a matrix."""
+    offsets = offsets_of(np.diff(counts.indptr)[rows])
+    return _add_up(lambda part: counts[rows[part]], offsets, counts.shape[1])
+
+
+def _offsets(found: list[Found]) -> Ints:
+    offsets: Ints = np.sum([own - own[0] for _, own in found], axis=0)
+    return offsets
+
+
+def _add_up(
+    block: Callable[[slice], sparse.csr_array], offsets: Ints, size: int
+) -> tuple[Ints, Ints]:
+    def add_up(rows: slice) -> Ints:
+        counts = block(rows).T
+        ones = np.ones(counts.shape[1], counts.dtype)
+        totals = counts @ ones
+        counts.data[:] = 1
+        return np.stack([totals, counts @ ones])
 
     parts = row_blocks(offsets, max(4 * BLOCK, 8 * size))
     totals, documents = sum(in_parallel(add_up, parts), np.zeros((2, size), np.int64))

@@ -53,8 +53,15 @@ class Cleaned:
     """The unit at each token of a corpus: -1 if it is dropped, or inside a phrase."""
 
     def __init__(self, corpus: Corpus, of_word: Ints, phrases: Matches) -> None:
-        self.corpus, self._of_spelling, self._phrases = corpus, of_word[corpus.fold], phrases
+        self.corpus, self._of_word, self._phrases = corpus, of_word, phrases
+        self._of_spelling = of_word[corpus.fold]
         self._inside = ranges(phrases.starts, phrases.lengths)
+
+    def renumbered(self, numbers: Ints) -> "Cleaned":
+        """With each unit's entry in ``numbers`` in its place."""
+        numbers = np.append(numbers, np.int32(-1))
+        phrases = self._phrases._replace(which=numbers[self._phrases.which])
+        return Cleaned(self.corpus, numbers[self._of_word], phrases)
 
     def units_in(self, tokens: slice) -> Ints:
         units = self._of_spelling.take(self.corpus.ids[tokens])

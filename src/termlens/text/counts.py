@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from termlens.core.arrays import Ints, count_ids, gather, offsets_of
-from termlens.core.tallies import count_by_row
+from termlens.core.arrays import Ints, gather, offsets_of
+from termlens.core.tallies import Found, column_counts, count_by_column, count_by_row
 from termlens.text.cleaning import MERGED, Cleaned, Occurrences, Units, clean
 from termlens.text.corpus import Corpus, as_corpus
 from termlens.text.grams import layers
@@ -19,7 +19,7 @@ from termlens.text.languages import reducer
 from termlens.text.matching import positions_of
 from termlens.text.rules import TermRules
 from termlens.text.tokens import words_of
-from termlens.text.vocabulary import Vocabulary, term_weights, weigh
+from termlens.text.vocabulary import FITTED_WEIGHTINGS, Vocabulary, term_weights, weigh
 
 # A run this long in one of these scripts is a sentence, not a word.
 _UNSEGMENTED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{6}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{14}"
@@ -29,13 +29,12 @@ _UNSEGMENTED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{6}|[\p{Thai}\p{Lao}\p{Khme
 class TermCounts:
     """A corpus counted in a vocabulary's columns.
 
-    ``matrix`` holds plain counts. ``text`` has the units and ``longer`` the occurrences of the
-    other terms; ``columns`` is the column of each of those, units first, or -1 if it has none.
+    ``text`` has the units and ``longer`` the occurrences of the other terms; ``columns`` is the
+    column of each of those, units first, or -1 if it has none. The counting is done on first use.
     """
 
     corpus: Corpus
     vocabulary: Vocabulary
-    matrix: sparse.csr_array
     units: Units
     text: Cleaned
     longer: tuple[Occurrences, ...]
@@ -56,14 +55,32 @@ class TermCounts:
         return self.layers[0]
 
     @cached_property
+    def matrix(self) -> sparse.csr_array:
+        """Plain counts, documents by terms."""
+        return count_by_row(self._in_columns(), len(self.vocabulary))
+
+    @property
     def totals(self) -> Ints:
         """How often each term occurs."""
-        return _totals(self.matrix)
+        return self._sums[0]
 
-    @cached_property
+    @property
     def n_documents(self) -> Ints:
         """How many documents have each term."""
-        return count_ids(self.matrix.indices, len(self.vocabulary))
+        return self._sums[1]
+
+    @cached_property
+    def _sums(self) -> tuple[Ints, Ints]:
+        if "matrix" in vars(self):
+            return column_counts(self.matrix, np.arange(len(self.corpus)))
+        return count_by_column(self._in_columns(), len(self.vocabulary))
+
+    def _in_columns(self) -> list[Found]:
+        def of(layer: Occurrences) -> Found:
+            return lambda part: self.columns.take(layer.ids[part]), layer.offsets
+
+        words = self.text.renumbered(self.columns[: len(self.units.keys)])
+        return [(words.units_in, self.corpus.offsets), *map(of, self.longer)]
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -128,21 +145,15 @@ class TermCounts:
     def take(self, columns: Ints) -> "TermCounts":
         """The same counts in only some of the columns."""
         part = self._placed(columns, np.arange(len(columns)), self.vocabulary.take(columns))
-        for known in vars(self).keys() & {"totals", "n_documents"}:
-            vars(part)[known] = vars(self)[known][columns]
+        if "_sums" in vars(self):
+            vars(part)["_sums"] = self.totals[columns], self.n_documents[columns]
         return part
 
     def _placed(self, columns: Ints, places: Ints, vocabulary: Vocabulary) -> "TermCounts":
         """The counts in another vocabulary, where some ``columns`` of this one have ``places``."""
-        part = self.matrix[:, columns]
-        if len(places) < len(vocabulary):
-            part.indices = gather(places.astype(part.indices.dtype), part.indices)
-        shape = len(self.corpus), len(vocabulary)
-        matrix = sparse.csr_array((part.data, part.indices, part.indptr), shape)
-        matrix.sort_indices()
         moved = np.full(len(self.vocabulary) + 1, -1, np.int32)
         moved[columns] = places
-        return replace(self, vocabulary=vocabulary, matrix=matrix, columns=moved[self.columns])
+        return replace(self, vocabulary=vocabulary, columns=moved[self.columns])
 
 
 def count_terms(corpus: Corpus, rules: TermRules | Vocabulary) -> TermCounts:
@@ -157,8 +168,12 @@ def count_terms(corpus: Corpus, rules: TermRules | Vocabulary) -> TermCounts:
         counts = counts.take(columns)
     if not len(columns):
         raise ValueError(_why_no_terms(corpus, rules, len(counts.units.keys)))
+    if rules.weighting not in FITTED_WEIGHTINGS:
+        return counts
     weights = term_weights(counts.matrix, rules.weighting)
-    return replace(counts, vocabulary=replace(counts.vocabulary, weights=weights))
+    weighted = replace(counts, vocabulary=replace(counts.vocabulary, weights=weights))
+    vars(weighted)["matrix"] = counts.matrix
+    return weighted
 
 
 def terms_table(vocabulary: Vocabulary, totals: Ints, n_documents: Ints) -> pd.DataFrame:
@@ -208,15 +223,8 @@ def _count_all(corpus: Corpus, rules: TermRules) -> TermCounts:
         keys, labels, stems = (strings.take(leads) for strings in (keys, labels, stems))
         longer = [replace(layer, ids=gather(same, layer.ids)) for layer in longer]
     vocabulary = Vocabulary(rules, keys, labels, stems, np.ones(len(keys)))
-    found = [(layer.ids.__getitem__, layer.offsets) for layer in longer]
-    matrix = count_by_row([(cleaned.units_in, corpus.offsets), *found], len(keys))
     columns = np.arange(len(keys), dtype=np.int32)
-    return TermCounts(corpus, vocabulary, matrix, units, cleaned, tuple(longer), columns)
-
-
-def _totals(matrix: sparse.csr_array) -> Ints:
-    totals: Ints = (matrix.T @ np.ones(matrix.shape[0], matrix.dtype)).astype(np.int64)
-    return totals
+    return TermCounts(corpus, vocabulary, units, cleaned, tuple(longer), columns)
 
 
 def _within_limits(counts: TermCounts, rules: TermRules) -> Ints:

@@ -89,11 +89,13 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         return table
 
     def fit(self, texts: Texts, y: object = None) -> Self:
-        self._fit(texts)
+        self._fit(self._count_anew(texts))
         return self
 
     def fit_transform(self, texts: Texts, y: object = None) -> sparse.csr_matrix:
-        return _matrix(self._fit(texts))
+        matrix = _matrix(counts := self._count_anew(texts))
+        self._fit(counts)
+        return matrix
 
     def transform(self, texts: Texts) -> sparse.csr_matrix:
         return _matrix(self._count(texts))
@@ -118,13 +120,14 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
-    def _fit(self, texts: Texts) -> TermCounts:
+    def _count_anew(self, texts: Texts) -> TermCounts:
         rules = self.rules
-        counts = count_terms(as_corpus(texts, rules.language), rules)
+        return count_terms(as_corpus(texts, rules.language), rules)
+
+    def _fit(self, counts: TermCounts) -> None:
         self.vocabulary_ = counts.vocabulary
         self._totals, self._n_documents = counts.totals, counts.n_documents
         self._word_totals = len(counts.corpus.ids), np.count_nonzero(np.diff(counts.corpus.offsets))
-        return counts
 
     def _count(self, texts: Texts) -> TermCounts:
         check_is_fitted(self)

@@ -12,6 +12,8 @@ from scipy import sparse
 from termlens.core.arrays import Floats, Ints
 from termlens.text.rules import TermRules, Weighting
 
+FITTED_WEIGHTINGS = ("tfidf", "entropy")  # under the others, every term has a factor of 1
+
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:

@@ -86,11 +86,11 @@ class TermsPanel(Panel[TermsOptions]):
     @action(edits=True)
     def add_stop_words(self, terms: Terms) -> None:
         forms = self._spellings(terms)
+        self._drop_selection(terms)  # first, so that the documents need not wait for the new terms
         self._edit(
             f"Make {_named(terms)} a stop word",
             lambda rules: lists.added(rules, "stop_words", forms),
         )
-        self._drop_selection(terms)
 
     @action(edits=True)
     def add_phrases(self, terms: Terms) -> None:
