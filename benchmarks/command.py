@@ -1,6 +1,6 @@
 """The ``termlens`` command from a CSV file, in a fresh process, with its start-up."""
 
-import os
+import json
 import subprocess
 import sys
 import tempfile
@@ -18,20 +18,23 @@ import pandas as pd
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 table, score = pd.read_csv(sys.argv[1]), SentimentIntensityAnalyzer().polarity_scores
 start = time.perf_counter()
-scores = table["text"].head({PEER_ROWS}).map(lambda text: score(text)["compound"])
+scores = table["text"].head({PEER_ROWS}).fillna("").map(lambda text: score(text)["compound"])
 print((time.perf_counter() - start) * (len(table) / len(scores) - 1))
 table.assign(sentiment=scores).to_parquet(sys.argv[2])
+"""
+# A child's peak memory starts at its parent's, so the parent must be small.
+MEASURED = """
+import json, resource, subprocess, sys, time
+start = time.perf_counter()
+printed = subprocess.run(sys.argv[1:], capture_output=True, text=True, check=True).stdout
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
+print(json.dumps([time.perf_counter() - start, peak, printed]))
 """
 
 
 def finish(*command):
     """The seconds that a command takes, its peak memory in GB, and what it printed."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - start, usage.ru_maxrss / 1e6, printed
+    return json.loads(subprocess.check_output([sys.executable, "-c", MEASURED, *command]))
 
 
 def first_highlight(browser, table):
