@@ -29,6 +29,11 @@ REGULAR = 0.8  # the share of rows that must be as long as a header found below 
 FEW_ROWS = 5
 
 _HINT = re.compile(r'"?sep=(.)"?[\r\n]')
+# Where lines end in a line feed, pandas and others write a lone carriage return with no quotation
+# marks around it. Parsers would end the row there, so they are shown a stand-in.
+_LINE_FED = re.compile(r'(?:[^"\r\n]|"[^"]*+")*+\r*+\n')
+_LONE_RETURNS = re.compile(rb"\r(?<![\r\n]\r)\r*+(?!\n)")
+_STAND_IN = "\x1e"
 
 
 @dataclass(frozen=True)
@@ -83,8 +88,10 @@ class DelimitedFile:
         self._whole: dict[tuple[int, int], int] = {}  # so that a second reading checks nothing
         with source.utf8() as file:
             text = codecs.getincrementaldecoder("utf-8")().decode(file.read(HEAD_BYTES))
+        self._line_fed = bool(_LINE_FED.match(text))
+        text = self._masked(text.encode()).decode()
         self._dialect = find_dialect(text, plain_text=source.suffix == ".txt")
-        rows = self._dialect.head(text)
+        rows = [[cell.replace(_STAND_IN, "\r") for cell in row] for row in self._dialect.head(text)]
         if _HINT.match(text):
             rows[0] = []
         self._layout = layout.find_layout(rows, source)
@@ -105,7 +112,7 @@ class DelimitedFile:
         return {";": {",": ","}, "\t": {".": "."}}.get(self._dialect.separator, DECIMAL_POINT)
 
     def chunks(self) -> Iterator[pa.Table]:
-        tables = (self._parse(block, start) for block, start in self._blocks())
+        tables = (_unmasked(self._parse(block, start), block) for block, start in self._blocks())
         # In a single column, a cell written as "" is a missing answer and keeps its row.
         return tables if self._one_column else layout.data_rows(tables, self._source)
 
@@ -116,7 +123,7 @@ class DelimitedFile:
             while not ended:
                 more = file.read(BLOCK_BYTES) + file.readline(MAX_ROW_BYTES)
                 ended = len(more) < BLOCK_BYTES
-                pending += more + b"\n" * ended
+                pending += self._masked(more + b"\n" * ended)
                 if (span := (start, len(pending))) not in self._whole:
                     self._whole[span] = self._dialect.whole_rows(pending)
                 end = self._whole[span]
@@ -130,10 +137,16 @@ class DelimitedFile:
                         'Put that cell in quotation marks and double those inside it ("").'
                     )
 
+    def _masked(self, data: bytes) -> bytes:
+        if not self._line_fed or b"\r" not in data:
+            return data
+        return _LONE_RETURNS.sub(lambda run: _STAND_IN.encode() * len(run[0]), data)
+
     def _line(self, place: int) -> int:
         """The number of the line that starts at a byte, which only a fault is worth counting."""
         with self._source.utf8() as file:
-            ends = accumulate(map(len, io.TextIOWrapper(file, "latin-1", newline="")))
+            lines = io.TextIOWrapper(file, "latin-1", newline="\n" * self._line_fed)
+            ends = accumulate(map(len, lines))
             return 1 + sum(1 for _ in takewhile(place.__ge__, ends))
 
     def _parse(self, block: bytes, start: int) -> pa.Table:
@@ -173,6 +186,13 @@ class DelimitedFile:
         columns = [*map(text_column, zip_longest(*rows))]
         columns += [pa.nulls(len(rows), pa.large_string())] * (len(names) - len(columns))
         return pa.table(columns, names=names)
+
+
+def _unmasked(table: pa.Table, block: bytes) -> pa.Table:
+    if _STAND_IN.encode() not in block:
+        return table
+    columns = [pc.replace_substring(column, _STAND_IN, "\r") for column in table.columns]
+    return pa.table(columns, names=table.column_names)
 
 
 def find_dialect(text: str, plain_text: bool) -> _Dialect:
