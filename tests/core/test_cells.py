@@ -1,9 +1,12 @@
+import csv
+import io
+
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from termlens.core.cells import guard, guard_table, protect, unprotect
+from termlens.core.cells import guard, guard_table, protect, table_csv, unprotect
 
 FORMULAS = ["=1+1", "+1", "-_-", "@home", "\t=1", "\r1", "  =1", "＝1"]
 PLAIN = ["good", "a=b", "'tis", "12", ""]
@@ -40,3 +43,8 @@ def test_what_a_spreadsheet_would_convert_is_protected(text):
 @given(st.text("=-' a1#") | st.text())
 def test_protection_is_reversible(text):
     assert unprotect(protect(text)) == text
+
+
+def test_a_carriage_return_starts_no_cell():
+    text = table_csv(pd.DataFrame({"text": ["fine\r=1+1", "=2"]})).decode("utf-8-sig")
+    assert list(csv.reader(io.StringIO(text, newline=""))) == [["text"], ["fine\r=1+1"], ["'=2"]]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import pandas as pd
 from msgspec import Meta
 
-from termlens.core.cells import guard_table
+from termlens.core.cells import table_csv
 from termlens.widgets.messages import Count, Download
 
 LONG_PAGE = 40  # rows of a table that has a view to itself: enough to fill a tall screen
@@ -93,4 +93,4 @@ class Tables:
 
 
 def csv_download(name: str, frame: pd.DataFrame) -> Download:
-    return Download(f"{name}.csv", guard_table(frame).to_csv(index=False).encode("utf-8-sig"))
+    return Download(f"{name}.csv", table_csv(frame))

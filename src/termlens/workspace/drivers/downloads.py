@@ -6,7 +6,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 
-from termlens.core.cells import guard, guard_table
+from termlens.core.cells import table_csv
 from termlens.workspace.drivers.results import drivers
 from termlens.workspace.results import Snapshot
 
@@ -24,10 +24,10 @@ def formula_archive(now: Snapshot) -> bytes:
     """A zip of the formula and the matrix, which has a line for each cell that is not 0."""
     found = drivers(now)
     cells = found.matrix.tocoo()
-    labels = np.array([*map(guard, found.model.labels)], dtype=object)
+    labels = np.array(found.model.labels, dtype=object)
     matrix = pd.DataFrame({"row": cells.row + 1, "term": labels[cells.col], "value": cells.data})
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, table in (("formula", guard_table(found.formula)), ("matrix", matrix)):
-            archive.writestr(f"{name}.csv", table.to_csv(index=False).encode("utf-8-sig"))
+        for name, table in (("formula", found.formula), ("matrix", matrix)):
+            archive.writestr(f"{name}.csv", table_csv(table))
     return buffer.getvalue()
