@@ -80,9 +80,7 @@ class FiltersPanel(Panel[FilterOptions]):
         """Keep the documents with one value of a result, or stop doing so."""
         offered = list(_RESULTS[result](self.workspace.snapshot()).values())
         check_count("place", place, 0, len(offered) - 1)
-        new = offered[place]
-        again = new in self.workspace.state.filters
-        self.workspace.filter(*([] if again else [new]), without=(new.slot,))
+        self.workspace.toggle(offered[place])
 
     @action
     def toggle_value(self, column: str, value: str) -> None:

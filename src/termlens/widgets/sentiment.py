@@ -14,7 +14,7 @@ from termlens.widgets.messages import action
 from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import LONG_PAGE, Column, Tables
 from termlens.workspace.basics import corpus, weights
-from termlens.workspace.filters import Filter, in_slot
+from termlens.workspace.filters import in_slot
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import selected
 from termlens.workspace.sentiment import filters
@@ -122,27 +122,27 @@ class SentimentPanel(Panel[SentimentOptions]):
 
     @action
     def pick_group(self, group: Group) -> None:
-        self._toggle(filters.InGroup(group))
+        self.workspace.toggle(filters.InGroup(group))
 
     @action
     def pick_term(self, term: Annotated[str, Meta(min_length=1, max_length=500)]) -> None:
-        self._toggle(filters.HasScoredTerm(term))
+        self.workspace.toggle(filters.HasScoredTerm(term))
 
     @action
     def pick_row(self, row: int) -> None:
         """``row`` counts from 1, as on screen."""
-        self._toggle(filters.OneRow(row - 1))
+        self.workspace.toggle(filters.OneRow(row - 1))
 
     @action
     def pick_rating(
         self, name: Annotated[str, Meta(max_length=500)], low: float, high: float
     ) -> None:
         if (column := self.workspace.state.rating) is not None:
-            self._toggle(filters.Rated(column, name, low, high))
+            self.workspace.toggle(filters.Rated(column, name, low, high))
 
     @action
     def pick_queue(self, side: Side) -> None:
-        self._toggle(filters.Disagrees(side))
+        self.workspace.toggle(filters.Disagrees(side))
 
     @action(edits=True)
     def set_rules(self, rules: Literal["context", "basic"]) -> None:
@@ -157,10 +157,6 @@ class SentimentPanel(Panel[SentimentOptions]):
     def set_language_check(self, on: bool) -> None:
         label = "Check the text's language" if on else "Score the text whatever its language"
         self.workspace.edit(label, lambda old: with_settings(old, check_language=on))
-
-    def _toggle(self, chosen: Filter) -> None:
-        added = [] if chosen in self.workspace.state.filters else [chosen]
-        self.workspace.filter(*added, without=(chosen.slot,))
 
 
 def _summary(now: Snapshot, table: Tables) -> Content:

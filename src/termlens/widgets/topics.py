@@ -1,7 +1,7 @@
 """The Topics panel: cards, maps, clusters, the word network and the scree."""
 
 from dataclasses import asdict, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -15,7 +15,6 @@ from termlens.widgets.panel import Content, Panel
 from termlens.widgets.tables import Tables, csv_download
 from termlens.widgets.topics_views import CORNERS, VIEWS, TopicsOptions, corner, map_axes
 from termlens.workspace.basics import has_text
-from termlens.workspace.filters import Filter
 from termlens.workspace.results import Snapshot
 from termlens.workspace.selection import selected
 from termlens.workspace.topics import edits, filters, summaries
@@ -70,7 +69,7 @@ class TopicsPanel(Panel[TopicsOptions]):
     def pick_topic(self, topic: Count | None, lead: Count | None = None) -> None:
         """List a topic's documents, or with None those that have no main topic."""
         now = self.workspace.snapshot()
-        self._toggle(
+        self.workspace.toggle(
             filters.NoTopic()
             if topic is None
             else filters.InTopic(filters.topic_at(now, topic), lead)
@@ -82,11 +81,11 @@ class TopicsPanel(Panel[TopicsOptions]):
         found = clusters(now) if of_documents else term_clusters(now)
         check_count("cluster", cluster, 0, len(found.names) - 1)
         name, terms = found.names[cluster], tuple(found.terms[cluster])
-        self._toggle(filters.InCluster(name) if of_documents else filters.AnyTerm(terms))
+        self.workspace.toggle(filters.InCluster(name) if of_documents else filters.AnyTerm(terms))
 
     @action(slow=True)
     def pick_corner(self, number: Annotated[int, Meta(ge=0, lt=len(CORNERS))]) -> None:
-        self._toggle(corner(self.workspace.snapshot(), self.options, number))
+        self.workspace.toggle(corner(self.workspace.snapshot(), self.options, number))
 
     @action(slow=True)
     def lasso(self, x: Outline, y: Outline) -> None:
@@ -127,7 +126,7 @@ class TopicsPanel(Panel[TopicsOptions]):
 
     @action
     def pick_link(self, term: Term, other: Term) -> None:
-        self._toggle(filters.NearEachOther(term, other, self.options.window), term=None)
+        self.workspace.toggle(filters.NearEachOther(term, other, self.options.window), term=None)
 
     @action
     def clear_pick(self) -> None:
@@ -142,10 +141,6 @@ class TopicsPanel(Panel[TopicsOptions]):
         found.document_neighbours.similarity(row)  # here, with progress, and not in every panel
         opening = " ".join(found.counts.corpus.text(row)[:60].split()[:OPENING_WORDS])
         self.workspace.filter(filters.LikeDocument(row, f"{opening}…"), without=filters.SLOTS)
-
-    def _toggle(self, pick: Filter, **fields: Any) -> None:
-        again = pick in self.workspace.state.filters
-        self.workspace.filter(*([] if again else [pick]), without=(pick.slot,), **fields)
 
     # Edits
 

@@ -68,6 +68,11 @@ class Workspace:
             kept = [old for old in self.state.filters if old.slot not in gone]
             self.select(filters=(*kept, *added), **fields)
 
+    def toggle(self, pick: Filter, **fields: Any) -> None:
+        """Add a filter, or take it away if it is there already."""
+        again = pick in self.state.filters
+        self.filter(*([] if again else [pick]), without=(pick.slot,), **fields)
+
     def undo(self) -> None:
         self._travel(self.done, self.undone)
 
