@@ -10,11 +10,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from types import NoneType
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.labels import label_key
+from termlens.core.labels import commonest_spellings
 from termlens.files.source import Source, check_cells
 
 # Missing among numbers. Among words they are answers like any other.
@@ -220,12 +221,11 @@ class ColumnTypes:
 
     def _one_spelling(self, name: str, labels: Counter[str], cells: pa.Array) -> pa.Array:
         """Give "yes" and "Yes." the commoner spelling "Yes", in a column of repeated labels."""
-        commonest: dict[str, str] = {}
-        for label, _ in labels.most_common():
-            commonest.setdefault(label_key(label), label)
-        usual = {label: commonest[label_key(label)] for label in labels}
+        listed = list(labels)
+        leads = commonest_spellings(listed, np.fromiter(labels.values(), np.intp)).tolist()
+        usual = {label: listed[lead] for label, lead in zip(listed, leads, strict=True)}
         changed = [label for label in labels if usual[label] != label]
-        if not changed or 2 * len(commonest) > labels.total():
+        if not changed or 2 * len(set(leads)) > labels.total():
             return cells
         self._source.note(
             f"In {name!r}, labels that are one word typed in two ways were read as one, "
