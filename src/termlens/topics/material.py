@@ -24,8 +24,8 @@ def theme_columns(counts: TermCounts) -> Ints:
 
     Each condition is dropped where it would leave no term.
     """
-    documents = counts.n_documents
     with_terms = np.count_nonzero(np.diff(counts.matrix.indptr))
+    documents = counts.n_documents
     least = 1 if with_terms < 20 else np.clip(with_terms // 200, 2, 5)
     wordy = ~np.asarray(pc.match_substring_regex(counts.vocabulary.labels, _NOT_A_THEME))
     usable = next(
