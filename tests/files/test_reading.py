@@ -156,6 +156,7 @@ def test_real_text_comes_back_as_written(name, separator, alone, data):
         ("t.csv", "n,text\r\r\n1,a\r\r\n2,b\r\r\n", ["a", "b"]),
         ("t.csv", 'text,n\na\r\rb,1\n"c,\rd",2\ne\rf,3\n', ["a\r\rb", "c,\rd", "e\rf"]),
         ("t.csv", "n,text\r\n1,a\rb\r\n2,c\r\n", ["a\rb", "c"]),
+        ("t.csv", "\ufeffn,text\r\n1,a\x1eb\r\n2,c\r\n", ["a\x1eb", "c"]),
         ("t.csv", "n,text\n\n1,a\n2,b\n", ["a", "b"]),
         ("t.csv", "n,text,more,most\n1,a\n2,b\n", ["a", "b"]),
         ("t.csv", "Our survey\n\nn,text,more\n1,a\n2,b,c\n3,d\n", ["a", "b", "d"]),

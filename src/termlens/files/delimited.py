@@ -112,22 +112,26 @@ class DelimitedFile:
         return {";": {",": ","}, "\t": {".": "."}}.get(self._dialect.separator, DECIMAL_POINT)
 
     def chunks(self) -> Iterator[pa.Table]:
-        tables = (_unmasked(self._parse(block, start), block) for block, start in self._blocks())
+        tables = (
+            _unmasked(self._parse(block, start)) if masked else self._parse(block, start)
+            for block, start, masked in self._blocks()
+        )
         # In a single column, a cell written as "" is a missing answer and keeps its row.
         return tables if self._one_column else layout.data_rows(tables, self._source)
 
-    def _blocks(self) -> Iterator[tuple[bytes, int]]:
-        """Whole rows, each block with the place of its first byte."""
+    def _blocks(self) -> Iterator[tuple[bytes, int, bool]]:
+        """Whole rows, each block with the place of its first byte and whether it is masked."""
         with self._source.utf8() as file:
             start, pending, ended = len(file.read(len(self._above))), b"", False
             while not ended:
                 more = file.read(BLOCK_BYTES) + file.readline(MAX_ROW_BYTES)
                 ended = len(more) < BLOCK_BYTES
-                pending += self._masked(more + b"\n" * ended)
+                pending += more + b"\n" * ended
+                shown = self._masked(pending)
                 if (span := (start, len(pending))) not in self._whole:
-                    self._whole[span] = self._dialect.whole_rows(pending)
+                    self._whole[span] = self._dialect.whole_rows(shown)
                 end = self._whole[span]
-                yield pending[:end], start
+                yield shown[:end], start, shown != pending
                 start, pending = start + end, pending[end:]
                 if len(pending) > (0 if ended else MAX_ROW_BYTES):
                     raise ValueError(
@@ -188,9 +192,7 @@ class DelimitedFile:
         return pa.table(columns, names=names)
 
 
-def _unmasked(table: pa.Table, block: bytes) -> pa.Table:
-    if _STAND_IN.encode() not in block:
-        return table
+def _unmasked(table: pa.Table) -> pa.Table:
     columns = [pc.replace_substring(column, _STAND_IN, "\r") for column in table.columns]
     return pa.table(columns, names=table.column_names)
 
