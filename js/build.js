@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-const out = process.argv[2] ?? "../src/termlens/widgets/static";
+const out = process.argv[2] ?? "../src/termlens/engine/static";
 mkdirSync(out, { recursive: true });
 
 /** Each file is replaced whole, so a running kernel never reads half of one. */

@@ -1,6 +1,6 @@
 """Use a panel through its messages and traits, as its twin in the browser does."""
 
-from termlens.widgets.messages import Download
+from termlens.engine.messages import Download
 
 
 class Refused(Exception):

@@ -9,19 +9,15 @@ from .coding.network import fit_network as fit_network
 from .coding.training import fit_coder as fit_coder
 from .compare.changes import changing_terms as changing_terms
 from .compare.changes import explain_change as explain_change
-from .compare.dates import parse_dates as parse_dates
 from .compare.groups import compare_groups as compare_groups
 from .compare.means import mean_by_group as mean_by_group
 from .compare.nps import net_promoter as net_promoter
 from .compare.trends import trend as trend
-from .files.reading import TableWarning as TableWarning
-from .files.reading import read_table as read_table
-from .files.sample import sample_data as sample_data
-from .selection.estimator import TermClassifier as TermClassifier
-from .selection.estimator import TermRegressor as TermRegressor
-from .selection.path import elastic_net_path as elastic_net_path
-from .selection.result import TermSelection as TermSelection
-from .selection.select import select_terms as select_terms
+from .drivers.estimator import TermClassifier as TermClassifier
+from .drivers.estimator import TermRegressor as TermRegressor
+from .drivers.path import elastic_net_path as elastic_net_path
+from .drivers.result import TermSelection as TermSelection
+from .drivers.select import select_terms as select_terms
 from .sentiment.agreement import rating_agreement as rating_agreement
 from .sentiment.categories import Categories as Categories
 from .sentiment.categories import count_categories as count_categories
@@ -32,6 +28,10 @@ from .sentiment.lexicon import Lexicon as Lexicon
 from .sentiment.scores import SentimentScores as SentimentScores
 from .sentiment.scores import score_sentiment as score_sentiment
 from .sentiment.wordnet import grow_from_seeds as grow_from_seeds
+from .tables.dates import parse_dates as parse_dates
+from .tables.reading import TableWarning as TableWarning
+from .tables.reading import read_table as read_table
+from .tables.sample import sample_data as sample_data
 from .text.corpus import Corpus as Corpus
 from .text.names import suggest_names as suggest_names
 from .text.phrases import suggest_phrases as suggest_phrases
@@ -46,5 +46,5 @@ from .widgets.explorer import explorer as explorer
 
 __version__: str
 from .coding.codebook import Decision as Decision
-from .files.results import load_results as load_results
-from .workspace.project.loading import ProjectWarning as ProjectWarning
+from .engine.project.loading import ProjectWarning as ProjectWarning
+from .export.results import load_results as load_results

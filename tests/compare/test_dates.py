@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termlens import parse_dates
-from termlens.compare.dates import AmbiguousDates, date_span, looks_like_dates, read_dates
+from termlens.tables.dates import AmbiguousDates, date_span, looks_like_dates, read_dates
 
 DAY = "2021-03-25"
 SPELLINGS = {

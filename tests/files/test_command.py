@@ -6,7 +6,8 @@ import pytest
 
 import termlens
 from termlens.cli import main
-from termlens.files import delimited, reading, replay
+from termlens.export import replay
+from termlens.tables import delimited, reading
 
 READERS = {
     "csv": pd.read_csv,

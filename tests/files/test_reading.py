@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from termlens import read_table
-from termlens.files import delimited, reading, records, source
-from termlens.files.reading import TableWarning, read_chunks, read_upload
+from termlens.tables import delimited, reading, records, source
+from termlens.tables.reading import TableWarning, read_chunks, read_upload
 from tests.sturdy.oversized import ods, parquet, xlsx
 
-pytestmark = pytest.mark.filterwarnings("error::termlens.files.reading.TableWarning")
+pytestmark = pytest.mark.filterwarnings("error::termlens.tables.reading.TableWarning")
 
 CLEAN = pd.DataFrame(
     {

@@ -8,9 +8,9 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import termlens
-from termlens.files.results import ExportWarning
+from termlens.analyses.drivers.settings import Recipe
+from termlens.export.results import ExportWarning
 from termlens.text.rules import as_rules
-from termlens.workspace.drivers.settings import Recipe
 from tests.panels import ask
 
 

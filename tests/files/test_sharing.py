@@ -11,9 +11,9 @@ import plotly.graph_objects as go
 import pytest
 
 import termlens
-from termlens.files import workbook
-from termlens.files.report.quoting import quote
-from termlens.widgets import messages
+from termlens.engine import messages
+from termlens.export.report.quoting import quote
+from termlens.tables import workbook
 from tests.panels import Refused, ask, shown
 
 FORMULAS = ["=1+1 is good", "+1 great", "-- awful --", "@shop bad", "<r>good</r>", "007"]

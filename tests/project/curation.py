@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import termlens
-from termlens.workspace.project.codec import Writer
-from termlens.workspace.project.contents import Arguments, Origin, Project
+from termlens.engine.project.codec import Writer
+from termlens.engine.project.contents import Arguments, Origin, Project
 from tests.panels import ask
 
 ROLES = {"outcome": "churned", "date": "date", "by": "region", "id": "id", "rating": "rating"}

@@ -15,9 +15,9 @@ import pandas as pd
 
 import termlens
 from termlens.coding.coder import MODELS
+from termlens.engine.project.contents import VERSION
 from termlens.sentiment.wordlists import cue_lists
 from termlens.text.languages import LANGUAGES
-from termlens.workspace.project.contents import VERSION
 from tests.panels import ask
 from tests.project.curation import ROLES, curated
 

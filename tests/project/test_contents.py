@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 import termlens
-from termlens.workspace.project import contents
-from termlens.workspace.project.contents import parse_project
-from termlens.workspace.project.loading import load_project, onto
-from termlens.workspace.table import Table
+from termlens.engine.project import contents
+from termlens.engine.project.contents import parse_project
+from termlens.engine.project.loading import load_project, onto
+from termlens.engine.table import Table
 from tests.project.curation import curated, written
 
 

@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from termlens.workspace.project.digest import table_digest
-from termlens.workspace.table import Table
+from termlens.engine.project.digest import table_digest
+from termlens.engine.table import Table
 
 FRAME = pd.DataFrame(
     {

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import termlens
-from termlens.workspace.project.contents import VERSION
+from termlens.engine.project.contents import VERSION
 from tests.panels import shown
 from tests.project.curation import ROLES
 from tests.project.fixture import FILES, GIVEN, LEXICONS, terms_of, unpack

@@ -12,9 +12,9 @@ import pytest
 
 import termlens
 from termlens import ProjectWarning
-from termlens.workspace.project import store
-from termlens.workspace.project.contents import read_project
-from termlens.workspace.project.loading import load_project
+from termlens.engine.project import store
+from termlens.engine.project.contents import read_project
+from termlens.engine.project.loading import load_project
 from tests.panels import ask, shown
 
 pytestmark = pytest.mark.filterwarnings("error::termlens.ProjectWarning")

@@ -15,8 +15,8 @@ import pytest
 
 import termlens
 from termlens.coding.codebook_file import codebook_json, parse_codebook
-from termlens.files.reading import read_upload
 from termlens.sentiment.formats import import_categories, import_lexicon, lexicon_bytes
+from termlens.tables.reading import read_upload
 from tests.sturdy.oversized import ods
 
 TRIES = 60 * int(os.environ.get("TERMLENS_FUZZ", 1))

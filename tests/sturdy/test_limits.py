@@ -14,8 +14,8 @@ from scipy import sparse
 
 import termlens
 from termlens import Codebook, Lexicon, Vectorizer, explorer, read_table
-from termlens.files import reading
 from termlens.sentiment.formats import parse_lexicon
+from termlens.tables import reading
 from tests.conftest import ROOT
 from tests.panels import Refused, ask
 from tests.sturdy.oversized import hollow, ods, parquet, spss, written, xlsx

@@ -8,8 +8,8 @@ from functools import reduce
 import pytest
 
 import termlens
-from termlens.widgets.messages import action
-from termlens.widgets.panel import NoOptions, Panel
+from termlens.engine.messages import action
+from termlens.engine.panel import NoOptions, Panel
 from tests.panels import Refused, ask, shown
 from tests.project.curation import ROLES
 

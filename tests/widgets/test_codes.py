@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 import pytest
 
 from termlens import Codebook, explorer
-from termlens.widgets import codes as codes_module
-from termlens.workspace.codes import outputs
-from termlens.workspace.results import Snapshot
-from termlens.workspace.table import Table
+from termlens.analyses.codes import outputs
+from termlens.analyses.codes import panel as codes_module
+from termlens.engine.cache import Snapshot
+from termlens.engine.table import Table
 from tests.coding.planted import survey
 from tests.panels import Refused, ask, shown
 

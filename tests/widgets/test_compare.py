@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import pytest
 
 from termlens import Codebook, compare_groups, explorer, mean_by_group, net_promoter, sample_data
-from termlens.workspace.compare.outputs import tables
+from termlens.analyses.compare.outputs import tables
 from tests.panels import Refused, ask, shown
 
 VIEWS = [

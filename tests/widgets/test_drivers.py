@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 import pytest
 
 from termlens import Lexicon, explorer, sample_data
+from termlens.analyses.drivers import outputs
+from termlens.engine.cache import Snapshot
+from termlens.engine.table import Table
 from termlens.sentiment.categories import Categories
-from termlens.workspace.drivers import outputs
-from termlens.workspace.results import Snapshot
-from termlens.workspace.table import Table
 from tests.panels import Refused, ask, shown
 
 MARKUP = "<b>%{x}</b>"

@@ -13,8 +13,8 @@ import pytest
 
 from termlens import Lexicon, Vectorizer, explorer, sample_data, score_sentiment
 from termlens.core.progress import report
-from termlens.widgets.panel import NoOptions, Panel
-from termlens.workspace.filters import Filter
+from termlens.engine.filters import Filter
+from termlens.engine.panel import NoOptions, Panel
 from tests.panels import Refused, ask, shown
 
 

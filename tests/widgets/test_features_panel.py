@@ -3,7 +3,7 @@ import plotly.graph_objects as go
 import pytest
 
 from termlens import explorer, sample_data, score_sentiment
-from termlens.workspace.sentiment import outputs
+from termlens.analyses.sentiment import outputs
 from tests.panels import Refused, ask, shown
 
 TEXTS = [

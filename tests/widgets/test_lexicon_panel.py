@@ -2,7 +2,7 @@ import nltk.data
 import pytest
 
 from termlens import Lexicon, explorer
-from termlens.workspace.sentiment import outputs
+from termlens.analyses.sentiment import outputs
 from tests.panels import Refused, ask, shown
 from tests.sentiment.test_wordnet import needs_wordnet
 

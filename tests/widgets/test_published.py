@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import termlens
-from termlens.selection import select
-from termlens.workspace.opening import OWN_APP
-from termlens.workspace.topics import results as topic_results
+from termlens.analyses.topics import results as topic_results
+from termlens.drivers import select
+from termlens.engine.opening import OWN_APP
 from tests.panels import Refused, ask, shown
 from tests.project.curation import curated, written
 from tests.widgets.visitor import Visitor

@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import pytest
 
 from termlens import Lexicon, explorer, sample_data, score_sentiment
-from termlens.workspace.sentiment import outputs
+from termlens.analyses.sentiment import outputs
 from tests.panels import Refused, ask, shown
 
 GERMAN = ["Die Lieferung war spät und ich habe von der Firma auch keine Antwort."] * 3

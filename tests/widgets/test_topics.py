@@ -7,12 +7,12 @@ import plotly.graph_objects as go
 import pytest
 
 from termlens import Vectorizer, explorer, find_topics, sample_data
+from termlens.analyses.topics import outputs
+from termlens.analyses.topics.colouring import colouring
+from termlens.analyses.topics.results import fitted
 from termlens.charts.topics import topic_sizes
-from termlens.workspace.results import Snapshot
-from termlens.workspace.table import Table
-from termlens.workspace.topics import outputs
-from termlens.workspace.topics.colouring import colouring
-from termlens.workspace.topics.results import fitted
+from termlens.engine.cache import Snapshot
+from termlens.engine.table import Table
 from tests.panels import Refused, ask, shown
 
 VIEWS = ["cards", "map", "clusters", "network", "scree"]

@@ -11,7 +11,7 @@ import msgspec
 import pandas as pd
 from msgspec import inspect as types
 
-from termlens.widgets.messages import Action
+from termlens.engine.messages import Action
 
 ODD = [None, True, -1, 2**70, 1e308, "", " ", "\0", "(" * 300, "<b>=1</b>", [], [[]], {}, {"a": 1}]
 

@@ -9,10 +9,10 @@ import pandas as pd
 from termlens.app.job import Job
 from termlens.core.progress import listening, report
 from termlens.core.saving import check_suffix, replacing
-from termlens.files.reading import read_chunks
-from termlens.files.replay import Replay
-from termlens.files.results import Results, warn_of
-from termlens.files.writing import with_index, writer_for
+from termlens.export.replay import Replay
+from termlens.export.results import Results, warn_of
+from termlens.tables.reading import read_chunks
+from termlens.tables.writing import with_index, writer_for
 
 
 def score(job: Job, output: str) -> int:
@@ -54,7 +54,7 @@ def _replay(job: Job, first: pd.DataFrame) -> Replay:
 
 
 def write_report(job: Job, output: str, passages: bool) -> None:
-    from termlens.files.report.page import report_html
+    from termlens.export.report.page import report_html
 
     check_suffix(output, ".html", ".htm")
     _check_apart(job, output)

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from termlens.files.reading import read_table
-from termlens.files.sample import sample_data
-from termlens.workspace.opening import first_state, given_columns
-from termlens.workspace.project.loading import load_project
-from termlens.workspace.state import State, with_language
-from termlens.workspace.table import Table
+from termlens.engine.opening import first_state, given_columns
+from termlens.engine.project.loading import load_project
+from termlens.engine.state import State, with_language
+from termlens.engine.table import Table
+from termlens.tables.reading import read_table
+from termlens.tables.sample import sample_data
 
 
 @dataclass(frozen=True)

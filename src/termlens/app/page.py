@@ -9,9 +9,9 @@ from typing import Any
 import msgspec
 
 from termlens.app.job import Job
-from termlens.files.reading import TableWarning
-from termlens.workspace.opening import OWN_APP
-from termlens.workspace.project.loading import ProjectWarning
+from termlens.engine.opening import OWN_APP
+from termlens.engine.project.loading import ProjectWarning
+from termlens.tables.reading import TableWarning
 
 SAMPLE_ROLES = {
     "outcome": "churned",

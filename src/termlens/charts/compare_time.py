@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from termlens.analyses.compare.settings import as_shaded
 from termlens.charts.compare import ROW_HEIGHT, describe, largest, rows_axis
 from termlens.charts.figure import (
     ACCENT,
@@ -17,10 +18,9 @@ from termlens.charts.figure import (
     label,
     labels,
 )
-from termlens.compare.dates import date_span
-from termlens.compare.parts import Times
 from termlens.compare.trends import Trend
-from termlens.workspace.compare.settings import as_shaded
+from termlens.tables.date_parts import Times
+from termlens.tables.dates import date_span
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

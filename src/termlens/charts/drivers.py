@@ -17,8 +17,8 @@ from termlens.charts.figure import (
 )
 from termlens.core.arrays import Floats
 from termlens.core.evidence import SIGNIFICANCE
-from termlens.selection.model import DriverModel, odds
-from termlens.selection.narrative import number
+from termlens.drivers.model import DriverModel, odds
+from termlens.drivers.narrative import number
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -10,9 +10,9 @@ import pandas as pd
 from termlens.charts.drivers import DASHED, NAME_WIDTH
 from termlens.charts.figure import ACCENT, CATEGORIES, NEUTRAL, POSITIVE, figure, label
 from termlens.core.arrays import Ints
-from termlens.selection.accuracy import Predictions
-from termlens.selection.model import Findings
-from termlens.selection.narrative import number, percent
+from termlens.drivers.accuracy import Predictions
+from termlens.drivers.model import Findings
+from termlens.drivers.narrative import number, percent
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

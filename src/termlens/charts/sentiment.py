@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from termlens.analyses.sentiment.filters import BIN_WIDTH, BINS, InBins, bin_centres, signed
 from termlens.charts.figure import NEGATIVE, NEUTRAL, POSITIVE, figure, label, labels
 from termlens.core.arrays import Bools, Floats, Ints
-from termlens.workspace.sentiment.filters import BIN_WIDTH, BINS, InBins, bin_centres, signed
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from termlens.analyses.topics.colouring import Levels, Scale
 from termlens.charts.figure import (
     ACCENT,
     CATEGORIES,
@@ -18,7 +19,6 @@ from termlens.charts.figure import (
 )
 from termlens.charts.topics import topic_colour
 from termlens.core.arrays import Bools, Floats, Ints
-from termlens.workspace.topics.colouring import Levels, Scale
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

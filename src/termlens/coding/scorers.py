@@ -43,7 +43,7 @@ class Trees:
             raise ValueError("The saved trees are damaged. Train the coder again.")
 
     def scores(self, design: Design) -> Floats:
-        from termlens.coding.walking import walk
+        from termlens.coding.tree_traversal import walk
 
         rows = design.direct
         row = np.zeros(max(rows.shape[1], self.variable.max(initial=0) + 1))

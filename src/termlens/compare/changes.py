@@ -6,14 +6,14 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 import pandas as pd
 
-from termlens.compare.dates import date_span, read_dates
 from termlens.compare.estimates import mean_difference, mean_table, sums
 from termlens.compare.grouping import optional_weights
 from termlens.compare.groups import contrast_common_terms, corpus_for, count_for_groups, usable
-from termlens.compare.parts import Times
 from termlens.core.arrays import Bools, Floats, Ints, distinct
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.inputs import align
+from termlens.tables.date_parts import Times
+from termlens.tables.dates import date_span, read_dates
 from termlens.text.corpus import Corpus, Texts
 from termlens.text.counts import TermCounts
 

@@ -6,14 +6,14 @@ from typing import Any, Literal, get_args
 import numpy as np
 import pandas as pd
 
-from termlens.compare.dates import read_dates
 from termlens.compare.estimates import Sums, bases, mean_table, share_table, sums
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
 from termlens.compare.means import is_share
-from termlens.compare.parts import Times
 from termlens.core.arrays import Floats, Ints, divide
 from termlens.core.evidence import Z_95
 from termlens.core.inputs import align, check_choice, check_count, pairing_of
+from termlens.tables.date_parts import Times
+from termlens.tables.dates import read_dates
 
 Period = Literal["day", "week", "month", "quarter", "year"]
 Measure = Literal["mean", "share", "volume"]

@@ -5,7 +5,8 @@ None reads the lexicon's hits in another sentence, so an edit needs only its own
 
 import numpy as np
 
-from termlens.sentiment import direction, mood, negation
+from termlens.sentiment import direction, negation
+from termlens.sentiment import modality as mood
 from termlens.sentiment.entries import INTENSIFIER, LATENT, NEGATOR, SENTIMENT
 from termlens.sentiment.hits import Hits
 from termlens.sentiment.rules import (
@@ -17,7 +18,7 @@ from termlens.sentiment.rules import (
     Rule,
     strength,
 )
-from termlens.sentiment.spellings import CAPITALS, FIGURE, PICTURE, STRETCHED, TITLE
+from termlens.sentiment.word_types import CAPITALS, FIGURE, PICTURE, STRETCHED, TITLE
 from termlens.text.tokens import EXCLAIM, SENTENCE
 
 PLAIN_PRAISE = 45

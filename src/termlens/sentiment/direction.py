@@ -7,7 +7,7 @@ from termlens.sentiment.entries import LATENT
 from termlens.sentiment.figures import compare_figures, quantities_in
 from termlens.sentiment.hits import Hits
 from termlens.sentiment.rules import Rule
-from termlens.sentiment.spellings import FIGURE
+from termlens.sentiment.word_types import FIGURE
 
 # How many tokens may part a direction word from its quantity.
 OBJECT_REACH = 3  # "higher fuel costs", "a rise in sales"

@@ -9,7 +9,7 @@ from termlens.sentiment.forms import strings
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.mentions import nouns_of
 from termlens.sentiment.passage import Passage
-from termlens.sentiment.spellings import spellings_of
+from termlens.sentiment.word_types import spellings_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text import languages
 from termlens.text.caching import per_corpus

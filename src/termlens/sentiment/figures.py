@@ -7,7 +7,7 @@ from termlens.sentiment.entries import LATENT
 from termlens.sentiment.hits import Hits
 from termlens.sentiment.passage import Passage
 from termlens.sentiment.rules import Rule
-from termlens.sentiment.spellings import FIGURE, MILLIONS_IN_A_BILLION
+from termlens.sentiment.word_types import FIGURE, MILLIONS_IN_A_BILLION
 
 FIGURE_REACH = 8  # tokens from "compared to" to the earlier figure
 OWED_REACH = 3  # from a figure to a later word that makes it negative: "a $5 million loss"

@@ -25,7 +25,7 @@ from termlens.sentiment.hits import Hits
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.passage import Passage
 from termlens.sentiment.phrases import Phrases, Store
-from termlens.sentiment.spellings import spellings_of
+from termlens.sentiment.word_types import spellings_of
 from termlens.text.corpus import Corpus
 from termlens.text.matching import find_sequences, positions_of
 

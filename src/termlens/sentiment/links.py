@@ -24,7 +24,7 @@ from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.passage import PAD, Passage
 from termlens.sentiment.phrases import Phrases, Store
 from termlens.sentiment.rules import STRENGTH_FLAG, Rule, rule_factor, rule_weight, strength
-from termlens.sentiment.spellings import spellings_of
+from termlens.sentiment.word_types import spellings_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.corpus import Corpus
 from termlens.text.tokens import END, SENTENCE

@@ -6,7 +6,7 @@ from termlens.core.arrays import Bools, Ints
 from termlens.sentiment.entries import NEGATOR
 from termlens.sentiment.hits import Hits
 from termlens.sentiment.rules import LONE_NEGATOR_SCORE, Rule
-from termlens.sentiment.spellings import PICTURE
+from termlens.sentiment.word_types import PICTURE
 
 # How many tokens after a negator a phrase may start.
 BASIC_REACH, SHORT_REACH, REACH, LONG_REACH = 3, 3, 4, 10

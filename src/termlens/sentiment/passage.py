@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints, Scalar, ranges
 from termlens.sentiment.entries import Entries
-from termlens.sentiment.spellings import spellings_of
+from termlens.sentiment.word_types import spellings_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.corpus import Corpus
 from termlens.text.tokens import CLAUSE, END, SENTENCE

@@ -14,8 +14,8 @@ from termlens.text.corpus import Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
 from termlens.text.rules import TermRules, as_rules
 from termlens.topics.balance import fit_balance
-from termlens.topics.material import passage_counts, theme_columns
 from termlens.topics.model import TopicModel
+from termlens.topics.preprocessing import passage_counts, theme_columns
 from termlens.topics.results import Topics
 from termlens.topics.rotation import varimax
 from termlens.topics.settings import TopicOptions

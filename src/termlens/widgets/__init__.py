@@ -1,1 +1,1 @@
-"""The explorer and its panels. Each module has a twin in js/src/panels."""
+"""The explorer, and the panels that belong to no analysis. Each has a twin in js/src/panels."""

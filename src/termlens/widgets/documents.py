@@ -10,18 +10,18 @@ import numpy as np
 import pandas as pd
 from msgspec import Meta
 
+from termlens.analyses.sentiment.arithmetic import by_document, document_steps
+from termlens.analyses.sentiment.results import sentiment
 from termlens.core.arrays import Floats, Ints
+from termlens.engine.cache import Snapshot, derived
+from termlens.engine.filters import Highlights
+from termlens.engine.messages import Count, action
+from termlens.engine.ordering import Order, own_rank, page_of_rows
+from termlens.engine.paging import Tables
+from termlens.engine.panel import Content, Panel
+from termlens.engine.passages import READING_PAGE, Marked, mark_up
+from termlens.engine.selection import active_filters, selected
 from termlens.text.tokens import words_of
-from termlens.widgets.messages import Count, action
-from termlens.widgets.panel import Content, Panel
-from termlens.widgets.tables import Tables
-from termlens.workspace.filters import Highlights
-from termlens.workspace.ordering import Order, own_rank, page_of_rows
-from termlens.workspace.passages import READING_PAGE, Marked, mark_up
-from termlens.workspace.results import Snapshot, derived
-from termlens.workspace.selection import active_filters, selected
-from termlens.workspace.sentiment.arithmetic import by_document, document_steps
-from termlens.workspace.sentiment.results import sentiment
 
 PAGE_SIZE = 20
 LONGEST_CELL = 2000

@@ -8,35 +8,35 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import pandas as pd
 import traitlets
 
+from termlens.analyses.codes.panel import CodesPanel
+from termlens.analyses.compare.panel import ComparePanel
+from termlens.analyses.drivers.panel import DriversPanel
+from termlens.analyses.sentiment.features_panel import FeaturesPanel
+from termlens.analyses.sentiment.lexicon_panel import LexiconPanel
+from termlens.analyses.sentiment.panel import SentimentPanel
+from termlens.analyses.sentiment.results import sentiment
+from termlens.analyses.terms.panel import TermsPanel
+from termlens.analyses.topics.panel import TopicsPanel
 from termlens.coding.codebook import Codebook
 from termlens.core.saving import check_suffix, replacing
+from termlens.engine.opening import check_role, given_lexicon
+from termlens.engine.panel import NoOptions, Panel
+from termlens.engine.project.autosave import Keeper
+from termlens.engine.project.starting import start
+from termlens.engine.selection import selected_rows
+from termlens.engine.state import SELECTION, State, with_rules
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores
 from termlens.text.rules import as_rules
-from termlens.widgets.codes import CodesPanel
-from termlens.widgets.compare import ComparePanel
 from termlens.widgets.documents import DocumentsPanel
-from termlens.widgets.drivers import DriversPanel
-from termlens.widgets.features import FeaturesPanel
 from termlens.widgets.filters import FiltersPanel
-from termlens.widgets.lexicon import LexiconPanel
-from termlens.widgets.panel import NoOptions, Panel
 from termlens.widgets.project import ProjectPanel
-from termlens.widgets.sentiment import SentimentPanel
 from termlens.widgets.share import SharePanel
 from termlens.widgets.summary import summary_bundle
-from termlens.widgets.terms import TermsPanel
 from termlens.widgets.toolbar import ToolbarPanel
-from termlens.widgets.topics import TopicsPanel
-from termlens.workspace.opening import check_role, given_lexicon
-from termlens.workspace.project.keeper import Keeper
-from termlens.workspace.project.starting import start
-from termlens.workspace.selection import selected_rows
-from termlens.workspace.sentiment.results import sentiment
-from termlens.workspace.state import SELECTION, State, with_rules
 
 if TYPE_CHECKING:
-    from termlens.selection.result import TermSelection
+    from termlens.drivers.result import TermSelection
     from termlens.text.vectorizer import Vectorizer
     from termlens.topics.results import Topics
 
@@ -160,13 +160,13 @@ class Explorer(Panel[NoOptions]):
 
     @property
     def drivers(self) -> "TermSelection":
-        from termlens.workspace.drivers.results import drivers
+        from termlens.analyses.drivers.results import drivers
 
         return self.workspace.current(drivers)
 
     @property
     def topics(self) -> "Topics":
-        from termlens.workspace.topics.results import topics
+        from termlens.analyses.topics.results import topics
 
         return self.workspace.current(topics)
 
@@ -185,20 +185,20 @@ class Explorer(Panel[NoOptions]):
 
         ``text`` names their column of text, if it is not named as this table's is.
         """
-        from termlens.files.replay import apply
+        from termlens.export.replay import apply
 
         return apply(self.panels.share.results(), new_df, text)
 
     def to_script(self) -> str:
         """Python source that gives the same numbers with no widget."""
-        from termlens.files.script import script
+        from termlens.export.script import script
 
         store = self.panels.project.keeper.store
         return script(self.panels.share.results(), None if store is None else str(store.path))
 
     def to_html(self, path: str | PathLike[str], *, passages: bool = True) -> None:
         """Write an offline report. ``passages=False`` leaves out all quotations."""
-        from termlens.files.report.page import report_html
+        from termlens.export.report.page import report_html
 
         check_suffix(path, ".html", ".htm")
         with replacing(path) as file:
@@ -206,7 +206,7 @@ class Explorer(Panel[NoOptions]):
 
     def to_excel(self, path: str | PathLike[str]) -> None:
         """Write a workbook with the documents, a sheet for each result, and the settings."""
-        from termlens.files.excel import write_excel
+        from termlens.export.excel import write_excel
 
         check_suffix(path, ".xlsx")
         with replacing(path) as file:

@@ -8,15 +8,9 @@ import numpy as np
 import pandas as pd
 from msgspec import Meta
 
-from termlens.core.inputs import check_count
-from termlens.widgets.compare_common import problem
-from termlens.widgets.messages import Count, action
-from termlens.widgets.panel import Content, Panel
-from termlens.widgets.tables import Column, Tables
-from termlens.workspace.basics import numbers
-from termlens.workspace.codes.filters import HasCode
-from termlens.workspace.compare.columns import column_dates, column_values
-from termlens.workspace.compare.filters import (
+from termlens.analyses.codes.filters import HasCode
+from termlens.analyses.compare.columns import column_dates, column_values
+from termlens.analyses.compare.filters import (
     BLANK,
     Contains,
     HasValue,
@@ -24,12 +18,18 @@ from termlens.workspace.compare.filters import (
     InRange,
     column_slot,
 )
-from termlens.workspace.filters import Filter, in_slot
-from termlens.workspace.results import Snapshot
-from termlens.workspace.selection import selected
-from termlens.workspace.sentiment.filters import GROUPS, InGroup
-from termlens.workspace.topics import filters as by_topic
-from termlens.workspace.topics.results import clusters, topics
+from termlens.analyses.compare.options import problem
+from termlens.analyses.sentiment.filters import GROUPS, InGroup
+from termlens.analyses.topics import filters as by_topic
+from termlens.analyses.topics.results import clusters, topics
+from termlens.core.inputs import check_count
+from termlens.engine.basics import numbers
+from termlens.engine.cache import Snapshot
+from termlens.engine.filters import Filter, in_slot
+from termlens.engine.messages import Count, action
+from termlens.engine.paging import Column, Tables
+from termlens.engine.panel import Content, Panel
+from termlens.engine.selection import selected
 
 Typed = Annotated[str, Meta(max_length=500)]
 Listed = Literal["sentiment", "topic", "cluster", "code"]

@@ -5,15 +5,15 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from termlens.widgets.messages import Download, action
-from termlens.widgets.panel import Content, NoOptions, Panel
-from termlens.widgets.tables import Tables
-from termlens.workspace.project.contents import parse_project
-from termlens.workspace.project.digest import digest_of, table_digest
-from termlens.workspace.project.drafts import Author, Label, columns_digest
-from termlens.workspace.project.keeper import Keeper
-from termlens.workspace.project.lexicons import outdated_note
-from termlens.workspace.results import Snapshot
+from termlens.engine.cache import Snapshot
+from termlens.engine.messages import Download, action
+from termlens.engine.paging import Tables
+from termlens.engine.panel import Content, NoOptions, Panel
+from termlens.engine.project.autosave import Keeper
+from termlens.engine.project.contents import parse_project
+from termlens.engine.project.digest import digest_of, table_digest
+from termlens.engine.project.drafts import Author, Label, columns_digest
+from termlens.engine.project.lexicons import outdated_note
 
 DOWNLOAD_NAME = "project.json"
 MOST_DRAFTS = 1000

@@ -5,17 +5,17 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
 from termlens.core.progress import report
-from termlens.files.suffixes import SUFFIXES
-from termlens.widgets.messages import Download, action
-from termlens.widgets.panel import Content, NoOptions, Panel
-from termlens.widgets.tables import Tables
-from termlens.workspace.replacing import with_table
-from termlens.workspace.results import Snapshot
-from termlens.workspace.selection import active_filters, selected_rows
-from termlens.workspace.table import Table
+from termlens.engine.cache import Snapshot
+from termlens.engine.messages import Download, action
+from termlens.engine.paging import Tables
+from termlens.engine.panel import Content, NoOptions, Panel
+from termlens.engine.replacing import with_table
+from termlens.engine.selection import active_filters, selected_rows
+from termlens.engine.table import Table
+from termlens.tables.suffixes import SUFFIXES
 
 if TYPE_CHECKING:
-    from termlens.files.results import Results
+    from termlens.export.results import Results
 
 
 class SharePanel(Panel[NoOptions]):
@@ -28,13 +28,13 @@ class SharePanel(Panel[NoOptions]):
         }
 
     def results(self) -> "Results":
-        from termlens.files.results import Results
+        from termlens.export.results import Results
 
         return Results.of(self.workspace.state, self.workspace.cache)
 
     @action(edits=True, slow=True)
     def rows(self, format: Literal["csv", "parquet"], selected: bool = False) -> Download:
-        from termlens.files.writing import with_index, writer_for
+        from termlens.tables.writing import with_index, writer_for
 
         wanted = selected_rows(self.workspace.snapshot()) if selected else slice(None)
         frame = with_index(self.results().page_frame()[wanted])
@@ -45,28 +45,28 @@ class SharePanel(Panel[NoOptions]):
 
     @action(edits=True, slow=True)
     def workbook(self) -> Download:
-        from termlens.files.excel import write_excel
+        from termlens.export.excel import write_excel
 
         write_excel(self.results(), file := io.BytesIO())
         return Download("termlens-results.xlsx", file.getvalue())
 
     @action(slow=True)
     def report(self, passages: bool = True) -> Download:
-        from termlens.files.report.page import report_html
+        from termlens.export.report.page import report_html
 
         return Download("termlens-report.html", report_html(self.results(), passages))
 
     # It names the rows that were coded by hand, so it counts as an export of rows.
     @action(edits=True, slow=True)
     def script(self) -> Download:
-        from termlens.files.script import script
+        from termlens.export.script import script
 
         return Download("analysis.py", script(self.results()).encode())
 
     @action(edits=True, slow=True)
     def open_table(self, name: str, data: bytes) -> str:
         """Explore an uploaded table in place of this one, as an edit that can be undone."""
-        from termlens.files.reading import read_upload
+        from termlens.tables.reading import read_upload
 
         name = PurePath(name).name[-100:]
         report(f"Reading {name}…")

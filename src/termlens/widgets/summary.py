@@ -4,10 +4,10 @@ from html import escape
 
 import numpy as np
 
+from termlens.engine.basics import corpus, has_text
+from termlens.engine.cache import Snapshot
 from termlens.text.phrases import stop_word_flags
 from termlens.text.tokens import WORD
-from termlens.workspace.basics import corpus, has_text
-from termlens.workspace.results import Snapshot
 
 TOP_WORDS = 15
 LEAST_COUNT = 5  # rarer words could give away what one person wrote

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import Literal
 
+from termlens.engine.basics import has_text, weights
+from termlens.engine.cache import Snapshot
+from termlens.engine.messages import action
+from termlens.engine.opening import check_role
+from termlens.engine.paging import Tables
+from termlens.engine.panel import Content, NoOptions, Panel
+from termlens.engine.search import Search
+from termlens.engine.selection import FEATURE, TERM, active_filters, selected
+from termlens.engine.state import ROLES, with_language
 from termlens.text.languages import LANGUAGES
-from termlens.widgets.messages import action
-from termlens.widgets.panel import Content, NoOptions, Panel
-from termlens.widgets.tables import Tables
-from termlens.workspace.basics import has_text, weights
-from termlens.workspace.opening import check_role
-from termlens.workspace.results import Snapshot
-from termlens.workspace.selection import FEATURE, TERM, active_filters, selected
-from termlens.workspace.state import ROLES, with_language
-from termlens.workspace.terms.search import Search
 
 Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating"]
 SHOWN_HISTORY = 50

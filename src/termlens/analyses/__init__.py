@@ -1,0 +1,1 @@
+"""One folder for each analysis: its settings, results, filters, panel and exports."""

@@ -1,0 +1,121 @@
+"""The network between the explorer's outcome and its codes or terms."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from termlens.analyses.codes.results import assignment
+from termlens.core.arrays import Bools, Ints
+from termlens.core.labels import factorize_labels
+from termlens.core.progress import report
+from termlens.engine.basics import corpus, has_text, term_counts, weights
+from termlens.engine.cache import Snapshot, derived
+from termlens.engine.filters import Filter
+from termlens.engine.selection import active_filters, selected
+from termlens.engine.table import Table
+from termlens.text.repeats import form_letters
+
+if TYPE_CHECKING:
+    from termlens.coding.network import Network
+
+Source = Literal["codes", "terms"]
+
+NETWORK_TERMS = 200
+MOST_NUMBERS = 10  # a numeric outcome with more values than this is split at its median
+
+
+@dataclass(frozen=True, eq=False)
+class FittedOn(Filter):
+    """A selection as it stood at a refit. Its rules would follow later clicks; its rows do not."""
+
+    LABEL = "fitted on: {words}"
+    table: Table
+    rows: Bools
+    words: str
+
+    @staticmethod
+    def selection(now: Snapshot) -> "FittedOn":
+        words = " and ".join(each.label for each in active_filters(now))
+        if not words or not (rows := selected(now)).any():
+            raise ValueError("Select some answers first, by a search or a filter.")
+        return FittedOn(now.state.table, rows, words)
+
+    def mask(self, now: Snapshot) -> Bools:
+        return self.rows
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a network is learned from, and on which rows if not all."""
+
+    source: Source
+    within: FittedOn | None = None
+
+
+@derived
+def _letters(now: Snapshot) -> Ints:
+    return form_letters(corpus(now))
+
+
+@derived
+def letter_copies(now: Snapshot, within: FittedOn | None) -> Bools:
+    """Each copy of a form letter after the first: it is no separate evidence."""
+    rows = slice(None) if within is None else within.rows
+    copies = np.zeros(len(corpus(now)), bool)
+    copies[rows] = pd.Index(_letters(now)[rows]).duplicated()
+    return copies
+
+
+def network_rows(now: Snapshot, scope: Scope) -> Bools:
+    """The answers that have an outcome, and whose codes are known.
+
+    A rule reads every answer; a code without one is unknown on the answers still uncoded.
+    """
+    rows: Bools = has_text(now) & _has_outcome(now) & ~letter_copies(now, scope.within)
+    if scope.within is not None:
+        rows &= scope.within.rows
+    if scope.source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
+        return rows
+    return rows & ~assignment(now).uncoded
+
+
+@derived
+def _has_outcome(now: Snapshot) -> Bools:
+    known: Bools = factorize_labels(categories(now))[0] >= 0
+    return known
+
+
+@derived
+def categories(now: Snapshot) -> "pd.Series[Any]":
+    """The outcome as categories."""
+    if (name := now.state.outcome) is None:
+        raise ValueError("Choose an outcome, to see which codes bear on it.")
+    values = now.state.table.column(name)
+    if values.dtype.kind not in "iuf" or values.nunique() <= MOST_NUMBERS:
+        return values
+    middle = min(values.median(), values[values < values.max()].max())
+    halves = [f"{middle:g} or less", f"over {middle:g}"]
+    numbers = np.where(values.isna(), -1, values.gt(middle).fillna(False))
+    return pd.Series(pd.Categorical.from_codes(numbers, pd.Index(halves)), values.index, name=name)
+
+
+@derived
+def network(now: Snapshot, scope: Scope) -> "Network":
+    report("Learning the network…")
+    from termlens.coding.network import fit_network
+
+    outcome = categories(now)
+    rows = network_rows(now, scope)
+    if scope.source == "codes":
+        indicators = assignment(now).indicators[rows]
+    else:
+        counts = term_counts(now)
+        matrix = counts.matrix[rows]
+        documents = np.bincount(matrix.indices, minlength=matrix.shape[1])
+        columns = np.argsort(-documents, kind="stable")[:NETWORK_TERMS]
+        present = (matrix[:, columns] > 0).toarray()
+        indicators = pd.DataFrame(present, outcome.index[rows], counts.vocabulary.terms[columns])
+    weight = weights(now)
+    return fit_network(indicators, outcome[rows], weights=None if weight is None else weight[rows])

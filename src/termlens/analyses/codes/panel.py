@@ -1,0 +1,325 @@
+"""The Codes panel: write the codebook, code by hand, train a coder, and explain an outcome."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from termlens.analyses.codes import filters, outputs, views
+from termlens.analyses.codes.edits import with_new_code, with_saved_code
+from termlens.analyses.codes.network import FittedOn, Scope, network
+from termlens.analyses.codes.results import answer_keys, assignment, suggested
+from termlens.analyses.codes.training import trained
+from termlens.analyses.codes.views import CodesOptions
+from termlens.coding.assignment import import_column
+from termlens.coding.codebook import Code, Codebook
+from termlens.coding.codebook_file import codebook_json, parse_codebook
+from termlens.coding.drafting import code_from_answers, code_from_terms, propose_from_counts
+from termlens.coding.syntax import RuleError, parse, quote
+from termlens.core.progress import report
+from termlens.engine.basics import corpus, term_counts
+from termlens.engine.cache import Snapshot
+from termlens.engine.filters import Lens
+from termlens.engine.messages import Download, action
+from termlens.engine.paging import Tables, csv_download
+from termlens.engine.panel import Content, Panel
+from termlens.engine.selection import TERM, active_filters, selected
+from termlens.engine.state import State
+
+Row = Annotated[int, Meta(ge=0)]
+Source = Literal["person", "rule", "model"]
+Terms = Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(min_length=1, max_length=200)]
+
+
+class CodesPanel(Panel[CodesOptions]):
+    name = "codes"
+    default_options = CodesOptions()
+    _within: FittedOn | None = None
+
+    def render(self, now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+        if options.view == "network":
+            return views.network_view(now, options, table, self._scope(now.state, options))
+        view = {
+            "codebook": views.codebook_view,
+            "coder": views.coder_view,
+            "agreement": views.agreement_view,
+        }
+        return view[options.view](now, options, table)
+
+    def lens(self, options: CodesOptions) -> Lens:
+        return filters.CodingLens()
+
+    # Listing the answers behind a number
+
+    @action
+    def try_rule(self, rule: str) -> dict[str, Any] | None:
+        """List a rule's matches while it is typed, or say which part of it cannot be read."""
+        try:
+            parse(rule)
+        except RuleError as error:
+            parts = rule[: error.start], rule[error.start : error.end], rule[error.end :]
+            return {"message": error.problem, "parts": parts}
+        self.workspace.filter(
+            *[filters.MatchesRule(rule)] * bool(rule.strip()), without=(filters.SLOT,)
+        )
+        return None
+
+    @action
+    def close_rule(self) -> None:
+        if any(isinstance(each, filters.MatchesRule) for each in self.workspace.state.filters):
+            self.workspace.filter(without=(filters.SLOT,))
+
+    @action
+    def list_code(self, name: str, group: bool = False, source: Source | None = None) -> None:
+        self.workspace.filter(filters.HasCode(name, group, source))
+
+    @action
+    def list_source(self, source: Source) -> None:
+        self.workspace.filter(filters.CodedBy(source))
+
+    @action
+    def list_queue(self) -> bool:
+        """Gives whether the list changes."""
+        before = self.workspace.state.filters
+        self.workspace.filter(filters.Queue(self.workspace.state.codebook.decisions))
+        return self.workspace.state.filters != before
+
+    @action
+    def list_confident(self) -> None:
+        self.workspace.filter(filters.Confident())
+
+    @action
+    def list_confused(self, row: Row, column: Row) -> None:
+        coding = self.workspace.state.coding
+        for cell in coding.tested:
+            if coding.coder and (cell.row, cell.column) == (row, column):
+                names = coding.coder.confusion.index
+                title = f"{names[row]}, read as {names[column]}"
+                self.workspace.filter(filters.Confused(title, cell.answers))
+
+    @action
+    def list_coder_term(self, term: str) -> None:
+        self.workspace.filter(filters.HasCoderTerm(term))
+
+    @action
+    def list_node(self, name: str) -> None:
+        now = self.workspace.snapshot()
+        scope = self._scope(now.state, self.options)
+        replaced = filters.SLOT if scope.source == "codes" else TERM
+        if scope.within and (selected(now, (replaced,)) & ~scope.within.rows).any():
+            self.workspace.filter(scope.within)
+        if scope.source == "codes":
+            self.list_code(name)
+        else:
+            self.workspace.select(term=name)
+
+    @action
+    def list_classified(self, row: Row, column: Row) -> None:
+        scope = self._scope(self.workspace.state, self.options)
+        if found := network.peek(self.workspace.snapshot(), scope):
+            actual, predicted = (
+                found.levels[min(at, len(found.levels) - 1)] for at in (row, column)
+            )
+            self.workspace.filter(filters.Classified(scope, str(actual), str(predicted)))
+
+    @action
+    def list_disagreements(
+        self, first: str | None, second: str | None, code: str | None = None
+    ) -> None:
+        self.workspace.filter(filters.Disagrees(first, second, code))
+
+    @action
+    def refit_network(self, on_selection: bool) -> None:
+        self._within = FittedOn.selection(self.workspace.snapshot()) if on_selection else None
+        self._redraw()
+
+    @action
+    def suppose(self, name: str, state: bool | None) -> None:
+        """Set a code of the what-if, or with None leave it open."""
+        given = self.options.given | {name: state}
+        self.set_options(
+            {"given": {code: each for code, each in given.items() if each is not None}}
+        )
+
+    # The codebook
+
+    @action(edits=True)
+    def save_code(self, name: str, rule: str, group: str, was: str | None = None) -> None:
+        code = Code(name, rule, group)
+        label = f"{'Add' if was is None else 'Change'} the code {code.name}"
+        self.workspace.edit(label, lambda state: with_saved_code(state, code, was))
+        self.workspace.filter(
+            *[filters.HasCode(code.name)] * bool(rule.strip()), without=(filters.SLOT,)
+        )
+
+    @action(edits=True)
+    def delete_code(self, name: str) -> None:
+        self._edit(f"Delete the code {name}", lambda codebook: codebook.without(name))
+        self.workspace.filter(without=(filters.SLOT,))
+
+    @action(edits=True)
+    def allow_several(self, allowed: bool) -> None:
+        label = "Allow several codes an answer" if allowed else "Allow one code an answer"
+        self._edit(label, lambda codebook: replace(codebook, multiple=allowed))
+
+    @action(edits=True, slow=True)
+    def code_from_terms(self, terms: Terms, name: str | None = None) -> str:
+        counts = term_counts(self.workspace.snapshot())
+        columns = [counts.column(term) for term in terms]
+        if min(columns) >= 0:
+            return self._add(code_from_terms(counts, columns, name))
+        return self._add(Code.named(name or " / ".join(terms[:2]), " or ".join(map(quote, terms))))
+
+    @action(edits=True, slow=True)
+    def code_from_selection(self) -> str:
+        """Draft a rule for the documents listed, such as a topic's or a cluster's."""
+        now = self.workspace.snapshot()
+        chosen = active_filters(now, (filters.SLOT,))
+        if not chosen:
+            raise ValueError("Select a term, a topic or a cluster first.")
+        if len(chosen) == 1 and (term := now.state.term):
+            return self.code_from_terms([term])
+        members = selected(now, (filters.SLOT,))
+        name = " and ".join(each.label for each in chosen)
+        return self._add(code_from_answers(term_counts(now), members, name))
+
+    @action(edits=True, slow=True)
+    def propose(self) -> int:
+        """Add proposed codes, and say how many were new."""
+        proposal = propose_from_counts(term_counts(self.workspace.snapshot()))
+        report("Adding the codes…")
+        new = [
+            code for code in proposal.codes if code.name not in self.workspace.state.codebook.names
+        ]
+        self._edit("Add proposed codes", lambda book: replace(book, codes=(*book.codes, *new)))
+        return len(new)
+
+    @action(edits=True, slow=True)
+    def import_codebook(self, name: str, data: bytes) -> int:
+        imported = parse_codebook(name, data)
+        self._edit(f"Import the codebook {name}", lambda codebook: codebook.merged(imported))
+        return len(imported.codes)
+
+    @action(edits=True, slow=True)
+    def import_column(self, column: str) -> str:
+        """Gives a warning for the reader, or nothing."""
+        now = self.workspace.snapshot()
+        texts, ids, codes = corpus(now), answer_keys(now).ids, now.state.table.column(column)
+        imported, warning = import_column(now.state.codebook, texts, codes, ids)
+
+        def change(codebook: Codebook) -> Codebook:
+            if codebook is now.state.codebook:
+                return imported
+            return import_column(codebook, texts, codes, ids)[0]  # it was edited meanwhile
+
+        self._edit(f"Import the codes in {column}", change)
+        return warning
+
+    @action(edits=True, slow=True)
+    def export_codebook(self) -> Download:
+        return Download("codebook.json", codebook_json(self.workspace.state.codebook))
+
+    @action(edits=True, slow=True)
+    def export_columns(self) -> Download:
+        now = self.workspace.snapshot()
+        table = outputs.columns(now).copy()
+        for name in dict.fromkeys(filter(None, (now.state.text, now.state.id))):
+            table.insert(0, name, now.state.table.column(name).array, allow_duplicates=True)
+        return csv_download("codes", table)
+
+    # Coding by hand
+
+    @action(edits=True)
+    def pick(self, row: Row, name: str) -> None:
+        """Give an answer a code, which is added if new. With several allowed, picking toggles."""
+        now = self.workspace.snapshot()
+        codebook, name = now.state.codebook, name.strip()
+        toggles = codebook.multiple and name in codebook.names
+        if toggles and row in assignment(now).rows(name):
+            return self.refuse(row, name)
+        key, label = self._key(row), f"Code row {row + 1:,} as {name}"
+        return self._edit(label, lambda book: book.with_code(name).decide(key, {name: True}))
+
+    @action(edits=True)
+    def refuse(self, row: Row, name: str) -> None:
+        self._decide(row, f"Take {name} off", {name: False})
+
+    @action(edits=True)
+    def confirm(self, row: Row) -> None:
+        """Make an answer's codes, or else the coder's suggestion, a person's own."""
+        now = self.workspace.snapshot()
+        self._key(row)
+        names = now.state.codebook.names
+        shown = [names[code] for code in np.flatnonzero(assignment(now).matrix[[row]].toarray())]
+        self._decide(row, "Confirm the codes of", dict.fromkeys(shown or suggested(now, row), True))
+
+    @action(edits=True)
+    def dismiss(self, row: Row) -> None:
+        self._decide(
+            row, "Give no code to", dict.fromkeys(self.workspace.state.codebook.names, False)
+        )
+
+    @action(edits=True)
+    def take_back(self, row: Row) -> None:
+        self._decide(
+            row, "Take back decisions on", dict.fromkeys(self.workspace.state.codebook.names)
+        )
+
+    # The coder
+
+    @action(edits=True, slow=True)
+    def train(self) -> None:
+        """Edits made while it runs are kept: only the coder changes when it ends."""
+        learned = trained(self.workspace.snapshot())
+        report("Saving the coder…", 1.0)
+
+        def change(state: State) -> State:
+            chosen = state.coding
+            return replace(
+                state, coding=replace(learned, model=chosen.model, accuracy=chosen.accuracy)
+            )
+
+        self.workspace.edit("Train the coder", change)
+
+    @action(edits=True)
+    def set_model(self, model: str) -> None:
+        self._set_coding(f"Choose the {model} model for coding", model=model)
+
+    @action(edits=True)
+    def set_accuracy(self, accuracy: float) -> None:
+        self._set_coding(f"Ask the coder for {accuracy:.0%} accuracy", accuracy=accuracy)
+
+    @action(edits=True)
+    def accept(self, accepted: bool) -> None:
+        self._set_coding(
+            f"{'Accept' if accepted else 'Withdraw'} the coder's codes", accepted=accepted
+        )
+
+    def _scope(self, state: State, options: CodesOptions) -> Scope:
+        within = self._within if self._within and self._within.table is state.table else None
+        return Scope(options.source if state.codebook.codes else "terms", within)
+
+    def _set_coding(self, label: str, **fields: Any) -> None:
+        self.workspace.edit(
+            label, lambda state: replace(state, coding=replace(state.coding, **fields))
+        )
+
+    def _edit(self, label: str, change: Callable[[Codebook], Codebook]) -> None:
+        self.workspace.edit(label, lambda state: replace(state, codebook=change(state.codebook)))
+
+    def _add(self, code: Code) -> str:
+        self._edit(f"Add the code {code.name}", lambda codebook: with_new_code(codebook, code))
+        return self.workspace.state.codebook.names[-1]
+
+    def _decide(self, row: int, verb: str, choices: Mapping[str, bool | None]) -> None:
+        key = self._key(row)
+        self._edit(f"{verb} row {row + 1:,}", lambda codebook: codebook.decide(key, choices))
+
+    def _key(self, row: int) -> list[str]:
+        if row >= len(self.workspace.state.table):
+            raise ValueError(f"There is no row {row:,}.")
+        return self.workspace.current(answer_keys).deciding(
+            row, self.workspace.state.codebook.decisions
+        )

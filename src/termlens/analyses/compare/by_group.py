@@ -1,0 +1,140 @@
+"""Terms, sentiment, items and recommendation scores for each group of the selected documents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from termlens.analyses.compare.clicks import COUNTED_SLOTS, GROUP_SLOTS, HasWeight, counted
+from termlens.analyses.compare.columns import column_groups
+from termlens.analyses.compare.items import ItemKind, items
+from termlens.analyses.sentiment.results import sentiment
+from termlens.compare.contrasts import Contrasts, contrast, tally
+from termlens.compare.estimates import mean_table, sums
+from termlens.compare.grouping import Groups
+from termlens.compare.groups import bases_by_group, contrast_common_terms, terms_table
+from termlens.compare.nps import mention_points, scores_by_group, votes_of
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.engine.basics import has_text, numbers, term_counts, weights
+from termlens.engine.cache import Snapshot, derived
+from termlens.sentiment.lexicon import MAX_SCORE
+
+SELECTION, THE_REST, EVERYONE = "Selection", "The rest", "All"
+
+
+def selected_groups(now: Snapshot, by: str | None) -> Groups:
+    """The groups among the selected documents; with no column, all of them as one."""
+    rows = counted(now, GROUP_SLOTS)
+    if not rows.any():
+        raise ValueError("No documents are selected. Remove a filter.")
+    return groups_within(now, by, rows)
+
+
+def groups_within(now: Snapshot, by: str | None, rows: Bools) -> Groups:
+    if by is None:
+        return Groups(np.where(rows, 0, -1), pd.Index([EVERYONE]))
+    if not len(groups := column_groups(now, by).within(rows)):
+        raise ValueError(f"“{by}” is blank for every selected document. Choose another column.")
+    return groups
+
+
+def sizes(now: Snapshot, groups: Groups) -> pd.DataFrame:
+    return bases_by_group(groups, weights(now))
+
+
+@dataclass(frozen=True, eq=False)
+class MarkedTerms:
+    groups: pd.DataFrame  # each group's bases
+    found: Contrasts
+    terms: "pd.Series[str]"
+
+    @property
+    def most_marked(self) -> int:
+        """The group with the most marked terms; among equals, the largest."""
+        return int(np.lexsort((-self.groups["documents"], -self.found.marked.sum(axis=1)))[0])
+
+    def table(self, group: int | None = None) -> pd.DataFrame:
+        """As ``GroupComparison.terms``, for one group or for all."""
+        which = slice(None) if group is None else slice(group, group + 1)
+        found = Contrasts(*(values[which] for values in vars(self.found).values()))
+        return terms_table(found, pd.Index(self.groups["group"][which]), self.terms)
+
+
+@derived
+def marked_terms(now: Snapshot, by: str | None) -> MarkedTerms:
+    """Each group of a column against the others; with no column, the selection against the rest."""
+    groups = _selection_and_rest(now) if by is None else selected_groups(now, by)
+    if len(groups) < 2:
+        raise ValueError(
+            f"Every selected document has the same “{by}”, so there is nothing to compare. "
+            "Remove a filter, or compare the selection with the rest."
+        )
+    found, terms = contrast_common_terms(term_counts(now), groups.codes, len(groups), weights(now))
+    return MarkedTerms(sizes(now, groups), found, terms)
+
+
+def _selection_and_rest(now: Snapshot) -> Groups:
+    inside, everyone = counted(now, COUNTED_SLOTS), has_text(now) & HasWeight().mask(now)
+    if not inside.any():
+        raise ValueError("No documents are selected. Remove a filter.")
+    if inside.sum() == everyone.sum():
+        raise ValueError("Search, filter or pick a term, to compare those documents with the rest.")
+    return Groups(np.where(everyone, ~inside * 1, -1), pd.Index([SELECTION, THE_REST]))
+
+
+def sentiment_by_group(now: Snapshot, by: str | None) -> pd.DataFrame:
+    groups = selected_groups(now, by)
+    table = mean_table(sums(sentiment(now).scores, weights(now), groups.codes, len(groups)))
+    table.insert(0, "group", groups.labels)
+    return on_scale(table).assign(unscored=sizes(now, groups)["documents"] - table["documents"])
+
+
+def item_shares(now: Snapshot, kind: ItemKind, by: str) -> pd.DataFrame:
+    """A row for each group and item: its share there and elsewhere, and the group's bases."""
+    groups, found = selected_groups(now, by), items(now, kind)
+    shares = contrast(*tally(found.matrix, groups.codes, len(groups), weights(now)))
+    names = ("share", "share_elsewhere", "log_ratio", "q_value", "documents")
+    base = sizes(now, groups).rename(columns={"documents": "base"})
+    table = base.take(np.repeat(np.arange(len(groups)), len(found.names))).reset_index(drop=True)
+    table.insert(0, "item", found.names * len(groups))
+    return table.assign(**{name: getattr(shares, name).ravel() for name in names})
+
+
+def feature_sentiment(now: Snapshot, by: str) -> pd.DataFrame:
+    """A row for each group and feature: the mean score about it, as ``mean_table`` gives."""
+    groups, found, weight = selected_groups(now, by), items(now, "feature"), weights(now)
+    entries, size = found.matrix.tocoo(), len(found.names)
+    group: Ints = groups.codes[entries.row]
+    cells = np.where(group < 0, -1, group * size + entries.col)
+    weight = None if weight is None else weight[entries.row]
+    table = mean_table(sums(entries.data, weight, cells, len(groups) * size))
+    table.insert(0, "group", groups.labels.repeat(size))
+    table.insert(0, "item", found.names * len(groups))
+    return on_scale(table)
+
+
+@derived
+def votes(now: Snapshot, rating: str) -> Floats:
+    return votes_of(numbers(now, rating))
+
+
+def nps_by_group(now: Snapshot, rating: str, by: str | None) -> pd.DataFrame:
+    return scores_by_group(votes(now, rating), selected_groups(now, by), weights(now))
+
+
+def nps_points(now: Snapshot, rating: str, kind: ItemKind) -> pd.DataFrame:
+    found, rows = items(now, kind), counted(now, GROUP_SLOTS)
+    return mention_points(only(rows, votes(now, rating)), found.matrix, found.names, weights(now))
+
+
+def on_scale(table: pd.DataFrame) -> pd.DataFrame:
+    """Means of scores, with the intervals of tiny groups cut off at the ends of the scale."""
+    ends = [name for name in table.columns if name.endswith(("low", "high"))]
+    return table.assign(
+        **{name: table[name].to_numpy().clip(-MAX_SCORE, MAX_SCORE) for name in ends}
+    )
+
+
+def only(rows: Bools, values: Floats | Bools) -> Floats:
+    """The values of some rows, and NaN in the others."""
+    return np.where(rows, values, np.nan)

@@ -1,0 +1,94 @@
+"""The table's columns read as values, groups or dates."""
+
+import numpy as np
+import pandas as pd
+
+from termlens.compare.grouping import Groups, groups_of
+from termlens.compare.nps import is_recommendation
+from termlens.engine.cache import Snapshot, derived, derived_many
+from termlens.tables.dates import Dates, read_dates
+from termlens.text.corpus import as_strings
+
+MOST_GROUPS = 60  # past this, the smallest are merged
+MOST_UNBANDED = 20  # a number with more values than this is cut into bands
+BANDS = 5
+
+
+@derived_many
+def column_values(now: Snapshot, name: str) -> Groups:
+    """A group for each value, labelled in words."""
+    values = groups_of(now.state.table.column(name))
+    return Groups(values.codes, pd.Index(as_strings(values.labels.to_series()).to_pandas()))
+
+
+@derived_many
+def column_groups(now: Snapshot, name: str) -> Groups:
+    """The values as a readable number of groups: numbers in bands, and rare values merged."""
+    values = column_values(now, name)
+    if now.state.table.kinds[name] == "number" and len(values) > MOST_UNBANDED:
+        return _banded(values)
+    if len(values) <= MOST_GROUPS:
+        return values
+    kept = values.largest(MOST_GROUPS - 1)
+    codes = np.where((kept.codes < 0) & (values.codes >= 0), len(kept), kept.codes)
+    return Groups(codes, pd.Index([*kept.labels, f"All {len(values) - len(kept):,} others"]))
+
+
+def _banded(values: Groups) -> Groups:
+    sizes = values.sizes
+    middles = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+    _, starts, merged = np.unique(np.floor(middles * BANDS), return_index=True, return_inverse=True)
+    ends = np.append(starts[1:], len(values)) - 1
+    edges = _shortened(values.labels[np.append(starts, ends)].tolist())
+    labels = list(map(between, edges[: len(starts)], edges[len(starts) :]))
+    return Groups(np.append(merged, -1)[values.codes], pd.Index(labels))
+
+
+@derived_many
+def column_dates(now: Snapshot, name: str) -> Dates:
+    """Raises ``AmbiguousDates`` until the order of day and month is known."""
+    column, title = now.state.table.column(name), f"The column {name!r}"
+    try:  # a column that shows its own order is never overruled by an answer about another
+        return read_dates(column, None, title)
+    except ValueError:
+        return read_dates(column, now.state.day_first, title)
+
+
+@derived
+def group_columns(now: Snapshot) -> list[str]:
+    """The columns that could form groups, the user's choice first and then the likeliest."""
+    table = now.state.table
+    found = table.named("category") + table.named("number")
+    found = [name for name in found if name not in (now.state.text, now.state.id, now.state.weight)]
+
+    def awkward(name: str) -> bool:
+        sample = table.column(name).iloc[:: max(len(table) // 1000, 1)].dropna().astype(str)
+        return not 2 <= sample.nunique() <= min(MOST_UNBANDED, len(sample) / 2)
+
+    return _after(now.state.by, sorted(found, key=awkward))
+
+
+def date_columns(now: Snapshot) -> list[str]:
+    return _after(now.state.date, now.state.table.named("date"))
+
+
+@derived
+def rating_columns(now: Snapshot) -> list[str]:
+    """The columns that could hold a 0-10 rating, the user's choice first."""
+    table = now.state.table
+    found = _after(now.state.rating, _after(now.state.outcome, table.named("number")))
+    return [name for name in found if is_recommendation(table.column(name))]
+
+
+def _after(first: str | None, others: list[str]) -> list[str]:
+    return others if first is None else list(dict.fromkeys([first, *others]))
+
+
+def between(low: str, high: str) -> str:
+    return low if low == high else f"{low} to {high}"
+
+
+def _shortened(numbers: list[str]) -> list[str]:
+    """Numbers to a few decimals, unless that would make two of them look alike."""
+    short = [f"{float(number):.3f}".rstrip("0").rstrip(".") for number in numbers]
+    return short if len(set(short)) == len(set(numbers)) else numbers

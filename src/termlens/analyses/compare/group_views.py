@@ -1,0 +1,145 @@
+"""The Compare panel's views of groups: marked terms, sentiment, the heat map and NPS."""
+
+from typing import Any
+
+import pandas as pd
+
+from termlens.analyses.compare import by_group
+from termlens.analyses.compare.options import (
+    LOG_RATIO,
+    Q_VALUE,
+    CompareOptions,
+    base_columns,
+    estimate_columns,
+    one_of,
+    some_items,
+)
+from termlens.charts.compare import interval_chart, items_heat_map, largest, marked_terms_chart
+from termlens.core.evidence import SIGNIFICANCE
+from termlens.engine.cache import Snapshot
+from termlens.engine.paging import Column, Tables
+from termlens.engine.panel import Content
+
+CHARTED_GROUPS = 20
+MAPPED_GROUPS, MAPPED_ITEMS = 14, 16
+
+
+def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+    by = None if options.selection else options.by
+    compared = by_group.marked_terms(now, by)
+    names = compared.groups["group"].tolist()
+    first = names[compared.most_marked]
+    place = 0 if by is None else names.index(one_of([first, *names], options.group))
+    terms = compared.table(place).drop(columns="group")
+    columns = [
+        Column("term", "Term"),
+        Column("documents", "Documents", "count", "Documents here that use it, unweighted."),
+        Column("share", "Share here", "percent", bar=True),
+        Column("share_elsewhere", "Elsewhere", "percent"),
+        LOG_RATIO,
+        Q_VALUE,
+    ]
+    return {
+        "groups": [] if by is None else names,
+        "group": compared.groups.iloc[place].to_dict(),
+        "rest": compared.groups.drop(index=place)[["documents", "weighted_base"]].sum().to_dict(),
+        "marked": terms["marked"].sum(),
+        "chart": marked_terms_chart(terms),
+        "table": table("marked terms", terms, columns, size=10),
+    }
+
+
+def sentiment_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+    overall = by_group.sentiment_by_group(now, None).iloc[0]
+    groups = by_group.sentiment_by_group(now, options.by)
+    title = "Mean sentiment" if (about := now.state.feature) is None else f"Sentiment about {about}"
+    columns = [
+        Column("group", options.by or "Group"),
+        *estimate_columns("Mean"),
+        *base_columns(now, "Scored"),
+        Column(
+            "unscored", "No score", "count", "Documents with no sentiment phrase; not in the mean."
+        ),
+    ]
+    return _by_group(groups, overall, title) | {
+        "table": table("sentiment by group", groups, columns)
+    }
+
+
+def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+    if options.rating is None:
+        raise ValueError("A Net Promoter Score needs a column of whole numbers from 0 to 10.")
+    overall = by_group.nps_by_group(now, options.rating, None).iloc[0]
+    groups = by_group.nps_by_group(now, options.rating, options.by)
+    columns = [
+        Column("group", options.by or "Group"),
+        *estimate_columns("NPS"),
+        Column("promoters", "Promoters", "percent", "Rated 9 or 10."),
+        Column("detractors", "Detractors", "percent", "Rated 0 to 6."),
+        *base_columns(now, "Rated"),
+    ]
+    content = _by_group(groups, overall, "Net Promoter Score")
+    content["table"] = table("NPS by group", groups, columns, size=8)
+    try:
+        some_items(now, options.kind)
+        points = by_group.nps_points(now, options.rating, options.kind)
+    except ValueError as error:
+        return content | {"no_points": str(error)}
+    interval = "The 95% interval of the gap."
+    columns = [
+        Column("mention", options.kind.title()),
+        Column(
+            "points", "Points", "score", "The overall score minus what it is without these people."
+        ),
+        Column("share", "Share", "percent"),
+        Column("difference", "Gap", "score", "Their score minus everyone else's."),
+        Column("low", "Low", "score", interval),
+        Column("high", "High", "score", interval),
+        Q_VALUE,
+        *base_columns(now, "Rated")[:2],
+    ]
+    return content | {"points": table("NPS points", points, columns, size=10)}
+
+
+def map_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+    if options.by is None:
+        raise ValueError("A heat map needs a column that sorts the documents into groups.")
+    some_items(now, options.kind)
+    columns = [Column("item", options.kind.title()), Column("group", options.by)]
+    if options.kind == "feature" and options.scores:
+        cells = by_group.feature_sentiment(now, options.by)
+        columns += [*estimate_columns("Mean"), *base_columns(now, "Scored")]
+        listed = cells[cells["documents"] > 0].sort_values(
+            ["small_base", "estimate"], kind="stable"
+        )
+    else:
+        cells = by_group.item_shares(now, options.kind, options.by)
+        columns += [
+            Column("documents", "Documents", "count"),
+            Column("share", "Share", "percent"),
+            Column("share_elsewhere", "Elsewhere", "percent"),
+            Q_VALUE,
+            *base_columns(now, "Base", "base")[:2],
+        ]
+        more = (cells["q_value"] < SIGNIFICANCE) & (cells["log_ratio"] > 0)
+        listed = cells.loc[
+            cells["q_value"].where(more, cells["q_value"] + 1).sort_values(kind="stable").index
+        ]
+    items, groups = largest(cells, "item", MAPPED_ITEMS), largest(cells, "group", MAPPED_GROUPS)
+    return {
+        "items": items,
+        "groups": groups,
+        "partial": len(items) * len(groups) < len(cells),
+        "chart": items_heat_map(cells, items, groups),
+        "table": table("heat map", listed, columns, size=8),
+    }
+
+
+def _by_group(groups: pd.DataFrame, overall: "pd.Series[Any]", title: str) -> Content:
+    charted = groups[groups["group"].isin(largest(groups, "group", CHARTED_GROUPS))]
+    return {
+        "title": title,
+        "overall": overall.to_dict(),
+        "partial": len(charted) < len(groups),
+        "chart": interval_chart(charted, f"{title}, with its 95% interval", overall["estimate"]),
+    }

@@ -1,0 +1,133 @@
+"""Trends among the selected documents, and what changed between two periods."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from termlens.analyses.compare.by_group import groups_within, on_scale, only, votes
+from termlens.analyses.compare.clicks import ALL_SLOTS, PERIOD_SLOTS, counted
+from termlens.analyses.compare.columns import column_dates
+from termlens.analyses.compare.items import items
+from termlens.analyses.sentiment.results import AboutFeature, sentiment
+from termlens.compare.changes import Span, sides_of, two_spans
+from termlens.compare.trends import Measure, Period, Trend, calendar_of, trend_table
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.engine.basics import weights
+from termlens.engine.cache import Snapshot
+from termlens.engine.selection import FEATURE, TERM, HasTerm
+from termlens.tables.date_parts import Times
+from termlens.tables.dates import date_span
+
+Subject = Literal["sentiment", "volume", "nps", "term", "feature", "code", "topic"]
+
+MOST_POINTS = 20_000  # groups times periods that a page can draw
+_SECOND = np.timedelta64(1, "s")
+
+
+@dataclass(frozen=True)
+class Tracked:
+    """What to follow over time. ``name`` is that of the rating column, term, code and so on."""
+
+    subject: Subject
+    name: str = ""
+
+    @property
+    def measure(self) -> Measure:
+        if self.subject == "volume":
+            return "volume"
+        return "mean" if self.subject in ("sentiment", "nps") else "share"
+
+    @property
+    def ignored_slots(self) -> tuple[str, ...]:
+        """A term's share is of all documents, not just of those that its own filter leaves."""
+        return (self.subject,) if self.subject in (TERM, FEATURE) else ()
+
+    def values(self, now: Snapshot) -> Floats | Bools:
+        match self.subject:
+            case "sentiment":
+                return sentiment(now).scores
+            case "volume":
+                return np.ones(len(now.state.table))
+            case "nps":
+                return votes(now, self.name)
+            case "term":
+                return HasTerm(self.name).mask(now)
+            case "feature":
+                return AboutFeature(self.name).mask(now)
+            case kind:
+                return items(now, kind).rows(self.name)
+
+
+def own_slots(by: str | None) -> tuple[str, ...]:
+    """A trend that is not split follows a group that was picked in another view."""
+    return PERIOD_SLOTS if by is None else ALL_SLOTS
+
+
+def selected_trend(
+    now: Snapshot,
+    date: str,
+    tracked: Tracked,
+    by: str | None = None,
+    period: Period | None = None,
+    reach: int | None = None,
+) -> Trend:
+    """For a share, the table also has ``having``: the documents that make it up."""
+    dates = column_dates(now, date)
+    rows = _dated(now, dates.values, (*own_slots(by), *tracked.ignored_slots))
+    calendar = calendar_of(np.where(rows, dates.values, np.datetime64("NaT", "s")), period)
+    groups = groups_within(now, by, rows)
+    if len(groups) * len(calendar) > MOST_POINTS:
+        raise ValueError(
+            f"That is {len(groups) * len(calendar):,} points, too many to draw. "
+            "Choose a longer period, or filter the dates."
+        )
+    values = only(rows, tracked.values(now))
+    table, reach = trend_table(values, tracked.measure, calendar, groups, weights(now), reach)
+    if tracked.measure == "mean":
+        table = on_scale(table)
+    elif tracked.measure == "share":
+        has = (values > 0) & (groups.codes >= 0)
+        cells = groups.codes[has] * len(calendar) + calendar.codes[has]
+        table["having"] = np.bincount(cells, minlength=len(table))
+    return Trend(table, tracked.measure, calendar.period, reach, dates.notes)
+
+
+def whole_periods(start: str, stop: str, period: Period) -> tuple[str, str]:
+    """The first and last of the periods whose middles lie in a range, or else that it touches."""
+    ends = np.sort(np.array([date_span(end)[0] for end in (start, stop)]))
+    calendar = calendar_of(ends, period)
+    inside = np.flatnonzero((calendar.middles >= ends[0]) & (calendar.middles <= ends[1]))
+    first, last = inside[[0, -1]] if len(inside) else (0, len(calendar) - 1)
+    if period == "week":
+        return days_of((calendar.edges[first], calendar.edges[last + 1]))
+    return calendar.labels[first], calendar.labels[last]
+
+
+def days_of(span: Span) -> tuple[str, str]:
+    """The first and last day of a span."""
+    return str(span[0].astype("M8[D]")), str((span[1] - _SECOND).astype("M8[D]"))
+
+
+def two_periods(
+    now: Snapshot, date: str, before: tuple[str, str] | None, after: tuple[str, str] | None
+) -> tuple[Span, Span]:
+    times = column_dates(now, date).values
+    spans = (
+        None if span is None else date_span(span, name)
+        for name, span in (("The earlier period", before), ("The later period", after))
+    )
+    return two_spans(times[_dated(now, times, PERIOD_SLOTS)], *spans)
+
+
+def selected_sides(now: Snapshot, date: str, spans: tuple[Span, Span]) -> Ints:
+    return sides_of(column_dates(now, date).values, spans, counted(now, PERIOD_SLOTS))
+
+
+def _dated(now: Snapshot, times: Times, without: tuple[str, ...]) -> Bools:
+    rows: Bools = counted(now, without) & ~np.isnat(times)
+    if not rows.any():
+        raise ValueError(
+            "No selected document has a date. Remove a filter, or choose another column."
+        )
+    return rows

@@ -1,0 +1,156 @@
+"""The Compare panel: how language and sentiment differ between groups and over time."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from termlens.analyses.compare import clicks as picks
+from termlens.analyses.compare import columns, over_time
+from termlens.analyses.compare.clicks import HasWeight, Picked
+from termlens.analyses.compare.filters import InDates, InGroup, InRange
+from termlens.analyses.compare.group_views import map_view, nps_view, sentiment_view, terms_view
+from termlens.analyses.compare.items import HasItem
+from termlens.analyses.compare.options import CompareOptions, problem
+from termlens.analyses.compare.settings import CompareSettings, Shaded, as_shaded
+from termlens.analyses.compare.time_views import changes_view, date_of, split_by, time_view, tracked
+from termlens.analyses.sentiment import filters as by_score
+from termlens.compare.changes import SIDES
+from termlens.compare.nps import TOP_RATING
+from termlens.compare.trends import Period
+from termlens.engine.basics import weights
+from termlens.engine.cache import Snapshot
+from termlens.engine.filters import Filter
+from termlens.engine.messages import action
+from termlens.engine.paging import Tables
+from termlens.engine.panel import Content, Panel
+from termlens.engine.selection import HasTerm
+
+VIEWS = {
+    "terms": terms_view,
+    "sentiment": sentiment_view,
+    "map": map_view,
+    "nps": nps_view,
+    "time": time_view,
+    "changes": changes_view,
+}
+
+
+class ComparePanel(Panel[CompareOptions]):
+    name = "compare"
+    default_options = CompareOptions()
+
+    def shade(self, periods: Iterable[Any]) -> None:
+        """Shade periods on the charts over time: (first, last) or (first, last, name) for each."""
+        self.workspace.set("Change the shaded periods", compare=CompareSettings(as_shaded(periods)))
+
+    def render(self, now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+        options = options.settled(now)
+        content: Content = {
+            "options": options,
+            "columns": {
+                "by": columns.group_columns(now),
+                "date": columns.date_columns(now),
+                "rating": columns.rating_columns(now),
+            },
+            "term": now.state.term,
+            "feature": now.state.feature,
+            "weighted": now.state.weight is not None,
+            "shaded": now.state.compare.shaded,
+            "picked": {part: picks.picked(now, part) for part in ("group", "item")},
+        }
+        try:
+            return content | {"shown": VIEWS[options.view](now, options, table)}
+        except ValueError as error:
+            return content | problem(error)
+
+    # Clicks. Each lists exactly the documents that the number clicked was counted from.
+
+    @action
+    def pick_term(self, term: str, group: str) -> None:
+        options = self._settled()
+        if options.selection or options.by is None:
+            self._list(picks.COUNTED_SLOTS, item=HasTerm(term))
+        else:
+            self._list(picks.GROUP_SLOTS, group=self._group(group), item=HasTerm(term))
+
+    @action
+    def pick_group(self, group: str | None = None, item: str | None = None) -> None:
+        """A group's scored or rated documents; with ``item``, those that have that item."""
+        options = self._settled()
+        scored = options.view == "map" and options.kind == "feature" and options.scores
+        self._list(
+            picks.GROUP_SLOTS,
+            group=self._group(group),
+            item=None if item is None else HasItem(options.kind, item, scored),
+            answered=self._answered(options.view),
+        )
+
+    @action
+    def pick_period(self, date: str, period: Period, group: str | None = None) -> None:
+        """The documents behind one point of the trend, given any date in its period."""
+        options = self._settled()
+        followed, by = tracked(self.workspace.snapshot(), options), split_by(options)
+        kind = followed.subject
+        self._list(
+            over_time.own_slots(by),
+            period=InDates(date_of(options), *over_time.whole_periods(date, date, period)),
+            group=None if by is None else self._group(group),
+            item=HasItem(kind, followed.name) if kind == "code" or kind == "topic" else None,
+            answered=self._answered(kind),
+        )
+
+    @action
+    def brush(self, ends: tuple[str, str] | None, period: Period) -> None:
+        options = self._settled()
+        own = over_time.own_slots(split_by(options))
+        if ends is None:
+            self.workspace.filter(without=own)
+        else:
+            dates = InDates(date_of(options), *over_time.whole_periods(*ends, period))
+            self.workspace.filter(Picked("period", dates), without=own)
+
+    @action
+    def pick_change(self, term: str, side: Literal["before", "after"]) -> None:
+        options = self._settled()
+        date = date_of(options)
+        spans = over_time.two_periods(
+            self.workspace.snapshot(), date, options.before, options.after
+        )
+        self._list(
+            picks.PERIOD_SLOTS,
+            period=InDates(date, *over_time.days_of(spans[SIDES.index(side)])),
+            item=HasTerm(term) if options.change == "terms" else by_score.HasScoredTerm(term),
+        )
+
+    # Edits
+
+    @action(edits=True)
+    def add_shade(self, first: str, last: str, label: str = "") -> None:
+        new = Shaded(first.strip(), last.strip() or first.strip(), label.strip())
+        self.shade([*self.workspace.state.compare.shaded, new])
+
+    @action(edits=True)
+    def remove_shade(self, period: Shaded) -> None:
+        self.shade(each for each in self.workspace.state.compare.shaded if each != period)
+
+    @action(edits=True)
+    def set_day_first(self, day_first: bool) -> None:
+        order = "day/month" if day_first else "month/day"
+        self.workspace.set(f"Read dates as {order}", day_first=day_first)
+
+    def _settled(self) -> CompareOptions:
+        return self.options.settled(self.workspace.snapshot())
+
+    def _group(self, group: str | None) -> Filter | None:
+        by = self._settled().by
+        return None if by is None or group is None else InGroup(by, group)
+
+    def _answered(self, subject: str) -> Filter | None:
+        if subject == "nps" and (rating := self._settled().rating) is not None:
+            return InRange(rating, 0, TOP_RATING)
+        return by_score.InGroup("all") if subject == "sentiment" else None
+
+    def _list(self, own: tuple[str, ...], **parts: Filter | None) -> None:
+        weight = weights(self.workspace.snapshot())
+        parts["weighted"] = None if weight is None or weight.all() else HasWeight()
+        added = [Picked(part, each) for part, each in parts.items() if each is not None]
+        self.workspace.filter(*added, without=own)

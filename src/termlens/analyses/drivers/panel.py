@@ -1,0 +1,219 @@
+"""The Drivers panel: which terms go with the outcome, how surely, and how well they predict it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from termlens.analyses.drivers import documents, downloads, inputs, outputs, results
+from termlens.analyses.drivers.lens import Contributions
+from termlens.analyses.drivers.models import method_name
+from termlens.analyses.drivers.settings import MOST_TERMS, DriversSettings, Recipe, Target
+from termlens.analyses.drivers.views import VIEWS, DriversOptions, heading, terms_table
+from termlens.drivers.outcome import interpret
+from termlens.drivers.settings import METHOD_NAMES, TUNING_NAMES
+from termlens.engine.cache import Snapshot, derived
+from termlens.engine.filters import Lens
+from termlens.engine.messages import Count, Download, action
+from termlens.engine.paging import Tables, csv_download
+from termlens.engine.panel import Content, Panel
+from termlens.engine.selection import selected_rows
+from termlens.engine.table import SAMPLE_ROWS
+
+Name = Annotated[str, Meta(max_length=1000)]
+
+MOST_LISTED_POINTS = 11  # of a rating, offered one by one as the target
+MOST_OFFERED = 6
+NET_PROMOTER = ["0 to 6", "9 to 10"]
+
+
+class DriversPanel(Panel[DriversOptions]):
+    name = "drivers"
+    default_options = DriversOptions()
+
+    def render(self, now: Snapshot, options: DriversOptions, table: Tables) -> Content:
+        content = _settings(now)
+        if not outputs.in_use(now):
+            return content | {"likely": _likely_outcomes(now)}
+        try:
+            return content | heading(now) | {"view": VIEWS[options.view](now, options, table)}
+        except (ValueError, TypeError) as error:  # the controls above the message can mend it
+            return content | {"problem": str(error)}
+
+    def lens(self, options: DriversOptions) -> Lens | None:
+        about_documents = options.view in ("predictions", "accuracy", "models")
+        return Contributions() if about_documents else None
+
+    # From numbers to documents
+
+    @action
+    def pick(self, term: Name, kind: Literal["term", "predictor"] = "term") -> None:
+        if kind == "term":
+            self.workspace.filter(without=(documents.SLOT,), term=term)
+        else:
+            self.workspace.filter(documents.HasPredictor(term), term=None)
+
+    @action
+    def pick_bin(self, rows: Name, number: Count) -> None:
+        self.workspace.select(term=None, feature=None, filters=(documents.InBin(rows, number),))
+
+    @action
+    def pick_row(self, row: Count) -> None:
+        self.workspace.select(term=None, feature=None, filters=(documents.OneRow(row),))
+
+    @action
+    def order_documents(self, order: documents.Order) -> None:
+        self.workspace.filter(documents.ByPrediction(order))
+
+    # Edits
+
+    @action(edits=True)
+    def set_target(self, levels: Annotated[list[Name], Meta(max_length=100)]) -> None:
+        """Choose what counts as yes; with no levels, the default."""
+        now = self.workspace.snapshot()
+        name = inputs.outcome_name(now)
+        interpret(now.state.table.column(name).rename(name), tuple(levels))
+        label = f"Model {name}" + f" = {' or '.join(levels)}" * bool(levels)
+        self._edit(label, lambda old: replace(old, target=Target(name, tuple(levels))))
+
+    @action(edits=True)
+    def set_recipe(self, changes: dict[str, Any]) -> None:
+        """Fit in another way. The way used until now stays in the table of models."""
+        state = self.workspace.state
+        current = msgspec.to_builtins(state.drivers.recipe)
+        if unknown := changes.keys() - current.keys():
+            raise ValueError(f"A model has no setting {min(unknown)!r:.80}.")
+        recipe = msgspec.convert(current | changes, Recipe)
+        for name in filter(None, [*changes.get("controls", ()), changes.get("validation")]):
+            state.table.check("column", name)
+        self._use(recipe)
+
+    @action(edits=True)
+    def use_model(self, number: int) -> None:
+        recipes = self.workspace.state.drivers.recipes
+        if not 1 <= number <= len(recipes):
+            raise ValueError(f"There is no model {number}.")
+        self._use(recipes[number - 1])
+
+    @action(edits=True)
+    def forget_models(self) -> None:
+        """Empty the table of models, but for the one in use."""
+        self.workspace.edit(
+            "Forget the other drivers models",
+            lambda state: replace(state, drivers=replace(state.drivers, tried=())),
+        )
+
+    @action(edits=True)
+    def refit(self) -> None:
+        self._edit("Refit the drivers", lambda old: old)
+
+    @action(edits=True, slow=True)
+    def refit_on_selection(self) -> None:
+        now = self.workspace.snapshot()
+        recipe = now.state.drivers.recipe
+        found = results.fit(now, recipe, selected_rows(now, documents.OWN_SLOTS))
+        held = replace(
+            outputs.as_kept(now, recipe, found),
+            held_out_score=found.held_out.score,
+            of_selection=True,
+        )
+        self.workspace.edit(
+            "Fit the drivers on the selected documents",
+            lambda state: replace(state, drivers=replace(state.drivers, kept=held)),
+        )
+
+    def _use(self, recipe: Recipe) -> None:
+        label = f"Fit drivers: {method_name(recipe)}"
+        self._edit(label, lambda old: replace(old, recipe=recipe, tried=old.recipes))
+
+    def _edit(self, label: str, change: Callable[[DriversSettings], DriversSettings]) -> None:
+        """An edit of the model's own settings, which lets go of any kept model."""
+        self.workspace.edit(
+            label, lambda state: replace(state, drivers=replace(change(state.drivers), kept=None))
+        )
+
+    # Files
+
+    @action(slow=True)
+    def save_terms(self) -> Download:
+        return csv_download("drivers", terms_table(self.workspace.snapshot()))
+
+    @action(slow=True)
+    def save_lexicon(self) -> Download:
+        from termlens.sentiment.formats import lexicon_bytes
+
+        lexicon = self.workspace.current(results.drivers).to_lexicon()
+        return Download("drivers-lexicon.csv", lexicon_bytes(lexicon))
+
+    @action(edits=True, slow=True)
+    def save_predictions(self) -> Download:
+        return csv_download("predictions", downloads.predictions_table(self.workspace.snapshot()))
+
+    @action(edits=True, slow=True)
+    def save_formula(self) -> Download:
+        return Download("formula.zip", downloads.formula_archive(self.workspace.snapshot()))
+
+
+def _settings(now: Snapshot) -> Content:
+    state = now.state
+    usable = [name for name in state.table.named("category", "number") if name != state.text]
+    sources = {
+        "sentiment": True,
+        "categories": bool(state.categories.lists),
+        "codes": bool(state.codebook.codes),
+        "topics": True,
+        "clusters": True,
+    }
+    return {
+        "outcome": state.outcome,
+        "outcomes": list(dict.fromkeys(filter(None, [*usable, state.outcome]))),
+        "target": _target_choices(now),
+        "by": None if state.by == state.outcome else state.by,
+        "columns": [name for name in usable if name not in (state.outcome, state.by)],
+        "sources": sources,
+        "recipe": now.part("drivers.recipe"),
+        "methods": list(METHOD_NAMES.items()),
+        "tunings": list(TUNING_NAMES.items()),
+        "mostTerms": MOST_TERMS,
+    }
+
+
+@derived
+def _likely_outcomes(now: Snapshot) -> list[str]:
+    """The columns that look like yes/no answers or ratings, those with the fewest values first."""
+    table = now.state.table
+    step = max(len(table) // SAMPLE_ROWS, 1)
+    levels = {
+        name: table.column(name).iloc[::step].dropna().astype(str).nunique()
+        for name in table.named("category", "number")
+        if name != now.state.text
+    }
+    few = [name for name in levels if 2 <= levels[name] <= MOST_LISTED_POINTS]
+    return sorted(few, key=levels.__getitem__)[:MOST_OFFERED]
+
+
+@derived
+def _target_choices(now: Snapshot) -> Content | None:
+    """What may count as yes, and what does. For a number, "" stands for the number itself."""
+    if (name := now.state.outcome) is None:
+        return None
+    column = now.state.table.column(name)
+    try:
+        plain = interpret(column, ())
+    except (ValueError, TypeError):  # the fit says what is wrong
+        return None
+    points = list(plain.levels)
+    if plain.binomial:
+        choices = points
+    else:
+        bands = NET_PROMOTER if plain.scale == (0, 10) else []
+        ends = [" to ".join(points[-2:]), " to ".join(points[:2])] if len(points) > 3 else []
+        choices = ["", *bands, *ends, *(points if len(points) <= MOST_LISTED_POINTS else [])]
+    chosen = " or ".join(inputs.target_levels(now)) or plain.target or ""
+    return {
+        "chosen": chosen,
+        "choices": list(dict.fromkeys([*choices, chosen])),
+        "banded": not plain.binomial,
+    }

@@ -1,0 +1,146 @@
+"""The Features panel: what the sentiment is about, and what is said of one feature."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from termlens.analyses.sentiment.edits import with_settings
+from termlens.analyses.sentiment.filters import InGroup
+from termlens.analyses.sentiment.panel import STARRED, scored_terms, standing
+from termlens.analyses.sentiment.results import sentiment
+from termlens.analyses.sentiment.tables import FOLLOW_FEATURE, features
+from termlens.charts.sentiment import feature_bars
+from termlens.engine.basics import weights
+from termlens.engine.cache import Snapshot
+from termlens.engine.messages import action
+from termlens.engine.paging import Column, Tables
+from termlens.engine.panel import Content, Panel
+from termlens.engine.selection import selected
+from termlens.engine.state import State
+from termlens.sentiment.lexicon import fold_term
+from termlens.sentiment.mentions import check_feature
+
+CHARTED = 10
+MOST_NAMED = 200  # groups, and exported columns
+Name = Annotated[str, Meta(max_length=200)]
+Names = Annotated[list[Name], Meta(max_length=1000)]
+
+COLUMNS = [
+    Column("feature", "Feature"),
+    Column("mentions", "Mentions", "count", bar=True),
+    Column("documents", "Documents", "count", "Documents that mention it"),
+    Column("mean", "Mean", "score", "The mean score of the documents that say something about it"),
+    Column("positive", "Positive", "count", "Documents that are positive about it"),
+    Column("negative", "Negative", "count", "Documents that are negative about it"),
+]
+SAID_COLUMNS = [
+    Column("term", "Said about it"),
+    Column("documents", "Documents", "count", STARRED, bar=True),
+    Column("mean", "Mean", "score", "Its mean score here, after negation and the like"),
+]
+
+
+@dataclass(frozen=True)
+class FeaturesOptions:
+    order: Literal["scored", "negative", "positive"] = "scored"
+
+
+class FeaturesPanel(Panel[FeaturesOptions]):
+    name = "features"
+    default_options = FeaturesOptions()
+
+    def render(self, now: Snapshot, options: FeaturesOptions, table: Tables) -> Content:
+        content: Content = {"standing": standing(now), "feature": (feature := now.state.feature)}
+        if content["standing"]["withheld"]:
+            return content
+        found = features(now).sort_values(options.order, ascending=False, kind="stable")
+        charted = found.head(CHARTED)
+        groups = now.part("sentiment.groups")
+        content["found"] = {
+            "table": table("features", found, COLUMNS, size=10),
+            "chart": feature_bars(charted, feature),
+            "charted": charted["feature"],
+            "weighted": now.state.weight is not None,
+            "groups": [{"name": name, "terms": terms} for name, terms in groups.items()],
+            "columns": now.part("sentiment.columns"),
+        }
+        if feature is not None:
+            rows = selected(now, FOLLOW_FEATURE)
+            summary = sentiment(now).summary_in(rows, weights(now))
+            content["about"] = {
+                "mean": summary["mean"]["all"],
+                "base": summary.loc[["all"]].to_dict("records")[0],
+                "documents": summary["documents"].to_dict(),
+                **scored_terms(now, table, SAID_COLUMNS, size=6),
+            }
+        return content
+
+    @action
+    def pick(
+        self, feature: Name | None, side: Literal["positive", "negative"] | None = None
+    ) -> None:
+        """Score everything for one feature, and perhaps list only one side of it."""
+        if feature is not None:
+            check_feature(feature)
+        chosen = [InGroup(side)] if side else []
+        self.workspace.filter(*chosen, without=FOLLOW_FEATURE, feature=feature)
+
+    @action(edits=True)
+    def set_group(self, name: Name, terms: Names, old_name: Name | None = None) -> None:
+        """Make or change a group. A group among the ``terms`` gives its members."""
+        title = name.strip()
+        if not title:
+            raise ValueError("Give the group a name, such as “staff”.")
+
+        def change(state: State) -> State:
+            groups = dict(state.sentiment.groups)
+            if title in groups and title not in (old_name, *terms):
+                raise ValueError(f"There is already a group named “{title}”. Choose another name.")
+            listed = [term.strip() for term in terms if term.strip()]
+            others = {other: each for other, each in groups.items() if other != old_name}
+            members = [member for term in listed for member in others.get(term, [fold_term(term)])]
+            if not members:
+                raise ValueError("Give the group at least one word or phrase.")
+            others[title] = check_feature(dict.fromkeys(members))
+            columns = [title if each == old_name else each for each in state.sentiment.columns]
+            state = _named(state, others, columns)
+            return (
+                replace(state, feature=title) if old_name and state.feature == old_name else state
+            )
+
+        self.workspace.edit(f"Group features as “{title}”", change)
+
+    @action(edits=True)
+    def remove_group(self, name: Name) -> None:
+        def change(state: State) -> State:
+            groups = {
+                other: terms for other, terms in state.sentiment.groups.items() if other != name
+            }
+            state = _named(
+                state, groups, [each for each in state.sentiment.columns if each != name]
+            )
+            return replace(state, feature=None) if state.feature == name else state
+
+        self.workspace.edit(f"Ungroup “{name}”", change)
+
+    @action(edits=True)
+    def set_columns(self, features: Names, on: bool) -> None:
+        """Add the scores of some features to exports, each as a column, or take them out."""
+
+        def change(state: State) -> State:
+            old = state.sentiment.columns
+            for feature in features:
+                check_feature(state.sentiment.groups.get(feature, feature))
+            columns = [*old, *features] if on else [each for each in old if each not in features]
+            return _named(state, state.sentiment.groups, columns)
+
+        subject = f"“{features[0]}”" if len(features) == 1 else f"{len(features)} features"
+        self.workspace.edit(f"{'Add' if on else 'Remove'} the column for {subject}", change)
+
+
+def _named(state: State, groups: dict[str, tuple[str, ...]], columns: list[str]) -> State:
+    distinct = tuple(dict.fromkeys(columns))
+    if max(len(groups), len(distinct)) > MOST_NAMED:
+        raise ValueError(f"Keep to {MOST_NAMED} groups and {MOST_NAMED} feature columns.")
+    return with_settings(state, groups=groups, columns=distinct)

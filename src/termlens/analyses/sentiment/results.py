@@ -1,0 +1,109 @@
+"""Sentiment under the explorer's lexicon, overall and about the chosen feature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.progress import report
+from termlens.engine.basics import corpus, has_text, rows_with, weights
+from termlens.engine.cache import Snapshot, derived
+from termlens.engine.filters import Filter, Highlights
+from termlens.sentiment.agreement import Agreement, rating_agreement
+from termlens.sentiment.categories import count_categories
+from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.scores import SentimentScores, score_sentiment
+from termlens.text.detection import detect_language
+from termlens.text.languages import LANGUAGES
+
+
+class ScoresWithheld(ValueError):
+    """The text is plainly not in the language of the lexicon."""
+
+
+@derived
+def other_language(now: Snapshot) -> str | None:
+    """The language that the text is plainly in, if that is not the stated one."""
+    return detect_language(corpus(now)) if now.part("sentiment.check_language") else None
+
+
+@derived
+def scores_under(now: Snapshot, lexicon: Lexicon) -> SentimentScores:
+    texts = corpus(now)
+    if lexicon.base is not None and (found := other_language(now)) not in (None, "en"):
+        name = LANGUAGES.get(str(found), "another language")
+        raise ScoresWithheld(
+            f"The text looks like {name}, so the English lexicon gives it no scores. "
+            f"Set the language in the Sentiment panel, or pass language={found!r}."
+        )
+    report("Scoring sentiment…")
+    rules, aggregate = now.part("sentiment.rules"), now.part("sentiment.aggregate")
+    return score_sentiment(texts, lexicon, rules=rules, aggregate=aggregate)
+
+
+def overall(now: Snapshot) -> SentimentScores:
+    return scores_under(now, now.state.lexicon)
+
+
+def feature_terms(now: Snapshot, feature: str) -> tuple[str, ...]:
+    """What a feature stands for: the members of its group, or else itself."""
+    terms: tuple[str, ...] = now.part("sentiment.groups").get(feature, (feature,))
+    return terms
+
+
+@derived
+def _about(now: Snapshot, terms: tuple[str, ...]) -> SentimentScores:
+    return overall(now).about(terms)
+
+
+def sentiment(now: Snapshot) -> SentimentScores:
+    """The scores that every panel shows: about the chosen feature, if there is one."""
+    feature = now.state.feature
+    return overall(now) if feature is None else _about(now, feature_terms(now, feature))
+
+
+def scores_or_blank(now: Snapshot, about_feature: bool = True) -> Floats:
+    """Each row's score, or NaN throughout where the Sentiment panel says why there are none."""
+    try:
+        return (sentiment if about_feature else overall)(now).scores
+    except ValueError:
+        return np.full(len(now.state.table), np.nan)
+
+
+def agreement_in(now: Snapshot, rows: Bools) -> Agreement:
+    """How the overall scores of some rows agree with the rating column."""
+    if (name := now.state.rating) is None:
+        raise ValueError("No rating is chosen. Choose its column under Sentiment, Agreement.")
+    rating = now.state.table.column(name).reset_index(drop=True).where(rows)
+    return rating_agreement(pd.Series(overall(now).scores), rating, weights(now))
+
+
+@derived
+def agreement(now: Snapshot) -> Agreement:
+    return agreement_in(now, has_text(now))
+
+
+@derived
+def category_counts(now: Snapshot) -> pd.DataFrame:
+    return count_categories(corpus(now), now.state.categories).reset_index(drop=True)
+
+
+@dataclass(frozen=True)
+class AboutFeature(Filter):
+    """The documents that mention the chosen feature."""
+
+    SLOT = "feature"
+    LABEL = "About: {feature}"
+    feature: str
+
+    def mask(self, now: Snapshot) -> Bools:
+        return rows_with(corpus(now), self._mentions(now).first)
+
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
+        return self._mentions(now)
+
+    def _mentions(self, now: Snapshot) -> Highlights:
+        found = _about(now, feature_terms(now, self.feature)).mentions
+        assert found is not None
+        return Highlights(found.starts, found.starts + found.lengths - 1)

@@ -1,0 +1,185 @@
+"""The Topics panel: cards, maps, clusters, the word network and the scree."""
+
+from dataclasses import asdict, replace
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from termlens.analyses.topics import edits, filters, summaries
+from termlens.analyses.topics.results import clusters, fitted, kept, term_clusters
+from termlens.analyses.topics.views import CORNERS, VIEWS, TopicsOptions, corner, map_axes
+from termlens.core.inputs import check_count
+from termlens.engine.basics import has_text
+from termlens.engine.cache import Snapshot
+from termlens.engine.messages import Count, Download, action
+from termlens.engine.paging import Tables, csv_download
+from termlens.engine.panel import Content, Panel
+from termlens.engine.selection import selected
+from termlens.topics.cooccurrence import commonest, cooccurrence_of, documents_with
+from termlens.topics.names import place_names
+from termlens.topics.regions import inside
+
+MOST_TOPICS = MOST_CLUSTERS = 50
+MATRIX_TERMS = 500
+OPENING_WORDS = 5
+
+Name = Annotated[str, Meta(max_length=80)]
+Term = Annotated[str, Meta(max_length=1000)]
+Outline = Annotated[
+    list[Annotated[float, Meta(ge=-1e30, le=1e30)]], Meta(min_length=3, max_length=10_000)
+]
+
+
+class TopicsPanel(Panel[TopicsOptions]):
+    name = "topics"
+    default_options = TopicsOptions()
+
+    def render(self, now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
+        settings, held = now.state.topics, kept(now)
+        controls = {
+            "settings": asdict(settings.options),
+            "k": settings.n_clusters,
+            "limits": {"topics": MOST_TOPICS, "clusters": MOST_CLUSTERS},
+        }
+        try:
+            model = fitted(now).model
+        except ValueError as error:
+            return {**controls, "problem": str(error)}
+        places = place_names(model, settings.names)
+        of_terms = options.view == "network" or (options.view, options.of) == ("map", "terms")
+        counted = summaries.network_rows if of_terms else summaries.listed
+        return {
+            **controls,
+            "notes": model.notes,
+            "kept": held and {"documents": held.documents, "ofSelection": held.of_selection},
+            "lost": sorted(
+                {n.name for n, at in zip(settings.names, places, strict=True) if at < 0}
+            ),
+            "documents": np.count_nonzero(has_text(now)),
+            "listed": np.count_nonzero(counted(now)),
+            "selected": np.count_nonzero(selected(now)),
+            "weighted": now.state.weight is not None,
+            options.view: VIEWS[options.view](now, options, table),
+        }
+
+    # Picks. Those that need the topics are slow, since the topics may still be on their way.
+
+    @action(slow=True)
+    def pick_topic(self, topic: Count | None, lead: Count | None = None) -> None:
+        """List a topic's documents, or with None those that have no main topic."""
+        now = self.workspace.snapshot()
+        self.workspace.toggle(
+            filters.NoTopic()
+            if topic is None
+            else filters.InTopic(filters.topic_at(now, topic), lead)
+        )
+
+    @action(slow=True)
+    def pick_cluster(self, cluster: Count) -> None:
+        now, of_documents = self.workspace.snapshot(), self.options.of == "documents"
+        found = clusters(now) if of_documents else term_clusters(now)
+        check_count("cluster", cluster, 0, len(found.names) - 1)
+        name, terms = found.names[cluster], tuple(found.terms[cluster])
+        self.workspace.toggle(filters.InCluster(name) if of_documents else filters.AnyTerm(terms))
+
+    @action(slow=True)
+    def pick_corner(self, number: Annotated[int, Meta(ge=0, lt=len(CORNERS))]) -> None:
+        self.workspace.toggle(corner(self.workspace.snapshot(), self.options, number))
+
+    @action(slow=True)
+    def lasso(self, x: Outline, y: Outline) -> None:
+        """Select everything inside an outline on the map, whether or not it is drawn."""
+        if len(x) != len(y):
+            raise ValueError(f"The outline has {len(x):,} x and {len(y):,} y; give them in pairs.")
+        now, outline = self.workspace.snapshot(), tuple(zip(x, y, strict=True))
+        axes, model = map_axes(now, self.options), fitted(now).model
+        if self.options.of == "documents":
+            across, up = (filters.topic_at(now, topic) for topic in axes)
+            self.workspace.filter(filters.InRegion(across, up, outline))
+            return
+        places = model.loadings[:, axes]
+        columns = np.flatnonzero(inside(places, np.array(outline)))
+        columns = columns[np.argsort(-np.hypot(*places[columns].T), kind="stable")]
+        self.workspace.filter(filters.AnyTerm(tuple(model.vocabulary.terms[columns])), term=None)
+
+    @action(slow=True)
+    def set_score(self, topic: Count, end: Literal["low", "high"], value: float) -> None:
+        """Move one end of the range of scores on a topic that documents must lie in."""
+        old = filters.score_range(self.workspace.snapshot(), topic)
+        self.workspace.filter(replace(old, low=value) if end == "low" else replace(old, high=value))
+
+    @action(slow=True)
+    def pick_point(self, item: Count) -> None:
+        """A click on the map: a document and those like it, or a term's documents."""
+        if self.options.of == "documents":
+            self.more_like_this(item)
+        else:
+            terms = self.workspace.current(fitted).model.vocabulary.terms
+            check_count("item", item, 0, len(terms) - 1)
+            self.pick_term(terms[item])
+
+    @action
+    def pick_term(self, term: Term) -> None:
+        again = self.workspace.state.term == term
+        self.workspace.filter(without=(filters.PICKED,), term=None if again else term)
+
+    @action
+    def pick_link(self, term: Term, other: Term) -> None:
+        self.workspace.toggle(filters.NearEachOther(term, other, self.options.window), term=None)
+
+    @action
+    def clear_pick(self) -> None:
+        self.workspace.filter(without=(filters.PICKED,))
+
+    @action(slow=True)
+    def more_like_this(self, row: Count) -> None:
+        found = self.workspace.current(fitted)
+        check_count("row", row, 0, len(found.scores) - 1)
+        if not found.counts.matrix[[row]].nnz:
+            raise ValueError("This document has only rare words or stop words, so none is like it.")
+        found.document_neighbours.similarity(row)  # here, with progress, and not in every panel
+        opening = " ".join(found.counts.corpus.text(row)[:60].split()[:OPENING_WORDS])
+        self.workspace.filter(filters.LikeDocument(row, f"{opening}…"), without=filters.SLOTS)
+
+    # Edits
+
+    @action(edits=True)
+    def set_topics(self, n: Annotated[int, Meta(ge=1, le=MOST_TOPICS)]) -> None:
+        edits.refit(self.workspace, f"Find {n} topics", n=n)
+
+    @action(edits=True)
+    def set_method(self, center: bool, scale: bool, rotate: bool, balance: bool) -> None:
+        method = {"center": center, "scale": scale, "rotate": rotate, "balance": balance}
+        edits.refit(self.workspace, "Change how topics are found", None, **method)
+
+    @action(edits=True)
+    def set_clusters(self, k: Annotated[int, Meta(ge=2, le=MOST_CLUSTERS)]) -> None:
+        self.clear_pick()
+        edits.change(self.workspace, f"Make {k} clusters", n_clusters=k, kept_clusters=None)
+
+    @action(edits=True)
+    def refit(self) -> None:
+        edits.refit(self.workspace, "Refit the topics")
+
+    @action(edits=True, slow=True)
+    def fit_on_selection(self) -> None:
+        edits.fit_on_selection(self.workspace)
+
+    @action(edits=True, slow=True)
+    def rename(self, topic: Count, name: Name) -> None:
+        edits.rename(self.workspace, topic, name)
+
+    @action(edits=True, slow=True)
+    def forget_name(self, name: Name) -> None:
+        edits.forget_name(self.workspace, name)
+
+    @action(slow=True)
+    def download_matrix(self) -> Download:
+        """The co-occurrence matrix of the commonest terms, as the network is set."""
+        now, options = self.workspace.snapshot(), self.options
+        counts, rows = fitted(now).counts, summaries.network_rows(now)
+        columns = commonest(counts, documents_with(counts, rows), MATRIX_TERMS)
+        square = cooccurrence_of(counts, columns, options.window, options.measure, rows).to_frame()
+        name = f"cooccurrence-{options.measure}-window-{options.window}"
+        return csv_download(name, square.round(4).rename_axis("").reset_index())

@@ -1,0 +1,73 @@
+"""A selection that still has the rows it was fitted on, and so can be checked against them."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.core.blas import sparing_cores
+from termlens.drivers.accuracy import Predictions
+from termlens.drivers.fitting import Fitting
+from termlens.drivers.outcome import read_outcome
+from termlens.drivers.result import TermSelection
+from termlens.drivers.study import Study
+from termlens.drivers.tables import gather_findings, path_coefficients
+from termlens.drivers.validation import beside_actual, hold_out
+
+
+class FittedSelection(TermSelection):
+    """``held_out``, and so ``summary``, make a second fit when they are first read."""
+
+    @sparing_cores()
+    def __init__(self, study: Study, outcome_column: "pd.Series[Any]") -> None:
+        self.study, self._outcome_column = study, outcome_column
+        fitting = Fitting(study)
+        tables = study.covariates, study.predictors
+        super().__init__(gather_findings(fitting), study.corpus, *tables, study.outcome.values)
+        # Steps by candidates, for those that enter at some step.
+        self.path_coefficients = path_coefficients(fitting).rename(
+            columns=fitting.design.labels.__getitem__
+        )
+        settings = study.settings
+        kept_out = settings.tuning == "holdout" and settings.method != "stepwise"
+        self._kept_out = study.positions[fitting.held if kept_out else slice(0)]
+
+    @cached_property
+    def training(self) -> Predictions:
+        """The model's predictions for the rows that it was fitted on."""
+        predicted = self.documents["prediction"].to_numpy(copy=True)
+        predicted[self._kept_out] = np.nan
+        return beside_actual(self.study, predicted)
+
+    @cached_property
+    def held_out(self) -> Predictions:
+        """Predictions from a second fit that never saw their rows."""
+        return hold_out(self.study)
+
+    def _figures(self) -> dict[str, Any]:
+        measure = "r_squared" if self.target is None else "auc"
+        scores = {"training": self.training.score, "held_out": self.held_out.score}
+        known = {f"{rows}_{measure}": score for rows, score in scores.items() if score is not None}
+        return super()._figures() | known
+
+    @cached_property
+    def categories(self) -> "dict[str, FittedSelection]":
+        """A selection for each level of the outcome against the rest, fitted when first read."""
+        study = self.study
+        if self.target is None:
+            raise ValueError(
+                f"{self.model.outcome} is numeric, so it has no categories. Give a target."
+            )
+
+        def against_rest(level: str) -> FittedSelection:
+            outcome = read_outcome(self._outcome_column, (level,))
+            settings = replace(study.settings, target=(level,))
+            changed = replace(study, outcome=outcome, settings=settings)
+            return FittedSelection(changed, self._outcome_column)
+
+        return {
+            level: self if level == self.target else against_rest(level)
+            for level in study.outcome.levels
+        }

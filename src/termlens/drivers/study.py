@@ -1,0 +1,73 @@
+"""What a selection is fitted on: the caller's inputs, checked and in the texts' order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.drivers.outcome import Outcome
+from termlens.drivers.settings import FitSettings
+from termlens.drivers.variables import as_table
+from termlens.text.corpus import Corpus
+from termlens.text.counts import TermCounts, count_terms
+from termlens.text.rules import TermRules
+
+MOST_DEFAULT_TERMS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Every array and table has a row for each text; ``rows`` marks those to fit on.
+
+    ``refit_predictors`` makes the predictors again from some training rows, if they are themselves
+    fitted. ``groups`` joins the copies of a form letter.
+    """
+
+    corpus: Corpus
+    rules: TermRules | None
+    outcome: Outcome
+    covariates: pd.DataFrame
+    predictors: pd.DataFrame
+    refit_predictors: Callable[[Bools], Any] | None
+    weights: Floats | None
+    validation: Bools | None
+    groups: Ints
+    settings: FitSettings
+    rows: Bools
+
+    @cached_property
+    def positions(self) -> Ints:
+        return np.flatnonzero(self.rows)
+
+    @cached_property
+    def fitted_corpus(self) -> Corpus:
+        return self.corpus if self.rows.all() else self.corpus.take(self.positions)
+
+    @cached_property
+    def counts(self) -> TermCounts | None:
+        """The candidate terms, found and counted in the rows that are fitted on."""
+        if not self.settings.words:
+            return None
+        corpus = self.fitted_corpus
+        if self.rules is not None:
+            return count_terms(corpus, self.rules)
+        rules = TermRules(corpus.language, weighting="binary", max_terms=MOST_DEFAULT_TERMS)
+        counts = count_terms(corpus, rules)
+        common = np.flatnonzero(counts.n_documents >= fewest_documents(len(corpus)))
+        return counts.take(common) if 0 < len(common) < len(counts.vocabulary) else counts
+
+    def within(self, rows: Bools) -> "Study":
+        """The study as it would be had only these rows been seen."""
+        rows, predictors = self.rows & rows, self.predictors
+        if self.refit_predictors is not None:
+            predictors = as_table(self.refit_predictors(rows), self.corpus.pairing, "predictors")
+        return replace(self, rows=rows, predictors=predictors, validation=None)
+
+
+def fewest_documents(n_documents: int) -> int:
+    """How many documents a term needs by default to be a candidate."""
+    return min(max(n_documents // 100, 2), 5)

@@ -1,0 +1,96 @@
+"""Tables that stay in the kernel and reach the page a sorted, searched slice at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import pandas as pd
+from msgspec import Meta
+
+from termlens.core.cells import table_csv
+from termlens.engine.messages import Count, Download
+
+LONG_PAGE = 40  # rows of a table that has a view to itself: enough to fill a tall screen
+
+
+@dataclass(frozen=True)
+class Column:
+    """``kind`` picks the format: a "score" shows its sign, and "p" is a p- or q-value.
+
+    ``help`` explains the column on hover or focus. ``bar`` draws each value's size behind it.
+    """
+
+    key: str
+    label: str
+    kind: Literal["text", "count", "number", "score", "percent", "p"] = "text"
+    help: str = ""
+    bar: bool = False
+
+
+@dataclass(frozen=True)
+class Paging:
+    """How the reader has asked to see a table. With no ``sort``, rows keep the order given."""
+
+    page: Count = 0
+    sort: str | None = None
+    descending: bool = True
+    search: Annotated[str, Meta(max_length=200)] = ""
+
+
+class Tables:
+    """Makes the pages of one rendering's tables, and keeps each whole for download."""
+
+    def __init__(self, paging: Mapping[str, Paging]) -> None:
+        self._paging = paging
+        self._whole: dict[str, tuple[pd.DataFrame, bool]] = {}
+
+    def __call__(
+        self,
+        name: str,
+        frame: pd.DataFrame,
+        columns: Sequence[Column],
+        *,
+        size: int = 15,
+        of_rows: bool = False,
+    ) -> dict[str, Any]:
+        """A page of ``frame``. All its columns travel, and ``columns`` are drawn.
+
+        Search reads the first text column. A table ``of_rows`` has a row for each document,
+        so it can be downloaded only where rows may be exported.
+        """
+        self._whole[name] = frame, of_rows
+        paging = self._paging.get(name, Paging())
+        peaks = {column.key: frame[column.key].abs().max() for column in columns if column.bar}
+        searched = next((column.key for column in columns if column.kind == "text"), None)
+        if searched and (wanted := paging.search.strip().replace("’", "'")):
+            frame = frame[
+                frame[searched]
+                .astype("string")
+                .str.contains(wanted, case=False, regex=False, na=False)
+            ]
+        page = min(paging.page, max(len(frame) - 1, 0) // size)
+        rows: Any = slice(page * size, (page + 1) * size)
+        if paging.sort in [column.key for column in columns]:
+            keys = frame[paging.sort].reset_index(drop=True)
+            rows = keys.sort_values(ascending=not paging.descending, kind="stable").index[rows]
+        return {
+            "name": name,
+            "columns": columns,
+            "rows": frame.iloc[rows],
+            "total": len(frame),
+            "size": size,
+            "peaks": peaks,
+            "paging": Paging(page, paging.sort, paging.descending, paging.search),
+        }
+
+    def download(self, name: str, rows_allowed: bool) -> Download:
+        if name not in self._whole:
+            raise ValueError(f"No table named {name!r:.80} is on screen.")
+        frame, of_rows = self._whole[name]
+        if of_rows and not rows_allowed:
+            raise ValueError("This explorer is read-only, so its rows cannot be downloaded.")
+        return csv_download(name, frame)
+
+
+def csv_download(name: str, frame: pd.DataFrame) -> Download:
+    return Download(f"{name}.csv", table_csv(frame))

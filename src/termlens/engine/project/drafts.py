@@ -1,0 +1,97 @@
+"""Which of the drafts in a browser's storage belong to an explorer.
+
+Each explorer writes only a draft of its own, so a fresh one can overwrite nobody's work.
+"""
+
+import os
+import secrets
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakSet
+
+from termlens.engine.project.digest import digest_of, table_digest
+from termlens.engine.state import State
+
+# The notebook, as Jupyter and Voila name it to its kernel.
+_NOTEBOOK = ("JPY_SESSION_NAME", "SCRIPT_NAME", "PATH_INFO")
+
+
+@dataclass(frozen=True)
+class Label:
+    """What a draft says of itself: digests of where it was made, on what, and of its contents.
+
+    ``summary`` counts the work in it, and is empty when every edit has been undone.
+    """
+
+    id: str
+    place: str
+    columns: str
+    table: str
+    contents: str
+    summary: str
+
+
+class Author:
+    """One explorer as a writer of drafts. Its ``place`` is the same each time its cell is run."""
+
+    def __init__(self) -> None:
+        self.id, self.place = secrets.token_hex(8), _place()
+        _authors.add(self)
+
+    def label(self, state: State, contents: str, edited: bool) -> Label:
+        table, summary = table_digest(state.table), _summary(state) if edited else ""
+        return Label(self.id, self.place, columns_digest(state), table, contents, summary)
+
+    def usable(self, drafts: list[Label], state: State) -> list[Label]:
+        """Other explorers' drafts that hold some work on a table with these columns."""
+        columns = columns_digest(state)
+        return [
+            one for one in drafts if one.id != self.id and one.columns == columns and one.summary
+        ]
+
+    def continues(self, draft: Label, state: State) -> bool:
+        """Whether a draft is from this cell, or on this data and no other open explorer's."""
+        if draft.place == self.place:
+            return True
+        taken = {author.place for author in list(_authors)}
+        return draft.place not in taken and draft.table == table_digest(state.table)
+
+    def retire(self) -> None:
+        _authors.discard(self)
+
+
+_authors: WeakSet[Author] = WeakSet()
+_made: Counter[str] = Counter()  # explorers made by the running cell, by its request's id
+
+
+def columns_digest(state: State) -> str:
+    return digest_of(sorted(state.table.columns))
+
+
+def _summary(state: State) -> str:
+    rules, lexicon, codebook = state.terms, state.lexicon, state.codebook
+    counts = {
+        "lexicon edit": len(lexicon.changes) + len(lexicon.removed),
+        "stop word": len(rules.extra_stop_words),
+        "phrase": len(rules.phrases),
+        "recode": len(rules.recodes),
+        "code": len(codebook.codes),
+        "coded answer": sum(len(decision.answers) for decision in codebook.decisions),
+        "topic name": len(state.topics.names),
+    }
+    parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count]
+    return ", ".join(parts) or "changed settings"
+
+
+def _place() -> str:
+    """The notebook, the cell, and which of that cell's explorers this is."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    request: dict[str, Any] = getattr(shell, "parent_header", None) or {}
+    run = request.get("header", {}).get("msg_id", "")
+    if run not in _made:
+        _made.clear()
+    _made[run] += 1
+    cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+    return digest_of([os.environ.get(name) for name in _NOTEBOOK], cell, _made[run])

@@ -1,0 +1,113 @@
+"""Everything that an exploration is, as one immutable value."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from termlens.analyses.compare.settings import CompareSettings
+from termlens.analyses.drivers.settings import DriversSettings
+from termlens.analyses.sentiment.settings import SentimentSettings
+from termlens.analyses.topics.settings import TopicsSettings
+from termlens.coding.codebook import Codebook
+from termlens.coding.settings import CodingSettings
+from termlens.engine.table import Table
+from termlens.sentiment.categories import Categories
+from termlens.sentiment.lexicon import Lexicon
+from termlens.text.languages import LANGUAGES, check_language
+from termlens.text.rules import TermRules
+
+if TYPE_CHECKING:
+    from termlens.engine.filters import Filter, Lens
+
+ROLES = ("text", "outcome", "date", "by", "weight", "id", "rating")
+# What is being looked at. Changing it is no edit: it is neither undone nor saved.
+SELECTION = ("term", "feature", "filters", "lens", "revision")
+
+MANY_DOCUMENTS = 5000  # from here on, a word found in one document only is not worth a row
+LONGEST_TERM = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """``text`` is the question on screen, one of ``questions``; every role names a column."""
+
+    table: Table
+    text: str
+    questions: tuple[str, ...] = ()
+    outcome: str | None = None
+    date: str | None = None
+    by: str | None = None
+    weight: str | None = None
+    id: str | None = None
+    rating: str | None = None
+    day_first: bool | None = None  # for dates written so that either order of day and month fits
+
+    terms: TermRules = field(default_factory=TermRules)
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    # By name, built-in lexicons as an opened project had them, where today's differ.
+    earlier_built_ins: dict[str, Lexicon] = field(default_factory=dict)
+    categories: Categories = field(default_factory=Categories)
+    sentiment: SentimentSettings = field(default_factory=SentimentSettings)
+    drivers: DriversSettings = field(default_factory=DriversSettings)
+    topics: TopicsSettings = field(default_factory=TopicsSettings)
+    codebook: Codebook = field(default_factory=Codebook)
+    coding: CodingSettings = field(default_factory=CodingSettings)
+    compare: CompareSettings = field(default_factory=CompareSettings)
+
+    term: str | None = None
+    feature: str | None = None
+    filters: "tuple[Filter, ...]" = ()
+    lens: "Lens | None" = None
+    revision: int = 0  # counts edits, undos and redos
+
+    def __post_init__(self) -> None:
+        for role in ROLES:
+            if role == "text" or getattr(self, role) is not None:
+                object.__setattr__(self, role, self.table.check(role, getattr(self, role)))
+        questions = tuple(dict.fromkeys(self.table.check("text", name) for name in self.questions))
+        object.__setattr__(self, "questions", questions if self.text in questions else (self.text,))
+        for name, kind in (("lexicon", Lexicon), ("codebook", Codebook)):
+            if not isinstance(value := getattr(self, name), kind):
+                raise TypeError(f"{name} is {value!r:.80}; give a termlens.{kind.__name__}.")
+        for name in ("term", "feature"):
+            value = getattr(self, name)
+            if value is not None and (not isinstance(value, str) or len(value) > LONGEST_TERM):
+                raise TypeError(f"{name} is {value!r:.80}; give a word or phrase, or None.")
+            object.__setattr__(self, name, (value or "").strip() or None)
+
+    @property
+    def language(self) -> str:
+        return self.terms.language
+
+
+def is_other_question(state: State, question: str | None) -> bool:
+    """Whether ``question`` is one of the table's, but not the one on screen."""
+    return question != state.text and question in state.questions
+
+
+def default_rules(language: str, n_documents: int) -> TermRules:
+    built_in = check_language(language) in LANGUAGES
+    return TermRules(
+        language,
+        stop_words="default" if built_in else None,
+        stemming="combine" if built_in else "none",
+        min_docs=2 if n_documents >= MANY_DOCUMENTS else 1,
+    )
+
+
+def default_lexicon(language: str) -> Lexicon:
+    return Lexicon.builtin("general") if check_language(language) == "en" else Lexicon()
+
+
+def with_rules(state: State, rules: TermRules) -> State:
+    """New term rules. A built-in lexicon leaves with English; the user's own entries stay."""
+    lexicon = state.lexicon
+    if rules.language != state.language:
+        if rules.language != "en":
+            lexicon = lexicon.changes
+        elif lexicon.base is None:
+            lexicon = Lexicon.from_edits(replace(lexicon.edits(), base="general"))
+    return replace(state, terms=rules, lexicon=lexicon)
+
+
+def with_language(state: State, language: str) -> State:
+    return with_rules(state, replace(state.terms, language=language))

@@ -1,1 +1,0 @@
-"""Tables in; workbooks, reports and scripts out."""

@@ -1,0 +1,1 @@
+"""Tables in and out: readers, column types, scales, dates and writers. It knows no analysis."""

@@ -1,0 +1,53 @@
+"""Read Parquet files, whole or a chunk at a time."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from termlens.tables.source import MEGABYTE, Source, check_cells, check_size
+from termlens.tables.unpacking import parquet_bytes
+
+KIND = "a Parquet file"
+
+
+def read_parquet(source: Source) -> pd.DataFrame:
+    with source.packed(KIND) as file:
+        about = pq.read_metadata(file)
+    check_cells(about.num_rows, about.num_columns)
+    with source.packed(KIND) as file:
+        size = parquet_bytes(file, about)
+    check_size(size)
+    with source.packed(KIND) as file:
+        table: pd.DataFrame = pq.ParquetFile(file, metadata=about).read().to_pandas()
+    return table
+
+
+def stream_parquet(
+    source: Source, most_rows: int, most_bytes: int
+) -> tuple[int, Iterator[pd.DataFrame]]:
+    """The number of rows, and chunks of about that many rows or bytes."""
+    with source.packed(KIND) as file:
+        about = pq.read_metadata(file)
+    check_cells(1, about.num_columns)
+    with source.packed(KIND) as file:
+        size = parquet_bytes(file, about) + 8 * about.num_rows * about.num_columns
+    batch_rows = min(most_rows, 1 + about.num_rows * most_bytes // max(size, 1))
+
+    def chunks() -> Iterator[pd.DataFrame]:
+        with source.packed(KIND) as file:
+            parquet = pq.ParquetFile(file, buffer_size=MEGABYTE, pre_buffer=False)
+            empty = [parquet.schema_arrow.empty_table()]
+            for batch in parquet.iter_batches(batch_rows) if about.num_rows else empty:
+                chunk = batch.to_pandas(ignore_metadata=True, types_mapper=_same_in_every_chunk)
+                yield chunk.drop(columns="__index_level_0__", errors="ignore")
+
+    return about.num_rows, chunks()
+
+
+def _same_in_every_chunk(kind: pa.DataType) -> pd.ArrowDtype | None:
+    """Arrow's own type, where NumPy's would depend on whether a chunk has missing values."""
+    return (
+        None if pa.types.is_floating(kind) or pa.types.is_timestamp(kind) else pd.ArrowDtype(kind)
+    )

@@ -1,0 +1,229 @@
+"""Read a table from a file, a folder of texts or an upload: whole, or a chunk at a time."""
+
+import io
+import math
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from termlens.core.decoding import UNREADABLE, decode
+from termlens.core.progress import report
+from termlens.tables import formats
+from termlens.tables.columns import DECIMAL_POINT, ColumnTypes
+from termlens.tables.delimited import DelimitedFile
+from termlens.tables.parquet import read_parquet, stream_parquet
+from termlens.tables.records import json_chunks
+from termlens.tables.source import MEGABYTE, Source, check_cells, check_size
+from termlens.tables.suffixes import (
+    DELIMITED,
+    EXCEL,
+    JSON,
+    LABELLED,
+    MAX_UPLOAD_BYTES,
+    PARQUET,
+    SUFFIXES,
+)
+
+CHUNK_BYTES = 16 * MEGABYTE
+MAX_CHUNK_ROWS = 200_000
+MAX_FILES = 1_000_000
+
+
+class TableWarning(UserWarning):
+    """A choice made in reading a file that could have gone another way."""
+
+
+def read_table(path: str | os.PathLike[str], sheet: str | int | None = None) -> pd.DataFrame:
+    """Read a CSV, TSV, Excel, Parquet, JSON Lines, SPSS or Stata file, or a folder of .txt files.
+
+    Separator, encoding, header row and decimal mark are found from the file. ``sheet`` is the
+    name or position (from 0) of a workbook's sheet; the default is the first that holds a table.
+    Any doubtful choice is given as a ``TableWarning`` and kept in ``attrs["note"]``.
+    """
+    location = _existing(path)
+    with _naming(location.name):
+        if location.is_dir():
+            _check_sheet(sheet, suffix="")
+            return _read_folder(location)
+        source = _on_disk(location)
+        table = _read(source, sheet)
+    _warn(source)
+    return table
+
+
+def read_upload(name: str, data: bytes, sheet: str | int | None = None) -> pd.DataFrame:
+    """As ``read_table``, for a file's contents. ``name`` only gives the format."""
+    with _naming(name):
+        if len(data) > MAX_UPLOAD_BYTES:
+            raise ValueError(
+                f"Uploads are limited to {MAX_UPLOAD_BYTES // 10**6} MB. "
+                "Open it with `termlens open` instead."
+            )
+        return _read(Source(name, len(data), lambda: io.BytesIO(data)), sheet)
+
+
+def read_chunks(
+    path: str | os.PathLike[str], sheet: str | int | None = None
+) -> Iterator[pd.DataFrame]:
+    """The rows of ``read_table`` in order, as one or more tables with the same column types.
+
+    Delimited, JSON Lines and Parquet files of any size are streamed. The first two are read
+    twice, so a fault anywhere in them is raised before the first chunk.
+    """
+    location = _existing(path)
+    if location.is_dir() or location.suffix.lower() not in DELIMITED + JSON + PARQUET:
+        yield read_table(location, sheet)
+        return
+    source = _on_disk(location)
+    with _naming(source.name):
+        _check(source, sheet)
+        total, chunks = _stream(source)
+        done = 0
+        for chunk in chunks:
+            report(f"{done:,} of {total:,} rows", done / max(total, 1))
+            yield chunk.set_axis(pd.RangeIndex(done, done + len(chunk)))
+            done += len(chunk)
+    _warn(source)
+
+
+def _existing(path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path is a {type(path).__name__}; give the name of a file or a folder.")
+    location = Path(path).expanduser()
+    if not (location.is_file() or location.is_dir()):
+        raise NoSuchTable(
+            f"path is {os.fspath(path)!r}, but there is no such file or folder. "
+            "Check its spelling and the folder that you are working in."
+        )
+    return location
+
+
+class NoSuchTable(FileNotFoundError, ValueError):
+    """Caught as either: a missing file, and bad input like any other."""
+
+
+def _on_disk(location: Path) -> Source:
+    return Source(location.name, location.stat().st_size, lambda: location.open("rb"))
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Put the file's name before the cause of any failure to read it."""
+    try:
+        yield
+    except UnicodeError as error:
+        raise ValueError(f"Cannot read {name!r}. {UNREADABLE}") from error
+    except ValueError as error:
+        raise ValueError(f"Cannot read {name!r}. {error}") from error.__cause__
+
+
+def _warn(source: Source) -> None:
+    for note in source.notes:
+        warnings.warn(f"{source.name}: {note}", TableWarning, stacklevel=3)
+
+
+def _check_suffix(suffix: str) -> None:
+    if suffix not in SUFFIXES:
+        raise ValueError(f"Its name must end in one of {', '.join(SUFFIXES)}.")
+
+
+def _check_sheet(sheet: object, suffix: str) -> None:
+    if sheet is not None and suffix not in EXCEL:
+        raise ValueError(f"sheet is {sheet!r}, but only workbooks have sheets. Leave it out.")
+
+
+def _check(source: Source, sheet: object) -> None:
+    _check_suffix(source.suffix)
+    _check_sheet(sheet, source.suffix)
+    if not source.size:
+        raise ValueError("It is empty. Export the table again.")
+
+
+def _read(source: Source, sheet: str | int | None) -> pd.DataFrame:
+    _check(source, sheet)
+    check_size(source.size)
+    if source.suffix in LABELLED:
+        return formats.read_labelled(source)
+    if source.suffix in PARQUET:
+        return read_parquet(source)
+    read, decimal_marks = _text_cells(source, sheet)
+    (cells,) = _joined(read())
+    table = ColumnTypes([cells], decimal_marks, source).convert(cells)
+    if source.notes:
+        table.attrs["note"] = " ".join(source.notes)
+    return table
+
+
+def _joined(
+    blocks: Iterable[pa.Table], most_rows: float = math.inf, most_bytes: float = math.inf
+) -> Iterator[pa.Table]:
+    """Runs of blocks as tables, each ending once it has that many rows or bytes."""
+    kept: list[pa.Table] = []
+    names: set[str] = set()
+    rows = size = 0
+    for block in blocks:
+        if rows >= most_rows or size >= most_bytes:
+            yield pa.concat_tables(kept, promote_options="default")
+            kept, rows, size = [], 0, 0
+        kept.append(block)
+        names.update(block.column_names)
+        rows, size = rows + len(block), size + block.nbytes
+        check_cells(rows, len(names))
+    yield pa.concat_tables(kept, promote_options="default")
+
+
+def _text_cells(
+    source: Source, sheet: str | int | None = None
+) -> tuple[Callable[[], Iterable[pa.Table]], dict[str, str]]:
+    """A way to read the cells from the start, and the decimal marks usual in such a file."""
+    if source.suffix in EXCEL:
+        return lambda: formats.excel_chunks(source, sheet), DECIMAL_POINT
+    if source.suffix in JSON:
+        return lambda: json_chunks(source), DECIMAL_POINT
+    file = DelimitedFile(source)
+    return file.chunks, file.decimal_marks
+
+
+def _stream(source: Source) -> tuple[int, Iterator[pd.DataFrame]]:
+    report("Checking the file")
+    if source.suffix in PARQUET:
+        return stream_parquet(source, MAX_CHUNK_ROWS, CHUNK_BYTES)
+    read, decimal_marks = _text_cells(source)
+    first, second = (_joined(read(), MAX_CHUNK_ROWS, CHUNK_BYTES) for _ in range(2))
+    types = ColumnTypes(first, decimal_marks, source)
+    return types.rows, map(types.convert, second)
+
+
+def _read_folder(folder: Path) -> pd.DataFrame:
+    """One row for each .txt file at any depth, in the order that a file manager shows."""
+    found = list(islice(folder.rglob("*.[tT][xX][tT]"), MAX_FILES + 1))
+    if len(found) > MAX_FILES:
+        raise ValueError(f"It has over {MAX_FILES:,} .txt files, the limit. Give a folder in it.")
+    paths = {
+        name: path
+        for path in found
+        if "/." not in f"/{(name := path.relative_to(folder)).as_posix()}" and path.is_file()
+    }
+    if not paths:
+        raise ValueError("It is a folder with no .txt files. Give the name of a file in it.")
+    check_size(sum(path.stat().st_size for path in paths.values()))
+    names = sorted(paths, key=_natural_order)
+    texts = []
+    for name in names:
+        with _naming(name.as_posix()):
+            texts.append(re.sub(r"\r\n?", "\n", decode(paths[name].read_bytes())) or None)
+    table = pd.DataFrame({"file": [name.as_posix() for name in names], "text": texts})
+    if any(name.parent.name for name in names):
+        table["folder"] = [name.parent.as_posix() if name.parent.name else None for name in names]
+    return table
+
+
+def _natural_order(name: Path) -> tuple[str, Path]:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.as_posix().casefold()), name
