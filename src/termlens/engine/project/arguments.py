@@ -6,13 +6,13 @@ screen. So the project wins, except where an argument differs from the one that 
 
 from dataclasses import replace
 
-from termlens.engine.history import LexiconPatch
 from termlens.engine.project.contents import Arguments, Project
 from termlens.engine.project.lexicons import built_in, up_to_date
 from termlens.engine.project.loading import with_questions
 from termlens.engine.state import State, with_language
 from termlens.engine.table import Table
 from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.lexicon_patch import LexiconPatch
 
 
 def with_given_columns(project: Project, given: Arguments, table: Table) -> Project:

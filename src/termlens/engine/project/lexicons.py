@@ -6,9 +6,9 @@ The copy is what keeps scores still when a later termlens ships other entries.
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from termlens.engine.history import LexiconPatch
 from termlens.engine.state import State
 from termlens.sentiment.lexicon import BUILT_IN, Lexicon, LexiconEdits
+from termlens.sentiment.lexicon_patch import LexiconPatch
 
 Earlier = Mapping[str, Lexicon]  # by name, built-ins as a project had them, where today's differ
 
