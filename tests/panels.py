@@ -28,3 +28,8 @@ def shown(panel, **options):
     if panel.status["phase"] != "ready":
         raise Refused(panel.status.get("message"))
     return panel.content
+
+
+def open_table(ex, data, name):
+    """Upload a file with Open table…, and give the page's notice."""
+    return ask(ex.panels.open_table, "open_table", data, name=name)

@@ -65,7 +65,9 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
 
     large = pd.DataFrame({"said": ["The staff were lovely. " * 300] * 1700})  # over 10 MB
     large.to_csv(tmp_path / "large.csv", index=False)
-    page.locator('[data-panel="share"] input[type="file"]').set_input_files(tmp_path / "large.csv")
+    page.locator('[data-panel="open_table"] input[type="file"]').set_input_files(
+        tmp_path / "large.csv"
+    )
     expect(page.locator(".tl-count")).to_contain_text("1,700 of 1,700")
     assert all(each.startswith((home, "blob:", "data:")) for each in page.requested)
 

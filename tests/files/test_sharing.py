@@ -14,7 +14,7 @@ import termlens
 from termlens.engine import messages
 from termlens.export.report.quoting import quote
 from termlens.tables import workbook
-from tests.panels import Refused, ask, shown
+from tests.panels import Refused, ask, open_table, shown
 
 FORMULAS = ["=1+1 is good", "+1 great", "-- awful --", "@shop bad", "<r>good</r>", "007"]
 
@@ -155,7 +155,7 @@ def test_the_page_exports_only_its_columns_and_the_selection(df):
 def test_a_read_only_page_gives_the_report_alone(df):
     share = termlens.explorer(df, editable=False).panels.share
     assert ask(share, "report").name == "termlens-report.html"
-    for action in ("rows", "workbook", "script", "open_table"):
+    for action in ("rows", "workbook", "script"):
         with pytest.raises(Refused, match="read-only"):
             ask(share, action)
 
@@ -163,22 +163,22 @@ def test_a_read_only_page_gives_the_report_alone(df):
 def test_an_upload_replaces_the_table_keeps_the_word_lists_and_can_be_undone(make, df):
     ex = make()
     data = "Nr;Antwort\n1;The fee was très unfair\n2;Lovely staff\n".encode("cp1252")
-    assert "2 rows" in ask(ex.panels.share, "open_table", data, name="mine.csv")
+    assert "2 rows" in open_table(ex, data, name="mine.csv")
     assert (ex.text, ex.outcome, ex.lexicon.sentiment["fee"]) == ("Antwort", None, -40)
     assert ex.to_frame()["sentiment"].gt(0).tolist() == [False, True]
     with pytest.raises(Refused, match="csv' has no column of text"):
-        ask(ex.panels.share, "open_table", b"a,b\n1,2\n", name="n.csv")
+        open_table(ex, b"a,b\n1,2\n", name="n.csv")
     ex.undo()
     assert (ex.text, ex.outcome, len(ex.selected)) == ("text", "churned", len(df))
 
 
 def test_uploads_arrive_in_pieces_up_to_a_limit(df, monkeypatch):
     ex, replies = termlens.explorer(df), []
-    ex.panels.share.send = replies.append
+    ex.panels.open_table.send = replies.append
 
     def send(start, piece, more):
         request = {"id": "7", "action": "open_table", "arguments": {"name": "a.csv"}}
-        ex.panels.share._handle_custom_msg(request | {"start": start, "more": more}, [piece])
+        ex.panels.open_table._handle_custom_msg(request | {"start": start, "more": more}, [piece])
         ex.workspace.worker.wait()
 
     send(0, b"text\ngood f", True)

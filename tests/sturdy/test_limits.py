@@ -70,7 +70,10 @@ CASES = {
     "json, sparse keys": (table("a.json", written, f"[{','.join(SPARSE)}]"), CELLS),
     "json lines, sparse keys": (table("b.jsonl", written, "\n".join(SPARSE)), CELLS),
     "json, nesting": (table("b.json", written, "[" * 10**6), "nested too deeply"),
-    "an upload": (lambda: page("share", "open_table", bytes(201 * 10**6), name="a.csv"), "200 MB"),
+    "an upload": (
+        lambda: page("open_table", "open_table", bytes(201 * 10**6), name="a.csv"),
+        "200 MB",
+    ),
     "a message": (lambda: page("codes", "try_rule", rule="a " * 10**7), "limit of 10 MB"),
     "a search": (lambda: page("toolbar", "search", query="a" * 501), "500"),
     "columns": (lambda: explorer(pd.DataFrame(np.ones((1, 10**6)))), "limit is 20,000"),

@@ -12,7 +12,7 @@ from termlens.analyses.codes import panel as codes_module
 from termlens.engine.cache import Snapshot
 from termlens.engine.table import Table
 from tests.coding.planted import survey
-from tests.panels import Refused, ask, shown
+from tests.panels import Refused, ask, open_table, shown
 
 BOOK = Codebook({"Money": {"price": "price or expensive"}, "staff": "rude or waiter"})
 
@@ -236,7 +236,7 @@ def test_a_refitted_network_keeps_its_rows_until_another_table_is_opened(df):
     assert listed(ex, "list_classified", row=1, column=0) == network["confusion"]["counts"][1][0]
     node = network["influence"]["rows"][0]
     assert listed(ex, "list_node", name=node["code"]) == node["answers"]
-    ask(ex.panels.share, "open_table", table[:300].to_csv(index=False).encode(), name="next.csv")
+    open_table(ex, table[:300].to_csv(index=False).encode(), name="next.csv")
     assert shown(panel)["within"] is None
 
 

@@ -227,7 +227,7 @@ def test_the_first_screen_imports_nothing_heavy():
 import sys, termlens
 assert "numpy" not in sys.modules
 ex = termlens.explorer(termlens.sample_data(50))
-for name in ("toolbar", "documents", "filters", "share", "project"):
+for name in ("toolbar", "documents", "filters", "open_table", "share", "project"):
     getattr(ex.panels, name).show()
 ex.workspace.worker.wait()
 assert ex.panels.documents.content["documents"]

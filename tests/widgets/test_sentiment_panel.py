@@ -5,7 +5,7 @@ import pytest
 
 from termlens import Lexicon, explorer, sample_data, score_sentiment
 from termlens.analyses.sentiment import outputs
-from tests.panels import Refused, ask, shown
+from tests.panels import Refused, ask, open_table, shown
 
 GERMAN = ["Die Lieferung war spät und ich habe von der Firma auch keine Antwort."] * 3
 
@@ -159,7 +159,7 @@ def test_the_language_check_can_be_overruled():
 def test_another_table_has_its_language_checked_afresh():
     ex = explorer(GERMAN)
     ask(ex.panels.sentiment, "set_language_check", on=False)
-    ask(ex.panels.share, "open_table", "\n".join(["text", *GERMAN]).encode(), name="next.csv")
+    open_table(ex, "\n".join(["text", *GERMAN]).encode(), name="next.csv")
     assert shown(ex.panels.sentiment)["standing"]["withheld"]
     ex.undo()
     assert not shown(ex.panels.sentiment)["standing"]["withheld"]

@@ -14,6 +14,7 @@ export type PanelName =
   | "compare"
   | "toolbar"
   | "filters"
+  | "open_table"
   | "share"
   | "project";
 

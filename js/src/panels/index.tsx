@@ -10,6 +10,7 @@ import { Drivers } from "./drivers";
 import { Features } from "./features";
 import { Filters } from "./filters";
 import { Lexicon } from "./lexicon";
+import { OpenTable } from "./open-table";
 import { Keeping, Project } from "./project";
 import { Sentiment } from "./sentiment";
 import { Share } from "./share";
@@ -29,6 +30,7 @@ const VIEWS = {
   compare: Compare,
   toolbar: Toolbar,
   filters: Filters,
+  open_table: OpenTable,
   share: Share,
   project: Project,
 };

@@ -1,59 +1,47 @@
 import { useState } from "preact/hooks";
 import type { PanelProps } from "../kernel/panel";
-import { Button, Checkbox, Upload } from "../ui/controls";
+import { Button, Checkbox } from "../ui/controls";
 import { Menu } from "../ui/popover";
 
 interface Content {
   narrowed: boolean;
-  accept: string;
 }
 
 export function Share({ panel, content }: PanelProps<Content>) {
   const [passages, setPassages] = useState(true);
-  const open = async (file: object) => {
-    const opened = await panel.send<string>("open_table", file);
-    if (opened) panel.notify(opened);
-  };
   return (
-    <>
-      {panel.editable && (
-        <Upload accept={content.accept} onFile={open}>
-          Open table…
-        </Upload>
-      )}
-      <Menu label="Export">
-        {(close) => {
-          const item = (label: string, action: string, args?: object) => (
-            <Button
-              look="quiet"
-              onClick={() => {
-                close();
-                panel.send(action, args);
-              }}
-            >
-              {label}
-            </Button>
-          );
-          return (
-            <div class="tl-list">
-              <h3>Findings, from all documents</h3>
-              {item("Report (HTML)", "report", { passages })}
-              <Checkbox label="Quote passages in it" value={passages} onChange={setPassages} />
-              {panel.editable && (
-                <>
-                  {item("Workbook (Excel)", "workbook")}
-                  {item("Python script", "script")}
-                  <h3>Rows with their scores</h3>
-                  {item("All rows (CSV)", "rows", { format: "csv" })}
-                  {item("All rows (Parquet)", "rows", { format: "parquet" })}
-                  {content.narrowed &&
-                    item("Selected rows (CSV)", "rows", { format: "csv", selected: true })}
-                </>
-              )}
-            </div>
-          );
-        }}
-      </Menu>
-    </>
+    <Menu label="Export">
+      {(close) => {
+        const item = (label: string, action: string, args?: object) => (
+          <Button
+            look="quiet"
+            onClick={() => {
+              close();
+              panel.send(action, args);
+            }}
+          >
+            {label}
+          </Button>
+        );
+        return (
+          <div class="tl-list">
+            <h3>Findings, from all documents</h3>
+            {item("Report (HTML)", "report", { passages })}
+            <Checkbox label="Quote passages in it" value={passages} onChange={setPassages} />
+            {panel.editable && (
+              <>
+                {item("Workbook (Excel)", "workbook")}
+                {item("Python script", "script")}
+                <h3>Rows with their scores</h3>
+                {item("All rows (CSV)", "rows", { format: "csv" })}
+                {item("All rows (Parquet)", "rows", { format: "parquet" })}
+                {content.narrowed &&
+                  item("Selected rows (CSV)", "rows", { format: "csv", selected: true })}
+              </>
+            )}
+          </div>
+        );
+      }}
+    </Menu>
   );
 }

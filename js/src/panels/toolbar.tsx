@@ -5,6 +5,7 @@ import { count, plural } from "../ui/format";
 import { Frame, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
 import { Filters } from "./filters";
+import { OpenTable } from "./open-table";
 import { Project } from "./project";
 import { Share } from "./share";
 
@@ -63,6 +64,7 @@ export function Toolbar(props: Props) {
       {panel.editable && <History {...props} />}
       {panel.editable && <Roles {...props} />}
       {panel.editable && <Frame name="project" view={Project} bare />}
+      {panel.editable && <Frame name="open_table" view={OpenTable} bare />}
       <Frame name="share" view={Share} bare />
     </Selection>
   );

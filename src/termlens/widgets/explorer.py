@@ -30,6 +30,7 @@ from termlens.sentiment.scores import SentimentScores
 from termlens.text.rules import as_rules
 from termlens.widgets.documents import DocumentsPanel
 from termlens.widgets.filters import FiltersPanel
+from termlens.widgets.open_table import OpenTablePanel
 from termlens.widgets.project import ProjectPanel
 from termlens.widgets.share import SharePanel
 from termlens.widgets.summary import summary_bundle
@@ -58,6 +59,7 @@ class Panels:
     compare: ComparePanel
     toolbar: ToolbarPanel
     filters: FiltersPanel
+    open_table: OpenTablePanel
     share: SharePanel
     project: ProjectPanel
 

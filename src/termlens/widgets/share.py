@@ -1,7 +1,6 @@
-"""The Export menu: results out as files, and another table in."""
+"""The Export menu: results out as files."""
 
 import io
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
 from termlens.core.progress import report
@@ -9,10 +8,7 @@ from termlens.engine.cache import Snapshot
 from termlens.engine.messages import Download, action
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, NoOptions, Panel
-from termlens.engine.replacing import with_table
 from termlens.engine.selection import active_filters, selected_rows
-from termlens.engine.table import Table
-from termlens.tables.suffixes import SUFFIXES
 
 if TYPE_CHECKING:
     from termlens.export.results import Results
@@ -22,10 +18,7 @@ class SharePanel(Panel[NoOptions]):
     name = "share"
 
     def render(self, now: Snapshot, options: NoOptions, table: Tables) -> Content:
-        return {
-            "narrowed": bool(active_filters(now)),
-            "accept": ",".join(SUFFIXES),
-        }
+        return {"narrowed": bool(active_filters(now))}
 
     def results(self) -> "Results":
         from termlens.export.results import Results
@@ -62,18 +55,3 @@ class SharePanel(Panel[NoOptions]):
         from termlens.export.script import script
 
         return Download("analysis.py", script(self.results()).encode())
-
-    @action(edits=True, slow=True)
-    def open_table(self, name: str, data: bytes) -> str:
-        """Explore an uploaded table in place of this one, as an edit that can be undone."""
-        from termlens.tables.reading import read_upload
-
-        name = PurePath(name).name[-100:]
-        report(f"Reading {name}…")
-        try:
-            table = Table.of(read_upload(name, data))
-            table.likeliest_text()
-        except ValueError as error:
-            raise ValueError(str(error).replace("df has", f"{name!r} has", 1)) from error
-        self.workspace.edit(f"Open {name}", lambda state: with_table(state, table))
-        return f"Opened {name}: {len(table):,} rows, with text in “{self.workspace.state.text}”."
