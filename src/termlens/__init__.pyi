@@ -2,8 +2,8 @@ from .charts.compare_time import plot_trend as plot_trend
 from .charts.compare_time import plot_trend_map as plot_trend_map
 from .coding.agreement import cohen_kappa as cohen_kappa
 from .coding.answers import answer_keys as answer_keys
-from .coding.codebook import Code as Code
 from .coding.codebook import Codebook as Codebook
+from .coding.codeframe import Code as Code
 from .coding.drafting import propose_codebook as propose_codebook
 from .coding.network import fit_network as fit_network
 from .coding.training import fit_coder as fit_coder
@@ -45,6 +45,6 @@ from .widgets.explorer import Explorer as Explorer
 from .widgets.explorer import explorer as explorer
 
 __version__: str
-from .coding.codebook import Decision as Decision
+from .coding.codeframe import Decision as Decision
 from .engine.project.loading import ProjectWarning as ProjectWarning
 from .export.results import load_results as load_results

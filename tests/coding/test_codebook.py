@@ -9,7 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from termlens import Code, Codebook, Corpus, answer_keys, cohen_kappa, propose_codebook
-from termlens.coding.codebook_file import codebook_json, parse_codebook
+from termlens.coding.codebook_file import codebook_json
 from termlens.coding.drafting import code_from_answers, code_from_terms
 from termlens.coding.labels import Labels
 from termlens.coding.matching import rule_matches
@@ -153,9 +153,9 @@ def test_a_file_of_version_1_opens():
         "multiple": True,
         "decisions": [{"yes": ["Price"], "no": [], "answers": ["13:681e8cdd7b597f63"]}],
     }
-    assert coded(parse_codebook("a.json", json.dumps(saved).encode()))[2] == "Price"
+    assert coded(Codebook.parse("a.json", json.dumps(saved).encode()))[2] == "Price"
     with pytest.raises(ValueError, match="newer termlens"):
-        parse_codebook("a.json", json.dumps(saved | {"version": 2}).encode())
+        Codebook.parse("a.json", json.dumps(saved | {"version": 2}).encode())
 
 
 def test_a_table_of_codes_stays_text_in_a_spreadsheet(tmp_path):
@@ -164,7 +164,7 @@ def test_a_table_of_codes_stays_text_in_a_spreadsheet(tmp_path):
     assert "'=1+1" in (tmp_path / "codes.csv").read_text(encoding="utf-8")
     assert Codebook.read(tmp_path / "codes.csv") == book
     with pytest.raises(ValueError, match=r"Line 3.*character"):
-        parse_codebook("a.csv", b"Code;Rule\na;x\nb;(y\n")
+        Codebook.parse("a.csv", b"Code;Rule\na;x\nb;(y\n")
 
 
 @given(st.integers(0, 400), st.integers(0, 9), st.binary(max_size=4), st.booleans())
@@ -172,7 +172,7 @@ def test_a_damaged_file_gives_a_codebook_or_a_clear_error(at, cut, junk, is_json
     data = codebook_json(decide(BOOK, 2, {"Price": True})) if is_json else b"name,rule\na,x or y\n"
     at %= len(data)
     try:
-        assert isinstance(parse_codebook("a", data[:at] + junk + data[at + cut :]), Codebook)
+        assert isinstance(Codebook.parse("a", data[:at] + junk + data[at + cut :]), Codebook)
     except ValueError as error:
         assert "cannot be read as a codebook" in str(error)
 
@@ -217,3 +217,12 @@ def test_a_proposed_codebook_separates_planted_themes():
     columns = propose_codebook(THEMED, 3).apply(THEMED)[:48]
     assert columns.sum(axis=1).eq(1).all()
     assert columns.sum().tolist() == [16, 16, 16]
+
+
+@pytest.mark.parametrize("name", ["codes.json", "codes.csv"])
+def test_a_description_is_kept_through_edits_and_files(name, tmp_path):
+    book = BOOK.with_code("Price", description="Too dear, or good value").with_code("Price", "fee")
+    book.renamed("Price", "Cost").write(tmp_path / name)
+    assert Codebook.read(tmp_path / name).codes[0] == Code(
+        "Cost", "fee", "", "Too dear, or good value"
+    )

@@ -14,7 +14,7 @@ import pyreadstat
 import pytest
 
 import termlens
-from termlens.coding.codebook_file import codebook_json, parse_codebook
+from termlens.coding.codebook_file import codebook_json
 from termlens.sentiment.formats import import_categories, import_lexicon, lexicon_bytes
 from termlens.tables.reading import read_upload
 from tests.sturdy.oversized import ods
@@ -114,6 +114,6 @@ BOOK = termlens.Codebook(
 )
 def test_codebooks(data):
     def read(data):
-        assert len(parse_codebook("x", data).apply(["a fee too high", None])) == 2
+        assert len(Codebook.parse("x", data).apply(["a fee too high", None])) == 2
 
     try_damaged(data, read, r"x cannot be read as a codebook\. .*\.")

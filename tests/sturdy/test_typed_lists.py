@@ -3,7 +3,6 @@
 import pytest
 
 from termlens import Categories, Codebook, Lexicon
-from termlens.coding.codebook_file import parse_codebook
 from termlens.sentiment.formats import import_categories, import_lexicon
 
 READERS = {
@@ -15,7 +14,7 @@ READERS = {
         lambda data: import_categories(data, "x"),
         Categories({"Money": ("fee",)}),
     ),
-    "name,rule\nPrice,fee\n": (lambda data: parse_codebook("x", data), Codebook({"Price": "fee"})),
+    "name,rule\nPrice,fee\n": (lambda data: Codebook.parse("x", data), Codebook({"Price": "fee"})),
 }
 
 
@@ -39,7 +38,7 @@ def test_lines_under_a_title_keep_their_numbers():
     with pytest.raises(ValueError, match="line 4"):
         import_lexicon(b"Ours\n\nterm,score\ngood,lots\n", "x")
     with pytest.raises(ValueError, match="Line 4"):
-        parse_codebook("x", b"Ours\n\nname,rule\nPrice,(fee\n")
+        Codebook.parse("x", b"Ours\n\nname,rule\nPrice,(fee\n")
 
 
 @pytest.mark.parametrize("line", ["{}\t{}", "{},{}", "{};{}.0", '"{}"\t"{}"', '"{}",{}'])

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.coding.codebook import Decision
+from termlens.coding.codeframe import Decision
 from termlens.core.arrays import Ints, blocks
 from termlens.core.inputs import align
 from termlens.text.corpus import Corpus, Texts, as_corpus, as_strings

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from termlens.coding.answers import AnswerKeys
-from termlens.coding.codebook import SEPARATOR, Code, Codebook, Decision
+from termlens.coding.codeframe import SEPARATOR, Book, Code, Codeframe, Decision
 from termlens.coding.labels import Labels, joined_codes, read_labels
 from termlens.coding.matching import rule_matches
 from termlens.core.arrays import Bools, Floats, Ints, divide, offsets_of
@@ -29,7 +29,7 @@ class Assignment:
     source. ``decided`` is the entry of ``codebook.decisions`` that each answer falls under, or -1.
     """
 
-    codebook: Codebook
+    codebook: Codeframe
     index: "pd.Index[Any]"
     matrix: sparse.csc_array
     decided: Ints
@@ -119,7 +119,7 @@ class Assignment:
         columns = [self.matrix[:, of_code == group].max(axis=1).reshape(-1, 1) for group in groups]
         matrix = sparse.hstack([self.matrix[:, :0], *columns], format="csc")
         undecided = np.full(len(self.index), -1)
-        return replace(self, codebook=Codebook(groups), matrix=matrix, decided=undecided)
+        return replace(self, codebook=type(self.codebook)(groups), matrix=matrix, decided=undecided)
 
     def labels(self, within: Bools | bool = True) -> Labels:
         """The coded answers, with those on which a person said that no code applies."""
@@ -142,7 +142,7 @@ class Assignment:
         return replace(self, matrix=self.matrix + sparse.csc_array(cells, self.matrix.shape))
 
 
-def assign(codebook: Codebook, keys: AnswerKeys, matches: Sequence[Ints]) -> Assignment:
+def assign(codebook: Codeframe, keys: AnswerKeys, matches: Sequence[Ints]) -> Assignment:
     """Combine people's decisions with the rows that each code's rule ``matches``.
 
     Where an answer may have only one code and several rules claim it, it is left uncoded.
@@ -165,13 +165,13 @@ def matched_rows(corpus: Corpus, rule: str) -> Ints:
     return np.flatnonzero(rule_matches(corpus, rule))
 
 
-def assign_texts(codebook: Codebook, texts: Texts, ids: Any) -> Assignment:
+def assign_texts(codebook: Codeframe, texts: Texts, ids: Any) -> Assignment:
     corpus = as_corpus(texts)
     matches = [matched_rows(corpus, code.rule) for code in codebook.codes]
     return assign(codebook, AnswerKeys(corpus, ids), matches)
 
 
-def import_column(codebook: Codebook, texts: Texts, codes: Any, ids: Any) -> tuple[Codebook, str]:
+def import_column(codebook: Book, texts: Texts, codes: Any, ids: Any) -> tuple[Book, str]:
     """Decide each coded row wholly: it has the codes in its cell, and none of the column's others.
 
     Rows that share a key and disagree take their commonest coding; the second result says
@@ -207,7 +207,7 @@ def import_column(codebook: Codebook, texts: Texts, codes: Any, ids: Any) -> tup
     return grown.overruled(decisions), warning if outvoted else ""
 
 
-def _verdicts(codebook: Codebook) -> Ints:
+def _verdicts(codebook: Codeframe) -> Ints:
     """Decisions by codes: 1 for given, -1 for refused. A last row of 0 stands for no decision."""
     places = {name: place for place, name in enumerate(codebook.names)}
     verdicts = np.zeros((len(codebook.decisions) + 1, len(places)), np.int8)

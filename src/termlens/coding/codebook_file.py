@@ -2,19 +2,25 @@
 
 import csv
 import io
+from dataclasses import astuple, fields
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 
 import msgspec
 
-from termlens.coding.codebook import MOST_CODES, Code, Codebook, Decision
+from termlens.coding.codeframe import MOST_CODES, Code, Codeframe, Decision
 from termlens.core import sheets
 from termlens.core.cells import protect, unprotect
 from termlens.core.saving import replacing
 
 FORMAT, VERSION = "termlens codebook", 1
-_COLUMNS = {"name": "name", "code": "name", "rule": "rule", "group": "group", "parent": "group"}
+_PARTS = [part.name for part in fields(Code)]
+_COLUMNS = {part: part for part in _PARTS} | {
+    "code": "name",
+    "parent": "group",
+    "definition": "description",
+}
 
 
 class _Header(msgspec.Struct):
@@ -28,28 +34,24 @@ class _File(_Header, forbid_unknown_fields=True):
     decisions: tuple[Decision, ...] = ()
 
 
-def codebook_json(codebook: Codebook) -> bytes:
+def codebook_json(codebook: Codeframe) -> bytes:
     contents = _File(FORMAT, VERSION, codebook.codes, codebook.multiple, codebook.decisions)
     return msgspec.json.format(msgspec.json.encode(contents)) + b"\n"
 
 
-def write_codebook(codebook: Codebook, path: str | PathLike[str]) -> None:
+def write_codebook(codebook: Codeframe, path: str | PathLike[str]) -> None:
     is_table = Path(path).suffix.lower() == ".csv"
     if is_table and (codebook.decisions or not codebook.multiple):
         raise ValueError(
-            f"path is {Path(path).name!r}, but a CSV table holds only names, rules and groups. "
+            f"path is {Path(path).name!r}, but a CSV table holds only names, rules, groups and "
+            "descriptions. "
             "Save as .json to keep everything, or write Codebook(codebook.codes)."
         )
     with replacing(path) as file:
         file.write(_table(codebook) if is_table else codebook_json(codebook))
 
 
-def read_codebook(path: str | PathLike[str]) -> Codebook:
-    data = sheets.read_bytes(path)
-    return parse_codebook(Path(path).name, data)
-
-
-def parse_codebook(name: str, data: bytes) -> Codebook:
+def parse_codebook(name: str, data: bytes) -> Codeframe:
     """The codebook in a file's contents; ``name`` is for messages."""
     try:
         text = sheets.text_of(data, "It")
@@ -61,7 +63,7 @@ def parse_codebook(name: str, data: bytes) -> Codebook:
         ) from None
 
 
-def _from_json(text: str) -> Codebook:
+def _from_json(text: str) -> Codeframe:
     header = msgspec.json.decode(text, type=_Header)
     if header.format != FORMAT:
         raise ValueError(f"Its format is {header.format!r:.80}.")
@@ -71,10 +73,10 @@ def _from_json(text: str) -> Codebook:
             "a newer file needs a newer termlens."
         )
     contents = msgspec.json.decode(text, type=_File)
-    return Codebook(contents.codes, multiple=contents.multiple).overruled(contents.decisions)
+    return Codeframe(contents.codes, multiple=contents.multiple).overruled(contents.decisions)
 
 
-def _from_table(text: str) -> Codebook:
+def _from_table(text: str) -> Codeframe:
     """Read by records rather than by lines, as a long rule may break across lines in its cell."""
     text = sheets.untitled(text, lambda line: "name" in _parts(line))
     parts, (_, delimiter) = _parts(text), sheets.header(text)
@@ -85,7 +87,7 @@ def _from_table(text: str) -> Codebook:
     codes = [_code(parts, row, rows.line_num) for row in islice(filled, 1, 1 + MOST_CODES)]
     if next(filled, None):
         raise ValueError(f"It has more rows than the {MOST_CODES} codes that a codebook holds.")
-    return Codebook(codes)
+    return Codeframe(codes)
 
 
 def _parts(text: str) -> list[str | None]:
@@ -104,6 +106,6 @@ def _code(parts: list[str | None], row: list[str], line: int) -> Code:
         raise ValueError(f"Line {line}: {error}") from None
 
 
-def _table(codebook: Codebook) -> bytes:
-    rows = [("name", "rule", "group"), *((c.name, c.rule, c.group) for c in codebook.codes)]
+def _table(codebook: Codeframe) -> bytes:
+    rows = [_PARTS, *map(astuple, codebook.codes)]
     return sheets.csv_bytes([*map(protect, row)] for row in rows)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termlens.coding.codebook import MOST_CODES, SEPARATOR
+from termlens.coding.codeframe import MOST_CODES, SEPARATOR
 from termlens.core.arrays import Bools, Ints
 from termlens.core.indicators import read_indicators
 from termlens.core.inputs import Pairing, align, align_table

@@ -21,6 +21,7 @@ interface Content {
   multiple: boolean;
   hasCodes: boolean;
   groups: string[];
+  descriptions: Record<string, string>;
   sources: Record<Source | "uncoded", number>;
   selection: string[];
   picked: string | null;
@@ -33,7 +34,7 @@ interface Content {
 
 type Props = PanelProps<Content, Options>;
 
-const NEW_CODE: Editing = { was: null, name: "", rule: "", group: "" };
+const NEW_CODE: Editing = { was: null, name: "", rule: "", group: "", description: "" };
 
 export function Codebook(props: Props) {
   const { panel, content } = props;
@@ -42,7 +43,13 @@ export function Codebook(props: Props) {
   const list = (name: string | null | undefined, more: object) =>
     name ? panel.send("list_code", { name, ...more }) : openQueue();
   const open = ({ code, rule_text, group }: Row) =>
-    edit({ was: code, name: code, rule: rule_text, group });
+    edit({
+      was: code,
+      name: code,
+      rule: rule_text,
+      group,
+      description: content.descriptions[code] ?? "",
+    });
 
   return (
     <>

@@ -9,6 +9,7 @@ export interface Editing {
   name: string;
   rule: string;
   group: string;
+  description: string;
 }
 
 /** The last rule that could be read, and how many answers it matches. */
@@ -39,7 +40,7 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
   const [fault, setFault] = useState<Fault | null>(null);
   const form = useRef<HTMLFormElement>(null);
   const id = useId();
-  const { was, name, rule, group } = code;
+  const { was, name, rule, group, description } = code;
 
   useFocusReturn(form);
   useLayoutEffect(() => {
@@ -62,7 +63,7 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
   });
   const save = async () => {
     if (!form.current?.reportValidity()) return;
-    if ((await send("save_code", { was, name, rule, group })) === null) onClose();
+    if ((await send("save_code", { was, name, rule, group, description })) === null) onClose();
   };
   const remove = async () => {
     if ((await send("delete_code", { name: was })) !== null) return;
@@ -83,6 +84,15 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
         <label class="tl-field tl-text">
           <span>Name</span>
           <input required {...field("name")} />
+        </label>
+      </Bar>
+      <Bar>
+        <label class="tl-field tl-text">
+          <span>Description</span>
+          <input
+            placeholder="optional: what belongs here, in plain words"
+            {...field("description")}
+          />
         </label>
       </Bar>
       <textarea

@@ -12,7 +12,7 @@ from termlens.analyses.codes import results
 from termlens.analyses.codes.agreement import agreement
 from termlens.analyses.codes.network import Scope, network, network_rows
 from termlens.coding.assignment import PERSON, SOURCES
-from termlens.coding.codebook import Code, Decision
+from termlens.coding.codeframe import Code, Decision
 from termlens.coding.locating import TermLocator
 from termlens.coding.matching import rule_places
 from termlens.coding.variables import WORD_COUNT

@@ -15,7 +15,7 @@ from termlens.analyses.codes.training import trained
 from termlens.analyses.codes.views import CodesOptions
 from termlens.coding.assignment import import_column
 from termlens.coding.codebook import Code, Codebook
-from termlens.coding.codebook_file import codebook_json, parse_codebook
+from termlens.coding.codebook_file import codebook_json
 from termlens.coding.drafting import code_from_answers, code_from_terms, propose_from_counts
 from termlens.coding.syntax import RuleError, parse, quote
 from termlens.core.progress import report
@@ -146,8 +146,10 @@ class CodesPanel(Panel[CodesOptions]):
     # The codebook
 
     @action(edits=True)
-    def save_code(self, name: str, rule: str, group: str, was: str | None = None) -> None:
-        code = Code(name, rule, group)
+    def save_code(
+        self, name: str, rule: str, group: str, was: str | None = None, description: str = ""
+    ) -> None:
+        code = Code(name, rule, group, description)
         label = f"{'Add' if was is None else 'Change'} the code {code.name}"
         self.workspace.edit(label, lambda state: with_saved_code(state, code, was))
         self.workspace.filter(
@@ -198,7 +200,7 @@ class CodesPanel(Panel[CodesOptions]):
 
     @action(edits=True, slow=True)
     def import_codebook(self, name: str, data: bytes) -> int:
-        imported = parse_codebook(name, data)
+        imported = Codebook.parse(name, data)
         self._edit(f"Import the codebook {name}", lambda codebook: codebook.merged(imported))
         return len(imported.codes)
 

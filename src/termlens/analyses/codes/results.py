@@ -8,7 +8,7 @@ import numpy as np
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import Assignment, assign, matched_rows
 from termlens.coding.calibration import Guesses
-from termlens.coding.codebook import MOST_CODES
+from termlens.coding.codeframe import MOST_CODES
 from termlens.coding.coder import Coder
 from termlens.coding.labels import Labels
 from termlens.core.arrays import Ints

@@ -104,6 +104,7 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> Conten
     return {
         "multiple": codebook.multiple,
         "hasCodes": bool(codebook.codes),
+        "descriptions": {code.name: code.description for code in codebook.codes},
         "groups": sorted({code.group for code in codebook.codes} - {""}),
         "sources": dict(zip(["uncoded", *SOURCES[1:]], by_source, strict=True)),
         "selection": [each.label for each in active_filters(now, (SLOT,))],
