@@ -90,7 +90,7 @@ def test_a_long_document_shows_its_matches_and_opens_by_the_page():
         ("FEE late", [0, 1]),
         ('"late fee"', [0]),
         ("fee*", [0, 1, 2]),
-        ("feedb", [2]),
+        ("feedb", []),
         ("fee -card", [0]),
         ("nothing", []),
     ],

@@ -17,6 +17,7 @@ interface Settings {
   min_docs: number;
   weighting: string;
   keep_private: boolean;
+  keep_links: boolean;
 }
 
 interface Content extends Suggestions {
@@ -138,6 +139,7 @@ function SettingsMenu({ panel, content: { settings } }: TermsProps) {
         <Checkbox label="Join words across stop words" {...field("bridge_stop_words")} />
         <Checkbox label="Mark the first and last word" {...field("markers")} />
         <Checkbox label="Count masks, addresses and long numbers" {...field("keep_private")} />
+        <Checkbox label="Count links, @handles and RT" {...field("keep_links")} />
         <Select
           label="Matrix weighting"
           {...field("weighting")}

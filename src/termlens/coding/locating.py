@@ -16,7 +16,7 @@ from termlens.text.vocabulary import Vocabulary
 class TermLocator:
     def __init__(self, corpus: Corpus, vocabulary: Vocabulary) -> None:
         self.corpus, self.vocabulary = corpus, vocabulary
-        units, cleaned = clean(corpus, vocabulary.rules)
+        units, cleaned = clean(corpus, vocabulary.rules, vocabulary.keys)
         self._text = cleaned.located
         self._keys = pa.concat_arrays([units.keys, pa.array(MARKERS, pa.large_string())])
 

@@ -5,22 +5,30 @@ Words side by side are a phrase, quotes make operators plain words, and ``*`` is
 """
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from termlens.text.queries import (
+    DEFAULT_DISTANCE,
+    FARTHEST,
+    QUOTES,
+    And,
+    Near,
+    Node,
+    Not,
+    Or,
+    Phrase,
+    has_places,
+)
 from termlens.text.tokens import words_of
 
 LONGEST_RULE = 20_000  # characters
 DEEPEST_NESTING = 20
-DEFAULT_DISTANCE = 5
-FARTHEST = 1_000
 OPERATORS = ("and", "or", "not", "near")
 
-_QUOTES = '"“”„«»'
 _PIECE = re.compile(
-    rf"(?P<quoted>[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?)|(?P<sign>[(),])"
-    rf"|(?P<bare>(?:[^\s(),{_QUOTES}]|(?<=\d),(?=\d))+)"
+    rf"(?P<quoted>[{QUOTES}][^{QUOTES}]*[{QUOTES}]?)|(?P<sign>[(),])"
+    rf"|(?P<bare>(?:[^\s(),{QUOTES}]|(?<=\d),(?=\d))+)"
 )
 
 
@@ -33,40 +41,6 @@ class RuleError(ValueError):
 
     def __str__(self) -> str:
         return f"The rule stops making sense at character {self.start + 1}. {self.problem}"
-
-
-@dataclass(frozen=True)
-class Phrase:
-    """One word or several in a row, as typed."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Near:
-    """Two things, in either order, whose closest words are at most ``distance`` places apart."""
-
-    left: "Node"
-    right: "Node"
-    distance: int
-
-
-@dataclass(frozen=True)
-class Not:
-    part: "Node"
-
-
-@dataclass(frozen=True)
-class And:
-    parts: tuple["Node", ...]
-
-
-@dataclass(frozen=True)
-class Or:
-    parts: tuple["Node", ...]
-
-
-Node: TypeAlias = Phrase | Near | Not | And | Or
 
 
 class _Piece(NamedTuple):
@@ -91,17 +65,10 @@ def parse(rule: str) -> Node:
     return _Parser(rule).whole() if rule.strip() else Or(())
 
 
-def has_places(node: Node) -> bool:
-    """Whether a node stands for places in a text, rather than for a fact about all of it."""
-    if isinstance(node, Or):
-        return all(map(has_places, node.parts))
-    return isinstance(node, Phrase | Near)
-
-
 def quote(phrase: str) -> str:
     """A word or phrase, written so that a rule reads it literally."""
     plain = re.fullmatch(r"[\w'*-]+·?", phrase) and phrase.lower() not in OPERATORS
-    return phrase if plain else '"' + re.sub(f"[{_QUOTES}]", " ", phrase) + '"'
+    return phrase if plain else '"' + re.sub(f"[{QUOTES}]", " ", phrase) + '"'
 
 
 def _read_piece(match: re.Match[str]) -> _Piece:
@@ -111,9 +78,9 @@ def _read_piece(match: re.Match[str]) -> _Piece:
     elif kind == "bare" and (text.lower() in OPERATORS or text.lower().startswith("near/")):
         kind = text.lower().partition("/")[0]
     piece = _Piece(kind, text, match.start())
-    if kind == "quoted" and (len(text) < 2 or text[-1] not in _QUOTES):
+    if kind == "quoted" and (len(text) < 2 or text[-1] not in QUOTES):
         raise piece.fault('This quotation is never closed. Add a " after it.')
-    if kind in ("bare", "quoted") and "*" not in text and not words_of(text.strip(_QUOTES), "en"):
+    if kind in ("bare", "quoted") and "*" not in text and not words_of(text.strip(QUOTES), "en"):
         raise piece.fault(f"{text:.40} is not a word. Join words with and, or, not or near.")
     return piece
 
@@ -183,7 +150,7 @@ class _Parser:
                 raise opening.fault("This ( is never closed. Add a ) after it.")
             return node
         if self.take("quoted"):
-            return Phrase(self.last.text[1:-1])
+            return Phrase(self.last.text[1:-1], exact=True)
         words = []
         while self.take("bare"):
             words.append(self.last.text)

@@ -1,21 +1,23 @@
 """The documents that hold a term, or match what was typed in the search box."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Ints
-from termlens.engine.basics import corpus, has_text, rows_with, term_counts
+from termlens.engine.basics import corpus, rows_with, term_counts
 from termlens.engine.cache import Snapshot, derived_many
 from termlens.engine.filters import Filter, Highlights
-from termlens.text.cleaning import MERGED
-from termlens.text.matching import find_phrase, positions_of
+from termlens.text.cleaning import MERGED, all_stop_words
+from termlens.text.matching import find_phrase
+from termlens.text.merges import final_targets, joined_phrases
+from termlens.text.queries import Matcher, Node, Or, Phrase
+from termlens.text.search_syntax import parse_search
 from termlens.text.tokens import words_of
+from termlens.text.variants import Variants, parts_of
 
 LONGEST_SEARCH = 500
-_PART = re.compile(r'(-(?=[\w"“]))?(?:["“]([^"”]*)["”]?|(\S+))')
 
 
 @dataclass(frozen=True)
@@ -48,33 +50,43 @@ def phrase_hits(now: Snapshot, phrase: str) -> Hits:
 
 
 @derived_many
-def _word_hits(now: Snapshot, typed: str) -> Hits:
-    """A word with the spellings merged with it; an unknown word, or one with *, as a beginning."""
-    texts, words = corpus(now), words_of(typed, now.state.language)
-    if len(words) != 1:
-        return phrase_hits(now, typed)
-    known = texts.word_id(words[0])
-    if typed.endswith("*") or known < 0:
-        wanted = np.asarray(pc.starts_with(texts.word_array, words[0]))
-    else:
-        wanted = np.arange(len(texts.kinds)) == known
-        if now.state.terms.stemming != "none":
-            wanted[_merged_with(now, known)] = True
-    positions = positions_of(texts.ids, wanted[texts.fold])
-    return _hits(now, positions, positions)
+def search_hits(now: Snapshot, query: str) -> Hits:
+    rules, matcher = now.state.terms, Matcher(corpus(now))
+    tree = parse_search(query, rules.language, joined_phrases(rules), partial(_with_merges, now))
+    return Hits(matcher.rows(tree), Highlights(*matcher.evidence(tree).outermost()))
 
 
-def _merged_with(now: Snapshot, word: int) -> Ints:
+def _with_merges(now: Snapshot, typed: Phrase) -> Node:
+    """A word or phrase, or anything that is counted under the same term.
+
+    Quotes keep to what is written, unless they hold a phrase that others were merged into.
+    """
+    rules, texts = now.state.terms, corpus(now)
+    plain = replace(typed, text=typed.text.replace(MERGED, ""))
+    words = words_of(plain.text, rules.language)
+    if "*" in plain.text or not (rules.recodes or rules.stemming != "none"):
+        return plain
+    if typed.exact and (len(words) < 2 or words not in final_targets(rules).values()):
+        return plain
     try:
-        units = term_counts(now).units.of_form[: len(corpus(now).kinds)]
+        counts = term_counts(now)
     except ValueError:
-        return np.empty(0, np.intp)
-    return np.flatnonzero((units == units[word]) & (units >= 0))
+        return plain
+    unit = counts.unit(words)
+    if unit < 0 and len(words) == 1:  # it may be a term with other accents or hyphens
+        alike = Variants(texts, exact=False).holding([parts_of(words[0])], opens=True, closes=True)
+        unit = max((counts.unit((word,)) for word in texts.words[alike]), default=-1)
+    if unit < 0:
+        return plain
+    written = counts.text.written(unit)
+    # A term that is only named after a stop word has none of that word's uses.
+    own = [] if " ".join(words) in set(all_stop_words(rules)) - set(written) else [plain]
+    return Or((*own, *(Phrase(each, exact=True) for each in written)))
 
 
 @dataclass(frozen=True)
 class Search(Filter):
-    """Every word must occur; "quoted words" exactly so, and a -word must not."""
+    """What was typed in the search box, as ``text.search_syntax`` reads it."""
 
     LABEL = "Search: {query}"
     query: str
@@ -84,25 +96,11 @@ class Search(Filter):
             raise ValueError(f"A search can have {LONGEST_SEARCH} characters at most. Shorten it.")
 
     def mask(self, now: Snapshot) -> Bools:
-        mask = has_text(now).copy()
-        for wanted, hits in self._parts(now):
-            mask &= hits.rows == wanted
-        return mask
+        return search_hits(now, self.query).rows
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights | None:
-        runs = [hits.runs for wanted, hits in self._parts(now) if wanted]
-        if not runs:
-            return None
-        return Highlights(
-            np.concatenate([run.first for run in runs]), np.concatenate([run.last for run in runs])
-        )
-
-    def _parts(self, now: Snapshot) -> list[tuple[bool, Hits]]:
-        return [
-            (not minus, _word_hits(now, word) if word else phrase_hits(now, quoted))
-            for minus, quoted, word in _PART.findall(self.query)
-            if quoted or word
-        ]
+        runs = search_hits(now, self.query).runs
+        return runs if len(runs.first) else None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """From tokens to the cleaned text: recode, join phrases, drop stop words, stem."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,14 +12,16 @@ from termlens.core.arrays import BLOCK, Bools, Ints, blocks, joined, ranges
 from termlens.core.progress import report
 from termlens.text import languages
 from termlens.text.corpus import Corpus
-from termlens.text.matching import find_sequences, longest_first
+from termlens.text.matching import distinct_runs, find_sequences, longest_first
+from termlens.text.merges import Words, final_targets
 from termlens.text.rules import TermRules
-from termlens.text.tokens import PRIVATE, words_of
+from termlens.text.tokens import LINK, PRIVATE, words_of
 from termlens.text.trie import Matches
 
 MERGED = "·"  # ends the label of a term that has several spellings
 UNSTEMMED = "="  # ends the key of a word kept unstemmed, to part it from a stem spelled alike
 LONGEST_TERM = 1000  # characters; a longer word is encoded data, and no term
+_ADDRESS = r"^@|^www\.|/"  # a handle or a link; a bare domain such as amazon.com is a name
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,13 @@ class Cleaned:
         units[here.starts - tokens.start] = here.which
         return units
 
+    def written(self, unit: int) -> list[str]:
+        """The words and phrases of the text that are counted under a unit."""
+        corpus, phrases = self.corpus, self._phrases.take(self._phrases.which == unit)
+        words = np.flatnonzero((self._of_word == unit) & (corpus.word_counts > 0))
+        found: list[str] = corpus.word_array.take(words).to_pylist()
+        return sorted(found + distinct_runs(corpus, phrases.starts, phrases.lengths))
+
     @cached_property
     def located(self) -> Occurrences:
         def keep(part: slice) -> tuple[Ints, Ints]:
@@ -93,18 +103,21 @@ class _Forms:
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        self.added: dict[str, int] = {}
+        self.added: dict[tuple[str, bool], int] = {}
 
-    def number(self, words: tuple[str, ...]) -> int:
+    def number(self, words: Words, *, apart: bool = False) -> int:
+        """``apart`` gives a second form of the same spelling, which no word has of itself."""
         form = " ".join(words)
-        known = self.corpus.word_id(form)
-        if known >= 0:
+        if not apart and (known := self.corpus.word_id(form)) >= 0:
             return known
-        return self.added.setdefault(form, len(self.corpus.kinds) + len(self.added))
+        return self.added.setdefault((form, apart), len(self.corpus.kinds) + len(self.added))
 
     def strings(self) -> pa.Array:
-        added = pa.array(list(self.added), pa.large_string())
+        added = pa.array([form for form, _ in self.added], pa.large_string())
         return pa.concat_arrays([self.corpus.word_array, added])
+
+    def set_apart(self) -> list[int]:
+        return [number for (_, apart), number in self.added.items() if apart]
 
 
 def all_stop_words(rules: TermRules) -> list[str]:
@@ -114,35 +127,68 @@ def all_stop_words(rules: TermRules) -> list[str]:
     return [*(listed or ()), *rules.extra_stop_words]
 
 
-def clean(corpus: Corpus, rules: TermRules) -> tuple[Units, Cleaned]:
-    """The units of a corpus, and where each one stands."""
+def clean(
+    corpus: Corpus, rules: TermRules, fitted: pa.Array | None = None
+) -> tuple[Units, Cleaned]:
+    """The units of a corpus, and where each one stands. The keys in ``fitted`` are known terms."""
 
-    def parse(entry: str) -> tuple[str, ...]:
-        return words_of(entry, rules.language)
+    def parse(entries: Iterable[str]) -> list[Words]:
+        return [words for entry in entries if (words := words_of(entry, rules.language))]
 
-    stops = [words for words in map(parse, all_stop_words(rules)) if words]
-    recodes = {parse(old): parse(new) for old, new in rules.recodes.items() if parse(old)}
+    stops, targets = parse(all_stop_words(rules)), final_targets(rules)
+    hidden = _never_terms(corpus, rules, fitted)
     forms = _Forms(corpus)
-    recoded = np.arange(len(corpus.kinds), dtype=np.int32)
-    for old, new in recodes.items():
-        if len(old) == 1 and (word := corpus.word_id(old[0])) >= 0:
-            recoded[word] = forms.number(new)
+    stopped, stopped_last = set(stops), {(), *parse(rules.extra_stop_words)}
 
-    # A stop word or a recode of several words is a phrase too.
-    phrases = [words for words in (*map(parse, rules.phrases), *stops, *recodes) if len(words) > 1]
-    spelled = [[forms.number(recodes.get((word,), (word,))) for word in words] for words in phrases]
+    def names_a_term(old: Words, new: Words) -> bool:
+        """Whether a target whose own uses are dropped is still the name of what is merged."""
+        if old == new or new in stopped_last:
+            return False
+        if new in stopped:
+            from termlens.text.typos import typo_likelihood
+
+            return not typo_likelihood(" ".join(old), " ".join(new))
+        return (word := corpus.word_id(" ".join(new))) >= 0 and bool(hidden[word])
+
+    merged = {old: forms.number(new, apart=names_a_term(old, new)) for old, new in targets.items()}
+    recoded = np.arange(len(corpus.kinds), dtype=np.int32)
+    for old, form in merged.items():
+        if len(old) == 1 and (word := corpus.word_id(old[0])) >= 0:
+            recoded[word] = form
+
+    def form_of(words: Words) -> int:
+        return merged[words] if words in merged else forms.number(words)
+
+    # A stop word, or either side of a recode, is a phrase too if it has several words.
+    listed = (*parse(rules.phrases), *stops, *targets.values(), *targets)
+    phrases = [words for words in listed if len(words) > 1]
+    spelled = [[form_of((word,)) for word in words] for words in phrases]
     matches = longest_first(find_sequences(corpus, spelled, recoded), len(corpus.ids))
-    wholes = np.array([forms.number(recodes.get(words, words)) for words in phrases], np.int32)
-    matches = matches._replace(which=wholes[matches.which])
+    matches = matches._replace(which=np.array([*map(form_of, phrases)], np.int32)[matches.which])
 
     strings = forms.strings()
-    dropped = np.asarray(pc.is_in(strings, _joined([*stops, ()])))
-    dropped[: len(corpus.kinds)] |= np.asarray(pc.utf8_length(corpus.word_array)) > LONGEST_TERM
-    if not rules.keep_private:
-        dropped[: len(corpus.kinds)] |= corpus.kinds == PRIVATE
+    dropped = np.array(pc.is_in(strings, _joined([*stops, ()])))
+    dropped[: len(corpus.kinds)] |= hidden
+    dropped[forms.set_apart()] = False
     units = _group(strings, _count_forms(corpus, recoded, matches, len(strings)), dropped, rules)
     matches = matches._replace(which=units.of_form[matches.which])
     return units, Cleaned(corpus, units.of_form[recoded], matches)
+
+
+def _never_terms(corpus: Corpus, rules: TermRules, fitted: pa.Array | None) -> Bools:
+    """Whether each word is left out for what it is, whatever the stop list says."""
+    hidden = np.array(pc.utf8_length(corpus.word_array)) > LONGEST_TERM
+    if not rules.keep_private:
+        hidden |= corpus.kinds == PRIVATE
+    if not rules.keep_links:
+        links = np.flatnonzero(corpus.kinds == LINK)
+        links = links[np.asarray(pc.match_substring_regex(corpus.word_array.take(links), _ADDRESS))]
+        if len(links) and (retweet := corpus.word_id("rt")) >= 0:
+            links = np.append(links, retweet)
+        if fitted is not None:
+            links = links[~np.asarray(pc.is_in(corpus.word_array.take(links), fitted))]
+        hidden[links] = True
+    return hidden
 
 
 def _joined(phrases: list[tuple[str, ...]]) -> pa.Array:

@@ -12,11 +12,12 @@ from scipy import sparse
 
 from termlens.core.arrays import Ints, gather, offsets_of
 from termlens.core.tallies import Found, column_counts, count_by_column, count_by_row
-from termlens.text.cleaning import MERGED, Cleaned, Occurrences, Units, clean
+from termlens.text.cleaning import MERGED, Cleaned, Occurrences, Units, all_stop_words, clean
 from termlens.text.corpus import Corpus, as_corpus
 from termlens.text.grams import layers
 from termlens.text.languages import reducer
 from termlens.text.matching import positions_of
+from termlens.text.merges import Words, final_targets
 from termlens.text.rules import TermRules
 from termlens.text.tokens import words_of
 from termlens.text.vocabulary import FITTED_WEIGHTINGS, Vocabulary, term_weights, weigh
@@ -112,15 +113,10 @@ class TermCounts:
         column: int = pc.index(self.vocabulary.labels, term).as_py()
         if column >= 0:
             return column
-        rules = self.vocabulary.rules
-        recodes = {
-            words_of(old, rules.language): words_of(new, rules.language)
-            for old, new in rules.recodes.items()
-        }
-        words = words_of(term.replace(MERGED, ""), rules.language)
-        if (whole := self._unit(" ".join(recodes.get(words, words)))) >= 0:
+        words = words_of(term.replace(MERGED, ""), self.corpus.language)
+        if (whole := self.unit(words)) >= 0:
             return int(self.columns[whole])
-        units = [self._unit(" ".join(recodes.get((word,), (word,)))) for word in words]
+        units = [self.unit((word,)) for word in words]
         if len(units) < 2 or min(units) < 0:
             return -1
         key = " ".join(self.units.keys.take(units).to_pylist())
@@ -131,16 +127,21 @@ class TermCounts:
         of_form = np.append(self.columns, -1)[self.units.of_form]
         return sorted(self.units.forms.filter(of_form == column).to_pylist())
 
-    def _unit(self, form: str) -> int:
-        """The unit of a form; one that the corpus lacks joins the merged unit with its stem."""
+    def unit(self, words: Words) -> int:
+        """The unit that a word or phrase is counted under, or would be if the text had it."""
         units, rules = self.units, self.vocabulary.rules
-        if (number := pc.index(units.forms, form).as_py()) >= 0:
-            return int(units.of_form[number])
-        if rules.stemming == "none":
+        form = " ".join(self._targets.get(words, words))
+        alike = np.flatnonzero(pc.equal(units.forms, form))
+        if (unit := units.of_form[alike].max(initial=-1)) >= 0:
+            return int(unit)
+        if rules.stemming == "none" or not form or form in all_stop_words(rules):
             return -1
-        stem = reducer(rules.language, rules.stemming == "lemma")(form) if form else form
-        unit: int = pc.index(units.keys, stem).as_py()
-        return unit if unit >= 0 and units.labels[unit].as_py().endswith(MERGED) else -1
+        stem = reducer(rules.language, rules.stemming == "lemma")(form)
+        return int(pc.index(units.keys, stem).as_py())
+
+    @cached_property
+    def _targets(self) -> dict[Words, Words]:
+        return final_targets(self.vocabulary.rules)
 
     def take(self, columns: Ints) -> "TermCounts":
         """The same counts in only some of the columns."""
@@ -159,7 +160,7 @@ class TermCounts:
 def count_terms(corpus: Corpus, rules: TermRules | Vocabulary) -> TermCounts:
     """Fit a vocabulary under some rules, or count in the columns of one already fitted."""
     if isinstance(rules, Vocabulary):
-        counts = _count_all(corpus, rules.rules)
+        counts = _count_all(corpus, rules.rules, rules.keys)
         here = pc.index_in(rules.keys, counts.vocabulary.keys).fill_null(-1).to_numpy()
         return counts._placed(here[here >= 0], np.flatnonzero(here >= 0), rules)
     check_segmented(corpus)
@@ -200,8 +201,8 @@ def check_segmented(corpus: Corpus) -> None:
             )
 
 
-def _count_all(corpus: Corpus, rules: TermRules) -> TermCounts:
-    units, cleaned = clean(as_corpus(corpus, rules.language), rules)
+def _count_all(corpus: Corpus, rules: TermRules, fitted: pa.Array | None = None) -> TermCounts:
+    units, cleaned = clean(as_corpus(corpus, rules.language), rules, fitted)
     has_longer = rules.ngrams > 1 or rules.markers
     stack = list(layers(corpus, cleaned.located, len(units.keys), rules)) if has_longer else []
 
@@ -253,7 +254,7 @@ def _why_no_terms(corpus: Corpus, rules: TermRules, n_units: int) -> str:
         )
     if not n_units:
         return (
-            "No terms are left: every word is a stop word, a mask or a private number. "
+            "No terms are left: every word is a stop word, a link, a mask or a private number. "
             "Shorten the stop list, or pass stop_words=None."
         )
     return (

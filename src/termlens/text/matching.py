@@ -110,3 +110,12 @@ def find_phrase(corpus: Corpus, words: Sequence[str]) -> Matches:
     """The places where some folded words stand in a row, none overlapping another."""
     matches = find_sequences(corpus, [[corpus.word_id(word) for word in words]])
     return longest_first(matches, len(corpus.ids))
+
+
+def distinct_runs(corpus: Corpus, starts: Ints, lengths: Ints) -> list[str]:
+    """The different ways in which some runs of tokens are worded."""
+    found: list[str] = []
+    for length in np.unique(lengths[lengths > 0]).tolist():
+        words = corpus.words_at(starts[lengths == length, None] + np.arange(length))
+        found += map(" ".join, corpus.words[np.unique(words, axis=0)])
+    return found

@@ -17,6 +17,7 @@ from termlens.text.cleaning import all_stop_words
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LONGEST_WORD
 from termlens.text.matching import Sequences, longest_first
+from termlens.text.merges import joined_phrases
 from termlens.text.rules import TermRules
 from termlens.text.tokens import NUMBER, WORD, words_of
 from termlens.text.trie import Matches
@@ -76,9 +77,8 @@ def stop_word_flags(corpus: Corpus, rules: TermRules) -> Bools:
 
 def known_phrases(rules: TermRules) -> set[str]:
     """The runs of words that the rules already treat as one."""
-    entries = [*rules.phrases, *rules.recodes, *all_stop_words(rules)]
-    parsed = (words_of(entry, rules.language) for entry in entries)
-    return {" ".join(words) for words in parsed if len(words) > 1}
+    stops = (words_of(entry, rules.language) for entry in all_stop_words(rules))
+    return {" ".join(words) for words in (*joined_phrases(rules), *stops) if len(words) > 1}
 
 
 def _word_at(packed: Packed, lengths: Ints, place: Ints | int) -> Ints:

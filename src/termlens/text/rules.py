@@ -38,6 +38,7 @@ class TermRules:
     unstemmed: tuple[str, ...] = ()
     word_count: bool = False
     keep_private: bool = False
+    keep_links: bool = False
 
     def __post_init__(self) -> None:
         def settle(name: str, value: object) -> None:
@@ -56,7 +57,7 @@ class TermRules:
         settle("recodes", _recodes(self.recodes))
         check_choice("stemming", self.stemming, get_args(Stemming))
         check_choice("weighting", self.weighting, get_args(Weighting))
-        for name in ("bridge_stop_words", "markers", "word_count", "keep_private"):
+        for name in ("bridge_stop_words", "markers", "word_count", "keep_private", "keep_links"):
             check_choice(name, getattr(self, name), [False, True])
         check_count("ngrams", self.ngrams, 1, LONGEST_NGRAM)
         check_count("min_count", self.min_count, 0)

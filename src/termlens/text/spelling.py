@@ -1,14 +1,11 @@
 """Rare misspellings, and the common terms that they stand for."""
 
-import re
-import unicodedata
 from collections.abc import Callable
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from rapidfuzz.distance import OSA, Postfix, Prefix
+from rapidfuzz.distance import OSA, Postfix
 from rapidfuzz.process import cdist
 
 from termlens.core.arrays import Ints, blocks
@@ -20,31 +17,15 @@ from termlens.text.names import name_flags
 from termlens.text.phrases import stop_word_flags
 from termlens.text.rules import TermRules
 from termlens.text.tokens import WORD, words_of
+from termlens.text.typos import SHORTEST, bare, typo_likelihood, undoubled
 
-SHORTEST = 4
-SHORTEST_FOR_ANY_SLIP = 6  # among shorter words, one letter more or less is often another word
-SHORTEST_FOR_TWO_SLIPS = 8
 TIMES_COMMONER = 4
 TIMES_COMMONER_IF_UNLISTED = 20  # for a term that the dictionary lacks, such as a brand
 CLEAR_LEAD = 4  # how much likelier than the next term the best one must be
 MOST_TERMS = 20_000
 MOST_RARE_WORDS = 200_000
 
-_VOWELS = "aeiouyаеиоя"
 _ACCENTED = {"a": "áàâäã", "e": "éèê", "i": "íî", "o": "óôöõ", "u": "úûü", "n": "ñ", "c": "ç"}
-_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_DRAWN_OUT = re.compile(r"(.)\1\1")
-_SOUNDS = ("cs", "ck", "sz", "bv", "mn", "gj", "dt", "ct")
-_CONFUSED = {
-    frozenset(pair)
-    for pair in (
-        *(pair for row in _ROWS for pair in pairwise(row)),
-        *((one, other) for one in _VOWELS for other in _VOWELS),
-        *_SOUNDS,
-    )
-}
-# How likely each kind of slip is, in relation to the others.
-_TYPICAL, _POSSIBLE, _UNLIKELY = 1.0, 0.2, 0.04
 
 
 def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.DataFrame:
@@ -60,7 +41,7 @@ def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.Data
     stop_words = set(corpus.words[stop_word_flags(corpus, rules)])
     rare, common = _rare_and_common(corpus, rules, listed)
     words, counts = corpus.words, corpus.word_counts
-    initials = np.array([_bare(word[:1])[:1] for word in words[np.append(rare, common)]], str)
+    initials = np.array([bare(word[:1])[:1] for word in words[np.append(rare, common)]], str)
     found = []
     letters = np.unique(initials[: len(rare)])
     for done, letter in enumerate(letters):
@@ -116,14 +97,14 @@ def _meant(corpus: Corpus, word: int, terms: Ints, listed: Callable[[str], bool]
         right = corpus.words[term]
         times = TIMES_COMMONER if listed(right) else TIMES_COMMONER_IF_UNLISTED
         if counts[term] >= times * counts[word] and not _is_another_word(spelling, right, listed):
-            odds.append((counts[term] * _slip(spelling, right), term))
+            odds.append((counts[term] * typo_likelihood(spelling, right), term))
     (best, meant), (second, _) = sorted([*odds, (0, -1), (0, -1)], reverse=True)[:2]
     return meant if best > 0 and best >= CLEAR_LEAD * second else None
 
 
 def _is_another_word(word: str, term: str, listed: Callable[[str], bool]) -> bool:
     """Whether a word is a real one without its accent, or is coined on a stem of its own."""
-    if _undoubled(_bare(word)) == _undoubled(_bare(term)):
+    if undoubled(bare(word)) == undoubled(bare(term)):
         return False
     accented = (
         word[:at] + variant + word[at + 1 :]
@@ -150,41 +131,3 @@ def _is_two_words(
 
     cuts = range(1, len(spelling))
     return any(is_common(spelling[:cut]) and is_common(spelling[cut:]) for cut in cuts)
-
-
-def _bare(word: str) -> str:
-    letters = unicodedata.normalize("NFD", word)
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def _undoubled(word: str) -> str:
-    return "".join(letter for before, letter in pairwise(" " + word) if letter != before)
-
-
-def _slip(word: str, term: str) -> float:
-    """How likely someone who means ``term`` is to write ``word``; 0 if it is another word."""
-    word, term = _bare(word), _bare(term)
-    if word == term:
-        return _TYPICAL
-    if _undoubled(word) == _undoubled(term):
-        return _TYPICAL if len(term) > SHORTEST or _DRAWN_OUT.search(word) else 0
-    head = Prefix.similarity(word, term)
-    tail = Postfix.similarity(word[head:], term[head:])
-    typed, meant = word[head : len(word) - tail], term[head : len(term) - tail]
-    if len(typed) == 2 and typed == meant[::-1]:
-        return _TYPICAL
-    # A different ending makes a plural, a tense or a coinage, such as "flowy" or "oaked".
-    if not tail or len(term) < SHORTEST_FOR_ANY_SLIP:
-        return 0
-    if not typed and len(meant) == 1:
-        return _POSSIBLE
-    if len(typed) == 1 and not meant:
-        return _POSSIBLE if tail > 1 else 0
-    if len(typed) == len(meant) == 1:
-        return _POSSIBLE if frozenset(typed + meant) in _CONFUSED else 0
-    is_long = min(len(word), len(term)) >= SHORTEST_FOR_TWO_SLIPS
-    return _UNLIKELY if is_long and _consonants(word) == _consonants(term) else 0
-
-
-def _consonants(word: str) -> str:
-    return "".join(letter for letter in _undoubled(word) if letter not in _VOWELS)

@@ -27,7 +27,8 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     stemming : "none", "combine" (only where several forms occur), "all" or "lemma".
         Words in ``unstemmed`` are left as they are.
     phrases : counted as one term each, and no longer under their words.
-    recodes : ``{old: new}``, for words or phrases.
+    recodes : ``{old: new}``, for words or phrases. A chain is followed to its end, and a target
+        of several words is a phrase.
     ngrams : the longest run of words that is a term. Runs skip over stop words only with
         ``bridge_stop_words``. ``markers`` adds ``<start> word`` and ``word <end>``.
     min_docs : a number of documents, or as a float a share of them.
@@ -35,6 +36,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     weighting : "count", "binary", "ternary", "log", "tfidf", "entropy" or "proportion".
     word_count : add a last column, ``<words>``, with each document's length, never weighted.
     keep_private : count e-mail addresses, phone numbers, long digit strings and masks too.
+    keep_links : count links, @handles and the "RT" of a retweet too.
     """
 
     def __init__(
@@ -55,6 +57,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         unstemmed: Iterable[str] = (),
         word_count: bool = False,
         keep_private: bool = False,
+        keep_links: bool = False,
     ) -> None:
         self.language = language
         self.stop_words = stop_words
@@ -72,6 +75,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         self.unstemmed = unstemmed
         self.word_count = word_count
         self.keep_private = keep_private
+        self.keep_links = keep_links
 
     @property
     def rules(self) -> TermRules:

@@ -36,6 +36,7 @@ SETTINGS = {
     "min_docs": "fewest documents",
     "weighting": "weighting",
     "keep_private": "masks and private numbers",
+    "keep_links": "links and handles",
 }
 Terms = Annotated[list[Annotated[str, Meta(max_length=1000)]], Meta(min_length=1, max_length=5000)]
 
