@@ -65,7 +65,7 @@ def write_defaults():
     tests = FILES.parent.parent
     written = [
         json.loads(line)["text"]
-        for name in ("cases/sentiment.jsonl", "sentiment/fresh_sentences.jsonl")
+        for name in ("cases/sentiment.jsonl", "sentiment/regression_sentences.jsonl")
         for line in (tests / name).read_text("utf-8").splitlines()
     ]
     lists = [*cue_lists().values(), *cue_lists("neighbours").values()]

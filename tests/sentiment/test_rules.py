@@ -33,8 +33,9 @@ def test_shared_cases(case):
     assert passes(case)
 
 
-def test_further_sentences_of_the_same_kinds():
-    cases = read_cases("tests/sentiment/fresh_sentences.jsonl")
+def test_regression_sentences():
+    """The lexicon and rules were tuned to these, so they guard behaviour and measure nothing."""
+    cases = read_cases("tests/sentiment/regression_sentences.jsonl")
     failed = [case["text"] for case in cases if not passes(case)]
     assert len(failed) <= 0.05 * len(cases), failed
 

@@ -5,10 +5,9 @@ None reads the lexicon's hits in another sentence, so an edit needs only its own
 
 import numpy as np
 
-from termlens.sentiment import direction, negation
-from termlens.sentiment import modality as mood
+from termlens.sentiment import direction, modality, negation
 from termlens.sentiment.entries import INTENSIFIER, LATENT, NEGATOR, SENTIMENT
-from termlens.sentiment.hits import Hits
+from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.rules import (
     CLEAR_SCORE,
     DEGREE_FACTOR,
@@ -25,12 +24,12 @@ PLAIN_PRAISE = 45
 TRAILING_REACH = 4
 
 
-def apply_basic_rules(hits: Hits) -> None:
+def apply_basic_rules(hits: LexiconHits) -> None:
     hits.intensify()
     negation.negate_plainly(hits)
 
 
-def apply_context_rules(hits: Hits) -> None:
+def apply_context_rules(hits: LexiconHits) -> None:
     _function_uses(hits)
     _degree_words(hits)
     _too(hits)
@@ -38,7 +37,7 @@ def apply_context_rules(hits: Hits) -> None:
     hits.intensify()
     _trailing_intensifiers(hits)
     negation.negate(hits)
-    mood.apply_mood_rules(hits)
+    modality.apply_modality_rules(hits)
     _spelling(hits)
     _contrast(hits)
     _events(hits)
@@ -49,11 +48,11 @@ def apply_context_rules(hits: Hits) -> None:
     hits.rules |= np.uint64(STRENGTH_FLAG)
 
 
-def _function_uses(hits: Hits) -> None:
+def _function_uses(hits: LexiconHits) -> None:
     """Leave out "like" where it is no verb, "well" where it opens a clause, and so on."""
     text = hits.text
     words = hits.cued("verb_only never_first never_adverb never_noun never_counting")
-    words = words[hits.scored[words] & ~hits.own[words] & (hits.at[words] == hits.end[words])]
+    words = words[hits.scored[words] & ~hits.edited[words] & (hits.at[words] == hits.end[words])]
     at = hits.at[words]
     modified = hits.joined[words] & (hits.kind[words - 1] != SENTIMENT)
     modified &= ~text.before("copula", at - 1) & ~text.has("not_a_verb", at - 1)
@@ -70,17 +69,19 @@ def _function_uses(hits: Hits) -> None:
     hits.scored[words[idle]] = False
     # "Try the soup" is advice only as a command.
     orders = hits.cued("command")
-    orders = orders[~hits.own[orders] & text.has("command", hits.at[orders])]
+    orders = orders[~hits.edited[orders] & text.has("command", hits.at[orders])]
     at = hits.at[orders]
     commanded = (text.clauses.start(at) == at) | text.before("before_command", at)
     commanded |= hits.joined[orders] & (hits.kind[orders - 1] == NEGATOR)
     hits.scored[orders[~commanded]] = False
 
 
-def _degree_words(hits: Hits) -> None:
+def _degree_words(hits: LexiconHits) -> None:
     """In "super slow" and "awfully nice", the first word only strengthens the second."""
     words = hits.cued("degree mild_degree")
-    words = words[hits.joined[words + 1] & ~hits.own[words] & (hits.at[words] == hits.end[words])]
+    words = words[
+        hits.joined[words + 1] & ~hits.edited[words] & (hits.at[words] == hits.end[words])
+    ]
     words = words[np.isin(hits.kind[words], (SENTIMENT, LATENT)) & hits.scored[words + 1]]
     mild = hits.text.has("mild_degree", hits.at[words])
     words = words[mild | (np.abs(hits.base[words + 1]) >= CLEAR_SCORE)]
@@ -89,7 +90,7 @@ def _degree_words(hits: Hits) -> None:
     hits.kind[words], hits.scored[words] = INTENSIFIER, False
 
 
-def _too(hits: Hits) -> None:
+def _too(hits: LexiconHits) -> None:
     """ "Too" makes a fault of the word after it, whatever that word scores alone."""
     text = hits.text
     toos = text.find("too")
@@ -104,7 +105,7 @@ def _too(hits: Hits) -> None:
         negated |= negator & (toos - back >= text.clauses.start(toos))
     only_very = negated & (score >= PLAIN_PRAISE)  # "not too friendly"
     # A word keeps its own score if that is the user's, or says as much already.
-    stands = (score != 0) & (hits.look(hits.own, word) | (score <= TOO_SCORE))
+    stands = (score != 0) & (hits.look(hits.edited, word) | (score <= TOO_SCORE))
     hits.first[word[stands]] -= 1
     hits.apply(Rule.TOO_MUCH, word[stands & (score > 0) & ~only_very])
     made = (too >= 0) & ~stands & ~only_very
@@ -114,7 +115,7 @@ def _too(hits: Hits) -> None:
     hits.apply(Rule.TOO, too[made])
 
 
-def _trailing_intensifiers(hits: Hits) -> None:
+def _trailing_intensifiers(hits: LexiconHits) -> None:
     """As in "I like it very much"."""
     words = hits.cued("trailing")
     words = words[(hits.kind[words] == INTENSIFIER) & (words > 0)]
@@ -126,17 +127,17 @@ def _trailing_intensifiers(hits: Hits) -> None:
     hits.last[words - 1] = hits.end[words]
 
 
-def _spelling(hits: Hits) -> None:
+def _spelling(hits: LexiconHits) -> None:
     """Emphasis by capitals, stretched letters or "!", and capitals that mark a name."""
     text, scored = hits.text, np.flatnonzero(hits.scored)
     at = hits.at[scored]
-    shape = text.spellings.shape.take(text.ids.take(at))
+    shape = text.types.shape.take(text.ids.take(at))
     hits.apply(Rule.CAPITALS, scored[shape & (CAPITALS | PICTURE) == CAPITALS])
     hits.apply(Rule.STRETCHED, scored[shape & STRETCHED != 0])
     hits.apply(Rule.EXCLAMATION, scored[text.marks.take(text.sentences.end(at)) & EXCLAIM != 0])
-    if text.spellings.english:
+    if text.types.english:
         titled = scored[shape & TITLE != 0]
-        titled = titled[~hits.own[titled] & (text.marks[hits.at[titled] - 1] & SENTENCE == 0)]
+        titled = titled[~hits.edited[titled] & (text.marks[hits.at[titled] - 1] & SENTENCE == 0)]
         at, end = hits.at[titled], hits.end[titled]
         beside = text.written(TITLE, end + 1) & text.runs_on(end)
         beside |= text.written(TITLE, at - 1) & text.runs_on(at - 1)
@@ -147,14 +148,14 @@ def _spelling(hits: Hits) -> None:
         hits.apply(Rule.NAME, titled[beside & plain])
 
 
-def _events(hits: Hits) -> None:
+def _events(hits: LexiconHits) -> None:
     """In "a powerful film on grief", the verdict is "powerful"."""
     if hits.entries.base == "general":
-        words = np.flatnonzero(hits.scored & ~hits.own & (hits.at == hits.end))
+        words = np.flatnonzero(hits.scored & ~hits.edited & (hits.at == hits.end))
         hits.apply(Rule.EVENT, words[hits.text.has("event", hits.at[words])])
 
 
-def _contrast(hits: Hits) -> None:
+def _contrast(hits: LexiconHits) -> None:
     text = hits.text
     buts = text.find("contrast")
     buts = buts[~text.has("not_contrast", buts)]

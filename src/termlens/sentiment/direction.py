@@ -5,7 +5,7 @@ import numpy as np
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.sentiment.entries import LATENT
 from termlens.sentiment.figures import compare_figures, quantities_in
-from termlens.sentiment.hits import Hits
+from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.rules import Rule
 from termlens.sentiment.word_types import FIGURE
 
@@ -15,7 +15,7 @@ FAR_OBJECT_REACH = 6  # in a report, with no quantity before: "will cut up to 30
 SUBJECT_REACH, REPORT_SUBJECT_REACH = 4, 25
 
 
-def score_directions(hits: Hits) -> None:
+def score_directions(hits: LexiconHits) -> None:
     if hits.entries.base == "finance":
         _score_report(hits)
         return
@@ -23,7 +23,7 @@ def score_directions(hits: Hits) -> None:
     _score_plain(hits, hits.entries.direction, "more_is_good", "more_is_bad price")
 
 
-def _score_plain(hits: Hits, values: Floats, good: str, bad: str) -> None:
+def _score_plain(hits: LexiconHits, values: Floats, good: str, bad: str) -> None:
     """In everyday text the quantity must be close: "high fees", "fees rose", "fees are high"."""
     text, moves = hits.text, _moves(hits, values)
     moves = moves[~text.before("too", hits.at[moves])]
@@ -35,7 +35,7 @@ def _score_plain(hits: Hits, values: Floats, good: str, bad: str) -> None:
     _score_pairs(hits, moves[found], quantity[found], values, bad)
 
 
-def _score_report(hits: Hits) -> None:
+def _score_report(hits: LexiconHits) -> None:
     """In business reports a direction counts even where its quantity is far off or unknown."""
     text, moves = hits.text, _moves(hits, hits.entries.direction)
     at, end = hits.at[moves], hits.end[moves]
@@ -47,7 +47,9 @@ def _score_report(hits: Hits) -> None:
     measured = (text.written(FIGURE, end + 1) & (end < last)) | text.after("compared by into", end)
     measured |= text.written(FIGURE, at - 1) & text.runs_on(at - 1)
     measured |= text.after("of", end) & text.written(FIGURE, end + 2) & (end + 1 < last)
-    sure = ~text.has("needs_quantity", end) | measured | text.before("copula", at) | hits.own[moves]
+    sure = (
+        ~text.has("needs_quantity", end) | measured | text.before("copula", at) | hits.edited[moves]
+    )
     found &= sure | (quantity > at) | (at - quantity <= OBJECT_REACH)
     # In "a loss of 5 million, down from a profit", it is the profit that went down.
     for step in (3, 4):
@@ -55,18 +57,18 @@ def _score_report(hits: Hits) -> None:
         turned = text.after("compared", end) & text.has("bottom_line", profit)
         quantity = np.where(turned & ~text.has("owed", profit), profit, quantity)
     hits.apply(Rule.BOTTOM_LINE, moves[found & text.has("bottom_line", quantity)])
-    hits.apply(Rule.DIRECTION_UNCLEAR, moves[~found & ~measured & ~hits.own[moves]])
+    hits.apply(Rule.DIRECTION_UNCLEAR, moves[~found & ~measured & ~hits.edited[moves]])
     hits.scored[moves[~found & ~sure]] = False
     _score_pairs(hits, moves[found], quantity[found], hits.entries.direction, "more_is_bad")
     compare_figures(hits, moves[hits.scored[moves]])
 
 
-def _moves(hits: Hits, values: Floats) -> Ints:
+def _moves(hits: LexiconHits, values: Floats) -> Ints:
     moves = np.flatnonzero((values != 0).take(hits.entry))
     return moves.compress(hits.rules[moves] == 0)
 
 
-def _quantities(hits: Hits, moves: Ints, quantities: str, reach: int) -> tuple[Ints, Bools]:
+def _quantities(hits: LexiconHits, moves: Ints, quantities: str, reach: int) -> tuple[Ints, Bools]:
     """The quantity that each direction word is about, and whether there is one."""
     text, at, end = hits.text, hits.at[moves], hits.end[moves]
     heads = quantities_in(text, quantities)
@@ -83,10 +85,10 @@ def _quantities(hits: Hits, moves: Ints, quantities: str, reach: int) -> tuple[I
     return np.where(has_object, after, before), has_object | has_subject
 
 
-def _score_pairs(hits: Hits, moves: Ints, quantity: Ints, values: Floats, bad: str) -> None:
+def _score_pairs(hits: LexiconHits, moves: Ints, quantity: Ints, values: Floats, bad: str) -> None:
     """Score directions by their quantities, which join the phrase and are not scored again."""
     hits.silence(hits.between(quantity, quantity))
-    built_in = moves[~hits.own[moves]]
+    built_in = moves[~hits.edited[moves]]
     hits.base[built_in] = values[hits.entry[built_in]]
     hits.scored[moves], hits.kind[moves] = True, LATENT
     unwanted = hits.text.has(bad, quantity)

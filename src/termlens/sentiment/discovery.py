@@ -4,12 +4,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Ints, ranges
+from termlens.sentiment.block import TextBlock
 from termlens.sentiment.entries import SENTIMENT, Entries, compile_lexicon
 from termlens.sentiment.forms import strings
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.mentions import nouns_of
-from termlens.sentiment.passage import Passage
-from termlens.sentiment.word_types import spellings_of
+from termlens.sentiment.word_types import word_types_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text import languages
 from termlens.text.caching import per_corpus
@@ -25,7 +25,7 @@ LEAST_PAIRS = 3
 def discover(corpus: Corpus, entries: Entries, most: int) -> list[str]:
     """The commonest candidates that hold no word of the lexicon, in their commonest spellings."""
     entry = np.full(len(corpus.kinds) + 1, -1)
-    entry[corpus.fold] = spellings_of(corpus).entries_of(entries)[:-1]
+    entry[corpus.fold] = word_types_of(corpus).entries_of(entries)[:-1]
     listed = np.append((entries.value != 0) | (entries.kind != SENTIMENT), False)[entry]
     candidates = _candidates(corpus)
     chosen = candidates[~listed[candidates].any(axis=1)][:most]
@@ -35,10 +35,10 @@ def discover(corpus: Corpus, entries: Entries, most: int) -> list[str]:
 @per_corpus
 def _candidates(corpus: Corpus) -> Ints:
     """Nouns and the pairs that end in one, commonest first, as rows of two word ids or -1."""
-    spellings, nouns, sentences = spellings_of(corpus), nouns_of(corpus), corpus.sentences
+    spellings, nouns, sentences = word_types_of(corpus), nouns_of(corpus), corpus.sentences
     sample = np.arange(0, len(sentences) - 1, len(corpus.ids) // SAMPLE_TOKENS + 1)
     cues_only = compile_lexicon(Lexicon(), corpus.language, context=True)
-    text = Passage(corpus, cues_only, ranges(sentences[sample], np.diff(sentences)[sample]))
+    text = TextBlock(corpus, cues_only, ranges(sentences[sample], np.diff(sentences)[sample]))
     word = spellings.spread(np.arange(len(corpus.kinds)), -1)[text.ids]
     content = np.append(_content_words(corpus), False)[word]
     at = np.flatnonzero(content)
@@ -79,7 +79,7 @@ def _content_words(corpus: Corpus) -> Bools:
     language, words = corpus.language, corpus.word_array
     stops = languages.stop_words(language) if language in languages.LANGUAGES else frozenset()
     content: Bools = (corpus.kinds == WORD) & ~np.asarray(pc.is_in(words, strings(stops)))
-    cued = spellings_of(corpus).cues[:-1] & cue_bits("function never_feature") != 0
+    cued = word_types_of(corpus).cues[:-1] & cue_bits("function never_feature") != 0
     content[corpus.fold[cued]] = False
     lengths = np.asarray(pc.utf8_length(words))
     return content & (lengths > 1) & (lengths <= languages.LONGEST_WORD)

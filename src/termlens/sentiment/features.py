@@ -24,7 +24,7 @@ from termlens.core.bases import base_fields, effective_size
 from termlens.core.progress import report
 from termlens.core.tallies import count_by_row
 from termlens.sentiment.aggregation import combine
-from termlens.sentiment.finding import Found
+from termlens.sentiment.finding import FoundPhrases
 from termlens.sentiment.links import link
 from termlens.sentiment.mentions import find_mentions
 from termlens.sentiment.phrases import Phrases
@@ -32,20 +32,20 @@ from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.trie import Matches
 
-Terms = tuple[str, ...]  # of one feature
+FeatureTerms = tuple[str, ...]  # of one feature
 
 BATCHES_KEPT = 8  # for each corpus; features that are first asked for together are a batch
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
-class Cells:
+class FeatureCells:
     """An entry for each document and each feature that it mentions, in that order.
 
     Those of document ``d`` are ``offsets[d]:offsets[d + 1]``.
     """
 
-    features: tuple[Terms, ...]
+    features: tuple[FeatureTerms, ...]
     offsets: Ints
     feature: Ints
     mentions: Ints
@@ -53,8 +53,8 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class _Scored:
-    cells: Cells
+class _Batch:
+    cells: FeatureCells
     mentions: Matches  # with cells as ``which``
     mention_offsets: Ints
     phrases: Phrases | None  # those that the scores came from
@@ -62,17 +62,17 @@ class _Scored:
 
 
 @per_corpus
-def _remembered(corpus: Corpus) -> dict[object, list[_Scored]]:
+def _batch_cache(corpus: Corpus) -> dict[object, list[_Batch]]:
     return {}
 
 
 def score_features(
-    corpus: Corpus, found: Found, features: Sequence[Terms], aggregate: str
-) -> list[Cells]:
+    corpus: Corpus, found: FoundPhrases, features: Sequence[FeatureTerms], aggregate: str
+) -> list[FeatureCells]:
     """Batches of cells, at least one, that between them have all of some features."""
-    known, rules = _remembered(corpus), (aggregate, found.entries.context)
+    known, rules = _batch_cache(corpus), (aggregate, found.entries.context)
     missing = dict.fromkeys(features)
-    used: list[_Scored] = []
+    used: list[_Batch] = []
     unused = []
     for batch in known.get(rules, []):  # the largest first
         if len(used) < BATCHES_KEPT - 1 and not missing.keys().isdisjoint(batch.cells.features):
@@ -90,7 +90,7 @@ def score_features(
     return [batch.cells for batch in used]
 
 
-def _unscored(corpus: Corpus, features: tuple[Terms, ...]) -> _Scored:
+def _unscored(corpus: Corpus, features: tuple[FeatureTerms, ...]) -> _Batch:
     report("Finding features…")
     mentions = find_mentions(corpus, features)
     offsets = corpus.offsets_among(mentions.starts)
@@ -105,13 +105,13 @@ def _unscored(corpus: Corpus, features: tuple[Terms, ...]) -> _Scored:
     if len(corpus):
         by_rows(number_cells, offsets, np.arange(len(corpus)))
     unknown = np.broadcast_to(np.nan, counts.nnz)
-    cells = Cells(features, counts.indptr, counts.indices, counts.data, unknown)
-    return _Scored(cells, mentions, offsets, None, np.zeros(len(corpus.sentences), np.uint64))
+    cells = FeatureCells(features, counts.indptr, counts.indices, counts.data, unknown)
+    return _Batch(cells, mentions, offsets, None, np.zeros(len(corpus.sentences), np.uint64))
 
 
 def _rescored(
-    corpus: Corpus, found: Found, digests: NDArray[np.uint64], old: _Scored, aggregate: str
-) -> _Scored:
+    corpus: Corpus, found: FoundPhrases, digests: NDArray[np.uint64], old: _Batch, aggregate: str
+) -> _Batch:
     changed = digests != old.digests
     changed[:-1] |= changed[1:]  # a mention may take a phrase from the next sentence
     score, stale = old.cells.score.copy(), np.zeros(len(old.cells.score), bool)
@@ -152,14 +152,14 @@ def _digests(corpus: Corpus, phrases: Phrases) -> NDArray[np.uint64]:
     return digests
 
 
-def _places(batches: list[Cells], features: Iterable[Terms]) -> list[int]:
+def _places(batches: list[FeatureCells], features: Iterable[FeatureTerms]) -> list[int]:
     """Where some features are among those of the batches, end to end."""
     listed = (terms for cells in batches for terms in cells.features)
     places = {terms: place for place, terms in enumerate(listed)}
     return [places[terms] for terms in features]
 
 
-def list_cells(batches: list[Cells], features: Mapping[str, Terms]) -> pd.DataFrame:
+def list_cells(batches: list[FeatureCells], features: Mapping[str, FeatureTerms]) -> pd.DataFrame:
     """A row for each feature and each document that mentions it, in that order."""
     listed = []
     for cells in batches:
@@ -182,7 +182,7 @@ def list_cells(batches: list[Cells], features: Mapping[str, Terms]) -> pd.DataFr
 
 
 def total_features(
-    batches: list[Cells], features: Mapping[str, Terms], rows: Ints, weights: Floats
+    batches: list[FeatureCells], features: Mapping[str, FeatureTerms], rows: Ints, weights: Floats
 ) -> pd.DataFrame:
     """A row for each feature, over some documents."""
     totals = np.hstack([_totals(cells, rows, weights) for cells in batches])
@@ -203,7 +203,7 @@ def total_features(
     )
 
 
-def _totals(cells: Cells, rows: Ints, weights: Floats) -> Floats:
+def _totals(cells: FeatureCells, rows: Ints, weights: Floats) -> Floats:
     """Five sums for each feature, over its balanced, positive, negative and unscored cells."""
     size = len(cells.features)
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from termlens.core.arrays import Floats, Ints
+from termlens.sentiment.block import TextBlock
 from termlens.sentiment.entries import LATENT
-from termlens.sentiment.hits import Hits
-from termlens.sentiment.passage import Passage
+from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.rules import Rule
 from termlens.sentiment.word_types import FIGURE, MILLIONS_IN_A_BILLION
 
@@ -13,21 +13,21 @@ FIGURE_REACH = 8  # tokens from "compared to" to the earlier figure
 OWED_REACH = 3  # from a figure to a later word that makes it negative: "a $5 million loss"
 
 
-def quantities_in(text: Passage, quantities: str) -> Ints:
+def quantities_in(text: TextBlock, quantities: str) -> Ints:
     """The last word of each quantity: "losses" in "loan losses". The padding stands at each end."""
     words = text.find(quantities)
     words = words[~text.after(quantities, words) & ~text.has("not_quantity", words)]
     return np.concatenate([[0], words, [len(text.ids) - 1]])
 
 
-def compare_figures(hits: Hits, moves: Ints) -> None:
+def compare_figures(hits: LexiconHits, moves: Ints) -> None:
     """Score "profit was 5 million, compared to 8 million" where no word gives the direction."""
     text = hits.text
     links = hits.cued("compared")
     links = links[(hits.kind[links] == LATENT) & ~text.has("not_compared", hits.at[links])]
     at = hits.at[links]
-    leads = text.after("currency determiner about owed", at) | text.written(FIGURE, at + 1)
-    links = links[leads | (hits.end[links] > at)]
+    examples = text.after("currency determiner about owed", at) | text.written(FIGURE, at + 1)
+    links = links[examples | (hits.end[links] > at)]
     at = hits.at[links]
     owed = hits.between(at, np.minimum(at + FIGURE_REACH, text.clauses.end(at)))
     hits.silence(owed[text.has("owed", hits.end[owed])])  # "up from a loss" is about the past
@@ -57,10 +57,10 @@ def compare_figures(hits: Hits, moves: Ints) -> None:
     hits.apply(Rule.FIGURE_DOWN, links[change < 0])
 
 
-def _figures(text: Passage) -> tuple[Ints, Floats]:
+def _figures(text: TextBlock) -> tuple[Ints, Floats]:
     """Where amounts stand, and each one's value, negative for a loss. Padding is at each end."""
     at = np.flatnonzero(text.written(FIGURE, np.arange(len(text.ids))))
-    amounts = text.spellings.amounts(text.ids[at])
+    amounts = text.types.amounts(text.ids[at])
     real = ~np.isnan(amounts) & ~text.before("month", at) & ~text.after("month", at)
     at, amounts = at[real], amounts[real]
     # A fraction written apart, as in "5 .25", belongs to the figure before it.

@@ -18,43 +18,43 @@ from termlens.core.arrays import (
     ranges,
     row_blocks,
 )
+from termlens.sentiment.block import TextBlock
 from termlens.sentiment.context import apply_basic_rules, apply_context_rules
 from termlens.sentiment.entries import Entries, compile_lexicon
 from termlens.sentiment.forms import forms_of, index_in
-from termlens.sentiment.hits import Hits
+from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.lexicon import Lexicon
-from termlens.sentiment.passage import Passage
-from termlens.sentiment.phrases import Phrases, Store
-from termlens.sentiment.word_types import spellings_of
+from termlens.sentiment.phrases import Phrases, PhraseStore
+from termlens.sentiment.word_types import word_types_of
 from termlens.text.corpus import Corpus
 from termlens.text.matching import find_sequences, positions_of
 
-PASSAGE_TOKENS = 2 * BLOCK
+BLOCK_TOKENS = 2 * BLOCK
 TOKENS_PER_PHRASE = 4  # fewer than usual, so that the store has room for edits
 
 Spans = tuple[Ints, Ints]  # starts and lengths
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundPhrases:
     """A corpus's phrases, and what they were found with."""
 
     entries: Entries
     phrases: Phrases
 
 
-_latest: WeakKeyDictionary[Corpus, Found] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Corpus, FoundPhrases] = WeakKeyDictionary()
 
 
-def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
+def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> FoundPhrases:
     entries = compile_lexicon(lexicon, corpus.language, context)
     found = _latest.get(corpus)
     if found is None or found.entries.layers[-1] is not entries.layers[-1]:
         sentences = corpus.sentences
-        parts = row_blocks(sentences, PASSAGE_TOKENS)
-        passages = [slice(sentences[part.start], sentences[part.stop]) for part in parts]
-        store = Store(len(corpus.ids) // TOKENS_PER_PHRASE)
-        found = Found(entries, _score(corpus, entries, passages, store))
+        parts = row_blocks(sentences, BLOCK_TOKENS)
+        text_blocks = [slice(sentences[part.start], sentences[part.stop]) for part in parts]
+        store = PhraseStore(len(corpus.ids) // TOKENS_PER_PHRASE)
+        found = FoundPhrases(entries, _score(corpus, entries, text_blocks, store))
     elif found.entries is not entries:
         found = _update(corpus, found, entries)
     _latest[corpus] = found
@@ -62,34 +62,34 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> Found:
 
 
 def _score(
-    corpus: Corpus, entries: Entries, passages: Sequence[slice | Spans], store: Store
+    corpus: Corpus, entries: Entries, text_blocks: Sequence[slice | Spans], store: PhraseStore
 ) -> Phrases:
-    of_spelling = spellings_of(corpus).entries_of(entries)
+    of_spelling = word_types_of(corpus).entries_of(entries)
 
-    def score(passage: slice | Spans) -> Phrases:
-        tokens = passage if isinstance(passage, slice) else ranges(*passage)
-        hits = Hits(Passage(corpus, entries, tokens), of_spelling)
+    def score(block: slice | Spans) -> Phrases:
+        tokens = block if isinstance(block, slice) else ranges(*block)
+        hits = LexiconHits(TextBlock(corpus, entries, tokens), of_spelling)
         (apply_context_rules if entries.context else apply_basic_rules)(hits)
         return hits.phrases(store)
 
-    return Phrases.join(in_parallel(score, passages, "Scoring sentiment…"))
+    return Phrases.join(in_parallel(score, text_blocks, "Scoring sentiment…"))
 
 
-def _update(corpus: Corpus, earlier: Found, entries: Entries) -> Found:
+def _update(corpus: Corpus, earlier: FoundPhrases, entries: Entries) -> FoundPhrases:
     now, changed = _compare(earlier.entries, entries)
     sentences = corpus.sentences
     touched = distinct(corpus.sentences_of(_places(corpus, changed)))
     starts, stops = sentences[touched], sentences[touched + 1]
-    parts = row_blocks(offsets_of(stops - starts), PASSAGE_TOKENS // 2)
+    parts = row_blocks(offsets_of(stops - starts), BLOCK_TOKENS // 2)
     phrases = earlier.phrases
     if 2 * phrases.store.size > 3 * len(phrases):  # earlier edits have replaced a third of it
-        store = Store(3 * len(phrases))
+        store = PhraseStore(3 * len(phrases))
         phrases = Phrases.join([phrases.take(part).copied(store) for part in blocks(len(phrases))])
     spans = [(starts[part], stops[part] - starts[part]) for part in parts]
     redone = _score(corpus, entries, spans, phrases.store)
     if (now != np.arange(len(now))).any():
         phrases = replace(phrases, entry=gather(now, phrases.entry))
-    return Found(entries, phrases.splice(starts, stops, redone))
+    return FoundPhrases(entries, phrases.splice(starts, stops, redone))
 
 
 def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:
@@ -110,7 +110,7 @@ def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:
 def _places(corpus: Corpus, terms: pa.Array) -> Ints:
     """Where any of some terms may start."""
     forms = forms_of(terms, corpus.language, loosely=True)
-    wanted = np.maximum(*spellings_of(corpus).lookup(forms))[:-1] >= 0
+    wanted = np.maximum(*word_types_of(corpus).lookup(forms))[:-1] >= 0
     expressions = [form.split(" ") for form in forms.strings.to_pylist() if " " in form]
     found = [find_sequences(corpus, [[*map(corpus.word_id, each)] for each in expressions]).starts]
     if wanted.any():

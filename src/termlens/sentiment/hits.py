@@ -1,4 +1,4 @@
-"""The lexicon's terms in a passage, as the rules work on them."""
+"""The lexicon's terms in a block, as the rules work on them."""
 
 from functools import cached_property
 
@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Floats, Ints, Scalar, ranges
+from termlens.sentiment.block import TextBlock, count_before
 from termlens.sentiment.entries import INTENSIFIER, REMOVED, SENTIMENT, Entries
 from termlens.sentiment.lexicon import MAX_SCORE
-from termlens.sentiment.passage import Passage, count_before
-from termlens.sentiment.phrases import Phrases, Store
+from termlens.sentiment.phrases import Phrases, PhraseStore
 from termlens.sentiment.rules import Rule
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.matching import longest_first
@@ -18,14 +18,14 @@ from termlens.text.trie import Matches
 MOST_INTENSIFIERS = 4
 
 
-class Hits:
+class LexiconHits:
     """Matches in stream order, none overlapping. Rules change the arrays in place.
 
     ``at`` and ``end`` are a term's first and last token; ``first`` and ``last`` grow to take in
     the words that changed its score. Only hits that are ``scored`` become phrases.
     """
 
-    def __init__(self, text: Passage, of_spelling: Ints) -> None:
+    def __init__(self, text: TextBlock, of_spelling: Ints) -> None:
         self.text, self.entries = text, (entries := text.entries)
         found = of_spelling.take(text.ids)
         long = _overlay(found, _expressions(text), entries)
@@ -36,7 +36,7 @@ class Hits:
         self.end[self.before(long.starts)] += long.lengths - 1
         self.first, self.last = self.at.copy(), self.end.copy()
         self.entry = found.take(self.at).astype(np.intp)
-        self.kind, self.own = entries.kind.take(self.entry), entries.own.take(self.entry)
+        self.kind, self.edited = entries.kind.take(self.entry), entries.own.take(self.entry)
         self.base = entries.value.take(self.entry)
         self.scored: Bools = (self.kind == SENTIMENT) & (self.base != 0)
         self.intensity, self.factor, self.weight = np.ones((3, len(self.at)))
@@ -55,7 +55,7 @@ class Hits:
 
     def silence(self, which: Ints) -> None:
         """Leave some hits unscored, unless they are the user's."""
-        self.scored[which[~self.own[which]]] = False
+        self.scored[which[~self.edited[which]]] = False
 
     def positive(self, which: Ints) -> Bools:
         """Whether some hits are positive as the rules so far have left them."""
@@ -114,7 +114,7 @@ class Hits:
         scores: Floats = unlimited.clip(-MAX_SCORE, MAX_SCORE) + 0.0  # never -0.0
         return scores
 
-    def phrases(self, store: Store) -> Phrases:
+    def phrases(self, store: PhraseStore) -> Phrases:
         keep = np.flatnonzero(self.scored)
         at, first, last = self.at[keep], self.first[keep], self.last[keep]
         # A phrase gives up the words that belong to its neighbours, so that none overlap.
@@ -133,7 +133,7 @@ class Hits:
         )
 
 
-def _expressions(text: Passage) -> Matches:
+def _expressions(text: TextBlock) -> Matches:
     """The terms of several words, none overlapping, with ``which`` as the entry."""
     parts = []
     for layer, found in zip(text.entries.layers, text.matches, strict=True):

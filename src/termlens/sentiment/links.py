@@ -19,12 +19,12 @@ from termlens.core.arrays import (
     offsets_of,
     ranges,
 )
-from termlens.sentiment.finding import Found
+from termlens.sentiment.block import PAD, TextBlock
+from termlens.sentiment.finding import FoundPhrases
 from termlens.sentiment.lexicon import MAX_SCORE
-from termlens.sentiment.passage import PAD, Passage
-from termlens.sentiment.phrases import Phrases, Store
+from termlens.sentiment.phrases import Phrases, PhraseStore
 from termlens.sentiment.rules import STRENGTH_FLAG, Rule, rule_factor, rule_weight, strength
-from termlens.sentiment.word_types import spellings_of
+from termlens.sentiment.word_types import word_types_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.corpus import Corpus
 from termlens.text.tokens import END, SENTENCE
@@ -66,7 +66,7 @@ class Links(NamedTuple):
     phrases: Phrases  # scored and weighted for the feature
 
 
-def link(corpus: Corpus, found: Found, mentions: Matches) -> Links:
+def link(corpus: Corpus, found: FoundPhrases, mentions: Matches) -> Links:
     if not len(found.phrases) or not len(mentions.starts):
         return Links(np.empty(0, np.intp), found.phrases.take(slice(0)))
 
@@ -82,8 +82,8 @@ def link(corpus: Corpus, found: Found, mentions: Matches) -> Links:
     return Links(feature[order], _rescored(found, phrase[order], nearness[order], added[order]))
 
 
-def _rescored(found: Found, which: Ints, nearness: Floats, added: Ints) -> Phrases:
-    phrases, store = found.phrases.take(which), Store(len(which))
+def _rescored(found: FoundPhrases, which: Ints, nearness: Floats, added: Ints) -> Phrases:
+    phrases, store = found.phrases.take(which), PhraseStore(len(which))
     if not found.entries.context:
         return phrases.copied(store, weight=nearness)
     rules = phrases.rules & ~(sum(rule.bit for rule in WHOLE_TEXT_RULES) | np.uint64(STRENGTH_FLAG))
@@ -96,16 +96,18 @@ def _rescored(found: Found, which: Ints, nearness: Floats, added: Ints) -> Phras
     return phrases.copied(store, rules=rules | np.uint64(STRENGTH_FLAG), score=score, weight=weight)
 
 
-def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, Floats, Ints]:
+def _link(
+    corpus: Corpus, found: FoundPhrases, mentions: Matches
+) -> tuple[Ints, Ints, Floats, Ints]:
     bounds, starts = corpus.sentences, mentions.starts.astype(np.int32)
     sentence = corpus.sentences_of(starts)
     # The next sentence is within reach only if it opens with "It" or the like.
     following = np.minimum(sentence + 1, len(bounds) - 2)
-    openings = spellings_of(corpus).neighbours.take(corpus.ids.take(bounds.take(following)))
+    openings = word_types_of(corpus).neighbours.take(corpus.ids.take(bounds.take(following)))
     following = np.where(openings & cue_bits("it", "neighbours"), following, sentence)
     read = distinct(np.concatenate([sentence, following]))
     lengths = bounds[read + 1] - bounds[read]
-    text = Passage(corpus, found.entries, ranges(bounds[read], lengths))
+    text = TextBlock(corpus, found.entries, ranges(bounds[read], lengths))
 
     low, high = bounds[sentence], bounds[following + 1]
     skipped, stop = found.phrases.at.searchsorted(np.array([low[0], high.max()]))
@@ -135,7 +137,7 @@ def _link(corpus: Corpus, found: Found, mentions: Matches) -> tuple[Ints, Ints, 
 
 
 def _distances(
-    text: Passage, first: Ints, last: Ints, start: Ints, end: Ints
+    text: TextBlock, first: Ints, last: Ints, start: Ints, end: Ints
 ) -> tuple[Floats, Bools]:
     """How far each phrase is from its mention, and whether it seems to be about something else."""
     depth, clauses = _depths(text), text.clauses
@@ -151,7 +153,7 @@ def _distances(
     return distance, describes_next | has_subject | (clauses.end(last) < start)
 
 
-def _added_rules(text: Passage, at: Ints, start: Ints) -> Ints:
+def _added_rules(text: TextBlock, at: Ints, start: Ints) -> Ints:
     """The flags of the rules that apply to each phrase for its mention alone."""
     clauses, thans = text.clauses, np.append(0, text.find("outdone"))
     than = thans[np.searchsorted(thans, start) - 1]
@@ -160,8 +162,8 @@ def _added_rules(text: Passage, at: Ints, start: Ints) -> Ints:
     return np.where(outdone, Rule.OUTDONE.bit, np.where(elsewhere, Rule.ELSEWHERE.bit, 0))
 
 
-def _depths(text: Passage) -> Floats:
-    """How far into the passage each token lies."""
+def _depths(text: TextBlock) -> Floats:
+    """How far into the block each token lies."""
     lengths = np.ones(len(text.ids))
     commas = np.flatnonzero(text.marks[:-1]) + 1
     lengths[commas] += COMMA

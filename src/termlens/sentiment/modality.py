@@ -3,8 +3,8 @@
 import numpy as np
 
 from termlens.core.arrays import Ints
-from termlens.sentiment.hits import Hits
-from termlens.sentiment.passage import PAD
+from termlens.sentiment.block import PAD
+from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.rules import CLEAR_SCORE, Rule
 from termlens.sentiment.word_types import PICTURE
 from termlens.text.tokens import QUESTION
@@ -14,26 +14,26 @@ IRONY_REACH = 5
 THAN_REACH = 2
 
 
-def apply_mood_rules(hits: Hits) -> None:
+def apply_modality_rules(hits: LexiconHits) -> None:
     _wishes(hits)
     _conditions(hits)
     _doubts(hits)
     _irony(hits)
 
 
-def _following(hits: Hits, cues: Ints, reach: int = REACH) -> Ints:
+def _following(hits: LexiconHits, cues: Ints, reach: int = REACH) -> Ints:
     """The scored words, but no emoji, that follow some cues closely and in the same clause."""
     found = hits.between(cues + 1, np.minimum(cues + reach, hits.text.clauses.end(cues)))
     return found[~hits.text.written(PICTURE, hits.at[found])]
 
 
-def _praise(hits: Hits, which: Ints) -> Ints:
+def _praise(hits: LexiconHits, which: Ints) -> Ints:
     """Those of some hits that are positive, and that no rule here has dealt with."""
     done = Rule.WISH.bit | Rule.CONDITION.bit | Rule.UNSURPASSED.bit
     return which.compress(hits.positive(which) & (hits.rules[which] & done == 0))
 
 
-def _wishes(hits: Hits) -> None:
+def _wishes(hits: LexiconHits) -> None:
     """Praise for what is not so: "I wish it were", "should have been", "would be nice if"."""
     text = hits.text
     ifs, woulds, modals = text.find("if"), text.find("would"), text.find("modal")
@@ -60,16 +60,16 @@ def _wishes(hits: Hits) -> None:
     hits.apply(Rule.WISH, _praise(hits, hits.between(text.clauses.start(missed), missed)))
 
 
-def _conditions(hits: Hits) -> None:
+def _conditions(hits: LexiconHits) -> None:
     ifs = hits.text.find("if")
     cues = np.append(ifs[~hits.text.has("not_if", ifs)], hits.text.find("would_have"))
     supposed = _following(hits, cues)
     supposed = supposed[hits.rules[supposed] & (Rule.WISH.bit | Rule.UNSURPASSED.bit) == 0]
-    hits.apply(Rule.CONDITION, supposed[~hits.own[supposed]])
-    hits.apply(Rule.OWN_CONDITION, supposed[hits.own[supposed]])
+    hits.apply(Rule.CONDITION, supposed[~hits.edited[supposed]])
+    hits.apply(Rule.OWN_CONDITION, supposed[hits.edited[supposed]])
 
 
-def _doubts(hits: Hits) -> None:
+def _doubts(hits: LexiconHits) -> None:
     text = hits.text
     hits.apply(Rule.HOPE, _praise(hits, _following(hits, text.find("hope"))))
     hits.apply(Rule.EARLIER, _following(hits, text.find("earlier")))
@@ -79,10 +79,10 @@ def _doubts(hits: Hits) -> None:
     hits.apply(Rule.QUESTION, _praise(hits, hits.between(text.clauses.start(marks), marks)))
 
 
-def _irony(hits: Hits) -> None:
+def _irony(hits: LexiconHits) -> None:
     """ "Thanks for losing my bag" thanks nobody."""
     thanks = hits.cued("ironic")
-    thanks = thanks[hits.scored[thanks] & hits.positive(thanks) & ~hits.own[thanks]]
+    thanks = thanks[hits.scored[thanks] & hits.positive(thanks) & ~hits.edited[thanks]]
     faults = np.flatnonzero(hits.scored & (hits.base * hits.factor <= -CLEAR_SCORE))
     faults = np.append(hits.at[faults], len(hits.text.ids))
     ends = hits.end[thanks]

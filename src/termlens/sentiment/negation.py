@@ -4,7 +4,7 @@ import numpy as np
 
 from termlens.core.arrays import Bools, Ints
 from termlens.sentiment.entries import NEGATOR
-from termlens.sentiment.hits import Hits
+from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.rules import LONE_NEGATOR_SCORE, Rule
 from termlens.sentiment.word_types import PICTURE
 
@@ -16,7 +16,7 @@ SUBJECT_REACH = 6
 FAINT_PRAISE, HIGH_PRAISE = 20, 75
 
 
-def negate_plainly(hits: Hits) -> None:
+def negate_plainly(hits: LexiconHits) -> None:
     """Reverse the first phrase after each negator, if it is near and no punctuation parts them."""
     negators = np.flatnonzero(hits.kind == NEGATOR)
     targets, reached = _targets(hits, hits.end[negators], BASIC_REACH)
@@ -26,10 +26,10 @@ def negate_plainly(hits: Hits) -> None:
     hits.apply(Rule.NEGATION, targets[reached])
 
 
-def negate(hits: Hits) -> None:
+def negate(hits: LexiconHits) -> None:
     text = hits.text
     negators = np.flatnonzero(hits.kind == NEGATOR)
-    negators = negators[hits.own[negators] | ~text.has("not_negating", hits.end[negators])]
+    negators = negators[hits.edited[negators] | ~text.has("not_negating", hits.end[negators])]
     ends = hits.end[negators]
     reach = np.where(text.has("short_negator", ends), SHORT_REACH, REACH)
     opinion = text.after("opinion", ends) | text.after("opinion", ends + 1)
@@ -61,7 +61,7 @@ def negate(hits: Hits) -> None:
     _score_lone(hits, lone)
 
 
-def _targets(hits: Hits, ends: Ints, reach: Ints | int) -> tuple[Ints, Bools]:
+def _targets(hits: LexiconHits, ends: Ints, reach: Ints | int) -> tuple[Ints, Bools]:
     """The first scored hit after each of some tokens, and whether it is within reach."""
     scored = np.flatnonzero(hits.scored)
     if not len(scored):
@@ -70,7 +70,7 @@ def _targets(hits: Hits, ends: Ints, reach: Ints | int) -> tuple[Ints, Bools]:
     return targets, (hits.at[targets] > ends) & (hits.first[targets] - ends <= reach)
 
 
-def _in_scope(hits: Hits, ends: Ints, targets: Ints) -> Bools:
+def _in_scope(hits: LexiconHits, ends: Ints, targets: Ints) -> Bools:
     text, at = hits.text, hits.at[targets]
     joins = np.append(text.find("and"), len(text.ids))
     return (
@@ -80,12 +80,12 @@ def _in_scope(hits: Hits, ends: Ints, targets: Ints) -> Bools:
     )
 
 
-def _negatable(hits: Hits, which: Ints) -> Bools:
+def _negatable(hits: LexiconHits, which: Ints) -> Bools:
     at = hits.at[which]
     return ~hits.text.written(PICTURE, at) & ~hits.text.has("never_negated", at)
 
 
-def _is_unsurpassed(hits: Hits, negators: Ints, targets: Ints) -> Bools:
+def _is_unsurpassed(hits: LexiconHits, negators: Ints, targets: Ints) -> Bools:
     """As in "couldn't be happier", "never seen such a mess" and "can't thank you enough"."""
     text, at, end = hits.text, hits.at[targets], hits.end[targets]
     unable = text.has("unable", hits.end[negators])
@@ -99,7 +99,7 @@ def _is_unsurpassed(hits: Hits, negators: Ints, targets: Ints) -> Bools:
     return ((unable | never) & compared) | such | (unable & (enough <= text.clauses.end(end)))
 
 
-def _with_their_lists(hits: Hits, targets: Ints) -> Ints:
+def _with_their_lists(hits: LexiconHits, targets: Ints) -> Ints:
     """Some hits, and those of the same sign that carry on from them."""
     text, found = hits.text, [targets]
     for _ in range(MOST_IN_A_LIST):
@@ -117,28 +117,28 @@ def _with_their_lists(hits: Hits, targets: Ints) -> Ints:
     return np.concatenate(found)
 
 
-def _harmless_subjects(hits: Hits, negators: Ints) -> Ints:
+def _harmless_subjects(hits: LexiconHits, negators: Ints) -> Ints:
     """The faults that some negators go on to excuse: "the noise wasn't a problem"."""
     text, at = hits.text, hits.at[negators]
     linking = text.has("after_noun", at) | text.before("after_noun", at)
     subjects = negators[linking & (negators > 0)] - 1
     near = hits.at[subjects + 1] - hits.end[subjects] <= 2
     near &= hits.end[subjects] >= text.clauses.start(hits.at[subjects + 1])
-    near &= hits.scored[subjects] & ~hits.own[subjects]
+    near &= hits.scored[subjects] & ~hits.edited[subjects]
     return subjects[near & ~hits.positive(subjects)]
 
 
-def _reverse(hits: Hits, targets: Ints) -> None:
+def _reverse(hits: LexiconHits, targets: Ints) -> None:
     hits.intensity[targets] = np.minimum(hits.intensity[targets], 1)  # "not very good" is mild
     positive, high = hits.positive(targets), hits.base[targets] >= HIGH_PRAISE
-    faint = (hits.base[targets] > 0) & (hits.base[targets] <= FAINT_PRAISE) & ~hits.own[targets]
+    faint = (hits.base[targets] > 0) & (hits.base[targets] <= FAINT_PRAISE) & ~hits.edited[targets]
     hits.apply(Rule.NEGATED_FAINT_PRAISE, targets[positive & faint])
     hits.apply(Rule.NEGATED_PRAISE, targets[positive & ~high & ~faint])
     hits.apply(Rule.NEGATED_SUPERLATIVE, targets[positive & high])
     hits.apply(Rule.NEGATED_FAULT, targets[~positive])
 
 
-def _negate_by_verb(hits: Hits) -> None:
+def _negate_by_verb(hits: LexiconHits) -> None:
     """Verbs that deny what follows: "lacks charm", "solved the problem"."""
     for cues, positive in (("denies_good", True), ("denies_bad", False)):
         ends = hits.text.find(cues)
@@ -157,7 +157,7 @@ def _negate_by_verb(hits: Hits) -> None:
         _reverse(hits, targets[standing])
 
 
-def _negate_afterwards(hits: Hits) -> None:
+def _negate_afterwards(hits: LexiconHits) -> None:
     """What is gone or out of reach: "the charm is missing", "too thin to be moving"."""
     text = hits.text
     verbs = text.find("gone")
@@ -180,7 +180,7 @@ def _negate_afterwards(hits: Hits) -> None:
     _reverse(hits, missed[hits.positive(missed) & (hits.rules[missed] == 0)])
 
 
-def _score_lone(hits: Hits, lone: Ints) -> None:
+def _score_lone(hits: LexiconHits, lone: Ints) -> None:
     """A negator with nothing to negate mostly reports something missing or refused."""
     if hits.entries.base != "general":
         return

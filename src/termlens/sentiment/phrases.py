@@ -30,7 +30,7 @@ def _empty_columns(room: int) -> dict[str, NDArray[Any]]:
     return {name: row.view(kind)[:room] for (name, kind), row in rows}
 
 
-class Store:
+class PhraseStore:
     """The details of phrases. It is only added to, so the results of many edits can share it."""
 
     def __init__(self, room: int = 0) -> None:
@@ -73,7 +73,7 @@ class Phrases:
     at: Ints  # the first token of the term
     entry: Ints
     slots: Ints  # in the store
-    store: Store
+    store: PhraseStore
 
     first = _Detail[Ints]()  # the first and last token, with the negator and intensifiers
     last = _Detail[Ints]()
@@ -89,7 +89,7 @@ class Phrases:
     def take(self, which: Ints | Bools | slice) -> "Phrases":
         return Phrases(self.at[which], self.entry[which], self.slots[which], self.store)
 
-    def copied(self, store: Store, **changes: NDArray[Any]) -> "Phrases":
+    def copied(self, store: PhraseStore, **changes: NDArray[Any]) -> "Phrases":
         """These phrases in another store, perhaps with other details."""
         kept = {name: getattr(self, name) for name in DETAILS if name not in changes}
         return store.add(self.at, self.entry, **kept, **changes)

@@ -23,14 +23,21 @@ from termlens.core.inputs import check_choice, check_count, check_weights
 from termlens.sentiment.aggregation import AGGREGATES, combine, shares, summarise
 from termlens.sentiment.arithmetic import arithmetic
 from termlens.sentiment.discovery import discover
-from termlens.sentiment.features import Cells, Terms, list_cells, score_features, total_features
-from termlens.sentiment.finding import Found, find_phrases
+from termlens.sentiment.features import (
+    FeatureCells,
+    FeatureTerms,
+    list_cells,
+    score_features,
+    total_features,
+)
+from termlens.sentiment.finding import FoundPhrases, find_phrases
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.links import link
 from termlens.sentiment.mentions import Feature, check_feature, find_mentions
 from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.rules import rule_factor, rule_names
-from termlens.sentiment.terms import Named, name_phrases, total_terms
+from termlens.sentiment.suggestions import ScoredCorpus, suggest_terms
+from termlens.sentiment.terms import PhraseTerms, name_phrases, total_terms
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.detection import detect_language
 from termlens.text.languages import LANGUAGES
@@ -89,12 +96,12 @@ def _kinds(columns: list[NDArray[Any]]) -> tuple[Ints, Ints]:
     for column in columns:
         codes, values = pd.factorize(column)
         kind, kinds = pd.factorize(kind * len(values) + codes)
-    leads = np.empty(len(kinds), np.intp)
-    leads[kind] = np.arange(len(kind))
-    return kind, leads
+    examples = np.empty(len(kinds), np.intp)
+    examples[kind] = np.arange(len(kind))
+    return kind, examples
 
 
-def _checked(features: Mapping[str, Feature]) -> dict[str, Terms]:
+def _checked(features: Mapping[str, Feature]) -> dict[str, FeatureTerms]:
     return {name: check_feature(feature) for name, feature in features.items()}
 
 
@@ -110,7 +117,7 @@ class SentimentScores:
         self,
         corpus: Corpus,
         lexicon: Lexicon,
-        found: Found,
+        found: FoundPhrases,
         aggregate: str,
         feature: tuple[str, ...] | None,
     ) -> None:
@@ -187,14 +194,14 @@ class SentimentScores:
         found = self.found.take(which)
         numbers, names = name_phrases(self.corpus, self._found.entries, found)
         base, intensity, rules, weight = found.base, found.intensity, found.rules, found.weight
-        kind, leads = _kinds([numbers, base, intensity, rules, weight])
-        terms, flags = names.take(numbers[leads]).to_pylist(), rules[leads].tolist()
+        kind, examples = _kinds([numbers, base, intensity, rules, weight])
+        terms, flags = names.take(numbers[examples]).to_pylist(), rules[examples].tolist()
         parts = (
             terms,
-            base[leads].tolist(),
-            intensity[leads].tolist(),
+            base[examples].tolist(),
+            intensity[examples].tolist(),
             flags,
-            weight[leads].tolist(),
+            weight[examples].tolist(),
         )
         return pd.DataFrame(
             {
@@ -213,7 +220,7 @@ class SentimentScores:
         )
 
     @cached_property
-    def _named(self) -> Named:
+    def _named(self) -> PhraseTerms:
         return name_phrases(self.corpus, self._found.entries, self.found)
 
     @cached_property
@@ -289,14 +296,13 @@ class SentimentScores:
         checked = _checked(features)
         return list_cells(self._score_features(checked), checked)
 
-    def _score_features(self, features: Mapping[str, Terms]) -> list[Cells]:
+    def _score_features(self, features: Mapping[str, FeatureTerms]) -> list[FeatureCells]:
         return score_features(self.corpus, self._found, [*features.values()], self.aggregate)
 
     def suggestions(self) -> pd.DataFrame:
         """Frequent unscored words that seem to carry sentiment here, with a proposed score."""
-        from termlens.sentiment.suggestions import suggest_terms
-
-        return suggest_terms(self)
+        overall = self if self.feature is None else self.about(None)
+        return suggest_terms(ScoredCorpus(self.corpus, self.lexicon, overall.found, overall.scores))
 
     def _mask(self, rows: Ints | Bools | None) -> Bools:
         mask = np.zeros(len(self.corpus), bool)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,14 +21,13 @@ from termlens.core.arrays import (
     ranges,
 )
 from termlens.core.progress import report
+from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.phrases import Phrases
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LANGUAGES, stop_words
 from termlens.text.names import name_flags
 from termlens.text.phrases import count_sequences
 from termlens.text.tokens import CLAUSE, EMOJI, SENTENCE, WORD
-
-if TYPE_CHECKING:
-    from termlens.sentiment.scores import SentimentScores
 
 MOST_SUGGESTIONS = 100
 LEAST_DOCUMENTS = 3
@@ -49,8 +48,17 @@ PRIOR_USES, PRIOR_PAIRS = 5, 2  # pull the evidence of a rare word towards nothi
 POINTS_PER_LEAN, LEAST_SCORE, MOST_SCORE, SCORE_STEP = 10, 20, 60, 5
 
 
+class ScoredCorpus(NamedTuple):
+    """A corpus with its overall scores: the phrases ``found``, and a score for each document."""
+
+    corpus: Corpus
+    lexicon: Lexicon
+    found: Phrases
+    scores: Floats
+
+
 @dataclass(frozen=True)
-class _Uses:
+class _UnscoredUses:
     """Each use of an unscored word: its token, its word, and what stands around it."""
 
     at: Ints
@@ -60,7 +68,7 @@ class _Uses:
     cues: dict[str, Bools]
 
 
-def suggest_terms(scores: "SentimentScores") -> pd.DataFrame:
+def suggest_terms(scores: ScoredCorpus) -> pd.DataFrame:
     """Frequent unscored words that seem to carry sentiment, the likeliest first.
 
     A word is likely if it follows intensifiers ("very boxy") and is listed with scored words
@@ -68,7 +76,6 @@ def suggest_terms(scores: "SentimentScores") -> pd.DataFrame:
     documents. The other columns are ``term``, ``count``, ``documents`` and an ``example``.
     """
     report("Finding possible sentiment terms…")
-    scores = scores if scores.feature is None else scores.about(None)
     corpus, size = scores.corpus, len(scores.corpus.kinds)
     uses = _find_uses(scores)
     count = np.bincount(uses.words, minlength=size)
@@ -81,7 +88,7 @@ def suggest_terms(scores: "SentimentScores") -> pd.DataFrame:
     likelihood = usage + LEAN_WEIGHT * np.minimum(np.abs(lean), FULL_LEAN)
     likelihood += COUNT_WEIGHT * np.log1p(count)
 
-    # A mood around a word is not enough, or topics and groups of people would be proposed.
+    # The tone around a word is not enough, or topics and groups of people would be proposed.
     described = np.bincount(uses.words, uses.cues["graded"] | uses.cues["paired"], size)
     is_used_so = (usage >= LEAST_USAGE) & (described >= LEAST_DESCRIBED)
     eligible = np.flatnonzero(is_used_so & (np.abs(lean) >= LEAST_LEAN) & ~name_flags(corpus))
@@ -107,7 +114,7 @@ def _flags(corpus: Corpus, words: Iterable[str]) -> Bools:
     return np.append(listed, False).astype(bool)
 
 
-def _find_uses(scores: "SentimentScores") -> _Uses:
+def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
     corpus, found, lexicon = scores.corpus, scores.found, scores.lexicon
     words, marks = corpus.words_at, corpus.marks
     stops = stop_words(corpus.language) if corpus.language in LANGUAGES else ()
@@ -151,10 +158,10 @@ def _find_uses(scores: "SentimentScores") -> _Uses:
         "determined": _flags(corpus, DETERMINERS)[before],
     }
     negation = np.where(is_negator[before] | is_negator[two_before], -1, 1)
-    return _Uses(at, words(at), negation, partner, cues)
+    return _UnscoredUses(at, words(at), negation, partner, cues)
 
 
-def _graders(scores: "SentimentScores") -> Bools:
+def _graders(scores: ScoredCorpus) -> Bools:
     """The intensifiers that come before scored words in this text: "real" may not, if it is
     mostly in "real estate". One that is seldom used has the benefit of the doubt."""
     corpus, terms = scores.corpus, scores.found.at
@@ -166,7 +173,7 @@ def _graders(scores: "SentimentScores") -> Bools:
     return graders
 
 
-def _lean(scores: "SentimentScores", uses: _Uses) -> Floats:
+def _lean(scores: ScoredCorpus, uses: _UnscoredUses) -> Floats:
     """The log-odds that each word is positive, if it carries sentiment at all."""
     corpus, found, size = scores.corpus, scores.found, len(scores.corpus.kinds)
     sentence, n_sentences = corpus.sentences_of(found.at), len(corpus.sentences)
@@ -185,12 +192,12 @@ def _lean(scores: "SentimentScores", uses: _Uses) -> Floats:
         usual = values.sum() / max(len(values), 1)
         excess = np.bincount(words, values - usual, size)
         lean += SIGN_WEIGHTS[name] * excess / (np.bincount(words, minlength=size) + PRIOR_USES)
-    # The corpus's own mood says which way a word leans, but alone it is no evidence.
+    # The corpus's own tone says which way a word leans, but alone it is no evidence.
     lean += SIGN_WEIGHTS["corpus"] * usual * (np.abs(lean) > 0)
     return lean
 
 
-def _examples(corpus: Corpus, uses: _Uses, words: Ints, lean: Floats) -> list[str]:
+def _examples(corpus: Corpus, uses: _UnscoredUses, words: Ints, lean: Floats) -> list[str]:
     """The most telling use of each word, with the words around it in its sentence."""
     mine = np.flatnonzero(np.isin(uses.words, words))
     agrees = uses.partner[mine] * lean[uses.words[mine]] > 0

@@ -18,14 +18,14 @@ from termlens.text.corpus import Corpus
 from termlens.text.matching import positions_of
 
 
-class Named(NamedTuple):
+class PhraseTerms(NamedTuple):
     """The ``numbers`` of some phrases among ``terms``, which begin with the lexicon's entries."""
 
     numbers: Ints
     terms: pa.Array
 
 
-def name_phrases(corpus: Corpus, entries: Entries, phrases: Phrases) -> Named:
+def name_phrases(corpus: Corpus, entries: Entries, phrases: Phrases) -> PhraseTerms:
     """A phrase goes by its entry, but "too" is named with its word."""
     toos = positions_of(phrases.entry, entries.kind != SENTIMENT)
     toos = toos[phrases.take(toos).rules & Rule.TOO.bit != 0]
@@ -46,13 +46,13 @@ def name_phrases(corpus: Corpus, entries: Entries, phrases: Phrases) -> Named:
     numbers = phrases.entry.copy()
     numbers[toos] = number[pair]
     terms = pa.concat_arrays([entries.terms, names.take(new)])
-    return Named(numbers, terms)
+    return PhraseTerms(numbers, terms)
 
 
 def total_terms(
     entries: Entries,
     phrases: Phrases,
-    named: Named,
+    named: PhraseTerms,
     offsets: Ints,
     rows: Ints,
     weights: Floats | None,

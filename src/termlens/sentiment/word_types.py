@@ -33,7 +33,7 @@ _AMOUNT = r"^[^\d.]{0,3}(?P<amount>\d[\d,]{0,20}(?:\.\d{1,9})?|\.\d{1,9})(?:%|m|
 _YEAR_OR_QUARTER = r"^(19|20)\d\d$|^[qh]\d"
 
 
-class Reading(NamedTuple):
+class LayerLookup(NamedTuple):
     """What each spelling is to a layer of terms."""
 
     exact: Ints
@@ -41,8 +41,8 @@ class Reading(NamedTuple):
     numbers: Ints  # in its trie
 
 
-class Spellings:
-    """Arrays with an entry a spelling, and a last one for the blank that pads a passage."""
+class WordTypes:
+    """Arrays with an entry a spelling, and a last one for the blank that pads a block."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.words: pa.Array = corpus.word_array
@@ -50,7 +50,7 @@ class Spellings:
         self._fold = corpus.fold
         jobs = [self._find_guesses, self._find_shapes, self._find_cues]
         in_parallel(lambda job: job(corpus), jobs)
-        self._readings: WeakKeyDictionary[Layer, Reading] = WeakKeyDictionary()
+        self._readings: WeakKeyDictionary[Layer, LayerLookup] = WeakKeyDictionary()
 
     def _find_guesses(self, corpus: Corpus) -> None:
         is_word = (corpus.kinds == WORD) & (np.asarray(pc.utf8_length(self.words)) <= LONGEST_WORD)
@@ -81,10 +81,10 @@ class Spellings:
         """Values for each word as values for each spelling."""
         return np.append(by_word[self._fold], np.array([blank], by_word.dtype))
 
-    def read(self, layer: Layer) -> Reading:
+    def read(self, layer: Layer) -> LayerLookup:
         if layer not in self._readings:
             numbers = self.spread(layer.number(self.words), 0)
-            self._readings[layer] = Reading(*self.lookup(layer.forms), numbers)
+            self._readings[layer] = LayerLookup(*self.lookup(layer.forms), numbers)
         return self._readings[layer]
 
     def lookup(self, forms: Forms) -> tuple[Ints, Ints]:
@@ -117,7 +117,7 @@ class Spellings:
         return np.where(_matching(words, _YEAR_OR_QUARTER), np.nan, values.to_numpy(False) * unit)
 
 
-spellings_of = per_corpus(Spellings)
+word_types_of = per_corpus(WordTypes)
 
 
 def _matching(words: pa.Array, pattern: str) -> Bools:

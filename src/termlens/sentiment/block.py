@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints, Scalar, ranges
 from termlens.sentiment.entries import Entries
-from termlens.sentiment.word_types import spellings_of
+from termlens.sentiment.word_types import word_types_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.corpus import Corpus
 from termlens.text.tokens import CLAUSE, END, SENTENCE
@@ -26,11 +26,11 @@ FAMILIES = (
 _MINUS = r"[ (][-−]"
 
 
-class Passage:
+class TextBlock:
     """Some tokens of a corpus. Positions count from the start of the padding."""
 
     def __init__(self, corpus: Corpus, entries: Entries, tokens: slice | Ints) -> None:
-        self.spellings, self.entries, self._tokens = spellings_of(corpus), entries, tokens
+        self.types, self.entries, self._tokens = word_types_of(corpus), entries, tokens
         self._corpus = corpus
         self._listed: dict[str, tuple[Ints, NDArray[np.uint64]]] = {}
         self.ids = _padded(corpus.ids[tokens], len(corpus.fold), np.intp)
@@ -45,14 +45,14 @@ class Passage:
     def matches(self) -> list[Matches]:
         """The expressions of each layer of the entries. The last layer has the cues as well."""
         return [
-            layer.find(self.spellings.read(layer).numbers.take(self.ids), self.marks)
+            layer.find(self.types.read(layer).numbers.take(self.ids), self.marks)
             for layer in self.entries.layers
         ]
 
     @cached_property
     def cues(self) -> NDArray[np.uint64]:
         """The flags of the cue lists that have each token, alone or as part of an expression."""
-        cues = self.spellings.cues.take(self.ids)
+        cues = self.types.cues.take(self.ids)
         flags = self.entries.layers[-1].cues.take(self.matches[-1].which)
         cued = np.flatnonzero(flags != 0)
         found = self.matches[-1].take(cued)
@@ -74,7 +74,7 @@ class Passage:
         cues, neighbours = cue_bits(lists), cue_bits(lists, "neighbours")
         flags = self.cues.take(positions) & cues if cues else np.uint64(0)
         if neighbours:
-            flags |= self.spellings.neighbours.take(self.ids.take(positions)) & neighbours
+            flags |= self.types.neighbours.take(self.ids.take(positions)) & neighbours
         flagged: Bools = flags != 0
         return flagged
 
@@ -91,7 +91,7 @@ class Passage:
         return unmarked
 
     def written(self, shape: int, positions: Ints) -> Bools:
-        shaped: Bools = self.spellings.shape.take(self.ids.take(positions)) & shape != 0
+        shaped: Bools = self.types.shape.take(self.ids.take(positions)) & shape != 0
         return shaped
 
     def signed(self, positions: Ints) -> Bools:
@@ -115,24 +115,24 @@ class Passage:
         ends = self.sentences.ends
         ends = ends[self.marks.take(ends) & END == 0]
         opening = self._corpus.ids.take(self.in_corpus(ends) + 1)
-        ends = ends[self.spellings.cues.take(opening) & cue_bits(lists) != 0]
+        ends = ends[self.types.cues.take(opening) & cue_bits(lists) != 0]
         return self.sentences.start(ends), ends
 
     @cached_property
-    def sentences(self) -> "Stretches":
-        return Stretches(self.marks & SENTENCE != 0)
+    def sentences(self) -> "Segments":
+        return Segments(self.marks & SENTENCE != 0)
 
     @cached_property
-    def clauses(self) -> "Stretches":
+    def clauses(self) -> "Segments":
         """Runs between punctuation, and between words such as "but" and "because"."""
         ends = self.marks != 0
         ends[self.find("contrast concession clause_opener") - 1] = True
         joins = self.find("and")
         ends[joins[self.after("subject determiner", joins)] - 1] = True
-        return Stretches(ends)
+        return Segments(ends)
 
 
-class Stretches:
+class Segments:
     """Consecutive runs of tokens, such as sentences, given by the tokens that end them."""
 
     def __init__(self, is_end: Bools) -> None:
