@@ -1,6 +1,5 @@
 """Which answers have which codes, and who says so: a person, a rule or the model."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from termlens.coding.answers import AnswerKeys
-from termlens.coding.codeframe import SEPARATOR, Book, Code, Codeframe, Decision
+from termlens.coding.answers import AnswerKeys, rows_by
+from termlens.coding.codeframe import SEPARATOR, Book, Code, Codeframe
 from termlens.coding.labels import Labels, joined_codes, read_labels
 from termlens.coding.matching import rule_matches
 from termlens.core.arrays import Bools, Floats, Ints, divide, offsets_of
@@ -171,40 +170,53 @@ def assign_texts(codebook: Codeframe, texts: Texts, ids: Any) -> Assignment:
     return assign(codebook, AnswerKeys(corpus, ids), matches)
 
 
-def import_column(codebook: Book, texts: Texts, codes: Any, ids: Any) -> tuple[Book, str]:
-    """Decide each coded row wholly: it has the codes in its cell, and none of the column's others.
+def import_column(codebook: Book, keys: AnswerKeys, codes: Any) -> tuple[Book, str]:
+    """Give each coded row the codes in its cell, and refuse it the column's other codes.
 
-    Rows that share a key and disagree take their commonest coding; the second result says
-    so, or is empty.
+    Decisions about codes that the column lacks stand. Rows that share a key and disagree take
+    their commonest coding; the second result says so, or is empty.
     """
-    corpus = as_corpus(texts)
-    labels = read_labels(codes, corpus.pairing).spelled_as(codebook.names)
+    labels = read_labels(codes, keys.corpus.pairing).spelled_as(codebook.names)
     if not len(labels.rows):
         raise ValueError("codes is missing in every row. Choose a column that holds codes.")
+    cells = pd.DataFrame({"key": keys.of(labels.rows), "row": labels.rows})
+    cells["coding"], codings = pd.factorize(joined_codes(labels.given, labels.names))
+    votes = cells.groupby(["key", "coding"], sort=False)["row"].agg(["first", "size"])
+    winners = votes.sort_values("size", ascending=False, kind="stable").reset_index()
+    winners = winners.drop_duplicates("key")
+    edits = []
+    for coding, rows in rows_by(winners["coding"].to_numpy(), winners["first"].to_numpy()):
+        given = set(codings[coding].split(SEPARATOR))
+        edits.append((rows, {name: name in given for name in labels.names}))
+
+    # An answer that a person gave a code of another codeframe now has two.
+    others = [bool(set(way.yes) - set(labels.names)) for way in codebook.decisions]
+    adds_second = np.array([*others, False])[keys.find(codebook.decisions)[labels.rows]].any()
+    multiple = bool(labels.multiple or adds_second or (codebook.multiple and codebook.codes))
     new = [Code(name) for name in labels.names if name not in codebook.names]
-    multiple = labels.multiple or (codebook.multiple and bool(codebook.codes))
     grown = replace(codebook, codes=(*codebook.codes, *new), multiple=multiple)
-    pairs = zip(
-        AnswerKeys(corpus, ids).of(labels.rows),
-        joined_codes(labels.given, labels.names),
-        strict=True,
-    )
-    tally = Counter(pairs)
-    commonest = dict(pair for pair, _ in reversed(tally.most_common()))
-    outvoted = len(labels.rows) - sum(tally[pair] for pair in commonest.items())
+    outvoted = len(labels.rows) - winners["size"].sum()
     warning = (
         f"{outvoted:,} rows repeat the text of another row but not its codes, and took that text's "
         "commonest coding. To keep them apart, choose an id column and import again."
     )
-    ways: dict[str, list[str]] = {}
-    for key, way in commonest.items():
-        ways.setdefault(way, []).append(key)
-    covered = set(labels.names if multiple else grown.names)
-    decisions = []
-    for way, keys in ways.items():
-        yes = set(way.split(SEPARATOR)) - {""}
-        decisions.append(Decision((*yes,), (*covered - yes,), tuple(sorted(keys))))
-    return grown.overruled(decisions), warning if outvoted else ""
+    return keys.decide(grown, edits), warning if outvoted else ""
+
+
+def combine_codes(codebook: Book, names: Sequence[str], name: str, keys: AnswerKeys | None) -> Book:
+    """One code in place of several. With ``keys``, no answer loses a code that a rule gave it."""
+    name = Code(name).name
+    parts = [codebook.code(each) for each in dict.fromkeys([*names, *{name} & {*codebook.names}])]
+    combined = codebook.recoded({part.name: name for part in parts})
+    if keys is None:
+        return combined
+    decided, lost = keys.find(codebook.decisions), np.zeros(len(keys.corpus), bool)
+    for part in parts:
+        undecided = [part.name not in way.verdicts for way in codebook.decisions]
+        lost |= rule_matches(keys.corpus, part.rule) & np.array([*undecided, False])[decided]
+    refused = np.array([*(name in way.no for way in combined.decisions), False])
+    rows = np.flatnonzero(lost & refused[keys.find(combined.decisions)])
+    return keys.decide(combined, [(rows, {name: None})]) if len(rows) else combined
 
 
 def _verdicts(codebook: Codeframe) -> Ints:

@@ -1,19 +1,21 @@
 """A codebook: apply it to texts, take in other people's coding, and keep it in a file."""
 
 import warnings
-from dataclasses import replace
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
-from termlens.coding.assignment import Assignment, assign_texts, import_column
-from termlens.coding.codebook_file import parse_codebook, write_codebook
+from termlens.coding.answers import AnswerKeys
+from termlens.coding.assignment import Assignment, assign_texts, combine_codes, import_column
+from termlens.coding.codebook_file import LARGEST_FILE, parse_codebook, write_codebook
 from termlens.coding.codeframe import Code as Code
 from termlens.coding.codeframe import Codeframe
+from termlens.coding.merging import Preference, conflict_table, merge
 from termlens.core.sheets import read_bytes
-from termlens.text.corpus import Texts
+from termlens.text.corpus import Texts, as_corpus
 
 
 class Codebook(Codeframe):
@@ -23,20 +25,77 @@ class Codebook(Codeframe):
     nested dict makes a group. With ``multiple=False`` an answer has one code at most.
     """
 
-    def merged(self, other: "Codebook") -> Self:
-        """With another codebook's codes and decisions, which win where the two share any."""
-        codes = {code.name: code for code in (*self.codes, *other.codes)}
-        multiple = other.multiple or (self.multiple and bool(self.codes))
-        grown = replace(self, codes=tuple(codes.values()), multiple=multiple)
-        return grown.overruled(other.decisions)
+    def combine(
+        self, names: Iterable[str], name: str, *, texts: "Texts | None" = None, ids: Any = None
+    ) -> Self:
+        """Make several codes one, with the rules, descriptions and decisions of all.
+
+        Parameters
+        ----------
+        names : list of str
+            The codes to combine.
+        name : str
+            The combined code's name. A code that has it already is combined too.
+        texts, ids : optional
+            The answers. Where a person refused one code's rule and said nothing about another's,
+            the refusal holds for the combined code, unless these show that the other rule matches.
+
+        Examples
+        --------
+        >>> codebook = Codebook({"Movies": "film*", "Games": "game*"})
+        >>> codebook.combine(["Movies", "Games"], "Fun").codes
+        (Code(name='Fun', rule='film* or game*', group='', description=''),)
+        """
+        parts = [names] if isinstance(names, str) else list(names)
+        if not parts:
+            raise ValueError("names is empty; give the codes to combine.")
+        keys = None if texts is None else AnswerKeys(as_corpus(texts), ids)
+        return combine_codes(self, parts, name, keys)
+
+    def merged(
+        self, other: "Codebook", *, base: "Codebook | None" = None, prefer: Preference = None
+    ) -> Self:
+        """Join a colleague's codes and decisions with these.
+
+        Parameters
+        ----------
+        other : Codebook
+        base : Codebook, optional
+            The codebook that both started from. With it, renames and deletions carry over too.
+        prefer : {"ours", "theirs"} or dict, optional
+            Who wins all conflicts, or each by its key in ``conflicts``. Otherwise this codebook
+            does, a code in use is not deleted, and a warning says how many conflicts there were.
+        """
+        codebook, conflicts = merge(base, self, other, prefer)
+        if conflicts and prefer is None:
+            warnings.warn(
+                f"The codebooks conflict in {len(conflicts):,} places, where this one's version is "
+                "kept. List them with conflicts(), and choose with prefer=.",
+                stacklevel=2,
+            )
+        return codebook
+
+    def conflicts(
+        self, other: "Codebook", texts: Texts = (), *, base: "Codebook | None" = None
+    ) -> pd.DataFrame:
+        """What ``merged`` cannot join by itself.
+
+        Returns
+        -------
+        DataFrame
+            A row for each conflict, indexed by its key: what it is ``about``, the answer's ``text``
+            if that is among ``texts``, and the two versions, ``ours`` and ``theirs``.
+        """
+        return conflict_table(merge(base, self, other)[1], AnswerKeys(as_corpus(texts)))
 
     def with_decisions(self, texts: Texts, codes: Any, *, ids: Any = None) -> Self:
         """Take an already coded column as people's decisions, adding any codes that are new.
 
         A cell holds a code, a list of codes, or codes with ``|`` between them. A missing cell
-        decides nothing. ``ids`` identifies rows from one data delivery to the next.
+        decides nothing, and decisions about codes that the column lacks stand. ``ids`` identifies
+        rows from one data delivery to the next.
         """
-        codebook, warning = import_column(self, texts, codes, ids)
+        codebook, warning = import_column(self, AnswerKeys(as_corpus(texts), ids), codes)
         if warning:
             warnings.warn(warning, stacklevel=2)
         return codebook
@@ -52,7 +111,7 @@ class Codebook(Codeframe):
     @staticmethod
     def read(path: str | PathLike[str]) -> "Codebook":
         """Open a JSON codebook, or a CSV table with a column for each part of a ``Code``."""
-        return Codebook.parse(Path(path).name, read_bytes(path))
+        return Codebook.parse(Path(path).name, read_bytes(path, LARGEST_FILE))
 
     @staticmethod
     def parse(name: str, data: bytes) -> "Codebook":

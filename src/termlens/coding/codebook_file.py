@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import astuple, fields
 from itertools import islice
 from os import PathLike
@@ -12,9 +13,12 @@ import msgspec
 from termlens.coding.codeframe import MOST_CODES, Code, Codeframe, Decision
 from termlens.core import sheets
 from termlens.core.cells import protect, unprotect
+from termlens.core.decoding import decode
 from termlens.core.saving import replacing
 
 FORMAT, VERSION = "termlens codebook", 1
+LARGEST_FILE = 250_000_000  # bytes, as for a project: some five million decisions
+_JSON_START = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[{\[]")  # after any byte order mark
 _PARTS = [part.name for part in fields(Code)]
 _COLUMNS = {part: part for part in _PARTS} | {
     "code": "name",
@@ -36,7 +40,14 @@ class _File(_Header, forbid_unknown_fields=True):
 
 def codebook_json(codebook: Codeframe) -> bytes:
     contents = _File(FORMAT, VERSION, codebook.codes, codebook.multiple, codebook.decisions)
-    return msgspec.json.format(msgspec.json.encode(contents)) + b"\n"
+    data = msgspec.json.format(msgspec.json.encode(contents)) + b"\n"
+    _check_size(data)
+    return data
+
+
+def _check_size(data: bytes) -> None:
+    if len(data) > LARGEST_FILE:
+        raise ValueError(f"The codebook is over the limit of {LARGEST_FILE // 10**6} MB.")
 
 
 def write_codebook(codebook: Codeframe, path: str | PathLike[str]) -> None:
@@ -54,8 +65,10 @@ def write_codebook(codebook: Codeframe, path: str | PathLike[str]) -> None:
 def parse_codebook(name: str, data: bytes) -> Codeframe:
     """The codebook in a file's contents; ``name`` is for messages."""
     try:
-        text = sheets.text_of(data, "It")
-        return _from_json(text) if text.lstrip().startswith(("{", "[")) else _from_table(text)
+        _check_size(data)
+        if _JSON_START.match(data):
+            return _from_json(decode(data))
+        return _from_table(sheets.text_of(data, "It"))
     except (ValueError, csv.Error, msgspec.MsgspecError, RecursionError) as error:
         raise ValueError(
             f"{name} cannot be read as a codebook. {str(error).rstrip('.')}. Give a codebook "

@@ -1,6 +1,6 @@
 """Named codes, their rules, and the decisions that people have made about single answers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
@@ -10,6 +10,9 @@ from termlens.core.inputs import check_choice
 MOST_CODES = 500
 LONGEST_NAME = 200
 SEPARATOR = "|"  # between the codes of one answer, in a column of text
+HASH_LENGTH = 16  # the characters at the end of an answer's key that stand for its text
+
+Choices = Mapping[str, bool | None]  # by code: given, refused or left undecided
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,20 @@ class Decision:
     yes: tuple[str, ...]
     no: tuple[str, ...]
     answers: tuple[str, ...]
+
+    @staticmethod
+    def of(choices: Choices, answers: Iterable[str]) -> "Decision":
+        yes = [name for name, choice in choices.items() if choice]
+        no = [name for name, choice in choices.items() if choice is not None and not choice]
+        return Decision(tuple(yes), tuple(no), tuple(answers))
+
+    @property
+    def verdicts(self) -> dict[str, bool]:
+        """True for each code given, and False for each refused."""
+        return dict.fromkeys(self.no, False) | dict.fromkeys(self.yes, True)
+
+    def without(self, keys: Set[str]) -> "Decision":
+        return replace(self, answers=tuple(key for key in self.answers if key not in keys))
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -124,61 +141,101 @@ class Codeframe:
         return replace(self, codes=tuple(codes.values()))
 
     def renamed(self, name: str, new_name: str) -> Self:
-        old = self.code(name)
-        new = replace(old, name=new_name)
-        codes = [new if code is old else code for code in self.codes]
-        return self._recoded(codes, lambda each: new.name if each == name else each)
+        new_name = replace(self.code(name), name=new_name).name
+        if new_name != name and new_name in self.names:
+            raise ValueError(
+                f"There is already a code named {new_name!r}. Choose another name, or combine them."
+            )
+        return self.recoded({name: new_name})
 
     def without(self, name: str) -> Self:
         """Remove a code, and the decisions about it."""
-        old = self.code(name)
-        codes = [code for code in self.codes if code is not old]
-        return self._recoded(codes, lambda each: None if each == name else each)
+        return self.recoded({self.code(name).name: None})
 
-    def _recoded(self, codes: list[Code], rename: Callable[[str], str | None]) -> Self:
-        def kept(names: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(filter(None, map(rename, names)))
+    def given(self, name: str) -> set[str]:
+        """The keys of the answers that a person gave a code."""
+        return {key for way in self.decisions if name in way.yes for key in way.answers}
 
-        decisions = [Decision(kept(old.yes), kept(old.no), old.answers) for old in self.decisions]
-        return replace(self, codes=tuple(codes), decisions=_gathered(decisions))
+    def n_decisions(self, name: str) -> int:
+        """On how many answers a person gave or refused a code."""
+        return sum(len(way.answers) for way in self.decisions if name in way.yes or name in way.no)
 
-    def decide(self, answers: Iterable[str], choices: Mapping[str, bool | None]) -> Self:
+    def recoded(self, new_names: Mapping[str, str | None]) -> Self:
+        """Rename codes, or with None remove them. Codes that come to share a name become one.
+
+        That one is given wherever a part was, and otherwise refused where a part was. Refusing a
+        part that has no rule does not count against the rule of another.
+        """
+        if all(new_names.get(name, name) == name for name in self.names):
+            return self
+        parts: dict[str, list[Code]] = {}
+        for code in self.codes:
+            if (name := new_names.get(code.name, code.name)) is not None:
+                parts.setdefault(name, []).append(code)
+        decisions = []
+        for old in self.decisions:
+            given, refused = set(old.yes), set(old.no)
+            verdicts: dict[str, bool] = {}
+            for name, codes in parts.items():
+                if any(code.name in given for code in codes):
+                    verdicts[name] = True
+                elif any(code.name in refused for code in _with_rules(codes) or codes):
+                    verdicts[name] = False
+            decisions.append(Decision.of(verdicts, old.answers))
+        codes = [_combined(name, each) for name, each in parts.items()]
+        return replace(self, codes=tuple(codes), decisions=gathered(decisions))
+
+    def decide(self, answers: Iterable[str], choices: Choices) -> Self:
         """Give (True), refuse (False) or take back (None) some codes on the answers with some keys.
 
         Earlier decisions about other codes stand. ``answer_keys`` makes the keys.
         """
-        given = {name for name, choice in choices.items() if choice}
-        refused = {name for name, choice in choices.items() if choice is not None} - given
-        if given and not self.multiple:
-            refused = set(self.names) - given
+        return self.decide_each([([answers] if isinstance(answers, str) else answers, choices)])
 
-        def changed(yes: tuple[str, ...], no: tuple[str, ...], keys: Iterable[str]) -> Decision:
-            still_yes = {*yes} - {*choices} - refused
-            return Decision((*still_yes, *given), (*{*no} - {*choices} | refused,), (*keys,))
+    def decide_each(self, edits: Sequence[tuple[Iterable[str], Choices]]) -> Self:
+        """Several calls of ``decide`` on different answers, in one pass."""
+        edit_of = {key: number for number, (keys, _) in enumerate(edits) for key in keys}
+        decisions: list[Decision] = []
 
-        chosen = {answers} if isinstance(answers, str) else set(answers)
-        decisions = []
+        def change(verdicts: dict[str, bool], keys: Iterable[str]) -> None:
+            by_edit: dict[int, list[str]] = {}
+            for key in sorted(keys):
+                by_edit.setdefault(edit_of.pop(key), []).append(key)
+            for number, answers in by_edit.items():
+                choices = edits[number][1]
+                alone = any(choices.values()) and not self.multiple
+                before = dict.fromkeys(self.names, False) if alone else verdicts
+                decisions.append(Decision.of({**before, **choices}, answers))
+
         for old in self.decisions:
-            if moved := chosen.intersection(old.answers):
-                chosen -= moved
-                decisions.append(changed(old.yes, old.no, sorted(moved)))
-                old = replace(old, answers=tuple(key for key in old.answers if key not in moved))
+            if moved := edit_of.keys() & old.answers:
+                change(old.verdicts, moved)
+                old = old.without(moved)
             decisions.append(old)
-        decisions.append(changed((), (), sorted(chosen)))
-        return replace(self, decisions=_gathered(decisions))
+        change({}, edit_of)
+        return replace(self, decisions=gathered(decisions))
 
     def overruled(self, decisions: Iterable[Decision]) -> Self:
         """With some decisions in place of all that was decided about the same answers."""
         added = list(decisions)
         taken = {key for decision in added for key in decision.answers}
-        kept = [
-            replace(old, answers=tuple(key for key in old.answers if key not in taken))
-            for old in self.decisions
-        ]
-        return replace(self, decisions=_gathered([*kept, *added]))
+        rest = [old.without(taken) for old in self.decisions]
+        return replace(self, decisions=gathered([*rest, *added]))
 
 
 Book = TypeVar("Book", bound=Codeframe)
+
+
+def _with_rules(codes: list[Code]) -> list[Code]:
+    return [code for code in codes if code.rule.strip()]
+
+
+def _combined(name: str, codes: list[Code]) -> Code:
+    """``or`` binds loosest, so the rules need no brackets."""
+    groups = [code.group for code in sorted(codes, key=lambda code: code.name != name)]
+    rules = dict.fromkeys(code.rule for code in _with_rules(codes))
+    descriptions = dict.fromkeys(code.description for code in codes if code.description)
+    return Code(name, " or ".join(rules), next(filter(None, groups), ""), "; ".join(descriptions))
 
 
 def _read_codes(codes: object, group: str = "") -> Iterator[Code]:
@@ -197,7 +254,7 @@ def _read_codes(codes: object, group: str = "") -> Iterator[Code]:
         )
 
 
-def _gathered(decisions: Iterable[Decision]) -> tuple[Decision, ...]:
+def gathered(decisions: Iterable[Decision]) -> tuple[Decision, ...]:
     """One entry for each way of deciding, in a fixed order, so that equal work compares equal."""
     ways: dict[tuple[tuple[str, ...], tuple[str, ...]], list[tuple[str, ...]]] = {}
     for decision in decisions:

@@ -21,12 +21,12 @@ _DETAIL = re.compile(r'"?(?:# |sep=)')
 _QUOTED = re.compile(r'"[^"]*"')
 
 
-def read_bytes(path: str | PathLike[str]) -> bytes:
+def read_bytes(path: str | PathLike[str], most: int = MOST_BYTES) -> bytes:
     """A file's contents, or just enough of them to show that it is too large."""
     if not isinstance(path, str | PathLike):
         raise TypeError(f"path is {path!r:.80}; give the name of a file.")
     with Path(path).expanduser().open("rb") as file:
-        return file.read(MOST_BYTES + 1)
+        return file.read(most + 1)
 
 
 def text_of(data: bytes, name: str) -> str:

@@ -19,7 +19,7 @@ from termlens.coding.codebook_file import codebook_json
 from termlens.coding.drafting import code_from_answers, code_from_terms, propose_from_counts
 from termlens.coding.syntax import RuleError, parse, quote
 from termlens.core.progress import report
-from termlens.engine.basics import corpus, term_counts
+from termlens.engine.basics import term_counts
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Lens
 from termlens.engine.messages import Download, action
@@ -208,13 +208,13 @@ class CodesPanel(Panel[CodesOptions]):
     def import_column(self, column: str) -> str:
         """Gives a warning for the reader, or nothing."""
         now = self.workspace.snapshot()
-        texts, ids, codes = corpus(now), answer_keys(now).ids, now.state.table.column(column)
-        imported, warning = import_column(now.state.codebook, texts, codes, ids)
+        keys, codes = answer_keys(now), now.state.table.column(column)
+        imported, warning = import_column(now.state.codebook, keys, codes)
 
         def change(codebook: Codebook) -> Codebook:
             if codebook is now.state.codebook:
                 return imported
-            return import_column(codebook, texts, codes, ids)[0]  # it was edited meanwhile
+            return import_column(codebook, keys, codes)[0]  # it was edited meanwhile
 
         self._edit(f"Import the codes in {column}", change)
         return warning

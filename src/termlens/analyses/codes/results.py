@@ -19,8 +19,9 @@ from termlens.text.corpus import Corpus
 
 @derived
 def answer_keys(now: Snapshot) -> AnswerKeys:
-    name = now.state.id
-    return AnswerKeys(corpus(now), None if name is None else now.state.table.column(name))
+    name, table = now.state.id, now.state.table
+    ids = None if name is None else table.column(name)
+    return AnswerKeys(corpus(now), ids, lambda: map(table.column, table.columns))
 
 
 @derived
