@@ -42,3 +42,35 @@ def data(data_path):
 @pytest.fixture(scope="session")
 def worked_examples():
     return json.loads((ROOT / "tests/cases/worked_examples.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def vector_cache(tmp_path_factory):
+    """Keeps the tests' sentence vectors out of the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TERMLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+def _sentence_model(name):
+    from termlens.text.meaning import models
+
+    model = getattr(models, name)
+    try:
+        model.fetch()
+    except models.ModelUnavailable as error:
+        if os.environ.get("CI") == "true":
+            raise
+        pytest.skip(str(error))
+    return model
+
+
+@pytest.fixture(scope="session")
+def english_model():
+    """The real default model. Outside CI, the test is skipped if it cannot be had."""
+    return _sentence_model("ENGLISH")
+
+
+@pytest.fixture(scope="session")
+def multilingual_model():
+    return _sentence_model("MULTILINGUAL")
