@@ -48,3 +48,4 @@ __version__: str
 from .coding.codeframe import Decision as Decision
 from .engine.project.loading import ProjectWarning as ProjectWarning
 from .export.results import load_results as load_results
+from .text.meaning.choice import embed as embed

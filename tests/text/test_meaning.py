@@ -277,9 +277,13 @@ def test_passages_tile_each_document_alike_in_any_company(documents):
 
 
 def test_passages_are_written_without_markup_links_or_handles():
-    first = "The room was large and very clean, with a fine view over the old harbour and the hills."
+    first = (
+        "The room was large and very clean, with a fine view over the old harbour and the hills."
+    )
     second = "Sadly the man at the front desk was rude to us every single morning of our stay!"
-    corpus = Corpus(["@shop <b>Where</b> is it? https://example.com", None, f"Wow. {first} {second}"])
+    corpus = Corpus(
+        ["@shop <b>Where</b> is it? https://example.com", None, f"Wow. {first} {second}"]
+    )
     written = passage_texts(corpus, np.arange(3)).to_pylist()
     assert written == ["Where is it?", f"Wow. {first}", second]
     assert passages_of(corpus).rows.tolist() == [0, 2, 2]

@@ -56,7 +56,9 @@ def keep(vectors: Mapping[bytes, bytes]) -> None:
 def _limit() -> int:
     setting = os.environ.get(SIZE_VARIABLE) or str(DEFAULT_MEGABYTES)
     if not setting.isdecimal():
-        raise ValueError(f"{SIZE_VARIABLE} is {setting!r:.80}; give whole megabytes, or 0 for none.")
+        raise ValueError(
+            f"{SIZE_VARIABLE} is {setting!r:.80}; give whole megabytes, or 0 for none."
+        )
     return int(setting) * 1_000_000
 
 

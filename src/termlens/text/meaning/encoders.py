@@ -136,7 +136,7 @@ class ModelEncoder:
             return _Loaded.read(self._folder)
         except Exception as error:  # each library has its own kinds for a damaged file
             raise ModelUnavailable(
-                f"The sentence model in {self._folder} cannot be read ({str(error):.200}). Fetch "
+                f"The sentence model in {self._folder} cannot be read ({error!s:.200}). Fetch "
                 "it again, or give an object with an encode method."
             ) from error
 

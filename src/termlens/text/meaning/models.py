@@ -73,7 +73,9 @@ class SentenceModel:
             from huggingface_hub import try_to_load_from_cache
 
             try:
-                found = try_to_load_from_cache(self.name, "config.json", None, self.revision or None)
+                found = try_to_load_from_cache(
+                    self.name, "config.json", None, self.revision or None
+                )
             except ValueError:  # no model can have this name
                 return None
             if not isinstance(found, str):
@@ -144,7 +146,9 @@ def _download(model: SentenceModel) -> Path:
             for name in ("tokenizer.json", *SETTINGS, *weights):
                 if name in files:
                     get(name)
-    except Exception as error:  # the Hub's client, its HTTP library and the disk each raise their own
+    except (
+        Exception
+    ) as error:  # the Hub's client, its HTTP library and the disk each raise their own
         reason = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
         raise ModelUnavailable(
             f"The sentence model {model.name} could not be downloaded ({reason:.200}). Check its "
