@@ -18,7 +18,7 @@ from scipy.special import erf, softmax
 
 from termlens import Corpus, embed
 from termlens.core.progress import Cancelled, listening
-from termlens.text.meaning import cache, encoders, passages, reading
+from termlens.text.meaning import cache, encoders, models, passages, reading
 from termlens.text.meaning.choice import choose_model
 from termlens.text.meaning.models import ENGLISH, MULTILINGUAL, ModelUnavailable, SentenceModel
 from termlens.text.meaning.passages import passage_texts, passages_of
@@ -43,7 +43,7 @@ class Hashed:
         def vector(word):
             return np.random.default_rng(zlib.crc32(word.encode())).normal(size=24)
 
-        return [sum(map(vector, text.split()), np.zeros(24)) for text in texts]
+        return [sum(map(vector, text.strip(".").split()), np.zeros(24)) for text in texts]
 
 
 @pytest.fixture
@@ -55,11 +55,10 @@ def own_cache(tmp_path, monkeypatch):
 def plain_bert(folder, texts):
     """The same model in NumPy at full precision."""
     from safetensors.numpy import load_file
-    from tokenizers import Tokenizer
 
     weights = load_file(folder / "model.safetensors")
     config = json.loads((folder / "config.json").read_text())
-    tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+    tokenizer = encoders.read_tokenizer(folder)
 
     def dense(x, name):
         return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
@@ -69,7 +68,7 @@ def plain_bert(folder, texts):
         return x * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
 
     for text in texts:
-        ids = tokenizer.encode(text, padding=None).ids
+        ids = tokenizer.encode(text).ids
         parts = {"word": ids, "position": range(len(ids)), "token_type": [0]}
         x = sum(weights[f"embeddings.{k}_embeddings.weight"][list(v)] for k, v in parts.items())
         x = norm(x, "embeddings")
@@ -95,11 +94,8 @@ def test_defaults_match_full_precision_whatever_the_batch(fixture, request, monk
     together = embed(TEXTS, model)
     assert (together * list(plain_bert(model.fetch(), TEXTS))).sum(axis=1).min() > 0.98
     np.testing.assert_allclose(np.vstack([embed([t], model) for t in TEXTS]), together, atol=1e-6)
-    assert model.download_bytes == sum(
-        (model.fetch() / name).stat().st_size
-        for name in "config.json tokenizer.json model.safetensors modules.json".split()  # noqa: SIM905
-        + ["sentence_bert_config.json", "1_Pooling/config.json"]
-    )
+    files = ["config.json", "tokenizer.json", "model.safetensors", *models.SETTINGS]
+    assert model.download_bytes == sum((model.fetch() / name).stat().st_size for name in files)
 
 
 def test_translations_are_close(multilingual_model):
@@ -144,7 +140,8 @@ def test_a_model_that_is_here_needs_no_network(english_model, tmp_path, monkeypa
     for meaning in (english_model.name, folder, str(folder)):
         np.testing.assert_array_equal(embed(TEXTS, meaning), embed(TEXTS))
     assert english_model.is_here
-    assert msgspec.json.decode(msgspec.json.encode(english_model.pinned()), type=SentenceModel)
+    stored = msgspec.json.encode(english_model.pinned())
+    assert msgspec.json.decode(stored, type=SentenceModel) == english_model
 
 
 def test_choosing_a_model_loads_no_runtime():

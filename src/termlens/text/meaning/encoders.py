@@ -8,6 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
+import msgspec
 import numpy as np
 
 from termlens.core.arrays import Floats, Ints, blocks, in_parallel
@@ -150,8 +151,6 @@ class _Loaded:
 
     @classmethod
     def read(cls, folder: Path) -> "_Loaded":
-        from tokenizers import Tokenizer
-
         config, path = read_settings(folder, "config.json"), weights_file(folder)
         pooling = read_settings(folder, "1_Pooling/config.json")
         modes = {key for key, value in pooling.items() if "pooling_mode" in key and value is True}
@@ -165,7 +164,7 @@ class _Loaded:
             raise ValueError(f"it needs {', '.join(sorted(unknown)) or 'weights'}")
         longest = read_settings(folder, "sentence_bert_config.json").get("max_seq_length") or 256
         return cls(
-            Tokenizer.from_file(folder / "tokenizer.json").compile(),
+            read_tokenizer(folder),
             bert_network(path, config) if path.name == WEIGHTS else exported_network(path),
             min(longest, config.get("max_position_embeddings", longest)),
             "pooling_mode_cls_token" in modes or pooling.get("pooling_mode") == "cls",
@@ -175,7 +174,7 @@ class _Loaded:
         """Each text's token ids, in runs that the model can take."""
         cut = [text[:MOST_CHARACTERS] for text in texts]
         step = self.longest - 2
-        encodings = self.tokenizer.encode_batch(cut, padding=None, truncation=None)
+        encodings = self.tokenizer.encode_batch(cut)
         return [
             [ids]
             if len(ids) <= self.longest
@@ -190,6 +189,16 @@ class _Loaded:
         states = self.network(ids)
         pooled: Floats = states[:, 0] * ids.shape[1] if self.first_token_only else states.sum(1)
         return pooled
+
+
+def read_tokenizer(folder: Path) -> Any:
+    """A model's tokenizer, set neither to pad nor to cut."""
+    from tokenizers import Tokenizer
+
+    settings = read_settings(folder, "tokenizer.json") | {"padding": None, "truncation": None}
+    tokenizer = Tokenizer.from_str(msgspec.json.encode(settings).decode())
+    # Releases before 1.0, which transformers still needs, have no step of compiling.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def model_encoder(model: SentenceModel) -> Encoder:

@@ -70,7 +70,7 @@ def fit_word_map(corpus: Corpus, at: Ints, vectors: Floats) -> WordMap:
 
 
 def word_presence(corpus: Corpus, at: Ints, columns: Ints, width: int) -> sparse.csr_array:
-    """Passages by columns, with 1 where a passage has a word; ``columns`` has each word's, or -1."""
+    """Passages by columns, 1 where a passage has a word. ``columns`` has each word's, or -1."""
     passages = passages_of(corpus)
     lengths = passages.lengths(at)
     found = columns[corpus.words_at(ranges(passages.bounds[at], lengths))]
