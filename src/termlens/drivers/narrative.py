@@ -40,7 +40,7 @@ def listed(names: list[str]) -> str:
 
 def notes(outcome: Outcome, y: Floats, terms: pd.DataFrame, left_by_controls: float) -> list[str]:
     """What a reader must know. ``y`` holds the outcome in the rows that were fitted on."""
-    name, found = outcome.name, []
+    name, found = outcome.name, list(outcome.notes)
     drivers = terms[terms["q_value"] < SIGNIFICANCE]
     if drivers.empty:
         found.append(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -10,14 +10,10 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Bools, Floats
+from termlens.tables.scales import BLANK, Scale, label_of, read_scale, split_caption
 
 YES = frozenset({"yes", "y", "true", "t", "1", "ja", "oui", "si", "sí", "sim"})
 NO = frozenset({"no", "n", "false", "f", "0", "nein", "nee", "non", "não"})
-BLANK = frozenset({"", "nan", "<na>", "n/a", "#n/a", "null"})
-_NO_ANSWER = re.compile(  # among numbers only, since "NA" or "unknown" may be a category
-    r"[-–.?]|na|dk|do(?:n['’]?t| not) know|not sure|unsure|unknown|missing|refused|no answer"
-    r"|no opinion|not applicable|prefer not to (?:say|answer)"
-)
 MOST_CATEGORIES = 100
 LONGEST_SCALE = 100  # from the lowest point of a rating to the highest
 LARGEST_NUMBER = 1e100
@@ -25,7 +21,6 @@ LARGEST_NUMBER = 1e100
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
 _BETWEEN = re.compile(rf"{_NUMBER} ?(?:to|-|–|\.\.) ?{_NUMBER}")
 _END = re.compile(r"(top|bottom)[ -]?(\d+|one|two|three|)(?:[ -]?box(?:es)?)?")
-_CAPTIONED = re.compile(rf"^{_NUMBER}(?: [-–(]| ?[:=]) ?[^\W\d].*")  # as in "10 - Very likely"
 _COUNTS = {"": 1, "one": 1, "two": 2, "three": 3}
 
 
@@ -34,7 +29,7 @@ class Outcome:
     """``values`` are 1 and 0 where there is a ``target``, and otherwise numbers; NaN is missing.
 
     ``levels`` are the categories, commonest first, or a rating's points in order. ``scale`` holds
-    the two ends of a rating.
+    the two ends of a rating. ``notes`` say how the column was read.
     """
 
     name: str
@@ -43,6 +38,7 @@ class Outcome:
     levels: tuple[str, ...]
     numeric: bool
     scale: tuple[float, float] | None
+    notes: tuple[str, ...] = ()
 
     @property
     def target(self) -> str | None:
@@ -68,12 +64,6 @@ def as_target(target: object) -> tuple[str, ...]:
     return tuple(sorted(labels)) if isinstance(target, set | frozenset) else labels
 
 
-def label_of(value: object) -> str:
-    if isinstance(value, float | np.floating) and float(value).is_integer():
-        return str(int(value))
-    return " ".join(str(value).split())
-
-
 def read_outcome(column: "pd.Series[Any]", target: tuple[str, ...]) -> Outcome:
     """An outcome that can be fitted."""
     outcome = interpret(column, target)
@@ -85,9 +75,23 @@ def interpret(column: "pd.Series[Any]", target: tuple[str, ...]) -> Outcome:
     name = "the outcome" if column.name is None else str(column.name)
     if column.dtype.kind in "mM":
         raise TypeError(f"outcome ({name}) holds dates; give a yes/no, a number or categories.")
-    if column.dtype.kind in "iuf":
-        return _numeric(name, column.to_numpy(float, na_value=np.nan), target)
+    scale = read_scale(column, name)
+    unanswered = {label.casefold() for label in scale.unanswered}
+    asked_for = any(label.casefold() in unanswered for label in target)
+    # Two labels, such as "Agree" and "Disagree", are plainer as two categories.
+    two_labels = column.dtype.kind not in "iuf" and _is_pair(column, scale)
+    if scale.is_numeric and not asked_for and not two_labels:
+        return _numeric(scale, target)
+    if scale.is_numeric and not asked_for:
+        outcome = _from_labels(name, column.mask(np.isnan(scale.values)), target)
+        return replace(outcome, notes=scale.notes)
     return _from_labels(name, column, target)
+
+
+def _is_pair(column: "pd.Series[Any]", scale: Scale) -> bool:
+    known = np.unique(scale.values[~np.isnan(scale.values)])
+    is_yes_no = pd.api.types.infer_dtype(column) == "boolean"
+    return is_yes_no or 0 < len(known) == len(scale.names.keys() & {*known[:3]}) <= 2
 
 
 def check_varies(outcome: Outcome, rows: Bools) -> None:
@@ -113,14 +117,8 @@ def _from_labels(name: str, column: "pd.Series[Any]", target: tuple[str, ...]) -
         raise TypeError(f"outcome ({name}) holds lists; give one value for each text.") from error
     labels = pd.Series([*map(label_of, distinct), ""], dtype=object)
     keys = labels.str.casefold()
-    blank = keys.isin(BLANK)
+    blank = keys.isin(BLANK | {"n/a"})
     wanted = [label.casefold() for label in target]
-    unanswered = blank | (keys.str.fullmatch(_NO_ANSWER) & ~keys.isin(wanted))
-    numbers = pd.to_numeric(keys.mask(unanswered).map(_point, na_action="ignore"), errors="coerce")
-    # A scale has captions on only some of its points; "1 - Billing", "2 - Price" are categories.
-    is_scale = (numbers.notna() & ~keys.str.match(_CAPTIONED)).any() or blank.all()
-    if is_scale and (numbers.notna() | unanswered).all():
-        return _numeric(name, numbers.to_numpy(float)[codes], tuple(map(_point, target)))
     if yes_no := (keys.isin(YES | NO) | blank).all():
         keys, wanted = keys.map(_yes_or_no), list(map(_yes_or_no, wanted))
     spellings = pd.DataFrame({"key": keys, "label": labels})
@@ -134,41 +132,61 @@ def _from_labels(name: str, column: "pd.Series[Any]", target: tuple[str, ...]) -
             f"{levels.iloc[0]!r:.60}. Give numbers alone or at most {MOST_CATEGORIES} "
             "categories, or choose a target."
         )
+    notes: tuple[str, ...] = ()
     if not wanted:
         rarer_of_two = levels.index[1 if len(levels) == 2 else 0]
         wanted = ["yes" if yes_no and len(levels) == 2 else rarer_of_two]
+        if len(levels) > 2:
+            notes = (
+                f"{name} has {len(levels)} categories in no known order, so the commonest, "
+                f"“{levels.iloc[0]}”, is set against the rest. Choose a target for another.",
+            )
     if unknown := [at for at, key in enumerate(wanted) if key not in levels.index]:
         raise _no_such_target(name, target[unknown[0]], f"one of {list(levels)!s:.300}")
     values = np.where(blank, np.nan, keys.isin(wanted))[codes]
-    return Outcome(name, values, tuple(levels[wanted]), tuple(levels), False, None)
-
-
-def _point(label: str) -> str:
-    return _CAPTIONED.sub(r"\1", label)
+    return Outcome(name, values, tuple(levels[wanted]), tuple(levels), False, None, notes)
 
 
 def _yes_or_no(key: str) -> str:
     return "yes" if key in YES else "no" if key in NO else key
 
 
-def _numeric(name: str, values: Floats, target: tuple[str, ...]) -> Outcome:
+def _numeric(scale: Scale, target: tuple[str, ...]) -> Outcome:
+    name, values = scale.name, scale.values
     if (abs(values) > LARGEST_NUMBER).any():
         raise ValueError(f"outcome ({name}) holds an infinite value. Make those rows missing.")
     points = np.unique(values[~np.isnan(values)])
     rating = len(points) > 0 and np.ptp(points) <= LONGEST_SCALE and not (points % 0.5).any()
-    levels = tuple(map(label_of, points)) if rating or len(points) == 2 else ()
+    names = scale.names if scale.names.keys() >= {*points[: len(scale.names) + 1]} else {}
+
+    def named(point: float) -> str:
+        return names.get(point) or label_of(point)
+
+    levels = tuple(map(named, points)) if rating or len(points) == 2 else ()
     if len(points) == 2 and not target:
         target = levels[1:]
     if not target or not len(points):
-        scale = (float(points[0]), float(points[-1])) if rating else None
-        return Outcome(name, values, (), levels, True, scale)
-    bands = [_band(name, entry, points) for entry in target]
+        ends = (float(points[0]), float(points[-1])) if rating else None
+        return Outcome(name, values, (), levels, True, ends, scale.notes)
+    bands = [_named_band(scale, entry) or _band(scale, entry, points) for entry in target]
     inside = np.any([(low <= values) & (values <= high) for low, high in bands], axis=0)
-    targets = tuple(" to ".join(dict.fromkeys(map(label_of, band))) for band in bands)
-    return Outcome(name, np.where(np.isnan(values), np.nan, inside), targets, levels, True, None)
+    targets = tuple(" to ".join(dict.fromkeys(map(named, band))) for band in bands)
+    values = np.where(np.isnan(values), np.nan, inside)
+    return Outcome(name, values, targets, levels, True, None, scale.notes)
 
 
-def _band(name: str, entry: str, points: Floats) -> tuple[float, float]:
+def _named_band(scale: Scale, entry: str) -> tuple[float, float] | None:
+    """A point by its label, or a band such as "Agree to Strongly agree"."""
+    points = {label.casefold(): point for label, point in scale.points.items()}
+    key = entry.casefold()
+    cuts = [(key[: cut.start()], key[cut.end() :]) for cut in re.finditer(" to ", key)]
+    for one, other in [(key, key), *cuts]:
+        if one in points and other in points:
+            return min(points[one], points[other]), max(points[one], points[other])
+    return None
+
+
+def _band(scale: Scale, entry: str, points: Floats) -> tuple[float, float]:
     key = entry.casefold()
     key = {"yes": "1", "no": "0"}.get(_yes_or_no(key), key)
     if between := _BETWEEN.fullmatch(key):
@@ -179,8 +197,11 @@ def _band(name: str, entry: str, points: Floats) -> tuple[float, float]:
         return float(taken[0]), float(taken[-1])
     if re.fullmatch(_NUMBER, key):
         return float(key), float(key)
-    span = f"{label_of(points[0])} to {label_of(points[-1])}"
-    raise _no_such_target(name, entry, f"a value from {span}, or a band: '0 to 6', 'top two'")
+    if captioned := split_caption(entry):
+        return captioned[0], captioned[0]
+    span = " to ".join(scale.names.get(end) or label_of(end) for end in points[[0, -1]])
+    choices = f"a value from {span}, or a band: '0 to 6', 'top two'"
+    raise _no_such_target(scale.name, entry, choices)
 
 
 def _no_such_target(name: str, target: str, choices: str) -> ValueError:

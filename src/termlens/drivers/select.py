@@ -9,10 +9,11 @@ import pandas as pd
 from termlens.core.arrays import Bools
 from termlens.core.inputs import align, check_weights
 from termlens.drivers.fitted import FittedSelection
-from termlens.drivers.outcome import NO, YES, as_target, check_varies, label_of, read_outcome
+from termlens.drivers.outcome import NO, YES, as_target, check_varies, read_outcome
 from termlens.drivers.settings import HOLDOUT, FitSettings, Method, Tuning
 from termlens.drivers.study import Study
 from termlens.drivers.variables import as_table
+from termlens.tables.scales import label_of
 from termlens.text.corpus import Texts, as_corpus
 from termlens.text.repeats import form_letters
 from termlens.text.rules import as_rules

@@ -12,6 +12,7 @@ from termlens.drivers.model import Findings, odds
 from termlens.drivers.narrative import notes
 from termlens.drivers.sparse_design import Columns
 from termlens.drivers.study import Study
+from termlens.drivers.variables import code_notes
 
 LEADING_PATHS = 20
 NEGLIGIBLE = 1e-9
@@ -29,7 +30,10 @@ def gather_findings(fitting: Fitting) -> Findings:
         terms=terms,
         path=fitting.route.table(fitting.design),
         leading_paths=paths[leading].rename(columns=fitting.design.labels.__getitem__),
-        notes=tuple(notes(study.outcome, y, terms, _left_by_controls(fitting))),
+        notes=(
+            *notes(study.outcome, y, terms, _left_by_controls(fitting)),
+            *code_notes(study.covariates.iloc[study.positions]),
+        ),
         figures=_figures(fitting, terms),
     )
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from termlens.core.arrays import Floats, Ints
+from termlens.core.arrays import Ints
 from termlens.core.inputs import Pairing, align, align_table, index_of
-from termlens.drivers.outcome import label_of
+from termlens.tables.scales import Scale, label_of, read_scale, split_caption
 
 MISSING = "(missing)"
 MOST_LEVELS = 300  # of one column; rarer levels share the baseline
@@ -23,12 +23,14 @@ class Variable:
 
     A number is one column, with ``mean`` where it is missing, and then an indicator of that if
     ``has_missing``. A category has an indicator for each of ``levels``; any other is the baseline.
+    ``codes`` are the numbers that stood for no answer at the fit, and so do in any later table.
     """
 
     name: str
     levels: tuple[str, ...] | None = None
     mean: float = 0.0
     has_missing: bool = False
+    codes: tuple[float, ...] = ()
 
     @property
     def labels(self) -> list[str]:
@@ -43,14 +45,13 @@ class Variable:
             rows = np.flatnonzero(places >= 0)
             cells = np.ones(len(rows)), (rows, places[rows])
             return sparse.csc_array(cells, (len(column), len(self.levels)))
-        numbers = _numbers(column)
-        if numbers is None:
+        if (scale := _amounts(column, self.codes)) is None:
             raise ValueError(
                 f"Column {self.name!r} held numbers when the model was fitted, but holds text now. "
                 "Convert it to numbers."
             )
-        missing = np.isnan(numbers)
-        filled = np.where(missing, self.mean, numbers)
+        missing = ~np.isfinite(scale.values)
+        filled = np.where(missing, self.mean, scale.values)
         return sparse.csc_array(np.column_stack([filled, missing][: 1 + self.has_missing]))
 
 
@@ -98,12 +99,21 @@ def encode(variables: tuple[Variable, ...], table: pd.DataFrame, name: str) -> s
     return sparse.hstack([sparse.csc_array((len(table), 0)), *parts], format="csc")
 
 
+def code_notes(table: pd.DataFrame) -> list[str]:
+    """How many rows of each numeric column have a code for no answer."""
+    scales = (_fitted_amounts(column) for _, column in table.items())
+    return [note for scale in scales if scale and scale.unanswered for note in scale.notes[-1:]]
+
+
+def _fitted_amounts(column: "pd.Series[Any]") -> Scale | None:
+    return None if isinstance(column.dtype, pd.CategoricalDtype) else _amounts(column)
+
+
 def _fit_variable(name: str, column: "pd.Series[Any]") -> Variable:
-    numbers = None if isinstance(column.dtype, pd.CategoricalDtype) else _numbers(column)
-    if numbers is not None:
-        missing = np.isnan(numbers)
-        mean = 0.0 if missing.all() else float(numbers[~missing].mean())
-        return Variable(name, None, mean, bool(missing.any()))
+    if (scale := _fitted_amounts(column)) is not None:
+        known = np.isfinite(scale.values)
+        mean = float(scale.values[known].mean()) if known.any() else 0.0
+        return Variable(name, None, mean, not known.all(), scale.codes)
     codes, labels = _categories(column)
     sizes = pd.Series(np.bincount(codes, minlength=len(labels))).groupby(labels.to_numpy()).sum()
     # A level that one row has would fit that row's outcome exactly, and adjust nothing.
@@ -111,21 +121,19 @@ def _fit_variable(name: str, column: "pd.Series[Any]") -> Variable:
     return Variable(name, tuple(common.index[1 : MOST_LEVELS + 1]))
 
 
-def _numbers(column: "pd.Series[Any]") -> Floats | None:
-    """The column as numbers, dates in days; None if it holds anything else."""
+def _amounts(column: "pd.Series[Any]", codes: tuple[float, ...] | None = None) -> Scale | None:
+    """The column as numbers, dates in days; None if it holds categories.
+
+    A scale in words alone counts as categories, which assume nothing about its steps.
+    """
     if column.dtype.kind == "M":
         column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
     if column.dtype.kind == "m":
-        column = column.dt.total_seconds() / SECONDS_A_DAY
-    if column.dtype.kind not in "biuf":
-        codes, labels = _categories(column)
-        known = labels != MISSING
-        parsed = pd.to_numeric(pd.Series(labels.where(known)), errors="coerce")
-        if parsed[known].isna().any():
-            return None
-        column = parsed.iloc[codes]
-    numbers = column.to_numpy(float, na_value=np.nan)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+        column, codes = column.dt.total_seconds() / SECONDS_A_DAY, ()
+    scale = read_scale(column, codes=codes)
+    worded = any(split_caption(label) is None for label in scale.points)
+    in_words = worded and np.isin(scale.values[~np.isnan(scale.values)], [*scale.names]).all()
+    return scale if scale.is_numeric and not in_words else None
 
 
 def _categories(column: "pd.Series[Any]") -> tuple[Ints, "pd.Index[Any]"]:

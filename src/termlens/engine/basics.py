@@ -1,12 +1,12 @@
 """The results that every part of the explorer starts from."""
 
 import numpy as np
-import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import check_weights
 from termlens.core.progress import report
-from termlens.engine.cache import Snapshot, derived
+from termlens.engine.cache import Snapshot, derived, derived_many
+from termlens.tables.scales import Scale, read_scale
 from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts, count_terms
 
@@ -42,10 +42,14 @@ def weights(now: Snapshot) -> Floats | None:
     return check_weights(column, column.index, f"The weight column {name!r}")
 
 
+@derived_many
+def column_scale(now: Snapshot, name: str) -> Scale:
+    return read_scale(now.state.table.column(name), name)
+
+
 def numbers(now: Snapshot, name: str) -> Floats:
-    """A column as floats, NaN where a cell is not a number."""
-    values = pd.to_numeric(now.state.table.column(name), errors="coerce")
-    return values.to_numpy(float, na_value=np.nan)
+    """A column as floats, NaN where a cell is no number, no point of a scale, or no answer."""
+    return column_scale(now, name).values
 
 
 def rows_mask(now: Snapshot, rows: Ints) -> Bools:

@@ -9,20 +9,11 @@ import pandas as pd
 from termlens.core.arrays import Floats, Ints
 from termlens.core.bases import group_bases
 from termlens.core.inputs import align, check_weights
+from termlens.tables.scales import Scale, read_scale
 
 MOST_LEVELS = 11  # a rating with more values is shown in bands
 LEAST_DOCUMENTS = 3
 LEAST_GAP = 1.5  # standard deviations between score and rating that count as disagreeing
-LABELS = {
-    "very negative": -2,
-    "negative": -1,
-    "no": -1,
-    "neutral": 0,
-    "mixed": 0,
-    "positive": 1,
-    "yes": 1,
-    "very positive": 2,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +24,7 @@ class Agreement:
     band of ratings: ``rating``, its ``low`` and ``high`` values, ``documents``, ``mean`` score
     and that mean's bases.
     ``gaps`` has, for each text, its score less its rating, both in standard deviations.
+    ``notes`` say how the rating was read.
     """
 
     pearson: float
@@ -40,33 +32,13 @@ class Agreement:
     unscored: int
     levels: pd.DataFrame
     gaps: "pd.Series[float]"
+    notes: tuple[str, ...] = ()
 
     def queue(self) -> Ints:
         """The row positions of the documents that disagree, the worst first."""
         sizes = np.abs(self.gaps.to_numpy())
         rows = np.flatnonzero(sizes >= LEAST_GAP)
         return rows[np.argsort(-sizes[rows], kind="stable")]
-
-
-def rating_values(rating: "pd.Series[Any]") -> Floats:
-    """A rating as numbers: as they are, by order of category, or from labels such as "negative"."""
-    is_ordered = isinstance(rating.dtype, pd.CategoricalDtype) and rating.cat.ordered
-    if is_ordered and not pd.api.types.is_numeric_dtype(rating.cat.categories):
-        rating = rating.cat.codes.where(rating.notna()) + 1
-    if pd.api.types.is_numeric_dtype(rating):
-        values = rating.to_numpy(float, na_value=np.nan)
-    else:
-        codes, labels = pd.factorize(rating)
-        words = pd.Series(labels.astype(str)).str.strip().str.lower()
-        numbers = words.str.extract(r"^([-+]?\d+(?:\.\d+)?)(?:\s|/|$)")[0].astype(float)
-        known = numbers if numbers.notna().any() else words.map(LABELS).astype(float)
-        values = np.append(known.to_numpy(), np.nan)[codes]
-        if 2 * np.isfinite(values).sum() < (codes >= 0).sum():
-            raise ValueError(
-                f"rating has values such as {labels[known.isna().to_numpy()][0]!r:.60}. Choose a "
-                "column of numbers, of ordered categories, or of positive, neutral and negative."
-            )
-    return np.where(np.isfinite(values), values, np.nan)
 
 
 def rating_agreement(scores: Any, rating: object, weights: object = None) -> Agreement:
@@ -76,9 +48,27 @@ def rating_agreement(scores: Any, rating: object, weights: object = None) -> Agr
     """
     series = scores if isinstance(scores, pd.Series) else scores.documents["score"]
     pairing = scores.index if isinstance(scores, pd.Series) else scores.corpus.pairing
-    given = align(rating, pairing, "rating")
-    score, values = series.to_numpy(float, na_value=np.nan), rating_values(given)
-    weight = np.ones(len(score)) if weights is None else check_weights(weights, pairing)
+    weight = None if weights is None else check_weights(weights, pairing)
+    return compare_with_scale(
+        series, read_scale(align(rating, pairing, "rating"), "rating"), weight
+    )
+
+
+def compare_with_scale(
+    series: "pd.Series[float]", scale: Scale, weights: Floats | None
+) -> Agreement:
+    """``rating_agreement`` for a rating that is already read."""
+    values = np.where(np.isfinite(scale.values), scale.values, np.nan)
+    if (unread := sum(scale.unread.values())) > np.count_nonzero(~np.isnan(values)):
+        raise ValueError(
+            f"rating has values such as {next(iter(scale.unread))!r:.60}. Choose a column of "
+            "numbers, of ordered categories, or of words such as poor, fair and good."
+        )
+    notes = scale.notes
+    if unread:
+        notes += (f"Left out as no rating: {unread:,} such as “{next(iter(scale.unread)):.60}”.",)
+    score = series.to_numpy(float, na_value=np.nan)
+    weight = np.ones(len(score)) if weights is None else weights
     both = np.flatnonzero(~np.isnan(score) & ~np.isnan(values))
     x, y, w = score[both], values[both], weight[both]
     if np.count_nonzero(w) < LEAST_DOCUMENTS or np.ptp(x[w > 0]) == 0 or np.ptp(y[w > 0]) == 0:
@@ -94,8 +84,9 @@ def rating_agreement(scores: Any, rating: object, weights: object = None) -> Agr
         float(np.average(standard_x * standard_y, weights=w)),
         len(both),
         int((~np.isnan(values)).sum()) - len(both),
-        _levels(x, y, w, given.iloc[both]),
+        _levels(x, y, w, scale.names),
         pd.Series(gaps, index=series.index, name="gap"),
+        notes,
     )
 
 
@@ -106,30 +97,25 @@ def _standard(values: Floats, weights: Floats) -> Floats:
 
 
 def _levels(
-    scores: Floats, values: Floats, weights: Floats, given: "pd.Series[Any]"
+    scores: Floats, values: Floats, weights: Floats, names: dict[float, str]
 ) -> pd.DataFrame:
     bands = values
     if len(pd.unique(values)) > MOST_LEVELS:
         cuts = np.quantile(values, np.linspace(0, 1, MOST_LEVELS)[1:-1])
         bands = np.searchsorted(cuts, values).astype(float)
     level = pd.factorize(bands, sort=True)[0]
-    table = pd.DataFrame(
-        {"value": values, "score": scores * weights, "row": np.arange(len(values))}
-    )
+    table = pd.DataFrame({"value": values, "score": scores * weights})
     levels = table.groupby(level).agg(
         low=("value", "min"),
         high=("value", "max"),
         documents=("score", "size"),
         mean=("score", "sum"),
-        row=("row", "first"),
     )
     levels = levels.assign(**group_bases(level, weights, len(levels)))
     levels["mean"] /= levels["weighted_base"]
-    names = [
-        f"{low:g} to {high:g}" if low < high else label if isinstance(label, str) else f"{low:g}"
-        for low, high, label in zip(
-            levels["low"], levels["high"], given.iloc[levels.pop("row")], strict=True
-        )
+    labels = [
+        f"{low:g} to {high:g}" if low < high else names.get(low, f"{low:g}")
+        for low, high in zip(levels["low"], levels["high"], strict=True)
     ]
-    levels.insert(0, "rating", names)
+    levels.insert(0, "rating", labels)
     return levels.reset_index(drop=True)

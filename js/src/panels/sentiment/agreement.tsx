@@ -16,6 +16,7 @@ interface Result {
   pearson: number;
   documents: number;
   unscored: number;
+  notes: string[];
   chart: Figure;
   levels: TableData<Level>;
   bars: Level[];
@@ -54,11 +55,12 @@ export function Agreement({ rating, columns, problem, result }: AgreementContent
       </Bar>
       {rating === null && (
         <Empty>
-          Choose a column of stars, points or positive and negative labels, to see how well the
+          Choose a column of stars, points or ratings in words, to see how well the
           scores agree with it and which documents to correct the lexicon from.
         </Empty>
       )}
       {problem && <Note>{problem}</Note>}
+      {result && <div class="tl-muted">{result.notes.join(" ")}</div>}
       {result && <Comparison {...result} />}
     </>
   );

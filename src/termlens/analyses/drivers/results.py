@@ -12,7 +12,7 @@ from termlens.core.arrays import Bools, Floats
 from termlens.drivers.accuracy import Predictions
 from termlens.drivers.outcome import interpret
 from termlens.drivers.result import TermSelection
-from termlens.engine.basics import corpus, weights
+from termlens.engine.basics import corpus, numbers, weights
 from termlens.engine.cache import Snapshot, derived, derived_many
 from termlens.engine.state import is_other_question
 
@@ -115,7 +115,4 @@ def _actual(now: Snapshot, old: KeptDrivers) -> Floats:
         return unknown
     if model.target is not None:
         return outcome.values
-    if outcome.numeric and outcome.binomial:  # these rows hold only two of its values
-        low, high = map(float, outcome.levels)
-        return np.where(np.isnan(outcome.values), np.nan, np.where(outcome.values, high, low))
-    return outcome.values if outcome.numeric else unknown
+    return numbers(now, now.state.outcome) if outcome.numeric else unknown

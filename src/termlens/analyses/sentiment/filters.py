@@ -8,10 +8,10 @@ import numpy as np
 
 from termlens.analyses.sentiment.results import agreement, overall, scores_under, sentiment
 from termlens.core.arrays import Bools, Floats, Ints
-from termlens.engine.basics import corpus, has_text, rows_with
+from termlens.engine.basics import corpus, has_text, numbers, rows_with
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter, Highlights, RowFilter
-from termlens.sentiment.agreement import LEAST_GAP, rating_values
+from termlens.sentiment.agreement import LEAST_GAP
 from termlens.sentiment.categories import find_entries
 from termlens.sentiment.lexicon import Lexicon
 
@@ -116,7 +116,7 @@ class Rated(Filter):
     high: float
 
     def mask(self, now: Snapshot) -> Bools:
-        values = rating_values(now.state.table.column(self.column))
+        values = numbers(now, self.column)
         return (values >= self.low) & (values <= self.high) & ~np.isnan(overall(now).scores)
 
 

@@ -225,6 +225,7 @@ def _agreement(now: Snapshot, table: Tables) -> Content:
         "pearson": found.pearson,
         "documents": found.documents,
         "unscored": found.unscored,
+        "notes": found.notes,
         "chart": rating_bars(found.levels, rating),
         "levels": table("score by rating", found.levels, level_columns),
         "bars": found.levels,

@@ -1,16 +1,16 @@
 """Sentiment under the explorer's lexicon, overall and about the chosen feature."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.progress import report
-from termlens.engine.basics import corpus, has_text, rows_with, weights
+from termlens.engine.basics import column_scale, corpus, has_text, rows_with, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter, Highlights
-from termlens.sentiment.agreement import Agreement, rating_agreement
+from termlens.sentiment.agreement import Agreement, compare_with_scale
 from termlens.sentiment.categories import count_categories
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores, score_sentiment
@@ -75,8 +75,9 @@ def agreement_in(now: Snapshot, rows: Bools) -> Agreement:
     """How the overall scores of some rows agree with the rating column."""
     if (name := now.state.rating) is None:
         raise ValueError("No rating is chosen. Choose its column under Sentiment, Agreement.")
-    rating = now.state.table.column(name).reset_index(drop=True).where(rows)
-    return rating_agreement(pd.Series(overall(now).scores), rating, weights(now))
+    scale = column_scale(now, name)
+    chosen = replace(scale, values=np.where(rows, scale.values, np.nan))
+    return compare_with_scale(pd.Series(overall(now).scores), chosen, weights(now))
 
 
 @derived
