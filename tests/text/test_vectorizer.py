@@ -237,3 +237,38 @@ def test_encoded_data_is_no_term_phrase_or_feature():
     assert score_sentiment(texts).features().empty
     with pytest.raises(ValueError, match="1,000 characters"):
         score_sentiment(texts, feature="z" * 1001)
+
+
+@pytest.mark.parametrize(
+    "recodes, expected",
+    [
+        ({"id theft": "Identity Theft"}, {"identity theft": 3, "fraud": 1, "scam": 1}),
+        ({"fraud": "identity theft"}, {"identity theft": 3, "id": 1, "theft": 1, "scam": 1}),
+        ({"id": "identity", "identity theft": "fraud", "fraud": "scam"}, {"scam": 5}),
+        ({"scam": "con", "fraud": "scam", "id theft": "fraud", "identity theft": ""}, {"con": 3}),
+        (
+            {"scam": "fraud", "fraud": "id theft", "id theft": "scam", "identity theft": "fraud"},
+            {"scam": 5},
+        ),
+        ({"theft": "id theft"}, {"id theft": 3, "identity": 2, "fraud": 1, "scam": 1}),
+    ],
+)
+def test_recodes_keep_a_targets_own_uses_and_follow_chains(recodes, expected):
+    texts = ["identity theft, id theft", "Identity theft is fraud", "a scam"]
+    assert counted(texts, recodes=recodes) == expected
+
+
+def test_a_term_may_be_named_after_a_stop_word():
+    texts = ["the usa told us", "misc and other fees, becuase of teh usa"]
+    recodes = {"usa": "us", "misc": "other", "becuase": "because", "teh": "the"}
+    assert counted(texts, recodes=recodes) == {"us": 2, "other": 1, "told": 1, "fees": 1}
+    assert "us" not in counted(texts, recodes=recodes, extra_stop_words=["us"])
+
+
+def test_links_and_handles_are_terms_only_on_request():
+    texts = ["RT @united: late http://t.co/a1 www.example.org", "amazon.com was late"]
+    assert counted(texts) == {"late": 2, "amazon.com": 1}
+    assert {"rt", "@united", "http://t.co/a1"} <= set(counted(texts, keep_links=True))
+    assert counted(texts, recodes={"@united": "united"})["united"] == 1
+    therapists = Vectorizer().fit(["the RT came"])
+    assert therapists.transform(texts).sum() == 1

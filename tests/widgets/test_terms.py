@@ -3,6 +3,7 @@ from itertools import combinations
 import pytest
 
 from termlens import Vectorizer, explorer, sample_data
+from termlens.text.languages import LANGUAGES
 from tests.panels import Refused, ask, shown
 
 
@@ -132,3 +133,56 @@ def test_real_term_lists_hold_content_words(data, name, language, content, funct
     top = table["term"].str.rstrip("·").tolist()
     assert content in top
     assert function not in top
+
+
+def test_renames_can_be_chained_and_taken_back(ex):
+    for term, into in [("fee·", "cost"), ("charge·", "fee"), ("cost", "price"), ("price", "fee")]:
+        ask(ex.panels.terms, "merge", terms=[term], into=into)
+    assert listed(ex) == {"fee": 5, "late": 3, "card": 2, "credit": 2}
+
+
+def test_a_term_renamed_to_a_stop_word_stays_until_it_is_stopped(ex):
+    ask(ex.panels.terms, "add_stop_words", terms=["credit"])
+    ask(ex.panels.terms, "merge", terms=["card"], into="credit")
+    ask(ex.panels.terms, "merge", terms=["late"], into="and")
+    assert listed(ex) == {"credit": 4, "and": 3, "fee·": 3, "charge·": 2}
+    ask(ex.panels.terms, "add_stop_words", terms=["and", "credit"])
+    assert listed(ex) == {"fee·": 3, "charge·": 2}
+
+
+def test_a_merged_phrase_stays_selected(ex):
+    ask(ex.panels.terms, "pick_phrase", phrase="credit card")
+    ask(ex.panels.terms, "merge", terms=["credit card", "late fee"], into="credit card")
+    assert (shown(ex.panels.terms)["term"], len(ex.selected)) == ("credit card", 4)
+
+
+def test_downloaded_lists_reproduce_removals(ex):
+    panel, other = ex.panels.terms, explorer(ex.selected["text"].tolist())
+    ex.vectorizer = Vectorizer(recodes={"late": "", "fee": "fees", "fees": "fee", "card": "the"})
+    other.vectorizer = Vectorizer(phrases=["credit card"], recodes={"charge": "bill"})
+    words = shown(panel, view="lists")["lists"]["text"].split("\n")
+    ask(panel, "set_list", which="stop_words", text="\n".join({*words, "charged"} - {"a"}))
+    for which in ("phrases", "recodes", "stop_words"):
+        file = ask(panel, "export_list", which=which)
+        done = ask(other.panels.terms, "import_list", which=which, name=file.name, data=file.data)
+    assert done == {"added": 1, "removed": ["a"]}
+    assert listed(other) == listed(ex) == {"fee": 3, "a": 2, "the": 2, "credit": 2, "charge": 1}
+    ask(panel, "import_list", which="stop_words", name="more.txt", data=b"credit\n")
+    assert listed(ex) == {"fee": 3, "a": 2, "the": 2, "charge": 1}
+    with pytest.raises(Refused, match="holds stop words, not phrases"):
+        ask(panel, "import_list", which="phrases", name=file.name, data=file.data)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_built_in_stop_words_survive_export_and_import(language):
+    ex = explorer(["words"], language=language)
+    file = ask(ex.panels.terms, "export_list", which="stop_words")
+    ask(ex.panels.terms, "import_list", which="stop_words", name=file.name, data=file.data)
+    assert (ex.vectorizer.stop_words, list(ex.vectorizer.extra_stop_words)) == ("default", [])
+
+
+def test_applying_typed_text_keeps_edits_made_meanwhile(ex):
+    seen = shown(ex.panels.terms, view="lists")["lists"]["text"]
+    ask(ex.panels.terms, "add_stop_words", terms=["late"])
+    ask(ex.panels.terms, "set_list", which="stop_words", text=f"{seen}\ncard", seen=seen)
+    assert set(listed(ex)) == {"fee·", "charge·", "credit"}

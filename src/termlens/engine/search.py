@@ -81,7 +81,7 @@ def _with_merges(now: Snapshot, typed: Phrase) -> Node:
     written = counts.text.written(unit)
     # A term that is only named after a stop word has none of that word's uses.
     own = [] if " ".join(words) in set(all_stop_words(rules)) - set(written) else [plain]
-    return Or((*own, *(Phrase(each, exact=True) for each in written)))
+    return Or((*own, *map(Phrase, written)))
 
 
 @dataclass(frozen=True)

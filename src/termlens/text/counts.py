@@ -127,6 +127,11 @@ class TermCounts:
         of_form = np.append(self.columns, -1)[self.units.of_form]
         return sorted(self.units.forms.filter(of_form == column).to_pylist())
 
+    def written(self, column: int) -> list[str]:
+        """As ``forms``, but as the text has them, before any recoding."""
+        units = np.flatnonzero(self.columns[: len(self.units.keys)] == column)
+        return [each for unit in units.tolist() for each in self.text.written(unit)]
+
     def unit(self, words: Words) -> int:
         """The unit that a word or phrase is counted under, or would be if the text had it."""
         units, rules = self.units, self.vocabulary.rules

@@ -10,13 +10,15 @@ from rapidfuzz.process import cdist
 
 from termlens.core.arrays import Ints, blocks
 from termlens.core.progress import report
+from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.dictionary import in_dictionary
 from termlens.text.languages import LONGEST_WORD
+from termlens.text.merges import final_targets
 from termlens.text.names import name_flags
 from termlens.text.phrases import stop_word_flags
 from termlens.text.rules import TermRules
-from termlens.text.tokens import WORD, words_of
+from termlens.text.tokens import WORD
 from termlens.text.typos import SHORTEST, bare, typo_likelihood, undoubled
 
 TIMES_COMMONER = 4
@@ -33,14 +35,30 @@ def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.Data
 
     A word is listed only if no dictionary form, name or missing space explains it, and one
     common term is clearly the likeliest to have been meant. Words that ``rules`` recodes are
-    left out.
+    left out. A corpus is checked once, so a call with new rules is quick.
     """
     rules = rules or TermRules(corpus.language)
+    listed, words, counts = in_dictionary(corpus.language), corpus.words, corpus.word_counts
+    stop_words = set(words[stop_word_flags(corpus, rules)])
+    targets = final_targets(rules)
+    settled = stop_words | {" ".join(entry) for entry in (*targets, *targets.values())}
+    found = [
+        (words[word], counts[word], words[term], counts[term])
+        for word, term in _misspelled(corpus)
+        if words[word] not in settled and not _is_two_words(corpus, word, term, listed, stop_words)
+    ]
+    types = {"word": str, "count": int, "term": str, "term_count": int}
+    table = pd.DataFrame(found, columns=list(types)).astype(types)
+    order = ["count", "term_count", "word"]
+    return table.sort_values(order, ascending=[False, False, True], ignore_index=True)
+
+
+@per_corpus
+def _misspelled(corpus: Corpus) -> list[tuple[int, int]]:
+    """Each likely misspelling with the word meant, whatever the rules."""
     report("Checking spelling…")
-    listed = in_dictionary(corpus.language)
-    stop_words = set(corpus.words[stop_word_flags(corpus, rules)])
-    rare, common = _rare_and_common(corpus, rules, listed)
-    words, counts = corpus.words, corpus.word_counts
+    listed, words = in_dictionary(corpus.language), corpus.words
+    rare, common = _rare_and_common(corpus, listed)
     initials = np.array([bare(word[:1])[:1] for word in words[np.append(rare, common)]], str)
     found = []
     letters = np.unique(initials[: len(rare)])
@@ -58,30 +76,21 @@ def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.Data
                 dtype=np.uint8,
             )
             for word, is_near in zip(suspects[part].tolist(), near <= 2, strict=True):
-                term = _meant(corpus, word, terms[is_near], listed)
-                if term is not None and not _is_two_words(corpus, word, term, listed, stop_words):
-                    found.append((words[word], counts[word], words[term], counts[term]))
-    types = {"word": str, "count": int, "term": str, "term_count": int}
-    table = pd.DataFrame(found, columns=list(types)).astype(types)
-    order = ["count", "term_count", "word"]
-    return table.sort_values(order, ascending=[False, False, True], ignore_index=True)
+                if (term := _meant(corpus, word, terms[is_near], listed)) is not None:
+                    found.append((word, term))
+    return found
 
 
-def _rare_and_common(
-    corpus: Corpus, rules: TermRules, listed: Callable[[str], bool]
-) -> tuple[Ints, Ints]:
+def _rare_and_common(corpus: Corpus, listed: Callable[[str], bool]) -> tuple[Ints, Ints]:
     """The words that may be misspelled, and the terms that they may stand for."""
     counts = corpus.word_counts
     sizes = np.asarray(pc.utf8_length(corpus.word_array))
     usable = np.asarray(pc.utf8_is_alpha(corpus.word_array)) & (corpus.kinds == WORD)
     usable &= (counts > 0) & (sizes >= SHORTEST) & (sizes <= LONGEST_WORD)
-    for entry in rules.recodes:
-        if (word := corpus.word_id(" ".join(words_of(entry, rules.language)))) >= 0:
-            usable[word] = False
     by_count = np.argsort(-counts, kind="stable")
     by_count = by_count[usable[by_count]]
     common = by_count[counts[by_count] >= TIMES_COMMONER][:MOST_TERMS]
-    suspects = by_count[~stop_word_flags(corpus, rules)[by_count]][:MOST_RARE_WORDS]
+    suspects = by_count[:MOST_RARE_WORDS]
     suspects = suspects[~name_flags(corpus)[suspects]]
     is_english = in_dictionary("en")  # every language borrows from it
     real = np.array([listed(word) or is_english(word) for word in corpus.words[suspects]], bool)

@@ -1,3 +1,5 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { Bar, Button, Select } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { Menu } from "../../ui/popover";
@@ -29,17 +31,42 @@ function phrasePicking({ panel, content }: TermsProps) {
 export function TermList(props: TermsProps) {
   const { panel, content } = props;
   const ticks = useTerms();
-  const { keys: ticked, clear } = ticks;
-  if (!content.terms || !content.phrases) return null;
   const picked = content.term ?? content.phrase;
+  const [pickedLast, setPickedLast] = useState(true);
+  useEffect(() => setPickedLast(true), [picked]);
+  useEffect(() => setPickedLast(false), [ticks.keys.length]);
+  if (!content.terms || !content.phrases) return null;
+  // The buttons act on what was chosen last, but never on unseen ticks beside a highlighted row.
+  const listed = [
+    ...content.terms.rows.map(({ term }) => term),
+    ...content.phrases.rows.map(({ phrase }) => phrase),
+  ];
+  const ticksShow = ticks.keys.some((key) => listed.includes(key));
+  const onPicked =
+    !!picked && (!ticks.keys.length || pickedLast || (!ticksShow && listed.includes(picked)));
   return (
     <>
       <Actions
         {...props}
-        terms={ticked.length || !picked ? ticked : [picked]}
-        onDone={clear}
-        ticked={ticked.length}
-      />
+        terms={onPicked ? [picked] : ticks.keys}
+        ticked={!onPicked}
+        onDone={() => onPicked || ticks.clear()}
+      >
+        {onPicked && ticks.keys.length > 0 && (
+          <Button
+            look="link"
+            title={ticks.keys.join(", ")}
+            onClick={() => panel.send("pick_term", { term: null })}
+          >
+            Use the {count(ticks.keys.length)} ticked
+          </Button>
+        )}
+        {!onPicked && ticks.keys.length > 0 && (
+          <Button look="link" onClick={ticks.clear}>
+            Untick {count(ticks.keys.length)}
+          </Button>
+        )}
+      </Actions>
       <div class="tl-split">
         <Table
           data={content.terms}
@@ -83,9 +110,16 @@ export function TermList(props: TermsProps) {
   );
 }
 
-/** What can be done with the ticked terms or, with none ticked, the one that was clicked. */
-function Actions(props: TermsProps & { terms: string[]; ticked: number; onDone: () => void }) {
-  const { panel, content, terms, ticked, onDone } = props;
+interface ActionsProps extends TermsProps {
+  terms: string[];
+  /** Whether they are the ticked terms, or the one that was clicked. */
+  ticked: boolean;
+  onDone: () => void;
+  children: ComponentChildren;
+}
+
+/** What can be done with some terms, which it names. */
+function Actions({ panel, content, terms, ticked, onDone, children }: ActionsProps) {
   const [first = ""] = terms;
   const act = async (action: string, args: object = {}) => {
     if ((await panel.send(action, { terms, ...args })) !== undefined) onDone();
@@ -104,6 +138,7 @@ function Actions(props: TermsProps & { terms: string[]; ticked: number; onDone: 
     panel.setOptions({ view: "context", page: 0 });
   };
   const forms = ticked ? [] : (content.forms ?? []);
+  const spelled = forms.some((form) => form !== first) ? ` counts ${forms.join(", ")}` : "";
   const none = terms.length === 0;
   return (
     <Bar>
@@ -164,15 +199,13 @@ function Actions(props: TermsProps & { terms: string[]; ticked: number; onDone: 
       <Button disabled={terms.length !== 1} onClick={inContext}>
         Show in context
       </Button>
-      {ticked > 0 && (
-        <Button look="link" title={terms.join(", ")} onClick={onDone}>
-          Untick {count(ticked)}
-        </Button>
-      )}
-      {none && <span class="tl-hint tl-muted">Click or tick a term first</span>}
-      {forms.length > 1 && (
-        <span class="tl-forms" title={forms.join(", ")}>
-          Counts {forms.join(", ")}
+      {children}
+      {none ? (
+        <span class="tl-hint tl-muted">Click or tick a term first</span>
+      ) : (
+        <span class="tl-forms" title={terms.join(", ") + spelled}>
+          <strong>{terms.join(", ")}</strong>
+          {spelled}
         </span>
       )}
     </Bar>

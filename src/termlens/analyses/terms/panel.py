@@ -22,7 +22,6 @@ from termlens.engine.messages import Count, Download, action
 from termlens.engine.paging import LONG_PAGE, Column, Tables, csv_download
 from termlens.engine.panel import Content, Panel
 from termlens.engine.search import HasPhrase
-from termlens.engine.selection import TERM
 from termlens.engine.state import with_rules
 from termlens.text.rules import TermRules
 
@@ -87,11 +86,9 @@ class TermsPanel(Panel[TermsOptions]):
     @action(edits=True)
     def add_stop_words(self, terms: Terms) -> None:
         forms = self._spellings(terms)
-        self._drop_selection(terms)  # first, so that the documents need not wait for the new terms
-        self._edit(
-            f"Make {_named(terms)} a stop word",
-            lambda rules: lists.added(rules, "stop_words", forms),
-        )
+        if self._is_picked(terms):  # first, so that the documents need not wait for the new terms
+            self.pick_term(None)
+        self._edit(f"Make {_named(terms)} a stop word", lambda rules: lists.stopped(rules, forms))
 
     @action(edits=True)
     def add_phrases(self, terms: Terms) -> None:
@@ -113,10 +110,13 @@ class TermsPanel(Panel[TermsOptions]):
     @action(edits=True)
     def merge(self, terms: Terms, into: Annotated[str, Meta(max_length=200)]) -> None:
         target = lists.as_entry(into, self.workspace.state.language)
-        recodes = dict.fromkeys(self._spellings(terms), target)
+        forms, follow = self._spellings(terms), self._is_picked(terms)
         self._edit(
-            f"Count {_named(terms)} as “{target}”", lambda rules: lists.recoded(rules, recodes)
+            f"Count {_named(terms)} as “{target}”",
+            lambda rules: lists.renamed(rules, forms, target),
         )
+        if follow and self.workspace.state.term is None:  # a suggested phrase is now a term
+            self.pick_term(target)
 
     @action(edits=True, slow=True)
     def accept_spellings(self, words: list[str] | None = None) -> None:
@@ -135,18 +135,25 @@ class TermsPanel(Panel[TermsOptions]):
         self._edit(f"Set {SETTINGS[name]} to {value}", lambda rules: replace(rules, **change))
 
     @action(edits=True)
-    def set_list(self, which: ListName, text: str) -> None:
+    def set_list(self, which: ListName, text: str, seen: str | None = None) -> None:
         self._edit(
             f"Edit the {LIST_NAMES[which]}",
-            lambda rules: lists.with_list(rules, which, text, "The list", keep=False),
+            lambda rules: lists.with_typed(rules, which, text, seen),
         )
 
     @action(edits=True)
-    def import_list(self, which: ListName, name: str, data: bytes) -> None:
+    def import_list(self, which: ListName, name: str, data: bytes) -> Content:
+        """Read a file into a list. Gives how many entries were added, and those removed."""
+
+        def entries() -> set[str]:
+            return set(lists.list_text(self.workspace.state.terms, which).splitlines())
+
+        before = entries()
         self._edit(
             f"Import {LIST_NAMES[which]} from {name:.60}",
-            lambda rules: lists.with_list(rules, which, text_of(data, name), name, keep=True),
+            lambda rules: lists.with_file(rules, which, text_of(data, name), name),
         )
+        return {"added": len(entries() - before), "removed": sorted(before - entries())}
 
     @action
     def export_list(self, which: ListName) -> Download:
@@ -176,9 +183,9 @@ class TermsPanel(Panel[TermsOptions]):
     def _edit(self, label: str, change: Callable[[TermRules], TermRules]) -> None:
         self.workspace.edit(label, lambda state: with_rules(state, change(state.terms)))
 
-    def _drop_selection(self, terms: list[str]) -> None:
-        if self.workspace.state.term in terms:
-            self.workspace.select(**{TERM: None})
+    def _is_picked(self, terms: list[str]) -> bool:
+        picked = self.workspace.current(_picked)
+        return picked["term"] in terms or picked["phrase"] in terms
 
 
 def _named(terms: list[str]) -> str:
@@ -191,7 +198,7 @@ def _picked(now: Snapshot) -> Content:
     column = -1 if term is None else counts.column(term)
     return {
         "term": counts.vocabulary.labels[column].as_py() if column >= 0 else None,
-        "forms": counts.forms(column)[:30] if column >= 0 else [],
+        "forms": counts.written(column)[:30] if column >= 0 else [],
         "phrase": next(
             (each.phrase for each in now.state.filters if isinstance(each, HasPhrase)), None
         ),
@@ -259,8 +266,7 @@ def _names(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
 
 def _lists(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
     rules = now.state.terms
-    names: list[Any] = list(LIST_NAMES)
-    sizes = {name: len(lists.rows_of(rules, name)) for name in names}
+    sizes = {name: len(lists.rows_of(rules, name)) for name in LIST_NAMES}
     return {"lists": {"text": lists.list_text(rules, options.list), "sizes": sizes}}
 
 
