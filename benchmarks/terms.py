@@ -46,3 +46,11 @@ def run():
             shown(panel)
 
         budget(job, seconds(edit), 0.2)
+
+    words = (row["word"] for row in shown(panel, view="spelling")["spellings"]["rows"])
+
+    def accept():
+        ask(panel, "accept_spellings", words=[next(words)])
+        shown(panel)
+
+    budget("An accepted spelling", seconds(accept), 0.2)

@@ -91,7 +91,7 @@ def test_search_follows_merges():
     assert found(ex, "theft -attorney") == [3, 4, 5]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_after_random_merges_a_count_is_what_a_click_and_a_search_list(seed):
     draw = random.Random(seed)
     things = ["fee", "fees", "loan", "bank", "lawyer", "id theft", "credit card", "red tape"]

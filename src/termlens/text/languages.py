@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib import resources
 
+from termlens.text import snowball
+
 LANGUAGES = {
     "da": "Danish",
     "de": "German",
@@ -67,9 +69,7 @@ def _stemmer(language: str) -> Callable[[str], str]:
             f"language is {language!r}, which has no stemmer (these do: {_KNOWN}). "
             "Pass stemming='none' or 'lemma'."
         )
-    from nltk.stem.snowball import SnowballStemmer
-
-    stem: Callable[[str], str] = SnowballStemmer(LANGUAGES[language].lower()).stem
+    stem = snowball.stemmer(LANGUAGES[language].lower())
     if language == "ro":  # NLTK knows only the older letters, with a cedilla
         older, newer = str.maketrans("șț", "şţ"), str.maketrans("şţ", "șț")
         return lambda word: stem(word.translate(older)).translate(newer)
