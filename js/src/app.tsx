@@ -2,7 +2,7 @@ import type { RenderProps } from "@anywidget/types";
 import { render } from "preact";
 import { Host, type HostValue, type PanelName } from "./kernel/host";
 import { Link } from "./kernel/link";
-import { keepKeysInside } from "./kernel/shortcuts";
+import { keepKeysInside, undoByKeys } from "./kernel/shortcuts";
 import { Root } from "./panels";
 import { keepFocusInside } from "./ui/focus";
 import "./styles/theme.css";
@@ -31,6 +31,9 @@ export async function mount(
   };
   keepKeysInside(el, signal);
   keepFocusInside(el, signal);
+  if (value.editable) {
+    undoByKeys(el, (action) => value.links.toolbar.request(action, {}).catch(console.warn), signal);
+  }
   el.style.minWidth = "0";
   el.style.flex = "1 1 auto";
   render(

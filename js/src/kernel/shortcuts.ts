@@ -4,9 +4,13 @@
  * Jupyter's own listener runs. Those with Ctrl or Cmd, such as Save, still work.
  */
 export function keepKeysInside(root: HTMLElement, signal: AbortSignal) {
-  const mark = ({ target, ctrlKey, metaKey }: KeyboardEvent) => {
+  const mark = (event: KeyboardEvent) => {
+    const { target, ctrlKey, metaKey } = event;
     if (target instanceof Element && root.contains(target)) {
-      target.toggleAttribute("data-lm-suppress-shortcuts", !ctrlKey && !metaKey);
+      target.toggleAttribute(
+        "data-lm-suppress-shortcuts",
+        (!ctrlKey && !metaKey) || !!historyKey(event),
+      );
     }
   };
   // JupyterLab also cancels Enter in every field inside a cell, whether it submits or adds a line.
@@ -17,4 +21,35 @@ export function keepKeysInside(root: HTMLElement, signal: AbortSignal) {
   };
   window.addEventListener("keydown", mark, { capture: true, signal });
   window.addEventListener("beforeinput", allowEnter, { capture: true, signal });
+}
+
+function historyKey({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent) {
+  if (altKey || !(ctrlKey || metaKey)) return null;
+  if (key.toLowerCase() === "z") return shiftKey ? "redo" : "undo";
+  return ctrlKey && key === "y" ? "redo" : null;
+}
+
+/**
+ * Ctrl+Z undoes the last edit, and Ctrl+Shift+Z or Ctrl+Y redoes it. A text field keeps them for
+ * its own typing, unless it is empty and marked `data-undoes-edits`.
+ */
+export function undoByKeys(root: HTMLElement, send: (action: string) => void, signal: AbortSignal) {
+  let clickedLast = false; // the focus is then around the explorer, if what was clicked has gone
+  const clicked = ({ target }: Event) => {
+    clickedLast = root.contains(target as Node);
+  };
+  const pressed = (event: KeyboardEvent) => {
+    const action = historyKey(event);
+    const field = event.target as HTMLInputElement;
+    if (!root.contains(field) && !(clickedLast && field.contains(root))) return;
+    const typing = field.matches(
+      "textarea, input:not([type=checkbox], [type=radio], [type=range])",
+    );
+    if (!action || (typing && (field.value || !("undoesEdits" in field.dataset)))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    send(action);
+  };
+  window.addEventListener("pointerdown", clicked, { capture: true, signal });
+  window.addEventListener("keydown", pressed, { capture: true, signal });
 }

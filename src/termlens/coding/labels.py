@@ -1,7 +1,7 @@
 """Read a coded column: one code an answer, several, or none yet."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,6 +35,19 @@ class Labels:
 
     def take(self, keep: Ints | Bools) -> "Labels":
         return Labels(self.codes, self.rows[keep], self.given[keep])
+
+    def of(self, row: int) -> list[str]:
+        """The codes of the answer in one position."""
+        return [str(self.codes[at]) for at in np.flatnonzero(self.given[self.rows == row])]
+
+    def combined(self, new_names: Mapping[str, str]) -> "Labels":
+        """With some codes renamed, and those that then share a name made one."""
+        if not new_names:
+            return self
+        names = np.array([new_names.get(name, name) for name in self.names], object)
+        codes = tuple(dict.fromkeys(names))
+        given = [self.given[:, names == code].any(axis=1) for code in codes]
+        return Labels(codes, self.rows, np.column_stack(given))
 
     def spelled_as(self, names: Iterable[str]) -> "Labels":
         """With each code that is one of ``names`` but for case or spacing spelled as there."""

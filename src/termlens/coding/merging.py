@@ -12,6 +12,8 @@ from termlens.coding.lineage import successors
 from termlens.core.inputs import check_choice
 from termlens.core.labels import label_key
 
+ABOUT_ANSWER = "An answer's codes"
+
 Side = Literal["ours", "theirs"]
 Preference = Side | Mapping[str, Side] | None
 Verdicts = dict[str, bool]
@@ -155,7 +157,7 @@ class _Joiner:
             taken = set()
             if if_ours != if_theirs:
                 said = _coding(mine, if_theirs), _coding(other, if_ours)
-                conflicts = (Conflict(f"answer:{k}", "An answer's codes", *said, k) for k in keys)
+                conflicts = (Conflict(f"answer:{k}", ABOUT_ANSWER, *said, k) for k in keys)
                 taken = {each.answer for each in conflicts if self.takes_theirs(each)}
             decisions.append(Decision.of(if_ours, [key for key in keys if key not in taken]))
             decisions.append(Decision.of(if_theirs, [key for key in keys if key in taken]))

@@ -42,6 +42,11 @@ class Filter(ABC):
         """The words on its chip: ``LABEL`` with the fields filled in, unless it needs more."""
         return self.LABEL.format(**vars(self))
 
+    @property
+    def listing(self) -> "Filter":
+        """The browser keeps its page while this stays equal."""
+        return self
+
     @abstractmethod
     def mask(self, now: Snapshot) -> Bools:
         """Whether each row passes."""

@@ -132,7 +132,8 @@ class DocumentsPanel(Panel[DocumentsOptions]):
 
     def _state_changed(self) -> None:
         state = self.workspace.state
-        listed = (state.table, state.text, state.term, state.feature, state.filters)
+        filters = [each.listing for each in state.filters]
+        listed = (state.table, state.text, state.term, state.feature, filters)
         with self._guard:
             if listed != self._listed:
                 self._listed = listed

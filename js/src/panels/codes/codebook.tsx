@@ -6,7 +6,8 @@ import { count, percent, plural } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 import { Menu } from "../../ui/popover";
 import { Table, type TableData } from "../../ui/table";
-import { type Draft, type Editing, Editor } from "./editor";
+import { Conflicts, type ConflictsData } from "./conflicts";
+import { type Draft, type Editing, Editor, type KnownCode } from "./editor";
 import { useQueue } from "./keyboard";
 import { type Options, SOURCES, type Source } from "./options";
 
@@ -21,7 +22,7 @@ interface Content {
   multiple: boolean;
   hasCodes: boolean;
   groups: string[];
-  descriptions: Record<string, string>;
+  codes: KnownCode[];
   sources: Record<Source | "uncoded", number>;
   selection: string[];
   picked: string | null;
@@ -36,7 +37,13 @@ type Props = PanelProps<Content, Options>;
 
 const NEW_CODE: Editing = { was: null, name: "", rule: "", group: "", description: "" };
 
-export function Codebook(props: Props) {
+export function Codebook(props: PanelProps<Content | { conflicts: ConflictsData }, Options>) {
+  const { panel, content } = props;
+  if ("conflicts" in content) return <Conflicts data={content.conflicts} />;
+  return <Codes panel={panel} content={content} />;
+}
+
+function Codes(props: Props) {
   const { panel, content } = props;
   const [editing, edit] = useState<Editing | null>(null);
   const openQueue = useQueue();
@@ -48,7 +55,7 @@ export function Codebook(props: Props) {
       name: code,
       rule: rule_text,
       group,
-      description: content.descriptions[code] ?? "",
+      description: content.codes.find(({ name }) => name === code)?.description ?? "",
     });
 
   return (
@@ -60,6 +67,7 @@ export function Codebook(props: Props) {
           editing={editing}
           draft={content.draft}
           groups={content.groups}
+          codes={content.codes}
           onClose={() => edit(null)}
         />
       )}
@@ -119,6 +127,10 @@ function Commands({ panel, content, onNew }: Props & { onNew: () => void }) {
     const warning = await send<string>("import_column", { column });
     if (warning) notify(warning);
   };
+  const importFile = async (file: object) => {
+    const outcome = await send<string>("import_codebook", file);
+    if (outcome) notify(outcome);
+  };
   const fromSelection = async () => {
     const name = await send<string>("code_from_selection");
     if (name) notify(`Added the code “${name}”.`);
@@ -139,11 +151,8 @@ function Commands({ panel, content, onNew }: Props & { onNew: () => void }) {
       <Menu label="Import">
         {(close) => (
           <div class="tl-list">
-            <Upload
-              accept=".json,.csv"
-              onFile={(file) => send("import_codebook", file).then(close)}
-            >
-              A codebook file…
+            <Upload accept=".json,.csv" onFile={(file) => importFile(file).then(close)}>
+              A codebook, or a colleague’s project…
             </Upload>
             {content.columns.length > 0 && <span class="tl-muted">Or a coded column:</span>}
             {content.columns.map((column) => (

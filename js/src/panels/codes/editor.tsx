@@ -12,6 +12,13 @@ export interface Editing {
   description: string;
 }
 
+/** A code of the codebook, and on how many answers a person gave or refused it. */
+export interface KnownCode {
+  name: string;
+  description: string;
+  decisions: number;
+}
+
 /** The last rule that could be read, and how many answers it matches. */
 export interface Draft {
   rule: string;
@@ -28,19 +35,24 @@ interface EditorProps {
   editing: Editing;
   draft: Draft | null;
   groups: string[];
+  codes: KnownCode[];
   onClose: () => void;
 }
 
 const PAUSE_MS = 60; // lets a burst of keys count as one change
 const CONTEXT = 30; // characters shown on each side of a fault
 
-export function Editor({ editing, draft, groups, onClose }: EditorProps) {
+export function Editor({ editing, draft, groups, codes, onClose }: EditorProps) {
   const { send, notify } = usePanel();
   const [code, setCode] = useState(editing);
   const [fault, setFault] = useState<Fault | null>(null);
   const form = useRef<HTMLFormElement>(null);
   const id = useId();
   const { was, name, rule, group, description } = code;
+  const decisions = codes.find((each) => each.name === was)?.decisions ?? 0;
+  const going = decisions ? ` and its ${plural(decisions, "hand decision")}` : "";
+  const into =
+    was !== null && name.trim() !== was && codes.find((each) => each.name === name.trim())?.name;
 
   useFocusReturn(form);
   useLayoutEffect(() => {
@@ -66,8 +78,13 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
     if ((await send("save_code", { was, name, rule, group, description })) === null) onClose();
   };
   const remove = async () => {
-    if ((await send("delete_code", { name: was })) !== null) return;
-    notify(`Deleted “${was}”. Undo brings it back.`);
+    if ((await send<number>("delete_code", { name: was })) === undefined) return;
+    notify(`Deleted “${was}”${going}. Undo brings it back.`);
+    onClose();
+  };
+  const combine = async () => {
+    if ((await send("combine_codes", { name: was, into, rule, description })) !== null) return;
+    notify(`Combined “${was}” with “${into}”. Undo parts them again.`);
     onClose();
   };
   const pressed = (event: KeyboardEvent) => {
@@ -75,7 +92,8 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     if ((event.target as Element).matches("button")) return;
     event.preventDefault();
-    save();
+    if (into) form.current?.querySelector<HTMLElement>(".tl-combine button")?.focus();
+    else save();
   };
 
   return (
@@ -86,6 +104,16 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
           <input required {...field("name")} />
         </label>
       </Bar>
+      {into && (
+        <div class="tl-bar tl-combine">
+          <span role="status">
+            “{into}” is already a code. Together they keep the rules and hand decisions of both.
+          </span>
+          <Button look="primary" disabled={!!fault} onClick={combine}>
+            Combine with “{into}”
+          </Button>
+        </div>
+      )}
       <Bar>
         <label class="tl-field tl-text">
           <span>Description</span>
@@ -133,12 +161,12 @@ export function Editor({ editing, draft, groups, onClose }: EditorProps) {
             <option key={each} value={each} />
           ))}
         </datalist>
-        <Button look="primary" disabled={!!fault} onClick={save}>
+        <Button look="primary" disabled={!!fault || !!into} onClick={save}>
           Save code
         </Button>
         <Button onClick={onClose}>Cancel</Button>
         <span class="tl-spacer" />
-        {was !== null && <Button onClick={remove}>Delete code</Button>}
+        {was !== null && <Button onClick={remove}>Delete code{going}</Button>}
       </Bar>
     </form>
   );

@@ -7,6 +7,7 @@ interface Detail {
   names: string[];
   multiple: boolean;
   codes: { name: string; source: Source }[];
+  codings: { by: string; codes: string[] }[];
   suggested: string[];
   confidence: number | null;
   dismissed: boolean;
@@ -64,13 +65,24 @@ function handOver(box: HTMLInputElement | null) {
   });
 }
 
-/** The codes whose names hold what was typed: an exact name first, then those that start so. */
+const WITHIN_WORD = 3;
+
+/** How well a name fits what was typed: all of it, its start, a word's start, or further in. */
+function fit(name: string, typed: string) {
+  const [whole, part] = [name.toLowerCase(), typed.toLowerCase()];
+  if (whole.startsWith(part)) return whole === part ? 0 : 1;
+  const spaced = (text: string) => ` ${text.replace(/[\s\p{P}]+/gu, " ").trim()}`;
+  if (spaced(part).trim() && spaced(whole).includes(spaced(part))) return 2;
+  return whole.includes(part) ? WITHIN_WORD : Infinity;
+}
+
+/** The codes whose names hold what was typed, best first, and the one that Enter gives.
+ * Letters from the middle of a word are more likely a new name: "Cat" is not "Vacation". */
 function matching(names: string[], typed: string) {
-  const wanted = typed.toLowerCase();
-  const rank = (name: string) =>
-    name.toLowerCase() === wanted ? -1 : name.toLowerCase().indexOf(wanted);
-  const found = names.filter((name) => name.toLowerCase().includes(wanted));
-  return typed ? found.sort((a, b) => rank(a) - rank(b)) : found;
+  const found = names
+    .filter((name) => fit(name, typed) <= WITHIN_WORD)
+    .sort((a, b) => fit(a, typed) - fit(b, typed));
+  return { found, best: found.find((name) => fit(name, typed) < WITHIN_WORD) };
 }
 
 /** An answer's codes with their sources, and the box in which they are changed. */
@@ -81,7 +93,8 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
   const [text, setText] = useState("");
   const [active, setActive] = useState(false);
   const typed = text.trim();
-  const offered = matching(names, typed).slice(0, MOST_OFFERED);
+  const { found, best } = matching(names, typed);
+  const offered = found.slice(0, MOST_OFFERED);
   const isNew = !!typed && offered[0]?.toLowerCase() !== typed.toLowerCase();
 
   useLayoutEffect(() => {
@@ -103,9 +116,9 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
     act(action);
     move(1);
   };
-  const pick = (name: string | undefined) => {
+  const pick = (name: string | undefined, toggle = true) => {
     if (name === undefined) return;
-    act("pick", { name });
+    act("pick", { name, toggle });
     setText("");
     if (box.current) box.current.value = "";
     if (!detail.multiple) move(1);
@@ -118,7 +131,7 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
     if (key === "ArrowDown" || key === "ArrowUp") move(key === "ArrowDown" ? 1 : -1);
     else if (key === "Escape") setText("");
     else if (entry && key === "Enter")
-      pick(event.shiftKey ? entry : (matching(names, entry)[0] ?? entry));
+      pick(event.shiftKey ? entry : (matching(names, entry).best ?? entry), false);
     else if (entry) return;
     else if (key === "Enter") finish("confirm");
     else if (key === "0") finish("dismiss");
@@ -130,6 +143,11 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
 
   return (
     <div class="tl-coding">
+      {detail.codings.map(({ by, codes }) => (
+        <div key={by} class="tl-coded-by">
+          <span class="tl-muted">{by}:</span> {codes.join(", ") || "No code"}
+        </div>
+      ))}
       <div class="tl-bar">
         {codes.map(({ name, source }) => (
           <span key={name} class="tl-code" data-source={source}>
@@ -164,6 +182,7 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
             ref={box}
             aria-label={`Code row ${count(row + 1)}`}
             placeholder="+ Code"
+            data-undoes-edits
             autocomplete="off"
             spellcheck={false}
             value={text}
@@ -179,15 +198,15 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
           {offered.map((name, place) => (
             <Key
               key={name}
-              keys={typed ? (place ? "" : "Enter") : place < KEYS ? `${place + 1}` : ""}
+              keys={typed ? (name === best ? "Enter" : "") : place < KEYS ? `${place + 1}` : ""}
               pressed={codes.some((code) => code.name === name)}
               label={name}
-              onPress={() => pick(name)}
+              onPress={() => pick(name, !typed)}
             />
           ))}
           {isNew && (
             <Key
-              keys={offered.length ? "Shift Enter" : "Enter"}
+              keys={best ? "Shift Enter" : "Enter"}
               label={`New code “${typed}”`}
               onPress={() => pick(typed)}
             />
@@ -199,7 +218,8 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
             <Key keys="Del" label="Take back" onPress={() => act("take_back")} />
           )}
           <p class="tl-muted">
-            Type a name to find or add a code. Enter confirms and goes on; ↑ and ↓ move.
+            Type a name to find or add a code. Enter confirms and goes on; ↑ and ↓ move; Ctrl+Z
+            undoes.
           </p>
         </div>
       )}

@@ -1,7 +1,10 @@
 """Edits to the codes that touch more than the codebook alone."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import astuple, replace
 
+from termlens.coding.answers import AnswerKeys
+from termlens.coding.assignment import combine_codes
 from termlens.coding.codebook import Codebook
 from termlens.coding.codeframe import LONGEST_NAME, Code
 from termlens.engine.state import State
@@ -18,12 +21,30 @@ def with_new_code(codebook: Codebook, code: Code) -> Codebook:
 
 def with_saved_code(state: State, code: Code, was: str | None) -> State:
     """Add a code, or change the one that ``was`` named so. The coder follows a new name."""
-    codebook, coding = state.codebook, state.coding
+    codebook = state.codebook
     if was is None:
         return replace(state, codebook=replace(codebook, codes=(*codebook.codes, code)))
-    codebook = codebook.renamed(was, code.name).with_code(
-        code.name, code.rule, code.group, code.description
-    )
-    if coding.coder is not None and was != code.name:
-        coding = replace(coding, coder=coding.coder.renamed(was, code.name))
-    return replace(state, codebook=codebook, coding=coding)
+    codebook = codebook.renamed(was, code.name).with_code(*astuple(code))
+    return replace(state, codebook=codebook, coding=state.coding.renamed(was, code.name))
+
+
+def with_combined_codes(state: State, code: Code, into: str, keys: AnswerKeys) -> State:
+    """Fold a code into another, which also gets the answers that the coder gives it."""
+    for name in (code.name, into):
+        state.codebook.code(name)
+    codebook = state.codebook.with_code(code.name, code.rule, description=code.description)
+    codebook = combine_codes(codebook, [code.name], into, keys)
+    return replace(state, codebook=codebook, coding=state.coding.combining(code.name, into))
+
+
+def codebook_edit(
+    change: Callable[[Codebook], Codebook], known: tuple[Codebook, Codebook] | None = None
+) -> Callable[[State], State]:
+    """An edit of the state. ``known`` is a codebook and what ``change`` has already made of it."""
+
+    def edit(state: State) -> State:
+        if known is not None and state.codebook is known[0]:
+            return replace(state, codebook=known[1])
+        return replace(state, codebook=change(state.codebook))
+
+    return edit

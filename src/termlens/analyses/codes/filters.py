@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.analyses.codes import results
-from termlens.analyses.codes.agreement import agreement
+from termlens.analyses.codes.agreement import agreement, coding_of
 from termlens.analyses.codes.network import Scope, network, network_rows
 from termlens.coding.assignment import PERSON, SOURCES
 from termlens.coding.codeframe import Code, Decision
@@ -19,7 +19,7 @@ from termlens.coding.variables import WORD_COUNT
 from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.engine.basics import corpus, rows_mask
 from termlens.engine.cache import Snapshot, derived
-from termlens.engine.filters import Filter, Highlights, Lens
+from termlens.engine.filters import Filter, Highlights, Lens, in_slot
 from termlens.text.cleaning import Occurrences
 
 SLOT = "codes"
@@ -200,14 +200,55 @@ class Disagrees(CodeFilter):
 
 
 @dataclass(frozen=True)
+class Reviewed(CodeFilter):
+    """A list, with the ``rows`` that hand coding would have taken from under the keyboard."""
+
+    source: Filter
+    rows: frozenset[int]
+
+    @staticmethod
+    def of(listed: Filter, rows: Ints) -> "Reviewed":
+        held = listed.rows if isinstance(listed, Reviewed) else frozenset()
+        return Reviewed(listed.listing, held.union(rows.tolist()))
+
+    @property
+    def listing(self) -> Filter:
+        return self.source
+
+    @property
+    def label(self) -> str:
+        return f"{self.source.label} + {len(self.rows):,} just reviewed"
+
+    def mask(self, now: Snapshot) -> Bools:
+        return self.source.mask(now) | rows_mask(now, np.fromiter(self.rows, np.intp))
+
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights | None:
+        return self.source.highlights(now, rows)
+
+    def rank(self, now: Snapshot) -> Floats | None:
+        return self.source.rank(now)
+
+
+def listed(now: Snapshot) -> Filter | None:
+    """The list that was last asked for in the Codes panel."""
+    found = in_slot(now, SLOT)
+    return found and found.listing
+
+
+@dataclass(frozen=True)
 class CodingLens(Lens):
-    """Each answer's codes with their sources, and the coder's suggestion while it has none."""
+    """Each answer's codes with their sources, and the coder's suggestion while it has none.
+
+    In a list of disagreements, also what each of the two codings gave it.
+    """
 
     name: ClassVar[str] = "codes"
 
     def details(self, now: Snapshot, rows: Ints) -> list[Any]:
         coded, names = results.assignment(now), now.state.codebook.names
-        guessed = results.guesses(now)
+        guessed, shown = results.guesses(now), listed(now)
+        compared = (shown.first, shown.second) if isinstance(shown, Disagrees) else ()
+        codings = [(name or "The codes here", coding_of(now, name)) for name in compared]
         return [
             {
                 "names": names,
@@ -216,6 +257,7 @@ class CodingLens(Lens):
                     {"name": names[code], "source": SOURCES[sources[code]]}
                     for code in np.flatnonzero(sources)
                 ],
+                "codings": [{"by": by, "codes": each.of(row)} for by, each in codings],
                 "suggested": results.suggested(now, row),
                 "confidence": guessed.confidence[row] if guessed else None,
                 "dismissed": coded.source[row] == PERSON and not sources.any(),

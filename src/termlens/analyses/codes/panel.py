@@ -1,19 +1,24 @@
 """The Codes panel: write the codebook, code by hand, train a coder, and explain an outcome."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-import numpy as np
 from msgspec import Meta
 
 from termlens.analyses.codes import filters, outputs, views
-from termlens.analyses.codes.edits import with_new_code, with_saved_code
+from termlens.analyses.codes.edits import (
+    codebook_edit,
+    with_combined_codes,
+    with_new_code,
+    with_saved_code,
+)
+from termlens.analyses.codes.hand_coding import HandCoding, Row
+from termlens.analyses.codes.importing import Importing
 from termlens.analyses.codes.network import FittedOn, Scope, network
-from termlens.analyses.codes.results import answer_keys, assignment, suggested
+from termlens.analyses.codes.results import answer_keys
 from termlens.analyses.codes.training import trained
 from termlens.analyses.codes.views import CodesOptions
-from termlens.coding.assignment import import_column
 from termlens.coding.codebook import Code, Codebook
 from termlens.coding.codebook_file import codebook_json
 from termlens.coding.drafting import code_from_answers, code_from_terms, propose_from_counts
@@ -24,16 +29,15 @@ from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Lens
 from termlens.engine.messages import Download, action
 from termlens.engine.paging import Tables, csv_download
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Content
 from termlens.engine.selection import TERM, active_filters, selected
 from termlens.engine.state import State
 
-Row = Annotated[int, Meta(ge=0)]
 Source = Literal["person", "rule", "model"]
 Terms = Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(min_length=1, max_length=200)]
 
 
-class CodesPanel(Panel[CodesOptions]):
+class CodesPanel(HandCoding, Importing):
     name = "codes"
     default_options = CodesOptions()
     _within: FittedOn | None = None
@@ -41,6 +45,9 @@ class CodesPanel(Panel[CodesOptions]):
     def render(self, now: Snapshot, options: CodesOptions, table: Tables) -> Content:
         if options.view == "network":
             return views.network_view(now, options, table, self._scope(now.state, options))
+        incoming = self._incoming
+        if options.view == "codebook" and incoming and incoming.question == now.state.text:
+            return views.conflicts_view(now, table, incoming)
         view = {
             "codebook": views.codebook_view,
             "coder": views.coder_view,
@@ -157,9 +164,20 @@ class CodesPanel(Panel[CodesOptions]):
         )
 
     @action(edits=True)
-    def delete_code(self, name: str) -> None:
+    def combine_codes(self, name: str, into: str, rule: str, description: str) -> None:
+        """``rule`` and ``description`` are those of ``name`` as they stand in the editor."""
+        code, keys = Code(name, rule, "", description), self.workspace.current(answer_keys)
+        label = f"Combine the code {name} with {into}"
+        self.workspace.edit(label, lambda state: with_combined_codes(state, code, into, keys))
+        self.workspace.filter(filters.HasCode(into))
+
+    @action(edits=True)
+    def delete_code(self, name: str) -> int:
+        """Gives the number of hand decisions that went with it."""
+        decisions = self.workspace.state.codebook.n_decisions(name)
         self._edit(f"Delete the code {name}", lambda codebook: codebook.without(name))
         self.workspace.filter(without=(filters.SLOT,))
+        return decisions
 
     @action(edits=True)
     def allow_several(self, allowed: bool) -> None:
@@ -199,27 +217,6 @@ class CodesPanel(Panel[CodesOptions]):
         return len(new)
 
     @action(edits=True, slow=True)
-    def import_codebook(self, name: str, data: bytes) -> int:
-        imported = Codebook.parse(name, data)
-        self._edit(f"Import the codebook {name}", lambda codebook: codebook.merged(imported))
-        return len(imported.codes)
-
-    @action(edits=True, slow=True)
-    def import_column(self, column: str) -> str:
-        """Gives a warning for the reader, or nothing."""
-        now = self.workspace.snapshot()
-        keys, codes = answer_keys(now), now.state.table.column(column)
-        imported, warning = import_column(now.state.codebook, keys, codes)
-
-        def change(codebook: Codebook) -> Codebook:
-            if codebook is now.state.codebook:
-                return imported
-            return import_column(codebook, keys, codes)[0]  # it was edited meanwhile
-
-        self._edit(f"Import the codes in {column}", change)
-        return warning
-
-    @action(edits=True, slow=True)
     def export_codebook(self) -> Download:
         return Download("codebook.json", codebook_json(self.workspace.state.codebook))
 
@@ -231,57 +228,18 @@ class CodesPanel(Panel[CodesOptions]):
             table.insert(0, name, now.state.table.column(name).array, allow_duplicates=True)
         return csv_download("codes", table)
 
-    # Coding by hand
-
-    @action(edits=True)
-    def pick(self, row: Row, name: str) -> None:
-        """Give an answer a code, which is added if new. With several allowed, picking toggles."""
-        now = self.workspace.snapshot()
-        codebook, name = now.state.codebook, name.strip()
-        toggles = codebook.multiple and name in codebook.names
-        if toggles and row in assignment(now).rows(name):
-            return self.refuse(row, name)
-        key, label = self._key(row), f"Code row {row + 1:,} as {name}"
-        return self._edit(label, lambda book: book.with_code(name).decide(key, {name: True}))
-
-    @action(edits=True)
-    def refuse(self, row: Row, name: str) -> None:
-        self._decide(row, f"Take {name} off", {name: False})
-
-    @action(edits=True)
-    def confirm(self, row: Row) -> None:
-        """Make an answer's codes, or else the coder's suggestion, a person's own."""
-        now = self.workspace.snapshot()
-        self._key(row)
-        names = now.state.codebook.names
-        shown = [names[code] for code in np.flatnonzero(assignment(now).matrix[[row]].toarray())]
-        self._decide(row, "Confirm the codes of", dict.fromkeys(shown or suggested(now, row), True))
-
-    @action(edits=True)
-    def dismiss(self, row: Row) -> None:
-        self._decide(
-            row, "Give no code to", dict.fromkeys(self.workspace.state.codebook.names, False)
-        )
-
-    @action(edits=True)
-    def take_back(self, row: Row) -> None:
-        self._decide(
-            row, "Take back decisions on", dict.fromkeys(self.workspace.state.codebook.names)
-        )
-
     # The coder
 
     @action(edits=True, slow=True)
     def train(self) -> None:
-        """Edits made while it runs are kept: only the coder changes when it ends."""
+        """Edits made while it runs are kept: only the coder changes, and stays accepted."""
         learned = trained(self.workspace.snapshot())
         report("Saving the coder…", 1.0)
 
         def change(state: State) -> State:
             chosen = state.coding
-            return replace(
-                state, coding=replace(learned, model=chosen.model, accuracy=chosen.accuracy)
-            )
+            kept = {name: getattr(chosen, name) for name in ("model", "accuracy", "accepted")}
+            return replace(state, coding=replace(learned, combined={}, **kept))
 
         self.workspace.edit("Train the coder", change)
 
@@ -309,19 +267,8 @@ class CodesPanel(Panel[CodesOptions]):
         )
 
     def _edit(self, label: str, change: Callable[[Codebook], Codebook]) -> None:
-        self.workspace.edit(label, lambda state: replace(state, codebook=change(state.codebook)))
+        self.workspace.edit(label, codebook_edit(change))
 
     def _add(self, code: Code) -> str:
         self._edit(f"Add the code {code.name}", lambda codebook: with_new_code(codebook, code))
         return self.workspace.state.codebook.names[-1]
-
-    def _decide(self, row: int, verb: str, choices: Mapping[str, bool | None]) -> None:
-        key = self._key(row)
-        self._edit(f"{verb} row {row + 1:,}", lambda codebook: codebook.decide(key, choices))
-
-    def _key(self, row: int) -> list[str]:
-        if row >= len(self.workspace.state.table):
-            raise ValueError(f"There is no row {row:,}.")
-        return self.workspace.current(answer_keys).deciding(
-            row, self.workspace.state.codebook.decisions
-        )

@@ -74,7 +74,8 @@ def with_model(now: Snapshot) -> Assignment:
     if trained is None or guessed is None:
         return without_model(now)
     rows = np.flatnonzero(guessed.confidence >= threshold(now))
-    return without_model(now).with_model(Labels(trained.codes, rows, guessed.given[rows]))
+    labels = Labels(trained.codes, rows, guessed.given[rows])
+    return without_model(now).with_model(labels.combined(now.part("coding.combined")))
 
 
 def assignment(now: Snapshot) -> Assignment:
@@ -87,4 +88,5 @@ def suggested(now: Snapshot, row: int) -> list[str]:
     if trained is None or guessed is None or not coded.uncoded[row] or coded.decided[row] >= 0:
         return []
     names = [trained.names[code] for code in np.flatnonzero(guessed.given[row])]
-    return [name for name in names if name in coded.codebook.names]
+    now_named = dict.fromkeys(now.part("coding.combined").get(name, name) for name in names)
+    return [name for name in now_named if name in coded.codebook.names]

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.codes import results
-from termlens.analyses.codes.agreement import agreement
-from termlens.analyses.codes.filters import SLOT, Confident, HasCode, MatchesRule
+from termlens.analyses.codes.agreement import agreement, coded_columns
+from termlens.analyses.codes.filters import SLOT, Confident, HasCode, MatchesRule, listed
+from termlens.analyses.codes.joining import Incoming
 from termlens.analyses.codes.network import Scope, Source, letter_copies, network, network_rows
 from termlens.analyses.codes.summary import code_table
 from termlens.analyses.codes.training import ENOUGH_BY_HAND, by_hand
@@ -16,13 +17,14 @@ from termlens.charts.codes import accuracy_chart, codes_chart, influence_chart
 from termlens.charts.codes_network import network_chart
 from termlens.coding.assignment import SOURCES
 from termlens.coding.coder import MODELS
+from termlens.coding.merging import ABOUT_ANSWER, conflict_table
 from termlens.engine.cache import Snapshot
-from termlens.engine.filters import in_slot
 from termlens.engine.paging import Column, Tables
 from termlens.engine.panel import Content
 from termlens.engine.selection import active_filters, selected
 
 CHARTED_CODES = 15
+LONGEST_QUOTE = 2_000  # characters of an answer in the list of conflicts
 LARGEST_GRID = 40  # a confusion table of more codes than this is offered for download only
 
 CODE_COLUMNS = [
@@ -78,6 +80,11 @@ AGREEMENT_COLUMNS = [
     Column("both", "In both", "count"),
     Column("kappa", "Kappa", "number", "1 is full agreement, and 0 is what chance gives"),
 ]
+CONFLICT_COLUMNS = [
+    Column("about", "Answer or code"),
+    Column("ours", "Yours"),
+    Column("theirs", "Theirs"),
+]
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,7 @@ class CodesOptions:
 
 def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     codebook, within = now.state.codebook, selected(now, (SLOT,))
-    picked = in_slot(now, SLOT)
+    picked = listed(now)
     by_source = np.bincount(results.assignment(now).source[within], minlength=len(SOURCES))
     rows = code_table(now)
     largest = rows[rows["kind"] == "code"].nlargest(CHARTED_CODES, "answers")
@@ -104,16 +111,38 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> Conten
     return {
         "multiple": codebook.multiple,
         "hasCodes": bool(codebook.codes),
-        "descriptions": {code.name: code.description for code in codebook.codes},
+        "codes": [
+            {
+                "name": code.name,
+                "description": code.description,
+                "decisions": codebook.n_decisions(code.name),
+            }
+            for code in codebook.codes
+        ],
         "groups": sorted({code.group for code in codebook.codes} - {""}),
         "sources": dict(zip(["uncoded", *SOURCES[1:]], by_source, strict=True)),
         "selection": [each.label for each in active_filters(now, (SLOT,))],
         "picked": picked.name if isinstance(picked, HasCode) else None,
         "draft": draft and {"rule": draft.rule, "matches": (draft.mask(now) & within).sum()},
-        "columns": _coded_columns(now),
+        "columns": coded_columns(now),
         "table": table("codes", rows, CODE_COLUMNS, size=20),
         "chart": codes_chart(charted),
         "charted": charted["code"],
+    }
+
+
+def conflicts_view(now: Snapshot, table: Tables, incoming: Incoming) -> Content:
+    rows = conflict_table(incoming.conflicts(now), results.answer_keys(now)).reset_index()
+    about = rows["about"].replace(ABOUT_ANSWER, "An answer that is not in this table")
+    rows["about"] = rows.pop("text").astype("string").str[:LONGEST_QUOTE].fillna(about)
+    rows["side"] = rows["key"].map(incoming.sides)
+    return {
+        "conflicts": {
+            "file": incoming.name,
+            "count": len(rows),
+            "open": rows["side"].isna().sum(),
+            "table": table("conflicts", rows, CONFLICT_COLUMNS, size=10, of_rows=True),
+        }
     }
 
 
@@ -211,7 +240,7 @@ def network_view(now: Snapshot, options: CodesOptions, table: Tables, scope: Sco
 
 
 def agreement_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
-    columns = _coded_columns(now)
+    columns = coded_columns(now)
     first, second = (name if name in columns else None for name in (options.first, options.second))
     content: Content = {
         "columns": columns,
@@ -232,10 +261,3 @@ def agreement_view(now: Snapshot, options: CodesOptions, table: Tables) -> Conte
         "table": table("agreement", found.codes, AGREEMENT_COLUMNS),
     }
     return content
-
-
-def _coded_columns(now: Snapshot) -> list[str]:
-    taken = (*now.state.questions, now.state.id, now.state.weight)
-    return [
-        name for name in now.state.table.named("category", "number", "text") if name not in taken
-    ]

@@ -1,0 +1,58 @@
+"""A colleague's codebook on its way into this one."""
+
+import re
+from dataclasses import dataclass, field
+
+from termlens.analyses.codes.results import answer_keys
+from termlens.coding.answers import AnswerKeys
+from termlens.coding.codebook import Codebook
+from termlens.coding.merging import Conflict, Preference, Side, merge
+from termlens.engine.cache import Snapshot, derived
+from termlens.engine.project.contents import FORMAT, parse_project
+
+_PROJECT = re.compile(rb'"format":\s*"%s"' % FORMAT.encode())
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A file's codebook, the ``question`` it is for, and the side chosen in each conflict."""
+
+    name: str
+    question: str
+    codebook: Codebook
+    sides: dict[str, Side] = field(default_factory=dict)
+
+    def conflicts(self, now: Snapshot) -> list[Conflict]:
+        return _conflicts(now, self.codebook)
+
+    def outcome(self, keys: AnswerKeys, before: Codebook, after: Codebook) -> str:
+        """What the import added, in a sentence or two."""
+        if after == before:
+            return f"{self.name} has nothing new."
+        was, now = (keys.find(book.decisions) >= 0 for book in (before, after))
+        codes, answers = len(after.codes) - len(before.codes), (now & ~was).sum()
+        said = (
+            f"Joined {self.name}, with {codes:,} new code{'s' * (codes != 1)} and "
+            f"{answers:,} more answer{'s' * int(answers != 1)} coded by hand."
+        )
+        if self.codebook.decisions and (keys.find(self.codebook.decisions) < 0).all():
+            said += " None of the answers that it codes is in this text column."
+        return said
+
+
+def read_incoming(name: str, data: bytes, question: str) -> Incoming:
+    if _PROJECT.search(data):
+        return Incoming(name, question, parse_project(name, data).settings["codebook"])
+    return Incoming(name, question, Codebook.parse(name, data))
+
+
+def joined(
+    keys: AnswerKeys, ours: Codebook, theirs: Codebook, prefer: Preference = None
+) -> tuple[Codebook, list[Conflict]]:
+    """The two may have been coded under different id columns."""
+    return merge(None, keys.rekeyed(ours), keys.rekeyed(theirs), prefer)
+
+
+@derived
+def _conflicts(now: Snapshot, theirs: Codebook) -> list[Conflict]:
+    return joined(answer_keys(now), now.state.codebook, theirs)[1]
