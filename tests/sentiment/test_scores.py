@@ -144,11 +144,11 @@ def test_no_cue_reaches_into_the_next_document(name):
     np.testing.assert_array_equal(forwards, backwards[::-1])
 
 
-def test_real_text_scores_alike_in_small_passages_and_after_edits(data, monkeypatch):
+def test_real_text_scores_alike_in_small_blocks_and_after_edits(data, monkeypatch):
     texts = data("clothing_reviews")["text"][:1500]
     lexicon = Lexicon.builtin().with_sentiment({"the dress": 9, "size": -5}).without(["not"])
     whole = score_sentiment(texts, lexicon).scores
-    monkeypatch.setattr(finding, "PASSAGE_TOKENS", 2000)
+    monkeypatch.setattr(finding, "BLOCK_TOKENS", 2000)
     corpus = Corpus(texts)
     score_sentiment(corpus)
     np.testing.assert_array_equal(score_sentiment(corpus, lexicon).scores, whole)

@@ -1,13 +1,14 @@
 """A run of whole sentences, with the cue words in it and the reach of its clauses."""
 
 import re
+from collections.abc import Callable
 from functools import cache, cached_property
 
 import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints, Scalar, ranges
+from termlens.core.arrays import Bools, Ints, Scalar, distinct, ranges
 from termlens.sentiment.entries import Entries
 from termlens.sentiment.word_types import word_types_of
 from termlens.sentiment.wordlists import cue_bits
@@ -20,9 +21,10 @@ PAD = 4  # blank tokens at each end, so that a rule may look this far from any w
 FAMILIES = (
     "and contrast concession clause_opener",
     "too wish would would_have modal than while if hope earlier topic not_only enough more "
-    "gone denies_good denies_bad outdone",
+    "gone denies_good denies_bad outdone request thanks unresolved",
     "more_is_good more_is_bad price big_is_good big_is_bad owed",
 )
+NEAR_SENTENCES = np.arange(-2, 1)  # counted from a word's own
 _MINUS = r"[ (][-−]"
 
 
@@ -117,6 +119,28 @@ class TextBlock:
         opening = self._corpus.ids.take(self.in_corpus(ends) + 1)
         ends = ends[self.types.cues.take(opening) & cue_bits(lists) != 0]
         return self.sentences.start(ends), ends
+
+    def follows_text(self, positions: Ints) -> Bools:
+        """Whether each token has others before it in its document."""
+        follows: Bools = self._corpus.marks.take(self.in_corpus(positions) - 1) & END == 0
+        return follows
+
+    def near(self, positions: Ints, find: "Callable[[TextBlock], Ints]") -> Bools:
+        """Whether ``find`` gives a token in each position's sentence, or in the two before it.
+
+        Those sentences are read from the corpus, as they may lie outside this block.
+        """
+        corpus, bounds = self._corpus, self._corpus.sentences
+        tokens = self.in_corpus(positions)
+        around = (corpus.sentences_of(tokens)[:, None] + NEAR_SENTENCES).clip(0, len(bounds) - 2)
+        rows = corpus.rows_of(bounds[around.ravel()]).reshape(around.shape)
+        inside = rows == corpus.rows_of(tokens)[:, None]
+        read = distinct(around[inside])
+        block = TextBlock(
+            corpus, self.entries, ranges(bounds[read], bounds[read + 1] - bounds[read])
+        )
+        found = corpus.sentences_of(block.in_corpus(find(block)))
+        return np.asarray((inside & np.isin(around, found)).any(axis=1))
 
     @cached_property
     def sentences(self) -> "Segments":

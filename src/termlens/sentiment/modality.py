@@ -1,24 +1,24 @@
-"""Words that are wished for, supposed, asked about or ironic, and so do not say what they seem."""
+"""Words that are wished for, supposed or asked about, and so do not say what they seem."""
 
 import numpy as np
 
 from termlens.core.arrays import Ints
 from termlens.sentiment.block import PAD
+from termlens.sentiment.courtesy import apply_courtesy_rules
 from termlens.sentiment.hits import LexiconHits
-from termlens.sentiment.rules import CLEAR_SCORE, Rule
+from termlens.sentiment.rules import Rule
 from termlens.sentiment.word_types import PICTURE
 from termlens.text.tokens import QUESTION
 
 REACH = 8
-IRONY_REACH = 5
 THAN_REACH = 2
 
 
 def apply_modality_rules(hits: LexiconHits) -> None:
     _wishes(hits)
     _conditions(hits)
+    apply_courtesy_rules(hits)
     _doubts(hits)
-    _irony(hits)
 
 
 def _following(hits: LexiconHits, cues: Ints, reach: int = REACH) -> Ints:
@@ -77,14 +77,3 @@ def _doubts(hits: LexiconHits) -> None:
     hits.apply(Rule.THAN, _following(hits, text.find("than"), THAN_REACH))
     marks = np.flatnonzero(text.marks & QUESTION != 0)
     hits.apply(Rule.QUESTION, _praise(hits, hits.between(text.clauses.start(marks), marks)))
-
-
-def _irony(hits: LexiconHits) -> None:
-    """ "Thanks for losing my bag" thanks nobody."""
-    thanks = hits.cued("ironic")
-    thanks = thanks[hits.scored[thanks] & hits.positive(thanks) & ~hits.edited[thanks]]
-    faults = np.flatnonzero(hits.scored & (hits.base * hits.factor <= -CLEAR_SCORE))
-    faults = np.append(hits.at[faults], len(hits.text.ids))
-    ends = hits.end[thanks]
-    limit = np.minimum(ends + IRONY_REACH, hits.text.clauses.end(ends))
-    hits.apply(Rule.IRONY, thanks[faults[np.searchsorted(faults, ends)] <= limit])

@@ -170,6 +170,7 @@ def _negate_afterwards(hits: LexiconHits) -> None:
     subjects = subjects[
         (hits.rules[subjects] == 0) & text.after("function gone", hits.end[subjects])
     ]
+    subjects = subjects[_negatable(hits, subjects)]
     eased = text.clauses.hold(hits.at[subjects[~hits.positive(subjects)]], verbs) & (holders >= 0)
     hits.silence(holders[eased & (hits.look(hits.base, holders) < 0)])
     _reverse(hits, subjects)

@@ -43,7 +43,7 @@ class Rule(Enum):
     WISH = "unmet wish", -0.4, 1.0
     CONDITION = "condition", 0.0, 0.3
     OWN_CONDITION = "condition on an edited term", 0.3, 1.0
-    HOPE = "hope or request", 0.4, 0.6
+    HOPE = "hope", 0.4, 0.6
     EARLIER = "earlier view", 0.3, 0.4
     TOPIC = "subject matter", 0.3, 1.0
     EVENT = "event or feeling", 1.0, 0.4
@@ -51,6 +51,9 @@ class Rule(Enum):
     QUESTION = "question", 0.3, 0.7
     NAME = "part of a name", 0.4, 0.5
     IRONY = "thanks for a fault", -0.5, 1.0
+    DEALT_WITH = "fault that was dealt with", 0.0, 0.3
+    COURTESY = "courtesy", 0.0, 0.3
+    FORMULA = "polite formula", 1.0, 0.15
     CAPITALS = "capitals", 1.2, 1.0
     STRETCHED = "stretched spelling", 1.2, 1.0
     EXCLAMATION = "exclamation", 1.2, 1.0

@@ -21,7 +21,7 @@ from termlens.text.languages import LONGEST_WORD
 from termlens.text.tokens import EMOJI, WORD
 
 # Flags for how a token is written.
-CAPITALS, TITLE, STRETCHED, PICTURE, FIGURE = 1, 2, 4, 8, 16
+CAPITALS, TITLE, STRETCHED, PICTURE, FIGURE, GERUND = 1, 2, 4, 8, 16, 32
 
 MILLIONS_IN_A_BILLION = 1000  # figures are compared in millions
 MOST_STRETCHES = 3
@@ -62,6 +62,8 @@ class WordTypes:
     def _find_shapes(self, corpus: Corpus) -> None:
         shape = STRETCHED * (_matching(self.words, _STRETCH) & (corpus.kinds == WORD))
         shape += PICTURE * (corpus.kinds == EMOJI) + FIGURE * _matching(self.words, r"\d")
+        endings = "|".join(cue_lists("neighbours")["gerund_ending"])
+        shape += GERUND * (_matching(self.words, f"..({endings})$") & self.english)
         self.shape: NDArray[np.uint8] = self.spread(shape.astype(np.uint8), 0)
         written = corpus.spelling_array
         long = np.asarray(pc.utf8_length(written)) > 1
