@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from termlens import net_promoter
+
 CELL = """import termlens
 df = termlens.sample_data()
 termlens.explorer(df, by="region", date="date", weight="weight", columns=df.columns)"""
@@ -47,4 +49,36 @@ def test_filters_clicks_and_the_brush_list_their_documents(open_app):
     panel.get_by_role("button", name="What changed in this period?").click()
     expect(panel.locator(".tl-periods")).to_contain_text(f"{brushed} documents")
     expect(panel.locator("tbody")).to_contain_text("app")
+    assert not app.errors
+
+
+SURVEY = """import termlens
+df = termlens.sample_data()
+df["text"] = df["text"].mask((df["rating"] >= 9) & (df.index % 4 > 0))
+df["region"] = df["region"].mask(df.index % 7 == 0)
+df["rating"] = df["rating"].mask(df.index % 500 == 0, 99)
+"""
+
+
+def test_nps_on_screen_is_that_of_net_promoter_though_comments_are_blank(open_app):
+    exec(SURVEY, names := {})
+    df = names["df"]
+    expected = net_promoter(df["rating"], df["region"])
+    assert expected.score > net_promoter(df["rating"][df["text"].notna()]).score + 5
+
+    app = open_app("voila", SURVEY + 'termlens.explorer(df, "text", by="region", rating="rating")')
+    panel = app.panel("compare")
+    app.tab("Compare")
+    app.tab("NPS")
+    expect(panel).to_contain_text(f"Net Promoter Score: {expected.score:+.1f}".replace("-", "−"))
+    expect(panel).to_contain_text(f"from {expected.rated:,} ratings")
+    expect(panel).to_contain_text(expected.notes[0])
+    rows = panel.get_by_role("table", name="Net Promoter Score by group").locator("tbody tr")
+    for group in expected.groups.itertuples():
+        row = rows.nth(group.Index)
+        expect(row).to_contain_text(group.group)
+        expect(row).to_contain_text(f"{group.estimate:+.1f}".replace("-", "−"))
+        assert number(row.locator('[data-column="documents"]')) == group.documents
+    row.get_by_role("button").press("Enter")
+    assert app.count() == number(row.locator('[data-column="with_text"]'))
     assert not app.errors

@@ -91,9 +91,9 @@ def test_bad_weights_are_explained(weight, fault):
         mean_by_group([1, 2], weights=[1, weight])
 
 
-def test_groups_keep_their_own_order_and_drop_blanks():
+def test_groups_keep_their_own_order_and_blanks_come_last():
     by = pd.Categorical(["low", "high", " ", None], ["low", "unused", "high", " "])
-    assert mean_by_group([1, 2, 3, 4], by).group.tolist() == ["low", "high"]
+    assert mean_by_group([1, 2, 3, 4], by).group.tolist() == ["low", "high", "(blank)"]
     assert len(mean_by_group([1, 2, 3], [1, "a", [2]])) == 3
 
 
@@ -147,7 +147,7 @@ def test_random_rare_mentions_are_seldom_significant(survey):
     assert alarms <= 5
 
 
-@pytest.mark.parametrize("rating", [11, -1, 7.5, "n/a"])
+@pytest.mark.parametrize("rating", [11, -1, 7.5, "nine-ish"])
 def test_ratings_off_the_scale_are_refused(rating):
     with pytest.raises(ValueError, match="ratings holds"):
         net_promoter([9, rating])

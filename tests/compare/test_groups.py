@@ -96,14 +96,15 @@ def test_scaling_the_weights_changes_nothing(answers, factor):
     pd.testing.assert_frame_equal(terms(None), terms(np.full(900, factor)))
 
 
-def test_rows_without_text_group_or_weight_are_left_out():
+def test_rows_without_text_or_weight_are_left_out():
     found = compare_groups(
         ["tea", None, "tea", "milk", "milk", "tea"],
         [1, 1, None, 2, 1, 3],
         weights=[1, 1, 1, 1, 0, 0],
     )
-    assert found.n_dropped == 4 and found.groups.documents.tolist() == [1, 1]
-    assert found.terms.share.tolist() == [1, 0, 1, 0] and np.isfinite(found.terms.log_ratio).all()
+    assert found.n_dropped == 3 and found.groups.documents.tolist() == [1, 1, 1]
+    assert found.groups.group.tolist() == [1, 2, "(blank)"]
+    assert found.terms.share.tolist() == [1, 0] * 3 and np.isfinite(found.terms.log_ratio).all()
 
 
 def test_an_absent_term_never_has_a_positive_log_ratio():

@@ -83,7 +83,7 @@ def test_labels():
     "arguments, message",
     [
         ({"period": "monthly"}, "period is 'monthly'"),
-        ({"values": ["good", "bad"]}, "values holds 'good'"),
+        ({"values": ["tea", "milk"]}, "values holds 'tea'"),
         ({"reach": -1}, "reach is -1"),
         ({"dates": [None, None]}, "no dates"),
         ({"dates": ["01/02/2021", "03/04/2021"]}, "whether day or month"),

@@ -106,8 +106,8 @@ def test_a_cell_of_the_heat_map_lists_its_documents(ex, options):
 
 
 def test_net_promoter_score_and_points(ex, df):
-    found, answered = view(ex, view="nps", kind="code"), df[df.text.notna() & (df.text != "")]
-    expected = net_promoter(answered.rating, weights=answered.weight)
+    found = view(ex, view="nps", kind="code")
+    expected = net_promoter(df.rating, weights=df.weight)
     assert found["overall"]["estimate"] == pytest.approx(expected.score)
     costliest = found["points"]["rows"][0]
     ask(ex.panels.compare, "pick_group", item=costliest["mention"])
@@ -124,7 +124,7 @@ def test_a_point_of_a_trend_lists_its_documents(ex, subject, period, split):
     found = rows(ex, view="time", subject=subject, period=period, split=split)
     row = max(found, key=lambda row: row.get("having", row["documents"]))
     ask(ex.panels.compare, "pick_period", date=row["period"], period=period, group=row["group"])
-    assert listed(ex) == row.get("having", row["documents"]) > 0
+    assert listed(ex) == row.get("having", row.get("with_text", row["documents"])) > 0
     assert row.get("having") != row["documents"] and rows(ex) == found
 
 

@@ -120,7 +120,7 @@ function Values({ panel, content: { column, values, active } }: Props) {
   );
 }
 
-function Range({ panel, content: { column, limits, active } }: Props) {
+function Range({ panel, content: { column, limits, active, notes } }: Props) {
   const end = (key: "low" | "high", label: string, limit: unknown) => (
     <NumberInput
       label={label}
@@ -133,6 +133,9 @@ function Range({ panel, content: { column, limits, active } }: Props) {
     <div class="tl-form">
       {end("low", "From", limits?.[0])}
       {end("high", "To", limits?.[1])}
+      {notes?.map((note) => (
+        <Hint key={note}>{note}</Hint>
+      ))}
     </div>
   );
 }

@@ -12,8 +12,8 @@ export const SMALL_BASES = "* Small base: an effective sample of under 30.";
 export const hasSmallBase = (...tables: ({ rows: Base[] } | undefined)[]) =>
   tables.some((table) => table?.rows.some((row) => row.small_base && row.documents));
 
-export const describeBase = (base: Base, weighted: boolean) =>
-  plural(base.documents, "document") +
+export const describeBase = (base: Base, weighted: boolean, unit = "document") =>
+  plural(base.documents, unit) +
   (weighted ? `, weighted ${count(base.weighted_base)}` : "") +
   (base.small_base ? ", a small base" : "");
 

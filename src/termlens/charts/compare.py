@@ -248,5 +248,8 @@ def describe(row: Any, style: str) -> str:
     if not row.documents:
         return "no documents"
     interval = "" if np.isnan(row.low) else f" ({row.low:{style}} to {row.high:{style}})"
-    base = f"{row.documents:,} document{'s' * (row.documents != 1)}"
+    plural = "s" * (row.documents != 1)
+    base = f"{row.documents:,} document{plural}"
+    if hasattr(row, "with_text"):
+        base = f"{row.documents:,} rating{plural}, {row.with_text:,} with text"
     return f"{row.estimate:{style}}{interval}, {base}{', small base' * row.small_base}"

@@ -15,6 +15,7 @@ from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.indicators import check_indicators, read_indicators
 from termlens.core.inputs import align, check_count, check_weights
 from termlens.core.labels import factorize_labels
+from termlens.tables.scales import as_categories, read_scale
 
 MOST_LEVELS = 30
 MOST_COLUMNS = 2_000
@@ -111,8 +112,9 @@ def fit_network(
     check_count("seed", seed, 0)
     values = align(outcome, indicators.index, "outcome")
     name = "outcome" if values.name is None else str(values.name)
+    scale = read_scale(values, name)
     name += " (outcome)" * (name in indicators.columns)
-    cases, levels, kept = _read_cases(indicators, values, weights)
+    cases, levels, kept = _read_cases(indicators, as_categories(values, scale), weights)
 
     cells = np.full(len(indicators), -1)
     cells[kept] = cases.levels * len(levels) + _cross_validate(cases, seed)
@@ -142,7 +144,8 @@ def fit_network(
         accuracy=float(accuracy),
         baseline=float(baseline),
         n_rows=len(cases.levels),
-        notes=_notes(indicators, cases, len(members), beats(accuracy, baseline, len(cases.levels))),
+        notes=_notes(indicators, cases, len(members), beats(accuracy, baseline, len(cases.levels)))
+        + (scale.code_notes if scale.is_numeric else ()),
     )
 
 

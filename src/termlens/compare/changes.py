@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.compare.estimates import mean_difference, mean_table, sums
-from termlens.compare.grouping import optional_weights
+from termlens.compare.grouping import Groups, optional_weights
 from termlens.compare.groups import contrast_common_terms, corpus_for, count_for_groups, usable
 from termlens.core.arrays import Bools, Floats, Ints, distinct
 from termlens.core.evidence import SIGNIFICANCE
@@ -122,7 +122,7 @@ def sides_of(times: Times, spans: tuple[Span, Span], rows: Bools) -> Ints:
 
 def term_changes(counts: TermCounts, sides: Ints, weights: Floats | None) -> pd.DataFrame:
     """``changing_terms`` on terms that are already counted."""
-    found, terms = contrast_common_terms(counts, sides, len(SIDES), weights)
+    found, terms = contrast_common_terms(counts, Groups(sides, pd.Index(SIDES)), weights)
     direction = np.where(found.q_value[1] < SIGNIFICANCE, np.sign(found.z[1]), 0).astype(int)
     columns = {
         "term": terms.array,

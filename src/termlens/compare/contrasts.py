@@ -33,9 +33,9 @@ class Tally:
     def columns(self, part: slice | Ints) -> "Tally":
         return Tally(self.n[:, part], self.w[:, part], self.ww[:, part])
 
-    def others(self) -> "Tally":
-        """For each group, all the other groups together."""
-        return Tally(self.n.sum(0), self.w.sum(0), self.ww.sum(0)) - self
+    def total(self) -> "Tally":
+        """The sum over the groups, as one group."""
+        return Tally(*(sums.sum(0, keepdims=True) for sums in (self.n, self.w, self.ww)))
 
 
 @dataclass(frozen=True)
@@ -77,17 +77,24 @@ def tally(matrix: Any, groups: Ints, n_groups: int, weights: Floats | None) -> t
     return Tally(*having * copies), Tally(*everyone * copies)
 
 
-def contrast(having: Tally, everyone: Tally) -> Contrasts:
-    """Each group against the others together, with one false discovery rate over all tests."""
+def contrast(having: Tally, everyone: Tally, whole: tuple[Tally, Tally] | None = None) -> Contrasts:
+    """Each group against all the documents outside it, with one false discovery rate for all.
+
+    Groups that overlap need ``whole``: the tally of all their documents as one group.
+    """
     n_groups, n_items = having.n.shape
-    parts = in_parallel(
-        lambda part: _compare(having.columns(part), everyone),
-        blocks(n_items, max(BLOCK // 4 // n_groups, 1)),
-    )
+    all_having, all_documents = whole or (having.total(), everyone.total())
+    rest = all_documents - everyone
+
+    def compare(part: slice) -> tuple[Floats, Floats, Floats, Floats]:
+        here = having.columns(part)
+        return _compare(here, everyone, all_having.columns(part) - here, rest)
+
+    parts = in_parallel(compare, blocks(n_items, max(BLOCK // 4 // n_groups, 1)))
     share, share_elsewhere, log_ratio, z = map(np.hstack, zip(*parts, strict=True))
-    total = having.n.sum(0)
+    total = all_having.n
     # An item in no document, or in all of them, cannot differ, and is no test.
-    tests = n_groups * np.count_nonzero((total > 0) & (total < everyone.n.sum()))
+    tests = n_groups * np.count_nonzero((total > 0) & (total < all_documents.n))
     # Most cells have p = 1. They add to the number of tests, but need not be sorted.
     worth, q, some = np.zeros_like(z), np.ones_like(z), np.flatnonzero(z)
     worth.flat[some] = worths = logworth(z.flat[some])
@@ -95,8 +102,9 @@ def contrast(having: Tally, everyone: Tally) -> Contrasts:
     return Contrasts(having.n.astype(np.int64), share, share_elsewhere, log_ratio, z, worth, q)
 
 
-def _compare(having: Tally, group: Tally) -> tuple[Floats, Floats, Floats, Floats]:
-    having_elsewhere, rest = having.others(), group.others()
+def _compare(
+    having: Tally, group: Tally, having_elsewhere: Tally, rest: Tally
+) -> tuple[Floats, Floats, Floats, Floats]:
     share = divide(having.w, group.w).clip(0, 1)
     elsewhere = divide(having_elsewhere.w, rest.w).clip(0, 1)
     with np.errstate(divide="ignore", invalid="ignore"):

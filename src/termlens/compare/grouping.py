@@ -1,24 +1,37 @@
 """A column turned into numbered groups."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
+from termlens.compare.estimates import Sums, sums
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import Pairing, align, check_weights, index_of
 from termlens.core.labels import factorize_labels
+from termlens.tables.missing_codes import Ends
+from termlens.tables.scales import MOST_WORDED, Scale, read_scale
+from termlens.tables.tick_boxes import split_answers
 
 MAX_GROUPS = 2000
+BLANK = "(blank)"
+OVERLAP = "A row with several answers counts in each of their groups, and once in any total."
+
+Column = TypeVar("Column", bound="np.ndarray[Any, Any] | None")
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """``codes`` gives each row's place in ``labels``, or -1 for a row in no group."""
+    """``codes`` gives each entry's place in ``labels``, or -1 for none.
+
+    There is an entry for each row, unless the groups overlap. Then ``rows`` has the row of each
+    entry, in order, and every row has at least one.
+    """
 
     codes: Ints
     labels: "pd.Index[Any]"
+    rows: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -27,9 +40,29 @@ class Groups:
     def sizes(self) -> Ints:
         return np.bincount(self.codes + 1, minlength=len(self) + 1)[1:]
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return () if self.rows is None else (OVERLAP,)
+
+    @property
+    def grouped(self) -> Bools:
+        """Whether each row is in any group."""
+        return self.rows_with(self.codes >= 0)
+
+    def rows_with(self, entries: Bools) -> Bools:
+        """Whether each row has any of some entries."""
+        return entries if self.rows is None else np.bincount(self.rows, entries) > 0
+
+    def spread(self, column: Column) -> Column:
+        """A value for each row as a value for each entry."""
+        return column if column is None or self.rows is None else cast(Column, column[self.rows])
+
+    def sums(self, values: Floats | Bools, weights: Floats | None) -> Sums:
+        return sums(self.spread(values), self.spread(weights), self.codes, len(self))
+
     def within(self, rows: Bools) -> "Groups":
         """The groups that some of the rows form; the other rows are in none."""
-        chosen = Groups(np.where(rows, self.codes, -1), self.labels)
+        chosen = replace(self, codes=np.where(self.spread(rows), self.codes, -1))
         return chosen._only(chosen.sizes > 0)
 
     def largest(self, n: int) -> "Groups":
@@ -38,45 +71,76 @@ class Groups:
         kept[np.argsort(-self.sizes, kind="stable")[:n]] = True
         return self._only(kept)
 
+    def with_blank(self) -> "Groups":
+        """With a last group for the rows that are in no other."""
+        if not (blank := self.codes < 0).any():
+            return self
+        labels = self.labels if BLANK in self.labels else pd.Index([*self.labels, BLANK])
+        return Groups(np.where(blank, labels.tolist().index(BLANK), self.codes), labels, self.rows)
+
+    def regrouped(self, codes: Ints, labels: "pd.Index[Any]") -> "Groups":
+        """With new codes for the entries. A row that is now twice in one group counts once."""
+        if self.rows is None:
+            return Groups(codes, labels)
+        first = ~pd.Index(self.rows * (len(labels) + 1) + codes + 1).duplicated()
+        return Groups(codes[first], labels, self.rows[first])
+
     def _only(self, kept: Bools) -> "Groups":
         renumbered = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
-        return Groups(renumbered[self.codes], self.labels[kept])
+        return Groups(renumbered[self.codes], self.labels[kept], self.rows)
 
 
 def groups_of(column: "pd.Series[Any]") -> Groups:
-    """A group for each value, sorted or in a categorical's own order. Blank text is missing."""
-    return Groups(*factorize_labels(column))
+    """A group for each value, in the order of a categorical or a scale, or else sorted.
+
+    Blank text is missing.
+    """
+    codes, labels = factorize_labels(column)
+    worded = column.dtype.kind in "OU" and not isinstance(column.dtype, pd.CategoricalDtype)
+    if not worded or len(labels) > MOST_WORDED:
+        return Groups(codes, labels)
+    scale = read_scale(pd.Series(labels), codes=())
+    if scale.unread:
+        return Groups(codes, labels)
+    order = np.argsort(scale.values, kind="stable")
+    return Groups(np.append(np.argsort(order), -1)[codes], labels[order])
+
+
+def answer_groups(column: "pd.Series[Any]") -> Groups:
+    """As ``groups_of``, but a cell such as "Price; Speed" is in the group of each answer."""
+    if (split := split_answers(column)) is None:
+        return groups_of(column)
+    cell_of_row, answers = split
+    cells = [cell or [""] for cell in [*answers, []]]
+    listed = groups_of(pd.Series([answer for cell in cells for answer in cell], dtype=object))
+    lengths = np.array([len(cell) for cell in cells])
+    per_row = lengths[cell_of_row]
+    rows = np.repeat(np.arange(len(column)), per_row)
+    # Each entry's place in its row, added to where its cell starts in the list.
+    shift = (np.cumsum(lengths) - lengths)[cell_of_row] - (np.cumsum(per_row) - per_row)
+    codes = listed.codes[np.arange(len(rows)) + shift[rows]]
+    return Groups(codes, listed.labels, rows).regrouped(codes, listed.labels)
 
 
 def check_groups(by: object, pairing: Pairing) -> Groups:
     """The groups that a caller's ``by`` names; ``None`` puts every row in one, called "All"."""
     if by is None:
         return Groups(np.zeros(len(index_of(pairing)), np.intp), pd.Index(["All"]))
-    groups = groups_of(align(by, pairing, "by"))
+    groups = answer_groups(align(by, pairing, "by"))
     if len(groups) > MAX_GROUPS:
         raise ValueError(
             f"by has {len(groups):,} different values; the limit is {MAX_GROUPS:,} groups. "
             "Merge the small groups, or band a number with pandas.qcut."
         )
-    return groups
+    return groups.with_blank()
 
 
 def optional_weights(weights: object, pairing: Pairing) -> Floats | None:
     return None if weights is None else check_weights(weights, pairing)
 
 
-def check_numbers(values: object, name: str) -> "pd.Series[float]":
-    """A caller's column as floats, with NaN where it is missing; yes/no counts as 1/0."""
+def check_numbers(values: object, name: str, ends: Ends | None = None) -> Scale:
+    """A caller's column as numbers, with NaN where it is missing; yes/no counts as 1/0."""
     if not pd.api.types.is_list_like(values, allow_sets=False) or getattr(values, "ndim", 1) != 1:
         raise TypeError(f"{name} is a {type(values).__name__}; give a Series or a list of numbers.")
-    column = pd.Series(values)
-    numbers = pd.to_numeric(column, errors="coerce").astype(float)
-    if column.dtype.kind in "biuf" and not np.isinf(numbers.to_numpy()).any():
-        return numbers
-    wrong = column[~np.isfinite(numbers.to_numpy()) & column.notna().to_numpy()]
-    if len(wrong := wrong[wrong.astype(str).str.strip() != ""]):
-        raise ValueError(
-            f"{name} holds {wrong.iloc[0]!r:.60}, which is not a finite number ({len(wrong):,} of "
-            f"{len(column):,} rows). Convert those cells, or set them to missing."
-        )
-    return numbers
+    return read_scale(pd.Series(values), name, ends=ends).checked(name)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termlens.compare.contrasts import Contrasts, contrast, tally
-from termlens.compare.estimates import bases, sums
-from termlens.compare.grouping import Groups, check_groups, optional_weights
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.compare.contrasts import Contrasts, Tally, contrast, tally
+from termlens.compare.estimates import bases
+from termlens.compare.grouping import BLANK, Groups, check_groups, optional_weights
+from termlens.core.arrays import Bools, Floats
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
@@ -23,18 +23,20 @@ _DOCUMENTS_PER_STEP = 100  # a small corpus keeps rarer terms: one document for 
 
 @dataclass(frozen=True, eq=False)
 class GroupComparison:
-    """How each group's terms differ from those of all the other groups together.
+    """How each group's terms differ from those of all the documents outside it.
 
     ``terms`` has a row for each group and term, the terms that most mark a group first.
     ``share`` and ``share_elsewhere`` are weighted shares of the documents that have text,
     ``log_ratio`` is log2 of their ratio, and ``documents`` is an unweighted count. ``q_value`` is
     the false discovery rate over the whole table. A term is ``marked`` when it is commoner in the
-    group at q < 0.05. ``groups`` has each group's bases.
+    group at q < 0.05. ``groups`` has each group's bases. Where the groups are answers to a
+    tick-all-that-apply question, a document may be in several.
     """
 
     terms: pd.DataFrame
     groups: pd.DataFrame
-    n_dropped: int  # rows with no text, no group or a weight of 0
+    n_documents: int
+    n_dropped: int  # rows with no text, or a weight of 0
 
     @property
     def marked(self) -> pd.DataFrame:
@@ -43,7 +45,7 @@ class GroupComparison:
     def __repr__(self) -> str:
         return (
             f"<GroupComparison: {len(self.groups):,} groups, {len(self.marked):,} marked terms, "
-            f"{self.groups['documents'].sum():,} documents>"
+            f"{self.n_documents:,} documents>"
         )
 
 
@@ -78,15 +80,27 @@ def fewest_documents(n_documents: int) -> int:
     return int(np.clip(n_documents // _DOCUMENTS_PER_STEP, 1, MIN_DOCUMENTS))
 
 
+def tally_groups(
+    matrix: Any, groups: Groups, weights: Floats | None
+) -> tuple[Tally, Tally, tuple[Tally, Tally]]:
+    """The arguments of ``contrast``. A document in several groups counts once in the whole."""
+    entries = groups.spread(matrix)
+    having, everyone = tally(entries, groups.codes, len(groups), groups.spread(weights))
+    if groups.rows is None:
+        return having, everyone, (having.total(), everyone.total())
+    return having, everyone, tally(matrix, groups.grouped - 1, 1, weights)
+
+
 def contrast_common_terms(
-    counts: TermCounts, groups: Ints, n_groups: int, weights: Floats | None
+    counts: TermCounts, groups: Groups, weights: Floats | None
 ) -> tuple[Contrasts, "pd.Series[str]"]:
     """Test the terms that are common enough among the rows that are in a group, and name them."""
-    if len(counts.vocabulary) > (most := MAX_TESTS // n_groups):
+    if len(counts.vocabulary) > (most := MAX_TESTS // len(groups)):
         counts = counts.take(np.sort(np.argsort(-counts.n_documents, kind="stable")[:most]))
-    having, everyone = tally(counts.matrix, groups, n_groups, weights)
-    common = np.flatnonzero(having.n.sum(0) >= fewest_documents(int(everyone.n.sum())))
-    return contrast(having.columns(common), everyone), counts.table["term"].iloc[common]
+    having, everyone, (all_having, documents) = tally_groups(counts.matrix, groups, weights)
+    common = np.flatnonzero(all_having.n[0] >= fewest_documents(int(documents.n.sum())))
+    found = contrast(having.columns(common), everyone, (all_having.columns(common), documents))
+    return found, counts.table["term"].iloc[common]
 
 
 def usable(corpus: Corpus, weights: Floats | None) -> Bools:
@@ -100,22 +114,24 @@ def compare_counts(counts: TermCounts, groups: Groups, weights: Floats | None) -
     groups = groups.within(usable(counts.corpus, weights))
     _check_size(groups, len(counts.vocabulary))
     report("Comparing groups…")
-    found = contrast(*tally(counts.matrix, groups.codes, len(groups), weights))
+    found = contrast(*tally_groups(counts.matrix, groups, weights))
     return GroupComparison(
         terms_table(found, groups.labels, counts.table["term"]),
         bases_by_group(groups, weights),
-        int((groups.codes < 0).sum()),
+        int(groups.grouped.sum()),
+        int((~groups.grouped).sum()),
     )
 
 
 def bases_by_group(groups: Groups, weights: Floats | None) -> pd.DataFrame:
-    cells = sums(groups.codes >= 0, weights, groups.codes, len(groups))
+    cells = groups.sums(groups.grouped, weights)
     return pd.DataFrame({"group": groups.labels} | bases(cells))
 
 
 def _check_size(groups: Groups, n_terms: int) -> None:
     if len(groups) < 2:
-        found = f"only one group with text ({groups.labels[0]})" if len(groups) else "no groups"
+        named = groups.labels.drop(BLANK, errors="ignore")
+        found = f"only one group with text ({named[0]})" if len(named) else "no groups"
         raise ValueError(f"by has {found}. Give a column with two groups or more.")
     if len(groups) * n_terms > MAX_TESTS:
         raise ValueError(

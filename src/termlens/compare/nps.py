@@ -12,10 +12,12 @@ from termlens.compare.grouping import Groups, check_groups, check_numbers, optio
 from termlens.core.arrays import Floats, divide
 from termlens.core.evidence import Z_95, logworth, q_values
 from termlens.core.indicators import check_indicators, read_indicators
-from termlens.core.inputs import align_table, pairing_of
+from termlens.core.inputs import align_table, index_of, pairing_of
 from termlens.core.matrices import presence
+from termlens.tables.scales import Scale
 
 LOWEST_PROMOTER, HIGHEST_DETRACTOR, TOP_RATING = 9, 6, 10
+ENDS = (0, TOP_RATING)
 POINTS = 100.0
 # The adjusted Wald interval adds three respondents: half passive, and a quarter at each end.
 _ADDED, _ADDED_AT_ENDS = 3.0, 1.5
@@ -29,6 +31,7 @@ class NetPromoter:
     detractors in each group. ``points`` has a row for each mention: ``difference`` is the score of
     those who make it minus that of the others, with ``low``, ``high`` and ``q_value``; ``points``
     is the overall score minus what it is without them. Both are associations, not causes.
+    ``rated`` is the score's base, and ``notes`` say how the columns were read.
     """
 
     score: float
@@ -37,6 +40,8 @@ class NetPromoter:
     high: float
     groups: pd.DataFrame
     points: pd.DataFrame
+    rated: int
+    notes: tuple[str, ...]
 
 
 def net_promoter(
@@ -44,12 +49,13 @@ def net_promoter(
 ) -> NetPromoter:
     """The share who rate 9 or 10 minus the share who rate 0 to 6, in points.
 
-    ``mentions`` has a yes/no column for each code or feature. Missing ratings are left out.
+    ``mentions`` has a yes/no column for each code or feature. Missing ratings are left out, and so
+    are codes for no answer, such as 99.
     """
-    numbers = check_numbers(ratings, "ratings")
-    votes, pairing = votes_of(numbers.to_numpy()), pairing_of(ratings)
-    scaled = optional_weights(weights, pairing)
-    table = pd.DataFrame(index=numbers.index) if mentions is None else mentions
+    scale = check_numbers(ratings, "ratings", ENDS)
+    votes, pairing = votes_of(scale), pairing_of(ratings)
+    groups, scaled = check_groups(by, pairing), optional_weights(weights, pairing)
+    table = pd.DataFrame(index=index_of(pairing)) if mentions is None else mentions
     table = align_table(check_indicators(table, "mentions"), pairing, "mentions")
     flags = sparse.csr_array(read_indicators(table, "mentions"))
     overall = score_table(sums(votes, scaled)).iloc[0]
@@ -58,28 +64,34 @@ def net_promoter(
         standard_error=float(overall["standard_error"]),
         low=float(overall["low"]),
         high=float(overall["high"]),
-        groups=scores_by_group(votes, check_groups(by, pairing), scaled),
+        groups=scores_by_group(votes, groups, scaled),
         points=mention_points(votes, flags, table.columns, scaled),
+        rated=int(overall["documents"]),
+        notes=scale.code_notes + groups.notes,
     )
 
 
-def is_recommendation(column: "pd.Series[Any]") -> bool:
+def is_recommendation(scale: Scale) -> bool:
     """Whether a column could be a 0-10 rating: whole numbers in range that reach the promoters."""
-    if column.dtype.kind not in "iuf":
-        return False
-    ratings = column.to_numpy(float, na_value=np.nan)
-    return bool((ratings >= LOWEST_PROMOTER).any()) and not len(_off_scale(ratings))
+    reaches = scale.is_numeric and bool((scale.values >= LOWEST_PROMOTER).any())
+    return reaches and not len(_off_scale(scale.values))
 
 
-def votes_of(ratings: Floats) -> Floats:
+def votes_of(scale: Scale) -> Floats:
     """100 for a promoter, -100 for a detractor, 0 for a passive and NaN for no rating."""
+    ratings, title = scale.values, scale.title("ratings")
     if len(wrong := _off_scale(ratings)):
         raise ValueError(
-            f"ratings holds {wrong[0]:g} ({len(wrong):,} of {len(ratings):,} rows are off the "
+            f"{title} holds {wrong[0]:g} ({len(wrong):,} of {len(ratings):,} rows are off the "
             "scale). Give whole numbers from 0 to 10, and set codes for no answer to missing."
         )
     if np.isnan(ratings).all():
-        raise ValueError("ratings has no values. Give whole numbers from 0 to 10.")
+        raise ValueError(f"{title} has no values. Give whole numbers from 0 to 10.")
+    if scale.in_words and np.nanmax(ratings) < LOWEST_PROMOTER:
+        raise ValueError(
+            f"{title} holds words such as {next(iter(scale.points))!r:.60}, on a shorter scale. "
+            "Give whole numbers from 0 to 10."
+        )
     sides = (ratings >= LOWEST_PROMOTER).astype(float) - (ratings <= HIGHEST_DETRACTOR)
     return np.where(np.isnan(ratings), np.nan, POINTS * sides)
 
@@ -95,11 +107,10 @@ def score_table(cells: Sums) -> pd.DataFrame:
 
 
 def scores_by_group(votes: Floats, groups: Groups, weights: Floats | None) -> pd.DataFrame:
-    table = score_table(sums(votes, weights, groups.codes, len(groups)))
+    table = score_table(groups.sums(votes, weights))
     table.insert(0, "group", groups.labels)
-    rated = np.where(np.isnan(votes), -1, groups.codes)
     for name, vote in (("promoters", POINTS), ("passives", 0), ("detractors", -POINTS)):
-        table[name] = sums(votes == vote, weights, rated, len(groups)).mean
+        table[name] = groups.sums(np.where(np.isnan(votes), np.nan, votes == vote), weights).mean
     return table
 
 

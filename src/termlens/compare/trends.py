@@ -71,7 +71,7 @@ class Trend:
     measure: Measure
     period: Period
     reach: int
-    notes: tuple[str, ...] = ()  # how the dates were read
+    notes: tuple[str, ...] = ()  # how the dates, values and groups were read
 
     @property
     def calendar(self) -> Calendar:
@@ -101,18 +101,12 @@ def trend(
         raise TypeError(f"dates is a {type(dates).__name__}; give a Series or a list of dates.")
     pairing = pairing_of(dates)
     read = read_dates(align(dates, pairing, "dates"), day_first)
-    measure: Measure = "volume" if values is None else "share" if is_share(values) else "mean"
     given = np.ones(len(dates)) if values is None else align(values, pairing, "values")
-    calendar = calendar_of(read.values, period)
-    table, reach = trend_table(
-        check_numbers(given, "values").to_numpy(),
-        measure,
-        calendar,
-        check_groups(by, pairing),
-        optional_weights(weights, pairing),
-        reach,
-    )
-    return Trend(table, measure, calendar.period, reach, read.notes)
+    scale, calendar = check_numbers(given, "values"), calendar_of(read.values, period)
+    measure: Measure = "volume" if values is None else "share" if is_share(given, scale) else "mean"
+    groups, scaled = check_groups(by, pairing), optional_weights(weights, pairing)
+    table, reach = trend_table(scale.values, measure, calendar, groups, scaled, reach)
+    return Trend(table, measure, calendar.period, reach, read.notes + scale.notes + groups.notes)
 
 
 def calendar_of(times: Times, period: Period | None = None) -> Calendar:
@@ -153,14 +147,12 @@ def trend_table(
 ) -> tuple[pd.DataFrame, int]:
     """``Trend.table`` and the reach used. A row whose value is NaN counts nowhere."""
     shape = (len(groups), len(calendar))
-    if shape[0] * shape[1] > MAX_POINTS:
+    if (size := shape[0] * shape[1]) > MAX_POINTS:
         raise ValueError(
             f"period {calendar.period!r} gives {shape[1]:,} periods for {shape[0]:,} groups; "
             f"the limit is {MAX_POINTS:,} in all. Choose a longer period or fewer groups."
         )
-    placed = (groups.codes >= 0) & (calendar.codes >= 0)
-    places = np.where(placed, groups.codes * shape[1] + calendar.codes, -1)
-    cells = sums(values, weights, places, shape[0] * shape[1])
+    cells = sums(groups.spread(values), groups.spread(weights), places(groups, calendar), size)
     filled = cells.n > 0
     if reach is None:
         top, bottom = (cells.w, filled * 1.0) if measure == "volume" else (cells.wy, cells.w)
@@ -179,6 +171,13 @@ def trend_table(
     }
     gapped = {name: np.where(filled, column.to_numpy(), np.nan) for name, column in columns.items()}
     return pd.DataFrame(labels | gapped | bases(cells), copy=False), reach
+
+
+def places(groups: Groups, calendar: Calendar) -> Ints:
+    """The row of ``Trend.table`` that each of the groups' entries counts in, or -1."""
+    periods = groups.spread(calendar.codes)
+    placed = (groups.codes >= 0) & (periods >= 0)
+    return np.where(placed, groups.codes * len(calendar) + periods, -1)
 
 
 def _period_numbers(days: Times, period: Period) -> Ints:

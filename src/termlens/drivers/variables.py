@@ -9,7 +9,7 @@ from scipy import sparse
 
 from termlens.core.arrays import Ints
 from termlens.core.inputs import Pairing, align, align_table, index_of
-from termlens.tables.scales import Scale, label_of, read_scale, split_caption
+from termlens.tables.scales import Scale, label_of, read_scale
 
 MISSING = "(missing)"
 MOST_LEVELS = 300  # of one column; rarer levels share the baseline
@@ -102,7 +102,7 @@ def encode(variables: tuple[Variable, ...], table: pd.DataFrame, name: str) -> s
 def code_notes(table: pd.DataFrame) -> list[str]:
     """How many rows of each numeric column have a code for no answer."""
     scales = (_fitted_amounts(column) for _, column in table.items())
-    return [note for scale in scales if scale and scale.unanswered for note in scale.notes[-1:]]
+    return [note for scale in scales if scale for note in scale.code_notes]
 
 
 def _fitted_amounts(column: "pd.Series[Any]") -> Scale | None:
@@ -131,9 +131,7 @@ def _amounts(column: "pd.Series[Any]", codes: tuple[float, ...] | None = None) -
     if column.dtype.kind == "m":
         column, codes = column.dt.total_seconds() / SECONDS_A_DAY, ()
     scale = read_scale(column, codes=codes)
-    worded = any(split_caption(label) is None for label in scale.points)
-    in_words = worded and np.isin(scale.values[~np.isnan(scale.values)], [*scale.names]).all()
-    return scale if scale.is_numeric and not in_words else None
+    return scale if scale.is_numeric and not scale.in_words else None
 
 
 def _categories(column: "pd.Series[Any]") -> tuple[Ints, "pd.Index[Any]"]:

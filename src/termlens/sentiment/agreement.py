@@ -49,9 +49,8 @@ def rating_agreement(scores: Any, rating: object, weights: object = None) -> Agr
     series = scores if isinstance(scores, pd.Series) else scores.documents["score"]
     pairing = scores.index if isinstance(scores, pd.Series) else scores.corpus.pairing
     weight = None if weights is None else check_weights(weights, pairing)
-    return compare_with_scale(
-        series, read_scale(align(rating, pairing, "rating"), "rating"), weight
-    )
+    scale = read_scale(align(rating, pairing, "rating"), "rating")
+    return compare_with_scale(series, scale, weight)
 
 
 def compare_with_scale(

@@ -53,32 +53,45 @@ class Scale:
         return not self.unread and not self.nominal
 
     @property
+    def in_words(self) -> bool:
+        """Whether every answer is written in words alone, with no number."""
+        worded = any(split_caption(label) is None for label in self.points)
+        return worded and bool(np.isin(self.values[~np.isnan(self.values)], [*self.names]).all())
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of any figure from this column must know."""
-        notes = []
-        if len(names := self.names) > 2 and self.is_numeric:
-            low, high = (
-                names[end] if split_caption(names[end]) else f"{end:g} ({names[end]})"
-                for end in (min(names), max(names))
-            )
-            notes.append(f"{self.name} is read as a scale from {low} to {high}.")
-        if total := sum(self.unanswered.values()):
-            codes = [code for code, _ in Counter(self.unanswered).most_common()]
-            listed = ", ".join(codes[:_NAMED_CODES]) + ", …" * (len(codes) > _NAMED_CODES)
-            rows = "1 row has" if total == 1 else f"{total:,} rows have"
-            notes.append(
-                f"{rows} a code for no answer in {self.name} ({listed}), counted as missing."
-            )
-        return tuple(notes)
+        if len(names := self.names) < 3 or not self.is_numeric:
+            return self.code_notes
+        low, high = (
+            names[end] if split_caption(names[end]) else f"{end:g} ({names[end]})"
+            for end in (min(names), max(names))
+        )
+        return (f"{self.name} is read as a scale from {low} to {high}.", *self.code_notes)
 
-    def checked(self) -> "Scale":
+    @property
+    def code_notes(self) -> tuple[str, ...]:
+        """How many rows have a code for no answer, if any do."""
+        if not (total := sum(self.unanswered.values())):
+            return ()
+        codes = [code for code, _ in Counter(self.unanswered).most_common()]
+        listed = ", ".join(codes[:_NAMED_CODES]) + ", …" * (len(codes) > _NAMED_CODES)
+        rows = "1 row has" if total == 1 else f"{total:,} rows have"
+        return (f"{rows} a code for no answer in {self.name} ({listed}), counted as missing.",)
+
+    def title(self, argument: str) -> str:
+        """The name of an argument for an error, with the column's own if it has one."""
+        return argument if self.name == argument else f"{argument} ({self.name})"
+
+    def checked(self, argument: str) -> "Scale":
         """Itself, if every cell is a finite number, a point or missing."""
         infinite = np.count_nonzero(np.isinf(self.values))
         if wrong := self.unread or ({"inf": int(infinite)} if infinite else {}):
             raise ValueError(
-                f"{self.name} holds {next(iter(wrong))!r:.60}, which is not a finite number or a "
-                f"point of a scale ({sum(wrong.values()):,} of {len(self.values):,} rows). Convert "
-                "those cells, set them to missing, or make the column an ordered Categorical."
+                f"{self.title(argument)} holds {next(iter(wrong))!r:.60}, which is not a "
+                f"finite number or a point of a scale ({sum(wrong.values()):,} of "
+                f"{len(self.values):,} rows). Convert those cells, set them to missing, or make "
+                "the column an ordered Categorical."
             )
         return self
 
@@ -147,6 +160,8 @@ def _from_labels(name: str, column: "pd.Series[Any]") -> Scale:
         unanswered = {at: label for at, label in worded.items() if _is_unanswered(label)}
         worded = {at: label for at, label in worded.items() if at not in unanswered}
         nominal = _place_words(points, dict(sorted(worded.items())), ordered)
+        if len(worded) < 2 and np.isnan(np.delete(points, [*worded])).all():
+            worded, unanswered = worded | unanswered, {}  # "Good" and "Missing" are no scale
 
     def counted(some: dict[int, str]) -> dict[str, int]:
         counts = Counter[str]()

@@ -11,7 +11,6 @@ from msgspec import Meta
 from termlens.analyses.codes.filters import HasCode
 from termlens.analyses.compare.columns import column_dates, column_values
 from termlens.analyses.compare.filters import (
-    BLANK,
     Contains,
     HasValue,
     InDates,
@@ -22,8 +21,9 @@ from termlens.analyses.compare.options import problem
 from termlens.analyses.sentiment.filters import GROUPS, InGroup
 from termlens.analyses.topics import filters as by_topic
 from termlens.analyses.topics.results import clusters, topics
+from termlens.compare.grouping import BLANK
 from termlens.core.inputs import check_count
-from termlens.engine.basics import numbers
+from termlens.engine.basics import column_scale, numbers
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter, in_slot
 from termlens.engine.messages import Count, action
@@ -69,6 +69,7 @@ class FiltersPanel(Panel[FilterOptions]):
                     content["values"] = _values(now, name, active, table)
                 case "number":
                     content["limits"] = _number_limits(now, name)
+                    content["notes"] = column_scale(now, name).code_notes
                 case "date":
                     content |= _date_limits(now, name)
         except ValueError as error:
@@ -134,7 +135,7 @@ def _filter_on(now: Snapshot, name: str) -> Filter | None:
 def _values(now: Snapshot, name: str, active: Filter | None, table: Tables) -> Content:
     """Each value, with the documents that it would leave under the other filters."""
     values = column_values(now, name)
-    codes = values.codes[selected(now, (column_slot(name),))]
+    codes = values.codes[values.spread(selected(now, (column_slot(name),)))]
     counts = np.roll(np.bincount(codes + 1, minlength=len(values) + 1), -1)
     frame = pd.DataFrame({"value": values.labels.append(pd.Index([BLANK])), "documents": counts})
     frame["ticked"] = frame["value"].isin(active.values if isinstance(active, HasValue) else ())

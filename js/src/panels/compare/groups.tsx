@@ -2,7 +2,7 @@ import { usePanel } from "../../kernel/panel";
 import { BASE_CELLS, type Base, baseCell, describeBase, SMALL_BASES } from "../../ui/bases";
 import { Chart, type Figure } from "../../ui/chart";
 import { Bar, Button, Select } from "../../ui/controls";
-import { plural } from "../../ui/format";
+import { count, plural } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 import { Table, type TableData } from "../../ui/table";
 import {
@@ -62,6 +62,7 @@ export function MarkedTerms({ content }: { content: Content<Marked> }) {
             <strong>{shown.group.group}</strong> ({describeBase(shown.group, weighted)}) uses{" "}
             <strong>{shown.marked ? plural(shown.marked, "term") : "no term"}</strong> clearly more
             than the rest ({describeBase(shown.rest, weighted)}).
+            {!options.selection && <Hint>{content.overlap.join(" ")}</Hint>}
           </div>
           <Chart<string>
             figure={shown.chart}
@@ -119,7 +120,7 @@ function GroupMeans({ content, shown }: { content: Content<unknown>; shown: Mean
       <Hint>
         The dotted line is the overall figure.{" "}
         {shown.partial && "The chart has the largest groups, and the table all. "}
-        {SMALL_BASES}
+        {content.overlap.join(" ")} {SMALL_BASES}
       </Hint>
     </>
   );
@@ -140,6 +141,8 @@ export function SentimentByGroup({ content }: { content: Content<Means> }) {
 }
 
 interface Promoters extends Means {
+  overall: GroupRow & { with_text: number };
+  notes: string[];
   points?: TableData<Base & { mention: string }>;
   no_points?: string;
 }
@@ -169,7 +172,14 @@ export function NetPromoter({ content }: { content: Content<Promoters> }) {
       <Unshown {...content} />
       {shown && (
         <>
-          <Overall shown={shown} weighted={weighted} />
+          <div>
+            {shown.title}: <Interval {...shown.overall} />, from{" "}
+            {describeBase(shown.overall, weighted, "rating")};{" "}
+            <Button look="link" onClick={() => send("pick_group")}>
+              {count(shown.overall.with_text)} with text
+            </Button>
+            <Hint>{shown.notes.join(" ")}</Hint>
+          </div>
           <GroupMeans content={content} shown={shown} />
           <h3>Points that go with each {options.kind}: an association, not a cause</h3>
           {shown.points ? (
@@ -235,7 +245,7 @@ export function HeatMap({ content }: { content: Content<Cells> }) {
           />
           <Hint>
             {!scores && "▲ Clearly commoner than in the other groups. ▼ Clearly rarer. "}
-            {SMALL_BASES} {shown.partial && "The table has the smaller rows and columns too."}
+            {content.overlap.join(" ")} {SMALL_BASES} {shown.partial && "The table has the smaller rows and columns too."}
           </Hint>
           <Table
             data={shown.table}

@@ -1,6 +1,6 @@
 """The network between the explorer's outcome and its codes or terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -10,11 +10,12 @@ from termlens.analyses.codes.results import assignment
 from termlens.core.arrays import Bools, Ints
 from termlens.core.labels import factorize_labels
 from termlens.core.progress import report
-from termlens.engine.basics import corpus, has_text, term_counts, weights
+from termlens.engine.basics import column_scale, corpus, has_text, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter
 from termlens.engine.selection import active_filters, selected
 from termlens.engine.table import Table
+from termlens.tables.scales import as_categories
 from termlens.text.repeats import form_letters
 
 if TYPE_CHECKING:
@@ -92,9 +93,11 @@ def categories(now: Snapshot) -> "pd.Series[Any]":
     """The outcome as categories."""
     if (name := now.state.outcome) is None:
         raise ValueError("Choose an outcome, to see which codes bear on it.")
-    values = now.state.table.column(name)
-    if values.dtype.kind not in "iuf" or values.nunique() <= MOST_NUMBERS:
+    scale = column_scale(now, name)
+    values = as_categories(now.state.table.column(name), scale)
+    if not scale.is_numeric or values.nunique() <= MOST_NUMBERS:
         return values
+    values = pd.Series(scale.values, values.index)
     middle = min(values.median(), values[values < values.max()].max())
     halves = [f"{middle:g} or less", f"over {middle:g}"]
     numbers = np.where(values.isna(), -1, values.gt(middle).fillna(False))
@@ -118,4 +121,6 @@ def network(now: Snapshot, scope: Scope) -> "Network":
         present = (matrix[:, columns] > 0).toarray()
         indicators = pd.DataFrame(present, outcome.index[rows], counts.vocabulary.terms[columns])
     weight = weights(now)
-    return fit_network(indicators, outcome[rows], weights=None if weight is None else weight[rows])
+    found = fit_network(indicators, outcome[rows], weights=None if weight is None else weight[rows])
+    scale = column_scale(now, str(now.state.outcome))
+    return replace(found, notes=found.notes + scale.code_notes) if scale.is_numeric else found

@@ -5,17 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from termlens.analyses.compare.clicks import COUNTED_SLOTS, GROUP_SLOTS, HasWeight, counted
-from termlens.analyses.compare.columns import column_groups
+from termlens.analyses.compare.clicks import (
+    COUNTED_SLOTS,
+    GROUP_SLOTS,
+    HasWeight,
+    counted,
+    counted_rows,
+)
+from termlens.analyses.compare.columns import column_groups, column_ratings
 from termlens.analyses.compare.items import ItemKind, items
 from termlens.analyses.sentiment.results import sentiment
-from termlens.compare.contrasts import Contrasts, contrast, tally
-from termlens.compare.estimates import mean_table, sums
-from termlens.compare.grouping import Groups
-from termlens.compare.groups import bases_by_group, contrast_common_terms, terms_table
+from termlens.compare.contrasts import Contrasts, contrast
+from termlens.compare.estimates import bases, mean_table, sums
+from termlens.compare.grouping import BLANK, Groups
+from termlens.compare.groups import bases_by_group, contrast_common_terms, tally_groups, terms_table
 from termlens.compare.nps import mention_points, scores_by_group, votes_of
-from termlens.core.arrays import Bools, Floats, Ints
-from termlens.engine.basics import has_text, numbers, term_counts, weights
+from termlens.core.arrays import Bools, Floats
+from termlens.engine.basics import has_text, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.sentiment.lexicon import MAX_SCORE
 
@@ -24,18 +30,15 @@ SELECTION, THE_REST, EVERYONE = "Selection", "The rest", "All"
 
 def selected_groups(now: Snapshot, by: str | None) -> Groups:
     """The groups among the selected documents; with no column, all of them as one."""
-    rows = counted(now, GROUP_SLOTS)
-    if not rows.any():
-        raise ValueError("No documents are selected. Remove a filter.")
-    return groups_within(now, by, rows)
+    return groups_within(now, by, counted(now, GROUP_SLOTS))
 
 
 def groups_within(now: Snapshot, by: str | None, rows: Bools) -> Groups:
+    if not rows.any():
+        raise ValueError("No documents are selected. Remove a filter.")
     if by is None:
         return Groups(np.where(rows, 0, -1), pd.Index([EVERYONE]))
-    if not len(groups := column_groups(now, by).within(rows)):
-        raise ValueError(f"“{by}” is blank for every selected document. Choose another column.")
-    return groups
+    return column_groups(now, by).within(rows)
 
 
 def sizes(now: Snapshot, groups: Groups) -> pd.DataFrame:
@@ -45,13 +48,15 @@ def sizes(now: Snapshot, groups: Groups) -> pd.DataFrame:
 @dataclass(frozen=True, eq=False)
 class MarkedTerms:
     groups: pd.DataFrame  # each group's bases
+    rest: pd.DataFrame  # the bases of the documents outside each group
     found: Contrasts
     terms: "pd.Series[str]"
 
     @property
     def most_marked(self) -> int:
-        """The group with the most marked terms; among equals, the largest."""
-        return int(np.lexsort((-self.groups["documents"], -self.found.marked.sum(axis=1)))[0])
+        """The named group with the most marked terms; among equals, the largest."""
+        blank, marked = self.groups["group"] == BLANK, self.found.marked.sum(axis=1)
+        return int(np.lexsort((-self.groups["documents"], -marked, blank))[0])
 
     def table(self, group: int | None = None) -> pd.DataFrame:
         """As ``GroupComparison.terms``, for one group or for all."""
@@ -69,8 +74,10 @@ def marked_terms(now: Snapshot, by: str | None) -> MarkedTerms:
             f"Every selected document has the same “{by}”, so there is nothing to compare. "
             "Remove a filter, or compare the selection with the rest."
         )
-    found, terms = contrast_common_terms(term_counts(now), groups.codes, len(groups), weights(now))
-    return MarkedTerms(sizes(now, groups), found, terms)
+    weight, inside = weights(now), groups.grouped
+    found, terms = contrast_common_terms(term_counts(now), groups, weight)
+    rest = sums(only(inside, inside), weight) - groups.sums(inside, weight)
+    return MarkedTerms(sizes(now, groups), pd.DataFrame(bases(rest)), found, terms)
 
 
 def _selection_and_rest(now: Snapshot) -> Groups:
@@ -84,7 +91,7 @@ def _selection_and_rest(now: Snapshot) -> Groups:
 
 def sentiment_by_group(now: Snapshot, by: str | None) -> pd.DataFrame:
     groups = selected_groups(now, by)
-    table = mean_table(sums(sentiment(now).scores, weights(now), groups.codes, len(groups)))
+    table = mean_table(groups.sums(sentiment(now).scores, weights(now)))
     table.insert(0, "group", groups.labels)
     return on_scale(table).assign(unscored=sizes(now, groups)["documents"] - table["documents"])
 
@@ -92,7 +99,7 @@ def sentiment_by_group(now: Snapshot, by: str | None) -> pd.DataFrame:
 def item_shares(now: Snapshot, kind: ItemKind, by: str) -> pd.DataFrame:
     """A row for each group and item: its share there and elsewhere, and the group's bases."""
     groups, found = selected_groups(now, by), items(now, kind)
-    shares = contrast(*tally(found.matrix, groups.codes, len(groups), weights(now)))
+    shares = contrast(*tally_groups(found.matrix, groups, weights(now)))
     names = ("share", "share_elsewhere", "log_ratio", "q_value", "documents")
     base = sizes(now, groups).rename(columns={"documents": "base"})
     table = base.take(np.repeat(np.arange(len(groups)), len(found.names))).reset_index(drop=True)
@@ -103,10 +110,10 @@ def item_shares(now: Snapshot, kind: ItemKind, by: str) -> pd.DataFrame:
 def feature_sentiment(now: Snapshot, by: str) -> pd.DataFrame:
     """A row for each group and feature: the mean score about it, as ``mean_table`` gives."""
     groups, found, weight = selected_groups(now, by), items(now, "feature"), weights(now)
-    entries, size = found.matrix.tocoo(), len(found.names)
-    group: Ints = groups.codes[entries.row]
+    entries, size = groups.spread(found.matrix).tocoo(), len(found.names)
+    group = groups.codes[entries.row]
     cells = np.where(group < 0, -1, group * size + entries.col)
-    weight = None if weight is None else weight[entries.row]
+    weight = None if weight is None else groups.spread(weight)[entries.row]
     table = mean_table(sums(entries.data, weight, cells, len(groups) * size))
     table.insert(0, "group", groups.labels.repeat(size))
     table.insert(0, "item", found.names * len(groups))
@@ -115,15 +122,18 @@ def feature_sentiment(now: Snapshot, by: str) -> pd.DataFrame:
 
 @derived
 def votes(now: Snapshot, rating: str) -> Floats:
-    return votes_of(numbers(now, rating))
+    return votes_of(column_ratings(now, rating))
 
 
 def nps_by_group(now: Snapshot, rating: str, by: str | None) -> pd.DataFrame:
-    return scores_by_group(votes(now, rating), selected_groups(now, by), weights(now))
+    """Of every selected row with a rating; ``with_text`` counts those that a click can list."""
+    groups, rated = groups_within(now, by, counted_rows(now, GROUP_SLOTS)), votes(now, rating)
+    with_text = groups.sums(only(has_text(now), rated), None).n.astype(int)
+    return scores_by_group(rated, groups, weights(now)).assign(with_text=with_text)
 
 
 def nps_points(now: Snapshot, rating: str, kind: ItemKind) -> pd.DataFrame:
-    found, rows = items(now, kind), counted(now, GROUP_SLOTS)
+    found, rows = items(now, kind), counted_rows(now, GROUP_SLOTS)
     return mention_points(only(rows, votes(now, rating)), found.matrix, found.names, weights(now))
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from termlens.core.arrays import Bools, Ints
-from termlens.engine.basics import weights
+from termlens.engine.basics import has_text, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter, Highlights
-from termlens.engine.selection import selected
+from termlens.engine.selection import selected_rows
 
 
 def slots(*parts: str) -> tuple[str, ...]:
@@ -55,6 +55,11 @@ def picked(now: Snapshot, part: str) -> Filter | None:
     return next((each.inner for each in found), None)
 
 
+def counted_rows(now: Snapshot, without: tuple[str, ...]) -> Bools:
+    """The selected rows that count toward a statistic of a column, with or without text."""
+    return selected_rows(now, without) & HasWeight().mask(now)
+
+
 def counted(now: Snapshot, without: tuple[str, ...]) -> Bools:
-    """The selected documents that count toward a share or a mean."""
-    return selected(now, without) & HasWeight().mask(now)
+    """The selected documents that count toward a statistic of the text."""
+    return counted_rows(now, without) & has_text(now)

@@ -1,12 +1,17 @@
 """The table's columns read as values, groups or dates."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from termlens.compare.grouping import Groups, groups_of
-from termlens.compare.nps import is_recommendation
+from termlens.compare.grouping import Groups, answer_groups
+from termlens.compare.nps import ENDS, is_recommendation
+from termlens.engine.basics import numbers
 from termlens.engine.cache import Snapshot, derived, derived_many
 from termlens.tables.dates import Dates, read_dates
+from termlens.tables.scales import MOST_WORDED, Scale, read_scale
 from termlens.text.corpus import as_strings
 
 MOST_GROUPS = 60  # past this, the smallest are merged
@@ -16,22 +21,30 @@ BANDS = 5
 
 @derived_many
 def column_values(now: Snapshot, name: str) -> Groups:
-    """A group for each value, labelled in words."""
-    values = groups_of(now.state.table.column(name))
-    return Groups(values.codes, pd.Index(as_strings(values.labels.to_series()).to_pandas()))
+    """A group for each value, or for each answer among several, labelled in words."""
+    values = answer_groups(now.state.table.column(name))
+    return replace(values, labels=pd.Index(as_strings(values.labels.to_series()).to_pandas()))
 
 
 @derived_many
 def column_groups(now: Snapshot, name: str) -> Groups:
-    """The values as a readable number of groups: numbers in bands, and rare values merged."""
-    values = column_values(now, name)
+    """A readable number of groups: numbers in bands, rare values merged, and one for blanks."""
+    if not len(values := column_values(now, name)):
+        raise ValueError(f"“{name}” is blank in every row. Choose another column.")
     if now.state.table.kinds[name] == "number" and len(values) > MOST_UNBANDED:
-        return _banded(values)
-    if len(values) <= MOST_GROUPS:
-        return values
-    kept = values.largest(MOST_GROUPS - 1)
-    codes = np.where((kept.codes < 0) & (values.codes >= 0), len(kept), kept.codes)
-    return Groups(codes, pd.Index([*kept.labels, f"All {len(values) - len(kept):,} others"]))
+        values = _banded(values.within(~np.isnan(numbers(now, name))))
+    elif len(values) > MOST_GROUPS:
+        kept = values.largest(MOST_GROUPS - 1)
+        codes = np.where((kept.codes < 0) & (values.codes >= 0), len(kept), kept.codes)
+        others = f"All {len(values) - len(kept):,} others"
+        values = values.regrouped(codes, pd.Index([*kept.labels, others]))
+    return values.with_blank()
+
+
+@derived_many
+def column_ratings(now: Snapshot, name: str) -> Scale:
+    """A column as a rating from 0 to 10."""
+    return read_scale(now.state.table.column(name), name, ends=ENDS)
 
 
 def _banded(values: Groups) -> Groups:
@@ -62,8 +75,8 @@ def group_columns(now: Snapshot) -> list[str]:
     found = [name for name in found if name not in (now.state.text, now.state.id, now.state.weight)]
 
     def awkward(name: str) -> bool:
-        sample = table.column(name).iloc[:: max(len(table) // 1000, 1)].dropna().astype(str)
-        return not 2 <= sample.nunique() <= min(MOST_UNBANDED, len(sample) / 2)
+        sample = _sample(now, name)
+        return not 2 <= len(answer_groups(sample)) <= min(MOST_UNBANDED, len(sample) / 2)
 
     return _after(now.state.by, sorted(found, key=awkward))
 
@@ -75,9 +88,15 @@ def date_columns(now: Snapshot) -> list[str]:
 @derived
 def rating_columns(now: Snapshot) -> list[str]:
     """The columns that could hold a 0-10 rating, the user's choice first."""
-    table = now.state.table
-    found = _after(now.state.rating, _after(now.state.outcome, table.named("number")))
-    return [name for name in found if is_recommendation(table.column(name))]
+    named = now.state.table.named("number", "category")
+    few = [name for name in named if _sample(now, name).astype(str).nunique() <= MOST_WORDED]
+    found = _after(now.state.rating, _after(now.state.outcome, few))
+    return [name for name in found if is_recommendation(column_ratings(now, name))]
+
+
+def _sample(now: Snapshot, name: str) -> "pd.Series[Any]":
+    column = now.state.table.column(name)
+    return column.iloc[:: max(len(column) // 1000, 1)].dropna()
 
 
 def _after(first: str | None, others: list[str]) -> list[str]:
@@ -88,7 +107,7 @@ def between(low: str, high: str) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def _shortened(numbers: list[str]) -> list[str]:
+def _shortened(edges: list[str]) -> list[str]:
     """Numbers to a few decimals, unless that would make two of them look alike."""
-    short = [f"{float(number):.3f}".rstrip("0").rstrip(".") for number in numbers]
-    return short if len(set(short)) == len(set(numbers)) else numbers
+    short = [f"{float(number):.3f}".rstrip("0").rstrip(".") for number in edges]
+    return short if len(set(short)) == len(set(edges)) else edges

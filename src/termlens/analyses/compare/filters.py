@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from termlens.analyses.compare.columns import between, column_dates, column_groups, column_values
+from termlens.compare.grouping import BLANK
 from termlens.core.arrays import Bools
 from termlens.core.inputs import check_range
 from termlens.engine.basics import numbers
@@ -14,7 +15,6 @@ from termlens.engine.filters import Filter
 from termlens.tables.dates import date_span
 from termlens.text.corpus import as_strings
 
-BLANK = "(blank)"
 _NAMED_IN_CHIP = 3
 
 
@@ -47,7 +47,7 @@ class HasValue(ColumnFilter):
     def mask(self, now: Snapshot) -> Bools:
         values = column_values(now, self.column)
         wanted: Bools = np.append(values.labels.isin(self.values), BLANK in self.values)
-        return (wanted ^ self.exclude)[values.codes]
+        return values.rows_with(wanted[values.codes]) ^ self.exclude
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class InGroup(ColumnFilter):
 
     def mask(self, now: Snapshot) -> Bools:
         groups = column_groups(now, self.column)
-        return np.append(groups.labels == self.group, False)[groups.codes]
+        return groups.rows_with(np.asarray(groups.labels == self.group)[groups.codes])
 
 
 @dataclass(frozen=True)

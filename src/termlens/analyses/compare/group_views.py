@@ -5,9 +5,11 @@ from typing import Any
 import pandas as pd
 
 from termlens.analyses.compare import by_group
+from termlens.analyses.compare.columns import column_ratings
 from termlens.analyses.compare.options import (
     LOG_RATIO,
     Q_VALUE,
+    WITH_TEXT,
     CompareOptions,
     base_columns,
     estimate_columns,
@@ -15,6 +17,7 @@ from termlens.analyses.compare.options import (
     some_items,
 )
 from termlens.charts.compare import interval_chart, items_heat_map, largest, marked_terms_chart
+from termlens.compare.nps import votes_of
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.engine.cache import Snapshot
 from termlens.engine.paging import Column, Tables
@@ -42,7 +45,7 @@ def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content
     return {
         "groups": [] if by is None else names,
         "group": compared.groups.iloc[place].to_dict(),
-        "rest": compared.groups.drop(index=place)[["documents", "weighted_base"]].sum().to_dict(),
+        "rest": compared.rest[["documents", "weighted_base"]].iloc[place].to_dict(),
         "marked": terms["marked"].sum(),
         "chart": marked_terms_chart(terms),
         "table": table("marked terms", terms, columns, size=10),
@@ -68,6 +71,8 @@ def sentiment_view(now: Snapshot, options: CompareOptions, table: Tables) -> Con
 
 def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
     if options.rating is None:
+        if (chosen := now.state.rating) is not None:  # its own fault, if it has one, says more
+            votes_of(column_ratings(now, chosen).checked("ratings"))
         raise ValueError("A Net Promoter Score needs a column of whole numbers from 0 to 10.")
     overall = by_group.nps_by_group(now, options.rating, None).iloc[0]
     groups = by_group.nps_by_group(now, options.rating, options.by)
@@ -77,8 +82,10 @@ def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
         Column("promoters", "Promoters", "percent", "Rated 9 or 10."),
         Column("detractors", "Detractors", "percent", "Rated 0 to 6."),
         *base_columns(now, "Rated"),
+        WITH_TEXT,
     ]
     content = _by_group(groups, overall, "Net Promoter Score")
+    content["notes"] = column_ratings(now, options.rating).code_notes
     content["table"] = table("NPS by group", groups, columns, size=8)
     try:
         some_items(now, options.kind)

@@ -30,6 +30,7 @@ LOG_RATIO = Column(
     "score",
     "+1 is twice as common, +2 four times, and −1 half as common.",
 )
+WITH_TEXT = Column("with_text", "With text", "count", "Those who also wrote: a click lists them.")
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from typing import Literal
 import numpy as np
 
 from termlens.analyses.compare.by_group import groups_within, on_scale, only, votes
-from termlens.analyses.compare.clicks import ALL_SLOTS, PERIOD_SLOTS, counted
-from termlens.analyses.compare.columns import column_dates
+from termlens.analyses.compare.clicks import ALL_SLOTS, PERIOD_SLOTS, counted, counted_rows
+from termlens.analyses.compare.columns import column_dates, column_ratings
 from termlens.analyses.compare.items import items
 from termlens.analyses.sentiment.results import AboutFeature, sentiment
 from termlens.compare.changes import Span, sides_of, two_spans
-from termlens.compare.trends import Measure, Period, Trend, calendar_of, trend_table
+from termlens.compare.trends import Measure, Period, Trend, calendar_of, places, trend_table
 from termlens.core.arrays import Bools, Floats, Ints
-from termlens.engine.basics import weights
+from termlens.engine.basics import has_text, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.selection import FEATURE, TERM, HasTerm
 from termlens.tables.date_parts import Times
@@ -72,9 +72,13 @@ def selected_trend(
     period: Period | None = None,
     reach: int | None = None,
 ) -> Trend:
-    """For a share, the table also has ``having``: the documents that make it up."""
+    """For a share, the table also has ``having``: the documents that make it up.
+
+    NPS is of every row with a rating, and ``with_text`` counts those that a click can list.
+    """
     dates = column_dates(now, date)
-    rows = _dated(now, dates.values, (*own_slots(by), *tracked.ignored_slots))
+    among = counted_rows if tracked.subject == "nps" else counted
+    rows = _dated(among(now, (*own_slots(by), *tracked.ignored_slots)), dates.values)
     calendar = calendar_of(np.where(rows, dates.values, np.datetime64("NaT", "s")), period)
     groups = groups_within(now, by, rows)
     if len(groups) * len(calendar) > MOST_POINTS:
@@ -84,13 +88,20 @@ def selected_trend(
         )
     values = only(rows, tracked.values(now))
     table, reach = trend_table(values, tracked.measure, calendar, groups, weights(now), reach)
+
+    def count(some: Bools) -> Ints:
+        cells = places(groups, calendar)[groups.spread(some)]
+        return np.bincount(cells[cells >= 0], minlength=len(table))
+
+    notes = dates.notes + groups.notes
     if tracked.measure == "mean":
         table = on_scale(table)
     elif tracked.measure == "share":
-        has = (values > 0) & (groups.codes >= 0)
-        cells = groups.codes[has] * len(calendar) + calendar.codes[has]
-        table["having"] = np.bincount(cells, minlength=len(table))
-    return Trend(table, tracked.measure, calendar.period, reach, dates.notes)
+        table["having"] = count(values > 0)
+    if tracked.subject == "nps":
+        table["with_text"] = count(has_text(now) & ~np.isnan(values))
+        notes += column_ratings(now, tracked.name).code_notes
+    return Trend(table, tracked.measure, calendar.period, reach, notes)
 
 
 def whole_periods(start: str, stop: str, period: Period) -> tuple[str, str]:
@@ -117,15 +128,15 @@ def two_periods(
         None if span is None else date_span(span, name)
         for name, span in (("The earlier period", before), ("The later period", after))
     )
-    return two_spans(times[_dated(now, times, PERIOD_SLOTS)], *spans)
+    return two_spans(times[_dated(counted(now, PERIOD_SLOTS), times)], *spans)
 
 
 def selected_sides(now: Snapshot, date: str, spans: tuple[Span, Span]) -> Ints:
     return sides_of(column_dates(now, date).values, spans, counted(now, PERIOD_SLOTS))
 
 
-def _dated(now: Snapshot, times: Times, without: tuple[str, ...]) -> Bools:
-    rows: Bools = counted(now, without) & ~np.isnat(times)
+def _dated(among: Bools, times: Times) -> Bools:
+    rows: Bools = among & ~np.isnat(times)
     if not rows.any():
         raise ValueError(
             "No selected document has a date. Remove a filter, or choose another column."

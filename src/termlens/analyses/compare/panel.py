@@ -51,6 +51,7 @@ class ComparePanel(Panel[CompareOptions]):
                 "date": columns.date_columns(now),
                 "rating": columns.rating_columns(now),
             },
+            "overlap": [] if options.by is None else columns.column_values(now, options.by).notes,
             "term": now.state.term,
             "feature": now.state.feature,
             "weighted": now.state.weight is not None,

@@ -9,6 +9,7 @@ from termlens.analyses.compare.filters import InDates
 from termlens.analyses.compare.options import (
     LOG_RATIO,
     Q_VALUE,
+    WITH_TEXT,
     CompareOptions,
     base_columns,
     estimate_columns,
@@ -74,6 +75,7 @@ def time_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
     )
     groups = found.table["group"].unique().tolist()
     rows = found.table.assign(label=np.array(calendar.labels)[calendar.codes])
+    base = "Rated" if followed.subject == "nps" else "Documents"
     columns = [
         Column("label", found.period.title()),
         *([] if by is None else [Column("group", by)]),
@@ -81,7 +83,8 @@ def time_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
         *estimate_columns(
             "NPS" if followed.subject == "nps" else found.measure.title(), _KINDS[found.measure]
         ),
-        *base_columns(now, "Base" if "having" in rows else "Documents")[:2],
+        *base_columns(now, "Base" if "having" in rows else base)[:2],
+        *([WITH_TEXT] if "with_text" in rows else []),
     ]
     return {
         "title": title,
