@@ -1,8 +1,8 @@
 """Named word lists, counted in each document."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,14 @@ from scipy import sparse
 from termlens.core.arrays import BLOCK, Bools, Ints, ranges, row_blocks
 from termlens.core.inputs import check_choice
 from termlens.core.progress import report
-from termlens.sentiment.lexicon import MAX_TERM_LENGTH
+from termlens.sentiment.forms import runs_of
+from termlens.sentiment.lists import MAX_TERM_LENGTH
+from termlens.sentiment.wildcards import WILDCARD, WordFinder, has_wildcard
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.matching import longest_first, positions_of
-from termlens.text.tokens import words_of
+from termlens.text.tokens import END
 from termlens.text.trie import Matches
 
-WILDCARD = "*"
 MOST_CATEGORIES = 1000
 MEASURES = ("count", "proportion")
 
@@ -48,6 +49,16 @@ class Categories:
     def with_lists(self, lists: Mapping[str, Iterable[str]]) -> "Categories":
         """A copy with these lists added, or put in place of those of the same name."""
         return Categories(self.lists | {name: _checked(name, lists[name]) for name in lists})
+
+    def with_entries(self, lists: Mapping[str, Iterable[str]]) -> "Categories":
+        """A copy with these lists added. One whose name is in use, in any case, adds to that."""
+        merged = dict(self.lists)
+        names = {name.casefold(): name for name in merged}
+        for given, entries in lists.items():
+            added = _checked(given, entries)
+            name = given if given in merged else names.get(given.casefold(), given)
+            merged[name] = (*merged.get(name, ()), *added)
+        return Categories(merged)
 
     def without(self, name: str) -> "Categories":
         return Categories({other: words for other, words in self.lists.items() if other != name})
@@ -104,44 +115,18 @@ def as_proportions(counts: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     return counts.div(np.where(sizes > 0, sizes, np.nan), axis=0)
 
 
-class WordFinder:
-    """Finds which of some words fit a pattern with wildcards."""
-
-    def __init__(self, words: Iterable[str]) -> None:
-        listed = list(words)
-        self._order = sorted(range(len(listed)), key=listed.__getitem__)
-        self._sorted = [listed[number] for number in self._order]
-
-    def find(self, pattern: str) -> list[int]:
-        """The positions of the words that fit."""
-        pieces = pattern.split(WILDCARD) if _has_wildcard(pattern) else [pattern]
-        start = bisect_left(self._sorted, pieces[0])
-        stop = bisect_left(self._sorted, pieces[0] + ("\U0010ffff" if pieces[1:] else "\0"))
-        if not any(pieces[1:]):
-            return self._order[start:stop]
-        return [self._order[at] for at in range(start, stop) if _fits(self._sorted[at], pieces)]
+class _Pattern(NamedTuple):
+    word: str  # perhaps with wildcards
+    after_mark: bool  # the entry has punctuation before it, so the text may have too
 
 
-def _has_wildcard(entry: str) -> bool:
-    """The star of an emoticon such as ":*" is no wildcard."""
-    return WILDCARD in entry and (entry == WILDCARD or any(map(str.isalnum, entry)))
-
-
-def _fits(word: str, pieces: list[str]) -> bool:
-    """Whether a word that begins with the first piece has the rest in turn, and no more."""
-    at = len(pieces[0])
-    for piece in pieces[1:-1]:
-        if (at := word.find(piece, at)) < 0:
-            return False
-        at += len(piece)
-    return word.endswith(pieces[-1], at)
-
-
-def _patterns(entry: str, language: str) -> list[str]:
-    if not _has_wildcard(entry):
-        return list(words_of(entry, language))
-    words = words_of(entry.replace(WILDCARD, _STAND_IN), language)
-    return [word.replace(_STAND_IN, WILDCARD) for word in words]
+def _patterns(entry: str, language: str) -> list[_Pattern]:
+    masked = entry.replace(WILDCARD, _STAND_IN) if has_wildcard(entry) else entry
+    return [
+        _Pattern(word.replace(_STAND_IN, WILDCARD), after_mark=place == 0)
+        for run in runs_of(masked, language)
+        for place, word in enumerate(run)
+    ]
 
 
 @dataclass(frozen=True)
@@ -155,9 +140,9 @@ class _Located:
 def _locate(corpus: Corpus, lists: Sequence[Iterable[str]]) -> _Located:
     words = WordFinder(corpus.words)
 
-    def spellings(patterns: Iterable[str]) -> Bools:
+    def spellings(patterns: Iterable[_Pattern]) -> Bools:
         fits = np.zeros(len(corpus.kinds), bool)
-        fits[[word for pattern in patterns for word in words.find(pattern)]] = True
+        fits[[word for pattern in patterns for word in words.find(pattern.word)]] = True
         return fits[corpus.fold]
 
     parsed = [[_patterns(entry, corpus.language) for entry in entries] for entries in lists]
@@ -165,10 +150,11 @@ def _locate(corpus: Corpus, lists: Sequence[Iterable[str]]) -> _Located:
     openings = positions_of(corpus.ids, spellings(each[0] for own in longer for each in own))
     opening_ids = corpus.ids[openings]
 
-    def run(patterns: list[str]) -> Matches:
+    def run(patterns: list[_Pattern]) -> Matches:
         starts = openings[spellings(patterns[:1])[opening_ids]]
         for step, pattern in enumerate(patterns[1:]):
-            starts = starts[corpus.marks[starts + step] == 0]
+            marks = corpus.marks[starts + step]
+            starts = starts[(marks & END if pattern.after_mark else marks) == 0]
             starts = starts[spellings([pattern])[corpus.ids[starts + step + 1]]]
         return _matches(starts, len(patterns))
 

@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Floats
-from termlens.sentiment import wordlists
+from termlens.sentiment import built_ins, wordlists
+from termlens.sentiment.built_ins import BuiltIn
 from termlens.sentiment.forms import Layer, forms_of, index_in, strings
-from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.lexicon import Lexicon, unedited
 from termlens.sentiment.rules import COMPARISON_SCORE, TOO_SCORE
+from termlens.sentiment.lists import Lists
+from termlens.sentiment.wildcards import is_stem, spelled_out
+from termlens.text.corpus import Corpus
 
 # Kinds of entry. A LATENT one is not in the lexicon, and is scored only where a rule says so.
 SENTIMENT, INTENSIFIER, NEGATOR, LATENT, REMOVED = range(5)
@@ -28,14 +32,31 @@ class Entries:
     own: Bools  # set by the user, so that no rule may discard it
     direction: Floats  # its score as a word for up or down, or 0
     size: Floats  # its score as a word for big or small, or 0
+    negates: Bools  # a negator that the user has scored
+    boosts: Floats  # the factor of an intensifier that the user has scored, or 0
     layers: tuple[Layer, ...]  # the terms that the user added, if any, and then the built-in's
     base: str | None
     context: bool
 
 
+def with_stems_spelled_out(lexicon: Lexicon, corpus: Corpus) -> Lexicon:
+    """The user's terms such as "disappoint*" as the words that they stand for in a corpus.
+
+    The user's entry for a whole word wins over a stem, and so does any negator or intensifier.
+    """
+    stems = {term: score for term, score in lexicon.changes.sentiment.items() if is_stem(term)}
+    if not stems:
+        return lexicon
+    lexicon = lexicon.with_usual_modifiers(corpus.language)
+    taken = lexicon.changes.terms.union(lexicon.removed, lexicon.negators, lexicon.intensifiers)
+    words = spelled_out(stems, corpus.words)
+    return lexicon.edited(Lists({t: v for t, v in words.items() if t not in taken}), stems.keys())
+
+
 @lru_cache(maxsize=4)
 def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
-    base, numbers = _compile_base(lexicon.base, language, context)
+    lexicon = lexicon.with_usual_modifiers(language)
+    base, numbers = _compile_base(lexicon.origin, language, context)
     terms, kinds, values = _columns(lexicon.changes, {})
     added = strings(term for term in terms if term not in numbers)
     rows = np.array([numbers.get(term, -1) for term in terms], np.intp)
@@ -47,6 +68,15 @@ def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
     kind[rows], value[rows], own[rows], size[rows] = kinds, values, True, 0
     direction = np.append(base.direction, _values_of(added, wordlists.directions()))
     direction[rows[(kinds != SENTIMENT) | (values == 0)]] = 0
+    usual, scored = built_ins.modifiers(language), kinds == SENTIMENT
+    negates, boosts = np.pad(base.negates, more), np.pad(base.boosts, more)
+    is_negator = np.array([term in usual.negators for term in terms], bool)
+    negates[rows] = scored & is_negator
+    if lexicon.origin is None:
+        degrees = wordlists.degree_words() if context and language == "en" else {}
+        boosts[rows] = scored * _values_of(strings(terms), degrees | usual.intensifiers)
+        # The language's own negators follow its rules, as in "not only".
+        own[rows] = (kinds != NEGATOR) | ~is_negator
     layers = base.layers
     if len(added):
         layers = (Layer(forms_of(added, language, context), len(numbers), with_cues=False), *layers)
@@ -59,14 +89,17 @@ def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
         own=own,
         direction=direction,
         size=size,
+        negates=negates,
+        boosts=boosts,
         layers=layers,
     )
 
 
-@cache
-def _compile_base(name: str | None, language: str, context: bool) -> tuple[Entries, dict[str, int]]:
+@lru_cache(maxsize=16)
+def _compile_base(origin: BuiltIn | None, language: str, context: bool) -> tuple[Entries, dict[str, int]]:
     """A built-in, or no lexicon at all, and the number of each of its terms."""
-    lexicon = Lexicon.builtin(name) if name else Lexicon()
+    lexicon = unedited(origin)
+    name = lexicon.base
     english = language == "en"
     latent = _latent_terms(name) if context and english else {}
     listed, kind, value = _columns(lexicon, {t: v for t, v in latent.items() if t not in lexicon})
@@ -75,8 +108,8 @@ def _compile_base(name: str | None, language: str, context: bool) -> tuple[Entri
     direction = _values_of(terms, wordlists.directions()) * scores
     size = _values_of(terms, wordlists.sizes() if name == "general" else {}) * (value != 0)
     layer = Layer(forms_of(terms, language, context), 0, with_cues=english)
-    own = np.zeros(len(terms), bool)
-    entries = Entries(terms, kind, value, own, direction, size, (layer,), name, context)
+    own, negates, boosts = np.zeros(len(terms), bool), np.zeros(len(terms), bool), np.zeros(len(terms))
+    entries = Entries(terms, kind, value, own, direction, size, negates, boosts, (layer,), name, context)
     return entries, {term: number for number, term in enumerate(listed)}
 
 
@@ -98,9 +131,9 @@ def _values_of(terms: pa.Array, values: dict[str, float]) -> Floats:
 
 def _latent_terms(name: str | None) -> dict[str, float]:
     cues = wordlists.cue_lists()
-    latent = (
-        dict.fromkeys(cues["degree"], 0.0) | dict.fromkeys(cues["too"], TOO_SCORE) if name else {}
-    )
+    latent = dict.fromkeys(cues["degree"], 0.0)
+    if name:
+        latent |= dict.fromkeys(cues["too"], TOO_SCORE)
     if name == "general":
         latent |= wordlists.directions() | wordlists.sizes()
     if name == "finance":

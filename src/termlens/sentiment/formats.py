@@ -1,282 +1,179 @@
-"""Lexicons and categories to and from files, uploads and pasted text.
+"""Lexicon files and uploads: which format one is in, what it holds, and how ours is written.
 
-Our lexicon file is CSV with the columns ``term``, ``list`` and ``value``, and holds every entry.
-It is a stored format: whatever this module has ever written, it must go on reading.
+Ours is CSV with the columns ``term``, ``list`` and ``value``, and holds every entry. A fourth
+column names the built-in that was edited, and marks the edits. It is a stored format: whatever
+this module has ever written, it must go on reading.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
-from os import PathLike
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from numbers import Real
 
-from termlens.core.cells import protect, unprotect
+from termlens.core.cells import protect
 from termlens.core.inputs import check_choice
-from termlens.core.saving import replacing
-from termlens.core.sheets import (
-    at_line,
-    cells,
-    csv_bytes,
-    header,
-    lines,
-    read_bytes,
-    text_of,
-    untitled,
-)
-from termlens.sentiment import published
-from termlens.sentiment.categories import Categories
-from termlens.sentiment.lexicon import MAX_FACTOR, MAX_SCORE, Lexicon
-from termlens.text.dictionary import word_forms
+from termlens.core.sheets import csv_bytes, text_of, untitled
+from termlens.sentiment import built_ins, published, score_tables, wordlists
+from termlens.sentiment.built_ins import BuiltIn
+from termlens.sentiment.lists import Lists
+from termlens.sentiment.scales import OUR_SCALE, Scale, Scores, likely_scale
 
-LISTS = ("sentiment", "intensifier", "negator")
 FORMATS = {
     "termlens": "a termlens lexicon",
-    "vader": "VADER, with scores multiplied by 25",
-    "afinn": "AFINN, with scores multiplied by 20",
-    "liu": "a list of positive or negative words, each scored 60 or -60",
-    "loughran-mcdonald": "Loughran-McDonald, with each word scored 60 or -60",
-    "liwc": "LIWC, with each word scored 60 or -60",
+    "scores": "a list of terms and scores",
+    "vader": "VADER",
+    "afinn": "AFINN",
+    "sentiws": "SentiWS",
+    "nrc": "the NRC emotion lexicon",
+    "liu": "a list of positive or negative words",
+    "loughran-mcdonald": "Loughran-McDonald",
+    "liwc": "LIWC",
 }
-_COLUMNS = {"term": ("term", "word", "phrase"), "list": ("list",), "value": ("value", "score")}
-_NUMBER = re.compile(r"[-+−]?(?:\d++[.,]?\d*+|[.,]\d+)(?:[eE][-+]?\d+)?")
-# What is left of a cell that a spreadsheet ran as a formula, or could not encode.
-_SPOILED = re.compile(r"#(?:NAME\?|VALUE!|REF!|ERROR!|DIV/0!|NUM!)|Err:5\d\d|\?+")
+MOST_NAMED = 20
 
-Entry = tuple[str, str, str]  # term, list and value, as written
+_BASE_COLUMN = re.compile(r"edited from (\S+) (\w+)")
 
 
 @dataclass(frozen=True)
-class Imported:
-    """A file's entries, and the key in ``FORMATS`` of what the file was taken to be."""
+class LexiconFile:
+    """What a file holds, and how it was read."""
 
-    entries: Lexicon
-    format: str
+    lists: Lists
+    format: str  # a key of FORMATS
     language: str
+    scale: Scale | None = None  # none if the file says only positive or negative
+    doubts: tuple[str, ...] = ()  # what was settled for the user, in sentences
+    is_complete: bool = False  # it says which list each term is in, so it is taken as it is
+    origin: BuiltIn | None = None
+    edited: frozenset[str] = frozenset()
 
-    def onto(self, lexicon: Lexicon) -> Lexicon:
-        """A lexicon with these entries added."""
-        merged = merge(lexicon, self.entries)
-        if self.format == "termlens" or self.language != "en" or merged.negators:
-            return merged
-        general = Lexicon.builtin()  # or else "not good" would count as good
-        return merge(Lexicon(None, general.intensifiers, general.negators), merged)
+    def kept_in(self, lists: Lists, is_built_in: bool) -> set[str]:
+        """The scored terms that stay as some lists have them, lest "no problem" count as a fault.
+
+        Scores that were written for termlens always win.
+        """
+        if self.is_complete or self.scale == OUR_SCALE:
+            return set()
+        kept = set(lists.negators)
+        if is_built_in:  # elsewhere a scored word goes on intensifying
+            kept |= lists.intensifiers.keys() | wordlists.degree_words().keys()
+        return kept & self.lists.sentiment.keys()
+
+    def entries_for(self, lists: Lists, is_built_in: bool) -> Lists:
+        """The entries to add to some lists."""
+        return self.lists.edited(Lists(), self.kept_in(lists, is_built_in))
+
+    def conflicts_with(self, earlier: Mapping[str, float]) -> list[str]:
+        """A sentence on the terms that an earlier file scores otherwise, if there are any."""
+        scores = self.lists.sentiment
+        terms = [term for term in scores if earlier.get(term, scores[term]) != scores[term]]
+        said = f"Its score is used for terms that an earlier file scores otherwise: {some(terms)}."
+        return [said] if terms else []
 
 
-def read_lexicon(
-    path: str | PathLike[str],
-    *more: str | PathLike[str],
-    format: str | None = None,
-    language: str = "en",
-) -> Lexicon:
-    """A lexicon from one file or several, such as Bing Liu's two; a later file wins.
-
-    The format is recognised from the contents unless it is given. A published English lexicon
-    that has no negators is given the built-in negators and intensifiers.
-    """
-    lexicon = Lexicon()
-    for each in (path, *more):
-        data = read_bytes(each)
-        found = import_lexicon(data, Path(each).name, format=format, language=language)
-        lexicon = found.onto(lexicon)
-    return lexicon
+def some(names: Sequence[str]) -> str:
+    """The first few of some names, and how many more there are."""
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def import_lexicon(
+def parse_file(
     data: bytes,
     name: str,
     *,
     format: str | None = None,
     language: str = "en",
-    words: Iterable[str] = (),
-) -> Imported:
-    """An uploaded lexicon. LIWC's wildcards are spelled out from a dictionary and ``words``."""
+    scale: Scale | None = None,
+) -> LexiconFile:
     check_choice("format", format, [None, *FORMATS])
-    text = untitled(text_of(data, name), _columns)
+    _check_scale(scale)
+    text = untitled(text_of(data, name), score_tables.is_header)
     if not text.strip():
         raise ValueError(f"{name} is empty. Give a file with a term and its score on each line.")
-    if format is None:
-        format = (None if _columns(text) else published.recognise(text, name)) or "termlens"
     if format == "termlens":
-        return Imported(parse_lexicon(text, name), format, language)
-    if format in ("vader", "afinn"):
-        limit = published.VADER_LIMIT if format == "vader" else published.AFINN_LIMIT
-        lexicon = published.read_graded(text, name, limit)
-    elif format == "liu":
-        lexicon = published.read_liu(text, name)
-    else:
-        lists = (published.liwc_lists if format == "liwc" else published.master_lists)(text, name)
-        forms = word_forms(language) if published.has_wildcards(lists) else ()
-        lexicon = published.from_lists(lists, name, filter(str.islower, chain(forms, words)))
-    return Imported(lexicon, format, language)
+        scale = scale or OUR_SCALE
+    elif format is None and not score_tables.names_lists(text):
+        format = published.recognise(text, name)
+    if format in (None, "termlens", "scores"):
+        return _table(text, name, language, scale)
+    if format in published.SCALES:
+        scale = scale or published.SCALES[format]
+        scores = published.read_graded(text, name, format)
+        spoken = "de" if format == "sentiws" else language
+        return LexiconFile(Lists(scores.on(scale)), format, spoken, scale, _settled(scores))
+    lists, both = published.read_ungraded(text, name, format, language)
+    doubts = (f"Terms listed as both positive and negative are left out: {some(both)}.",)
+    return LexiconFile(lists, format, language, None, doubts if both else ())
 
 
-def merge(lexicon: Lexicon, other: Lexicon) -> Lexicon:
-    """The entries of both; ``other`` wins."""
-    scored = lexicon.with_sentiment(other.sentiment)
-    return scored.with_intensifiers(other.intensifiers).with_negators(other.negators)
+def _check_scale(scale: object) -> None:
+    match scale:
+        case None:
+            return
+        case (Real() as low, Real() as high) if 0 < float(high) - float(low) < float("inf"):
+            return
+    raise ValueError(f"scale is {scale!r:.80}; give the lowest and highest score, as in (-5, 5).")
 
 
-def parse_lexicon(text: str, name: str = "The text", *, into: str = "sentiment") -> Lexicon:
-    """Our own format, or pasted lines such as ``good 60``, which go ``into`` one list."""
-    check_choice("into", into, LISTS)
-    columns, (_, delimiter) = _columns(text), header(text)
-    found: dict[str, tuple[str, float | None, int]] = {}
-    for number, line in islice(lines(text), 1 if columns else 0, None):
-        with at_line(name, number, line):
-            entry = _row(line, delimiter, columns) if columns else _pasted(line, into)
-            if not any(entry):
-                continue
-            term, kind, value = _checked(entry, into)
-            earlier = found.setdefault(term, (kind, value, number))
-            if earlier[:2] != (kind, value):
-                raise ValueError(f"Line {earlier[2]} has {term!r} too. Keep one of the two.")
-
-    def values(wanted: str) -> dict[str, float]:
-        return {term: value or 0 for term, (kind, value, _) in found.items() if kind == wanted}
-
-    return Lexicon(values("sentiment"), values("intensifier"), values("negator"))
+def _settled(scores: Scores) -> tuple[str, ...]:
+    named = [
+        f"{term} ({', then '.join(f'{value:g}' for value in values)})"
+        for term, values in scores.conflicts().items()
+    ]
+    said = f"Of a term's different scores, the last is used: {some(named)}."
+    return (said,) if named else ()
 
 
-def _columns(text: str) -> dict[str, int]:
-    """Where each of our columns is, if the first line names them."""
-    names, _ = header(text)
-    places = {
-        column: next(names.index(alias) for alias in aliases if alias in names)
-        for column, aliases in _COLUMNS.items()
-        if not set(aliases).isdisjoint(names)
-    }
-    return places if {"term", "value"} <= places.keys() else {}
+def _table(text: str, name: str, language: str, scale: Scale | None) -> LexiconFile:
+    table = score_tables.read_table(text, name, is_file=True)
+    if scale is None and not table.is_labelled:
+        scale = OUR_SCALE if table.names_lists else likely_scale(table.scores, table.heading)
+    if scale == OUR_SCALE:
+        table.scores.refuse_conflicts()
+    lists = replace(table.modifiers, sentiment=table.scores.on(scale or OUR_SCALE))
+    doubts = (*table.doubts, *_settled(table.scores))
+    if not table.names_lists:
+        return LexiconFile(lists, "scores", language, scale, doubts)
+    origin = _origin(lists, table.marked, table.marks_heading)
+    return LexiconFile(lists, "termlens", language, scale, doubts, True, origin, table.marked)
 
 
-def _row(line: str, delimiter: str, columns: dict[str, int]) -> Entry:
-    row = cells(line, delimiter)
-    if len(row) == 1 and len(columns) == len(_COLUMNS):
-        # A spreadsheet that splits on semicolons has kept the whole line in one cell.
-        row = row[0].rsplit(",", len(columns) - 1)
-    after = row[columns["value"] + 1 :]
-    if after and after[0].isdecimal() and delimiter == "," and columns["value"] == len(columns) - 1:
-        raise ValueError("A comma splits the number. Write it with a point, as in 1.5.")
-    term, kind, value = (
-        row[columns[column]].strip() if columns.get(column, len(row)) < len(row) else ""
-        for column in _COLUMNS
-    )
-    if _SPOILED.fullmatch(term):
-        raise ValueError(
-            "A spreadsheet has spoiled this term. Type it again after an apostrophe, "
-            'and save as "CSV UTF-8".'
-        )
-    return term, kind, value
+def _origin(lists: Lists, edited: Set[str], heading: str) -> BuiltIn | None:
+    """The built-in that a file names, in the version that it was written from."""
+    named = _BASE_COLUMN.fullmatch(heading)
+    if named is None:
+        return built_ins.same_terms_as(lists)
+    name, version = named.groups()
+    if name not in built_ins.BUILT_IN:
+        return None
+    today = built_ins.installed(name)
+    if version == today.lists.version:
+        return today
+    # The file lacks what that version had for the edited terms, so today's entries stand in.
+    return built_ins.version_of(name, lists.edited(today.lists.only(edited), edited))
 
 
-def _pasted(line: str, into: str) -> Entry:
-    """A line with no header: a term, perhaps a list and a value, parted in any usual way."""
-    for delimiter in "\t;, ":
-        rest, _, value = line.strip().rpartition(delimiter)
-        rest, value = rest.strip(), value.strip()
-        if delimiter == "," and re.search(r"\s[-+−]?\d+$", rest) and value.isdecimal():
-            continue  # a decimal comma, as in "very 1,5"
-        if rest and value.lower() == "negator":
-            return _unquoted(rest), "negator", ""
-        if rest and (_NUMBER.fullmatch(value) or not value or delimiter == "\t"):
-            term, _, kind = rest.rpartition(delimiter)
-            if term and kind.strip().lower() in LISTS and delimiter != " ":
-                return _unquoted(term.strip()), kind.strip(), value
-            if into != "negator" or delimiter != " ":
-                return _unquoted(rest), "", value
-    return _unquoted(line.strip()), "", ""
+def parse_pasted(text: str, name: str = "The text", *, into: str = "sentiment") -> Lists:
+    """Lines such as ``good 60``, or cells from a spreadsheet, which go ``into`` one list."""
+    table = score_tables.read_table(text, name, into=into)
+    table.scores.refuse_conflicts()
+    return replace(table.modifiers, sentiment=table.scores.on(OUR_SCALE))
 
 
-def _unquoted(term: str) -> str:
-    is_quoted = len(term) > 2 and term[0] == term[-1] == '"'
-    return term[1:-1].replace('""', '"') if is_quoted else term
+def file_bytes(lists: Lists, origin: BuiltIn | None, edited: Set[str]) -> bytes:
+    rows = list(_rows(lists, edited - lists.terms))
+    if origin is None and len(rows) == len(lists) and built_ins.same_terms_as(lists) is None:
+        return csv_bytes([("term", "list", "value"), *((protect(t), k, v) for t, k, v in rows)])
+    base = f"{origin.name} {origin.lists.version}" if origin else "no lexicon"
+    marked = ((protect(t), k, v, "yes" if t in edited else "") for t, k, v in rows)
+    return csv_bytes([("term", "list", "value", f"edited from {base}"), *marked])
 
 
-def _checked(entry: Entry, into: str) -> tuple[str, str, float | None]:
-    written, kind, text = entry
-    kind = kind.lower().removesuffix("s") or into
-    if kind not in LISTS:
-        raise ValueError("The list must be sentiment, intensifier or negator.")
-    (term,) = Lexicon({unprotect(written): 0}).terms
-    if kind == "negator":
-        if text:
-            raise ValueError("A negator has no value. Remove the value, or change the list.")
-        return term, kind, None
-    least, most = (-MAX_SCORE, MAX_SCORE) if kind == "sentiment" else (0, MAX_FACTOR)
-    value = float(text.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(text) else None
-    if value is None or not least <= value <= most:
-        wanted = "score" if kind == "sentiment" else "factor"
-        raise ValueError(f"Give the term and then a {wanted} from {least} to {most}.")
-    return term, kind, value
-
-
-def entries(lexicon: Lexicon) -> Iterator[Entry]:
+def _rows(lists: Lists, removed: Iterable[str]) -> Iterator[tuple[str, str, str]]:
     """Every entry as written: list by list, in alphabetical order."""
-    for kind, values in (("sentiment", lexicon.sentiment), ("intensifier", lexicon.intensifiers)):
+    for kind, values in (("sentiment", lists.sentiment), ("intensifier", lists.intensifiers)):
         for term in sorted(values):
             yield term, kind, repr(values[term]).removesuffix(".0")
-    for term in sorted(lexicon.negators):
-        yield term, "negator", ""
-
-
-def lexicon_bytes(lexicon: Lexicon) -> bytes:
-    rows = ((protect(term), kind, value) for term, kind, value in entries(lexicon))
-    return csv_bytes(chain([tuple(_COLUMNS)], rows))
-
-
-def write_lexicon(lexicon: Lexicon, path: str | PathLike[str]) -> None:
-    data = lexicon_bytes(lexicon)
-    with replacing(path) as file:
-        file.write(data)
-
-
-def read_categories(path: str | PathLike[str]) -> Categories:
-    """Categories from a LIWC ``.dic`` file, Loughran-McDonald, or CSV of ``category,term``."""
-    return import_categories(read_bytes(path), Path(path).name)
-
-
-def import_categories(data: bytes, name: str) -> Categories:
-    text = untitled(text_of(data, name), _category_columns)
-    readers = {"liwc": published.liwc_lists, "loughran-mcdonald": published.master_lists}
-    lists = readers.get(published.recognise(text, name) or "", _category_lists)(text, name)
-    return Categories().with_lists(lists)
-
-
-def _category_columns(text: str) -> list[int]:
-    """Where the category and the term are, if the first line names them."""
-    names = ["term" if name in _COLUMNS["term"] else name for name in header(text)[0]]
-    return (
-        [names.index("category"), names.index("term")] if {"category", "term"} <= {*names} else []
-    )
-
-
-def _category_lists(text: str, name: str) -> dict[str, list[str]]:
-    places, (_, delimiter) = _category_columns(text), header(text)
-    if not places:
-        raise ValueError(
-            f"{name}, line 1: give a LIWC .dic file, or CSV with the columns category and term."
-        )
-    lists: dict[str, list[str]] = {}
-    for number, line in islice(lines(text), 1, None):
-        with at_line(name, number, line):
-            row = dict(enumerate(cells(line, delimiter)))
-            title, term = (unprotect(row.get(place, "").strip()) for place in places)
-            if title or term:
-                added = Categories({title: (term,) if term else ()})
-                lists.setdefault(title, []).extend(added.lists[title])
-    return lists
-
-
-def categories_bytes(categories: Categories) -> bytes:
-    rows = (
-        (protect(name), protect(term))
-        for name, terms in categories.lists.items()
-        for term in terms or [""]
-    )
-    return csv_bytes(chain([("category", "term")], rows))
-
-
-def write_categories(categories: Categories, path: str | PathLike[str]) -> None:
-    data = categories_bytes(categories)
-    with replacing(path) as file:
-        file.write(data)
+    for kind, terms in (("negator", lists.negators), (score_tables.REMOVED, removed)):
+        for term in sorted(terms):
+            yield term, kind, ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Ints
 from termlens.sentiment import wordlists
-from termlens.text.tokens import words_of
+from termlens.text.tokens import gap_mark, split, words_of
 from termlens.text.trie import Matches, Trie
 
 _PLAIN = r"^[a-z]+([ -][a-z]+)*$"
@@ -57,11 +58,11 @@ class Layer:
         cues, flags = cue_forms()
         texts = pa.concat_arrays([forms.strings.take(spaced), cues if with_cues else cues[:0]])
         rows = np.flatnonzero(pc.match_substring(texts, " "))[::-1]  # of equal ones the first wins
-        split = pc.split_pattern(texts.take(rows), " ")
-        encoded = pc.dictionary_encode(split.flatten())
+        words = pc.split_pattern(texts.take(rows), " ")
+        encoded = pc.dictionary_encode(words.flatten())
         self._words: pa.Array = encoded.dictionary
         numbers, size = encoded.indices.to_numpy() + 1, len(self._words) + 1
-        self._trie = Trie(numbers, split.offsets.to_numpy(), rows, size)
+        self._trie = Trie(numbers, words.offsets.to_numpy(), rows, size)
         self.source = np.full(len(texts), -1, np.int32)
         self.source[: len(spaced)] = self.forms.source[spaced]
         self.cues = flags[index_in(texts, cues)] * np.uint64(with_cues)
@@ -81,6 +82,14 @@ def strings(items: Iterable[str]) -> pa.Array:
 def index_in(words: pa.Array, among: pa.Array) -> Ints:
     found: Ints = pc.index_in(words, among).fill_null(-1).to_numpy()
     return found
+
+
+def runs_of(phrase: str, language: str) -> list[tuple[str, ...]]:
+    """The folded words of a phrase, cut where punctuation parts them."""
+    words = words_of(phrase, language)
+    gaps = split(phrase, language)[2:-1:2] if len(words) > 1 else []
+    cuts = [at for at, gap in enumerate(gaps[: len(words) - 1], 1) if gap_mark(gap)]
+    return [words[start:stop] for start, stop in pairwise([0, *cuts, len(words)]) if stop > start]
 
 
 def forms_of(terms: pa.Array, language: str, loosely: bool) -> Forms:

@@ -1,33 +1,29 @@
-"""The three word lists that sentiment is scored with."""
+"""The three word lists that sentiment is scored with, and the built-in that they came from."""
 
-import hashlib
-import json
-import re
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from numbers import Real
+from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 import pandas as pd
 
 from termlens.core.inputs import check_choice
-from termlens.sentiment.wordlists import LEXICONS, read_values
-from termlens.text.tokens import fold
-
-BUILT_IN = ("general", "finance")
-MAX_SCORE = 100
-MAX_FACTOR = 10
-MAX_TERM_LENGTH = 200
-
-_ALREADY_FOLDED = re.compile(r"[a-z]++(?:[ '-][a-z]++)*+")
+from termlens.core.saving import replacing
+from termlens.core.sheets import read_bytes
+from termlens.sentiment import built_ins, formats
+from termlens.sentiment.built_ins import BuiltIn
+from termlens.sentiment.lists import MAX_SCORE as MAX_SCORE
+from termlens.sentiment.lists import Entry, Lists, checked_terms
+from termlens.sentiment.lists import fold_term as fold_term
 
 
 @dataclass(frozen=True)
 class LexiconEdits:
-    """A lexicon as plain data: a built-in's name and version, and what differs from it.
+    """A lexicon as plain data: a built-in's name and version, and the user's edits to it.
 
     With no ``base``, the lists are the whole lexicon.
     """
@@ -44,12 +40,16 @@ class Lexicon:
     """Sentiment terms (-100 to 100), intensifiers (a factor) and negators. Immutable.
 
     A term is a word, several words or an emoji, is held in lower case, and is in one list only.
-    A score of 0 hides the words inside an expression, as in "credit card" or "kind regards".
+    A sentiment term may end in ``*``, for any further letters. A score of 0 hides the words inside
+    an expression, as in "credit card" or "kind regards". Without negators or intensifiers of its
+    own, a lexicon is scored with the usual ones of the text's language.
     """
 
-    _sentiment: dict[str, float]
-    _intensifiers: dict[str, float]
-    _negators: frozenset[str]
+    lists: Lists
+    origin: BuiltIn | None  # the built-in, in the version that was edited
+    # Edits that make no difference to this built-in but may to another, such as the removal of a
+    # term that it lacks.
+    dormant: frozenset[str]
 
     def __init__(
         self,
@@ -57,173 +57,165 @@ class Lexicon:
         intensifiers: Mapping[str, float] | None = None,
         negators: Iterable[str] | None = None,
     ) -> None:
-        scores = _checked_values("sentiment", sentiment, -MAX_SCORE, MAX_SCORE)
-        factors = _checked_values("intensifiers", intensifiers, 0, MAX_FACTOR)
-        denials = _checked_terms("negators", negators)
-        if twice := scores.keys() & factors.keys() | denials & (scores.keys() | factors.keys()):
-            raise ValueError(
-                f"{min(twice)!r} is in more than one of sentiment, intensifiers and negators "
-                f"({len(twice):,} in all). Keep each term in one list."
-            )
-        vars(self).update(_sentiment=scores, _intensifiers=factors, _negators=denials)
+        lists = Lists.checked(sentiment, intensifiers, negators)
+        vars(self).update(lists=lists, origin=built_ins.copied_from(lists), dormant=frozenset())
 
     @property
     def sentiment(self) -> Mapping[str, float]:
-        return MappingProxyType(self._sentiment)
+        return MappingProxyType(self.lists.sentiment)
 
     @property
     def intensifiers(self) -> Mapping[str, float]:
-        return MappingProxyType(self._intensifiers)
+        return MappingProxyType(self.lists.intensifiers)
 
     @property
     def negators(self) -> frozenset[str]:
-        return self._negators
-
-    @staticmethod
-    def builtin(name: str = "general") -> "Lexicon":
-        """An English lexicon that ships with termlens: "general" or "finance"."""
-        check_choice("name", name, BUILT_IN)
-        return _load(name)
-
-    @staticmethod
-    def read(path: str | PathLike[str]) -> "Lexicon":
-        from termlens.sentiment.formats import read_lexicon
-
-        return read_lexicon(path)
-
-    def write(self, path: str | PathLike[str]) -> None:
-        from termlens.sentiment.formats import write_lexicon
-
-        write_lexicon(self, path)
-
-    def with_sentiment(self, sentiment: Mapping[str, float]) -> "Lexicon":
-        """A copy with these scores. Like the other edits, it moves a term out of its old list."""
-        return self._merged(Lexicon(sentiment=sentiment))
-
-    def with_intensifiers(self, intensifiers: Mapping[str, float]) -> "Lexicon":
-        return self._merged(Lexicon(intensifiers=intensifiers))
-
-    def with_negators(self, negators: Iterable[str]) -> "Lexicon":
-        return self._merged(Lexicon(negators=negators))
-
-    def without(self, terms: Iterable[str]) -> "Lexicon":
-        """A copy with these terms in no list. Terms that it lacks are ignored."""
-        return self._edited(Lexicon(), _checked_terms("terms", terms))
-
-    def _merged(self, other: "Lexicon") -> "Lexicon":
-        return self._edited(other, frozenset(other.terms))
-
-    def _edited(self, added: "Lexicon", touched: frozenset[str]) -> "Lexicon":
-        scores, factors = self._sentiment.copy(), self._intensifiers.copy()
-        for term in touched:
-            scores.pop(term, None)
-            factors.pop(term, None)
-        scores.update(added._sentiment)
-        edited = _assemble(
-            scores, factors | added._intensifiers, (self._negators - touched) | added._negators
-        )
-        # A few edits cannot change the built-in, and only they need be compared with it.
-        if self.base is not None:
-            suspects = touched | self.changes.terms | self.removed
-            if 2 * len(suspects) < len(_load(self.base)._sentiment):
-                vars(edited).update(base=self.base, _suspects=suspects)
-        return edited
+        return self.lists.negators
 
     @property
     def terms(self) -> set[str]:
         """The terms of all three lists."""
-        return {*self._sentiment, *self._intensifiers, *self._negators}
+        return self.lists.terms
 
-    def entry(self, term: str) -> tuple[str, float | None] | None:
-        """The list that has a term ("sentiment", "intensifier" or "negator"), and its value."""
-        return self._entry(fold_term(term))
-
-    def _entry(self, term: str) -> tuple[str, float | None] | None:
-        if term in self._sentiment:
-            return "sentiment", self._sentiment[term]
-        if term in self._intensifiers:
-            return "intensifier", self._intensifiers[term]
-        return ("negator", None) if term in self._negators else None
-
-    @cached_property
+    @property
     def base(self) -> str | None:
-        """The built-in that this came from: the one of whose scores it keeps more than half.
+        """The name of the built-in that this came from, however much it has been edited."""
+        return self.origin.name if self.origin else None
 
-        It is read from the entries, so equal lexicons score alike however they were made.
-        """
-        for name in BUILT_IN:
-            theirs = _load(name)._sentiment
-            if 2 * len(self._sentiment.items() & theirs.items()) > len(theirs):
-                return name
-        return None
-
-    @cached_property
+    @property
     def version(self) -> str:
         """A digest of the entries, the same on every machine."""
-        lists = [self._sentiment, self._intensifiers, sorted(self._negators)]
-        return hashlib.sha256(json.dumps(lists, sort_keys=True).encode()).hexdigest()[:16]
+        return self.lists.version
+
+    def entry(self, term: str) -> Entry | None:
+        """The list that has a term ("sentiment", "intensifier" or "negator"), and its value."""
+        return self.lists.entry(fold_term(term))
+
+    @staticmethod
+    def builtin(name: str = "general") -> "Lexicon":
+        """A lexicon that ships with termlens, such as "general" or "finance"."""
+        check_choice("name", name, tuple(built_ins.BUILT_IN))
+        return unedited(built_ins.installed(name))
+
+    @staticmethod
+    def read(path: str | PathLike[str]) -> "Lexicon":
+        return read_lexicon(path)
+
+    def write(self, path: str | PathLike[str]) -> None:
+        data = lexicon_bytes(self)
+        with replacing(path) as file:
+            file.write(data)
+
+    def with_sentiment(self, sentiment: Mapping[str, float]) -> "Lexicon":
+        """A copy with these scores. Like the other edits, it moves a term out of its old list."""
+        return self.edited(Lists.checked(sentiment=sentiment))
+
+    def with_intensifiers(self, intensifiers: Mapping[str, float]) -> "Lexicon":
+        return self.edited(Lists.checked(intensifiers=intensifiers))
+
+    def with_negators(self, negators: Iterable[str]) -> "Lexicon":
+        return self.edited(Lists.checked(negators=negators))
+
+    def without(self, terms: Iterable[str]) -> "Lexicon":
+        """A copy with these terms in no list. Terms that it lacks are ignored."""
+        return self.edited(Lists(), checked_terms("terms", terms))
+
+    def edited(self, added: Lists, removed: Set[str] = frozenset()) -> "Lexicon":
+        lists, touched = self.lists.edited(added, removed), added.terms.union(removed)
+        changed = None
+        if self.origin:
+            theirs = self.origin.lists
+            differing = {term for term in touched if lists.entry(term) != theirs.entry(term)}
+            changed = (self._changed - touched) | differing
+        return assemble(lists, self.origin, self.dormant - touched, changed)
+
+    def with_base(self, name: str | None) -> "Lexicon":
+        """The same edits, made to the installed version of a built-in or to none."""
+        return self.onto(None if name is None else Lexicon.builtin(name).origin)
+
+    def onto(self, origin: BuiltIn | None) -> "Lexicon":
+        """The same edits, made to any version of a built-in or to none."""
+        own = self._changed | self.dormant
+        entries = self.lists.only(own)
+        moved = unedited(origin).edited(entries, own)
+        # A negator or intensifier that the built-in has as well is nobody's edit.
+        dormant = own - moved._changed - entries.negators.union(entries.intensifiers)
+        return assemble(moved.lists, origin, dormant, moved._changed)
+
+    def as_built_in(self) -> "Lexicon":
+        """These entries as a version of their built-in, so that none counts as an edit."""
+        return unedited(built_ins.version_of(self.base, self.lists)) if self.base else self
+
+    def with_usual_modifiers(self, language: str) -> "Lexicon":
+        """This as it is scored: a list that has none of a language's usual words gets them all."""
+        if self.origin:
+            return self
+        usual = built_ins.modifiers(language)
+        pairs = (usual.negators, self.negators), (usual.intensifiers, self.intensifiers)
+        lacking = {term for theirs, own in pairs if set(theirs).isdisjoint(own) for term in theirs}
+        lacking = {term for term in lacking - self.dormant if not self.lists.entry(term)}
+        return self.edited(usual.only(lacking)) if lacking else self
+
+    def with_file(self, file: formats.LexiconFile) -> "Lexicon":
+        """A copy with a file's entries added. An empty lexicon takes the file's base too."""
+        if self or self.origin:
+            return self.edited(file.entries_for(self.lists, self.origin is not None))
+        if not file.is_complete:
+            usual = built_ins.modifiers(file.language)
+            return assemble(usual.edited(file.entries_for(usual, False)), None)
+        origin = file.origin
+        theirs = origin.lists if origin else Lists()
+        dormant = {term for term in file.edited if file.lists.entry(term) == theirs.entry(term)}
+        return assemble(file.lists, origin, frozenset(dormant))
+
+    @cached_property
+    def _changed(self) -> frozenset[str]:
+        return self.lists.differing(self.origin.lists) if self.origin else frozenset(self.terms)
 
     @cached_property
     def changes(self) -> "Lexicon":
         """The entries that the built-in lacks or has otherwise; all of them if there is none."""
-        if self.base is None:
-            return self
-        base = _load(self.base)
-        changed = sorted(term for term in self._suspects if self._entry(term) != base._entry(term))
-        return _assemble(
-            {term: self._sentiment[term] for term in changed if term in self._sentiment},
-            {term: self._intensifiers[term] for term in changed if term in self._intensifiers},
-            self._negators.intersection(changed),
-        )
+        return assemble(self.lists.only(self._changed), None) if self.origin else self
 
     @cached_property
     def removed(self) -> frozenset[str]:
         """The built-in's terms that are in none of these lists."""
-        if self.base is None:
-            return frozenset()
-        base = _load(self.base)
-        return frozenset(t for t in self._suspects if base._entry(t) and not self._entry(t))
-
-    @cached_property
-    def _suspects(self) -> frozenset[str]:
-        """Terms that include all those in which this differs from its built-in."""
-        base = _load(self.base)
-        differing = self._sentiment.items() ^ base._sentiment.items()
-        differing |= self._intensifiers.items() ^ base._intensifiers.items()
-        return (self._negators ^ base._negators).union(term for term, _ in differing)
+        return self._changed - self.changes.terms
 
     def edits(self) -> LexiconEdits:
+        terms = self._changed | self.dormant
+        own = self.lists.only(terms)
         return LexiconEdits(
             self.base,
-            _load(self.base).version if self.base else None,
-            dict(sorted(self.changes._sentiment.items())),
-            dict(sorted(self.changes._intensifiers.items())),
-            tuple(sorted(self.changes._negators)),
-            tuple(sorted(self.removed)),
+            self.origin.lists.version if self.origin else None,
+            own.sentiment,
+            own.intensifiers,
+            tuple(sorted(own.negators)),
+            tuple(sorted(terms - own.terms)),
         )
 
     @staticmethod
-    def from_edits(edits: LexiconEdits) -> "Lexicon":
-        """Today's built-in with the edits made. Its ``version`` may differ from theirs."""
-        base = Lexicon() if edits.base is None else Lexicon.builtin(edits.base)
-        changes = Lexicon(edits.sentiment, edits.intensifiers, edits.negators)
-        return base.without(edits.removed)._merged(changes)
+    def from_edits(edits: LexiconEdits, origin: BuiltIn | None = None) -> "Lexicon":
+        """The edits made to a version of their built-in, by default the installed one."""
+        lists = Lists.checked(edits.sentiment, edits.intensifiers, edits.negators)
+        own = assemble(lists, None, checked_terms("removed", edits.removed) - lists.terms)
+        return own.onto(origin) if origin else own.with_base(edits.base)
 
     def differences(self) -> pd.DataFrame:
         """A row for each term that differs from the built-in, in alphabetical order.
 
         ``list`` is missing for a removed term and ``built_in_list`` for an added one.
         """
-        base = _load(self.base) if self.base else Lexicon()
+        base = unedited(self.origin).lists
         rows = [
-            (term, *(self.entry(term) or (None, None)), *(base.entry(term) or (None, None)))
-            for term in sorted(self.changes.terms | self.removed)
+            (term, *(self.lists.entry(term) or (None, None)), *(base.entry(term) or (None, None)))
+            for term in sorted(self._changed)
         ]
         columns = ["term", "list", "value", "built_in_list", "built_in_value"]
         return pd.DataFrame(rows, columns=columns).astype({"value": float, "built_in_value": float})
 
     def __len__(self) -> int:
-        return len(self._sentiment) + len(self._intensifiers) + len(self._negators)
+        return len(self.lists)
 
     def __contains__(self, term: object) -> bool:
         return isinstance(term, str) and self.entry(term) is not None
@@ -231,21 +223,18 @@ class Lexicon:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Lexicon) or self._hash != other._hash:
             return False
-        return self._lists == other._lists
+        same_rest = self.origin is not None or self.dormant == other.dormant
+        return same_rest and (self.origin, self.lists) == (other.origin, other.lists)
 
     def __hash__(self) -> int:
         return self._hash
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.base, len(self), frozenset(self.changes._sentiment.items())))
-
-    @property
-    def _lists(self) -> tuple[dict[str, float], dict[str, float], frozenset[str]]:
-        return self._sentiment, self._intensifiers, self._negators
+        return hash((self.base, len(self), frozenset(self.changes.sentiment.items())))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _assemble, self._lists
+        return assemble, (self.lists, self.origin, self.dormant)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(
@@ -255,74 +244,59 @@ class Lexicon:
 
     def __repr__(self) -> str:
         return (
-            f"<Lexicon: {len(self._sentiment):,} sentiment terms, "
-            f"{len(self._intensifiers):,} intensifiers, {len(self._negators):,} negators>"
+            f"<Lexicon: {len(self.sentiment):,} sentiment terms, "
+            f"{len(self.intensifiers):,} intensifiers, {len(self.negators):,} negators>"
         )
 
 
-def fold_term(term: str) -> str:
-    """A term as a lexicon holds it: folded like the text, with single spaces."""
-    if _ALREADY_FOLDED.fullmatch(term):
-        return term
-    return " ".join(" ".join(fold(term.split(), "en")).split())
-
-
-def _assemble(
-    scores: dict[str, float], factors: dict[str, float], negators: frozenset[str]
+def assemble(
+    lists: Lists,
+    origin: BuiltIn | None,
+    dormant: frozenset[str] = frozenset(),
+    changed: frozenset[str] | None = None,
 ) -> Lexicon:
-    """A lexicon from lists that are already checked and folded."""
+    """A lexicon from checked lists. ``changed`` saves comparing them with the built-in's."""
     lexicon = Lexicon.__new__(Lexicon)
-    vars(lexicon).update(_sentiment=scores, _intensifiers=factors, _negators=negators)
+    vars(lexicon).update(lists=lists, origin=origin, dormant=dormant)
+    if changed is not None:
+        vars(lexicon).update(_changed=changed)
     return lexicon
 
 
-@cache
-def _load(name: str) -> Lexicon:
-    factors = read_values(LEXICONS / "intensifiers.csv")
-    negators = frozenset((LEXICONS / "negators.txt").read_text(encoding="utf-8").splitlines())
-    scores = {
-        fold_term(term): score
-        for path in sorted((LEXICONS / name).glob("*.csv"))
-        for term, score in read_values(path).items()
-        if term not in factors and term not in negators
-    }
-    lexicon = _assemble(scores, factors, negators)
-    vars(lexicon).update(base=name, _suspects=frozenset())
+def unedited(origin: BuiltIn | None) -> Lexicon:
+    """A version of a built-in as a lexicon, or with none an empty one."""
+    return assemble(origin.lists if origin else Lists(), origin, changed=frozenset())
+
+
+def lexicon_bytes(lexicon: Lexicon) -> bytes:
+    return formats.file_bytes(lexicon.lists, lexicon.origin, lexicon._changed | lexicon.dormant)
+
+
+def read_lexicon(
+    path: str | PathLike[str],
+    *more: str | PathLike[str],
+    format: str | None = None,
+    language: str = "en",
+    scale: tuple[float, float] | None = None,
+) -> Lexicon:
+    """Read a lexicon from one file or several, such as Bing Liu's two.
+
+    Parameters
+    ----------
+    path, *more : path
+        Of two scores for one term the later wins, and a warning names the term.
+    format : str, optional
+        Recognised from the contents unless it is given.
+    language : str
+        Whose negators and intensifiers go with a file that lists only scores.
+    scale : (float, float), optional
+        The file's scores that become -100 and 100. By default it is judged from the file.
+    """
+    lexicon, earlier = Lexicon(), dict[str, float]()
+    for each in (path, *more):
+        data, name = read_bytes(each), Path(each).name
+        file = formats.parse_file(data, name, format=format, language=language, scale=scale)
+        for doubt in (*file.doubts, *file.conflicts_with(earlier)):
+            warnings.warn(f"{name}: {doubt}", stacklevel=2)
+        lexicon, earlier = lexicon.with_file(file), earlier | file.lists.sentiment
     return lexicon
-
-
-def _checked_term(name: str, term: object) -> str:
-    if not isinstance(term, str):
-        raise TypeError(f"{name} has the term {term!r:.80}; give every term as a string.")
-    folded = fold_term(term) if len(term) <= MAX_TERM_LENGTH else ""
-    if not folded:
-        raise ValueError(
-            f"{name} has the term {term!r:.80}; give a word or expression of 1 to "
-            f"{MAX_TERM_LENGTH} characters."
-        )
-    return folded
-
-
-def _checked_terms(name: str, terms: Iterable[str] | None) -> frozenset[str]:
-    if terms is None:
-        return frozenset()
-    if isinstance(terms, str | bytes) or not isinstance(terms, Iterable):
-        raise TypeError(f"{name} is {terms!r:.80}; give a list of terms, even for one term.")
-    return frozenset(_checked_term(name, term) for term in terms)
-
-
-def _checked_values(name: str, values: Any, least: float, most: float) -> dict[str, float]:
-    if values is None:
-        return {}
-    if not isinstance(values, Mapping | pd.Series):
-        raise TypeError(f"{name} is {values!r:.80}; give a dict of terms and their numbers.")
-    checked = {}
-    for term, value in values.items():
-        is_number = isinstance(value, Real) and not isinstance(value, bool)
-        if not (is_number and least <= value <= most):
-            raise (ValueError if is_number else TypeError)(
-                f"{name} gives {term!r:.80} the value {value!r:.80}; "
-                f"give a number from {least} to {most}."
-            )
-        checked[_checked_term(name, term)] = float(value)
-    return checked

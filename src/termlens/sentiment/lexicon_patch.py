@@ -2,44 +2,33 @@
 
 from dataclasses import dataclass
 
-from termlens.sentiment.lexicon import Lexicon
-
-FEW_EDITS = 2000  # beyond this, comparing whole lexicons is quicker than picking entries out
+from termlens.sentiment.built_ins import BuiltIn
+from termlens.sentiment.lexicon import Lexicon, assemble
+from termlens.sentiment.lists import Lists
 
 
 @dataclass(frozen=True)
 class LexiconPatch:
     """What turns one lexicon into another; a whole copy for each edit would be a megabyte."""
 
-    entries: Lexicon
+    entries: Lists
     removed: frozenset[str]
+    origins: tuple[BuiltIn | None, BuiltIn | None]  # before and after
+    dormant: frozenset[str]
 
     @staticmethod
     def between(old: Lexicon, new: Lexicon) -> "LexiconPatch":
-        if old.base is not None and old.base == new.base:  # they differ only where either is edited
-            edited = old.changes.terms | old.removed | new.changes.terms | new.removed
-            if len(edited) < FEW_EDITS:
-                old, new = _only(old, edited), _only(new, edited)
-        entries = Lexicon(
-            dict(new.sentiment.items() - old.sentiment.items()),
-            dict(new.intensifiers.items() - old.intensifiers.items()),
-            new.negators - old.negators,
-        )
-        return LexiconPatch(entries, frozenset(old.terms - new.terms))
+        origins = old.origin, new.origin
+        if old.origin != new.origin:
+            old = old.onto(new.origin)
+        edited = old.changes.terms | old.removed | new.changes.terms | new.removed
+        terms = frozenset(term for term in edited if old.lists.entry(term) != new.lists.entry(term))
+        entries = new.lists.only(terms)
+        return LexiconPatch(entries, terms - entries.terms, origins, new.dormant)
 
     def apply(self, lexicon: Lexicon) -> Lexicon:
-        return (
-            lexicon.without(self.removed)
-            .with_sentiment(self.entries.sentiment)
-            .with_intensifiers(self.entries.intensifiers)
-            .with_negators(self.entries.negators)
-        )
-
-
-def _only(lexicon: Lexicon, terms: set[str]) -> Lexicon:
-    scores, factors = lexicon.sentiment, lexicon.intensifiers
-    return Lexicon(
-        {term: scores[term] for term in terms if term in scores},
-        {term: factors[term] for term in terms if term in factors},
-        lexicon.negators & terms,
-    )
+        before, after = self.origins
+        moved = lexicon if before == after else lexicon.onto(after)
+        patched = moved.edited(self.entries, self.removed)
+        changed = patched.removed.union(patched.changes.terms)
+        return assemble(patched.lists, patched.origin, self.dormant - changed, changed)

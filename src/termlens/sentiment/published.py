@@ -1,16 +1,17 @@
-"""Readers for published lexicons: VADER, AFINN, Bing Liu, Loughran-McDonald and LIWC."""
+"""Published lexicons: VADER, AFINN, SentiWS, NRC, Bing Liu, Loughran-McDonald and LIWC."""
 
 import re
-from collections.abc import Iterable
 from itertools import islice
 
-from termlens.core.sheets import MOST_ENTRIES, at_line, cells, header, lines
-from termlens.sentiment.categories import WILDCARD, WordFinder
-from termlens.sentiment.lexicon import MAX_SCORE, Lexicon, fold_term
+from termlens.core.sheets import at_line, cells, header, lines
+from termlens.sentiment.lists import Lists, checked_term
+from termlens.sentiment.scales import NUMBER, UNGRADED_SCORE, Scale, Scores, number_in
+from termlens.sentiment.score_tables import SAMPLE_LINES, is_header
+from termlens.sentiment.wildcards import WILDCARD, is_stem, spelled_out
+from termlens.text.dictionary import word_forms
 
-UNGRADED_SCORE = 60  # for a list that says only positive or negative
-VADER_LIMIT, AFINN_LIMIT = 4, 5
-SAMPLE_LINES = 50
+SCALES: dict[str, Scale] = {"vader": (-4, 4), "afinn": (-5, 5), "sentiws": (-1, 1)}
+EMOTIONS = ("anger", "anticipation", "disgust", "fear", "joy", "sadness", "surprise", "trust")
 MASTER_CATEGORIES = (
     "negative",
     "positive",
@@ -20,9 +21,16 @@ MASTER_CATEGORIES = (
     "weak_modal",
     "constraining",
     "complexity",
+    *EMOTIONS,  # NRC's table with a column for each has the same shape
 )
 
-_VADER_LINE = re.compile(r"[^\t]+\t-?[\d.]+\t[\d.]+(\t\[.*)?\s*")
+_VADER_LINE = re.compile(
+    r'.+?([\t,;])"?[-−]?(?:[0-3][.,]\d+|[0-4](?=\1.*\[))"?\1"?\d(?:[.,]\d+|(?=\1"?\[))"?(\1"?\[.*)?\s*'
+)
+_SENTIWS_LINE = re.compile(rf'"?([^|]+)\|[A-Z]+"?\s*[\s,;]"?({NUMBER.pattern})"?(?:[\s,;](.*))?')
+_NRC_LINE = re.compile(
+    rf'(?i)(.+?)[\t,;] *"?({"|".join(EMOTIONS)}|positive|negative)"?(?:[\t,;] *"?([01](?:[.,]\d+)?)"?)?[\s,;]*'
+)
 _AFINN_LINE = re.compile(r'[^\t]+\t"?[-+−]?[0-5]"?\s*')
 _RESAVED_AFINN_LINE = re.compile(r'.+[\t,;]"?[-+−]?[0-5](\.0+)?"?\s*')
 _POSITIVE = re.compile(r"(?i)pos_?emo|positive|(emo|tone)_pos|posfeel")
@@ -40,56 +48,132 @@ def recognise(text: str, name: str) -> str | None:
         return None
     if sample[0].strip() == "%":
         return "liwc"
-    if {"word", "negative", "positive"} <= set(header(text)[0]):
-        return "loughran-mcdonald"
-    if 2 * sum(bool(_VADER_LINE.fullmatch(line)) for line in sample) >= len(sample):
+    names = header(text)[0]
+    if _word_column(names) is not None and {"negative", "positive"} <= set(names):
+        return "nrc" if "joy" in names else "loughran-mcdonald"
+
+    def mostly(form: re.Pattern[str]) -> bool:
+        return 2 * sum(bool(form.fullmatch(line[:500])) for line in sample) >= len(sample)
+
+    if mostly(_SENTIWS_LINE):
+        return "sentiws"
+    if mostly(_NRC_LINE) and _has_emotions_or_flags(sample):
+        return "nrc"
+    if is_header(text):
+        return None
+    if mostly(_VADER_LINE):
         return "vader"
     # One wider score shows a list on our own scale, but one slip must not hide an AFINN file.
     scores = re.findall(r'\t"?[-+−]?(\d{1,3}(?:\.\d+)?)"? *\r?$', text, re.MULTILINE)
-    wider = sum(float(score) > AFINN_LIMIT for score in scores)
+    wider = sum(float(score) > SCALES["afinn"][1] for score in scores)
     is_named = "afinn" in name.lower()
-    form = _RESAVED_AFINN_LINE if is_named else _AFINN_LINE
-    is_afinn = 2 * sum(bool(form.fullmatch(line)) for line in sample) >= len(sample)
-    if is_afinn and (4 * wider <= len(scores) or is_named):
+    is_afinn = mostly(_RESAVED_AFINN_LINE if is_named else _AFINN_LINE)
+    if is_afinn and (4 * wider <= len(scores) or is_named) and re.search(r"\d", sample[0]):
         return "afinn"
     words = [line for line in sample if not line.startswith(";")]
-    has_values = any(re.search(r"[\t,; ][-+]?\d", line) for line in words)
+    has_values = any(re.search(r"(?i)[\t,; ][-+−]?\d|[\t,;](pos|neg)", line) for line in words)
     if not has_values and _polarity(text, name):
         return "liu"
     return None
 
 
-def read_graded(text: str, name: str, limit: int) -> Lexicon:
-    """VADER or AFINN, with scores from ``-limit`` to ``limit``. Of two entries the later wins."""
-    scores: dict[str, float] = {}
-    delimiter = "\t" if "\t" in text else header(text)[1]
+def _has_emotions_or_flags(sample: list[str]) -> bool:
+    """What tells NRC's lines from those of any list of positive and negative words."""
+    found = filter(None, map(_NRC_LINE.fullmatch, sample))
+    return any(each[2].lower() in EMOTIONS or each[3] == "0" for each in found)
+
+
+def _word_column(names: list[str]) -> int | None:
+    return next((at for at, name in enumerate(names) if re.match(r"word$|term$|english", name)), None)
+
+
+def read_graded(text: str, name: str, format: str) -> Scores:
+    """The scores of a file in one of the ``SCALES``, as it has them."""
+    scores = Scores(name)
+    delimiter = "\t" if "\t" in text else ";" if text.count(";") >= text.count("\n") > 0 else ","
+    for number, line in islice(lines(text), is_header(text), None):
+        if not line.strip(delimiter):
+            continue
+        with at_line(name, number, line):
+            terms, written = _sentiws(line) if format == "sentiws" else _graded(line, delimiter)
+            if (value := number_in(written.strip(' "'))) is None:
+                low, high = SCALES[format]
+                raise ValueError(f"Give a term, a tab and a score from {low} to {high}.")
+            for term in {checked_term("The line", term): None for term in terms}:
+                scores.add(term, value, number, line)
+    return scores
+
+
+def _graded(line: str, delimiter: str) -> tuple[list[str], str]:
+    is_quoted = line.startswith('"') and f'"{delimiter}' in line[1:]
+    term, value, *_ = [*(cells(line, delimiter) if is_quoted else line.split(delimiter)), ""]
+    return [term], value
+
+
+def _sentiws(line: str) -> tuple[list[str], str]:
+    """A word with its part of speech, a weight, and the word's inflections."""
+    if (found := _SENTIWS_LINE.fullmatch(line)) is None:
+        return [], ""
+    return [found[1], *re.findall(r'[^\s,;"]+', found[3] or "")], found[2]
+
+
+def read_ungraded(text: str, name: str, format: str, language: str) -> tuple[Lists, list[str]]:
+    """A file's positive, negative and negating words, and those left out for having both signs."""
+    lists = named_lists(text, name, format)
+
+    def entries(pattern: re.Pattern[str]) -> set[str]:
+        return {entry for title in lists if pattern.match(title) for entry in lists[title]}
+
+    positive, negative, negators = entries(_POSITIVE), entries(_NEGATIVE), entries(_NEGATION)
+    if not positive and not negative:
+        raise ValueError(
+            f"{name} has no words in a positive or negative category. Import it as categories."
+        )
+    scores = {
+        term: float(UNGRADED_SCORE * ((term in positive) - (term in negative)))
+        for term in sorted(positive | negative)
+    }
+    if format == "liwc" and any(map(is_stem, scores)):  # so that its words can be seen and edited
+        scores = spelled_out(scores, filter(str.islower, word_forms(language))) | scores
+    denials = frozenset(term.rstrip(WILDCARD) or term for term in negators - positive - negative)
+    signed = Lists({term: score for term, score in scores.items() if score})
+    return signed.edited(Lists(negators=denials)), sorted(positive & negative)
+
+
+def named_lists(text: str, name: str, format: str) -> dict[str, list[str]]:
+    """The words of each category of a file that gives no scores."""
+    if format == "nrc" and "positive" not in header(text)[0][2:]:
+        return _nrc_lists(text, name)
+    return {"liu": _liu_list, "liwc": _liwc_lists}.get(format, _master_lists)(text, name)
+
+
+def _nrc_lists(text: str, name: str) -> dict[str, list[str]]:
+    """Lines of a word, an emotion and perhaps a number, which is 0 if the word lacks it."""
+    lists: dict[str, list[str]] = {}
     for number, line in lines(text):
         with at_line(name, number, line):
-            is_quoted = line.startswith('"') and f'"{delimiter}' in line[1:]
-            term, value, *_ = [
-                *(cells(line, delimiter) if is_quoted else line.split(delimiter)),
-                "",
-            ]
-            value = value.replace("−", "-")
-            if not re.fullmatch(r"[-+]?\d+(\.\d*)?", value.strip()) or abs(float(value)) > limit:
-                raise ValueError(f"Give a term, a tab and a score from -{limit} to {limit}.")
-            scores |= Lexicon({term: round(float(value) * MAX_SCORE / limit, 6)}).sentiment
-    return Lexicon(scores)
+            if found := _NRC_LINE.fullmatch(line):
+                words = lists.setdefault(found[2].lower(), [])
+                if number_in(found[3] or "1"):
+                    words.append(checked_term("The line", found[1].strip('"')))
+            elif lists and line.strip("\t,; "):  # any lines before the first entry are a preface
+                raise ValueError("Give a word, an emotion, and 1 or 0.")
+    return lists
 
 
-def read_liu(text: str, name: str) -> Lexicon:
+def _liu_list(text: str, name: str) -> dict[str, list[str]]:
     """One of Bing Liu's two lists, or any list of words whose name or heading gives its sign."""
     sign = _polarity(text, name)
     if not sign:
         raise ValueError(
             f"{name} does not say if it is positive or negative. Put that in its name."
         )
-    scores: dict[str, float] = {}
+    words = []
     for number, line in lines(text):
         if not line.startswith(";"):
             with at_line(name, number, line):
-                scores |= Lexicon({line: sign * UNGRADED_SCORE}).sentiment
-    return Lexicon(scores)
+                words.append(checked_term("The line", line))
+    return {"positive" if sign > 0 else "negative": words}
 
 
 def _polarity(text: str, name: str) -> int:
@@ -98,14 +182,13 @@ def _polarity(text: str, name: str) -> int:
     return 0 if found is None else 1 if found[1].lower() == "pos" else -1
 
 
-def master_lists(text: str, name: str) -> dict[str, list[str]]:
+def _master_lists(text: str, name: str) -> dict[str, list[str]]:
     """The Loughran-McDonald master dictionary. A negative year marks a word that was withdrawn."""
     names, delimiter = header(text)
-    if "word" not in names:
+    if (word_at := _word_column(names)) is None:
         raise ValueError(f"{name}, line 1: the master dictionary needs a column named Word.")
     places = {column: names.index(column) for column in MASTER_CATEGORIES if column in names}
     lists: dict[str, list[str]] = {column: [] for column in places}
-    word_at = names.index("word")
     for number, line in islice(lines(text), 1, None):
         with at_line(name, number, line):
             row = [cell.strip() for cell in cells(line, delimiter)]
@@ -115,11 +198,11 @@ def master_lists(text: str, name: str) -> dict[str, list[str]]:
                 if not re.fullmatch(r"(-?\d+(\.0*)?)?", row[place]):
                     raise ValueError(f"Give a year or 0 under {column.title()}.")
                 if float(row[place] or 0) > 0:
-                    lists[column] += Lexicon(negators=[row[word_at]]).negators
+                    lists[column].append(checked_term("The line", row[word_at]))
     return lists
 
 
-def liwc_lists(text: str, name: str) -> dict[str, list[str]]:
+def _liwc_lists(text: str, name: str) -> dict[str, list[str]]:
     """A LIWC ``.dic`` file: numbered categories between two % lines, then words with numbers."""
     names: dict[str, str] = {}
     lists: dict[str, list[str]] = {}
@@ -141,7 +224,7 @@ def liwc_lists(text: str, name: str) -> dict[str, list[str]]:
                         raise ValueError(
                             f"There is no category {key!r:.20} at the top of the file."
                         )
-                    lists[names[key.lstrip("0")]] += Lexicon(negators=[term]).negators
+                    lists[names[key.lstrip("0")]].append(checked_term("The line", term))
     if marks < 2:
         raise ValueError(f"{name} has no % line after its categories. Add one before the words.")
     return lists
@@ -158,43 +241,3 @@ def _liwc_entry(line: str) -> tuple[str, list[str]]:
     # "(to) like" holds only after another word, which a word list cannot say.
     is_conditional = re.search(r"\([\w *]+\)", term)
     return term, [] if is_conditional else _LIWC_CONDITION.sub(" ", keys).split()
-
-
-def has_wildcards(lists: dict[str, list[str]]) -> bool:
-    return any(entry.endswith(WILDCARD) for entries in lists.values() for entry in entries)
-
-
-def from_lists(lists: dict[str, list[str]], name: str, words: Iterable[str]) -> Lexicon:
-    """The positive, negative and negating lists as a lexicon, with wildcards spelled out.
-
-    A word's own entry wins over a wildcard, and a longer wildcard over a shorter. A word that is
-    both positive and negative is left out.
-    """
-
-    def entries(pattern: re.Pattern[str]) -> set[str]:
-        return {entry for title in lists if pattern.match(title) for entry in lists[title]}
-
-    positive, negative, negators = entries(_POSITIVE), entries(_NEGATIVE), entries(_NEGATION)
-    if not positive and not negative:
-        raise ValueError(
-            f"{name} has no words in a positive or negative category. Import it as categories."
-        )
-    known = list(words)
-    finder = WordFinder(known)
-    signs: dict[str, int] = {}
-    for entry in sorted(positive | negative, key=lambda e: (not e.endswith(WILDCARD), len(e), e)):
-        spellings = [entry]
-        if entry.endswith(WILDCARD) and entry[-2:-1].isalpha():
-            *before, last = entry.split(" ")
-            endings = [last[:-1], *(known[at] for at in finder.find(last))]
-            spellings = [fold_term(" ".join([*before, ending])) for ending in endings]
-        signs |= dict.fromkeys(spellings, (entry in positive) - (entry in negative))
-        if len(signs) > MOST_ENTRIES:
-            raise ValueError(
-                f"{name} has over {MOST_ENTRIES:,} entries, the limit, once its wildcards are "
-                "spelled out. Import it as categories."
-            )
-    scores = {term: sign * UNGRADED_SCORE for term, sign in signs.items() if sign}
-    return Lexicon(scores).with_negators(
-        entry.rstrip(WILDCARD) or entry for entry in negators - positive - negative
-    )

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from termlens.sentiment.rules import DEGREE_FACTOR, MILD_DEGREE_FACTOR
+
 LEXICONS = Path(__file__).parent / "lexicons"
 
 
@@ -49,3 +51,11 @@ def sizes() -> dict[str, float]:
 def directions() -> dict[str, float]:
     """Words for up and down, scored as for a quantity of which more is good."""
     return read_values(LEXICONS / "finance" / "directions.csv")
+
+
+@cache
+def degree_words() -> dict[str, float]:
+    """Scored words that only intensify before another, as in "super slow", with their factors."""
+    cues = cue_lists()
+    mild = dict.fromkeys(cues["mild_degree"], MILD_DEGREE_FACTOR)
+    return dict.fromkeys(cues["degree"], DEGREE_FACTOR) | mild

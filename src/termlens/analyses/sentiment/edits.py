@@ -1,11 +1,14 @@
 """Edits of the lexicon and of the sentiment settings."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
 from termlens.analyses.sentiment.filters import signed
 from termlens.engine.state import State
-from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.lexicon import Lexicon, unedited
+from termlens.sentiment.lists import checked_terms
+from termlens.sentiment.forms import runs_of
 
 ListName = Literal["sentiment", "intensifier", "negator"]
 
@@ -30,6 +33,14 @@ def with_entries(
     return lexicon.with_intensifiers(values)
 
 
+def check_unbroken(terms: Iterable[str], lexicon: Lexicon, language: str) -> None:
+    """Refuse a new term that could never be found, since no entry is matched across punctuation."""
+    for term in terms:
+        if term not in lexicon and len(runs := runs_of(term, language)) > 1:
+            parts = " and ".join(f"“{' '.join(run)}”" for run in runs)
+            raise ValueError(f"A term cannot run across punctuation. Add {parts} separately.")
+
+
 def describe_entries(terms: list[str], name: ListName | None, value: float | None) -> str:
     """What ``with_entries`` does, for the history."""
     one = len(terms) == 1
@@ -45,16 +56,5 @@ def describe_entries(terms: list[str], name: ListName | None, value: float | Non
 
 def restored(lexicon: Lexicon, terms: list[str]) -> Lexicon:
     """The terms as the built-in lexicon has them, or gone if it lacks them."""
-    base = Lexicon.builtin(lexicon.base) if lexicon.base else Lexicon()
-    wanted = {term: entry for term in terms if (entry := base.entry(term))}
-
-    def values(name: str) -> dict[str, float]:
-        return {term: value or 0 for term, (kind, value) in wanted.items() if kind == name}
-
-    scored = lexicon.without(terms).with_sentiment(values("sentiment"))
-    return scored.with_intensifiers(values("intensifier")).with_negators(values("negator"))
-
-
-def rebased(lexicon: Lexicon, base: str | None) -> Lexicon:
-    """The user's own changes, on another built-in lexicon or on none."""
-    return Lexicon.from_edits(replace(lexicon.edits(), base=base))
+    folded = checked_terms("terms", terms)
+    return lexicon.edited(unedited(lexicon.origin).lists.only(folded), folded)

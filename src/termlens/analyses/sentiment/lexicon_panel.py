@@ -1,6 +1,5 @@
 """The Lexicon panel: the three lists, what could join them, and category dictionaries."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,7 +22,12 @@ from termlens.engine.panel import Content, Panel
 from termlens.engine.search import HasPhrase
 from termlens.engine.state import State
 from termlens.sentiment.categories import Categories
-from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.lexicon import Lexicon, lexicon_bytes, unedited
+from termlens.sentiment.lists import checked_terms
+from termlens.sentiment.scales import Scale
+from termlens.sentiment.formats import parse_file, parse_pasted
+from termlens.sentiment.category_files import categories_bytes, import_categories, typed_entries
+from termlens.analyses.sentiment.lexicon_imports import ImportPreview, imported, preview, summary
 
 Term = Annotated[str, Meta(min_length=1, max_length=500)]
 Terms = Annotated[list[Term], Meta(min_length=1, max_length=10_000)]
@@ -66,31 +70,30 @@ class LexiconPanel(Panel[LexiconOptions]):
     @action(edits=True)
     def set_entries(self, terms: Terms, list: ListName | None, value: float | None = None) -> None:
         label = edits.describe_entries(terms, list, value)
-        self._edit(label, lambda lexicon: edits.with_entries(lexicon, terms, list, value))
+        if list is not None:
+            edits.check_unbroken(terms, self.workspace.state.lexicon, self.workspace.state.language)
+        self._edit_entries(label, lambda lexicon: edits.with_entries(lexicon, terms, list, value))
 
     @action(edits=True)
     def add_scores(self, scores: Annotated[dict[Term, float], Meta(min_length=1)]) -> None:
         label = f"{len(scores):,} terms added"
         if len(set(scores.values())) == 1:
             label = edits.describe_entries([*scores], "sentiment", max(scores.values()))
-        self._edit(label, lambda lexicon: lexicon.with_sentiment(scores))
+        self._edit_entries(label, lambda lexicon: lexicon.with_sentiment(scores))
 
     @action(edits=True)
     def restore(self, terms: Terms | None = None) -> None:
         """Undo the changes to some terms, or to all."""
         if terms is None:
-            self._edit(
-                "Built-in lexicon restored",
-                lambda old: edits.restored(old, [*old.changes.terms, *old.removed]),
-            )
+            self._edit("Built-in lexicon restored", lambda state: unedited(state.lexicon.origin))
         else:
             subject = f"“{terms[0]}”" if len(terms) == 1 else f"{len(terms):,} terms"
-            self._edit(f"{subject} restored", lambda lexicon: edits.restored(lexicon, terms))
+            self._edit(f"{subject} restored", lambda state: edits.restored(state.lexicon, terms))
 
     @action(edits=True)
-    def set_base(self, base: Literal["general", "finance"] | None) -> None:
+    def set_base(self, base: Term | None) -> None:
         label = f"Changed to the {base} lexicon" if base else "Built-in entries removed"
-        self._edit(label, lambda lexicon: edits.rebased(lexicon, base))
+        self._edit(label, lambda state: state.lexicon.with_base(base))
 
     @action(edits=True)
     def dismiss(self, terms: Terms | None = None) -> None:
@@ -115,29 +118,29 @@ class LexiconPanel(Panel[LexiconOptions]):
     @action(edits=True, slow=True)
     def paste(self, text: Pasted, into: ListName, replacing: Terms | None = None) -> None:
         """Add typed entries, in place of the terms that the text was started from."""
-        from termlens.sentiment.formats import merge, parse_lexicon
-
-        pasted = parse_lexicon(text, "The list", into=into)
+        pasted = parse_pasted(text, "The list", into=into)
         if not pasted:
             raise ValueError("The list is empty. Type or paste a term on each line.")
         label = f"{len(pasted):,} {'term' if len(pasted) == 1 else 'terms'} pasted"
-        self._edit(label, lambda lexicon: merge(lexicon.without(replacing or ()), pasted))
+        replaced = checked_terms("replacing", replacing)
+        self._edit_entries(label, lambda lexicon: lexicon.edited(pasted, replaced))
+
+    @action(slow=True)
+    def preview_upload(self, name: Term, data: bytes, scale: Scale | None = None) -> ImportPreview:
+        """How a file would be read. Nothing changes."""
+        state = self.workspace.state
+        return preview(state, parse_file(data, name, language=state.language, scale=scale))
 
     @action(edits=True, slow=True)
-    def upload(self, name: Term, data: bytes, add: bool = False) -> str:
+    def upload(self, name: Term, data: bytes, add: bool = False, scale: Scale | None = None) -> str:
         """Replace the lexicon with a file's, or add to it, and say how the file was read."""
-        from termlens.sentiment.formats import FORMATS, import_lexicon
-
-        now = self.workspace.snapshot()
-        found = import_lexicon(data, name, language=now.state.language, words=corpus(now).words)
+        file = parse_file(data, name, language=self.workspace.state.language, scale=scale)
         label = f"{name} {'added' if add else 'imported'}"
-        self._edit(label, lambda lexicon: found.onto(lexicon if add else Lexicon()))
-        return f"Read {len(found.entries):,} terms as {FORMATS[found.format]}."
+        self._edit(label, lambda state: imported(state, file, add))
+        return " ".join([summary(file), *file.doubts])
 
     @action(slow=True)
     def download(self) -> Download:
-        from termlens.sentiment.formats import lexicon_bytes
-
         return Download("lexicon.csv", lexicon_bytes(self.workspace.state.lexicon))
 
     # Categories
@@ -150,12 +153,12 @@ class LexiconPanel(Panel[LexiconOptions]):
     def set_category(self, name: Term, text: Pasted, old_name: Term | None = None) -> None:
         """Save a list typed with commas or line breaks. Under a name in use, it adds to that."""
         title = name.strip()
-        entries = [entry.strip() for entry in re.split(r"[,\t\r\n]", text) if entry.strip()]
 
         def change(old: Categories) -> Categories:
-            others = old if old_name in (None, title) else old.without(str(old_name))
-            kept = () if old_name == title else others.lists.get(title, ())
-            return others.with_lists({title: [*kept, *entries]})
+            typed = {title: typed_entries(text, whole=old.lists.get(old_name or title, ()))}
+            if old_name == title:
+                return old.with_lists(typed)
+            return (old.without(old_name) if old_name else old).with_entries(typed)
 
         self._edit_categories(f"Save the category “{title}”", change)
 
@@ -164,16 +167,16 @@ class LexiconPanel(Panel[LexiconOptions]):
         self._edit_categories(f"Remove the category “{name}”", lambda old: old.without(name))
 
     @action(edits=True, slow=True)
-    def upload_categories(self, name: Term, data: bytes) -> None:
-        from termlens.sentiment.formats import import_categories
-
+    def upload_categories(self, name: Term, data: bytes) -> str:
+        """Add a file's categories, and say which of them joined one of the same name."""
+        before = len(self.workspace.state.categories)
         lists = import_categories(data, name).lists
-        self._edit_categories(f"Import categories from {name}", lambda old: old.with_lists(lists))
+        self._edit_categories(f"Import categories from {name}", lambda old: old.with_entries(lists))
+        new = len(self.workspace.state.categories) - before
+        return f"Categories: {new:,} new, and {len(lists) - new:,} added to one of the same name."
 
     @action(slow=True)
     def download_categories(self) -> Download:
-        from termlens.sentiment.formats import categories_bytes
-
         return Download("categories.csv", categories_bytes(self.workspace.state.categories))
 
     @action(edits=True)
@@ -201,9 +204,13 @@ class LexiconPanel(Panel[LexiconOptions]):
         filters = () if self.workspace.state.filters == (chosen,) else (chosen,)
         self.workspace.select(filters=filters, term=None, feature=None)
 
-    def _edit(self, label: str, change: Callable[[Lexicon], Lexicon]) -> None:
+    def _edit_entries(self, label: str, change: Callable[[Lexicon], Lexicon]) -> None:
+        """Edit the lists as they are shown, with any negators and intensifiers that stand in."""
+        self._edit(label, lambda state: change(state.lexicon.with_usual_modifiers(state.language)))
+
+    def _edit(self, label: str, change: Callable[[State], Lexicon]) -> None:
         def edit(state: State) -> State:
-            lexicon = change(state.lexicon)
+            lexicon = change(state)
             self._last = _Edit(label, Moved(state.lexicon, lexicon))
             return replace(state, lexicon=lexicon)
 

@@ -1,83 +1,74 @@
 """Lexicons in a project: the edits to a built-in, and a copy of that built-in as it was.
 
-The copy is what keeps scores still when a later termlens ships other entries.
+The copy is what keeps a project's entries when a later termlens ships others.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from termlens.engine.state import State
-from termlens.sentiment.lexicon import BUILT_IN, Lexicon, LexiconEdits
-from termlens.sentiment.lexicon_patch import LexiconPatch
-
-Earlier = Mapping[str, Lexicon]  # by name, built-ins as a project had them, where today's differ
+from termlens.sentiment.built_ins import BUILT_IN, BuiltIn, installed, version_of
+from termlens.sentiment.lexicon import Lexicon, LexiconEdits
+from termlens.sentiment.lists import Lists
 
 
 @dataclass(frozen=True)
-class Entries:
+class StoredLists:
     sentiment: dict[str, float]
     intensifiers: dict[str, float]
     negators: tuple[str, ...]
 
     @staticmethod
-    def of(lexicon: Lexicon) -> "Entries":
-        scores, factors = sorted(lexicon.sentiment.items()), sorted(lexicon.intensifiers.items())
-        return Entries(dict(scores), dict(factors), tuple(sorted(lexicon.negators)))
-
-    def lexicon(self) -> Lexicon:
-        return Lexicon(self.sentiment, self.intensifiers, self.negators)
+    def of(built_in: BuiltIn) -> "StoredLists":
+        lists = built_in.lists.only(built_in.lists.terms)
+        return StoredLists(lists.sentiment, lists.intensifiers, tuple(sorted(lists.negators)))
 
 
-def built_in(name: str, earlier: Earlier) -> Lexicon:
-    return earlier[name] if name in earlier else Lexicon.builtin(name)
-
-
-def as_edits(lexicon: Lexicon, earlier: Earlier) -> LexiconEdits:
-    """What the user changed, leaving out what merely differs between two versions of a built-in."""
-    if lexicon.base is None or lexicon.base not in earlier:
-        return lexicon.edits()
-    base = earlier[lexicon.base]
-    patch = LexiconPatch.between(base, lexicon)
-    entries, removed = Entries.of(patch.entries), tuple(sorted(patch.removed))
-    return LexiconEdits(lexicon.base, base.version, **vars(entries), removed=removed)
+def by_key(built_ins: Iterable[BuiltIn]) -> dict[str, BuiltIn]:
+    """Copies by name, and any further version of the same built-in by its name and version."""
+    keyed: dict[str, BuiltIn] = {}
+    for each in sorted(built_ins, key=lambda each: (each.name, each.lists.version)):
+        keyed[f"{each.name} {each.lists.version}" if each.name in keyed else each.name] = each
+    return keyed
 
 
 class LexiconReader:
-    """Makes one file's lexicons, and gathers in ``earlier`` the built-ins that have changed."""
+    """Makes one file's lexicons, each on the version of its built-in that it was saved with."""
 
-    def __init__(self, copies: Mapping[str, Entries]) -> None:
+    def __init__(self, copies: Mapping[str, StoredLists]) -> None:
         self._copies = copies
-        self.earlier: dict[str, Lexicon] = {}
+        self._read: dict[str, BuiltIn] = {}
 
     def read(self, edits: LexiconEdits) -> Lexicon:
         name = edits.base
-        if name is None or (name in BUILT_IN and edits.version == Lexicon.builtin(name).version):
+        if name is not None and name not in BUILT_IN:
+            raise ValueError(f"It needs the built-in lexicon {name!r:.40}, which this termlens lacks")
+        if name is None or edits.version == installed(name).lists.version:
             return Lexicon.from_edits(edits)
-        if name not in self._copies:
+        key = next((key for key in (f"{name} {edits.version}", name) if key in self._copies), None)
+        if key is None:
             raise ValueError(f"It lacks its copy of the built-in lexicon {name!r:.40}")
-        if name not in self.earlier:
-            self.earlier[name] = self._copies[name].lexicon()
-        changes = Lexicon(edits.sentiment, edits.intensifiers, edits.negators)
-        return LexiconPatch(changes, frozenset(edits.removed)).apply(self.earlier[name])
+        if key not in self._read:
+            self._read[key] = version_of(name, Lists.checked(**vars(self._copies[key])))
+        return Lexicon.from_edits(edits, self._read[key])
 
 
-def up_to_date(lexicon: Lexicon, earlier: Earlier) -> Lexicon:
-    """The same edits, made to today's built-in."""
-    return Lexicon.from_edits(as_edits(lexicon, earlier))
+def up_to_date(lexicon: Lexicon) -> Lexicon:
+    """The same edits, made to the installed version of the built-in."""
+    return lexicon.with_base(lexicon.base)
 
 
 def with_todays_built_in(state: State) -> State:
-    lexicon = up_to_date(state.lexicon, state.earlier_built_ins)
-    return replace(state, lexicon=lexicon, earlier_built_ins={})
+    return replace(state, lexicon=up_to_date(state.lexicon))
 
 
 def outdated_note(state: State) -> str | None:
     """What to tell someone whose project scores with an earlier version of a built-in."""
-    if (name := state.lexicon.base) is None or name not in state.earlier_built_ins:
+    if (origin := state.lexicon.origin) is None or origin.is_installed:
         return None
-    patch = LexiconPatch.between(state.earlier_built_ins[name], Lexicon.builtin(name))
+    differing = origin.lists.differing(installed(origin.name).lists)
     return (
-        f"The built-in “{name}” lexicon has changed since this project was made (entries that "
-        f"differ: {len(patch.entries) + len(patch.removed):,}). The project still uses the earlier "
-        "version, so its scores have not moved."
+        f"The built-in “{origin.name}” lexicon has changed since this work was saved (entries that "
+        f"differ: {len(differing):,}). The earlier entries are still in use, with your edits. "
+        "Scores are worked out by this release’s rules, so some may differ from those you saw."
     )
