@@ -104,11 +104,11 @@ def test_a_language_is_remembered(df, path):
 
 
 @pytest.mark.parametrize("named", [None, "general"])
-def test_scores_stand_still_when_the_built_in_lexicon_changes(named, df, path):
+def test_entries_stand_still_when_the_built_in_lexicon_changes(named, df, path):
     ex, new = termlens.explorer(df, lexicon=named, project=path), Lexicon.builtin("general")
     ex.lexicon = new.with_sentiment({"fee": -30})
     # The file as an earlier termlens, with other entries, would have written it.
-    old = new.with_sentiment({"great": -5, "delivery": 40}).without(["slow"])
+    old = new.with_sentiment({"great": -5, "delivery": 40}).without(["slow"]).as_built_in()
     project = json.loads(path.read_text("utf-8").replace(new.version, old.version))
     project["built_in_lexicons"]["general"]["sentiment"] = dict(old.sentiment)
     path.write_text(json.dumps(project))

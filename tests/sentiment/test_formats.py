@@ -12,15 +12,10 @@ from hypothesis import strategies as st
 
 from termlens import Categories, Lexicon, read_categories, read_lexicon, score_sentiment
 from termlens.core import sheets
-from termlens.sentiment.formats import (
-    FORMATS,
-    categories_bytes,
-    import_categories,
-    import_lexicon,
-    lexicon_bytes,
-    parse_lexicon,
-)
-from termlens.sentiment.lexicon import fold_term
+from termlens.sentiment.category_files import categories_bytes, import_categories
+from termlens.sentiment.formats import FORMATS, parse_file, parse_pasted
+from termlens.sentiment.lexicon import fold_term, lexicon_bytes
+from termlens.sentiment.lists import Lists
 
 FORMAT_1 = Path(__file__).parent / "files" / "lexicon-format-1.csv"
 AWKWARD = Lexicon(
@@ -38,7 +33,7 @@ LIWC += "nope\t3\nrefund*\t4\nkind\t<of>4/1\ncredit card\t4\n"
 
 
 def read(text, name="list.txt", **options):
-    return import_lexicon(text.encode(), name, **options).onto(Lexicon())
+    return Lexicon().with_file(parse_file(text.encode(), name, **options))
 
 
 def test_format_1_opens_whole_and_is_what_is_written():
@@ -63,7 +58,7 @@ def test_trip_through_a_spreadsheet(delimiter, encoding, keeps_guard):
         number = value.replace(".", ",") if delimiter == ";" else value
         cell = term if keeps_guard else term.removeprefix("'")
         csv.writer(saved, delimiter=delimiter).writerow([cell, kind, number, ""])
-    assert import_lexicon(saved.getvalue().encode(encoding), "x.csv").entries == AWKWARD
+    assert parse_file(saved.getvalue().encode(encoding), "x.csv").lists == AWKWARD.lists
 
 
 def test_a_spreadsheet_that_kept_each_line_in_one_cell():
@@ -109,13 +104,14 @@ def test_a_bad_line_in_a_published_format(text, number):
 def test_pasted_lines():
     pasted = "good 60\nnever arrived\t-70\n;), 35\n\nso-so;−2,5\nvery,intensifier,1.5\nno,negator,"
     expected = {"good": 60, "never arrived": -70, ";)": 35, "so-so": -2.5}
-    assert parse_lexicon(pasted) == Lexicon(expected, {"very": 1.5}, ["no"])
-    assert parse_lexicon("a bit 0,7", into="intensifier") == Lexicon(None, {"a bit": 0.7})
-    assert parse_lexicon("far from\nnull", into="negator").negators == {"far from", "null"}
+    assert parse_pasted(pasted) == Lists.checked(expected, {"very": 1.5}, ["no"])
+    assert parse_pasted("a bit 0,7", into="intensifier") == Lists({}, {"a bit": 0.7})
+    assert parse_pasted("far from\nnull", into="negator").negators == {"far from", "null"}
 
 
-def test_small_scores_are_not_rescaled_unless_the_file_is_afinn():
-    assert read("good,3\n").sentiment == read("term\tscore\ngood\t3\n").sentiment == {"good": 3}
+def test_small_scores_are_stretched_unless_the_file_is_ours():
+    assert read("good,3\n").sentiment == read("term\tscore\ngood\t3\n").sentiment == {"good": 60}
+    assert read("term,list,value\ngood,sentiment,3\n").sentiment == {"good": 3}
     assert read("good\t60\nfine\t3\n").sentiment == {"good": 60, "fine": 3}
     assert read(AFINN).sentiment == {"splendid": 60, "no fun": -60, "nan": -20}
     assert read(AFINN, format="termlens").sentiment["splendid"] == 3
@@ -141,10 +137,11 @@ def test_loughran_mcdonald():
 
 
 def test_liwc(tmp_path):
-    lexicon = read(LIWC, words=["cheerzzz"])
-    assert {lexicon.sentiment[word] for word in ("cheer", "cheerful", "cheerzzz", "kind")} == {60}
+    lexicon = read(LIWC)
+    assert {lexicon.sentiment[word] for word in ("cheer", "cheerful", "kind")} == {60}
+    assert score_sentiment(["cheerq"], lexicon).scores[0] == 60
     assert lexicon.sentiment["cheerless"] == -60
-    assert lexicon.negators == {"nope"}
+    assert lexicon.negators == {"nope", *Lexicon.builtin().negators}
     assert "refund" not in lexicon
     (tmp_path / "x.dic").write_text(LIWC)
     assert read_categories(tmp_path / "x.dic").lists["money"] == ("refund*", "credit card")
@@ -161,7 +158,7 @@ def test_categories_round_trip():
 def test_files_that_are_no_word_list(data, fault, monkeypatch):
     monkeypatch.setattr(sheets, "MOST_BYTES", 100)
     with pytest.raises(ValueError, match=fault):
-        import_lexicon(data, "x.csv")
+        parse_file(data, "x.csv")
 
 
 TERMS = (st.text("=-'\",;?#ab1 \t:)", max_size=6) | st.text(max_size=8)).filter(str.strip)
@@ -172,7 +169,7 @@ TERMS = (st.text("=-'\",;?#ab1 \t:)", max_size=6) | st.text(max_size=8)).filter(
 def test_any_lexicon_comes_back_unchanged(scores, negators):
     assume(all(fold_term(fold_term(t)) == fold_term(t) != "" for t in [*scores, *negators]))
     lexicon = Lexicon(scores).with_negators(negators)
-    assert import_lexicon(lexicon_bytes(lexicon), "x.csv").entries == lexicon
+    assert parse_file(lexicon_bytes(lexicon), "x.csv").lists == lexicon.lists
 
 
 @settings(max_examples=400)
@@ -186,7 +183,7 @@ def test_any_lexicon_comes_back_unchanged(scores, negators):
 def test_a_damaged_file_gives_a_result_or_says_what_is_wrong(text, at, cut, junk, format):
     data = text.encode()[:at] + junk + text.encode()[at + cut :]
     try:
-        assert isinstance(import_lexicon(data, "x.txt", format=format).entries, Lexicon)
+        assert isinstance(parse_file(data, "x.txt", format=format).lists, Lists)
     except ValueError as error:
         assert re.match("x.txt|The file", str(error))
     with suppress(ValueError):

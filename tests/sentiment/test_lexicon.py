@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termlens import Lexicon
-from termlens.sentiment.lexicon import BUILT_IN, LexiconEdits, fold_term
+from termlens.sentiment.built_ins import BUILT_IN
+from termlens.sentiment.lexicon import LexiconEdits, fold_term
 from termlens.sentiment.wordlists import LEXICONS, read_values
 
 SMALL = Lexicon({"good": 60}, {"very": 1.3}, ["not"])

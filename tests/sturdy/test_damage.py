@@ -15,7 +15,9 @@ import pytest
 
 import termlens
 from termlens.coding.codebook_file import codebook_json
-from termlens.sentiment.formats import import_categories, import_lexicon, lexicon_bytes
+from termlens.sentiment.category_files import import_categories
+from termlens.sentiment.formats import parse_file
+from termlens.sentiment.lexicon import lexicon_bytes
 from termlens.tables.reading import read_upload
 from tests.sturdy.oversized import ods
 
@@ -94,7 +96,7 @@ LISTS = [
 
 
 @pytest.mark.parametrize("data", LISTS, ids=range(len(LISTS)))
-@pytest.mark.parametrize("read", [import_lexicon, import_categories])
+@pytest.mark.parametrize("read", [parse_file, import_categories])
 def test_word_lists(data, read):
     try_damaged(data, lambda data: read(data, "x.txt"), r"(x\.txt|The file|A category).*\.")
 

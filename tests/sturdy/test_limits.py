@@ -14,7 +14,7 @@ from scipy import sparse
 
 import termlens
 from termlens import Codebook, Lexicon, Vectorizer, explorer, read_table
-from termlens.sentiment.formats import parse_lexicon
+from termlens.sentiment.formats import parse_pasted
 from termlens.tables import reading
 from tests.conftest import ROOT
 from tests.panels import Refused, ask
@@ -86,7 +86,7 @@ CASES = {
         "500,000 lines",
     ),
     "a lexicon's term": (lambda: Lexicon({"a" * 10**7: 1}), "200 characters"),
-    "a lexicon's number": (lambda: parse_lexicon(f"a,{'1' * 10**6}x"), "line 1"),
+    "a lexicon's number": (lambda: parse_pasted(f"a,{'1' * 10**6}x"), "line 1"),
     "categories": (lambda: termlens.Categories({str(n): () for n in range(1001)}), "1,000"),
     "a codebook file": (lambda: Codebook.read(hollow(Path("c.json"), 3 << 30)), "50 MB"),
     "codes": (lambda: Codebook.read(written(Path("e.csv"), "name" + "\na" * 10**5)), "500 codes"),

@@ -2,13 +2,14 @@
 
 import pytest
 
-from termlens import Categories, Codebook, Lexicon
-from termlens.sentiment.formats import import_categories, import_lexicon
+from termlens import Categories, Codebook
+from termlens.sentiment.category_files import import_categories
+from termlens.sentiment.formats import parse_file
 
 READERS = {
     "term,score\ngood,60\n": (
-        lambda data: import_lexicon(data, "x").entries,
-        Lexicon({"good": 60}),
+        lambda data: parse_file(data, "x").lists.sentiment,
+        {"good": 60},
     ),
     "term,category\nfee,Money\n": (
         lambda data: import_categories(data, "x"),
@@ -36,7 +37,7 @@ def test_an_entry_above_the_header_is_not_dropped_in_silence(text, above):
 
 def test_lines_under_a_title_keep_their_numbers():
     with pytest.raises(ValueError, match="line 4"):
-        import_lexicon(b"Ours\n\nterm,score\ngood,lots\n", "x")
+        parse_file(b"Ours\n\nterm,score\ngood,lots\n", "x")
     with pytest.raises(ValueError, match="Line 4"):
         Codebook.parse("x", b"Ours\n\nname,rule\nPrice,(fee\n")
 
@@ -44,6 +45,4 @@ def test_lines_under_a_title_keep_their_numbers():
 @pytest.mark.parametrize("line", ["{}\t{}", "{},{}", "{};{}.0", '"{}"\t"{}"', '"{}",{}'])
 def test_afinn_keeps_its_scale_through_a_spreadsheet(line):
     text = "\r\n".join([line.format("good", 3), line.format("no fun", "−2")])
-    assert import_lexicon(text.encode(), "AFINN.csv").entries == Lexicon(
-        {"good": 60, "no fun": -40}
-    )
+    assert parse_file(text.encode(), "AFINN.csv").lists.sentiment == {"good": 60, "no fun": -40}

@@ -7,7 +7,8 @@ from typing import Any
 from termlens.core.inputs import check_choice, check_weights
 from termlens.engine.state import State, default_lexicon, default_rules
 from termlens.engine.table import SAMPLE_ROWS, Table
-from termlens.sentiment.lexicon import BUILT_IN, Lexicon
+from termlens.sentiment.built_ins import BUILT_IN
+from termlens.sentiment.lexicon import Lexicon
 from termlens.tables.dates import read_dates
 
 OWN_APP = "TERMLENS_OPEN"  # set by `termlens open`, whose only visitor owns the data
@@ -50,7 +51,7 @@ def given_lexicon(lexicon: object) -> Lexicon | None:
         raise TypeError(
             f"lexicon is {lexicon!r:.80}; give a termlens.Lexicon, 'general' or 'finance'."
         )
-    check_choice("lexicon", lexicon, BUILT_IN)
+    check_choice("lexicon", lexicon, tuple(BUILT_IN))
     return Lexicon.builtin(lexicon)
 
 

@@ -10,6 +10,7 @@ from termlens.analyses.topics.settings import TopicsSettings
 from termlens.coding.codebook import Codebook
 from termlens.coding.settings import CodingSettings
 from termlens.engine.table import Table
+from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.categories import Categories
 from termlens.sentiment.lexicon import Lexicon
 from termlens.text.languages import LANGUAGES, check_language
@@ -43,8 +44,6 @@ class State:
 
     terms: TermRules = field(default_factory=TermRules)
     lexicon: Lexicon = field(default_factory=Lexicon)
-    # By name, built-in lexicons as an opened project had them, where today's differ.
-    earlier_built_ins: dict[str, Lexicon] = field(default_factory=dict)
     categories: Categories = field(default_factory=Categories)
     sentiment: SentimentSettings = field(default_factory=SentimentSettings)
     drivers: DriversSettings = field(default_factory=DriversSettings)
@@ -95,17 +94,14 @@ def default_rules(language: str, n_documents: int) -> TermRules:
 
 
 def default_lexicon(language: str) -> Lexicon:
-    return Lexicon.builtin("general") if check_language(language) == "en" else Lexicon()
+    return Lexicon().with_base(default_for(check_language(language)))
 
 
 def with_rules(state: State, rules: TermRules) -> State:
-    """New term rules. A built-in lexicon leaves with English; the user's own entries stay."""
+    """New term rules. A built-in lexicon leaves with its language; the user's own entries stay."""
     lexicon = state.lexicon
-    if rules.language != state.language:
-        if rules.language != "en":
-            lexicon = lexicon.changes
-        elif lexicon.base is None:
-            lexicon = Lexicon.from_edits(replace(lexicon.edits(), base="general"))
+    if rules.language not in (state.language, lexicon.origin and lexicon.origin.language):
+        lexicon = lexicon.with_base(default_for(rules.language))
     return replace(state, terms=rules, lexicon=lexicon)
 
 

@@ -15,7 +15,8 @@ from termlens.analyses.sentiment.results import feature_terms
 from termlens.analyses.topics import outputs as topic_outputs
 from termlens.analyses.topics import results as topics
 from termlens.export.results import Results
-from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.built_ins import installed
+from termlens.sentiment.lexicon import Lexicon, assemble
 from termlens.text.rules import TermRules
 from termlens.topics.settings import TopicOptions
 
@@ -95,9 +96,17 @@ def _column(name: str) -> str:
 
 
 def _lexicon(lexicon: Lexicon) -> Iterator[str]:
-    own = lexicon.changes if lexicon.base else lexicon
     start = f"termlens.Lexicon.builtin({lexicon.base!r})" if lexicon.base else "termlens.Lexicon()"
     yield f"lexicon = {start}"
+    if lexicon.origin and not lexicon.origin.is_installed:
+        yield "# The built-in lexicon as it was when this work was saved"
+        yield from _lexicon_edits(assemble(lexicon.origin.lists, installed(lexicon.origin.name)))
+        yield "lexicon = lexicon.as_built_in()"
+    yield from _lexicon_edits(lexicon)
+
+
+def _lexicon_edits(lexicon: Lexicon) -> Iterator[str]:
+    own = lexicon.changes
     for method, entries in (
         ("without", sorted(lexicon.removed)),
         ("with_sentiment", dict(own.sentiment)),

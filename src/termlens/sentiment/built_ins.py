@@ -15,7 +15,7 @@ FEWEST_SCORES = 500  # no built-in has under twice as many, so a short list is a
 
 @dataclass(frozen=True)
 class BuiltIn:
-    """One version of a built-in lexicon: the installed one, or one that was saved with some work."""
+    """One version of a built-in lexicon: the installed one, or one saved with some work."""
 
     name: str
     lists: Lists
@@ -79,7 +79,7 @@ def copied_from(lists: Lists) -> BuiltIn | None:
 
 
 def same_terms_as(lists: Lists) -> BuiltIn | None:
-    """For a file that names no base: the built-in that has nearly the same terms, however scored."""
+    """For a file that names no base: the built-in with nearly the same terms, however scored."""
     if len(lists.sentiment) >= FEWEST_SCORES:
         for each in map(installed, BUILT_IN):
             shared = len(lists.sentiment.keys() & each.lists.sentiment.keys())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -180,3 +181,22 @@ def find_entries(corpus: Corpus, entries: Iterable[str]) -> Matches:
     found = _locate(corpus, [entries])
     singles = _matches(positions_of(corpus.ids, found.singles[0]), 1)
     return _without_overlap(corpus, [singles, *found.runs])
+
+
+def documents_with_stems(corpus: Corpus, stems: Sequence[str]) -> Ints:
+    """In how many documents each of some entries such as "refund*" stands."""
+    finder = WordFinder(corpus.words)
+    fitting = [finder.find(stem) for stem in stems]
+    words = np.fromiter(chain.from_iterable(fitting), np.intp)
+    owners = np.repeat(np.arange(len(stems)), [*map(len, fitting)])
+    fits = sparse.csr_array(
+        (np.ones(len(words), bool), (words, owners)), (len(corpus.kinds), len(stems))
+    )
+    places = positions_of(corpus.ids, np.isin(corpus.fold, words))
+    cells = corpus.rows_of(places), corpus.fold[corpus.ids[places]]
+    uses = sparse.csr_array((np.ones(len(places), bool), cells), (len(corpus), len(corpus.kinds)))
+    counts: Ints = np.bincount((uses @ fits).indices, minlength=len(stems))
+    for number, stem in enumerate(stems):
+        if " " in stem:
+            counts[number] = len(np.unique(corpus.rows_of(find_entries(corpus, [stem]).starts)))
+    return counts

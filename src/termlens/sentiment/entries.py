@@ -13,8 +13,8 @@ from termlens.sentiment import built_ins, wordlists
 from termlens.sentiment.built_ins import BuiltIn
 from termlens.sentiment.forms import Layer, forms_of, index_in, strings
 from termlens.sentiment.lexicon import Lexicon, unedited
-from termlens.sentiment.rules import COMPARISON_SCORE, TOO_SCORE
 from termlens.sentiment.lists import Lists
+from termlens.sentiment.rules import COMPARISON_SCORE, TOO_SCORE
 from termlens.sentiment.wildcards import is_stem, spelled_out
 from termlens.text.corpus import Corpus
 
@@ -96,7 +96,9 @@ def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
 
 
 @lru_cache(maxsize=16)
-def _compile_base(origin: BuiltIn | None, language: str, context: bool) -> tuple[Entries, dict[str, int]]:
+def _compile_base(
+    origin: BuiltIn | None, language: str, context: bool
+) -> tuple[Entries, dict[str, int]]:
     """A built-in, or no lexicon at all, and the number of each of its terms."""
     lexicon = unedited(origin)
     name = lexicon.base
@@ -108,8 +110,14 @@ def _compile_base(origin: BuiltIn | None, language: str, context: bool) -> tuple
     direction = _values_of(terms, wordlists.directions()) * scores
     size = _values_of(terms, wordlists.sizes() if name == "general" else {}) * (value != 0)
     layer = Layer(forms_of(terms, language, context), 0, with_cues=english)
-    own, negates, boosts = np.zeros(len(terms), bool), np.zeros(len(terms), bool), np.zeros(len(terms))
-    entries = Entries(terms, kind, value, own, direction, size, negates, boosts, (layer,), name, context)
+    own, negates, boosts = (
+        np.zeros(len(terms), bool),
+        np.zeros(len(terms), bool),
+        np.zeros(len(terms)),
+    )
+    entries = Entries(
+        terms, kind, value, own, direction, size, negates, boosts, (layer,), name, context
+    )
     return entries, {term: number for number, term in enumerate(listed)}
 
 

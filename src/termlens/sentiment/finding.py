@@ -20,10 +20,11 @@ from termlens.core.arrays import (
 )
 from termlens.sentiment.block import TextBlock
 from termlens.sentiment.context import apply_basic_rules, apply_context_rules
-from termlens.sentiment.entries import Entries, compile_lexicon
+from termlens.sentiment.entries import Entries, compile_lexicon, with_stems_spelled_out
 from termlens.sentiment.forms import forms_of, index_in
 from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.modifiers import read_as_modifiers
 from termlens.sentiment.phrases import Phrases, PhraseStore
 from termlens.sentiment.word_types import word_types_of
 from termlens.text.corpus import Corpus
@@ -47,7 +48,7 @@ _latest: WeakKeyDictionary[Corpus, FoundPhrases] = WeakKeyDictionary()
 
 
 def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> FoundPhrases:
-    entries = compile_lexicon(lexicon, corpus.language, context)
+    entries = compile_lexicon(with_stems_spelled_out(lexicon, corpus), corpus.language, context)
     found = _latest.get(corpus)
     if found is None or found.entries.layers[-1] is not entries.layers[-1]:
         sentences = corpus.sentences
@@ -69,7 +70,9 @@ def _score(
     def score(block: slice | Spans) -> Phrases:
         tokens = block if isinstance(block, slice) else ranges(*block)
         hits = LexiconHits(TextBlock(corpus, entries, tokens), of_spelling)
+        modifiers = read_as_modifiers(hits)
         (apply_context_rules if entries.context else apply_basic_rules)(hits)
+        hits.scored[modifiers] = False  # no rule may score what the user has scored otherwise
         return hits.phrases(store)
 
     return Phrases.join(in_parallel(score, text_blocks, "Scoring sentiment…"))

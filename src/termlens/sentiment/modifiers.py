@@ -8,12 +8,12 @@ import numpy as np
 
 from termlens.core.arrays import Ints
 from termlens.sentiment.entries import INTENSIFIER, NEGATOR
-from termlens.sentiment.hits import Hits
+from termlens.sentiment.hits import LexiconHits
 
 REACH = 4  # how many tokens after a scored negator its term may start
 
 
-def read_as_modifiers(hits: Hits) -> Ints:
+def read_as_modifiers(hits: LexiconHits) -> Ints:
     """Turn the scored words that modify another into what they are there, and return them."""
     if not (hits.entries.negates.any() or hits.entries.boosts.any()):
         return np.empty(0, np.intp)

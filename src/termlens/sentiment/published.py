@@ -29,7 +29,8 @@ _VADER_LINE = re.compile(
 )
 _SENTIWS_LINE = re.compile(rf'"?([^|]+)\|[A-Z]+"?\s*[\s,;]"?({NUMBER.pattern})"?(?:[\s,;](.*))?')
 _NRC_LINE = re.compile(
-    rf'(?i)(.+?)[\t,;] *"?({"|".join(EMOTIONS)}|positive|negative)"?(?:[\t,;] *"?([01](?:[.,]\d+)?)"?)?[\s,;]*'
+    rf'(?i)(.+?)[\t,;] *"?({"|".join(EMOTIONS)}|positive|negative)"?'
+    r'(?:[\t,;] *"?([01](?:[.,]\d+)?)"?)?[\s,;]*'
 )
 _AFINN_LINE = re.compile(r'[^\t]+\t"?[-+−]?[0-5]"?\s*')
 _RESAVED_AFINN_LINE = re.compile(r'.+[\t,;]"?[-+−]?[0-5](\.0+)?"?\s*')
@@ -84,7 +85,9 @@ def _has_emotions_or_flags(sample: list[str]) -> bool:
 
 
 def _word_column(names: list[str]) -> int | None:
-    return next((at for at, name in enumerate(names) if re.match(r"word$|term$|english", name)), None)
+    return next(
+        (at for at, name in enumerate(names) if re.match(r"word$|term$|english", name)), None
+    )
 
 
 def read_graded(text: str, name: str, format: str) -> Scores:

@@ -79,7 +79,10 @@ def read_table(text: str, name: str, *, into: str = "sentiment", is_file: bool =
     sample = [line for _, line in islice(lines(text), SAMPLE_LINES)]
     has_header = is_header(text) and (into != "negator" or names_lists(text))
     if is_file and not has_header and _is_other_header(sample):
-        has_header, table.doubts = True, (f"The first line, {sample[0]!r:.60}, is taken as a header.",)
+        has_header, table.doubts = (
+            True,
+            (f"The first line, {sample[0]!r:.60}, is taken as a header.",),
+        )
     if has_header and len(names) > 1:
         columns = _columns(_split(sample[1:], delimiter), delimiter, names)
         table.heading = names[columns.value]
@@ -119,7 +122,9 @@ def _fill(table: Table, text: str, skip: int, row_of: Callable[[str], Row], into
 def _entry(kind: str, text: str) -> Entry:
     if kind in ("negator", REMOVED):
         if text:
-            raise ValueError("A negator or a removed term has no value. Remove the value, or change the list.")
+            raise ValueError(
+                "A negator or a removed term has no value. Remove the value, or change the list."
+            )
         return kind, None
     value = number_in(text)
     if kind == "intensifier":
@@ -137,7 +142,9 @@ def _entry(kind: str, text: str) -> Entry:
 def _is_other_header(sample: list[str]) -> bool:
     """Whether the first line has names where all the others have a value."""
     pieces = [re.split(r'[\t;, "]+', line.strip(' \t;,"').lower()) for line in sample]
-    valued = [any(NUMBER.fullmatch(p) or p in (*SIGNS, "negator") for p in row[1:]) for row in pieces]
+    valued = [
+        any(NUMBER.fullmatch(p) or p in (*SIGNS, "negator") for p in row[1:]) for row in pieces
+    ]
     return len(sample) > 1 and len(pieces[0]) > 1 and not valued[0] and all(valued[1:])
 
 
@@ -241,7 +248,11 @@ def _typed(line: str, into: str) -> Row:
             at = next(at for at in range(1, len(row)) if NUMBER.fullmatch(row[at]))
             return _unquoted(delimiter.join(row[:at])), "", row[at], ""
         is_value = NUMBER.fullmatch(value) or (value.lower() in SIGNS and delimiter != " ")
-        if rest and (is_value or not value or delimiter == "\t") and (into, delimiter) != ("negator", " "):
+        if (
+            rest
+            and (is_value or not value or delimiter == "\t")
+            and (into, delimiter) != ("negator", " ")
+        ):
             return _unquoted(rest), "", value, ""
     return _unquoted(line), "", "", ""
 

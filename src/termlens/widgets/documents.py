@@ -21,6 +21,7 @@ from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, Panel
 from termlens.engine.passages import READING_PAGE, Marked, mark_up
 from termlens.engine.selection import active_filters, selected
+from termlens.sentiment.forms import runs_of
 from termlens.text.tokens import words_of
 
 PAGE_SIZE = 20
@@ -121,14 +122,18 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         """Some words picked in a document, as a term, and what the lexicon says of it.
 
         ``others`` are the lexicon's further entries in the highlight ``around`` those words.
+        No term runs across punctuation: where that parts the words, ``parts`` are the choices.
         """
         state = self.workspace.state
-        words, near = words_of(text, state.language), words_of(around, state.language)[:MOST_AROUND]
+        lexicon = state.lexicon.with_usual_modifiers(state.language)
+        parts, near = runs_of(text, state.language), words_of(around, state.language)[:MOST_AROUND]
+        words = max(parts, key=len, default=())
         term = " ".join(words)
-        kind, value = state.lexicon.entry(term) or (None, None)
+        kind, value = lexicon.entry(term) or (None, None)
         runs = (" ".join(near[start:stop]) for start, stop in combinations(range(len(near) + 1), 2))
-        others = [run for run in dict.fromkeys(runs) if run != term and state.lexicon.entry(run)]
-        return {"term": term, "words": len(words), "list": kind, "value": value, "others": others}
+        others = [run for run in dict.fromkeys(runs) if run != term and lexicon.entry(run)]
+        entry = {"term": term, "words": len(words), "list": kind, "value": value, "others": others}
+        return entry | ({"parts": [" ".join(part) for part in parts]} if len(parts) > 1 else {})
 
     def _state_changed(self) -> None:
         state = self.workspace.state

@@ -73,7 +73,7 @@ export function Text({ passages, words, at, onPick }: TextProps) {
     const anchor = chosen.at(-1);
     explain(null);
     if (anchor && chosen.length <= MOST_WORDS) {
-      onPick({ anchor, text: chosen.map((word) => word.textContent).join(" ") });
+      onPick({ anchor, text: textOf(chosen) });
     }
   };
 
@@ -168,6 +168,14 @@ export function Text({ passages, words, at, onPick }: TextProps) {
       )}
     </>
   );
+}
+
+/** Some words in a row, with the spaces and punctuation between them. */
+function textOf(words: Element[]): string {
+  const range = new Range();
+  range.setStartBefore(words[0] as Element);
+  range.setEndAfter(words.at(-1) as Element);
+  return range.toString();
 }
 
 /** The place of the word that a key leads to from another's, which is -1 before the first key. */

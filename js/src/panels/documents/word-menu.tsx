@@ -14,6 +14,8 @@ interface Entry {
   list: List | null;
   value: number | null;
   others: string[];
+  /** The stretches of the picked words, if punctuation parts them. */
+  parts?: string[];
 }
 
 const SCORES = [-90, -60, -30, 30, 60, 90];
@@ -42,6 +44,23 @@ export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
   }, [pick, send]);
   if (!entry) return null;
 
+  const choices = (texts: string[]) =>
+    texts.map((text) => (
+      <Button key={text} look="link" onClick={() => onPick({ ...pick, text })}>
+        {text}
+      </Button>
+    ));
+  if (entry.parts) {
+    return (
+      <Popover anchor={pick.anchor} label="Choose a term" onClose={onClose}>
+        <div class="tl-word-menu">
+          <div>A term cannot run across punctuation. Choose one part:</div>
+          <Bar>{choices([...new Set(entry.parts)])}</Bar>
+        </div>
+      </Popover>
+    );
+  }
+
   const { term } = entry;
   const act = (panel: PanelName, action: string, args: object) => {
     onClose();
@@ -61,11 +80,7 @@ export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
         {entry.others.length > 0 && (
           <Bar>
             <span class="tl-muted">Also in this phrase:</span>
-            {entry.others.map((text) => (
-              <Button key={text} look="link" onClick={() => onPick({ ...pick, text })}>
-                {text}
-              </Button>
-            ))}
+            {choices(entry.others)}
           </Bar>
         )}
         {editable && (

@@ -12,7 +12,7 @@ export interface CategoriesContent {
 }
 
 export function Categories({ table, picked, measure }: CategoriesContent) {
-  const { send, editable } = usePanel();
+  const { send, notify, editable } = usePanel();
   const any = table.total > 0;
   return (
     <>
@@ -23,7 +23,7 @@ export function Categories({ table, picked, measure }: CategoriesContent) {
           send("pick_category", { name: category === picked ? null : category })
         }
         isPicked={({ category }) => category === picked}
-        empty="A category is a named word list, such as money: refund*, fee*, credit card. Make one, or import a LIWC .dic, Loughran-McDonald or CSV file."
+        empty="A category is a named word list, such as money: refund*, fee*, credit card. Make one, or import a LIWC .dic, Loughran-McDonald, NRC or CSV file."
       >
         {editable && (
           <>
@@ -33,7 +33,13 @@ export function Categories({ table, picked, measure }: CategoriesContent) {
                 {(close) => <Editor name={picked} close={close} />}
               </Menu>
             )}
-            <Upload onFile={(file) => send("upload_categories", file)}>Import categories…</Upload>
+            <Upload
+              onFile={(file) =>
+                send<string>("upload_categories", file).then((said) => said && notify(said))
+              }
+            >
+              Import categories…
+            </Upload>
           </>
         )}
         {any && <Button onClick={() => send("download_categories")}>Export categories</Button>}
@@ -72,7 +78,7 @@ function Editor({ name, close }: { name: string | null; close: () => void }) {
     <NamedList
       name={name ?? ""}
       terms={terms}
-      hint="Put commas or line breaks between entries. A * stands for any letters: refund*"
+      hint="Put commas or line breaks between entries, and quotes around one that has a comma. A * stands for any letters: refund*"
       onSave={(title, text) =>
         send("set_category", { name: title, text, old_name: name }).then(finish)
       }

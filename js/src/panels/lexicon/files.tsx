@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { usePanel } from "../../kernel/panel";
-import { Bar, Button, Checkbox, Select, Upload } from "../../ui/controls";
+import { Bar, Button, Select } from "../../ui/controls";
 import { Menu } from "../../ui/popover";
 
 export type Base = "general" | "finance" | null;
@@ -20,39 +20,6 @@ export function BaseSelect({ base }: { base: Base }) {
       ]}
       onChange={(base) => to("lexicon")("set_base", { base })}
     />
-  );
-}
-
-export function Import() {
-  const { send, notify } = usePanel();
-  const [add, setAdd] = useState(false);
-  return (
-    <Menu label="Import">
-      {(close) => (
-        <div class="tl-stack tl-wording">
-          <p>
-            A lexicon exported from here, or a VADER, AFINN, Bing Liu, Loughran-McDonald or LIWC
-            file.
-          </p>
-          <Checkbox
-            label="Add to this lexicon, rather than replace it"
-            value={add}
-            onChange={setAdd}
-          />
-          <Bar>
-            <Upload
-              onFile={async (file) => {
-                close();
-                const read = await send<string>("upload", { ...file, add });
-                if (read) notify(read);
-              }}
-            >
-              Choose a file…
-            </Upload>
-          </Bar>
-        </div>
-      )}
-    </Menu>
   );
 }
 

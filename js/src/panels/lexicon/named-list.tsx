@@ -12,7 +12,7 @@ interface NamedListProps {
 /** A form for a name and its words: a category, or a group of features. */
 export function NamedList(props: NamedListProps) {
   const [name, setName] = useState(props.name);
-  const [text, setText] = useState(props.terms.join(", "));
+  const [text, setText] = useState(props.terms.join("\n"));
   return (
     <div class="tl-stack tl-wording">
       <Bar>
@@ -20,7 +20,7 @@ export function NamedList(props: NamedListProps) {
       </Bar>
       <textarea
         aria-label="Words"
-        rows={6}
+        rows={8}
         spellcheck={false}
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}

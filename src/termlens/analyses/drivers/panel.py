@@ -142,7 +142,7 @@ class DriversPanel(Panel[DriversOptions]):
 
     @action(slow=True)
     def save_lexicon(self) -> Download:
-        from termlens.sentiment.formats import lexicon_bytes
+        from termlens.sentiment.lexicon import lexicon_bytes
 
         lexicon = self.workspace.current(results.drivers).to_lexicon()
         return Download("drivers-lexicon.csv", lexicon_bytes(lexicon))

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from termlens.analyses.sentiment.filters import signed
 from termlens.engine.state import State
+from termlens.sentiment.forms import runs_of
 from termlens.sentiment.lexicon import Lexicon, unedited
 from termlens.sentiment.lists import checked_terms
-from termlens.sentiment.forms import runs_of
 
 ListName = Literal["sentiment", "intensifier", "negator"]
 

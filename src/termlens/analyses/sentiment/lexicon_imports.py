@@ -52,7 +52,9 @@ def preview(state: State, file: LexiconFile) -> ImportPreview:
 def _notes(file: LexiconFile, lexicon: Lexicon) -> list[str]:
     notes = []
     if file.scale is None:
-        notes.append(f"Positive words score {signed(UNGRADED_SCORE)}, and negative ones the opposite.")
+        notes.append(
+            f"Positive words score {signed(UNGRADED_SCORE)}, and negative ones the opposite."
+        )
     elif file.scale != OUR_SCALE:
         notes.append("Scores are stretched to run from −100 to +100.")
     if stems := sum(map(is_stem, file.lists.sentiment)):

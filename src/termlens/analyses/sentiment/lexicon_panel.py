@@ -10,24 +10,24 @@ from msgspec import Meta
 from termlens.analyses.sentiment import edits
 from termlens.analyses.sentiment.edits import ListName, with_settings
 from termlens.analyses.sentiment.filters import CATEGORY, HasScoredTerm, InCategory, Moved
+from termlens.analyses.sentiment.lexicon_imports import ImportPreview, imported, preview, summary
 from termlens.analyses.sentiment.lexicon_views import LexiconOptions, view
 from termlens.analyses.sentiment.panel import standing
 from termlens.analyses.sentiment.results import ScoresWithheld
-from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.messages import Download, action
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, Panel
-from termlens.engine.search import HasPhrase
+from termlens.engine.search import HasPhrase, Search
 from termlens.engine.state import State
 from termlens.sentiment.categories import Categories
+from termlens.sentiment.category_files import categories_bytes, import_categories, typed_entries
+from termlens.sentiment.formats import parse_file, parse_pasted
 from termlens.sentiment.lexicon import Lexicon, lexicon_bytes, unedited
 from termlens.sentiment.lists import checked_terms
 from termlens.sentiment.scales import Scale
-from termlens.sentiment.formats import parse_file, parse_pasted
-from termlens.sentiment.category_files import categories_bytes, import_categories, typed_entries
-from termlens.analyses.sentiment.lexicon_imports import ImportPreview, imported, preview, summary
+from termlens.sentiment.wildcards import is_stem
 
 Term = Annotated[str, Meta(min_length=1, max_length=500)]
 Terms = Annotated[list[Term], Meta(min_length=1, max_length=10_000)]
@@ -188,7 +188,10 @@ class LexiconPanel(Panel[LexiconOptions]):
 
     @action
     def pick_term(self, term: Term, scored: bool) -> None:
-        self._list_only(HasScoredTerm(term) if scored else HasPhrase(term))
+        if is_stem(term):
+            self._list_only(Search(f'"{term}"' if " " in term else term))
+        else:
+            self._list_only(HasScoredTerm(term) if scored else HasPhrase(term))
 
     @action
     def pick_moved(self) -> None:
@@ -206,7 +209,13 @@ class LexiconPanel(Panel[LexiconOptions]):
 
     def _edit_entries(self, label: str, change: Callable[[Lexicon], Lexicon]) -> None:
         """Edit the lists as they are shown, with any negators and intensifiers that stand in."""
-        self._edit(label, lambda state: change(state.lexicon.with_usual_modifiers(state.language)))
+
+        def edit(state: State) -> Lexicon:
+            plain, shown = change(state.lexicon), state.lexicon.with_usual_modifiers(state.language)
+            wanted = plain if shown is state.lexicon else change(shown)
+            return plain if plain.with_usual_modifiers(state.language) == wanted else wanted
+
+        self._edit(label, edit)
 
     def _edit(self, label: str, change: Callable[[State], Lexicon]) -> None:
         def edit(state: State) -> State:

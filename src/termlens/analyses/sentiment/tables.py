@@ -15,7 +15,9 @@ from termlens.engine.basics import corpus, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.selection import FEATURE, selected
 from termlens.sentiment import wordlists
+from termlens.sentiment.categories import documents_with_stems
 from termlens.sentiment.forms import index_in, strings
+from termlens.sentiment.wildcards import is_stem
 from termlens.text.corpus import Corpus
 from termlens.text.phrases import count_sequences
 from termlens.text.tokens import words_of
@@ -38,9 +40,14 @@ def _documents_with(now: Snapshot, phrases: tuple[str, ...]) -> Ints:
 
 
 @derived
+def _documents_with_stems(now: Snapshot, stems: tuple[str, ...]) -> Ints:
+    return documents_with_stems(corpus(now), stems)
+
+
+@derived
 def entries(now: Snapshot, name: ListName) -> pd.DataFrame:
     """One list of the lexicon: ``term``, ``value``, ``documents``, the most used first."""
-    lexicon = now.state.lexicon
+    lexicon = now.state.lexicon.with_usual_modifiers(now.state.language)
     values = {
         "sentiment": lexicon.sentiment,
         "intensifier": lexicon.intensifiers,
@@ -55,6 +62,8 @@ def entries(now: Snapshot, name: ListName) -> pd.DataFrame:
             used = overall(now).terms
             places = index_in(terms, pa.array(used["term"], pa.large_string()))
             documents = np.append(used["documents"], 0)[places]
+        if stems := tuple(filter(is_stem, lexicon.changes.sentiment)):
+            documents[index_in(strings(stems), terms)] = _documents_with_stems(now, stems)
     table = pd.DataFrame(
         {
             "term": terms.to_pandas(),

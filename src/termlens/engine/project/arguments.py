@@ -7,11 +7,11 @@ screen. So the project wins, except where an argument differs from the one that 
 from dataclasses import replace
 
 from termlens.engine.project.contents import Arguments, Project
-from termlens.engine.project.lexicons import built_in, up_to_date
+from termlens.engine.project.lexicons import up_to_date
 from termlens.engine.project.loading import with_questions
 from termlens.engine.state import State, with_language
 from termlens.engine.table import Table
-from termlens.sentiment.lexicon import Lexicon
+from termlens.sentiment.lexicon import Lexicon, unedited
 from termlens.sentiment.lexicon_patch import LexiconPatch
 
 
@@ -34,11 +34,10 @@ def with_given_words(state: State, before: Arguments, given: Arguments) -> State
     if given.lexicon is None or not _is_new(given.lexicon, before, state):
         return state
     start = before.lexicon
-    if start is None or start.base != state.lexicon.base:
-        base = state.lexicon.base
-        start = Lexicon() if base is None else built_in(base, state.earlier_built_ins)
+    if start is None or start.origin != state.lexicon.origin:
+        start = unedited(state.lexicon.origin)
     edits = LexiconPatch.between(start, state.lexicon)
-    return replace(state, lexicon=edits.apply(given.lexicon), earlier_built_ins={})
+    return replace(state, lexicon=edits.apply(given.lexicon))
 
 
 def remembered(before: Arguments, given: Arguments, state: State) -> Arguments:
@@ -57,4 +56,4 @@ def _is_new(lexicon: Lexicon, before: Arguments, state: State) -> bool:
     old = state.lexicon if before.lexicon is None else before.lexicon
     if before.lexicon is None and old.base is not None and lexicon == Lexicon.builtin(old.base):
         return False
-    return lexicon not in (old, up_to_date(old, state.earlier_built_ins))
+    return lexicon not in (old, up_to_date(old))

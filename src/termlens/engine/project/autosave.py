@@ -113,7 +113,7 @@ class Keeper:
     def update_lexicon(self) -> None:
         """Move to today's built-in lexicon, keeping the user's own entries."""
         if (given := self.arguments.lexicon) is not None:
-            given = up_to_date(given, self.workspace.state.earlier_built_ins)
+            given = up_to_date(given)
             self.arguments = replace(self.arguments, lexicon=given)
         self.workspace.edit("Use the new built-in lexicon", with_todays_built_in)
 

@@ -11,7 +11,8 @@ import pandas as pd
 import pyarrow as pa
 
 from termlens.engine.project import arrays
-from termlens.engine.project.lexicons import Earlier, Entries, LexiconReader, as_edits, built_in
+from termlens.engine.project.lexicons import LexiconReader, StoredLists, by_key
+from termlens.sentiment.built_ins import BuiltIn
 from termlens.sentiment.lexicon import Lexicon, LexiconEdits
 
 INDENT = b"  "
@@ -28,29 +29,26 @@ class Writer:
     def __init__(self) -> None:
         self._known: dict[int, tuple[object, bytes]] = {}  # holding the value keeps its id taken
         self._used: dict[int, tuple[object, bytes]] = {}
-        self._earlier: Earlier = {}
-        self._bases: set[str] = set()
+        self._bases: set[BuiltIn] = set()
 
-    def sections(self, values: Mapping[str, Any], earlier: Earlier) -> list[bytes]:
+    def sections(self, values: Mapping[str, Any]) -> list[bytes]:
         """A JSON object in pieces, one for each key, and a last with the built-ins it needs."""
-        if earlier != self._earlier:
-            self._known.clear()
-        self._earlier, self._bases, self._used = earlier, set(), {}
+        self._bases, self._used = set(), {}
         pieces = [
             b"".join([INDENT, _json(key), b": ", *self._chunks(value, 1), b",\n"])
             for key, value in values.items()
         ]
         copies = b", ".join(
-            _json(name) + b": " + self._remember(built_in(name, earlier), _whole_lexicon)
-            for name in sorted(self._bases)
+            _json(key) + b": " + self._remember(built_in, _whole_lexicon)
+            for key, built_in in by_key(self._bases).items()
         )
         self._known = self._used
         return [b"{\n", *pieces, INDENT + b'"built_in_lexicons": {' + copies + b"}\n}\n"]
 
     def _chunks(self, value: Any, depth: int) -> Iterator[bytes]:
         if isinstance(value, Lexicon):
-            self._bases.update([value.base] if value.base else [])
-            value = as_edits(value, self._earlier)
+            self._bases.update([value.origin] if value.origin else [])
+            value = value.edits()
         if isinstance(value, np.ndarray | pa.Array | pd.DataFrame):
             yield self._remember(value, _array)
         elif is_dataclass(value):
@@ -120,8 +118,8 @@ def _array(value: Any) -> bytes:
     return _json(arrays.from_numpy(value) if is_numpy else arrays.from_arrow(value))
 
 
-def _whole_lexicon(lexicon: Lexicon) -> bytes:
-    return _json(Entries.of(lexicon))
+def _whole_lexicon(built_in: BuiltIn) -> bytes:
+    return _json(StoredLists.of(built_in))
 
 
 def convert(data: Any, kind: Any, lexicons: LexiconReader | None = None) -> Any:

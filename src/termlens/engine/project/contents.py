@@ -10,7 +10,7 @@ import msgspec
 
 from termlens import __version__
 from termlens.engine.project.codec import Writer, convert
-from termlens.engine.project.lexicons import Entries, LexiconReader
+from termlens.engine.project.lexicons import LexiconReader, StoredLists
 from termlens.engine.project.validation import check_models
 from termlens.engine.state import ROLES, SELECTION, State
 from termlens.engine.table import Table, same_name
@@ -22,7 +22,7 @@ LARGEST_FILE = 250_000_000  # bytes
 OTHER_ROLES = tuple(role for role in ROLES if role != "text")
 
 # Every other field of the state is a section of the file, under its own name.
-_APART = ("table", "questions", "earlier_built_ins", *ROLES, *SELECTION)
+_APART = ("table", "questions", *ROLES, *SELECTION)
 _SETTINGS = [each for each in fields(State) if each.name not in _APART]
 _REQUIRED = ("terms", "lexicon", "codebook")
 
@@ -54,7 +54,6 @@ class Project:
     questions: tuple[str, ...]
     roles: dict[str, str]
     settings: dict[str, Any]
-    earlier_built_ins: dict[str, Lexicon]
     arguments: Arguments
     origin: Origin
 
@@ -62,8 +61,7 @@ class Project:
     def of(state: State, arguments: Arguments, origin: Origin) -> "Project":
         roles = {role: name for role in OTHER_ROLES if (name := getattr(state, role)) is not None}
         settings = {each.name: getattr(state, each.name) for each in _SETTINGS}
-        earlier = state.earlier_built_ins
-        return Project(state.text, state.questions, roles, settings, earlier, arguments, origin)
+        return Project(state.text, state.questions, roles, settings, arguments, origin)
 
     @property
     def columns(self) -> list[str]:
@@ -87,7 +85,7 @@ class Project:
             **{name: self.settings[name] for name in _REQUIRED},
             **self.settings,
         }
-        pieces = writer.sections(sections, self.earlier_built_ins)
+        pieces = writer.sections(sections)
         if sum(map(len, pieces)) > LARGEST_FILE:
             raise ValueError(
                 f"The project would be over the limit of {LARGEST_FILE // 10**6} MB. "
@@ -169,7 +167,7 @@ def _is_marked(data: bytes) -> bool:
 
 
 def _project(parsed: dict[str, Any]) -> Project:
-    lexicons = LexiconReader(convert(parsed.pop("built_in_lexicons", {}), dict[str, Entries]))
+    lexicons = LexiconReader(convert(parsed.pop("built_in_lexicons", {}), dict[str, StoredLists]))
     file = convert(parsed, _File, lexicons)
     if unknown := {*file.roles, *file.arguments.roles} - set(OTHER_ROLES):
         raise ValueError(f"It has the unknown role {min(unknown)!r:.80}")
@@ -181,7 +179,6 @@ def _project(parsed: dict[str, Any]) -> Project:
         file.questions,
         file.roles,
         settings,
-        lexicons.earlier,
         file.arguments,
         file.origin,
     )

@@ -42,7 +42,9 @@ class LexiconReader:
     def read(self, edits: LexiconEdits) -> Lexicon:
         name = edits.base
         if name is not None and name not in BUILT_IN:
-            raise ValueError(f"It needs the built-in lexicon {name!r:.40}, which this termlens lacks")
+            raise ValueError(
+                f"It needs the built-in lexicon {name!r:.40}, which this termlens lacks"
+            )
         if name is None or edits.version == installed(name).lists.version:
             return Lexicon.from_edits(edits)
         key = next((key for key in (f"{name} {edits.version}", name) if key in self._copies), None)

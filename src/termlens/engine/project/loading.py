@@ -50,7 +50,6 @@ def onto(project: Project, table: Table) -> State:
         table,
         project.text,
         tuple(name for name in project.questions if name not in absent),
-        earlier_built_ins=project.earlier_built_ins,
         **roles | project.settings,
     )
 
