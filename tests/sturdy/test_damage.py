@@ -116,6 +116,6 @@ BOOK = termlens.Codebook(
 )
 def test_codebooks(data):
     def read(data):
-        assert len(Codebook.parse("x", data).apply(["a fee too high", None])) == 2
+        assert len(termlens.Codebook.parse("x", data).apply(["a fee too high", None])) == 2
 
     try_damaged(data, read, r"x cannot be read as a codebook\. .*\.")

@@ -91,7 +91,7 @@ def test_paste_import_and_export(ex):
     assert "AFINN" in ask(panel, "upload", b"zorby\t-2\n", name="list.txt", add=True)
     assert ex.lexicon == edited.with_sentiment({"zorby": -40})
     ask(panel, "upload", b"%\n1\tnegemo\n%\nzor*\t1\n", name="x.dic")
-    assert "zorby" in ex.lexicon
+    assert "zorby" in ex.sentiment.terms["term"].tolist()
     assert "awful" not in ex.lexicon
     ask(panel, "upload", saved, name="lexicon.csv")
     assert ex.lexicon == edited

@@ -32,5 +32,5 @@ def read_as_modifiers(hits: LexiconHits) -> Ints:
     hits.kind[negators], hits.base[negators] = NEGATOR, 0
 
     modifiers = np.concatenate([boosters, negators])
-    hits.scored[modifiers] = hits.own[modifiers] = False
+    hits.scored[modifiers] = hits.edited[modifiers] = False
     return modifiers
