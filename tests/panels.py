@@ -32,4 +32,5 @@ def shown(panel, **options):
 
 def open_table(ex, data, name):
     """Upload a file with Open table…, and give the page's notice."""
-    return ask(ex.panels.open_table, "open_table", data, name=name)
+    preview = ask(ex.panels.open_table, "preview", data, name=name)
+    return ask(ex.panels.open_table, "confirm", questions=preview.get("questions", []))

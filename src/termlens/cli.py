@@ -21,10 +21,17 @@ ROLES = {
     "id": "the column that identifies a row from one delivery of data to the next",
     "rating": "the column that sentiment should agree with",
 }
+READING: dict[str, tuple[type, str, str]] = {
+    "sheet": (str, "S", "the name of a workbook's sheet"),
+    "encoding": (str, "E", "such as windows-1250 or shift_jis"),
+    "skip_rows": (int, "N", "how many rows come before the header"),
+    "header_rows": (int, "N", "how many rows the header has"),
+}
 # The messages that Python callers get name arguments; here they should name options.
 AS_OPTIONS = {f"{name}=": f"--{name} " for name in ("text", "language", "outcome")} | {
-    f"{name} is ": f"--{name} is " for name in ("text", "language", "sheet", *ROLES)
+    f"{name} is ": f"--{name} is " for name in ("text", "language", *ROLES)
 }
+AS_OPTIONS |= {f"{name} is ": f"--{name.replace('_', '-')} is " for name in READING}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -39,10 +46,15 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str, project: str) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         sub.add_argument("file", metavar="FILE", help="a table, or a folder of .txt files")
-        sub.add_argument("--text", metavar="C", help="the column of text (default: the likeliest)")
+        text = "the column of text (default: the likeliest)"
+        text += "; repeat it for several questions" * (name == "open")
+        sub.add_argument("--text", metavar="C", action="append", help=text)
         sub.add_argument("--project", metavar="P", help=project)
         sub.add_argument("--language", metavar="L", help="such as de or fr (default: en)")
-        sub.add_argument("--sheet", metavar="S", help="the name of a workbook's sheet")
+        reading = sub.add_argument_group("reading FILE (by default, found from the file)")
+        for choice, (kind, value, meaning) in READING.items():
+            option = f"--{choice.replace('_', '-')}"
+            reading.add_argument(option, type=kind, metavar=value, help=meaning)
         return sub
 
     explore = command("open", "explore a table in a browser", "a project file to open or start")
@@ -86,11 +98,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(given: argparse.Namespace) -> None:
     from termlens.app.job import Job
+    from termlens.tables.choices import Choices
 
     values = vars(given)
-    names = ("file", "sheet", "text", "project", "language")
+    questions = tuple(values.get("text") or ())
+    if len(questions) > 1 and given.command != "open":
+        raise ValueError(f"{given.command} takes one --text. Run it once for each question.")
+    choices = Choices(**{name: values.get(name) for name in READING})
     roles = {role: values[role] for role in ROLES if values.get(role) is not None}
-    job = Job(**{name: values.get(name) for name in names}, roles=roles)
+    job = Job(
+        values.get("file"), choices, questions, values.get("project"), values.get("language"), roles
+    )
     if given.command == "score":
         from termlens.app.batch import score
 

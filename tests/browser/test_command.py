@@ -68,6 +68,7 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     page.locator('[data-panel="open_table"] input[type="file"]').set_input_files(
         tmp_path / "large.csv"
     )
+    page.get_by_role("button", name="Open", exact=True).click()
     expect(page.locator(".tl-count")).to_contain_text("1,700 of 1,700")
     assert all(each.startswith((home, "blob:", "data:")) for each in page.requested)
 

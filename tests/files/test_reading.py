@@ -14,7 +14,8 @@ from pandas.testing import assert_frame_equal
 
 from termlens import read_table
 from termlens.tables import delimited, reading, records, source
-from termlens.tables.reading import TableWarning, read_chunks, read_upload
+from termlens.tables.reading import TableWarning, read_chunks
+from tests.files.uploads import read_bytes
 from tests.sturdy.oversized import ods, parquet, xlsx
 
 pytestmark = pytest.mark.filterwarnings("error::termlens.tables.reading.TableWarning")
@@ -59,7 +60,7 @@ SAVED = {
 
 
 def upload(text, name="t.csv"):
-    return read_upload(name, text.encode())
+    return read_bytes(name, text.encode())
 
 
 @pytest.fixture
@@ -75,7 +76,7 @@ def test_each_way_of_saving_gives_the_clean_table(way, name, tmp_path, small_blo
     path = tmp_path / name
     path.write_bytes(SAVED[way])
     assert_frame_equal(read_table(path), CLEAN)
-    assert_frame_equal(read_upload(name, SAVED[way]), CLEAN)
+    assert_frame_equal(read_bytes(name, SAVED[way]), CLEAN)
     chunks = list(read_chunks(path))
     assert len(chunks) > 1
     assert all(chunk.dtypes.equals(CLEAN.dtypes) for chunk in chunks)
@@ -99,7 +100,7 @@ def test_each_format_gives_the_clean_table(suffix, write, tmp_path, small_blocks
     path = tmp_path / f"t{suffix}"
     write(path)
     assert_frame_equal(read_table(path), CLEAN, check_dtype=False)
-    assert_frame_equal(read_upload(path.name, path.read_bytes()), read_table(path))
+    assert_frame_equal(read_bytes(path.name, path.read_bytes()), read_table(path))
     chunks = list(read_chunks(path))
     assert all(chunk.dtypes.equals(chunks[0].dtypes) for chunk in chunks)
     assert_frame_equal(pd.concat(chunks).astype(CLEAN.dtypes), CLEAN)
@@ -172,12 +173,12 @@ def test_typed_files(name, text, expected):
 
 def test_russian_windows_file():
     table = pd.DataFrame({"n": [1, 2], "отзыв": ["Очень хороший сервис", "Доставка опоздала"]})
-    assert_frame_equal(read_upload("t.csv", table.to_csv(index=False).encode("cp1251")), table)
+    assert_frame_equal(read_bytes("t.csv", table.to_csv(index=False).encode("cp1251")), table)
 
 
 def test_an_accent_far_into_a_file_decides_its_encoding():
     data = ("n,text\n" + "1,plain words\n" * 200_000 + "2,un très bon café\n").encode("cp1252")
-    assert read_upload("t.csv", data)["text"].iloc[-1] == "un très bon café"
+    assert read_bytes("t.csv", data)["text"].iloc[-1] == "un très bon café"
 
 
 @pytest.mark.parametrize(
@@ -260,7 +261,7 @@ def test_repeated_names_stay_apart():
 )
 def test_faults_are_named(name, data, cause, small_blocks):
     with pytest.raises(ValueError, match=f"Cannot read '{name}'.*{cause}"):
-        read_upload(name, data)
+        read_bytes(name, data)
 
 
 def test_bad_paths(tmp_path):

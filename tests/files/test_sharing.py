@@ -177,14 +177,14 @@ def test_uploads_arrive_in_pieces_up_to_a_limit(df, monkeypatch):
     ex.panels.open_table.send = replies.append
 
     def send(start, piece, more):
-        request = {"id": "7", "action": "open_table", "arguments": {"name": "a.csv"}}
+        request = {"id": "7", "action": "preview", "arguments": {"name": "a.csv"}}
         ex.panels.open_table._handle_custom_msg(request | {"start": start, "more": more}, [piece])
         ex.workspace.worker.wait()
 
     send(0, b"text\ngood f", True)
     assert not replies
     send(11, b"ood\n", False)
-    assert ex.selected["text"].tolist() == ["good food"]
+    assert replies[-1]["result"]["columns"][0]["cells"] == ["good food"]
     send(15, b"lost", False)
     assert "did not arrive" in replies[-1]["error"]
     monkeypatch.setattr(messages, "MAX_UPLOAD_BYTES", 3)

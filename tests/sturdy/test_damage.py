@@ -18,7 +18,7 @@ from termlens.coding.codebook_file import codebook_json
 from termlens.sentiment.category_files import import_categories
 from termlens.sentiment.formats import parse_file
 from termlens.sentiment.lexicon import lexicon_bytes
-from termlens.tables.reading import read_upload
+from tests.files.uploads import read_bytes
 from tests.sturdy.oversized import ods
 
 TRIES = 60 * int(os.environ.get("TERMLENS_FUZZ", 1))
@@ -78,7 +78,7 @@ WRITERS = {
 @pytest.mark.parametrize("name", WRITERS)
 def test_tables(name, tmp_path):
     def read(data):
-        assert isinstance(read_upload(name, data), pd.DataFrame)
+        assert isinstance(read_bytes(name, data), pd.DataFrame)
 
     WRITERS[name](tmp_path / name)
     try_damaged((tmp_path / name).read_bytes(), read, rf"Cannot read '{name}'\. [A-Z].*\.")

@@ -71,7 +71,7 @@ CASES = {
     "json lines, sparse keys": (table("b.jsonl", written, "\n".join(SPARSE)), CELLS),
     "json, nesting": (table("b.json", written, "[" * 10**6), "nested too deeply"),
     "an upload": (
-        lambda: page("open_table", "open_table", bytes(201 * 10**6), name="a.csv"),
+        lambda: page("open_table", "preview", bytes(201 * 10**6), name="a.csv"),
         "200 MB",
     ),
     "a message": (lambda: page("codes", "try_rule", rule="a " * 10**7), "limit of 10 MB"),

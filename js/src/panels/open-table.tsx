@@ -1,14 +1,272 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PanelProps } from "../kernel/panel";
-import { Upload } from "../ui/controls";
+import { Bar, BarEnd, Button, Checkbox, NumberInput, Select, Upload } from "../ui/controls";
+import { count, plural } from "../ui/format";
+import { Note, Problem } from "../ui/frame";
+import "./open-table.css";
 
-export function OpenTable({ panel, content }: PanelProps<{ accept: string }>) {
-  const open = async (file: object) => {
-    const opened = await panel.send<string>("open_table", file);
+interface Content {
+  accept: string;
+  encodings: Record<string, string>;
+  most: { skip_rows: number; header_rows: number };
+}
+
+interface Choices {
+  sheet?: string | null;
+  encoding?: string | null;
+  skip_rows?: number | null;
+  header_rows?: number | null;
+}
+
+interface Column {
+  name: string;
+  label: string | null;
+  kind: "text" | "category" | "number" | "date";
+  cells: string[];
+}
+
+/** `choices` are the reader's corrections; `found` has each choice that such a file offers. */
+interface Preview {
+  name: string;
+  choices: Choices;
+  found: Choices;
+  sheets: string[];
+  top: [number, string[]][];
+  notes: string[];
+  problem: string | null;
+  rows?: number;
+  width?: number;
+  questions?: string[];
+  columns?: Column[];
+}
+
+export function OpenTable({ panel, content }: PanelProps<Content>) {
+  const [preview, setPreview] = useState<Preview | null>(null);
+  const [questions, setQuestions] = useState<string[]>([]);
+  const [pending, setPending] = useState(0);
+  const wanted = useRef(false);
+  const ask = async <Result,>(action: string, args: object) => {
+    setPending((n) => n + 1);
+    const result = await panel.send<Result>(action, args);
+    setPending((n) => n - 1);
+    return result;
+  };
+  const show = (next: Preview | undefined, ticked: string[]) => {
+    if (!next || !wanted.current) return;
+    const kept = ticked.filter((name) => next.columns?.some((column) => column.name === name));
+    setPreview(next);
+    setQuestions(kept.length ? kept : (next.questions ?? []));
+  };
+  const upload = async (file: object) => {
+    wanted.current = true;
+    show(await ask<Preview>("preview", file), []);
+  };
+  const close = () => {
+    wanted.current = false;
+    setPreview(null);
+    panel.send("discard");
+  };
+  const confirm = async () => {
+    const opened = await ask<string>("confirm", { questions });
+    close();
     if (opened) panel.notify(opened);
   };
   return (
-    <Upload accept={content.accept} onFile={open}>
-      Open table…
-    </Upload>
+    <>
+      <Upload accept={content.accept} onFile={upload}>
+        Open table…
+      </Upload>
+      {preview && (
+        <PreviewDialog
+          {...{ content, preview, questions }}
+          busy={pending > 0}
+          onQuestions={setQuestions}
+          onChoices={async (choices) => show(await ask<Preview>("revise", { choices }), questions)}
+          onOpen={confirm}
+          onClose={close}
+        />
+      )}
+    </>
   );
+}
+
+interface DialogProps {
+  content: Content;
+  preview: Preview;
+  questions: string[];
+  busy: boolean;
+  onQuestions: (questions: string[]) => void;
+  onChoices: (choices: Choices) => void;
+  onOpen: () => void;
+  onClose: () => void;
+}
+
+function PreviewDialog(props: DialogProps) {
+  const { preview, questions, busy } = props;
+  const box = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = box.current;
+    dialog?.showModal();
+    return () => dialog?.close();
+  }, []);
+  const title = `Open ${preview.name}`;
+  return (
+    <dialog
+      ref={box}
+      class="tl-preview"
+      aria-label={title}
+      aria-busy={busy}
+      onCancel={props.onClose}
+    >
+      <h2>{title}</h2>
+      <Reading {...props} />
+      {preview.problem && <Problem message={preview.problem} />}
+      {preview.notes.length > 0 && <Note>{preview.notes.join(" ")}</Note>}
+      {preview.top.length > 0 && <Top preview={preview} />}
+      {preview.columns && <Columns {...props} />}
+      <Bar>
+        <span role="status" class="tl-muted tl-preview-status">
+          {busy
+            ? "Reading…"
+            : preview.columns &&
+              (questions.length
+                ? `Text to analyse: ${questions.map((name) => `“${name}”`).join(", ")}`
+                : "Tick at least one column of text.")}
+        </span>
+        <BarEnd>
+          <Button onClick={props.onClose}>Cancel</Button>
+          <Button look="primary" disabled={busy || !questions.length} onClick={props.onOpen}>
+            Open
+          </Button>
+        </BarEnd>
+      </Bar>
+    </dialog>
+  );
+}
+
+function Reading({ content, preview, onChoices }: DialogProps) {
+  const { found, choices, sheets } = preview;
+  const rows = (name: "skip_rows" | "header_rows", label: string) =>
+    name in found && (
+      <NumberInput
+        label={label}
+        value={choices[name] ?? found[name] ?? 0}
+        min={0}
+        max={content.most[name]}
+        onChange={(value) => onChoices({ ...choices, [name]: value })}
+      />
+    );
+  return (
+    <Bar>
+      {sheets.length > 1 && (
+        <Select
+          label="Sheet"
+          value={found.sheet ?? choices.sheet ?? ""}
+          choices={sheets}
+          onChange={(sheet) => onChoices({ sheet })}
+        />
+      )}
+      {"encoding" in found && (
+        <Select
+          label="Encoding"
+          value={choices.encoding ?? found.encoding ?? null}
+          choices={[
+            ...(found.encoding ? [] : [[null, "As the file says"] as const]),
+            ...Object.entries(content.encodings),
+          ]}
+          onChange={(encoding) => onChoices({ ...choices, encoding })}
+        />
+      )}
+      {rows("skip_rows", "Rows above the header")}
+      {rows("header_rows", "Header rows")}
+    </Bar>
+  );
+}
+
+/** The first rows as they stand in the file, each with what was made of it. */
+function Top({ preview: { top, found } }: { preview: Preview }) {
+  const skipped = found.skip_rows ?? 0;
+  const part = (number: number) =>
+    number <= skipped
+      ? "Left out"
+      : number <= skipped + (found.header_rows ?? 0)
+        ? "Header"
+        : "Data";
+  return (
+    <>
+      <h3>The top of the file</h3>
+      <section class="tl-preview-grid" aria-label="The top of the file">
+        <table>
+          <tbody>
+            {top.map(([number, cells]) => (
+              <tr key={number} data-part={part(number)}>
+                <th scope="row">
+                  {number} · {part(number)}
+                </th>
+                <Cells cells={cells} />
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </section>
+    </>
+  );
+}
+
+function Columns({ preview, questions, onQuestions }: DialogProps) {
+  const { columns = [], rows = 0, width = 0 } = preview;
+  const grid = useRef<HTMLElement>(null);
+  // In a wide export the comments are far to the right.
+  useLayoutEffect(() => {
+    const first = grid.current?.querySelector("th:has(:checked)");
+    first?.scrollIntoView({ inline: "nearest", block: "nearest" });
+  }, [preview]);
+  const tick = (name: string, on: boolean) =>
+    onQuestions(on ? [...questions, name] : questions.filter((each) => each !== name));
+  return (
+    <>
+      <h3>
+        The table: {plural(rows, "row")}, {plural(width, "column")}
+        {width > columns.length && ` (${count(columns.length)} shown)`}. Tick each question to
+        analyse.
+      </h3>
+      <section ref={grid} class="tl-preview-grid" aria-label="The table">
+        <table>
+          <thead>
+            <tr>
+              {columns.map(({ name, label, kind }) => (
+                <th key={name} scope="col" title={label ?? name}>
+                  {kind === "text" || kind === "category" || questions.includes(name) ? (
+                    <Checkbox
+                      label={name}
+                      value={questions.includes(name)}
+                      onChange={(on) => tick(name, on)}
+                    />
+                  ) : (
+                    name
+                  )}
+                  {label && <div class="tl-muted">{label}</div>}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {columns[0]?.cells.map((_, row) => (
+              <tr key={row}>
+                <Cells cells={columns.map(({ cells }) => cells[row] ?? "")} />
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </section>
+    </>
+  );
+}
+
+function Cells({ cells }: { cells: string[] }) {
+  return cells.map((cell, place) => (
+    <td key={place} dir="auto" title={cell}>
+      {cell}
+    </td>
+  ));
 }

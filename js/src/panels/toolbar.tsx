@@ -23,6 +23,7 @@ interface Content {
   roles: Record<Role, string | null>;
   questions: string[];
   kinds: Record<string, Kind>;
+  labels: Record<string, string>;
   language: string;
   languages: Record<string, string>;
   note: string | null;
@@ -45,6 +46,7 @@ const ROLES: [Role, string, Kind[]][] = [
 export function Toolbar(props: Props) {
   const { panel, content } = props;
   const { roles, questions } = content;
+  const wording = Object.entries(content.labels).find(([name]) => name === roles.text)?.[1];
   return (
     <Selection
       {...props}
@@ -57,7 +59,9 @@ export function Toolbar(props: Props) {
             onChange={(column) => panel.send("switch_question", { column })}
           />
         ) : (
-          <span>Text column: “{roles.text}”</span>
+          <span>
+            Text column: “{roles.text}”{wording && ` · ${wording}`}
+          </span>
         )
       }
     >

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { count } from "./format";
+import { useWording } from "./wording";
 
 const MAX_UPLOAD_BYTES = 200_000_000; // as in the kernel, which has the last word
 
@@ -101,7 +102,8 @@ export function Select<Value>(props: SelectProps<Value>) {
     props.onChange(option[0]);
   };
   const index = options.findIndex(([each]) => each === value);
-  const drawn = options.map(([, label], place) => (
+  const labels = useWording(options.map(([, label]) => label));
+  const drawn = labels.map((label, place) => (
     <option key={place} value={place}>
       {label}
     </option>
@@ -111,6 +113,7 @@ export function Select<Value>(props: SelectProps<Value>) {
       <span class={props.quiet ? "tl-unseen" : ""}>{props.label}</span>
       <select
         aria-label={props.label}
+        title={labels[index]}
         value={index}
         disabled={props.disabled}
         onChange={(event) => picked(event.currentTarget.selectedIndex)}

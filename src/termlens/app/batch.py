@@ -31,7 +31,7 @@ def score(job: Job, output: str) -> int:
             rows += len(chunk)
 
     with replacing(output) as file:
-        write(scored(read_chunks(str(job.file), job.sheet)), file)
+        write(scored(read_chunks(str(job.file), job.choices)), file)
     return rows
 
 

@@ -51,6 +51,6 @@ def show() -> None:
         with warnings.catch_warnings():  # the explorer shows these itself
             for category in (TableWarning, ProjectWarning):
                 warnings.simplefilter("ignore", category)
-            display(explorer(job.table(), job.text, **options))  # type: ignore[no-untyped-call]
+            display(explorer(job.table(), list(job.questions), **options))  # type: ignore[no-untyped-call]
     except (ValueError, OSError) as error:  # a file has changed since the command checked it
         display(Pretty(str(error)))  # type: ignore[no-untyped-call]

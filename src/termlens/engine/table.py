@@ -1,6 +1,5 @@
 """The analyst's table, and which of its columns the page may see."""
 
-import difflib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,7 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.core.inputs import check_shape
+from termlens.tables.arrow import with_exact_ids
 from termlens.tables.dates import looks_like_dates
+from termlens.tables.names import column_named
+from termlens.tables.names import same_name as same_name
 from termlens.text.corpus import as_strings
 
 Kind = Literal["text", "category", "number", "date"]
@@ -52,20 +54,30 @@ class Table:
         """The name of a column that the page may use."""
         if not pd.api.types.is_hashable(name):
             raise TypeError(f"{argument} is a {type(name).__name__}; give the name of a column.")
-        if str(name) not in self._served:
-            if (spelled := same_name(str(name), self.columns)) is not None:
-                return spelled
-            close = difflib.get_close_matches(str(name)[:200], self.columns, 1)
-            listed = ", ".join(map(repr, self.columns[:20]))
-            raise ValueError(
-                f"{argument} is {name!r:.80}, which is not a column here. "
-                + (f"Did you mean {close[0]!r}?" if close else f"Choose from {listed}.")
-            )
-        return str(name)
+        return (
+            str(name) if str(name) in self._served else column_named(argument, name, self.columns)
+        )
 
     def column(self, name: str) -> "pd.Series[Any]":
         """A column with the table's own index. One that the page may not use is refused."""
-        return self.frame.iloc[:, self._positions[self.check("column", name)]]
+        name = self.check("column", name)
+        column = self.frame.iloc[:, self._positions[name]]
+        if name not in self._decoded:
+            self._decoded[name] = _decoded(column)
+        return column if (decoded := self._decoded[name]) is None else decoded.copy(deep=False)
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """The wording of the question behind each column that has one."""
+        given = self.frame.attrs.get("labels")
+        labels = {str(name): given[name] for name in given} if isinstance(given, dict) else {}
+        return {name: str(labels[name]) for name in self.columns if labels.get(name)}
+
+    def likeliest_questions(self) -> tuple[str, ...]:
+        """The columns of text that were chosen on reading the file, or else the likeliest one."""
+        chosen = self.frame.attrs.get("questions")
+        listed = map(str, chosen) if isinstance(chosen, list) else ()
+        return tuple(name for name in listed if name in self._served) or (self.likeliest_text(),)
 
     def named(self, *kinds: Kind) -> list[str]:
         """The columns of some kinds, in the table's order."""
@@ -93,6 +105,10 @@ class Table:
         return frozenset(self.columns)
 
     @cached_property
+    def _decoded(self) -> "dict[str, pd.Series[Any] | None]":
+        return {}
+
+    @cached_property
     def _positions(self) -> dict[str, int]:
         return {str(label): position for position, label in enumerate(self.frame.columns)}
 
@@ -118,12 +134,6 @@ class Table:
         return "text" if is_wordy else "category"
 
 
-def same_name(name: str, columns: Iterable[str]) -> str | None:
-    """The column of that name, or the only one that differs in case or surrounding spaces."""
-    alike = [each for each in columns if each.strip().casefold() == name.strip().casefold()]
-    return name if name in alike else alike[0] if len(alike) == 1 else None
-
-
 def as_frame(df: Any) -> pd.DataFrame:
     """A pandas copy of a pandas, Polars or Arrow table, or of one column of texts."""
     if isinstance(df, pd.DataFrame):
@@ -134,11 +144,24 @@ def as_frame(df: Any) -> pd.DataFrame:
         return pd.DataFrame({"text": pd.Series(df, dtype=object)})
     if hasattr(df, "__arrow_c_stream__"):
         frame: pd.DataFrame = (df if hasattr(df, "to_pandas") else pa.table(df)).to_pandas()
-        return as_frame(frame)
+        is_table = isinstance(frame, pd.DataFrame)
+        return with_exact_ids(frame, pa.table(df)) if is_table else as_frame(frame)
     raise TypeError(
         f"df is a {type(df).__name__}; give a pandas, Polars or Arrow table. "
         "read_table(path) reads one from a file."
     )
+
+
+def _decoded(column: "pd.Series[Any]") -> "pd.Series[Any] | None":
+    """A column that has bytes, as text, which every view can sort and show; None for any other."""
+    if column.dtype.kind not in "OS" or isinstance(column.dtype, pd.StringDtype):
+        return None
+    cells = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
+    if {bytes, bytearray, np.bytes_}.isdisjoint(map(type, cells.to_numpy())):
+        return None
+    texts = as_strings(column.astype(object)).to_pandas().set_axis(column.index)
+    decoded: pd.Series[Any] = texts.mask(column.isna().to_numpy()).rename(column.name)
+    return decoded
 
 
 def _filled(sample: "pd.Series[Any]") -> pa.Array:

@@ -15,9 +15,10 @@ from termlens.analyses.topics import results as topic_results
 from termlens.analyses.topics.settings import KeptClusters
 from termlens.engine.cache import Snapshot
 from termlens.engine.state import ROLES, State
-from termlens.engine.table import Table, as_frame, same_name
+from termlens.engine.table import Table, as_frame
 from termlens.export.results import COLUMNS, Results, joined, warn_of
 from termlens.sentiment.lexicon import Lexicon
+from termlens.tables.names import same_name
 
 NO_CLUSTERS = "not clustered"
 

@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.core.labels import commonest_spellings
+from termlens.tables.names import same_name
 from termlens.tables.source import Source, check_cells
 
 # Missing among numbers. Among words they are answers like any other.
@@ -26,6 +27,7 @@ MISSING_MARKS = frozenset(
 DECIMAL_POINT = {".": ".", ",": "."}
 MAX_LABEL_BYTES = 80
 MAX_LABELS = 100
+MAX_BOXES = 30  # in a tick-all-that-apply question
 MOSTLY = 0.9
 PROBE_ROWS = 1000
 
@@ -38,6 +40,7 @@ _NUMBER = {
     rf"|-?[{mark}]\d+|-?\d(?:[{mark}]\d+)?[eE][-+]?\d{{1,3}}|-?(?i:inf|infinity))$"
     for mark, other in _OTHER_MARK.items()
 }
+_CODES = r"^[1-9]\d?(?:,[1-9]\d?)+$"
 
 
 def cell_text(cell: object) -> str:
@@ -75,6 +78,8 @@ class _Column:
     example: str = ""  # a number that is not plain digits
     stray: str = ""  # a cell that is no number
     labels: Counter[str] | None = field(default_factory=Counter)  # None once they are too many
+    # Cells such as 2,10, which may be ticked boxes. None once another cell is no whole number.
+    pairs: set[tuple[int, int]] | None = field(default_factory=set)
     is_text: bool = False
 
     def observe(self, cells: pa.ChunkedArray) -> None:
@@ -104,6 +109,7 @@ class _Column:
         self._count_wholes(_sum(counts, whole := pc.match_substring_regex(cells, f"^{_WHOLE}$")))
         cells, counts = cells.filter(pc.invert(whole)), counts.filter(pc.invert(whole))
         self.values += pc.sum(counts).as_py() or 0
+        self._gather_pairs(cells)
         fits = {mark: pc.match_substring_regex(cells, form) for mark, form in _NUMBER.items()}
         self.numbers.update({mark: _sum(counts, fit) for mark, fit in fits.items()})
         number = pc.or_(*fits.values())
@@ -111,6 +117,26 @@ class _Column:
         self.example = self.example or _first(cells, marked)
         self.stray = self.stray or _first(cells, pc.invert(number))
         self.is_text = self.values >= PROBE_ROWS / 2 and not self.is_mostly_numbers
+
+    def _gather_pairs(self, cells: pa.Array) -> None:
+        if not pc.all(pc.match_substring_regex(cells, _CODES), min_count=0).as_py():
+            self.pairs = None
+        if self.pairs is not None:
+            codes = (cell.split(",") for cell in pc.unique(cells).to_pylist())
+            self.pairs |= {(int(first), int(second)) for first, second, *_ in codes}
+
+    def is_ticks(self, usual_mark: str, comma_is_likely: bool) -> bool:
+        """Whether cells such as 1,2 and 2,10 list answers, rather than have a decimal comma."""
+        if not self.pairs or any(first == second for first, second in self.pairs):
+            return False
+        if usual_mark == "." or not self.marks:
+            return True
+        seconds = {second for _, second in self.pairs}
+        if seconds == {5} or not all(first < second <= MAX_BOXES for first, second in self.pairs):
+            return False
+        # Whatever writes 1,2 as a number writes 2,1 and never 2,10.
+        is_telling = len(self.pairs) > 3 or any(second % 10 == 0 for second in seconds)
+        return not comma_is_likely or (min(seconds) < 10 and is_telling)
 
     def _count_wholes(self, count: int) -> None:
         self.values += count
@@ -170,9 +196,16 @@ class ColumnTypes:
         for name, count in present.items():
             if not count and name.startswith("(column "):
                 del self._columns[name]
-        shown = {marks[0] for column in self._columns.values() if len(marks := column.marks) == 1}
-        self._usual_mark = shown.pop() if len(shown) == 1 else ""
         self._decimal_marks = decimal_marks
+        self._as_written = {same_name(name, self._columns) for name in source.choices.text}
+        self._keep_ticks_as_text()
+        self._usual_mark = _usual_mark(self._columns.values())
+
+    def _keep_ticks_as_text(self) -> None:
+        usual = _usual_mark(column for column in self._columns.values() if not column.pairs)
+        comma_is_likely = "," in (usual, self._decimal_marks.get(",", ","))
+        for column in self._columns.values():
+            column.is_text |= column.is_ticks(usual, comma_is_likely)
 
     def convert(self, chunk: pa.Table) -> pd.DataFrame:
         absent = pa.nulls(len(chunk), pa.large_string())
@@ -185,7 +218,7 @@ class ColumnTypes:
         return frame
 
     def _convert(self, name: str, column: _Column, cells: pa.Array) -> pa.Array:
-        if not pa.types.is_large_string(cells.type):
+        if name in self._as_written or not pa.types.is_large_string(cells.type):
             return cells
         if column.marks and column.wholes == self.rows:
             return _numbers(cells, ".", pa.int64())
@@ -233,6 +266,11 @@ class ColumnTypes:
         )
         found = pc.index_in(cells, pa.array(usual, cells.type))
         return pa.array(usual.values(), cells.type).take(found)
+
+
+def _usual_mark(columns: Iterable[_Column]) -> str:
+    shown = {marks[0] for column in columns if len(marks := column.marks) == 1}
+    return shown.pop() if len(shown) == 1 else ""
 
 
 def _numbers(cells: pa.Array, mark: str, kind: pa.DataType) -> pa.Array:

@@ -47,6 +47,7 @@ _ZONE_HOURS = {
     -9: "akst",
     -10: "hst",
 }
+_SUMMER_ZONE = re.compile(r"bst|[wce]est|.+dt")
 _SHORTEST_NAME = 3
 
 
@@ -132,6 +133,7 @@ def _take_time(shape: str, layout: Layout) -> str:
         layout.fixed["zone_sign"] = 1 if time["sign"] == "+" else -1
     elif time["zone"] in _ZONES:
         layout.fixed |= {"zone_sign": 1, "zone_hour": _ZONES[time["zone"]]}
+        layout.fixed["summer"] = bool(_SUMMER_ZONE.fullmatch(time["zone"]))
     end = time.start("zone") if time["zone"] in _MONTH_NUMBERS else time.end()
     return shape[: time.start()] + " " * (end - time.start()) + shape[end:]
 

@@ -66,8 +66,11 @@ class Parts:
         values = plausible(np.where(seconds >= 0, days + seconds.astype("m8[s]"), _NOT_A_TIME))
         sign = self["zone_sign"]
         ahead = sign * (self["zone_hour"] * 3600 + self["zone_minute"] * 60)
-        zones = ahead[(sign != 0) & ~np.isnat(values)]
-        if len(zones) and zones.min() != zones.max():
+        zoned = (sign != 0) & ~np.isnat(values)
+        if zoned.any() and not (
+            np.ptp((ahead - 3600 * self["summer"])[zoned]) == 0
+            or _is_one_zone(values[zoned], ahead[zoned])
+        ):
             return values - ahead.astype("m8[s]"), ["Times in several zones are converted to UTC."]
         return values, []
 
@@ -92,6 +95,18 @@ class Parts:
         hour = np.where((half > 0) & (hour <= 12), hour % 12 + 12 * (half - 1), hour)
         seconds = hour * 3600 + minute * 60 + second
         return np.where((seconds <= 86_400) & (minute < 60) & (second <= 60), seconds, -1)
+
+
+def _is_one_zone(times: Times, ahead: Ints) -> bool:
+    """Whether offsets from UTC differ only as summer time makes them, in either hemisphere."""
+    is_summer, is_winter = ahead == ahead.min() + 3600, ahead == ahead.min()
+    if not (is_summer | is_winter).all():
+        return False
+    months = times.astype("M8[M]").astype(int) % 12 + 1
+    near_january, near_july = (months == 12) | (months == 1), (months >= 5) & (months <= 8)
+    north = (is_summer & (near_january | (months == 2))) | (is_winter & near_july)
+    south = (is_summer & near_july) | (is_winter & near_january)
+    return not (is_summer.any() and north.any() and south.any())
 
 
 def plausible(times: Times) -> Times:

@@ -46,8 +46,8 @@ def parse_dates(dates: Any, *, day_first: bool | None = None) -> "pd.Series[pd.T
     """Dates in ordinary spellings as a datetime column; NaT where a cell holds no date.
 
     One order of day and month holds for the whole column. It is taken from dates such as
-    25/03/2021; if there are none, or they disagree, ``day_first`` must be given. Times in one zone
-    stay as written, and times in several are converted to UTC.
+    25/03/2021; if there are none, or they disagree, ``day_first`` must be given. Times in one zone,
+    summer time included, stay as written, and times in several are converted to UTC.
     """
     if not pd.api.types.is_list_like(dates, allow_sets=False) or getattr(dates, "ndim", 1) != 1:
         raise TypeError(f"dates is a {type(dates).__name__}; give a Series or a list of dates.")

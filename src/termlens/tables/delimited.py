@@ -15,6 +15,7 @@ import pyarrow.csv
 
 from termlens.tables import layout
 from termlens.tables.columns import DECIMAL_POINT, text_column
+from termlens.tables.headers import is_wordy
 from termlens.tables.source import MEGABYTE, Source, check_cells
 
 if TYPE_CHECKING:
@@ -90,14 +91,20 @@ class DelimitedFile:
             text = codecs.getincrementaldecoder("utf-8")().decode(file.read(HEAD_BYTES))
         self._line_fed = bool(_LINE_FED.match(text))
         text = self._masked(text.encode()).decode()
-        self._dialect = find_dialect(text, plain_text=source.suffix == ".txt")
+        choices = source.choices
+        plain_text = source.suffix == ".txt" and not choices.header_rows
+        skipped = 0 if _HINT.match(text) else choices.skip_rows
+        lines = islice(io.StringIO(text, newline=""), skipped, None)
+        self._dialect = find_dialect("".join(lines) if skipped else text, plain_text)
         rows = [[cell.replace(_STAND_IN, "\r") for cell in row] for row in self._dialect.head(text)]
         if _HINT.match(text):
             rows[0] = []
         self._layout = layout.find_layout(rows, source)
         first = rows[layout.header_row(rows)]
-        if source.suffix == ".txt" and self._one_column and len(first[0].split()) > 1:
-            self._layout = layout.Layout(["text"], 0)
+        is_prose = len(first[0].split()) > 1 or choices.header_rows == 0
+        if plain_text and self._one_column and is_prose:
+            self._layout = layout.Layout(["text"], choices.skip_rows or 0)
+            source.found.skip_rows, source.found.header_rows = self._layout.start, 0
         above = self._dialect.reader(text)
         list(islice(above, self._layout.start))
         self._above = "".join(islice(io.StringIO(text, newline=""), above.line_num)).encode()
@@ -178,7 +185,7 @@ class DelimitedFile:
     def _parse_irregular(self, block: bytes, start: int) -> pa.Table:
         names, rows = self._layout.names, []
         reader = self._dialect.reader(block.decode())
-        for row in filter(None, reader):
+        for row in filter(None, self._rows(reader, start)):
             if len(row) > len(names) and layout.filled(row[len(names) :]):
                 raise ValueError(
                     f"Line {self._line(start) + reader.line_num - 1:,} has {len(row)} cells but "
@@ -190,6 +197,15 @@ class DelimitedFile:
         columns = [*map(text_column, zip_longest(*rows))]
         columns += [pa.nulls(len(rows), pa.large_string())] * (len(names) - len(columns))
         return pa.table(columns, names=names)
+
+    def _rows(self, reader: "Reader", start: int) -> Iterator[list[str]]:
+        try:
+            yield from reader
+        except csv.Error:  # a cell is past the csv module's limit
+            raise ValueError(
+                f"The row at line {self._line(start) + reader.line_num - 1:,} is over "
+                f"{MAX_ROW_BYTES // MEGABYTE} MB long, the limit. Split its text into several rows."
+            ) from None
 
 
 def _unmasked(table: pa.Table) -> pa.Table:
@@ -238,7 +254,7 @@ def _fit(dialect: _Dialect, text: str, plain_text: bool) -> tuple[float, int]:
     width = len(rows[at])
     matching = sum(len(row) == width for row in rows[at:])
     share = matching / (len(rows) - at)
-    prose = dialect.spaced and (share < 1 or matching < FEW_ROWS or layout.is_wordy(rows[at]))
+    prose = dialect.spaced and (share < 1 or matching < FEW_ROWS or is_wordy(rows[at]))
     titled = [min(len(row), 2) for row in head[1:3]] == [0, 1]  # a gap, then a single name
     doubtful = prose or share < REGULAR or matching == 1
     if width == 1 or ((at or plain_text or titled) and doubtful):

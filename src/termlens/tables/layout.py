@@ -10,17 +10,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.tables.columns import MISSING_MARKS
+from termlens.tables.headers import (
+    MAX_SUBHEADERS,
+    NUMBER,
+    Row,
+    cell_at,
+    column_names,
+    header_length,
+    heads_items,
+    is_wordy,
+)
 from termlens.tables.source import Source, check_cells
-
-Row = Sequence[str]
 
 HEAD_ROWS = 200
 MAX_TITLE_ROWS = 30
-MAX_SUBHEADERS = 2  # survey tools put the question and an import key under each name
-MAX_NAME_WORDS = 3
+SHOWN_ROWS, SHOWN_COLUMNS = 3, 60  # of the file as it is, below its header
 HEADER_FILL = 0.5  # a header fills more than this share of the cells that a usual row does
 
-_NUMBER = re.compile(r"\s*[-+]?\d[\d.,\s]*+(?:[eE][-+]?\d+\s*)?")
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total[tes]?|totaal|sum|summ[ae]|gesamt|i alt|итого):?|```")
 
 
@@ -36,18 +42,17 @@ def filled(row: Row) -> int:
     return sum(map(bool, map(str.strip, row)))
 
 
-def is_wordy(row: Row) -> bool:
-    return any(len(cell.split()) > MAX_NAME_WORDS for cell in row)
-
-
 def header_row(rows: Sequence[Row]) -> int:
     """The position of the first row of the table, among the first ``rows`` of a file."""
     widths = [width for row in rows if (width := filled(row))]
     if not widths:
         raise ValueError("It is empty. Export the table again.")
     usual = median_low(widths[len(widths) // 2 :])
-    heads = [at for at, row in enumerate(rows) if _could_head(row, usual)]
-    first = next((at for at in heads if not _is_detail(rows[at])), heads[0])
+    heads = [
+        at for at, row in enumerate(rows) if _could_head(row, usual) or _spans(rows[at : at + 2])
+    ]
+    titles = _lone_titles(rows)
+    first = next((at for at in heads if at >= titles and not _is_detail(rows[at])), heads[0])
     block = list(takewhile(filled, rows[first:]))
     below = [at for at in range(first + len(block), len(rows)) if filled(rows[at])]
     if below[1:] and below[0] <= MAX_TITLE_ROWS and _is_title(block, [rows[at] for at in below]):
@@ -61,6 +66,32 @@ def _could_head(row: Row, usual: int) -> bool:
     return (len(row) if labelled else filled(row)) > HEADER_FILL * usual
 
 
+def _spans(pair: Sequence[Row]) -> bool:
+    """Whether the first row has questions, and the second items under only some of them."""
+    top, items = pair[0], pair[-1]
+    return (
+        filled(top) > 1
+        and len(top) == len(items)
+        and any(name.strip() and not item.strip() for name, item in zip(top, items, strict=True))
+        and any(item.strip() and not name.strip() for name, item in zip(top, items, strict=True))
+        and not top[0].endswith(":")
+    )
+
+
+def _lone_titles(rows: Sequence[Row]) -> int:
+    """How many first rows have one cell at most, if names of several columns come next."""
+    at = next((at for at, row in enumerate(rows[:MAX_TITLE_ROWS]) if filled(row) > 1), 0)
+    names, body = rows[at], rows[at + 1 :]
+    is_header = (
+        any(filled(row) > 1 for row in body)
+        and median_low(map(len, body)) == len(names)
+        and not any(map(NUMBER.fullmatch, names))
+        # pandas writes ",text" over row labels, and a title has more words than that.
+        and not any(row[1:2] == "".join(row).split() != [] for row in rows[:at])
+    )
+    return at if is_header else 0
+
+
 def _is_detail(row: Row) -> bool:
     """Whether a row is such as "# Exported: today"."""
     return filled(row) == 1 and row[0].startswith("# ") and ": " in row[0]
@@ -69,7 +100,7 @@ def _is_detail(row: Row) -> bool:
 def _is_title(block: Sequence[Row], below: Sequence[Row]) -> bool:
     """Whether rows as wide as a table's, and ended by an empty row, still only introduce it."""
     header, body = below[0], below[1:]
-    if any(map(_NUMBER.fullmatch, header)):
+    if any(map(NUMBER.fullmatch, header)):
         return False
     if filled(header) > max(map(filled, block)) or all(row[0].endswith(":") for row in block):
         return True
@@ -78,13 +109,9 @@ def _is_title(block: Sequence[Row], below: Sequence[Row]) -> bool:
     return any(_is_remark(header, column) for column in _number_columns(body))
 
 
-def _cell(row: Row, column: int) -> str:
-    return row[column].strip() if column < len(row) else ""
-
-
 def _is_remark(row: Row, column: int) -> bool:
-    cell = _cell(row, column)
-    return bool(cell) and cell.lower() not in MISSING_MARKS and not _NUMBER.fullmatch(cell)
+    cell = cell_at(row, column)
+    return bool(cell) and cell.lower() not in MISSING_MARKS and not NUMBER.fullmatch(cell)
 
 
 def _number_columns(rows: Sequence[Row]) -> list[int]:
@@ -92,49 +119,54 @@ def _number_columns(rows: Sequence[Row]) -> list[int]:
         column
         for column in range(max(map(len, rows), default=0))
         if not any(_is_remark(row, column) for row in rows)
-        and any(_NUMBER.fullmatch(_cell(row, column)) for row in rows)
+        and any(NUMBER.fullmatch(cell_at(row, column)) for row in rows)
     ]
 
 
-def find_layout(rows: Sequence[Row], source: Source) -> Layout:
-    """The column names and first data row, given the first ``rows`` of a file."""
+def find_layout(rows: Sequence[Row], source: Source, above: int = 0) -> Layout:
+    """The column names and first data row, given the first ``rows`` of a file.
+
+    ``above`` counts the empty rows of a sheet that come before them.
+    """
+    skipped, length = source.choices.skip_rows, source.choices.header_rows
+    at = _first_header_row(rows) if skipped is None else max(skipped - above, 0)
+    while at < len(rows) and not filled(rows[at]):
+        at += 1
+    if at >= len(rows):
+        raise ValueError(f"It has no table below row {skipped}. Skip fewer rows.")
+    check_cells(1, len(rows[at]))
+    if skipped is None and any(filled(row) > 1 for row in rows[:at]):
+        source.note(
+            f"Row {above + at + 1} was taken as the header, and the rows above it were left out."
+        )
+    if length is None:
+        length = 0 if _is_data(rows[at], rows[at + 1 :]) else header_length(rows[at:])
+        if not length:
+            source.note("The first row holds data rather than names, so the columns are numbered.")
+        elif length > 1:
+            source.note(
+                f"The header was taken to be {length} rows, since each describes the columns."
+            )
+    header = rows[at : at + length]
+    names, labels = column_names(header, max(map(len, header or rows[at:])))
+    found = source.found
+    found.skip_rows, found.header_rows, found.labels = above + at, length, labels
+    top = enumerate(rows[: at + length + SHOWN_ROWS], above + 1)
+    found.top = {number: list(row[:SHOWN_COLUMNS]) for number, row in top if filled(row)}
+    return Layout(names, at + length)
+
+
+def _first_header_row(rows: Sequence[Row]) -> int:
+    """As ``header_row``, but taking in a row of questions above a full row of their items."""
     at = header_row(rows)
-    header = rows[at]
-    check_cells(1, len(header))
-    if any(filled(row) > 1 for row in rows[:at]):
-        source.note(f"Row {at + 1} was taken as the header, and the rows above it were left out.")
-    numbers = _number_columns(rows[at + 1 + MAX_SUBHEADERS :] or rows[at + 1 :])
-    if numbers and is_wordy(header) and all(_NUMBER.fullmatch(_cell(header, n)) for n in numbers):
-        source.note("The first row holds data rather than names, so the columns are numbered.")
-        return Layout(_names([""] * len(header)), at)
-    start = at + 1
-    for row in rows[start : start + MAX_SUBHEADERS]:
-        if not _describes_columns(row, numbers):
-            break
-        start += 1
-        source.note(f"Row {start} describes the columns rather than holding data; it was left out.")
-    return Layout(_names(header), start)
+    is_headed = at and filled(rows[at - 1]) > 1 and len(rows[at - 1]) == len(rows[at])
+    return at - 1 if is_headed and heads_items(rows[at - 1], rows[at]) else at
 
 
-def _describes_columns(row: Row, numbers: list[int]) -> bool:
-    """Whether a row has words over columns of numbers, and is not one odd answer among them."""
-    if filled(row) > 1 and not "".join(row).strip("- "):  # a rule, or no units
-        return True
-    remarks = sum(_is_remark(row, column) for column in numbers)
-    if not remarks or any(map(_NUMBER.fullmatch, row)):
-        return False
-    return remarks > 1 or 2 * filled(row) <= len(row) or any('"ImportId"' in cell for cell in row)
-
-
-def _names(header: Row) -> list[str]:
-    """Distinct names; an unnamed column gets its number."""
-    names: dict[str, None] = {}
-    for position, cell in enumerate(header, 1):
-        name = " ".join(cell.replace("\ufeff", "").split()) or f"(column {position})"
-        while name in names:
-            name = f"{name} ({position})"
-        names[name] = None
-    return list(names)
+def _is_data(row: Row, below: Sequence[Row]) -> bool:
+    numbers = _number_columns(below[MAX_SUBHEADERS:] or below)
+    has_numbers = bool(numbers) and all(NUMBER.fullmatch(cell_at(row, at)) for at in numbers)
+    return has_numbers and is_wordy(row)
 
 
 def data_rows(chunks: Iterable[pa.Table], source: Source) -> Iterator[pa.Table]:
@@ -167,4 +199,4 @@ def _without_empty_rows(chunk: pa.Table) -> pa.Table:
 def _is_total(row: Sequence[object]) -> bool:
     label, *sums = [str(cell).strip() for cell in row if cell is not None]
     # Beside a single number, "Total" could be somebody's answer.
-    return len(row) > 2 and bool(_TOTAL.fullmatch(label)) and all(map(_NUMBER.fullmatch, sums))
+    return len(row) > 2 and bool(_TOTAL.fullmatch(label)) and all(map(NUMBER.fullmatch, sums))

@@ -1,11 +1,14 @@
 """Read Parquet files, whole or a chunk at a time."""
 
 from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from termlens.tables.arrow import with_exact_ids
 from termlens.tables.source import MEGABYTE, Source, check_cells, check_size
 from termlens.tables.unpacking import parquet_bytes
 
@@ -20,8 +23,8 @@ def read_parquet(source: Source) -> pd.DataFrame:
         size = parquet_bytes(file, about)
     check_size(size)
     with source.packed(KIND) as file:
-        table: pd.DataFrame = pq.ParquetFile(file, metadata=about).read().to_pandas()
-    return table
+        table = pq.ParquetFile(file, metadata=about).read()
+        return with_exact_ids(table.to_pandas(), table)
 
 
 def stream_parquet(
@@ -39,11 +42,26 @@ def stream_parquet(
         with source.packed(KIND) as file:
             parquet = pq.ParquetFile(file, buffer_size=MEGABYTE, pre_buffer=False)
             empty = [parquet.schema_arrow.empty_table()]
+            indexes, done = (parquet.schema_arrow.pandas_metadata or {}).get("index_columns", []), 0
             for batch in parquet.iter_batches(batch_rows) if about.num_rows else empty:
                 chunk = batch.to_pandas(ignore_metadata=True, types_mapper=_same_in_every_chunk)
-                yield chunk.drop(columns="__index_level_0__", errors="ignore")
+                yield _index_first(chunk, indexes, done)
+                done += len(chunk)
 
     return about.num_rows, chunks()
+
+
+def _index_first(chunk: pd.DataFrame, indexes: list[Any], done: int) -> pd.DataFrame:
+    """A named pandas index as the first columns. An unnamed one is left out."""
+    for index in reversed(indexes):
+        if isinstance(index, str):
+            cells = chunk.pop(index)
+            if not index.startswith("__index_level_"):
+                chunk.insert(0, index, cells)
+        elif index["name"] is not None and index["name"] not in chunk:  # a range is only described
+            places = np.arange(done, done + len(chunk))
+            chunk.insert(0, index["name"], index["start"] + index["step"] * places)
+    return chunk
 
 
 def _same_in_every_chunk(kind: pa.DataType) -> pd.ArrowDtype | None:

@@ -5,7 +5,7 @@ import math
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -13,20 +13,22 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from termlens.core.decoding import UNREADABLE, decode
+from termlens.core.decoding import decode, unreadable
 from termlens.core.progress import report
-from termlens.tables import formats
+from termlens.tables.choices import Choices, Labels
 from termlens.tables.columns import DECIMAL_POINT, ColumnTypes
 from termlens.tables.delimited import DelimitedFile
+from termlens.tables.labelled import read_labelled
+from termlens.tables.names import column_named
 from termlens.tables.parquet import read_parquet, stream_parquet
 from termlens.tables.records import json_chunks
 from termlens.tables.source import MEGABYTE, Source, check_cells, check_size
+from termlens.tables.spreadsheets import excel_chunks
 from termlens.tables.suffixes import (
     DELIMITED,
     EXCEL,
     JSON,
     LABELLED,
-    MAX_UPLOAD_BYTES,
     PARQUET,
     SUFFIXES,
 )
@@ -40,50 +42,71 @@ class TableWarning(UserWarning):
     """A choice made in reading a file that could have gone another way."""
 
 
-def read_table(path: str | os.PathLike[str], sheet: str | int | None = None) -> pd.DataFrame:
+def read_table(
+    path: str | os.PathLike[str],
+    sheet: str | int | None = None,
+    *,
+    encoding: str | None = None,
+    skip_rows: int | None = None,
+    header_rows: int | None = None,
+    text: str | Sequence[str] | None = None,
+) -> pd.DataFrame:
     """Read a CSV, TSV, Excel, Parquet, JSON Lines, SPSS or Stata file, or a folder of .txt files.
 
-    Separator, encoding, header row and decimal mark are found from the file. ``sheet`` is the
-    name or position (from 0) of a workbook's sheet; the default is the first that holds a table.
-    Any doubtful choice is given as a ``TableWarning`` and kept in ``attrs["note"]``.
+    Whatever is not given is found from the file. Any doubtful choice is given as a
+    ``TableWarning`` and kept in ``attrs["note"]``. Question wording is kept in ``attrs["labels"]``.
+
+    Parameters
+    ----------
+    sheet : the name or position (from 0) of a workbook's sheet.
+    encoding : such as "windows-1250" or "shift_jis".
+    skip_rows : how many rows, such as a title, come before the header.
+    header_rows : how many rows the header has; 0 if the data starts at once.
+    text : the column of text, or several. They are kept as written, and are the questions that
+        ``explorer`` opens with.
     """
+    texts = () if text is None else text if isinstance(text, list | tuple) else (text,)
+    return read_path(path, Choices(sheet, encoding, skip_rows, header_rows, (*map(str, texts),)))
+
+
+def read_path(path: str | os.PathLike[str], choices: Choices) -> pd.DataFrame:
     location = _existing(path)
-    with _naming(location.name):
-        if location.is_dir():
-            _check_sheet(sheet, suffix="")
-            return _read_folder(location)
-        source = _on_disk(location)
-        table = _read(source, sheet)
+    source = _on_disk(location, choices)
+    with _naming(source.name, choices.encoding):
+        table = _read_folder(location, choices) if location.is_dir() else _read(source)
+        _describe(table, source)
     _warn(source)
     return table
 
 
-def read_upload(name: str, data: bytes, sheet: str | int | None = None) -> pd.DataFrame:
-    """As ``read_table``, for a file's contents. ``name`` only gives the format."""
-    with _naming(name):
-        if len(data) > MAX_UPLOAD_BYTES:
-            raise ValueError(
-                f"Uploads are limited to {MAX_UPLOAD_BYTES // 10**6} MB. "
-                "Open it with `termlens open` instead."
-            )
-        return _read(Source(name, len(data), lambda: io.BytesIO(data)), sheet)
+def uploaded(name: str, data: bytes) -> Source:
+    """A file's contents, for ``read_source``. ``name`` only gives the format."""
+    return Source(name, len(data), lambda: io.BytesIO(data))
+
+
+def read_upload(source: Source) -> pd.DataFrame:
+    """As ``read_table``, with no warnings. Even if it fails, ``source.found`` says what it met."""
+    with _naming(source.name, source.choices.encoding):
+        table = _read(source)
+        _describe(table, source)
+    return table
 
 
 def read_chunks(
-    path: str | os.PathLike[str], sheet: str | int | None = None
+    path: str | os.PathLike[str], choices: Choices | None = None
 ) -> Iterator[pd.DataFrame]:
     """The rows of ``read_table`` in order, as one or more tables with the same column types.
 
     Delimited, JSON Lines and Parquet files of any size are streamed. The first two are read
     twice, so a fault anywhere in them is raised before the first chunk.
     """
-    location = _existing(path)
+    location, choices = _existing(path), choices or Choices()
     if location.is_dir() or location.suffix.lower() not in DELIMITED + JSON + PARQUET:
-        yield read_table(location, sheet)
+        yield read_path(location, choices)
         return
-    source = _on_disk(location)
-    with _naming(source.name):
-        _check(source, sheet)
+    source = _on_disk(location, choices)
+    with _naming(source.name, choices.encoding):
+        _check(source)
         total, chunks = _stream(source)
         done = 0
         for chunk in chunks:
@@ -109,56 +132,57 @@ class NoSuchTable(FileNotFoundError, ValueError):
     """Caught as either: a missing file, and bad input like any other."""
 
 
-def _on_disk(location: Path) -> Source:
-    return Source(location.name, location.stat().st_size, lambda: location.open("rb"))
+def _on_disk(location: Path, choices: Choices) -> Source:
+    return Source(location.name, location.stat().st_size, lambda: location.open("rb"), choices)
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def _naming(name: str, encoding: str | None = None) -> Iterator[None]:
     """Put the file's name before the cause of any failure to read it."""
     try:
         yield
     except UnicodeError as error:
-        raise ValueError(f"Cannot read {name!r}. {UNREADABLE}") from error
+        raise ValueError(f"Cannot read {name!r}. {unreadable(encoding)}") from error
     except ValueError as error:
         raise ValueError(f"Cannot read {name!r}. {error}") from error.__cause__
 
 
 def _warn(source: Source) -> None:
     for note in source.notes:
-        warnings.warn(f"{source.name}: {note}", TableWarning, stacklevel=3)
+        warnings.warn(f"{source.name}: {note}", TableWarning, stacklevel=4)
 
 
-def _check_suffix(suffix: str) -> None:
-    if suffix not in SUFFIXES:
+def _check(source: Source) -> None:
+    if source.suffix not in SUFFIXES:
         raise ValueError(f"Its name must end in one of {', '.join(SUFFIXES)}.")
-
-
-def _check_sheet(sheet: object, suffix: str) -> None:
-    if sheet is not None and suffix not in EXCEL:
-        raise ValueError(f"sheet is {sheet!r}, but only workbooks have sheets. Leave it out.")
-
-
-def _check(source: Source, sheet: object) -> None:
-    _check_suffix(source.suffix)
-    _check_sheet(sheet, source.suffix)
+    source.choices.check_for(source.suffix)
     if not source.size:
         raise ValueError("It is empty. Export the table again.")
 
 
-def _read(source: Source, sheet: str | int | None) -> pd.DataFrame:
-    _check(source, sheet)
+def _read(source: Source) -> pd.DataFrame:
+    _check(source)
     check_size(source.size)
     if source.suffix in LABELLED:
-        return formats.read_labelled(source)
+        return read_labelled(source)
     if source.suffix in PARQUET:
         return read_parquet(source)
-    read, decimal_marks = _text_cells(source, sheet)
+    read, decimal_marks = _text_cells(source)
     (cells,) = _joined(read())
-    table = ColumnTypes([cells], decimal_marks, source).convert(cells)
+    return ColumnTypes([cells], decimal_marks, source).convert(cells)
+
+
+def _describe(table: pd.DataFrame, source: Source) -> None:
+    """Keep with the table its notes, its columns' wording and its questions."""
+    names = tuple(map(str, table.columns))
     if source.notes:
         table.attrs["note"] = " ".join(source.notes)
-    return table
+    if labels := table.attrs.get("labels") or source.found.labels:
+        table.attrs["labels"] = Labels(labels) if isinstance(labels, dict) else labels
+    if source.choices.text:
+        table.attrs["questions"] = [
+            column_named("text", each, names) for each in source.choices.text
+        ]
 
 
 def _joined(
@@ -179,12 +203,10 @@ def _joined(
     yield pa.concat_tables(kept, promote_options="default")
 
 
-def _text_cells(
-    source: Source, sheet: str | int | None = None
-) -> tuple[Callable[[], Iterable[pa.Table]], dict[str, str]]:
+def _text_cells(source: Source) -> tuple[Callable[[], Iterable[pa.Table]], dict[str, str]]:
     """A way to read the cells from the start, and the decimal marks usual in such a file."""
     if source.suffix in EXCEL:
-        return lambda: formats.excel_chunks(source, sheet), DECIMAL_POINT
+        return lambda: excel_chunks(source), DECIMAL_POINT
     if source.suffix in JSON:
         return lambda: json_chunks(source), DECIMAL_POINT
     file = DelimitedFile(source)
@@ -201,8 +223,9 @@ def _stream(source: Source) -> tuple[int, Iterator[pd.DataFrame]]:
     return types.rows, map(types.convert, second)
 
 
-def _read_folder(folder: Path) -> pd.DataFrame:
+def _read_folder(folder: Path, choices: Choices) -> pd.DataFrame:
     """One row for each .txt file at any depth, in the order that a file manager shows."""
+    choices.check_for("")
     found = list(islice(folder.rglob("*.[tT][xX][tT]"), MAX_FILES + 1))
     if len(found) > MAX_FILES:
         raise ValueError(f"It has over {MAX_FILES:,} .txt files, the limit. Give a folder in it.")
@@ -218,7 +241,8 @@ def _read_folder(folder: Path) -> pd.DataFrame:
     texts = []
     for name in names:
         with _naming(name.as_posix()):
-            texts.append(re.sub(r"\r\n?", "\n", decode(paths[name].read_bytes())) or None)
+            text = decode(paths[name].read_bytes(), choices.encoding)
+        texts.append(re.sub(r"\r\n?", "\n", text) or None)
     table = pd.DataFrame({"file": [name.as_posix() for name in names], "text": texts})
     if any(name.parent.name for name in names):
         table["folder"] = [name.parent.as_posix() if name.parent.name else None for name in names]

@@ -11,8 +11,9 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
-from termlens.core.decoding import encoding_of
+from termlens.core.decoding import ENCODINGS, encoding_of
 from termlens.core.inputs import SAMPLE_IT, check_shape
+from termlens.tables.choices import Choices, Found
 
 MEGABYTE = 1 << 20
 MAX_BYTES = 2048 * MEGABYTE
@@ -26,11 +27,17 @@ class Source:
     name: str
     size: int
     open: Callable[[], BinaryIO]
+    choices: Choices = field(default_factory=Choices)
+    found: Found = field(default_factory=Found)
     notes: list[str] = field(default_factory=list)
 
     @property
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower()
+
+    def read_with(self, choices: Choices) -> "Source":
+        """The same file, to be read afresh."""
+        return Source(self.name, self.size, self.open, choices)
 
     def note(self, message: str) -> None:
         if message not in self.notes:
@@ -39,7 +46,7 @@ class Source:
     @contextmanager
     def utf8(self) -> Iterator[BinaryIO]:
         """The file's text in UTF-8, without a byte order mark."""
-        encoding = self._encoding.removesuffix("-sig")
+        encoding = self.found.encoding = self.choices.encoding or self._encoding
         with pa.PythonFile(self.open(), "r") as file:
             text = io.BufferedReader(pa.transcoding_input_stream(file, encoding, "utf-8"), MEGABYTE)
             if text.peek().startswith(codecs.BOM_UTF8):
@@ -67,7 +74,10 @@ class Source:
             start = block = file.read(MEGABYTE)
             while block and block.isascii():
                 block = file.read(MEGABYTE)
-            return encoding_of(block + file.read(MEGABYTE) if block else start)
+            found = encoding_of(block + file.read(MEGABYTE) if block else start)
+        if not found.startswith(("utf", "cp1252")):
+            self.note(f"The encoding was taken to be {ENCODINGS[found]}.")
+        return found
 
 
 def check_size(size: int) -> None:

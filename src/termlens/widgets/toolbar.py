@@ -33,6 +33,7 @@ class ToolbarPanel(Panel[NoOptions]):
             "roles": {role: getattr(state, role) for role in ROLES},
             "questions": state.questions,
             "kinds": state.table.kinds,
+            "labels": state.table.labels,
             "language": state.language,
             "languages": {state.language: state.language} | LANGUAGES,
             "note": state.table.frame.attrs.get("note"),

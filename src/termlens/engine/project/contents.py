@@ -13,8 +13,9 @@ from termlens.engine.project.codec import Writer, convert
 from termlens.engine.project.lexicons import LexiconReader, StoredLists
 from termlens.engine.project.validation import check_models
 from termlens.engine.state import ROLES, SELECTION, State
-from termlens.engine.table import Table, same_name
+from termlens.engine.table import Table
 from termlens.sentiment.lexicon import Lexicon
+from termlens.tables.names import same_name
 
 FORMAT, VERSION = "termlens project", 1
 RELEASE = f"termlens {__version__}"
