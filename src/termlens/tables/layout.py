@@ -140,7 +140,8 @@ def find_layout(rows: Sequence[Row], source: Source, above: int = 0) -> Layout:
             f"Row {above + at + 1} was taken as the header, and the rows above it were left out."
         )
     if length is None:
-        length = 0 if _is_data(rows[at], rows[at + 1 :]) else header_length(rows[at:])
+        is_data = is_wordy(rows[at]) and _has_numbers(rows[at:])
+        length = 0 if is_data else header_length(rows[at:])
         if not length:
             source.note("The first row holds data rather than names, so the columns are numbered.")
         elif length > 1:
@@ -157,16 +158,17 @@ def find_layout(rows: Sequence[Row], source: Source, above: int = 0) -> Layout:
 
 
 def _first_header_row(rows: Sequence[Row]) -> int:
-    """As ``header_row``, but taking in a row of questions above a full row of their items."""
+    """As ``header_row``, or the sparse row above that one, if it holds items or data."""
     at = header_row(rows)
-    is_headed = at and filled(rows[at - 1]) > 1 and len(rows[at - 1]) == len(rows[at])
-    return at - 1 if is_headed and heads_items(rows[at - 1], rows[at]) else at
+    if not at or filled(rows[at - 1]) < 2 or len(rows[at - 1]) != len(rows[at]):
+        return at
+    return at - (heads_items(rows[at - 1], rows[at]) or _has_numbers(rows[at:]))
 
 
-def _is_data(row: Row, below: Sequence[Row]) -> bool:
-    numbers = _number_columns(below[MAX_SUBHEADERS:] or below)
-    has_numbers = bool(numbers) and all(NUMBER.fullmatch(cell_at(row, at)) for at in numbers)
-    return has_numbers and is_wordy(row)
+def _has_numbers(rows: Sequence[Row]) -> bool:
+    """Whether the first row has a number wherever the others do."""
+    numbers = _number_columns(rows[1 + MAX_SUBHEADERS :] or rows[1:])
+    return bool(numbers) and all(NUMBER.fullmatch(cell_at(rows[0], at)) for at in numbers)
 
 
 def data_rows(chunks: Iterable[pa.Table], source: Source) -> Iterator[pa.Table]:
