@@ -96,18 +96,17 @@ def _complete(corpus: Corpus, first: Ints, wording: _Wording, barrier: int) -> P
 
 def _wordings(corpus: Corpus, phrase: str, variants: Variants) -> list[_Wording]:
     """The ways to cut a phrase into tokens that the corpus has: "well made" or "well-made"."""
-    parts = [
-        (number, part)
-        for number, word in enumerate(_patterns(_AMPERSAND.sub(" and ", phrase), corpus.language))
-        for part in ([word] if _is_open(word) else parts_of(word))
-    ]
+    words = _patterns(_AMPERSAND.sub(" and ", phrase), corpus.language)
+    parts: list[tuple[int, str]] = []
+    for number, word in enumerate(words):
+        cut = parts_of(word)
+        is_whole = _is_open(word) or len(cut) > MOST_PARTS or "/" in word  # such as a link
+        parts += [(number, part) for part in ([word] if is_whole else cut)]
     size = len(parts)
     rests = {size: [_Wording(())]}  # the wordings of the parts from each one on
     for start in reversed(range(size)):
         rests[start] = []
-        for stop in range(start + 1, size + 1):
-            if stop - start > MOST_PARTS and parts[start][0] != parts[stop - 1][0]:
-                break
+        for stop in range(start + 1, min(start + MOST_PARTS, size) + 1):
             if not rests[stop]:
                 continue
             slot = _slot(corpus, variants, parts[start:stop], start > 0, stop < size)

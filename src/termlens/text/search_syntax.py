@@ -136,4 +136,4 @@ class _Parser:
 
 
 def _all(parts: list[Node]) -> Node:
-    return parts[0] if len(parts) == 1 else And(tuple(parts))
+    return parts[0] if len(parts) == 1 else And(tuple(dict.fromkeys(parts)))
