@@ -266,7 +266,7 @@ def test_a_term_may_be_named_after_a_stop_word():
 
 
 def test_links_and_handles_are_terms_only_on_request():
-    texts = ["RT @united: late http://t.co/a1 www.example.org", "amazon.com was late"]
+    texts = ["RT @united: late http://t.co/a1 www.example.org", "amazon.com was late http"]
     assert counted(texts) == {"late": 2, "amazon.com": 1}
     assert {"rt", "@united", "http://t.co/a1"} <= set(counted(texts, keep_links=True))
     assert counted(texts, recodes={"@united": "united"})["united"] == 1

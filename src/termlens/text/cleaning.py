@@ -22,6 +22,7 @@ MERGED = "·"  # ends the label of a term that has several spellings
 UNSTEMMED = "="  # ends the key of a word kept unstemmed, to part it from a stem spelled alike
 LONGEST_TERM = 1000  # characters; a longer word is encoded data, and no term
 _ADDRESS = r"^@|^www\.|/"  # a handle or a link; a bare domain such as amazon.com is a name
+_LINK_STUBS = ("http", "https")  # what is left of a link that was cut short or masked
 
 
 @dataclass(frozen=True)
@@ -185,6 +186,8 @@ def _never_terms(corpus: Corpus, rules: TermRules, fitted: pa.Array | None) -> B
         links = links[np.asarray(pc.match_substring_regex(corpus.word_array.take(links), _ADDRESS))]
         if len(links) and (retweet := corpus.word_id("rt")) >= 0:
             links = np.append(links, retweet)
+        stubs = np.array([*map(corpus.word_id, _LINK_STUBS)])
+        links = np.append(links, stubs[stubs >= 0])
         if fitted is not None:
             links = links[~np.asarray(pc.is_in(corpus.word_array.take(links), fitted))]
         hidden[links] = True

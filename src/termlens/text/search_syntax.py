@@ -27,7 +27,7 @@ from termlens.text.tokens import words_of
 DEEPEST = 20  # brackets past this depth are ignored
 
 _PIECE = re.compile(
-    rf"""(?P<not>(?<![^\s(])[-\u2212\u2013!](?=[^\W\d]|[(*'{QUOTES}]|\d+[^\W\d]))
+    rf"""(?P<not>(?<![^\s(])[-\u2212\u2013!](?=[^\W\d_]|[(*'{QUOTES}]|\d+[^\W\d]))
     |[{QUOTES}](?P<quoted>[^{QUOTES}]*)[{QUOTES}]?
     |(?<![^\s(-])['\u2018](?P<single>[^\s].*?)['\u2019](?![^\s)])
     |(?P<emoticon>(?<!\S)>?[:;=][-'^]?[()|]+(?!\S))

@@ -42,6 +42,10 @@ export function TermList(props: TermsProps) {
     ...content.phrases.rows.map(({ phrase }) => phrase),
   ];
   const ticksShow = ticks.keys.some((key) => listed.includes(key));
+  const untickPicked = () => {
+    const row = ticks.rows[ticks.keys.indexOf(picked ?? "")];
+    if (row) ticks.toggle(row);
+  };
   const onPicked =
     !!picked && (!ticks.keys.length || pickedLast || (!ticksShow && listed.includes(picked)));
   return (
@@ -50,7 +54,7 @@ export function TermList(props: TermsProps) {
         {...props}
         terms={onPicked ? [picked] : ticks.keys}
         ticked={!onPicked}
-        onDone={() => onPicked || ticks.clear()}
+        onDone={onPicked ? untickPicked : ticks.clear}
       >
         {onPicked && ticks.keys.length > 0 && (
           <Button
