@@ -85,7 +85,7 @@ export function Selection(
       <Bar>
         <TextInput
           label="Search the documents"
-          placeholder='Search: word, "exact phrase", begin*, -not'
+          placeholder='Search: word, "phrase", a OR b, begin*, -not'
           type="search"
           quiet
           live
