@@ -67,6 +67,16 @@ def test_a_scale_in_words_gives_what_its_numbers_do(df):
     assert termlens.fit_network(df[REASONS], df.words).levels == tuple(WORDS)
 
 
+def test_a_few_stray_cells_leave_a_scale_a_scale(df):
+    found = termlens.select_terms(df.text, df.words.mask(df.index < 2, "Satsified"))
+    assert found.target is None and "2 such as “Satsified”" in found.notes[1]
+    assert list(found.categories) == WORDS
+
+
+def test_categories_in_no_order_say_which_is_modelled(df):
+    assert "is set against the rest" in termlens.select_terms(df.text, df.region).notes[0]
+
+
 @pytest.mark.parametrize("kind", [object, "category", "string"])
 def test_net_promoter_reads_any_kind_of_column(df, kind):
     labelled = df.rating.map({n: str(n) for n in range(10)} | {10: "10 - Extremely likely"})
@@ -152,6 +162,15 @@ def test_answers_are_groups_and_filters_on_screen(df):
     assert shown(ex.panels.toolbar)["selected"] == (written.Price | written.Staff).sum()
     ask(ex.panels.filters, "set_exclude", column="why", exclude=True)
     assert shown(ex.panels.toolbar)["selected"] == (~written.Price & ~written.Staff).sum()
+
+
+def test_wordy_answers_are_not_taken_for_the_text():
+    options = [f"It was the {word} that I liked" for word in "abcdefg"]
+    ticks = np.random.default_rng(0).random((300, 7)) < 0.4
+    why = [", ".join(np.compress(row, options)) for row in ticks]
+    ex = termlens.explorer(pd.DataFrame({"why": why, "said": [f"ok then {n}" for n in range(300)]}))
+    state = ex.workspace.state
+    assert (state.text, state.table.kinds["why"]) == ("said", "category")
 
 
 def test_a_number_filter_leaves_out_the_codes(df):

@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
+from termlens import net_promoter, read_table
 from termlens.tables.scales import read_scale
 from termlens.tables.tick_boxes import split_answers
 from termlens.tables.value_labels import apply_value_labels
@@ -45,6 +47,16 @@ Helemaal mee oneens|Mee oneens|Neutraal|Mee eens|Helemaal mee eens
 Mycket missnöjd|Ganska missnöjd|Varken nöjd eller missnöjd|Ganska nöjd|Mycket nöjd
 Meget uenig|Uenig|Hverken enig eller uenig|Enig|Meget enig
 Zdecydowanie się nie zgadzam|Raczej się nie zgadzam|Raczej się zgadzam|Zdecydowanie się zgadzam
+strongly_disagree|disagree|neither|agree|strongly_agree
+Definitely not|Probably not|Probably yes|Definitely yes
+Not at all important|Not very important|Somewhat important|Very important|Essential
+Never|Rarely (once a year)|Often (every week)
+Molto insoddisfatto|Insoddisfatto|Né soddisfatto né insoddisfatto|Soddisfatto|Molto soddisfatto
+Far below expectations|Below expectations|Meets expectations|Exceeds expectations
+1 - Very dissatisfied|Dissatisfied|Neutral|Satisfied|5 - Very satisfied
+Strongly disagree 1|2|3|4|Strongly agree 5
+★☆☆|★★☆|★★★
+1 Stern|2 Sterne|3 Sterne
 1 star|2 stars|3 stars
 1/5|2/5|3/5
 1 - Poor|2 - Could be better|3 - Good
@@ -88,6 +100,8 @@ def test_points(cells, values):
         ["Good", "Agree", "Often"],
         ["1 - Fees", "2 - Delays", "3 - Staff"],
         ["Good", "Poor", "Good value for money"],
+        ["Shop 1", "Shop 2", "Shop 3"],
+        ["12 months", "2 years"],
         ["18-29", "30-44", "45-60"],
         [[1], [2]],
     ],
@@ -137,12 +151,32 @@ def test_codes_far_outside_are_missing_and_amounts_stay(answers, codes, kind):
         ({1: "Tin", 2: "Iron", 3: "Steel", 9: "Gold"}, True, [1, 2, 3, 4]),
         ({1: "Not at all", 7: "Completely", 9: "Don't know"}, False, [1, 2, 3, NAN]),
         ({n: str(n) for n in range(11)} | {0: "Never"}, False, [1, 2, 3, 9]),
+        ({1: "Disagree", 2: "Not sure", 3: "Agree", 9: "Refused"}, False, [1, 2, 3, NAN]),
         ({1: "West", 2: "East", 3: "North", 9: "Abroad"}, False, [NAN] * 4),
     ],
 )
 def test_value_labels_keep_the_order_of_their_codes(labels, ordinal, values):
-    column = apply_value_labels(pd.Series([1.0, 2, 3, 9]), labels, ordinal)
+    column = apply_value_labels(pd.Series([1.0, 2, 3, 9]), labels, ordinal, print)
     np.testing.assert_array_equal(read_scale(column).values, values)
+
+
+@pytest.mark.parametrize("suffix", ["sav", "dta"])
+def test_spss_and_stata_scales_arrive_in_order(tmp_path, suffix):
+    words = ["Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Very satisfied"]
+    codes = pd.DataFrame({"sat": [3, 5, 1, 9], "nps": [10, 0, 9, 99], "region": [2, 1, 3, 1]})
+    labels = {
+        "sat": dict(enumerate(words, 1)) | {9: "Refused"},
+        "nps": {n: str(n) for n in range(10)} | {10: "Extremely likely", 99: "Don't know"},
+        "region": {1: "West", 2: "East", 3: "North"},
+    }
+    write, path = getattr(pyreadstat, f"write_{suffix}"), tmp_path / f"survey.{suffix}"
+    write(codes, str(path), variable_value_labels=labels)
+    df = read_table(path)
+    assert df.sat.cat.ordered and df.sat.cat.categories.tolist() == [*words, "Refused"]
+    np.testing.assert_array_equal(read_scale(df.sat).values, [3, 5, 1, NAN])
+    assert not df.region.cat.ordered and df.region.tolist() == ["East", "West", "North", "West"]
+    found = net_promoter(df.nps)
+    assert found.score == pytest.approx(100 / 3) and found.notes[0].startswith("1 row has")
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from termlens.core.arrays import Floats
 from termlens.drivers.fitted import FittedSelection
 from termlens.drivers.select import select_terms
 from termlens.drivers.settings import Method, Tuning
+from termlens.tables.scales import read_scale
 from termlens.text.corpus import as_corpus
 
 
@@ -64,7 +65,8 @@ class TermRegressor(RegressorMixin, _TermEstimator):  # type: ignore[misc]
         y = np.asarray(y, dtype=float)
         selection = self._select(X, y, sample_weight)
         self.model_, self.terms_ = selection.model, selection.terms
-        self._ends = np.nanmin(y), np.nanmax(y)
+        answers = read_scale(pd.Series(y)).values
+        self._ends = np.nanmin(answers), np.nanmax(answers)
         return self
 
     def predict(self, X: Any) -> Floats:

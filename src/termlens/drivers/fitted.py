@@ -56,7 +56,7 @@ class FittedSelection(TermSelection):
     def categories(self) -> "dict[str, FittedSelection]":
         """A selection for each level of the outcome against the rest, fitted when first read."""
         study = self.study
-        if self.target is None:
+        if not study.outcome.has_categories:
             raise ValueError(
                 f"{self.model.outcome} is numeric, so it has no categories. Give a target."
             )

@@ -45,6 +45,11 @@ class Outcome:
         return " or ".join(self.targets) or None
 
     @property
+    def has_categories(self) -> bool:
+        """Whether each level can be set against the rest: not so for a number with no target."""
+        return self.binomial or not all(re.fullmatch(_NUMBER, level) for level in self.levels)
+
+    @property
     def binomial(self) -> bool:
         return self.target is not None
 
@@ -76,19 +81,18 @@ def interpret(column: "pd.Series[Any]", target: tuple[str, ...]) -> Outcome:
     if column.dtype.kind in "mM":
         raise TypeError(f"outcome ({name}) holds dates; give a yes/no, a number or categories.")
     scale = read_scale(column, name)
-    unanswered = {label.casefold() for label in scale.unanswered}
-    asked_for = any(label.casefold() in unanswered for label in target)
-    # Two labels, such as "Agree" and "Disagree", are plainer as two categories.
-    two_labels = column.dtype.kind not in "iuf" and _is_pair(column, scale)
-    if scale.is_numeric and not asked_for and not two_labels:
+    left_out = {label.casefold() for label in scale.unanswered | scale.unread}
+    asked_for = any(label.casefold() in left_out for label in target)
+    if asked_for or not (scale.is_numeric or scale.has_few_strays):
+        return _from_labels(name, column, target)
+    if column.dtype.kind in "iuf" or not _is_pair(column, scale):
         return _numeric(scale, target)
-    if scale.is_numeric and not asked_for:
-        outcome = _from_labels(name, column.mask(np.isnan(scale.values)), target)
-        return replace(outcome, notes=scale.notes)
-    return _from_labels(name, column, target)
+    outcome = _from_labels(name, column.mask(np.isnan(scale.values)), target)
+    return replace(outcome, notes=scale.notes)
 
 
 def _is_pair(column: "pd.Series[Any]", scale: Scale) -> bool:
+    """Whether there are two labels, such as "Agree" and "Disagree": plainer as categories."""
     known = np.unique(scale.values[~np.isnan(scale.values)])
     is_yes_no = pd.api.types.infer_dtype(column) == "boolean"
     return is_yes_no or 0 < len(known) == len(scale.names.keys() & {*known[:3]}) <= 2

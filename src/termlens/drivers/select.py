@@ -42,7 +42,8 @@ def select_terms(
 
     Parameters
     ----------
-    outcome : yes/no in any spelling, numbers or categories. Rows where it is missing are left out.
+    outcome : yes/no in any spelling, numbers, a scale in words, or categories. Rows where it is
+        missing, or is a code for no answer such as -99, are left out.
     target : the level that counts as yes, a list of levels, or a band of a rating: ``(0, 6)``,
         ``"0 to 6"``, ``"top two"``. The default is yes, the rarer of two other labels, or the
         commonest of several; ``.categories`` of the result has each against the rest.

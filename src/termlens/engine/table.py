@@ -17,6 +17,7 @@ from termlens.tables.arrow import with_exact_ids
 from termlens.tables.dates import looks_like_dates
 from termlens.tables.names import column_named
 from termlens.tables.names import same_name as same_name
+from termlens.tables.tick_boxes import split_answers
 from termlens.text.corpus import as_strings
 
 Kind = Literal["text", "category", "number", "date"]
@@ -92,7 +93,9 @@ class Table:
         scores = self._wordiness
         ranked = sorted((name for name in scores if scores[name]), key=lambda name: -scores[name])
         for name in ranked:
-            if not looks_like_dates(self._sample(name)):
+            if not looks_like_dates(sample := self._sample(name)) and (
+                name == ranked[-1] or not split_answers(sample)
+            ):
                 return name
         raise ValueError(
             f"df has no column of text among {', '.join(map(repr, self.columns[:20])) or 'none'}: "
@@ -131,7 +134,7 @@ class Table:
         levels = len(pc.unique(filled))
         varied = levels > min(MOST_LEVELS, len(filled) / 2)
         is_wordy = varied and self._wordiness[name] > 2 * len(filled) / len(sample)
-        return "text" if is_wordy else "category"
+        return "text" if is_wordy and not split_answers(sample) else "category"
 
 
 def as_frame(df: Any) -> pd.DataFrame:

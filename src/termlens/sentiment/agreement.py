@@ -58,14 +58,11 @@ def compare_with_scale(
 ) -> Agreement:
     """``rating_agreement`` for a rating that is already read."""
     values = np.where(np.isfinite(scale.values), scale.values, np.nan)
-    if (unread := sum(scale.unread.values())) > np.count_nonzero(~np.isnan(values)):
+    if sum(scale.unread.values()) > np.count_nonzero(~np.isnan(values)):
         raise ValueError(
             f"rating has values such as {next(iter(scale.unread))!r:.60}. Choose a column of "
             "numbers, of ordered categories, or of words such as poor, fair and good."
         )
-    notes = scale.notes
-    if unread:
-        notes += (f"Left out as no rating: {unread:,} such as “{next(iter(scale.unread)):.60}”.",)
     score = series.to_numpy(float, na_value=np.nan)
     weight = np.ones(len(score)) if weights is None else weights
     both = np.flatnonzero(~np.isnan(score) & ~np.isnan(values))
@@ -85,7 +82,7 @@ def compare_with_scale(
         int((~np.isnan(values)).sum()) - len(both),
         _levels(x, y, w, scale.names),
         pd.Series(gaps, index=series.index, name="gap"),
-        notes,
+        scale.notes,
     )
 
 

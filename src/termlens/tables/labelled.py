@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from termlens.tables.source import Source, check_cells
+from termlens.tables.value_labels import apply_value_labels
 
 KIND = "an SPSS or Stata file"
 DAY = 86_400  # seconds
@@ -39,8 +40,8 @@ def read_labelled(source: Source) -> pd.DataFrame:
         if frame[name].dtype.kind in "iuf":
             frame[name] = _as_displayed(frame[name], display or "", source)
     for name, labels in about.variable_value_labels.items():
-        if frame[name].dropna().isin(labels).all():
-            frame[name] = frame[name].map(labels)
+        ordinal = about.variable_measure.get(name) == "ordinal"
+        frame[name] = apply_value_labels(frame[name], labels, ordinal, source.note)
     source.found.labels = {
         name: " ".join(label.split())
         for name, label in about.column_names_to_labels.items()

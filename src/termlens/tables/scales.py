@@ -16,13 +16,15 @@ from termlens.tables.word_scales import direction, is_no_answer, word_levels, wo
 BLANK = frozenset({"", "nan", "<na>", "null", "#n/a"})
 MOST_WORDED = 40  # different labels in words; a column with more is no scale
 _NAMED_CODES = 4
+_STRAYS = 0.05  # of the answers
 
 _POINT = r"(?P<point>[-+]?\d+(?:\.\d+)?)"
 _CAPTIONED = (
     re.compile(rf"{_POINT}(?: ?/ ?| out of | of )(?:5|7|10|100)(?P<caption>| stars)"),  # 4/5
     re.compile(rf"\(?{_POINT}(?: ?[-–—:=.)(] ?| )(?P<caption>[^\W\d].*?)\)?"),  # 10 - Very likely
-    re.compile(rf"(?P<caption>[^\W\d].*?) ?[(\[]{_POINT}[)\]]"),  # Very likely (10)
+    re.compile(rf"(?P<caption>[^\W\d].*?)(?: ?[(\[]| | [-–=] ){_POINT}[)\]]?"),  # Very likely (10)
 )
+_STARS = re.compile("([★⭐\ufe0f]+)☆*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,13 @@ class Scale:
         return not self.unread and not self.nominal
 
     @property
+    def has_few_strays(self) -> bool:
+        """Whether it is a scale but for a few cells, such as slips of the pen."""
+        known = self.values[~np.isnan(self.values)]
+        few = 0 < sum(self.unread.values()) <= _STRAYS * len(known)
+        return few and not self.nominal and len(pd.unique(known)) > 2
+
+    @property
     def in_words(self) -> bool:
         """Whether every answer is written in words alone, with no number."""
         worded = any(split_caption(label) is None for label in self.points)
@@ -61,13 +70,17 @@ class Scale:
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of any figure from this column must know."""
-        if len(names := self.names) < 3 or not self.is_numeric:
-            return self.code_notes
+        notes = self.code_notes
+        if unread := sum(self.unread.values()):
+            example = next(iter(self.unread))
+            notes += (f"Left out as no point of {self.name}: {unread:,} such as “{example:.60}”.",)
+        if len(names := self.names) < 3:
+            return notes
         low, high = (
             names[end] if split_caption(names[end]) else f"{end:g} ({names[end]})"
             for end in (min(names), max(names))
         )
-        return (f"{self.name} is read as a scale from {low} to {high}.", *self.code_notes)
+        return (f"{self.name} is read as a scale from {low} to {high}.", *notes)
 
     @property
     def code_notes(self) -> tuple[str, ...]:
@@ -86,6 +99,11 @@ class Scale:
     def checked(self, argument: str) -> "Scale":
         """Itself, if every cell is a finite number, a point or missing."""
         infinite = np.count_nonzero(np.isinf(self.values))
+        if self.nominal:
+            raise ValueError(
+                f"{self.title(argument)} holds categories such as {next(iter(self.points))!r:.60}. "
+                "Give numbers, or make the column an ordered Categorical."
+            )
         if wrong := self.unread or ({"inf": int(infinite)} if infinite else {}):
             raise ValueError(
                 f"{self.title(argument)} holds {next(iter(wrong))!r:.60}, which is not a "
@@ -116,6 +134,8 @@ def label_of(value: object) -> str:
 
 def split_caption(label: str) -> tuple[float, str] | None:
     """The number and the words of a label such as "10 - Very likely"."""
+    if stars := _STARS.fullmatch(label):
+        return float(len(stars[1].replace("\ufe0f", ""))), "stars"
     found = next(filter(None, (form.fullmatch(label) for form in _CAPTIONED)), None)
     return found and (float(found["point"]), found["caption"].strip())
 
@@ -158,6 +178,11 @@ def _from_labels(name: str, column: "pd.Series[Any]") -> Scale:
     nominal = False
     if len(worded) <= MOST_WORDED or ordered:
         unanswered = {at: label for at, label in worded.items() if _is_unanswered(label)}
+        if ordered:  # "Not sure" between "Disagree" and "Agree" is the middle
+            answers = sorted(worded.keys() - unanswered.keys()) or [0]
+            unanswered = {
+                at: unanswered[at] for at in unanswered if not answers[0] < at < answers[-1]
+            }
         worded = {at: label for at, label in worded.items() if at not in unanswered}
         nominal = _place_words(points, dict(sorted(worded.items())), ordered)
         if len(worded) < 2 and np.isnan(np.delete(points, [*worded])).all():
@@ -199,9 +224,9 @@ def _place_words(points: Floats, worded: dict[int, str], ordered: bool) -> bool:
         return False
     if len(captioned) == len(places) or (captioned and len(numbers)):
         points[list(captioned)] = [point for point, _ in captioned.values()]
+        captions = [caption for _, caption in sorted(captioned.values())]
         if not ordered or len({*captioned.values()}) == len({*points[places]}):
-            captions = [caption for _, caption in sorted(captioned.values())]
-            return not (len(numbers) or ordered or _are_graded(captions))
+            return not (len(numbers) or ordered or _is_unit(labels) or direction(captions))
         points[places] = np.nan  # "1 day", "1 week"
     if ordered:
         steps = np.union1d(np.flatnonzero(~np.isnan(points)), places).astype(np.intp)
@@ -210,7 +235,8 @@ def _place_words(points: Floats, worded: dict[int, str], ordered: bool) -> bool:
         known = np.unique(starts[~np.isnan(starts)])
         points[steps] = np.arange(len(steps)) + (known[0] if len(known) == 1 else 1)
     elif not len(numbers):
-        points[places] = np.array(word_points(labels), float)
+        words = [captioned[at][1] if at in captioned else worded[at] for at in places]
+        points[places] = np.array(word_points(words), float)
     elif len(numbers) > len(places):
         sides = np.sign(np.array(word_levels(labels), float))
         low, high = numbers.min() - 1, numbers.max() + 1
@@ -219,6 +245,7 @@ def _place_words(points: Floats, worded: dict[int, str], ordered: bool) -> bool:
     return False
 
 
-def _are_graded(captions: Sequence[str]) -> bool:
-    """Whether captions are the words of a scale, or one unit such as "star" and "stars"."""
-    return len({caption[:4].casefold() for caption in captions}) == 1 or direction(captions) != 0
+def _is_unit(labels: Sequence[str]) -> bool:
+    """Whether the same word follows each number, as in "1 star" and "2 stars", but not "Shop 2"."""
+    units = {re.sub(r"^[-+\d.]+|[★☆⭐\ufe0f]", "", label) for label in labels}
+    return len({unit.casefold().rstrip("ens") for unit in units}) == 1

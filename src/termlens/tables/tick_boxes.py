@@ -19,8 +19,9 @@ from termlens.core.arrays import Ints
 from termlens.core.labels import label_key
 from termlens.tables.scales import label_of
 
-JUDGED_CELLS = 2000  # the commonest different cells decide for the column
+JUDGED_CELLS = 400  # the commonest different cells decide for the column
 MOST_ANSWERS = 500
+_LONGEST_CELL = 2000
 _MOSTLY = 0.6  # of the rows with a separator
 # Each separator, where it stands outside brackets and is no mark of thousands.
 _SEPARATORS = {
@@ -73,7 +74,7 @@ def _listed(cell: str) -> list[str] | None:
 
 
 def _parts(cell: str, mark: str) -> list[str]:
-    parts = _SEPARATORS[mark].split(cell) if len(cell) < 5000 else [cell]
+    parts = _SEPARATORS[mark].split(cell) if len(cell) < _LONGEST_CELL else [cell]
     return [part for part in map(str.strip, parts) if part and part != "[]"]
 
 
@@ -103,7 +104,7 @@ def _are_answers(cells: Cells, mark: str) -> bool:
     keys = {part: label_key(part) for part in {part for parts, _ in cells for part in parts}}
     cells = [([keys[part] for part in parts], size) for parts, size in cells]
     several = [(parts, size) for parts, size in cells if len(parts) > 1]
-    if not several or len(keys) > MOST_ANSWERS + len(cells) // 2:
+    if not several or len(keys) > MOST_ANSWERS:
         return False
     if all(map(_CODE.fullmatch, keys)):
         return mark != "," or not _are_decimals([parts for parts, _ in several])

@@ -63,7 +63,7 @@ _lists = cache(_Lists)
 
 def _plain(label: str) -> str:
     bare = _SILENT.sub("", unicodedata.normalize("NFKD", label.casefold()))
-    return " ".join(re.findall(r"\w+", bare))
+    return " ".join(re.findall(r"[^\W_]+", bare))
 
 
 def _forms(label: str) -> tuple[str, str]:
@@ -74,14 +74,16 @@ def _forms(label: str) -> tuple[str, str]:
 
 def is_no_answer(label: str) -> bool:
     """Whether a label is such as "Don't know", "n/a" or a dash."""
-    return not label.strip("-–—.?_ ") or any(form in _lists().no_answer for form in _forms(label))
+    if not label.strip("-–—.?_ "):
+        return True
+    opening = re.split(r"[/(,]| or ", label)[0]  # as in "Not sure / haven't used it"
+    return any(form in _lists().no_answer for form in (*_forms(label), *_forms(opening)))
 
 
 def _is_middle(label: str) -> bool:
-    lists, (plain, bare) = _lists(), _forms(label)
-    words = bare.split()
-    opened = any(" ".join(words[:size]) in lists.neither for size in range(1, len(words)))
-    return opened or plain in lists.middle
+    lists, forms = _lists(), _forms(label)
+    openings = (" ".join(form.split()[:size]) for form in forms for size in range(1, 5))
+    return forms[0] in lists.middle or any(opening in lists.neither for opening in openings)
 
 
 @lru_cache(maxsize=4096)
@@ -90,7 +92,7 @@ def _readings(label: str) -> dict[str, float]:
 
     The degree may stand on either side of the head, or around it: "not satisfied at all".
     """
-    plain, bare = _forms(label)
+    plain, bare = _forms(re.sub(r" \(.*\)$", "", label))  # "Often (once a week)"
     words, found = bare.split(), {}
     for size in range(len(words) if len(words) <= MOST_WORDS else 0):
         for start in range(len(words) - size + 1):
@@ -101,7 +103,9 @@ def _readings(label: str) -> dict[str, float]:
 
 
 def _level(label: str, scale: _Words) -> float | None:
-    for head, degree in _readings(label).items():
+    readings = _readings(label)
+    for head in sorted(readings, key=lambda head: readings[head] != PLAIN):  # whole labels first
+        degree = readings[head]
         if (level := scale.get(head)) is not None:
             return level * degree / PLAIN if level else (degree - PLAIN) / 10
     return 0.0 if _is_middle(label) else None
