@@ -53,7 +53,7 @@ def ex():
         (['"Late, again!"', '"email. Late"', "not working", "late,"], [6]),
         (["OR", '"or"', "R&D", "r & d", ":)"], [7]),
         (["naive", "covid19", "covid", "10-20"], [8]),
-        (["AI", "pric", '"a part"', '"gas oil"', "1020", "t"], []),
+        (["AI", "pric", '"a part"', '"gas oil"', "1020", "t", "$"], []),
     ],
 )
 def test_what_people_type(ex, queries, expected):

@@ -63,7 +63,7 @@ def parse_search(query: str, language: str, phrases: set[Words], expand: Expand)
         is_text = piece.kind in ("word", "quoted")
         if not is_text or words_of(piece.text, language) or "*" in piece.text:
             kinds.append(piece)
-    return _Parser(kinds, expand).either(0) or And(())
+    return _Parser(kinds, expand).either(0) or Or(())
 
 
 def _read(query: str) -> list[_Piece]:
