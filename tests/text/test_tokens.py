@@ -3,11 +3,12 @@ import unicodedata
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from termlens import Corpus
 from termlens.text import stream, tokens
+from termlens.text.repair import repair
 
 PIECES = [
     *"aZé İß9x'’-.,!?;:()<>/&#@$%\"\n\t\u00a0\u0301\ufe0f😀",
@@ -119,8 +120,8 @@ def test_marks_say_what_follows_each_word():
     expected = [
         tokens.CLAUSE,
         sentence | tokens.EXCLAIM,
-        tokens.CLAUSE,
-        0,
+        tokens.CLAUSE | tokens.ITEM,
+        sentence,
         sentence,
         sentence,
         end,
@@ -132,16 +133,18 @@ def test_marks_say_what_follows_each_word():
 @settings(max_examples=150)
 @given(st.lists(TEXTS, max_size=6), st.sampled_from(["en", "fr", "it"]))
 def test_the_fast_path_agrees_with_the_tokeniser_run_on_whole_texts(texts, language):
-    corpus = Corpus(texts, language)
+    corpus = Corpus(texts, language, non_answers=None)
+    assume(not any(map(corpus.left_out, range(len(texts)))))
     everywhere = np.arange(len(corpus.ids))
     starts, ends = corpus.spans(everywhere, everywhere)
     spelled = corpus.spellings[corpus.ids].tolist()
     assert corpus.words[corpus.fold[corpus.ids]].tolist() == tokens.fold(spelled, language)
     assert spelled == [token for text in texts for token in tokens.split(text, language)[1::2]]
-    assert spelled == [
-        texts[row][a:b]
-        for row, a, b in zip(corpus.rows_of(np.arange(len(starts))), starts, ends, strict=True)
-    ]
+    for word, row, a, b in zip(spelled, corpus.rows_of(everywhere), starts, ends, strict=True):
+        if repair(texts[row]) == texts[row]:
+            assert texts[row][a:b] == word
+        else:
+            assert 0 <= a <= b <= len(texts[row])
 
 
 def test_block_boundaries_change_nothing(monkeypatch):

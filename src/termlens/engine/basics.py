@@ -16,7 +16,7 @@ def corpus(now: Snapshot) -> Corpus:
     """The current question's texts, with the table's index."""
     texts, language = now.state.table.column(now.state.text), now.state.language
     report(f"Reading {len(texts):,} texts…")
-    return Corpus(texts, language)
+    return Corpus(texts, language, now.state.non_answers)
 
 
 @derived

@@ -9,7 +9,6 @@ from termlens.core.arrays import Ints, offsets_of, ranges
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Highlights
-from termlens.text.stream import character_spans
 from termlens.text.tokens import SENTENCE
 
 SHORT_DOCUMENT = 110  # words; a longer one is shown as passages
@@ -21,12 +20,16 @@ LONGEST_PART = 2000  # characters of one word or gap
 
 @dataclass(frozen=True)
 class Segment:
-    """``parts`` alternate between gaps and words, starting with a gap, which may be empty."""
+    """``parts`` alternate between gaps and words, starting with a gap, which may be empty.
+
+    Text that is ``left_out`` of the analysis has no words, and is one gap.
+    """
 
     parts: list[str]
     match: bool = False
     score: float | None = None
     note: str | None = None
+    left_out: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Marked:
     matches: Ints
     runs: Ints
     scored: Highlights | None
+    left_out: list[tuple[int, int]]
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -75,24 +79,36 @@ class Marked:
         """The segments of some words. Those of a whole document join back to its text."""
         starts, ends = self.starts[start:stop].tolist(), self.ends[start:stop].tolist()
         matches, runs = self.matches[start:stop], self.runs[start:stop]
-        changes = np.flatnonzero((np.diff(matches) != 0) | (np.diff(runs) != 0)) + 1
+        asides_before = np.searchsorted([end for _, end in self.left_out], starts, "right")
+        changes = np.flatnonzero(np.diff([matches, runs, asides_before]).any(axis=0)) + 1
         cursor = starts[0] if start else 0
         segments = []
         for first, after in pairwise([0, *changes.tolist(), len(starts)] if starts else []):
-            parts = []
-            for word in range(first, after):
-                parts += [self._cut(cursor, starts[word]), self._cut(starts[word], ends[word])]
-                cursor = ends[word]
+            *before, gap = self._between(cursor, starts[first])
+            parts = [*gap.parts, self._cut(starts[first], ends[first])]
+            for word in range(first + 1, after):
+                parts += [
+                    self._cut(ends[word - 1], starts[word]),
+                    self._cut(starts[word], ends[word]),
+                ]
+            cursor = ends[after - 1]
             match, run = bool(matches[first] >= 0), int(runs[first])
             if match or run >= 0:  # the gap before a highlight is not part of it
-                segments += [
-                    Segment(parts[:1]),
-                    Segment(["", *parts[1:]], match, *self._score(run)),
-                ]
+                segments += [*before, gap, Segment(["", *parts[1:]], match, *self._score(run))]
             else:
-                segments.append(Segment(parts))
+                segments += [*before, Segment(parts)]
         end = int(self.starts[stop]) if stop < len(self) else len(self.text)
-        return Passage(start, stop, [*segments, Segment([self._cut(cursor, end)])])
+        return Passage(start, stop, [*segments, *self._between(cursor, end)])
+
+    def _between(self, start: int, end: int) -> list[Segment]:
+        """The text between two words, which ends with a plain gap."""
+        segments = []
+        for first, after in self.left_out:
+            if start <= first and after <= end:
+                aside = Segment([self._cut(first, after)], left_out=True)
+                segments += [Segment([self._cut(start, first)]), aside]
+                start = after
+        return [*segments, Segment([self._cut(start, end)])]
 
     def _score(self, run: int) -> tuple[float | None, str | None]:
         if run < 0 or self.scored is None or self.scored.scores is None:
@@ -127,8 +143,8 @@ class Marked:
 
 @derived
 def _layout(now: Snapshot, rows: tuple[int, ...]) -> tuple[list[str], Ints, Ints]:
-    texts = corpus(now).texts.take(np.array(rows, np.intp))
-    return texts.to_pylist(), *character_spans(texts, now.state.language)
+    texts, listed = corpus(now), np.array(rows, np.intp)
+    return texts.texts.take(listed).to_pylist(), *texts.token_spans(listed)
 
 
 def mark_up(
@@ -149,6 +165,7 @@ def mark_up(
                 _run_of_each_word(tokens, matches),
                 _run_of_each_word(tokens, [] if scored is None else [scored]),
                 scored,
+                texts.left_out(row),
             )
         )
     return marked

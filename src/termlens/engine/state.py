@@ -14,6 +14,7 @@ from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.categories import Categories
 from termlens.sentiment.lexicon import Lexicon
 from termlens.text.languages import LANGUAGES, check_language
+from termlens.text.non_answers import NonAnswers, check_non_answers
 from termlens.text.rules import TermRules
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class State:
     rating: str | None = None
     day_first: bool | None = None  # for dates written so that either order of day and month fits
 
+    non_answers: NonAnswers = "default"
     terms: TermRules = field(default_factory=TermRules)
     lexicon: Lexicon = field(default_factory=Lexicon)
     categories: Categories = field(default_factory=Categories)
@@ -64,6 +66,7 @@ class State:
                 object.__setattr__(self, role, self.table.check(role, getattr(self, role)))
         questions = tuple(dict.fromkeys(self.table.check("text", name) for name in self.questions))
         object.__setattr__(self, "questions", questions if self.text in questions else (self.text,))
+        object.__setattr__(self, "non_answers", check_non_answers(self.non_answers))
         for name, kind in (("lexicon", Lexicon), ("codebook", Codebook)):
             if not isinstance(value := getattr(self, name), kind):
                 raise TypeError(f"{name} is {value!r:.80}; give a termlens.{kind.__name__}.")

@@ -1,7 +1,7 @@
 """From tokens to the cleaned text: recode, join phrases, drop stop words, stem."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from termlens.core.arrays import BLOCK, Bools, Ints, blocks, joined, ranges
 from termlens.core.progress import report
 from termlens.text import languages
+from termlens.text.acronyms import acronym_words, acronyms
 from termlens.text.corpus import Corpus
 from termlens.text.matching import distinct_runs, find_sequences, longest_first
 from termlens.text.merges import Words, final_targets
@@ -152,6 +153,9 @@ def clean(
         return (word := corpus.word_id(" ".join(new))) >= 0 and bool(hidden[word])
 
     merged = {old: forms.number(new, apart=names_a_term(old, new)) for old, new in targets.items()}
+    # To merge "IT" is to merge the acronym, and not the pronoun.
+    named = {(word,) for word in acronym_words(rules.language)} & stopped
+    merged_acronyms = {old: merged.pop(old) for old in named & merged.keys()}
     recoded = np.arange(len(corpus.kinds), dtype=np.int32)
     for old, form in merged.items():
         if len(old) == 1 and (word := corpus.word_id(old[0])) >= 0:
@@ -167,13 +171,41 @@ def clean(
     matches = longest_first(find_sequences(corpus, spelled, recoded), len(corpus.ids))
     matches = matches._replace(which=np.array([*map(form_of, phrases)], np.int32)[matches.which])
 
+    spared = (stopped - stopped_last) if rules.stop_words == "default" else set()
+    matches, capitals = _with_acronyms(matches, forms, spared, merged_acronyms)
+
     strings = forms.strings()
     dropped = np.array(pc.is_in(strings, _joined([*stops, ()])))
     dropped[: len(corpus.kinds)] |= hidden
     dropped[forms.set_apart()] = False
     units = _group(strings, _count_forms(corpus, recoded, matches, len(strings)), dropped, rules)
+    units = _in_capitals(units, capitals)
     matches = matches._replace(which=units.of_form[matches.which])
     return units, Cleaned(corpus, units.of_form[recoded], matches)
+
+
+def _with_acronyms(
+    matches: Matches, forms: _Forms, spared: set[Words], merged: dict[Words, int]
+) -> tuple[Matches, list[int]]:
+    """Add the acronyms outside phrases as matches of one token, and give their own forms."""
+    corpus = forms.corpus
+    at = acronyms(corpus)
+    at = at[~np.isin(at, ranges(matches.starts, matches.lengths))]
+    distinct, which = np.unique(corpus.words_at(at), return_inverse=True)
+    words = [(word,) for word in corpus.word_array.take(distinct).to_pylist()]
+    own = {word: forms.number(word, apart=True) for word in words if word in spared}
+    numbers = np.array([(own | merged).get(word, -1) for word in words], np.int32)[which]
+    found = Matches(at, np.ones(len(at), np.int64), numbers).take(numbers >= 0)
+    both = Matches.join([matches, found])
+    return both.take(np.argsort(both.starts, kind="stable")), list(own.values())
+
+
+def _in_capitals(units: Units, forms: list[int]) -> Units:
+    if not forms:
+        return units
+    chosen = np.isin(np.arange(len(units.labels)), units.of_form[forms])
+    chosen &= np.asarray(pc.is_in(units.labels, units.forms.take(forms)))
+    return replace(units, labels=pc.if_else(chosen, pc.utf8_upper(units.labels), units.labels))
 
 
 def _never_terms(corpus: Corpus, rules: TermRules, fitted: pa.Array | None) -> Bools:

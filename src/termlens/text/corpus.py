@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import (
     BLOCK,
+    Bools,
     Ints,
     blocks,
     count_ids,
@@ -22,7 +23,9 @@ from termlens.core.arrays import (
 )
 from termlens.core.inputs import Pairing, check_shape
 from termlens.text import tokens
+from termlens.text.asides import find_asides
 from termlens.text.languages import check_language
+from termlens.text.non_answers import check_non_answers, find_non_answers, listed
 from termlens.text.ranks import Ranks
 from termlens.text.stream import byte_offsets, character_spans, tokenise
 
@@ -41,14 +44,29 @@ class Corpus:
     Document ``d`` is ``offsets[d]:offsets[d + 1]`` of these arrays, which have an entry a token:
     ``ids`` (into ``spellings``, as written), and ``marks`` (flags from ``text.tokens`` for the
     punctuation that follows). ``fold`` takes a spelling to its place in ``words``.
-    A missing text is an empty document, and keeps its row.
+    A missing text is an empty document, and keeps its row. So is a non-answer. Quoted replies,
+    signatures and legal footers have no tokens. ``texts`` stay as they were written.
+
+    Parameters
+    ----------
+    texts : a Series or a list of strings.
+    language : a code such as "en" or "de".
+    non_answers : "default" for the language's own list, a list such as ``["none", "no comment"]``,
+        or None to read every answer.
     """
 
     texts: pa.Array
     index: "pd.Index[Any]"
 
-    def __init__(self, texts: Texts, language: str = "en") -> None:
+    def __init__(
+        self,
+        texts: Texts,
+        language: str = "en",
+        non_answers: str | Iterable[str] | None = "default",
+    ) -> None:
         self.language = check_language(language)
+        entries = check_non_answers(non_answers)
+        self.non_answers = listed(entries, self.language)
         self.texts, self.index = (
             (texts.texts, texts.index) if isinstance(texts, Corpus) else _read_texts(texts)
         )
@@ -64,6 +82,37 @@ class Corpus:
         self.word_array: pa.Array = folded.dictionary
         self.fold: NDArray[np.int32] = folded.indices.to_numpy()  # the word of each spelling
         self.kinds = tokens.classify(self.word_array)
+        self._asides = self._leave_out_asides(stream.cued)
+        self.is_non_answer = find_non_answers(
+            entries, self.language, self.word_array, self.fold, self.ids, self.offsets
+        )
+        rows = np.flatnonzero(self.is_non_answer)
+        self._drop(self.offsets[rows], self.offsets[rows + 1])
+
+    def _leave_out_asides(self, rows: Ints) -> pa.Array:
+        """Drop the asides of some rows, and give each row's list of their starts and ends."""
+        owners, starts, ends = find_asides(self.texts.take(rows))
+        having, which = np.unique(rows[owners], return_inverse=True)
+        places, _, bounds = character_spans(self.texts.take(having), self.language)
+        first, after = (_tokens_before(places, bounds, which, edge) for edge in (starts, ends))
+        # A text that is all quotation is what its writer had to say.
+        partial = (np.bincount(which, after - first, len(having)) < np.diff(bounds))[which]
+        rows, first, after = having[which][partial], first[partial], after[partial]
+        self._drop(self.offsets[rows] + first, self.offsets[rows] + after)
+        edges = np.column_stack([starts, ends])[partial].ravel()
+        counts = np.bincount(rows, minlength=len(self))
+        return pa.LargeListArray.from_arrays(2 * offsets_of(counts), edges)
+
+    def _drop(self, first: Ints, after: Ints) -> None:
+        """Take some runs of tokens, in order, out of the stream."""
+        first, after = first[first < after], after[first < after]
+        if not len(first):
+            return
+        gone = ranges(first, after - first)
+        self.marks[first - 1] |= tokens.CLAUSE | tokens.SENTENCE
+        self.ids, self.marks = np.delete(self.ids, gone), np.delete(self.marks, gone)
+        self.offsets = self.offsets - np.searchsorted(gone, self.offsets)
+        self.marks[self.offsets[1:][np.diff(self.offsets) > 0] - 1] |= tokens.END
 
     def __len__(self) -> int:
         return len(self.index)
@@ -149,6 +198,7 @@ class Corpus:
             vars(part).pop(per_token, None)
         part.texts, part.index = self.texts.take(rows), self.index[rows]
         part.ids, part.marks = self.ids[positions], self.marks[positions]
+        part.is_non_answer, part._asides = self.is_non_answer[rows], self._asides.take(rows)
         part.offsets, part._labelled = offsets_of(lengths), True
         return part
 
@@ -173,9 +223,35 @@ class Corpus:
     def spans(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:
         """Character offsets, each in its own text, of runs of tokens from ``first`` to ``last``."""
         rows, which = np.unique(self.rows_of(first), return_inverse=True)
-        starts, ends = character_spans(self.texts.take(rows), self.language)
+        starts, ends = self.token_spans(rows)
         shift = (offsets_of(np.diff(self.offsets)[rows])[:-1] - self.offsets[rows])[which]
         return starts[first + shift], ends[last + shift]
+
+    def token_spans(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Character offsets, each in its own text, of all the tokens of some documents."""
+        starts, ends, bounds = character_spans(self.texts.take(rows), self.language)
+        kept: Bools = np.repeat(~self.is_non_answer[rows], np.diff(bounds))
+        asides = self._asides.take(rows)
+        if len(edges := asides.flatten().to_numpy()):
+            which = pc.list_parent_indices(asides).to_numpy()
+            at = bounds[which] + _tokens_before(starts, bounds, which, edges)
+            kept[ranges(at[::2], at[1::2] - at[::2])] = False
+        return starts[kept], ends[kept]
+
+    def left_out(self, row: int) -> list[tuple[int, int]]:
+        """The start and end of each part of a text that is not analysed."""
+        if self.is_non_answer[row]:
+            return [(0, len(self.text(row)))]
+        edges = self._asides[row].as_py()
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _tokens_before(starts: Ints, bounds: Ints, rows: Ints, places: Ints) -> Ints:
+    """How many tokens of each of ``rows`` start before a place in its text."""
+    owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    keys, wanted = (owners << 32) + starts, (rows.astype(np.int64) << 32) + places
+    counts: Ints = np.searchsorted(keys, wanted) - bounds[rows]
+    return counts
 
 
 def as_corpus(texts: Texts, language: str | None = None) -> Corpus:
@@ -240,7 +316,7 @@ def _cell_text(cell: object) -> bytes:
 
 
 def _fold(spellings: pa.Array, language: str) -> pa.DictionaryArray:
-    unusual = pc.match_substring_regex(spellings, tokens.NEEDS_FOLDING)
+    unusual = pc.match_substring_regex(spellings, tokens.needs_folding(language))
     folded = tokens.fold(spellings.filter(unusual).to_pylist(), language)
     words = pc.replace_with_mask(
         pc.ascii_lower(spellings), unusual, pa.array(folded, pa.large_string())

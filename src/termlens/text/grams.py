@@ -12,7 +12,7 @@ from termlens.core.progress import report
 from termlens.text.cleaning import Occurrences
 from termlens.text.corpus import Corpus
 from termlens.text.rules import TermRules
-from termlens.text.tokens import PRIVATE, SENTENCE
+from termlens.text.tokens import ITEM, PRIVATE, SENTENCE
 
 MARKERS = ("<start>", "<end>")  # numbered after the units
 
@@ -55,14 +55,14 @@ def _joins_next(corpus: Corpus, cleaned: Occurrences, rules: TermRules) -> Bools
     """Whether each unit may share an n-gram with the next."""
     joins = np.zeros(len(cleaned.ids), bool)
     if rules.bridge_stop_words:
-        barrier = corpus.marks & SENTENCE != 0
+        barrier = corpus.marks & (SENTENCE | ITEM) != 0
         if not rules.keep_private:
             barrier |= gather(corpus.kinds[corpus.fold] == PRIVATE, corpus.ids)
         passed = offsets_of(barrier)
         joins[:-1] = passed.take(cleaned.last[:-1]) == passed.take(cleaned.first[1:])
     else:
         joins[:-1] = cleaned.first[1:] - cleaned.last[:-1] == 1
-        joins &= gather(corpus.marks, cleaned.last) & SENTENCE == 0
+        joins &= gather(corpus.marks, cleaned.last) & (SENTENCE | ITEM) == 0
     return joins
 
 

@@ -51,9 +51,9 @@ class TermRules:
         if isinstance(self.stop_words, str):
             check_choice("stop_words", self.stop_words, ["default", None, ["your", "own list"]])
         elif self.stop_words is not None:
-            settle("stop_words", _strings("stop_words", self.stop_words))
+            settle("stop_words", check_strings("stop_words", self.stop_words))
         for name in ("phrases", "extra_stop_words", "unstemmed"):
-            settle(name, _strings(name, getattr(self, name)))
+            settle(name, check_strings(name, getattr(self, name)))
         settle("recodes", _recodes(self.recodes))
         check_choice("stemming", self.stemming, get_args(Stemming))
         check_choice("weighting", self.weighting, get_args(Weighting))
@@ -82,7 +82,7 @@ def as_rules(vectorizer: Any, default: TermRules | None = None) -> TermRules:
     return rules
 
 
-def _strings(name: str, values: object) -> tuple[str, ...]:
+def check_strings(name: str, values: object) -> tuple[str, ...]:
     if values is None:
         return ()
     if isinstance(values, str | Real) or not isinstance(values, Iterable):
@@ -104,5 +104,9 @@ def _recodes(recodes: object) -> dict[str, str]:
             f"recodes is {recodes!r:.80}; give a dict such as {{'recieved': 'received'}}."
         )
     return dict(
-        zip(_strings("recodes", recodes), _strings("recodes", recodes.values()), strict=True)
+        zip(
+            check_strings("recodes", recodes),
+            check_strings("recodes", recodes.values()),
+            strict=True,
+        )
     )

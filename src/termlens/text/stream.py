@@ -7,7 +7,6 @@ the distinct chunks, only those meet the tokeniser, and NumPy spreads the result
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +27,10 @@ from termlens.core.arrays import (
     row_blocks,
 )
 from termlens.text import tokens
+from termlens.text.asides import CUES
+from termlens.text.lines import unwrapped
+from termlens.text.repair import SUSPECT, repair, source_positions
+from termlens.text.strings import cut_up, matching
 from termlens.text.tokens import CLAUSE, END, SENTENCE
 
 SMALLEST_SHARE, LARGEST_SHARE = 1 << 17, 1 << 22  # bytes of text given to a thread at a time
@@ -41,6 +44,7 @@ class Stream:
     ids: NDArray[np.int32]
     marks: NDArray[np.uint8]
     offsets: Ints
+    cued: Ints  # the rows that may hold a quotation, a signature or a footer
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,7 @@ class _Block:
 class _Chunks:
     """The tokens of each distinct chunk: ``count`` of them from ``first`` in the other arrays."""
 
+    written: pa.Array
     first: Ints
     count: Ints
     leading: pa.DictionaryArray  # the gap before each chunk's first token
@@ -73,16 +78,12 @@ def byte_offsets(strings: pa.Array) -> Ints:
     return np.frombuffer(strings.buffers()[1], np.int64, len(strings) + 1, 8 * strings.offset)
 
 
-def _cut_up(data: Any, cuts: Ints) -> pa.Array:
-    """The strings between ``cuts`` in a buffer, with no copy."""
-    return pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), pa.py_buffer(data))
-
-
 def _chunk(texts: pa.Array, rows: slice) -> tuple[pa.Array, Ints, Ints]:
     """The distinct chunks of some rows, each chunk as one of those, and each row's first chunk."""
     starts = byte_offsets(texts)[rows.start : rows.stop + 1]
     data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)[starts[0] : starts[-1]]
     starts = starts - starts[0]
+    data = unwrapped(data, starts)
     cut = np.zeros(len(data) + 1, bool)
     has_tags = False
     for part in blocks(len(data), BLOCK):
@@ -94,7 +95,7 @@ def _chunk(texts: pa.Array, rows: slice) -> tuple[pa.Array, Ints, Ints]:
         cut[tag.start() + 1 : tag.end()] = False
     cut[starts] = True
     cuts = np.flatnonzero(cut)
-    encoded = pc.dictionary_encode(_cut_up(data, cuts))
+    encoded = pc.dictionary_encode(cut_up(data, cuts))
     return encoded.dictionary, encoded.indices.to_numpy(), np.searchsorted(cuts, starts)
 
 
@@ -120,12 +121,13 @@ def _tokenise(chunks: pa.Array, language: str) -> _Chunks:
     cuts = np.repeat(byte_offsets(chunks), 3)[:-2].copy()
     cuts[1::3] = cuts[3::3] - np.diff(byte_offsets(unopened))
     cuts[2::3] = cuts[1::3] + np.diff(byte_offsets(cores))
-    thirds = _cut_up(chunks.buffers()[2] or b"", cuts)
+    thirds = cut_up(chunks.buffers()[2] or b"", cuts)
 
-    parts = pa.array(
-        tokens.split_all(np.asarray(chunks.take(other)).tolist(), language),
-        pa.large_list(pa.large_string()),
-    )
+    unusual = chunks.take(other)
+    strings = np.asarray(unusual).tolist()
+    for place in np.flatnonzero(matching(unusual, SUSPECT)).tolist():
+        strings[place] = repair(strings[place])
+    parts = pa.array(tokens.split_all(strings, language), pa.large_list(pa.large_string()))
     bounds = parts.offsets.to_numpy()
     count = np.ones(len(chunks), np.int32)
     count[other] = np.diff(bounds) // 2
@@ -139,9 +141,8 @@ def _tokenise(chunks: pa.Array, language: str) -> _Chunks:
     leading[other] = len(thirds) + bounds[:-1]
     nth = ranges(np.zeros_like(other), count[other])
     at = 1 + np.concatenate([leading[plain], np.repeat(leading[other], count[other]) + 2 * nth])
-    return _Chunks(
-        first, count, *(pc.dictionary_encode(pieces.take(where)) for where in (leading, at, at + 1))
-    )
+    encoded = (pc.dictionary_encode(pieces.take(where)) for where in (leading, at, at + 1))
+    return _Chunks(chunks, first, count, *encoded)
 
 
 def _read(texts: pa.Array, language: str) -> tuple[_Chunks, list[_Block]]:
@@ -149,11 +150,11 @@ def _read(texts: pa.Array, language: str) -> tuple[_Chunks, list[_Block]]:
     starts = byte_offsets(texts) - byte_offsets(texts)[0]
     shares = THREADS * -(-int(starts[-1] + 1) // (THREADS * LARGEST_SHARE))
     size = max(int(starts[-1]) // shares + 1, SMALLEST_SHARE)
-    cut_up = in_parallel(partial(_chunk, texts), row_blocks(starts, size, LARGEST_SHARE))
-    merged = pc.dictionary_encode(pa.concat_arrays([distinct for distinct, _, _ in cut_up]))
+    shared = in_parallel(partial(_chunk, texts), row_blocks(starts, size, LARGEST_SHARE))
+    merged = pc.dictionary_encode(pa.concat_arrays([distinct for distinct, _, _ in shared]))
     places = merged.indices.to_numpy().astype(np.intp)
     parts = []
-    for distinct, chunks, offsets in cut_up:
+    for distinct, chunks, offsets in shared:
         own, places = places[: len(distinct)], places[len(distinct) :]
         for rows in row_blocks(offsets):
             bounds = offsets[rows.start : rows.stop + 1]
@@ -192,36 +193,42 @@ def tokenise(texts: pa.Array, language: str) -> Stream:
     table, parts = _read(texts, language)
     ids = table.tokens.indices.to_numpy()
     following, leading = _marks(table.gaps), _marks(table.leading)
-    has_leading = leading != 0
+    is_cue = matching(table.written, CUES)
+    is_notable = (leading != 0) | is_cue
 
-    def spread(part: _Block) -> tuple[NDArray[np.int32], NDArray[np.uint8], Ints]:
+    def spread(part: _Block) -> tuple[NDArray[np.int32], NDArray[np.uint8], Ints, Bools]:
         chunks = part.places.take(part.chunks)
         where, before = _spread(table, chunks)
         offsets = before(part.offsets)
         marks = following.take(where)
+        notable = np.flatnonzero(is_notable.take(chunks))
+        row = np.searchsorted(part.offsets, notable, "right") - 1
+        cued = np.zeros(len(offsets) - 1, bool)
+        cued[row[is_cue[chunks[notable]]]] = True
         # Punctuation that opens a chunk follows the token before it, if its document has one.
-        opening = np.flatnonzero(has_leading.take(chunks))
-        row = np.searchsorted(part.offsets, opening, "right") - 1
-        opening = opening[before(opening) > offsets[row]]
+        opening = notable[before(notable) > offsets[row]]
         np.bitwise_or.at(marks, before(opening) - 1, leading[chunks[opening]])
         lengths = np.diff(offsets)
         marks[offsets[1:][lengths > 0] - 1] |= CLAUSE | SENTENCE | END
-        return ids.take(where), marks, lengths
+        return ids.take(where), marks, lengths, cued
 
     likely = sum(len(part.chunks) for part in parts) * 9 // 8  # few chunks have several tokens
-    all_ids, marks, lengths = joined(spread, parts, (likely, likely, len(texts)))
-    return Stream(table.tokens.dictionary, all_ids, marks, offsets_of(lengths))
+    all_ids, marks, lengths, cued = joined(spread, parts, (likely, likely, len(texts), len(texts)))
+    return Stream(
+        table.tokens.dictionary, all_ids, marks, offsets_of(lengths), np.flatnonzero(cued)
+    )
 
 
-def character_spans(texts: pa.Array, language: str) -> tuple[Ints, Ints]:
-    """Where each token of ``tokenise(texts)`` starts and ends in its own text."""
+def character_spans(texts: pa.Array, language: str) -> tuple[Ints, Ints, Ints]:
+    """Where each token of ``tokenise(texts)`` starts and ends in its text as it was written, and
+    where each text starts among the tokens."""
     table, parts = _read(texts, language)
     leading, widths, gaps = (
         pc.utf8_length(pieces.dictionary).to_numpy()[pieces.indices.to_numpy()]
         for pieces in (table.leading, table.tokens, table.gaps)
     )
 
-    def spread(block: _Block) -> tuple[Ints, Ints]:
+    def spread(block: _Block) -> tuple[Ints, Ints, Ints]:
         chunks = block.places.take(block.chunks)
         where, before = _spread(table, chunks)
         width = widths.take(where)
@@ -229,8 +236,14 @@ def character_spans(texts: pa.Array, language: str) -> tuple[Ints, Ints]:
         by_tokens, by_leads = offsets_of(width + gaps.take(where)), offsets_of(leading.take(chunks))
         origins = by_tokens[before(block.offsets)] + by_leads[block.offsets]
         starts = by_tokens[:-1] + np.repeat(by_leads[1:], table.count.take(chunks))
-        starts -= np.repeat(origins[:-1], np.diff(before(block.offsets)))
-        return starts.astype(np.int32), (starts + width).astype(np.int32)
+        lengths = np.diff(before(block.offsets))
+        starts -= np.repeat(origins[:-1], lengths)
+        return starts.astype(np.int32), (starts + width).astype(np.int32), lengths
 
-    starts, ends = map(np.concatenate, zip(*in_parallel(spread, parts), strict=True))
-    return starts, ends
+    starts, ends, lengths = map(np.concatenate, zip(*in_parallel(spread, parts), strict=True))
+    offsets = offsets_of(lengths)
+    if matching(table.written, SUSPECT).any():
+        for row in np.flatnonzero(matching(texts, SUSPECT)).tolist():
+            source, own = source_positions(texts[row].as_py()), slice(*offsets[row : row + 2])
+            starts[own], ends[own] = source[starts[own]], source[ends[own]]
+    return starts, ends, offsets

@@ -1,10 +1,8 @@
 """What a token is, what the punctuation after it means, and how its spellings fold into one."""
 
-import html
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import accumulate, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -12,15 +10,20 @@ import pyarrow.compute as pc
 import regex
 from numpy.typing import NDArray
 
-# Marks: bit flags for what follows a token. END implies SENTENCE, which implies CLAUSE.
-CLAUSE, SENTENCE, END, EXCLAIM, QUESTION = 1, 2, 4, 8, 16
+from termlens.text.repair import repair
 
-# Kinds of word. PRIVATE covers e-mail addresses, phone numbers, long digit strings and masks.
+# Marks: bit flags for what follows a token. END implies SENTENCE, which implies CLAUSE.
+# ITEM is punctuation inside a sentence that parts two items, such as a semicolon.
+CLAUSE, SENTENCE, END, EXCLAIM, QUESTION, ITEM = 1, 2, 4, 8, 16, 32
+
+# Kinds of word. PRIVATE covers e-mail addresses, phone numbers, long digit strings, masks, and
+# links that go beyond a site's name, since any part of those can identify someone.
 WORD, NUMBER, EMOJI, LINK, PRIVATE = range(5)
 
 # Words whose full stop does not end a sentence.
 TITLES = "mr mrs ms dr prof st mt jr sr sra mme vs approx inc ltd corp bzw dott".split()  # noqa: SIM905
 OPENING, CLOSING = '("#{', ')"}.,!?;: \t\r\n'
+DOTLESS_I = ("tr", "az")  # languages in which "I" is the capital of "ı"
 APOSTROPHES = "'’‘ʼ´`′"
 
 _BLOCK_TAGS = "br|p|div|li|ul|ol|tr|td|th|table|h[1-6]|hr|blockquote|pre|dd|dt|title|section"
@@ -47,6 +50,14 @@ _JOINER = rf"(?:[-‐‑_\u00AD\u200C\u200D]|{_A})"
 _PICTURE = r"[[\p{Extended_Pictographic}♡]--[©®™‼⁉▪▫◾◽]]"
 _PICTURE += r"[\uFE0F\p{Emoji_Modifier}\U000E0020-\U000E007F]*+"
 _URL_END = r"""[^\s<>"“”()\[\]{}]*[\w/=#]"""
+_HOST = r"\w[\w-]{0,62}+(?:\.[\w-]{1,63}+){1,6}"
+_DOMAINS = "com|org|net|gov|edu|io|co|ly|gl|app|info|biz|eu|uk|de|fr|es|nl|pt|br|ru|se|dk|ca|au|ch"
+# A link to a page: with a scheme, on a common domain, or on any domain if it has a query.
+PAGE_LINK = (
+    rf"(?:(?i:[a-z]{{2,12}}://|www\.){_URL_END}"
+    rf"|{_HOST}(?:(?<=\.(?:{_DOMAINS}))(?::\d{{2,5}})?/|(?=[^\s?]{{0,200}}+\?[\w.%-]{{1,40}}=)[/?]){_URL_END})"
+)
+AT_SIGN = "(?:@|%(?:25)*40)"
 _FRENCH_PRONOUNS = (
     rf"(?<!(?i:rendez))(?i:(?:-t)?(?:-(?:moi|toi|lui|[nv]ous|leur|les?|la|y|en|je|tu|ils?|elles?|on|ce))+"
     rf"(?!{_INNER}|-))"
@@ -58,11 +69,11 @@ _ELIDED = {
     "it": rf"[\p{{L}}--ʼ]{{1,8}}{_A}(?=[aeiouhàèéìòùAEIOUHÀÈÉÌÒÙ\d])",
 }
 
-_ENTITY = regex.compile(r"&(?:amp;)*(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 _TAG = regex.compile(MARKUP)
 _GAP_MARKS = [
-    (regex.compile(r"[,;:()\[\]—–•|、，；]|--|-\s|\s-"), CLAUSE),
-    (regex.compile(r"[.…。¿¡\u2029]|\n\s*\n|\r\r"), CLAUSE | SENTENCE),
+    (regex.compile(r"[,:、，،]"), CLAUSE),
+    (regex.compile(r"[;()\[\]—–|；؛]|--|-\s|\s-"), CLAUSE | ITEM),
+    (regex.compile(r"[.…。¿¡\n\r\v\f\u2028\u2029•◦‣⁃●○■▪►]|^[*·] "), CLAUSE | SENTENCE),
     (regex.compile(r"[!！‼⁉]"), CLAUSE | SENTENCE | EXCLAIM),
     (regex.compile(r"[?？⁉]"), CLAUSE | SENTENCE | QUESTION),
 ]
@@ -78,9 +89,9 @@ def _pattern(language: str) -> regex.Pattern[str]:
     tokens = [
         # The commonest case of the last pattern comes first, to save trying those between.
         rf"[a-wyzA-WYZ][a-zA-Z]*+(?=[ /,!?;()]|--|\.\.|$){contraction}",
-        rf"(?i:https?://|www\.){_URL_END}",
-        r"\w[\w.+%-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}",
-        rf"\w[\w-]{{0,62}}+\.(?:com|org|net|gov|edu|io|co\.uk){_APART}(?:/{_URL_END})?",
+        PAGE_LINK,
+        rf"\w(?:[\w.+-]|(?!{AT_SIGN})%){{0,63}}+{AT_SIGN}[\w-]{{1,63}}+(?:(?:\.|%2[eE])[\w-]{{1,63}}+){{1,8}}",
+        rf"\w[\w-]{{0,62}}+\.(?:com|org|net|gov|edu|io|co\.uk){_APART}",
         r"(?<!\w)@\w++",
         # Phone and card numbers, whose groups of digits may have spaces between them.
         rf"(?=(?:[-+ .()]{{0,2}}\d){{9}})(?!(?:19|20)\d\d[- ](?:19|20)\d\d\b|\d+\.\d\d?[- ]\d+\.)"
@@ -119,39 +130,19 @@ def lone_word(language: str) -> str:
     return rf"""^[("#{{]?(?:{"|".join(token)})[.,!?]*[)"}}]?[.,!?;:]*[ \t\r\n]*$"""
 
 
-def _decode_entity(match: regex.Match[str]) -> str:
-    """The character of an entity, even one that was escaped more than once."""
-    return html.unescape("&" + (regex.sub("^&(?:amp;)*", "", match[0]) or "amp;"))
-
-
-def decode_entities(text: str) -> str:
-    return _ENTITY.sub(_decode_entity, text) if "&" in text else text
-
-
 def split(text: str, language: str) -> list[str]:
-    """``[gap, token, gap, ..., token, gap]``, which join back to ``text``."""
-    decoded = decode_entities(text)
-    parts: list[str] = _pattern(language).split(decoded, concurrent=False)
-    if decoded == text:
-        return parts
-    source: list[int] = []  # where each decoded character starts in the text
-    done = 0
-    for entity in _ENTITY.finditer(text):
-        source += [*range(done, entity.start()), *[entity.start()] * len(_decode_entity(entity))]
-        done = entity.end()
-    source += range(done, len(text) + 1)
-    cuts = [source[cut] for cut in accumulate(map(len, parts), initial=0)]
-    return [text[start:end] for start, end in pairwise(cuts)]
+    """``[gap, token, gap, ..., token, gap]``, which join back to the repaired ``text``."""
+    return split_all([repair(text)], language)[0]
 
 
-def split_all(texts: list[str], language: str) -> list[list[str]]:
+def split_all(repaired: list[str], language: str) -> list[list[str]]:
     direct = _pattern(language).split
-    return [split(text, language) if "&" in text else direct(text, 0, False) for text in texts]
+    return [direct(text, 0, False) for text in repaired]
 
 
 def gap_mark(gap: str) -> int:
     """The mark that the text between two tokens leaves on the first."""
-    plain = _TAG.sub(lambda tag: "." if _BLOCK_TAG.match(tag[0]) else "", decode_entities(gap))
+    plain = _TAG.sub(lambda tag: "." if _BLOCK_TAG.match(tag[0]) else "", gap)
     mark = 0
     for pattern, flags in _GAP_MARKS:
         if pattern.search(plain):
@@ -164,21 +155,29 @@ _FOLDS = [
     for pattern, replacement in [
         (r"[\u00AD\uFE0F\p{Emoji_Modifier} ]|(?<=\w)[\u200C\u200D](?=\w)", ""),
         ("‐", "-"),
+        # Arabic and Hebrew vowel marks are optional, and a tatweel only stretches a word.
+        (r"(?<=.)[\u0640\u064B-\u0652\u0670\u05B0-\u05BD\u05C1\u05C2]+", ""),
         (rf"^({'|'.join(TITLES)})\.$", r"\1"),
         (r"^(\p{L}(?:\.\p{L})+)$", r"\1."),
         (r"^(>?[:;=][-'^]?|</?)([)(d3])\2+$", r"\1\2"),
     ]
 ]
 _EMOTICON_MOUTH = regex.compile(r"^>?[:;=][-'^]?[dpos]$", regex.MULTILINE)
-# RE2 for the tokens on which ``fold`` may do more than lower ASCII letters.
-NEEDS_FOLDING = r"[^!-~]|[&`]|\.$|^.\.|^[>:;=<]"
 _ANY_APOSTROPHE = regex.compile(_A)
+
+
+def needs_folding(language: str) -> str:
+    """RE2 for the tokens on which ``fold`` may do more than lower ASCII letters."""
+    return r"[^!-~]|`|\.$|^.\.|^[>:;=<]" + ("|I" if language in DOTLESS_I else "")
 
 
 def fold(spellings: Iterable[str], language: str) -> list[str]:
     """The one form of each token under which its cases, accents and variants are counted."""
-    text = _ANY_APOSTROPHE.sub("'", decode_entities("\n".join(spellings)))
-    text = unicodedata.normalize("NFKC", text).replace("İ", "i").lower()
+    text = _ANY_APOSTROPHE.sub("'", "\n".join(spellings))
+    text = unicodedata.normalize("NFKC", text).replace("İ", "i")
+    text = (text.replace("I", "ı") if language in DOTLESS_I else text).lower()
+    if language == "ar":  # the hamza on an alef is often left off
+        text = regex.sub("[أإآٱ]", "ا", text)
     if language == "ro":
         text = text.replace("ş", "ș").replace("ţ", "ț")
     for pattern, replacement in _FOLDS:
@@ -193,6 +192,7 @@ _KINDS = [
     (EMOJI, r"^[^\pL\pN]+$|^>?[:;=]|^</?3$|^\\o/$|\x{20E3}"),
     (LINK, r"^(https?://|www\.|@)|\.(com|org|net|gov|edu|io|co\.uk)(/|$)"),
     (PRIVATE, r"^[^:/]+@|\d{6}|^[^\pL]*(\d\D*){7}|://.*@|xxxx|^[^\pL]*xx[x\PL]*('s)?$|^\[\pL+\]$"),
+    (PRIVATE, r"%(25)*40[\pL\d]|\pL\.\pL{2,}(:\d+)?[/?#].|://[^/]*[/?#]."),
     (NUMBER, r"^\p{Sc}[\d.,]+$|^[\d.,]+[%\p{Sc}]$|^(19|20)\d\d[-/](19|20)\d\d$"),
     (NUMBER, r"^\d{1,3}(,\d{3})+(\.\d+)?$|^\d{1,3}(\.\d{3})+(,\d+)$|^\d{1,3}\.\d+$"),
 ]
@@ -212,7 +212,7 @@ def classify(words: pa.Array) -> NDArray[np.uint8]:
 def words_of(phrase: str, language: str) -> tuple[str, ...]:
     """The folded words of a phrase that someone typed, as a corpus would hold them."""
     pieces = phrase.split(" ")
-    if phrase.isascii() and all(map(str.isalpha, pieces)):
+    if phrase.isascii() and language not in DOTLESS_I and all(map(str.isalpha, pieces)):
         return tuple(map(str.lower, pieces))
     if language in _ELIDED and regex.fullmatch(rf"\p{{L}}+{_A}", phrase):
         return tuple(fold([phrase], language))

@@ -1,19 +1,24 @@
-"""Short passages from documents, with contact details and account numbers masked."""
+"""Short passages from documents, with links, contact details and account numbers masked."""
 
 import re
 from dataclasses import dataclass
 
 import regex
 
+from termlens.text.tokens import AT_SIGN, PAGE_LINK
+
 CONTEXT = 110  # characters on each side
 LONGEST_HIT = 320
-REACH = 400  # how far outside a passage a masked item that runs into it can begin or end
+REACH = 2000  # how far outside a passage a masked item that runs into it can begin or end
 
 _GAP = r"[\s\p{Pd}./()_*·−]{0,3}"
+_AT = rf"(?:{AT_SIGN}|＠|&#0*64;|&#x40;|&commat;)"
+# Where two overlap, the earlier wins.
 _MASKS = {
+    "[link]": regex.compile(rf"(?<![\w@.-]){PAGE_LINK}(?:\S*[\w/=])?"),
     "[e-mail]": regex.compile(
-        r"(?i)[\w.+%'-]{1,100}(?: ?[@＠] ?(?<!\s@)| ?[\[(]at[\])] ?)[\w-]{1,100}"
-        r"(?:(?:\.| ?[\[(]dot[\])] ?)[\w-]{1,63})*"
+        rf"(?i)[\w.+%'-]{{1,100}}(?: ?{_AT} ?(?<!\s@)| ?[\[(]at[\])] ?)[\w-]{{1,100}}"
+        r"(?:(?:\.|%2e| ?[\[(]dot[\])] ?)[\w-]{1,63})*"
         r"|[\w.+%-]{1,100} (?:at|@) ?[\w-]{1,63}(?:\.| dot )(?:com|org|net|edu|gov|co)\b"
     ),
     "[number]": regex.compile(
@@ -26,7 +31,7 @@ _MASKS = {
     ),
 }
 # While a passage is being cut, each masked character is one of these.
-_STAND_INS = {"[e-mail]": "\0", "[number]": "\1"}
+_STAND_INS = {"[e-mail]": "\0", "[number]": "\1", "[link]": "\2"}
 _SPACES = re.compile(r"\s+")
 
 
@@ -58,7 +63,7 @@ def quote(text: str, start: int, end: int, reason: str) -> Quote:
 
 
 def _hide(text: str) -> str:
-    characters = list(text.replace("\0", " ").replace("\1", " "))
+    characters = list(re.sub("[\0-\2]", " ", text))
     for name, pattern in reversed(_MASKS.items()):
         for found in pattern.finditer(text):
             characters[found.start() : found.end()] = _STAND_INS[name] * len(found[0])

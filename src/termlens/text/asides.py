@@ -1,0 +1,166 @@
+"""The parts of a message that are not its writer's opinion: quotations, signatures and footers.
+
+Each line is given a letter for its kind, and an aside is a pattern in those letters.
+"""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termlens.core.arrays import Ints, offsets_of
+from termlens.text.strings import matching
+
+_WROTE = "wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|scris|писал|пишет"
+_FROM = "From|Von|De|Da|Van|Fra|Från|От"
+_SENT = (
+    "Sent|Subject|Gesendet|Betreff|Envoyé|Objet|Enviad[oa]|Asunto|Assunto|Inviato|Oggetto"
+    "|Verzonden|Onderwerp|Sendt|Emne|Skickat|Ämne|Отправлено|Тема"
+)
+_ORIGINAL = (
+    "(?:original|forwarded|previous) (?:message|e-?mail)|reply (?:above|below) this line"
+    "|ursprüngliche nachricht|weitergeleitete nachricht|message (?:d.origine|transféré)"
+    "|mensa[jg]em? (?:original|reenviado)|messaggio originale|oorspronkelijk bericht"
+)
+_FORMAL_CLOSE = (
+    "(?:with )?(?:(?:kind|kindest|best|warm|warmest|many thanks and|thanks (?:and|&)) )?regards"
+    "|(?:with )?(?:best|warm|warmest) wishes|(?:yours )?sincerely(?: yours)?|respectfully"
+    "|yours (?:faithfully|truly)"
+    "|(?:mit )?(?:freundlichen?|besten?|viele|liebe) gr(?:ü|ue)(?:ß|ss)en?"
+    "|(?:bien )?cordialement|(?:un |cordiales )?saludos?(?: cordiales)?|atentamente|atenciosamente"
+    "|(?:cordiali|distinti) saluti|(?:met )?vriendelijke groet(?:en)?|med v[eä]nn?liga? h[iä]ls\\w+"
+    "|с уважением"
+)
+_CASUAL_CLOSE = (
+    "(?:many )?thanks(?: again| in advance| so much)?|thank you(?: again)?|cheers|best|warmly"
+    "|all the best|take care|yours|br|thx|have a (?:great|nice|good|lovely|wonderful) day"
+)
+_DEVICE = (
+    r"(?:Sent (?:from|via|with|using) (?:my |the )?(?:[\w-]+ ){0,3}"
+    r"(?i:iphone|ipad|android|samsung|galaxy|blackberry|(?:smart)?phone|mobile|device|outlook|mail)"
+    r"|Get Outlook for|Von meinem \S+ gesendet|Envoyé de mon|Enviado d\w+ m\w+|Inviato da)"
+)
+_MESSAGE = "(?:e-?mail|message|communication|transmission)"
+_LEGAL = (
+    r"(?i:(?:confidentiality|legal|privacy) (?:notice|note|statement|disclaimer) ?(?::|$)"
+    rf"|(?:this|the (?:information|contents?)\b[^.]{{0,40}} this) "
+    rf"(?:electronic )?(?:mail )?{_MESSAGE}"
+    r"[^.]{0,90}\b(?:(?:is|are|be|contains?) (?:\w+,? ){0,3}(?:confidential|privileged)"
+    r"|intended (?:solely|only|exclusively|for the (?:sole|use|named|address))|for the sole use)"
+    rf"|this {_MESSAGE} (?:has been|was) (?:scanned|checked) (?:for|by)"
+    r"|if you are not the (?:intended|named) (?:recipient|addressee)"
+    rf"|if you (?:have )?received? this {_MESSAGE} (?:in error|by mistake)"
+    r"|please consider the environment before printing"
+    r"|diese (?:e-?mail|nachricht)[^.]{0,60} vertrauliche?"
+    r"|ce (?:message|courriel|mail)[^.]{0,90} confidentiel"
+    r"|este (?:mensaje|correo)[^.]{0,90} confidencial)"
+)
+_ON = "(?:On|Am|Le|El|Em|Il|Op|Den|Pe)"
+_NAME = r"\p{Lu}[\pL.'’-]*(?: (?:\p{Lu}[\pL.'’-]*|van|von|de|der|da)){0,3}"
+
+# RE2 for a word with the punctuation and spaces around it. Every aside has one.
+CUES = (
+    rf"^(?:>|&gt;|--|__|Sent |Envoyé|Enviado|Inviato|Outlook|gesendet|(?:{_FROM}):|\*From:)"
+    rf"|>(?:>|&gt;|Sent |From:)|<blockquote|(?:{_WROTE})(?:\S*:|:? $)|^(?:schrieb|schreef|skrev)"
+    r"|(?i:regards|wishes|sincerely|respectfully|faithfully|truly,|gr(?:ü|ue)(?:ß|ss)e|cordial"
+    r"|salud|saluti|atentamente|atenciosamente|groet|h[iä]ls[en]|уважением|forwarded"
+    r"|confiden[tc]i|privileged|vertraulich|recipient|addressee|solely|viruses|printing"
+    r"|(?:thanks|you|again|advance|much|cheers|best|warmly|care|yours|br|thx|day)"
+    r"(?:,|[.!]?)[ ]*(?:\r?\n|_x000D_|<br))"
+)
+
+# A line is of the first kind that it matches. Any other is "t", for text.
+_KINDS = {
+    " ": r"^$",
+    "Q": r"^>(?:[> ]*$|[> ]*[^\d\s$£€=:._<>]|> )",
+    "D": rf"(?i)^(?:[-_=*#]{{2,}} ?(?:please (?:type your )?)?(?:{_ORIGINAL})"
+    rf"|(?:begin )?(?:{_ORIGINAL}):?$)|^<blockquote",
+    "i": r"\b(?:I|[Ww]e|[Tt]hey|[Hh]e|[Ss]he|and) wrote:$",
+    "A": rf"^{_ON} .*\d.*(?:{_WROTE})(?: [^:]*)? ?:$|@.*(?:{_WROTE})\S* ?:$",
+    "a": rf"(?:{_WROTE}|said)\S* ?:$",
+    "o": rf"^{_ON} .*\d:\d\d",  # an attribution that was wrapped
+    "E": rf"^\*?(?:{_FROM}) ?:.*(?:@| (?:{_SENT}) ?:)",
+    "F": rf"^\*?(?:{_FROM}) ?:",
+    "H": rf"^\*?(?:{_SENT}) ?:",
+    "f": r"^\*?(?:To|Cc|Date|An|Datum|À|Para|Fecha) ?:",
+    "L": rf"^[*\[(_ ]*(?:(?i:disclaimer|notice|important|confidential|note)\W{{1,4}})?{_LEGAL}",
+    "M": rf"^{_DEVICE}[^.!?]{{0,40}}\.?$",
+    "-": r"^--$",
+    "=": r"^[-_=*]{3,}$",
+    "S": rf"(?i)^(?:{_FORMAL_CLOSE}) ?[,.!]?$",
+    "s": rf"(?i)^(?:{_CASUAL_CLOSE}),$",
+    "w": rf"(?i)^(?:{_CASUAL_CLOSE})[.!]?$",
+    "P": r"(?i)^p\.? ?s\b",
+    "l": r"(?i)\b(?:liability|virus(?:es)?|recipients?|addressee|prohibited|unlawful"
+    r"|unauthori[sz]ed (?:use|disclosure)|the sender|registered (?:in|office))\b",
+    "h": r":$",
+    "t": r"\b(?:[Ii]t?|[Mm]y|me|is|was|were|are|[Nn]ot?|[Bb]ut|[Ss]till|never|very|too|\w+n['’]t)"
+    r"(?: [a-z]|[.!?])",
+    "G": rf"^(?i:{_FORMAL_CLOSE}),? {_NAME}.{{0,120}}$",
+    "N": rf"^[-–~]? ?{_NAME}(?: ?[,|(–-].{{0,80}})?$",
+    "c": r"^.{0,100}$",
+}
+_SIGNATURE = r"[NcGf =]{0,14}(?=[\nQDAoEFLMPl-])"
+_ASIDE = re.compile(
+    r"(?<=h)Q+(?P<list>)"  # ">" as a bullet, under a heading
+    r"|(?:o?[Aa] *)?Q(?: *Q)*"
+    r"|(?:[=-] *)?(?:D|A|oa|E(?= ?[Hf\n])|F[f ]{0,4}H).*"
+    r"|(?:[=-] *)?L[tlcNLh]*(?: +[lL][tlcNLh]*)*"
+    rf"|M|(?:- *[NSsGc]|S|s *N|(?<= )w *N|G){_SIGNATURE}"
+)
+
+# Same-length stand-ins, so that positions hold.
+_PLAIN = {
+    "\r\n": " \n",
+    "\r": "\n",
+    "_x000D_": " " * 7,
+    "&gt;": ">   ",
+    "<br>": "   \n",
+    "<br/>": "    \n",
+    "<br />": "     \n",
+    "<p>": "   ",
+    "</p>": "   \n",
+    "<div>": " " * 5,
+    "</div>": "     \n",
+}
+# Where a line began, in a message that an export has put on one line.
+_RUN_IN = (
+    rf"([.!?)]) ( *(?:{_LEGAL}|{_DEVICE}|(?i:{_FORMAL_CLOSE}), +\p{{Lu}}"
+    rf"|From: [^\n]{{1,80}} (?:Sent|Subject):|[-_]{{2,}} ?(?i:{_ORIGINAL})))"
+)
+_RUN_IN_REPLY = r"\s(On [^\n]{0,40}(?:\d:\d\d|\d, 20\d\d,|[a-z] 20\d\d,)[^\n]{1,90} wrote:) "
+
+
+def find_asides(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
+    """The row, and the first and after-last character, of each aside in some texts, in order."""
+    for written, plain in _PLAIN.items():
+        texts = pc.replace_substring(texts, written, plain)
+    texts = pc.replace_substring_regex(texts, _RUN_IN, "\\1\n\\2")
+    texts = pc.replace_substring_regex(texts, _RUN_IN_REPLY, "\n\\1\n")
+    # Each text gains an empty last line, which stands for its end.
+    split = pc.split_pattern(
+        pc.binary_join_element_wise(texts, *pa.array(["\n", ""], pa.large_string())), "\n"
+    )
+    bounds = split.offsets.to_numpy()
+    kinds = _kinds(split.values)
+    kinds[bounds[1:] - 1] = ord("\n")
+    found = _ASIDE.finditer(kinds.tobytes().decode())
+    spans = np.array([each.span() for each in found if not each.lastgroup], np.intp).reshape(-1, 2)
+    rows = np.searchsorted(bounds, spans[:, 0], "right") - 1
+    places = offsets_of(np.asarray(pc.utf8_length(split.values)) + 1)
+    last = np.minimum(spans[:, 1], bounds[rows + 1] - 1)
+    origins = places[bounds[rows]]
+    return rows, places[spans[:, 0]] - origins, places[last] - 1 - origins
+
+
+def _kinds(lines: pa.Array) -> Ints:
+    encoded = pc.dictionary_encode(pc.utf8_trim_whitespace(lines))
+    left, places = encoded.dictionary, np.arange(len(encoded.dictionary))
+    kinds = np.full(len(left), ord("t"), np.uint8)
+    for letter, pattern in _KINDS.items():
+        if (found := matching(left, pattern)).any():
+            kinds[places[found]] = ord(letter)
+            left, places = left.filter(~found), places[~found]
+    of_line: Ints = kinds[encoded.indices.to_numpy()]
+    return of_line
