@@ -19,7 +19,7 @@ from termlens.text.rules import TermRules
 SURVEY = pd.DataFrame(
     {
         "id": [11, 12, 13, 14, 15, 16],
-        "text": ["price", "rude staff, high price", "too dear", "price", None, "no idea"],
+        "text": ["price", "rude staff, high price", "too dear", "price", None, "my mother"],
     },
     index=list("aabcde"),
 )

@@ -157,7 +157,10 @@ def assign(codebook: Codeframe, keys: AnswerKeys, matches: Sequence[Ints]) -> As
         claims = np.bincount(np.concatenate([*by_rule, *by_person]), minlength=len(corpus))
         by_rule = [rows[claims[rows] == 1] for rows in by_rule]
     matrix = _columns(by_person, PERSON, len(corpus)) + _columns(by_rule, RULE, len(corpus))
-    return Assignment(codebook, corpus.index, matrix, decided, np.diff(corpus.offsets) > 0)
+    has_text = np.diff(corpus.offsets) > 0
+    for rows in by_person:  # a non-answer that a person has coded is an answer after all
+        has_text[rows] |= corpus.is_non_answer[rows]
+    return Assignment(codebook, corpus.index, matrix, decided, has_text)
 
 
 def matched_rows(corpus: Corpus, rule: str) -> Ints:

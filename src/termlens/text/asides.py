@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.core.arrays import Ints, offsets_of
-from termlens.text.strings import matching
+from termlens.text.strings import LETTER, UPPER, matching
 
 _WROTE = "wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|scris|писал|пишет"
 _FROM = "From|Von|De|Da|Van|Fra|Från|От"
@@ -44,35 +44,39 @@ _DEVICE = (
 _MESSAGE = "(?:e-?mail|message|communication|transmission)"
 _LEGAL = (
     r"(?i:(?:confidentiality|legal|privacy) (?:notice|note|statement|disclaimer) ?(?::|$)"
-    rf"|(?:this|the (?:information|contents?)\b[^.]{{0,40}} this) "
+    rf"|(?:this|the (?:information|contents?)\b[^.\n]* this) "
     rf"(?:electronic )?(?:mail )?{_MESSAGE}"
-    r"[^.]{0,90}\b(?:(?:is|are|be|contains?) (?:\w+,? ){0,3}(?:confidential|privileged)"
+    r"[^.\n]*\b(?:(?:is|are|be|contains?) (?:\w+,? ){0,3}(?:confidential|privileged)"
     r"|intended (?:solely|only|exclusively|for the (?:sole|use|named|address))|for the sole use)"
     rf"|this {_MESSAGE} (?:has been|was) (?:scanned|checked) (?:for|by)"
     r"|if you are not the (?:intended|named) (?:recipient|addressee)"
     rf"|if you (?:have )?received? this {_MESSAGE} (?:in error|by mistake)"
     r"|please consider the environment before printing"
-    r"|diese (?:e-?mail|nachricht)[^.]{0,60} vertrauliche?"
-    r"|ce (?:message|courriel|mail)[^.]{0,90} confidentiel"
-    r"|este (?:mensaje|correo)[^.]{0,90} confidencial)"
+    r"|diese (?:e-?mail|nachricht)[^.\n]* vertrauliche?"
+    r"|ce (?:message|courriel|mail)[^.\n]* confidentiel"
+    r"|este (?:mensaje|correo)[^.\n]* confidencial)"
 )
 _ON = "(?:On|Am|Le|El|Em|Il|Op|Den|Pe)"
-_NAME = r"\p{Lu}[\pL.'’-]*(?: (?:\p{Lu}[\pL.'’-]*|van|von|de|der|da)){0,3}"
+_NAME = rf"[{UPPER}][{LETTER}.'’-]*(?: (?:[{UPPER}][{LETTER}.'’-]*|van|von|de|der|da)){{0,3}}"
 
 # RE2 for a word with the punctuation and spaces around it. Every aside has one.
 CUES = (
-    rf"^(?:>|&gt;|--|__|Sent |Envoyé|Enviado|Inviato|Outlook|gesendet|(?:{_FROM}):|\*From:)"
-    rf"|>(?:>|&gt;|Sent |From:)|<blockquote|(?:{_WROTE})(?:\S*:|:? $)|^(?:schrieb|schreef|skrev)"
-    r"|(?i:regards|wishes|sincerely|respectfully|faithfully|truly,|gr(?:ü|ue)(?:ß|ss)e|cordial"
-    r"|salud|saluti|atentamente|atenciosamente|groet|h[iä]ls[en]|уважением|forwarded"
-    r"|confiden[tc]i|privileged|vertraulich|recipient|addressee|solely|viruses|printing"
-    r"|(?:thanks|you|again|advance|much|cheers|best|warmly|care|yours|br|thx|day)"
-    r"(?:,|[.!]?)[ ]*(?:\r?\n|_x000D_|<br))"
+    r"(?:^|>)(?:>|&gt;|--+\s*\n|Sent |Envoyé|Enviado|Inviato|Outlook|gesendet"
+    rf"|\*?(?:{_FROM}) ?:|-*(?:Original|Forwarded|forwarded|Ursprüngliche|Oorspronkelijk) "
+    rf"|(?:{_WROTE})\S*(?::|\s*$)|[Rr]egards(?:[,.!]|\s*[\n_<])|REGARDS|[Ww]ishes(?:,|\s*[\n_<])"
+    r"|Sincerely|Respectfully|(?:sincerely|faithfully|truly)(?:,|\s*\n)|Gr(?:ü|ue)(?:ß|ss)e"
+    r"|[Cc]ordial|[Ss]alud|saluti|Aten|groet|[Hh][iä]ls[en]|уважением"
+    r"|[Cc]onfiden[tc]i|CONFIDEN|privileged|vertraulich|recipient|addressee|viruses|printing"
+    r"|(?:[Tt]hanks|[Yy]ou|again|advance|much|[Cc]heers|[Bb]est|Warmly|care|Yours|BR|Thx|day)"
+    r"(?:, *(?:\r?\n|_x000D_|<br))|(?:Thanks|Cheers|Best|you)[.!]?(?:\r?\n|_x000D_|<br))"
+    r"|\w--+\s|<blockquote"
 )
 
-# A line is of the first kind that it matches. Any other is "t", for text.
+# A line is of the first kind that it matches. Any other is "c", for contact details, if it is
+# short, and else "t", for text.
 _KINDS = {
     " ": r"^$",
+    "q": r"^>>+ ",  # a deeper quotation, or else a bullet
     "Q": r"^>(?:[> ]*$|[> ]*[^\d\s$£€=:._<>]|> )",
     "D": rf"(?i)^(?:[-_=*#]{{2,}} ?(?:please (?:type your )?)?(?:{_ORIGINAL})"
     rf"|(?:begin )?(?:{_ORIGINAL}):?$)|^<blockquote",
@@ -85,7 +89,7 @@ _KINDS = {
     "H": rf"^\*?(?:{_SENT}) ?:",
     "f": r"^\*?(?:To|Cc|Date|An|Datum|À|Para|Fecha) ?:",
     "L": rf"^[*\[(_ ]*(?:(?i:disclaimer|notice|important|confidential|note)\W{{1,4}})?{_LEGAL}",
-    "M": rf"^{_DEVICE}[^.!?]{{0,40}}\.?$",
+    "M": rf"^{_DEVICE}[^.!?]*\.?$",
     "-": r"^--$",
     "=": r"^[-_=*]{3,}$",
     "S": rf"(?i)^(?:{_FORMAL_CLOSE}) ?[,.!]?$",
@@ -97,14 +101,15 @@ _KINDS = {
     "h": r":$",
     "t": r"\b(?:[Ii]t?|[Mm]y|me|is|was|were|are|[Nn]ot?|[Bb]ut|[Ss]till|never|very|too|\w+n['’]t)"
     r"(?: [a-z]|[.!?])",
-    "G": rf"^(?i:{_FORMAL_CLOSE}),? {_NAME}.{{0,120}}$",
-    "N": rf"^[-–~]? ?{_NAME}(?: ?[,|(–-].{{0,80}})?$",
-    "c": r"^.{0,100}$",
+    "G": rf"^(?i:{_FORMAL_CLOSE}),? {_NAME}",
+    "N": rf"^[-–~]? ?{_NAME}(?: ?[,|(–-]|$)",
 }
+LONGEST_CONTACT = 120  # characters in a line of a signature
+_SHORT_KINDS = "GNMc"
 _SIGNATURE = r"[NcGf =]{0,14}(?=[\nQDAoEFLMPl-])"
 _ASIDE = re.compile(
     r"(?<=h)Q+(?P<list>)"  # ">" as a bullet, under a heading
-    r"|(?:o?[Aa] *)?Q(?: *Q)*"
+    r"|(?:o?[Aa] *)?q*Q(?: *[Qq])*"
     r"|(?:[=-] *)?(?:D|A|oa|E(?= ?[Hf\n])|F[f ]{0,4}H).*"
     r"|(?:[=-] *)?L[tlcNLh]*(?: +[lL][tlcNLh]*)*"
     rf"|M|(?:- *[NSsGc]|S|s *N|(?<= )w *N|G){_SIGNATURE}"
@@ -126,16 +131,20 @@ _PLAIN = {
 }
 # Where a line began, in a message that an export has put on one line.
 _RUN_IN = (
-    rf"([.!?)]) ( *(?:{_LEGAL}|{_DEVICE}|(?i:{_FORMAL_CLOSE}), +\p{{Lu}}"
-    rf"|From: [^\n]{{1,80}} (?:Sent|Subject):|[-_]{{2,}} ?(?i:{_ORIGINAL})))"
+    rf"([.!?)]) ( *(?:{_LEGAL}|{_DEVICE}|(?i:{_FORMAL_CLOSE}), +[{UPPER}]"
+    rf"|From: [^\n:]+ (?:Sent|Subject):|[-_]{{2,}} ?(?i:{_ORIGINAL})))"
 )
-_RUN_IN_REPLY = r"\s(On [^\n]{0,40}(?:\d:\d\d|\d, 20\d\d,|[a-z] 20\d\d,)[^\n]{1,90} wrote:) "
+_RUN_IN_REPLY = r"\s(On (?:[\w,/]+ ){0,6}(?:\d+:\d\d|20\d\d,)\S* (?:\S+ ){1,8}wrote:) "
 
 
 def find_asides(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
     """The row, and the first and after-last character, of each aside in some texts, in order."""
+    if not len(texts):
+        return (np.empty(0, np.intp),) * 3
+    data = texts.buffers()[2].to_pybytes()
     for written, plain in _PLAIN.items():
-        texts = pc.replace_substring(texts, written, plain)
+        if written.encode() in data:
+            texts = pc.replace_substring(texts, written, plain)
     texts = pc.replace_substring_regex(texts, _RUN_IN, "\\1\n\\2")
     texts = pc.replace_substring_regex(texts, _RUN_IN_REPLY, "\n\\1\n")
     # Each text gains an empty last line, which stands for its end.
@@ -157,10 +166,12 @@ def find_asides(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
 def _kinds(lines: pa.Array) -> Ints:
     encoded = pc.dictionary_encode(pc.utf8_trim_whitespace(lines))
     left, places = encoded.dictionary, np.arange(len(encoded.dictionary))
-    kinds = np.full(len(left), ord("t"), np.uint8)
+    kinds = np.full(len(left), ord("c"), np.uint8)
     for letter, pattern in _KINDS.items():
         if (found := matching(left, pattern)).any():
             kinds[places[found]] = ord(letter)
             left, places = left.filter(~found), places[~found]
+    is_long = np.asarray(pc.utf8_length(encoded.dictionary)) > LONGEST_CONTACT
+    kinds[is_long & np.isin(kinds, list(_SHORT_KINDS.encode()))] = ord("t")
     of_line: Ints = kinds[encoded.indices.to_numpy()]
     return of_line

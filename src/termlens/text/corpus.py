@@ -92,6 +92,8 @@ class Corpus:
     def _leave_out_asides(self, rows: Ints) -> pa.Array:
         """Drop the asides of some rows, and give each row's list of their starts and ends."""
         owners, starts, ends = find_asides(self.texts.take(rows))
+        if not len(owners):
+            return pa.LargeListArray.from_arrays(np.zeros(len(self) + 1, np.int64), starts)
         having, which = np.unique(rows[owners], return_inverse=True)
         places, _, bounds = character_spans(self.texts.take(having), self.language)
         first, after = (_tokens_before(places, bounds, which, edge) for edge in (starts, ends))

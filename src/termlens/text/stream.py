@@ -28,7 +28,7 @@ from termlens.core.arrays import (
 )
 from termlens.text import tokens
 from termlens.text.asides import CUES
-from termlens.text.lines import unwrapped
+from termlens.text.lines import wrapped_breaks
 from termlens.text.repair import SUSPECT, repair, source_positions
 from termlens.text.strings import cut_up, matching
 from termlens.text.tokens import CLAUSE, END, SENTENCE
@@ -78,12 +78,16 @@ def byte_offsets(strings: pa.Array) -> Ints:
     return np.frombuffer(strings.buffers()[1], np.int64, len(strings) + 1, 8 * strings.offset)
 
 
-def _chunk(texts: pa.Array, rows: slice) -> tuple[pa.Array, Ints, Ints]:
+def _chunk(
+    data: NDArray[np.uint8], starts: Ints, wrapped: Ints, rows: slice
+) -> tuple[pa.Array, Ints, Ints]:
     """The distinct chunks of some rows, each chunk as one of those, and each row's first chunk."""
-    starts = byte_offsets(texts)[rows.start : rows.stop + 1]
-    data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)[starts[0] : starts[-1]]
+    starts = starts[rows.start : rows.stop + 1]
+    data = data[starts[0] : starts[-1]]
+    if len(own := wrapped[slice(*np.searchsorted(wrapped, starts[[0, -1]]))]):
+        data = data.copy()
+        data[own - starts[0]] = ord(" ")
     starts = starts - starts[0]
-    data = unwrapped(data, starts)
     cut = np.zeros(len(data) + 1, bool)
     has_tags = False
     for part in blocks(len(data), BLOCK):
@@ -131,7 +135,7 @@ def _tokenise(chunks: pa.Array, language: str) -> _Chunks:
     bounds = parts.offsets.to_numpy()
     count = np.ones(len(chunks), np.int32)
     count[other] = np.diff(bounds) // 2
-    first = np.empty(len(chunks), np.int32)
+    first = np.empty(len(chunks), np.intp)
     first[plain] = np.arange(len(plain))
     first[other] = len(plain) + offsets_of(count[other])[:-1]
 
@@ -147,10 +151,13 @@ def _tokenise(chunks: pa.Array, language: str) -> _Chunks:
 
 def _read(texts: pa.Array, language: str) -> tuple[_Chunks, list[_Block]]:
     """The distinct chunks of all texts, and the texts in blocks that fit the processor's cache."""
-    starts = byte_offsets(texts) - byte_offsets(texts)[0]
+    starts = byte_offsets(texts)
+    data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)[starts[0] : starts[-1]]
+    starts = starts - starts[0]
     shares = THREADS * -(-int(starts[-1] + 1) // (THREADS * LARGEST_SHARE))
     size = max(int(starts[-1]) // shares + 1, SMALLEST_SHARE)
-    shared = in_parallel(partial(_chunk, texts), row_blocks(starts, size, LARGEST_SHARE))
+    chunk = partial(_chunk, data, starts, wrapped_breaks(data, starts))
+    shared = in_parallel(chunk, row_blocks(starts, size, LARGEST_SHARE))
     merged = pc.dictionary_encode(pa.concat_arrays([distinct for distinct, _, _ in shared]))
     places = merged.indices.to_numpy().astype(np.intp)
     parts = []
@@ -171,7 +178,7 @@ def _marks(gaps: pa.DictionaryArray) -> NDArray[np.uint8]:
 def _spread(table: _Chunks, chunks: Ints) -> tuple[Ints, Callable[[Ints], Ints]]:
     """Where each token of some chunks is in ``table``, and a function that gives the number of
     tokens before any of the chunks. All but a few chunks have exactly one token."""
-    odd = np.flatnonzero(table.is_odd.take(chunks))
+    odd = np.flatnonzero(is_odd := table.is_odd.take(chunks, mode="clip"))
     count = table.count[chunks[odd]]
     gained = offsets_of(count - 1)
 
@@ -183,7 +190,7 @@ def _spread(table: _Chunks, chunks: Ints) -> tuple[Ints, Callable[[Ints], Ints]]
     slots = ranges(before(odd), count)
     single[slots] = False
     where = np.empty(len(single), np.intp)
-    where[single] = table.first.take(np.delete(chunks, odd))
+    where[single] = table.first.take(chunks, mode="clip")[~is_odd]
     where[slots] = ranges(table.first[chunks[odd]], count)
     return where, before
 
@@ -197,11 +204,11 @@ def tokenise(texts: pa.Array, language: str) -> Stream:
     is_notable = (leading != 0) | is_cue
 
     def spread(part: _Block) -> tuple[NDArray[np.int32], NDArray[np.uint8], Ints, Bools]:
-        chunks = part.places.take(part.chunks)
+        chunks = part.places.take(part.chunks, mode="clip")
         where, before = _spread(table, chunks)
         offsets = before(part.offsets)
-        marks = following.take(where)
-        notable = np.flatnonzero(is_notable.take(chunks))
+        marks = following.take(where, mode="clip")
+        notable = np.flatnonzero(is_notable.take(chunks, mode="clip"))
         row = np.searchsorted(part.offsets, notable, "right") - 1
         cued = np.zeros(len(offsets) - 1, bool)
         cued[row[is_cue[chunks[notable]]]] = True
@@ -210,7 +217,7 @@ def tokenise(texts: pa.Array, language: str) -> Stream:
         np.bitwise_or.at(marks, before(opening) - 1, leading[chunks[opening]])
         lengths = np.diff(offsets)
         marks[offsets[1:][lengths > 0] - 1] |= CLAUSE | SENTENCE | END
-        return ids.take(where), marks, lengths, cued
+        return ids.take(where, mode="clip"), marks, lengths, cued
 
     likely = sum(len(part.chunks) for part in parts) * 9 // 8  # few chunks have several tokens
     all_ids, marks, lengths, cued = joined(spread, parts, (likely, likely, len(texts), len(texts)))
@@ -233,9 +240,12 @@ def character_spans(texts: pa.Array, language: str) -> tuple[Ints, Ints, Ints]:
         where, before = _spread(table, chunks)
         width = widths.take(where)
         # Tokens and gaps tile the text, so a position is the sum of all the widths before it.
-        by_tokens, by_leads = offsets_of(width + gaps.take(where)), offsets_of(leading.take(chunks))
+        by_tokens, by_leads = (
+            offsets_of(width + gaps.take(where)),
+            offsets_of(leading.take(chunks, mode="clip")),
+        )
         origins = by_tokens[before(block.offsets)] + by_leads[block.offsets]
-        starts = by_tokens[:-1] + np.repeat(by_leads[1:], table.count.take(chunks))
+        starts = by_tokens[:-1] + np.repeat(by_leads[1:], table.count.take(chunks, mode="clip"))
         lengths = np.diff(before(block.offsets))
         starts -= np.repeat(origins[:-1], lengths)
         return starts.astype(np.int32), (starts + width).astype(np.int32), lengths

@@ -8,6 +8,10 @@ import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Ints
 
+# For RE2's character classes, where Unicode's own take milliseconds to compile.
+UPPER, LOWER = "A-ZÀ-ÞΑ-ΩЀ-Я", "a-zß-ÿα-ωа-џ"
+LETTER = "A-Za-zÀ-\u1fff\u3040-\ud7ff"
+
 
 def cut_up(data: Any, cuts: Ints) -> pa.Array:
     """The strings between ``cuts`` in a buffer, with no copy."""
