@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from termlens.core.cells import guard, guard_table, protect, table_csv, unprotect
+from termlens.core.cells import guard, guard_table, protect, unprotect
+from termlens.tables.csv_export import table_csv
 
 FORMULAS = ["=1+1", "+1", "-_-", "@home", "\t=1", "\r1", "  =1", "＝1"]
 PLAIN = ["good", "a=b", "'tis", "12", ""]
@@ -48,3 +49,10 @@ def test_protection_is_reversible(text):
 def test_a_carriage_return_starts_no_cell():
     text = table_csv(pd.DataFrame({"text": ["fine\r=1+1", "=2"]})).decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(text, newline=""))) == [["text"], ["fine\r=1+1"], ["'=2"]]
+
+
+@given(st.lists(st.text('a ,;"\t\r\né'), max_size=5), st.integers(1, 2))
+def test_the_csv_module_reads_back_what_was_written(texts, width):
+    table = pd.DataFrame({name: pd.Series(texts, dtype=object) for name in ["a,b", "c"][:width]})
+    rows = list(csv.reader(io.StringIO(table_csv(table).decode("utf-8-sig"), newline="")))
+    assert rows == [list(table), *([guard(text)] * width for text in texts)]

@@ -109,3 +109,27 @@ def test_a_port_in_use_is_named(capsys, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--port", str(taken.getsockname()[1])]) == 1
     assert "cannot be used" in capsys.readouterr().err
+
+
+def test_the_reading_choices_are_options(folder, capsys):
+    text = "Wave 1,2024\nnr,said\nnumber,words\n1,The café was lovely\n"
+    (folder / "old.csv").write_bytes(text.encode("cp850"))
+    choices = ["--encoding", "cp850", "--skip-rows", "1", "--header-rows", "2", "--text", "said"]
+    assert main(["score", "old.csv", *choices, "-o", "out.csv"]) == 0
+    assert pd.read_csv("out.csv")["said"].tolist() == ["The café was lovely"]
+    assert main(["score", "old.csv", "--skip-rows", "-1", "-o", "out.csv"]) == 1
+    assert main(["score", "old.csv", *choices, "--text", "nr", "-o", "out.csv"]) == 1
+    errors = capsys.readouterr().err
+    assert "--skip-rows is -1" in errors and "takes one --text" in errors
+
+
+def test_score_keeps_a_named_index_and_long_ids():
+    ids = pd.array([1234567890123456789, None], "Int64")
+    table = pd.DataFrame({"text": ["good food", "bad food"], "id": ids})
+    table.set_axis(pd.RangeIndex(100, 102, name="case")).to_parquet("case.parquet")
+    assert main(["score", "case.parquet", "-o", "out.csv"]) == 0
+    assert pd.read_csv("out.csv", dtype=str).iloc[0, :3].tolist() == [
+        "100",
+        "good food",
+        str(ids[0]),
+    ]

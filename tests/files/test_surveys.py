@@ -2,11 +2,9 @@
 
 import csv
 import datetime as dt
-import io
 import random
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -18,7 +16,7 @@ import termlens
 from termlens import read_table
 from termlens.engine.table import Table
 from termlens.tables import delimited, reading
-from tests.files.uploads import read_bytes
+from tests.files.uploads import as_csv, as_xlsx, read_bytes
 
 pytestmark = pytest.mark.filterwarnings("ignore::termlens.tables.reading.TableWarning")
 
@@ -88,24 +86,6 @@ HEADERS = [
 def rows_of(header, kinds, people=PEOPLE):
     body = [[CELLS[kind](n) for kind in kinds] for n in range(people)]
     return [row.split("|") for row in header] + body
-
-
-def as_csv(rows, encoding="utf-8", **dialect):
-    csv.writer(text := io.StringIO(), **dialect).writerows(rows)
-    return text.getvalue().encode(encoding)
-
-
-def as_xlsx(rows=None, merged=(), **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, cells in (sheets or {"Sheet": rows}).items():
-        sheet = book.create_sheet(name)
-        for row in cells:
-            sheet.append([None if cell == "" else cell for cell in row])
-        for span in merged:
-            sheet.merge_cells(span)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 @pytest.mark.parametrize("header, kinds, names", HEADERS, ids=str)
@@ -369,3 +349,9 @@ def test_a_row_past_the_limit_is_named(monkeypatch):
             read_bytes("t.csv", b"n,text\n1,fine\n2," + b"word " * 700_000 + b"\n")
     finally:
         csv.field_size_limit(before)
+
+
+def test_a_real_surveymonkey_export(data_path):
+    table = read_table(data_path("wine").with_name("steak-risk-survey.csv"))
+    assert (len(table), table["RespondentID"].dtype.kind) == (550, "i")
+    assert set(table["Gender"].dropna()) == {"Female", "Male"}

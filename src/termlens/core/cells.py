@@ -29,12 +29,6 @@ def guard_table(table: pd.DataFrame) -> pd.DataFrame:
     return guarded.rename(columns=_guard_value)
 
 
-def table_csv(table: pd.DataFrame) -> bytes:
-    """A guarded table as a file for a spreadsheet. Only with these line ends does pandas quote a
-    carriage return, which would otherwise start a new, unguarded cell."""
-    return guard_table(table).to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
-
-
 def _guard_value(value: object) -> object:
     return guard(value) if isinstance(value, str) else value
 

@@ -1,5 +1,6 @@
 """Word lists as files: their text, their rows with line numbers, and faults by line."""
 
+import codecs
 import csv
 import io
 import re
@@ -9,6 +10,9 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 
+import pyarrow as pa
+
+from termlens.core.csv_lines import csv_lines
 from termlens.core.decoding import decode
 
 MOST_BYTES = 50_000_000
@@ -94,11 +98,5 @@ def at_line(name: str, number: int, line: str) -> Iterator[None]:
 
 def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
     """CSV with a byte order mark, without which Excel garbles accents and emoji."""
-    return "".join(",".join(map(_quoted, row)) + "\r\n" for row in rows).encode("utf-8-sig")
-
-
-def _quoted(cell: str) -> str:
-    # Semicolons too, since much of the world's Excel splits on them.
-    cell = _LINE_END.sub(" ", cell)
-    is_plain = not any(character in cell for character in DELIMITERS + '"')
-    return cell if is_plain else '"' + cell.replace('"', '""') + '"'
+    columns = [[_LINE_END.sub(" ", cell) for cell in cells] for cells in zip(*rows, strict=True)]
+    return codecs.BOM_UTF8 + csv_lines([pa.array(cells, pa.large_string()) for cells in columns])

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 import pandas as pd
 from msgspec import Meta
 
-from termlens.core.cells import table_csv
 from termlens.engine.messages import Count, Download
+from termlens.tables.csv_export import table_csv
 
 LONG_PAGE = 40  # rows of a table that has a view to itself: enough to fill a tall screen
 

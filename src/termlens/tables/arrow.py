@@ -1,7 +1,12 @@
-"""Arrow's tables as pandas tables."""
+"""Columns from Arrow to pandas and back, where the usual conversion loses or refuses them."""
+
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+
+from termlens.text.corpus import as_strings
 
 EXACT_IN_FLOATS = 2**53
 
@@ -14,3 +19,25 @@ def with_exact_ids(frame: pd.DataFrame, table: pa.Table) -> pd.DataFrame:
         if is_rounded and (frame[name].abs() >= EXACT_IN_FLOATS).any(axis=None):
             frame[name] = cells.to_pandas(types_mapper=exact.get).array
     return frame
+
+
+def as_array(cells: "pd.Series[Any]") -> pa.Array:
+    """A column in a type that any program reads. Bands, periods and mixed cells become text."""
+    try:
+        array = pa.array(cells, from_pandas=True)
+    except (pa.ArrowException, UnicodeError, TypeError, OverflowError):
+        return as_text(cells)
+    kind = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
+    if isinstance(kind, pa.BaseExtensionType) or kind == pa.struct([]):
+        return as_text(cells)
+    is_text = pa.types.is_null(kind) or pa.types.is_string(kind)
+    return array.cast(kind).cast(pa.large_string() if is_text else kind)
+
+
+def as_text(cells: "pd.Series[Any]") -> pa.Array:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        codes = cells.cat.codes.to_numpy()
+        return as_text(cells.cat.categories.to_series()).take(pa.array(codes, mask=codes < 0))
+    if isinstance(cells.dtype, pd.IntervalDtype | pd.PeriodDtype):
+        cells = cells.astype(object)
+    return pc.if_else(cells.isna().to_numpy(), None, as_strings(cells))

@@ -1,59 +1,26 @@
 """Write rows as CSV, Parquet or JSON Lines, a chunk at a time."""
 
-import codecs
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from termlens.core.cells import guard_table
+from termlens.tables.arrow import as_array
+from termlens.tables.csv_export import write_csv
 from termlens.tables.workbook import write_workbook
-from termlens.text.corpus import as_strings
 
 Writer = Callable[[Iterable[pd.DataFrame], BinaryIO], None]
 
 
 def _as_arrow(frame: pd.DataFrame) -> pa.Table:
-    return pa.table([_array(cells) for _, cells in frame.items()], names=[*map(str, frame.columns)])
-
-
-def _array(cells: "pd.Series[Any]") -> pa.Array:
-    try:
-        array = pa.array(cells, from_pandas=True)
-    except (pa.ArrowException, UnicodeError, TypeError, OverflowError):  # cells of mixed types
-        return _text(cells)
-    if pa.types.is_dictionary(array.type):
-        array = array.cast(array.type.value_type)
-    is_text = pa.types.is_null(array.type) or pa.types.is_string(array.type)
-    return array.cast(pa.large_string()) if is_text else array
-
-
-def _text(cells: "pd.Series[Any]") -> pa.Array:
-    return pc.if_else(cells.isna().to_numpy(), None, as_strings(cells))
-
-
-def _csv_cells(cells: "pd.Series[Any]") -> pa.Array:
-    if cells.dtype.kind in "iuf":
-        return _array(cells)
-    if cells.dtype.kind == "M":
-        return pc.replace_substring_regex(_array(cells).cast(pa.string()), r"\.0+(\D|$)", r"\1")
-    return _text(cells)
-
-
-def _delimited(separator: str) -> Writer:
-    def write(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-        file.write(codecs.BOM_UTF8)  # without it, Excel reads UTF-8 as Windows-1252
-        for number, chunk in enumerate(map(guard_table, chunks)):
-            columns = [_csv_cells(cells) for _, cells in chunk.items()]
-            options = pyarrow.csv.WriteOptions(include_header=not number, delimiter=separator)
-            pyarrow.csv.write_csv(pa.table(columns, [*map(str, chunk.columns)]), file, options)
-
-    return write
+    return pa.table(
+        [as_array(cells) for _, cells in frame.items()], names=[*map(str, frame.columns)]
+    )
 
 
 def _parquet(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
@@ -72,8 +39,8 @@ def _json_lines(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
 
 
 WRITERS: dict[str, Writer] = {
-    ".csv": _delimited(","),
-    ".tsv": _delimited("\t"),
+    ".csv": write_csv,
+    ".tsv": partial(write_csv, separator="\t"),
     ".parquet": _parquet,
     ".jsonl": _json_lines,
     ".xlsx": lambda chunks, file: write_workbook({"Documents": chunks}, file),

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.drivers.results import drivers
-from termlens.core.cells import table_csv
 from termlens.engine.cache import Snapshot
+from termlens.tables.csv_export import table_csv
 
 
 def predictions_table(now: Snapshot) -> pd.DataFrame:
