@@ -34,6 +34,9 @@ def _guard_value(value: object) -> object:
 
 
 def _guard_column(column: "pd.Series[str]") -> "pd.Series[str]":
+    is_coded = isinstance(column.dtype, pd.CategoricalDtype)
+    if is_coded and all(_guard_value(each) is each for each in column.cat.categories):
+        return column
     try:
         strings = pa.array(column, pa.large_string(), from_pandas=True)
         runs = pc.match_substring_regex(strings, _FORMULA).fill_null(False)
