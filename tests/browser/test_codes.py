@@ -1,6 +1,9 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
+
+import termlens
 
 SURVEY = """
 import pandas as pd, termlens
@@ -49,8 +52,8 @@ def test_write_a_rule_override_an_answer_train_and_accept(open_app, data_path):
     keys.type("pass")
     keys.press("Enter")
     expect(panel).to_contain_text("301 by person")
-    expect(answer).not_to_have_attribute("data-row", str(row))
-    expect(answer.get_by_placeholder("+ Code")).to_be_focused()
+    expect(answer).to_have_attribute("data-row", str(row))
+    expect(app.panel("documents").get_by_placeholder("+ Code").nth(1)).to_be_focused()
 
     app.tab("Machine coding")
     press(app, "Train")
@@ -87,4 +90,73 @@ def test_the_queue_is_coded_by_keyboard_alone_across_pages(open_app):
     panel.get_by_label("Explained by").select_option(label="The commonest terms")
     app.settle()
     expect(panel).to_contain_text("Classification table")
+    assert not app.errors
+
+
+REVIEW = """
+import termlens
+ex = termlens.explorer(termlens.sample_data(300), id="id")
+ex.codebook = termlens.Codebook({"Delivery": "deliver*", "Vacation": "", "Late fees": "fee*"})
+ex
+"""
+
+
+@pytest.mark.parametrize("host", ["lab", "voila"])
+def test_review_by_keyboard_undo_combine_and_delete(open_app, host):
+    app = open_app(host, REVIEW)
+    panel, keys = app.panel("codes"), app.page.keyboard
+    app.tab("Codes")
+    panel.get_by_role("button", name="Delivery", exact=True).click()
+    app.settle()
+    answer = app.panel("documents").locator("article").first
+    row, chips = answer.get_attribute("data-row"), answer.locator(".tl-code")
+    answer.get_by_placeholder("+ Code").focus()
+    keys.type("1")
+    expect(chips.first).to_contain_text("Deliveryperson")
+    keys.type("1")
+    expect(chips.filter(has_text="Delivery")).to_have_count(0)
+    expect(answer).to_have_attribute("data-row", row)
+    keys.press("Control+z")
+    expect(chips.first).to_contain_text("Deliveryperson")
+    for typed, name in ("Cat", "Cat"), ("fee", "Late fees"):
+        keys.type(typed)
+        keys.press("Enter")
+        expect(chips.filter(has_text=re.compile(f"^{name}person"))).to_have_count(1)
+    expect(chips.filter(has_text="Vacation")).to_have_count(0)
+
+    press(app, "Edit Cat")
+    panel.get_by_label("Name").fill("Vacation")
+    app.screenshot(f"/tmp/codes_combine_{host}.png")
+    press(app, "Combine with")
+    expect(panel.locator("table")).not_to_contain_text(re.compile("Cat"))
+    press(app, "Edit Vacation")
+    press(app, "Delete code and its 1 hand decision")
+    expect(panel.locator("table")).not_to_contain_text("Vacation")
+    keys.press("Control+z")
+    expect(panel.locator("table")).to_contain_text("Vacation")
+    keys.press("Control+Shift+z")
+    expect(panel.locator("table")).not_to_contain_text("Vacation")
+    assert not app.errors
+
+
+def test_a_colleagues_codebook_is_joined_after_asking(open_app, tmp_path):
+    df = termlens.sample_data(300)
+    theirs = termlens.Codebook({"Praise": "great"}).with_decisions(df["text"][:30], ["Blame"] * 30)
+    theirs.write(tmp_path / "hers.json")
+    coded = "df = ex.to_frame()[:12]\nex.codebook = ex.codebook.with_code('Praise', 'good')"
+    coded += ".with_decisions(df.text, ['Praise'] * 12, ids=df.id)\nex"
+    app = open_app("voila", SAMPLE.removesuffix("ex\n") + coded)
+    panel = app.panel("codes")
+    app.tab("Codes")
+    press(app, "Import")
+    panel.locator("input[type=file]").set_input_files(tmp_path / "hers.json")
+    expect(panel).to_contain_text("differs from your work in 13 places")
+    expect(panel.get_by_role("button", name="Join")).to_be_disabled()
+    press(app, "Theirs: Blame")
+    app.screenshot("/tmp/codes_conflicts.png")
+    press(app, "Keep yours")
+    press(app, "Join")
+    expect(panel).to_contain_text("17 more answers coded by hand")
+    expect(panel).to_contain_text("29 by person")
+    app.screenshot("/tmp/codes_joined.png")
     assert not app.errors

@@ -30,7 +30,8 @@ class Incoming:
         if after == before:
             return f"{self.name} has nothing new."
         was, now = (keys.find(book.decisions) >= 0 for book in (before, after))
-        codes, answers = len(after.codes) - len(before.codes), (now & ~was).sum()
+        has_text = keys.corpus.n_tokens > 0
+        codes, answers = len(after.codes) - len(before.codes), (now & ~was & has_text).sum()
         said = (
             f"Joined {self.name}, with {codes:,} new code{'s' * (codes != 1)} and "
             f"{answers:,} more answer{'s' * int(answers != 1)} coded by hand."
