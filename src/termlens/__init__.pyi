@@ -22,9 +22,9 @@ from .sentiment.agreement import rating_agreement as rating_agreement
 from .sentiment.categories import Categories as Categories
 from .sentiment.categories import count_categories as count_categories
 from .sentiment.category_files import read_categories as read_categories
-from .sentiment.lexicon import read_lexicon as read_lexicon
 from .sentiment.category_files import write_categories as write_categories
 from .sentiment.lexicon import Lexicon as Lexicon
+from .sentiment.lexicon import read_lexicon as read_lexicon
 from .sentiment.scores import SentimentScores as SentimentScores
 from .sentiment.scores import score_sentiment as score_sentiment
 from .sentiment.wordnet import grow_from_seeds as grow_from_seeds

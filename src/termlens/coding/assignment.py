@@ -40,6 +40,10 @@ class Assignment:
         rows: Ints = self.matrix.indices[slice(*self.matrix.indptr[column : column + 2])]
         return rows
 
+    def verdicts(self, rows: Ints) -> Ints:
+        """Some answers by codes: 1 where a person gave the code, and -1 where one refused it."""
+        return _verdicts(self.codebook)[self.decided[rows]]
+
     @cached_property
     def source(self) -> Ints:
         """The highest source among each answer's codes; a person's "no code applies" counts."""

@@ -10,12 +10,15 @@ import pandas as pd
 
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import Assignment, assign_texts, combine_codes, import_column
+from termlens.coding.by_meaning import chances, reading_for, with_meaning
 from termlens.coding.codebook_file import LARGEST_FILE, parse_codebook, write_codebook
 from termlens.coding.codeframe import Code as Code
 from termlens.coding.codeframe import Codeframe
 from termlens.coding.merging import Preference, conflict_table, merge
 from termlens.core.sheets import read_bytes
 from termlens.text.corpus import Texts, as_corpus
+from termlens.text.meaning.choice import Meaning, is_on
+from termlens.text.meaning.reading import Reading
 
 
 class Codebook(Codeframe):
@@ -100,13 +103,44 @@ class Codebook(Codeframe):
             warnings.warn(warning, stacklevel=2)
         return codebook
 
-    def assign(self, texts: Texts, *, ids: Any = None) -> Assignment:
-        """Code some answers by rule and by the decisions made about them."""
-        return assign_texts(self, texts, ids)
+    def assign(self, texts: Texts, *, ids: Any = None, meaning: Meaning = None) -> Assignment:
+        """Code some answers as ``apply`` does, and say who gave each code."""
+        assignment, reading = self._read(texts, ids, meaning)
+        return assignment if reading is None else with_meaning(assignment, reading)
 
-    def apply(self, texts: Texts, *, ids: Any = None) -> pd.DataFrame:
-        """A 0/1 column for each code, with the texts' index."""
-        return self.assign(texts, ids=ids).indicators
+    def apply(self, texts: Texts, *, ids: Any = None, meaning: Meaning = None) -> pd.DataFrame:
+        """Code some answers by hand decisions, by rule and, if asked, by meaning.
+
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+        ids : Series, optional
+            What identifies each row, if the decisions were made with ids.
+        meaning : optional
+            The sentence model, as for ``embed``. Proposed and described codes need it.
+
+        Returns
+        -------
+        DataFrame
+            A 0/1 column for each code, with the texts' index.
+        """
+        return self.assign(texts, ids=ids, meaning=meaning).indicators
+
+    def scores(self, texts: Texts, *, ids: Any = None, meaning: Meaning = None) -> pd.DataFrame:
+        """The chance that each code applies, from 0 to 1. It takes what ``apply`` takes."""
+        assignment, reading = self._read(texts, ids, meaning)
+        return pd.DataFrame(chances(assignment, reading), assignment.index, self.names)
+
+    def _read(self, texts: Texts, ids: Any, meaning: Meaning) -> tuple[Assignment, Reading | None]:
+        corpus = as_corpus(texts)
+        if meaning is None and any(code.prototypes and not code.rule for code in self.codes):
+            warnings.warn(
+                "Some codes were proposed by meaning, and find nothing without it. "
+                "Pass meaning=True, or meaning=False to code by hand and by rule alone.",
+                stacklevel=3,
+            )
+        reading = reading_for(self, corpus, meaning) if is_on(meaning) else None
+        return assign_texts(self, corpus, ids), reading
 
     @staticmethod
     def read(path: str | PathLike[str]) -> "Codebook":

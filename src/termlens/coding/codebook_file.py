@@ -3,8 +3,10 @@
 import csv
 import io
 import re
-from dataclasses import astuple, fields
+import warnings
+from dataclasses import fields
 from itertools import islice
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 
@@ -19,7 +21,7 @@ from termlens.core.saving import replacing
 FORMAT, VERSION = "termlens codebook", 1
 LARGEST_FILE = 250_000_000  # bytes, as for a project: some five million decisions
 _JSON_START = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[{\[]")  # after any byte order mark
-_PARTS = [part.name for part in fields(Code)]
+_PARTS = [part.name for part in fields(Code) if part.name != "prototypes"]
 _COLUMNS = {part: part for part in _PARTS} | {
     "code": "name",
     "parent": "group",
@@ -57,6 +59,12 @@ def write_codebook(codebook: Codeframe, path: str | PathLike[str]) -> None:
             f"path is {Path(path).name!r}, but a CSV table holds only names, rules, groups and "
             "descriptions. "
             "Save as .json to keep everything, or write Codebook(codebook.codes)."
+        )
+    if is_table and any(code.prototypes for code in codebook.codes):
+        warnings.warn(
+            "A CSV table cannot hold the themes of proposed codes, which will then go by their "
+            "descriptions alone. Save as .json to keep them.",
+            stacklevel=3,
         )
     with replacing(path) as file:
         file.write(_table(codebook) if is_table else codebook_json(codebook))
@@ -120,5 +128,5 @@ def _code(parts: list[str | None], row: list[str], line: int) -> Code:
 
 
 def _table(codebook: Codeframe) -> bytes:
-    rows = [_PARTS, *map(astuple, codebook.codes)]
+    rows = [_PARTS, *map(attrgetter(*_PARTS), codebook.codes)]
     return sheets.csv_bytes([*map(protect, row)] for row in rows)

@@ -1,9 +1,10 @@
 """Named codes, their rules, and the decisions that people have made about single answers."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
+from termlens.coding.prototypes import Prototype
 from termlens.coding.syntax import RuleError, parse
 from termlens.core.inputs import check_choice
 
@@ -19,15 +20,20 @@ Choices = Mapping[str, bool | None]  # by code: given, refused or left undecided
 class Code:
     """A category of answer. With a blank ``rule``, only people and the model give it.
 
-    ``description`` says in plain words what belongs under the code.
+    ``description`` says in plain words what belongs under the code. A code that was proposed by
+    meaning has ``prototypes``, by which it finds its theme again.
     """
 
     name: str
     rule: str = ""
     group: str = ""
     description: str = ""
+    prototypes: tuple[Prototype, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "prototypes", tuple(self.prototypes))
+        if not all(isinstance(each, Prototype) for each in self.prototypes):
+            raise TypeError("A code's prototypes come from propose_codebook; leave them out.")
         for part in ("name", "rule", "group", "description"):
             if not isinstance(value := getattr(self, part), str):
                 raise TypeError(f"A code's {part} is {value!r:.80}; give a string.")
@@ -235,7 +241,9 @@ def _combined(name: str, codes: list[Code]) -> Code:
     groups = [code.group for code in sorted(codes, key=lambda code: code.name != name)]
     rules = dict.fromkeys(code.rule for code in _with_rules(codes))
     descriptions = dict.fromkeys(code.description for code in codes if code.description)
-    return Code(name, " or ".join(rules), next(filter(None, groups), ""), "; ".join(descriptions))
+    prototypes = dict.fromkeys(each for code in codes for each in code.prototypes)
+    group = next(filter(None, groups), "")
+    return Code(name, " or ".join(rules), group, "; ".join(descriptions), tuple(prototypes))
 
 
 def _read_codes(codes: object, group: str = "") -> Iterator[Code]:

@@ -132,6 +132,8 @@ class _Joiner:
                     own.strip() == then.strip() or self.takes_theirs(conflict)
                 ):
                     joined[name] = replace(joined[name], **{part: new})
+            if mine[name].prototypes == (start.get(name) or Code(name)).prototypes:
+                joined[name] = replace(joined[name], prototypes=other[name].prototypes)
         order = other if list(mine) == list(start) else mine | other
         return tuple(joined[name] for name in dict.fromkeys([*order, *joined]))
 

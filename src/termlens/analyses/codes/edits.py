@@ -1,7 +1,7 @@
 """Edits to the codes that touch more than the codebook alone."""
 
 from collections.abc import Callable
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import combine_codes
@@ -24,7 +24,8 @@ def with_saved_code(state: State, code: Code, was: str | None) -> State:
     codebook = state.codebook
     if was is None:
         return replace(state, codebook=replace(codebook, codes=(*codebook.codes, code)))
-    codebook = codebook.renamed(was, code.name).with_code(*astuple(code))
+    codebook = codebook.renamed(was, code.name)
+    codebook = codebook.with_code(code.name, code.rule, code.group, code.description)
     return replace(state, codebook=codebook, coding=state.coding.renamed(was, code.name))
 
 

@@ -40,7 +40,7 @@ class Reading:
     @cached_property
     def distinct_rows(self) -> Ints:
         """The first document with each text, of those that have any tokens."""
-        rows = np.unique(self._first_rows)
+        rows = np.unique(self.first_rows)
         return rows[np.diff(self.passages.offsets)[rows] > 0]
 
     @cached_property
@@ -67,7 +67,7 @@ class Reading:
     def model_vectors(self, at: Ints) -> Floats:
         """Some passages' vectors from the model itself, even in a large table."""
         rows, offsets = self.passages.rows[at], self.passages.offsets
-        at = offsets[self._first_rows[rows]] + (at - offsets[rows])
+        at = offsets[self.first_rows[rows]] + (at - offsets[rows])
         with self._lock:
             new = np.unique(at[self._slots[at] < 0])
             if len(new) or not self._read.shape[1]:
@@ -86,16 +86,32 @@ class Reading:
         offsets = offsets_of(np.diff(self.passages.offsets)[rows])
         return unit(sparse.csr_array((*cells, offsets), (len(rows), len(at))) @ self.vectors(at))
 
+    def in_context(self, at: Ints, share: float) -> Floats:
+        """Some passages' vectors, each turned toward its document's, which has a ``share``."""
+        vectors, rows = self.vectors(at), self.passages.rows[at]
+        several = np.flatnonzero(self.passages.offsets[rows + 1] - self.passages.offsets[rows] > 1)
+        if share and len(several):
+            rows, which = np.unique(rows[several], return_inverse=True)
+            own = vectors[several]
+            mixed = (1 - share) * unit(own) + share * self.document_vectors(rows)[which]
+            vectors[several] = unit(mixed) * np.linalg.norm(own, axis=1, keepdims=True)
+        return vectors
+
+    def blocks(self) -> Iterator[slice]:
+        """Runs of documents whose vectors take little memory, with progress reported."""
+        if self.word_map is None:
+            self.model_vectors(self.passages.of(self.distinct_rows))  # under one progress bar
+        for rows in row_blocks(self.passages.offsets, PASSAGES_AT_ONCE):
+            report(MESSAGE, rows.start / max(len(self.corpus), 1))
+            yield rows
+
     def products(self, directions: Floats) -> Iterator[tuple[slice, Floats]]:
         """For each block of documents, their rows and the product of each of their passages with
         each of ``directions``. The vectors of a large table are never held all at once.
         """
         word_map, offsets = self.word_map, self.passages.offsets
-        if word_map is None:
-            self.model_vectors(self.passages.of(self.distinct_rows))  # under one progress bar
         weights = directions.T if word_map is None else word_map.matrix @ directions.T
-        for rows in row_blocks(offsets, PASSAGES_AT_ONCE):
-            report(MESSAGE, rows.start / max(len(self.corpus), 1))
+        for rows in self.blocks():
             at = np.arange(offsets[rows.start], offsets[rows.stop])
             values = self.model_vectors(at) if word_map is None else self._features(word_map, at)
             yield rows, values @ weights
@@ -115,7 +131,7 @@ class Reading:
         return np.empty(0, int) if self.word_map is None else self.word_map.columns(self.corpus)
 
     @cached_property
-    def _first_rows(self) -> Ints:
+    def first_rows(self) -> Ints:
         """For each document, the first that has the same text and the same number of tokens."""
         texts = pc.dictionary_encode(self.corpus.texts).indices.to_numpy().astype(np.int64)
         keys = texts << 32 | np.diff(self.corpus.offsets)
