@@ -180,12 +180,15 @@ class SentimentScores:
         ``factor`` is the product over the ``rules`` named, and ``weight`` the phrase's share of
         its document's mean.
         """
-        table = self._describe(np.arange(len(self.found)))
+        table = self._describe(np.arange(len(self.found))).drop(columns="working")
         start, end = self.corpus.spans(self.found.first, self.found.last)
         return table.assign(first=start, last=end).rename(columns={"first": "start", "last": "end"})
 
     def phrases_in(self, rows: Ints) -> pd.DataFrame:
-        """``phrases`` for a few documents, with ``first`` and ``last`` tokens for characters."""
+        """``phrases`` for a few documents, with ``first`` and ``last`` tokens for characters.
+
+        ``working`` is the arithmetic with its figures as they are shown.
+        """
         rows = np.asarray(rows, np.intp)
         starts = self._offsets[rows]
         return self._describe(ranges(starts, self._offsets[rows + 1] - starts))
@@ -203,6 +206,7 @@ class SentimentScores:
             flags,
             weight[examples].tolist(),
         )
+        workings = np.fromiter(map(arithmetic, *parts), object, len(terms))
         return pd.DataFrame(
             {
                 "document": np.searchsorted(self._offsets, which, "right") - 1,
@@ -215,7 +219,8 @@ class SentimentScores:
                 "factor": np.array([*map(rule_factor, flags)])[kind],
                 "weight": weight,
                 "rules": pd.array([*map(rule_names, flags)], "str")[kind],
-                "arithmetic": pd.array([*map(arithmetic, *parts)], "str")[kind],
+                "arithmetic": pd.array([each.text for each in workings], "str")[kind],
+                "working": workings[kind],
             }
         )
 

@@ -1,5 +1,6 @@
 """Each document's prediction, with the arithmetic behind it."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -7,11 +8,14 @@ import numpy as np
 
 from termlens.analyses.drivers.results import drivers
 from termlens.core.arrays import Floats, Ints, ranges
+from termlens.drivers.model import DriverModel
 from termlens.drivers.narrative import number
+from termlens.drivers.variables import labels_of
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Highlights, Lens
 
 MOST_STEPS = 10  # contributions listed in a document's arithmetic
+LOG_ODDS_PLACES, MOST_PLACES = 3, 12
 
 
 @dataclass(frozen=True)
@@ -42,24 +46,56 @@ class Contributions(Lens):
 
     def details(self, now: Snapshot, rows: Ints) -> list[Any]:
         found = drivers(now)
-        width = found.n_selectable
-        labels = found.model.labels[:width]
-        added = (found.matrix[rows].toarray() * found.model.coefficients)[:, :width]
-        scale = _scale(found.target, found.model.outcome)
+        added = found.matrix[rows].toarray() * found.model.coefficients
         records = found.documents.iloc[rows].to_dict("records")
         return [
-            record | {"target": found.target, "steps": _steps(record, parts, labels, scale)}
+            record | {"target": found.target, "steps": prediction_steps(found.model, parts)}
             for record, parts in zip(records, added, strict=True)
         ]
 
 
-def _steps(record: dict[Any, Any], parts: Floats, labels: list[str], scale: str) -> list[str]:
-    order = np.argsort(-abs(parts), kind="stable")[: np.count_nonzero(parts)]
-    steps = [f"Baseline with controls: {number(record['baseline'])}"]
-    steps += [f"{labels[at]}: {_signed(parts[at])}" for at in order[:MOST_STEPS]]
+def prediction_steps(model: DriverModel, parts: Floats) -> list[str]:
+    """How one document's ``parts``, one for each of the model's labels, make its prediction."""
+    labels = model.labels
+    width = len(labels) - len(labels_of(model.controls))
+    lines = [("Baseline", model.intercept)]
+    lines += [(f"{labels[at]} (control)", parts[at]) for at in np.flatnonzero(parts) if at >= width]
+    order = np.argsort(-abs(parts[:width]), kind="stable")[: np.count_nonzero(parts[:width])]
+    lines += [(labels[at], parts[at]) for at in order[:MOST_STEPS]]
     if len(rest := order[MOST_STEPS:]):
-        steps.append(f"{len(rest):,} more: {_signed(parts[rest].sum())}")
-    return [*steps, f"Total: {number(record['baseline'] + parts.sum())} {scale}"]
+        lines.append((f"{len(rest):,} more", parts[rest].sum()))
+
+    values = np.array([value for _, value in lines])
+    # Three digits of the largest part, and at least one more than the prediction shows.
+    sizes = np.array([abs(values[1:]).max(initial=0), abs(values.sum()) / 10])
+    places = max(2 - math.floor(math.log10(sizes[sizes > 0].min(initial=1e3))), 0)
+    places = min(places, MOST_PLACES) if model.target is None else LOG_ODDS_PLACES
+    shown = _rounded_to_add_up(values, places)
+    total = round(float(shown.sum()), places)
+
+    def written(value: float, sign: str = "") -> str:
+        return f"{value:{sign}z,.{places}f}".replace("-", "−")
+
+    steps = [
+        f"{label}: {written(value, '+' if at else '')}"
+        for at, ((label, _), value) in enumerate(zip(lines, shown, strict=True))
+    ]
+    steps.append(f"Total: {written(total)} {_scale(model.target, model.outcome)}")
+    prediction = float(model.respond(np.array([total]))[0])
+    if model.target is not None:
+        steps.append(f"As a chance: 1 ÷ (1 + exp({written(-total)})) = {prediction:.1%}")
+    elif prediction != total:
+        end = "top" if prediction < total else "bottom"
+        steps.append(f"Limited to the {end} of the scale: {number(prediction)}")
+    return steps
+
+
+def _rounded_to_add_up(values: Floats, places: int) -> Floats:
+    """Round by the largest remainder method, so that the parts sum to their rounded total."""
+    units = values * 10.0**places
+    whole: Floats = np.floor(units)
+    whole[np.argsort(whole - units, kind="stable")[: round(units.sum() - whole.sum())]] += 1
+    return whole / 10.0**places
 
 
 def _scale(target: str | None, outcome: str) -> str:
