@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from termlens import Corpus, Lexicon, sample_data, score_sentiment
+from termlens.analyses.sentiment.features_panel import ranked
 
 
 def said_about(text, feature, **options):
@@ -123,3 +124,72 @@ def test_features_score_alike_whatever_was_asked_before():
         live, fresh = (score_sentiment(each, lexicon) for each in (corpus, texts))
         pd.testing.assert_frame_equal(live.feature_scores(asked), fresh.feature_scores(asked))
         pd.testing.assert_frame_equal(*(each.features(3, groups=asked) for each in (live, fresh)))
+
+
+@pytest.mark.parametrize(
+    ("feature", "noun", "other"),
+    [
+        ("back", "The back is lovely.", "Sadly it's going back."),
+        ("back", "Back is lovely.", "I want my money back, awful."),
+        ("back", "I love the open back.", "Sending it back was awful."),
+        ("fit", "A lovely fit.", "The coat fits beautifully."),
+        ("book", "Lovely book.", "It was awful trying to book a room."),
+        ("ship", "We loved the ship.", "They never ship on time, awful."),
+        ("water", "We had lovely water.", "I didn't water it, so it looks awful."),
+        ("phone", "My phone is lovely.", "Awful that nobody could phone me."),
+        ("size", "Lovely and true to size.", "I would size up, as it is awful."),
+        ("packing", "The packing was lovely.", "They were packing the box badly."),
+        ("home", "Our home is lovely.", "We came home to an awful smell."),
+    ],
+)
+def test_a_mention_is_a_use_as_a_noun(feature, noun, other):
+    scores = score_sentiment([noun, other], feature=feature)
+    assert len(scores.mentions.starts) == 1
+    assert scores.scores[0] > 0
+
+
+@pytest.mark.parametrize("verb", ["works", "fits", "arrived"])
+def test_a_feature_named_as_a_verb_matches_the_verb(verb):
+    assert "beautifully" in said_about(f"It {verb} so beautifully.", verb)[-1]
+
+
+def test_only_the_verb_of_a_group_matches_as_a_verb():
+    scores = score_sentiment(["It works, and it's going back."], feature=["works", "back"])
+    assert len(scores.mentions.starts) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "feature", "terms"),
+    [
+        ("The refund was quick.", "refund", ["quick"]),
+        ("There was a delay.", "delay", []),
+        ("I was on hold.", "hold", []),
+        ("It is poor quality.", "quality", ["poor quality"]),
+    ],
+)
+def test_a_mention_does_not_score_itself(text, feature, terms):
+    assert said_about(text, feature) == terms
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted", "unwanted"),
+    [
+        ("airline_tweets", "flight crew bag seat", "guys dm making asking happened monday hr"),
+        ("clothing_reviews", "fabric fit back zipper", "ordering buying said give tons girls"),
+        ("complaints", "account fees mortgage", "currently happened additional came needs"),
+        ("wine", "tannins finish acidity", "opens earthy dense medium-bodied make hint plenty"),
+    ],
+)
+def test_proposed_features_are_things(name, wanted, unwanted, data):
+    found = set(score_sentiment(data(name)["text"][:6000]).features()["feature"])
+    assert set(wanted.split()) <= found
+    assert not set(unwanted.split()) & found
+
+
+def test_praise_and_blame_rank_by_what_stands_out():
+    texts = 200 * ["The flight was good.", "The flight was bad."]
+    texts += 40 * ["The crew was lovely.", "The food was awful."] + ["The pilot was perfect."]
+    table = score_sentiment(texts).features(groups={"unsaid": "lounge"})
+    first = {order: ranked(table, order)["feature"] for order in ("scored", "positive", "negative")}
+    assert [names.iloc[0] for names in first.values()] == ["flight", "crew", "food"]
+    assert {names.iloc[-1] for names in first.values()} == {"unsaid"}

@@ -7,6 +7,7 @@ from termlens.core.arrays import Floats, Ints, divide
 from termlens.core.bases import base_fields, effective_size
 
 AGGREGATES = ("mean", "minmax")
+PRIOR_DOCUMENTS = 30  # how many documents a mean needs for half of its distance to count
 
 
 def combine(groups: Ints, score: Floats, weight: Floats, size: int, aggregate: str) -> Floats:
@@ -28,6 +29,17 @@ def shares(groups: Ints, score: Floats, weight: Floats, aggregate: str) -> Float
         np.maximum.at(extremes, groups, np.abs(score))
         weight = (np.abs(score) == extremes[groups]).astype(float)
     return score * divide(weight, np.bincount(groups, weight)[groups])
+
+
+def standing_out(means: Floats, sizes: Floats) -> Floats:
+    """How far each of some means lies above the mean of them all, shrunk where its size is small.
+
+    A missing mean stays missing.
+    """
+    sizes = np.where(np.isnan(means), 0, sizes)
+    overall = np.nansum(means * sizes) / (sizes.sum() or 1)
+    shrunk: Floats = (means - overall) * sizes / (sizes + PRIOR_DOCUMENTS)
+    return shrunk
 
 
 def summarise(scores: Floats, weights: Floats) -> pd.DataFrame:

@@ -3,21 +3,24 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Ints, ranges
+from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.sentiment.block import TextBlock
 from termlens.sentiment.entries import SENTIMENT, Entries, compile_lexicon
 from termlens.sentiment.forms import strings
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.mentions import nouns_of
+from termlens.sentiment.nouns import WordUses, words_in
 from termlens.sentiment.word_types import word_types_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text import languages
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
-from termlens.text.tokens import WORD
+from termlens.text.tokens import SENTENCE, WORD
 
 SAMPLE_TOKENS = 1_000_000
 NOUN_SHARE = 0.12  # of a word's uses that must look like a noun's
+PLAIN_SHARE = 0.08  # and plainly so, if it ends like an adjective or a verb
+LEAST_POSSIBLE = 0.2  # and that must not be a verb's or an adverb's
 PAIR_SHARE = 0.08  # of the rarer word's uses that must be in the pair
 LEAST_PAIRS = 3
 
@@ -35,30 +38,21 @@ def discover(corpus: Corpus, entries: Entries, most: int) -> list[str]:
 @per_corpus
 def _candidates(corpus: Corpus) -> Ints:
     """Nouns and the pairs that end in one, commonest first, as rows of two word ids or -1."""
-    spellings, nouns, sentences = word_types_of(corpus), nouns_of(corpus), corpus.sentences
+    types, nouns, sentences = word_types_of(corpus), nouns_of(corpus), corpus.sentences
     sample = np.arange(0, len(sentences) - 1, len(corpus.ids) // SAMPLE_TOKENS + 1)
     cues_only = compile_lexicon(Lexicon(), corpus.language, context=True)
     text = TextBlock(corpus, cues_only, ranges(sentences[sample], np.diff(sentences)[sample]))
-    word = spellings.spread(np.arange(len(corpus.kinds)), -1)[text.ids]
+    word = types.spread(np.arange(len(corpus.kinds)), -1)[text.ids]
     content = np.append(_content_words(corpus), False)[word]
     at = np.flatnonzero(content)
     noun = np.append(nouns.of_word, 0)[word].astype(np.int64)
     size = len(nouns.keys)
     counts = np.bincount(noun[at], minlength=size)
 
-    ends_phrase = ~text.runs_on(at) | text.has("function", at + 1)
-    like_noun = text.after("after_noun", at) | (
-        ends_phrase & text.before("determiner preposition", at)
-    )
-    like_noun |= not spellings.english
-    needed = np.maximum(NOUN_SHARE * counts, 1)
-    is_noun = np.bincount(noun[at], like_noun, size) >= needed
-    # "The deep colour" and "for car loans" count too, but not "the colour fades".
-    described = content[at - 1] & text.before("determiner preposition", at - 1)
-    described &= ~is_noun[noun[at - 1]] | text.before("preposition", at - 1)
-    is_noun = np.bincount(noun[at], like_noun | (ends_phrase & described), size) >= needed
+    uses = WordUses(corpus, text.in_corpus(at))
+    is_noun = _nouns(text, uses, at, noun, content, size) if types.english else counts > 0
 
-    heads = at[is_noun[noun[at]]]
+    heads = at[is_noun[noun[at]] & uses.may_be_nouns()]
     seconds = heads[content[heads - 1] & text.runs_on(heads - 1)]
     pairs, pair, pair_counts = np.unique(
         noun[seconds - 1] * size + noun[seconds], return_inverse=True, return_counts=True
@@ -75,12 +69,41 @@ def _candidates(corpus: Corpus) -> Ints:
     return np.column_stack([firsts - 1, lasts])
 
 
+def _nouns(
+    text: TextBlock, uses: WordUses, at: Ints, noun: Ints, content: Bools, size: int
+) -> Bools:
+    """Which words are nouns, judged by their ``uses``, which stand ``at`` places in a block."""
+    possible = uses.may_be_nouns()
+
+    def count(flags: Bools) -> Floats:
+        return np.bincount(noun[at], flags, size)
+
+    total = count(np.ones(len(at), bool))
+    needed = np.maximum(NOUN_SHARE * total, 1)
+    ends_phrase = ~text.runs_on(at) | text.has("function", at + 1)
+    introduced = uses.has("article demonstrative preposition", -1)
+    signs = possible & (uses.has("verb", 1) | (ends_phrase & introduced))
+    # "The deep colour" and "for car loans" count too, but not "the colour fades".
+    described = content[at - 1] & uses.has("article demonstrative preposition", -2)
+    described &= (count(signs) < needed)[noun[at - 1]] | uses.has("preposition", -2)
+    signs |= possible & ends_phrase & described
+
+    closed = uses.has("of preposition", 1) | (text.marks[at] & SENTENCE != 0)
+    plain = possible & (uses.has("verb", 1) | (closed & (uses.has("article", -1) | described)))
+    plain &= uses.has("verb", 1) | ~uses.has("participle_ending")
+    doubtful = count(uses.has("other_ending")) > total / 2
+    graded = count(uses.has("degree", -1) & ends_phrase)
+    nouns: Bools = (count(signs) >= needed) & (count(possible) >= LEAST_POSSIBLE * total)
+    return nouns & (graded <= count(plain)) & (~doubtful | (count(plain) >= PLAIN_SHARE * total))
+
+
 def _content_words(corpus: Corpus) -> Bools:
     language, words = corpus.language, corpus.word_array
     stops = languages.stop_words(language) if language in languages.LANGUAGES else frozenset()
     content: Bools = (corpus.kinds == WORD) & ~np.asarray(pc.is_in(words, strings(stops)))
-    cued = word_types_of(corpus).cues[:-1] & cue_bits("function never_feature") != 0
+    cued = word_types_of(corpus).cues[:-1] & cue_bits("function") != 0
     content[corpus.fold[cued]] = False
+    content &= ~words_in(corpus, "action address message_talk time amount vague")
     lengths = np.asarray(pc.utf8_length(words))
     return content & (lengths > 1) & (lengths <= languages.LONGEST_WORD)
 

@@ -123,6 +123,9 @@ def _link(
     end = start + mentions.lengths[rows] - 1
 
     distance, claimed = _distances(text, first, last, start, end)
+    # "The delay" and "on hold" name a feature, and say nothing about it.
+    opening = at + text.has("preposition", at)
+    distance[(opening == start) & (last == end)] = np.inf
     nearest = np.full(len(starts), np.inf)
     np.minimum.at(nearest, rows, distance)
     beyond = distance - nearest[rows].clip(max=REACH)

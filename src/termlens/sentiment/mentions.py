@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 
 from termlens.core.arrays import BLOCK, Ints, joined, offsets_of, ranges, row_blocks
 from termlens.sentiment.forms import strings
+from termlens.sentiment.nouns import WordUses
+from termlens.sentiment.wordlists import cue_lists
 from termlens.text import languages
 from termlens.text.caching import per_corpus
 from termlens.text.cleaning import LONGEST_TERM, MERGED
@@ -22,7 +24,6 @@ Feature: TypeAlias = str | Iterable[str]
 
 # Steps that take an English noun and its plural to one key: "batteries" and "battery".
 _TO_KEY = [("'s$", ""), ("(..[^s])s$", r"\1"), ("(..)ie$", r"\1y"), ("(ch|sh|x|ss|..o)e$", r"\1")]
-_NO_PLURALS = "news goods means shorts tights lens this does ones odds arms customs flats"
 _SHARED_START = 2  # letters that the spellings of one stem have in common
 MOST_SPELLINGS = 1000
 _LONGEST = 1 << 31  # more words than any mention has
@@ -50,7 +51,7 @@ def noun_keys(words: pa.Array, language: str) -> pa.Array:
     keys = words
     for pattern, replacement in _TO_KEY:
         keys = pc.replace_substring_regex(keys, pattern, replacement)
-    return pc.if_else(pc.is_in(words, strings(_NO_PLURALS.split())), words, keys)
+    return pc.if_else(pc.is_in(words, strings(cue_lists("nouns")["no_singular"])), words, keys)
 
 
 class Nouns:
@@ -73,20 +74,23 @@ nouns_of = per_corpus(Nouns)
 def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
     """The mentions of some features in stream order, with ``which`` as the feature's number.
 
-    Those of one feature never overlap; "loan demand" is a mention of "demand" as well.
+    Those of one feature never overlap; "loan demand" is a mention of "demand" as well. A single
+    word is a mention only where it may be a noun, unless it is named as a stem or a verb.
     """
     nouns = nouns_of(corpus)
-    sharing: dict[tuple[int, ...], set[int]] = {}
+    sharing: dict[tuple[int, ...], dict[int, bool]] = {}  # features, and whether any use counts
     spelled = [
-        (number, words)
+        (number, words, _counts_any_use(term, words))
         for number, terms in enumerate(features)
         for term in terms
         for words in _spell_out(corpus, term)
     ]
-    noun = nouns.number([word for _, words in spelled for word in words], corpus.language)
-    for number, words in spelled:
-        sharing.setdefault(tuple(noun[word] for word in words), set()).add(number)
+    noun = nouns.number([word for _, words, _ in spelled for word in words], corpus.language)
+    for number, words, always in spelled:
+        sharers = sharing.setdefault(tuple(noun[word] for word in words), {})
+        sharers[number] = always or sharers.get(number, False)
     sequences = Sequences(corpus, list(sharing), nouns.of_word)
+    any_use = np.array([always for each in sharing.values() for always in each.values()], bool)
     counts = np.array([len(numbers) for numbers in sharing.values()], np.intp)
     owners = np.array([number for numbers in sharing.values() for number in numbers], np.intp)
     first_owner, bounds = offsets_of(counts), corpus.sentences
@@ -94,9 +98,11 @@ def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
     def mentions_in(sentences: slice) -> tuple[Ints, ...]:
         tokens = slice(int(bounds[sentences.start]), int(bounds[sentences.stop]))
         found = sequences.among(corpus.ids[tokens], corpus.marks[tokens])
-        which = owners[ranges(first_owner[found.which], counts[found.which])]
+        owner = ranges(first_owner[found.which], counts[found.which])
         found = found.take(np.repeat(np.arange(len(found.which)), counts[found.which]))
-        found = found._replace(which=which)
+        found = found._replace(which=owners[owner])
+        is_noun = WordUses(corpus, found.starts + tokens.start).may_be_nouns()
+        found = found.take(np.flatnonzero(is_noun | any_use[owner]))
         found = found.take(np.argsort(found.starts * _LONGEST - found.lengths, kind="stable"))
         # Each feature gets a stretch of its own, so that only its own mentions can overlap.
         order = np.argsort(found.which.astype(np.min_scalar_type(len(features))), kind="stable")
@@ -109,6 +115,11 @@ def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
 
     likely = 3 * [len(corpus.ids) // _TOKENS_PER_MENTION]
     return Matches(*joined(mentions_in, row_blocks(bounds, 4 * BLOCK), likely))
+
+
+def _counts_any_use(term: str, words: tuple[str, ...]) -> bool:
+    """Whether a term is a phrase, a stem or a verb, and so need not be used as a noun."""
+    return len(words) != 1 or MERGED in term or words[0] in cue_lists("nouns")["action"]
 
 
 def _spell_out(corpus: Corpus, term: str) -> list[tuple[str, ...]]:

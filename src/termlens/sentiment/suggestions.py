@@ -23,6 +23,7 @@ from termlens.core.arrays import (
 from termlens.core.progress import report
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.wordlists import cue_lists
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LANGUAGES, stop_words
 from termlens.text.names import name_flags
@@ -33,9 +34,6 @@ MOST_SUGGESTIONS = 100
 LEAST_DOCUMENTS = 3
 MOST_USES = 400_000  # beyond this, an even sample of the uses is as telling
 EXAMPLE_REACH = 6  # words on each side
-
-AND = ("and", "und", "et", "y", "e", "en", "og", "och", "și", "и")
-DETERMINERS = ("the", "my", "your", "their", "our", "his", "this", "these")
 
 # Rounded from logistic fits that recovered hidden entries; see docs/sentiment.md.
 SIGN_WEIGHTS = {"paired": 3.5, "sentence": 5.0, "document": 4.5, "corpus": 3.0}
@@ -118,8 +116,9 @@ def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
     corpus, found, lexicon = scores.corpus, scores.found, scores.lexicon
     words, marks = corpus.words_at, corpus.marks
     stops = stop_words(corpus.language) if corpus.language in LANGUAGES else ()
+    ands = cue_lists("neighbours")["and_in_any_language"]
     free = np.isin(corpus.kinds, [WORD, EMOJI]) & (corpus.word_counts >= LEAST_DOCUMENTS)
-    free &= ~_flags(corpus, [*lexicon.terms, *stops, *AND])[:-1]
+    free &= ~_flags(corpus, [*lexicon.terms, *stops, *ands])[:-1]
     signs = np.zeros(len(marks) + 2, np.int8)
 
     def sign(part: slice) -> None:
@@ -144,7 +143,7 @@ def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
     before = np.where(marks[at - 1] == 0, words(at - 1), -1)
     two_before = np.where((before >= 0) & (marks[at - 2] == 0), words(at - 2), -1)
     after = np.where((marks[at] == 0) & (marks[next_at] == 0), words(next_at), -1)
-    is_and, is_negator = _flags(corpus, AND), _flags(corpus, lexicon.negators)
+    is_and, is_negator = _flags(corpus, ands), _flags(corpus, lexicon.negators)
     partner = np.sign(
         (is_and[before] & (marks[at - 2] & SENTENCE == 0)) * signs[at - 2]
         + is_and[after] * signs[at + 2]
@@ -155,7 +154,7 @@ def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
         "graded": _graders(scores)[before],
         "paired": partner != 0,
         "closing": marks[at] != 0,
-        "determined": _flags(corpus, DETERMINERS)[before],
+        "determined": _flags(corpus, cue_lists("neighbours")["before_noun"])[before],
     }
     negation = np.where(is_negator[before] | is_negator[two_before], -1, 1)
     return _UnscoredUses(at, words(at), negation, partner, cues)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from termlens.core.arrays import Bools, Floats, Ints, Scalar, in_parallel
 from termlens.sentiment.entries import REMOVED, Entries
 from termlens.sentiment.forms import Forms, Layer, cue_forms, index_in, strings
+from termlens.sentiment.nouns import words_in
 from termlens.sentiment.wordlists import cue_bits, cue_lists
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
@@ -62,8 +63,7 @@ class WordTypes:
     def _find_shapes(self, corpus: Corpus) -> None:
         shape = STRETCHED * (_matching(self.words, _STRETCH) & (corpus.kinds == WORD))
         shape += PICTURE * (corpus.kinds == EMOJI) + FIGURE * _matching(self.words, r"\d")
-        endings = "|".join(cue_lists("neighbours")["gerund_ending"])
-        shape += GERUND * (_matching(self.words, f"..({endings})$") & self.english)
+        shape += GERUND * words_in(corpus, "gerund_ending")
         self.shape: NDArray[np.uint8] = self.spread(shape.astype(np.uint8), 0)
         written = corpus.spelling_array
         long = np.asarray(pc.utf8_length(written)) > 1

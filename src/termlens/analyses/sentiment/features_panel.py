@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
+import numpy as np
+import pandas as pd
 from msgspec import Meta
 
 from termlens.analyses.sentiment.edits import with_settings
@@ -18,6 +20,7 @@ from termlens.engine.paging import Column, Tables
 from termlens.engine.panel import Content, Panel
 from termlens.engine.selection import selected
 from termlens.engine.state import State
+from termlens.sentiment.aggregation import standing_out
 from termlens.sentiment.lexicon import fold_term
 from termlens.sentiment.mentions import check_feature
 
@@ -46,6 +49,14 @@ class FeaturesOptions:
     order: Literal["scored", "negative", "positive"] = "scored"
 
 
+def ranked(table: pd.DataFrame, order: str) -> pd.DataFrame:
+    """Features by how often they are scored, or by how far they stand out on one side."""
+    if order == "scored":
+        return table.sort_values("scored", ascending=False, kind="stable")
+    excess = standing_out(table["mean"].to_numpy(), table["effective_base"].to_numpy())
+    return table.take(np.argsort(excess if order == "negative" else -excess, kind="stable"))
+
+
 class FeaturesPanel(Panel[FeaturesOptions]):
     name = "features"
     default_options = FeaturesOptions()
@@ -54,7 +65,7 @@ class FeaturesPanel(Panel[FeaturesOptions]):
         content: Content = {"standing": standing(now), "feature": (feature := now.state.feature)}
         if content["standing"]["withheld"]:
             return content
-        found = features(now).sort_values(options.order, ascending=False, kind="stable")
+        found = ranked(features(now), options.order)
         charted = found.head(CHARTED)
         groups = now.part("sentiment.groups")
         content["found"] = {

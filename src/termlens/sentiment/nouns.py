@@ -1,0 +1,82 @@
+"""Tell a word's uses as a noun from its other uses, by the words beside it."""
+
+from functools import cache
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from termlens.core.arrays import Bools, Ints
+from termlens.sentiment.forms import strings
+from termlens.sentiment.wordlists import cue_lists
+from termlens.text.caching import per_corpus
+from termlens.text.corpus import Corpus
+
+ENDING = "_ending"  # a list named so holds the ends of words
+SHORTEST_STEM = 3
+
+
+@cache
+def _bits(names: str) -> np.uint32:
+    order = list(cue_lists("nouns"))
+    return np.uint32(sum(1 << order.index(name) for name in names.split()))
+
+
+@per_corpus
+def _word_flags(corpus: Corpus) -> NDArray[np.uint32]:
+    words, flags = corpus.word_array, np.zeros(len(corpus.kinds), np.uint32)
+    for name, listed in cue_lists("nouns").items() if corpus.language == "en" else ():
+        if name.endswith(ENDING):
+            found = pc.match_substring_regex(words, f".{{{SHORTEST_STEM}}}({'|'.join(listed)})$")
+        else:
+            found = pc.is_in(words, strings(listed))
+        flags[np.asarray(found)] |= _bits(name)
+    return flags
+
+
+def words_in(corpus: Corpus, lists: str) -> Bools:
+    """Whether each of a corpus's words is in some lists of nouns.toml."""
+    return _word_flags(corpus) & _bits(lists) != 0
+
+
+class WordUses:
+    """Some tokens of a corpus, and the words next to them with no punctuation between."""
+
+    def __init__(self, corpus: Corpus, at: Ints) -> None:
+        flags = _word_flags(corpus).take(corpus.fold)
+
+        def flags_at(step: int) -> NDArray[np.uint32]:
+            return flags.take(corpus.ids.take(at + step, mode="wrap"))
+
+        def joined(step: int) -> Bools:
+            # The last token has a mark, so the first one joins nothing.
+            unmarked: Bools = corpus.marks.take(at + step, mode="wrap") == 0
+            return unmarked
+
+        self._opens = ~joined(-1)
+        self._flags = {
+            -2: flags_at(-2) * (~self._opens & joined(-2)),
+            -1: flags_at(-1) * ~self._opens,
+            0: flags_at(0),
+            1: flags_at(1) * joined(0),
+        }
+
+    def has(self, lists: str, step: int = 0) -> Bools:
+        """Whether the word some steps from each token is in some lists."""
+        return self._flags[step] & _bits(lists) != 0
+
+    def may_be_nouns(self) -> Bools:
+        """False where the words around show a verb ("it fits") or an adverb ("going back")."""
+        has = self.has
+        gerund = has("gerund_ending")
+        either = has("also_verb") | gerund
+        takes_object = has("article demonstrative object", 1)
+        verb = has("before_verb", -1) | (has("adverb", -1) & has("before_verb", -2))
+        verb |= has("to", -1) & (takes_object | has("also_verb"))
+        verb |= has("object", 1) | (either & (takes_object | has("after_verb", 1)))
+        verb |= gerund & (has("be", -1) | (has("adverb", -1) & has("be", -2)))
+        verb &= ~(has("article", -1) | has("verb", 1) | (has("preposition", -1) & ~gerund))
+        verb &= ~has("demonstrative", -1) | has("also_verb") & ~takes_object & has("after_verb", 1)
+        named = has("article before_particle", -1) | (self._opens & has("verb", 1))
+        nouns: Bools = np.where(has("particle"), named, ~verb | has("participle_ending"))
+        return nouns
