@@ -126,7 +126,6 @@ def test_review_by_keyboard_undo_combine_and_delete(open_app, host):
 
     press(app, "Edit Cat")
     panel.get_by_label("Name").fill("Vacation")
-    app.screenshot(f"/tmp/codes_combine_{host}.png")
     press(app, "Combine with")
     expect(panel.locator("table")).not_to_contain_text(re.compile("Cat"))
     press(app, "Edit Vacation")
@@ -153,10 +152,8 @@ def test_a_colleagues_codebook_is_joined_after_asking(open_app, tmp_path):
     expect(panel).to_contain_text("differs from your work in 13 places")
     expect(panel.get_by_role("button", name="Join")).to_be_disabled()
     press(app, "Theirs: Blame")
-    app.screenshot("/tmp/codes_conflicts.png")
     press(app, "Keep yours")
     press(app, "Join")
-    expect(panel).to_contain_text("17 more answers coded by hand")
+    expect(panel).to_contain_text("newly coded by hand: 17")
     expect(panel).to_contain_text("29 by person")
-    app.screenshot("/tmp/codes_joined.png")
     assert not app.errors

@@ -88,7 +88,7 @@ CASES = {
     "a lexicon's term": (lambda: Lexicon({"a" * 10**7: 1}), "200 characters"),
     "a lexicon's number": (lambda: parse_pasted(f"a,{'1' * 10**6}x"), "line 1"),
     "categories": (lambda: termlens.Categories({str(n): () for n in range(1001)}), "1,000"),
-    "a codebook file": (lambda: Codebook.read(hollow(Path("c.json"), 3 << 30)), "50 MB"),
+    "a codebook file": (lambda: Codebook.read(hollow(Path("c.json"), 3 << 30)), "250 MB"),
     "codes": (lambda: Codebook.read(written(Path("e.csv"), "name" + "\na" * 10**5)), "500 codes"),
     "a rule's length": (lambda: Codebook({"a": "a or " * 10**6}), "20,000"),
     "a rule's nesting": (lambda: Codebook({"a": "(" * 10_000}), "20 levels"),

@@ -123,7 +123,7 @@ def test_a_disagreement_shows_what_each_coding_gave(ex, df):
 def test_a_file_with_no_conflict_is_joined_at_once(ex):
     ex.codebook = Codebook({"Price": "price"})
     said = ask(ex.panels.codes, "import_codebook", b"name\nPrice\nStaff\n", name="list.csv")
-    assert "1 new code and" in said
+    assert "New codes: 1." in said
     assert ex.codebook == Codebook({"Price": "price", "Staff": ""})
 
 
@@ -148,8 +148,13 @@ def test_a_colleagues_work_is_joined_once_its_conflicts_are_settled(ex, df, kind
     ask(panel, "settle", side="theirs", key=rows[0]["key"])
     assert (ask(panel, "finish_import"), ex.codebook) == ("", mine)
     ask(panel, "settle", side="ours")
-    assert "1 more answer coded" in ask(panel, "finish_import")
+    assert "by hand: 1. Your answers with changed codes: 1." in ask(panel, "finish_import")
     assert codes_of(ex)[2:6].tolist() == list("abbb")
     assert ex.codebook.code("a").rule == "zzz"
     ex.undo()
     assert ex.codebook == mine
+
+    (tmp_path / "file.json").write_bytes(data)
+    conflicts = panel.import_codes(tmp_path / "file.json", prefer="theirs")
+    assert conflicts["text"].tolist() == df["text"][3:5].tolist()
+    assert codes_of(ex)[2:6].tolist() == list("abab")

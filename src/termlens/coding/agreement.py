@@ -13,7 +13,7 @@ from termlens.core.inputs import pairing_of
 
 
 @dataclass(frozen=True, eq=False)
-class Agreement:
+class CodingAgreement:
     """Cohen's kappa, with a 95% interval, over the ``n`` answers that both columns code.
 
     Where answers have several codes, kappa is pooled over the yes-or-no decisions of all codes.
@@ -32,13 +32,13 @@ class Agreement:
     differing_on: dict[str, Ints]
 
 
-def cohen_kappa(first: Any, second: Any) -> Agreement:
+def cohen_kappa(first: Any, second: Any) -> CodingAgreement:
     """Compare two coded columns. Rows that either leaves blank are left out."""
     rows = pairing_of(first)
     return compare_labels(read_labels(first, rows, "first"), read_labels(second, rows, "second"))
 
 
-def compare_labels(first: Labels, second: Labels) -> Agreement:
+def compare_labels(first: Labels, second: Labels) -> CodingAgreement:
     rows = np.intersect1d(first.rows, second.rows)
     second = second.spelled_as(first.names)
     names = list(dict.fromkeys([*first.names, *second.names]))
@@ -69,7 +69,7 @@ def compare_labels(first: Labels, second: Labels) -> Agreement:
     differing = rows[differs.any(axis=1)]
     by_code = {name: rows[column] for name, column in zip(names, differs.T, strict=True)}
     observed = 1 - len(differing) / len(rows)
-    return Agreement(kappa, low, high, observed, len(rows), codes, differing, by_code)
+    return CodingAgreement(kappa, low, high, observed, len(rows), codes, differing, by_code)
 
 
 def _spread(labels: Labels, rows: Ints, names: list[str]) -> Bools:

@@ -192,8 +192,9 @@ class AnswerKeys:
     @cached_property
     def _has_own_id(self) -> Bools:
         first = _places(self.keys, self.keys)
-        alone: Bools = np.bincount(first)[first] == 1
-        return alone & np.asarray(pc.not_equal(self.keys, self.hashes))
+        has_id = np.asarray(pc.not_equal(self.keys, self.hashes))
+        alone: Bools = has_id & (np.bincount(first)[first] == 1)
+        return alone
 
 
 def answer_keys(texts: Texts, ids: Any = None) -> list[str]:

@@ -14,10 +14,10 @@ NO_CODE = "(none)"
 def deal_folds(classes: Ints, seed: int, groups: Ints | None = None) -> Ints:
     """Each row's fold. Every class is spread evenly, and a group stays together."""
     groups = np.arange(len(classes)) if groups is None else groups
-    _, leads, group_of = np.unique(groups, return_index=True, return_inverse=True)
-    shuffled = np.random.default_rng(seed).permutation(len(leads))
-    folds = np.empty(len(leads), np.intp)
-    folds[np.lexsort((shuffled, classes[leads]))] = np.arange(len(leads)) % FOLDS
+    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    shuffled = np.random.default_rng(seed).permutation(len(firsts))
+    folds = np.empty(len(firsts), np.intp)
+    folds[np.lexsort((shuffled, classes[firsts]))] = np.arange(len(firsts)) % FOLDS
     return folds[group_of]
 
 

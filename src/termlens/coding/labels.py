@@ -85,10 +85,10 @@ def read_labels(codes: Any, pairing: Pairing, name: str = "codes") -> Labels:
     for each, size in zip(listed, np.bincount(pattern_of + 1)[1:].tolist(), strict=True):
         sizes.update(dict.fromkeys(each or (), size))
     spellings = sorted(sizes, key=lambda code: (isinstance(code, str), code))
-    leads = commonest_spellings(spellings, np.array([sizes[code] for code in spellings]))
-    leads, places = np.unique(leads, return_inverse=True)
-    _check_size(len(leads), name)
-    ordered = [spellings[at] for at in leads]
+    usual = commonest_spellings(spellings, np.array([sizes[code] for code in spellings]))
+    usual, places = np.unique(usual, return_inverse=True)
+    _check_size(len(usual), name)
+    ordered = [spellings[at] for at in usual]
     columns = dict(zip(spellings, places.tolist(), strict=True))
     given = np.zeros((len(listed), len(ordered)), bool)
     for pattern, each in enumerate(listed):
@@ -102,9 +102,9 @@ def joined_codes(given: Bools, names: list[str]) -> "np.ndarray[Any, Any]":
     if not given.size:
         return np.full(len(given), "", object)
     packed = np.ascontiguousarray(np.packbits(given, axis=1))
-    _, leads, which = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], True, True)
+    _, firsts, which = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], True, True)
     listed = np.array(names, object)
-    return np.array([SEPARATOR.join(listed[row]) for row in given[leads]], object)[which]
+    return np.array([SEPARATOR.join(listed[row]) for row in given[firsts]], object)[which]
 
 
 def _hashable(cell: Any) -> Any:

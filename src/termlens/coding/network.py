@@ -201,8 +201,8 @@ def _influence(
     A row counts as far as the code could go either way in it, so that a combination that never
     occurs, such as two codes that exclude each other, has no say.
     """
-    _, leads, which = np.unique(patterns_of(cases.codes), return_index=True, return_inverse=True)
-    patterns, weights = cases.codes[leads], np.bincount(which, cases.weights)
+    _, firsts, which = np.unique(patterns_of(cases.codes), return_index=True, return_inverse=True)
+    patterns, weights = cases.codes[firsts], np.bincount(which, cases.weights)
     rows, effects = [], np.zeros((len(blanket), len(levels)))
     for node, name in enumerate(blanket):
         off, on = (graph.joint(_with(patterns, node, state)) for state in (False, True))

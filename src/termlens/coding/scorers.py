@@ -43,14 +43,14 @@ class Trees:
             raise ValueError("The saved trees are damaged. Train the coder again.")
 
     def scores(self, design: Design) -> Floats:
-        from termlens.coding.tree_traversal import walk
+        from termlens.coding.tree_traversal import sum_leaves
 
         rows = design.direct
         row = np.zeros(max(rows.shape[1], self.variable.max(initial=0) + 1))
         whole = (rows.indptr, rows.indices, self.roots, self.variable, self.left, self.right)
         arrays: list[Any] = [np.array(each, np.int64) for each in whole]
         arrays += [rows.data, np.array(self.threshold), np.array(self.values), row]
-        total = walk(*arrays)
+        total = sum_leaves(*arrays)
         return _log_odds(total) if self.votes else total
 
 

@@ -7,7 +7,7 @@ from termlens.core.compiling import compiled
 
 
 @compiled()
-def walk(
+def sum_leaves(
     indptr: Ints,
     indices: Ints,
     roots: Ints,

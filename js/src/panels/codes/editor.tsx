@@ -115,7 +115,7 @@ export function Editor({ editing, draft, groups, codes, onClose }: EditorProps) 
         </div>
       )}
       <Bar>
-        <label class="tl-field tl-text">
+        <label class="tl-field tl-text tl-description">
           <span>Description</span>
           <input
             placeholder="optional: what belongs here, in plain words"

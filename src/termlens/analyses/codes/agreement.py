@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from termlens.analyses.codes.results import assignment
-from termlens.coding.agreement import Agreement, compare_labels
+from termlens.coding.agreement import CodingAgreement, compare_labels
 from termlens.coding.labels import Labels, read_labels
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot, derived, derived_many
@@ -17,7 +17,7 @@ _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid))$|[a-z]I[Dd]$")
 
 
 @derived
-def agreement(now: Snapshot, first: str | None, second: str | None) -> Agreement:
+def agreement(now: Snapshot, first: str | None, second: str | None) -> CodingAgreement:
     return compare_labels(coding_of(now, first), coding_of(now, second))
 
 

@@ -1,19 +1,46 @@
 """The Codes panel's actions that take in a coded column, or a colleague's work."""
 
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
 
 from termlens.analyses.codes.edits import codebook_edit
 from termlens.analyses.codes.joining import Incoming, joined, read_incoming
 from termlens.analyses.codes.results import answer_keys
 from termlens.analyses.codes.views import CodesOptions
+from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import import_column
-from termlens.coding.merging import Side
+from termlens.coding.codebook_file import LARGEST_FILE
+from termlens.coding.merging import Preference, Side, conflict_table
+from termlens.core.sheets import read_bytes
 from termlens.engine.messages import action
 from termlens.engine.panel import Panel
 
 
 class Importing(Panel[CodesOptions]):
     _incoming: Incoming | None = None  # a file whose conflicts are being asked about
+
+    def import_codes(self, path: str | PathLike[str], prefer: Preference = None) -> pd.DataFrame:
+        """Join the codes and decisions in a colleague's codebook or project file with these.
+
+        Parameters
+        ----------
+        path : str or path
+        prefer : {"ours", "theirs"} or dict, optional
+            Who wins all conflicts, or each by its key. Otherwise the explorer's own work does.
+
+        Returns
+        -------
+        DataFrame
+            The conflicts, as from ``Codebook.conflicts``.
+        """
+        now, data = self.workspace.snapshot(), read_bytes(path, LARGEST_FILE)
+        incoming = read_incoming(Path(path).name, data, now.state.text)
+        conflicts = conflict_table(incoming.conflicts(now), answer_keys(now))
+        self._join(incoming, answer_keys(now), prefer)
+        return conflicts
 
     @action(edits=True, slow=True)
     def import_column(self, column: str) -> str:
@@ -55,14 +82,17 @@ class Importing(Panel[CodesOptions]):
         if any(each.key not in incoming.sides for each in incoming.conflicts(now)):
             return ""
         keys, before = answer_keys(now), now.state.codebook
-        edit = codebook_edit(lambda book: joined(keys, book, incoming.codebook, incoming.sides)[0])
-        self.workspace.edit(f"Import the codebook {incoming.name}", edit)
+        self._join(incoming, keys, incoming.sides)
         self._ask(None)
         return incoming.outcome(keys, before, self.workspace.state.codebook)
 
     @action(edits=True)
     def cancel_import(self) -> None:
         self._ask(None)
+
+    def _join(self, incoming: Incoming, keys: AnswerKeys, prefer: Preference) -> None:
+        edit = codebook_edit(lambda book: joined(keys, book, incoming.codebook, prefer)[0])
+        self.workspace.edit(f"Import the codebook {incoming.name}", edit)
 
     def _ask(self, incoming: Incoming | None) -> None:
         self._incoming = incoming

@@ -3,10 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from termlens.analyses.codes.results import answer_keys
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.codebook import Codebook
 from termlens.coding.merging import Conflict, Preference, Side, merge
+from termlens.core.arrays import Ints
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.project.contents import FORMAT, parse_project
 
@@ -26,15 +29,21 @@ class Incoming:
         return _conflicts(now, self.codebook)
 
     def outcome(self, keys: AnswerKeys, before: Codebook, after: Codebook) -> str:
-        """What the import added, in a sentence or two."""
+        """What the import changed, for the reader."""
         if after == before:
-            return f"{self.name} has nothing new."
-        was, now = (keys.find(book.decisions) >= 0 for book in (before, after))
-        has_text = keys.corpus.n_tokens > 0
-        codes, answers = len(after.codes) - len(before.codes), (now & ~was & has_text).sum()
+            return f"Joining {self.name} changed nothing."
+        numbers: dict[tuple[str, ...], int] = {}  # one for each set of codes given
+
+        def given(book: Codebook) -> Ints:
+            of_way = [numbers.setdefault(way.yes, len(numbers)) for way in book.decisions]
+            of_row: Ints = np.array([*of_way, -1])[keys.find(book.decisions)]
+            return of_row[keys.corpus.n_tokens > 0]
+
+        was, now = given(before), given(after)
         said = (
-            f"Joined {self.name}, with {codes:,} new code{'s' * (codes != 1)} and "
-            f"{answers:,} more answer{'s' * int(answers != 1)} coded by hand."
+            f"Joined {self.name}. New codes: {len(after.codes) - len(before.codes):,}. "
+            f"Answers newly coded by hand: {((was < 0) & (now >= 0)).sum():,}. "
+            f"Your answers with changed codes: {((was >= 0) & (was != now)).sum():,}."
         )
         if self.codebook.decisions and (keys.find(self.codebook.decisions) < 0).all():
             said += " None of the answers that it codes is in this text column."
