@@ -56,4 +56,31 @@ def test_the_lexicon_is_edited_imported_and_exported(open_app):
     with page.expect_download() as download:
         panel.get_by_role("button", name="Export the lexicon").click()
     assert Lexicon.read(download.value.path()) == Lexicon.builtin().with_sentiment({term: -7})
+
+    panel.get_by_role("button", name="Import").click()
+    upload["buffer"] = b"Word,Sentiment\nzonk,-2\nno,-1\nzonk,-3\ngood,2\ndisappoint*,-2"
+    panel.locator("input[type=file]").set_input_files(upload)
+    preview = panel.get_by_role("dialog")
+    expect(preview).to_contain_text("zonk (-2, then -3)")
+    expect(preview.get_by_role("listitem").first).to_have_text("zonk −60")
+    preview.get_by_label("Its scores run from").select_option(label="−3 to 3")
+    expect(preview.get_by_role("listitem").first).to_have_text("zonk −100")
+    expect(panel.get_by_role("tab", name="Changes (1)")).to_be_visible()
+    preview.get_by_role("button", name="Add to the lexicon").click()
+    expect(panel.get_by_text("mine.csv added")).to_be_visible()
+    assert not app.errors
+
+
+def test_a_drag_across_punctuation_offers_the_parts(open_app):
+    app = open_app("voila", "import termlens\ntermlens.explorer(['It runs small, tight fit.'])")
+    page = app.page
+    first, last = (page.locator(".tl-word", has_text=w).bounding_box() for w in ("small", "fit"))
+    page.mouse.move(first["x"] + 2, first["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(last["x"] + last["width"] - 2, last["y"] + 5, steps=4)
+    page.mouse.up()
+    expect(page.get_by_role("dialog")).to_contain_text("cannot run across punctuation")
+    page.get_by_role("dialog").get_by_role("button", name="tight fit").click()
+    page.get_by_role("dialog").get_by_role("button", name="−60").click()
+    expect(page.get_by_text("“tight fit” now scores −60: 1 document moved").first).to_be_visible()
     assert not app.errors

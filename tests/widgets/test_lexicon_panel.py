@@ -154,3 +154,61 @@ def test_a_read_only_explorer_refuses_edits():
     ):
         with pytest.raises(Refused, match="read-only"):
             ask(panel, action)
+
+
+def test_a_preview_changes_nothing(ex):
+    ex.lexicon = GENERAL.with_sentiment({"fee": -30})
+    data = b"Word,Sentiment\nzorby,-2\nawful,-1\nno,-1\nzorby,-3"
+    preview = ask(ex.panels.lexicon, "preview_upload", data, name="mine.csv")
+    assert preview["terms"][0] == ["zorby", -60]
+    assert preview["adding"] == "Adds 1 term and changes 1."
+    assert "your 1 change." in preview["replacing"]
+    assert "zorby (-2, then -3)" in preview["doubts"][0]
+    assert ex.lexicon == GENERAL.with_sentiment({"fee": -30})
+
+
+def test_the_negators_that_stand_in_are_listed_and_can_be_removed(ex):
+    ex.lexicon = Lexicon({"fair": 60})
+    assert rows(ex, view="negator")[0]["term"] == "not"
+    assert ex.sentiment.scores[1] < 0
+    ask(ex.panels.lexicon, "set_entry", term="not", list=None)
+    assert ex.sentiment.scores[1] > 0
+    assert "never" in ex.lexicon.negators
+
+
+def test_a_removal_outlasts_another_built_in_and_a_reopening(tmp_path):
+    term = min(GENERAL.terms - Lexicon.builtin("finance").terms)
+    first = explorer(TEXTS, project=tmp_path / "work.json")
+    ask(first.panels.lexicon, "set_entry", term=term, list=None)
+    ask(first.panels.lexicon, "set_base", base="finance")
+    first.close()
+    second = explorer(TEXTS, project=tmp_path / "work.json")
+    ask(second.panels.lexicon, "set_base", base="general")
+    assert second.lexicon == GENERAL.without([term])
+    second.close()
+
+
+def test_a_wildcard_counts_and_lists_its_documents(ex):
+    ask(ex.panels.lexicon, "set_entry", term="zor*", list="sentiment", value=-50)
+    assert {row["term"]: row["documents"] for row in rows(ex)}["zor*"] == 3
+    ask(ex.panels.lexicon, "pick_term", term="zor*", scored=True)
+    assert ex.selected.index.tolist() == [0, 2, 3]
+
+
+def test_no_term_is_saved_across_punctuation(ex):
+    assert ask(ex.panels.documents, "describe", text="So zorby, terrible")["parts"] == [
+        "so zorby",
+        "terrible",
+    ]
+    with pytest.raises(Refused, match="across punctuation"):
+        ask(ex.panels.lexicon, "set_entry", term="zorby, terrible", list="sentiment", value=-50)
+
+
+def test_category_imports_and_edits_lose_nothing(ex):
+    panel = ex.panels.lexicon
+    ask(panel, "set_category", name="Fit", text='"small, tight", loose')
+    ask(panel, "upload_categories", b"category,term\nfit,baggy", name="x.csv")
+    entries = ask(panel, "category", name="Fit")
+    assert list(entries) == ["small, tight", "loose", "baggy"]
+    ask(panel, "set_category", name="Fit", text="\n".join(entries), old_name="Fit")
+    assert ask(panel, "category", name="Fit") == entries

@@ -4,7 +4,7 @@ import { count, plural } from "../ui/format";
 import type { TableData } from "../ui/table";
 import { Categories, type CategoriesContent } from "./lexicon/categories";
 import { Changes, Entries, RuleWords } from "./lexicon/entries";
-import { type Base, BaseSelect, type List } from "./lexicon/files";
+import { type Base, type BaseChoices, BaseSelect, type List } from "./lexicon/files";
 import { Import } from "./lexicon/import";
 import { Suggestions, WordNet, type WordNetOptions } from "./lexicon/proposals";
 import { type Standing, StandingNote } from "./sentiment/standing";
@@ -17,6 +17,7 @@ interface Options extends WordNetOptions {
 interface Content {
   standing: Standing;
   base: Base;
+  bases: BaseChoices;
   changes: number;
   effect: { label: string; moved: number } | null;
   term: string | null;
@@ -32,7 +33,7 @@ export function Lexicon(props: Props) {
   return (
     <>
       <Bar>
-        <BaseSelect base={content.base} />
+        <BaseSelect base={content.base} bases={content.bases} />
         <span class="tl-spacer" />
         {panel.editable && <Import />}
         <Button label="Export the lexicon" onClick={() => panel.send("download")}>

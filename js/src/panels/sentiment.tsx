@@ -5,7 +5,7 @@ import { Bar, Checkbox, Select, Tabs } from "../ui/controls";
 import { count, format, score } from "../ui/format";
 import { Explained, Menu } from "../ui/popover";
 import { Table, type TableData } from "../ui/table";
-import { type Base, BaseSelect } from "./lexicon/files";
+import { type Base, type BaseChoices, BaseSelect } from "./lexicon/files";
 import { Agreement, type AgreementContent } from "./sentiment/agreement";
 import { type Standing, StandingNote } from "./sentiment/standing";
 import { type ScoredTerms, TermTable } from "./sentiment/terms";
@@ -39,6 +39,7 @@ interface DocumentsContent {
 interface Content {
   standing: Standing;
   base: Base;
+  bases: BaseChoices;
   rules: string;
   aggregate: string;
   checkLanguage: boolean;
@@ -89,7 +90,7 @@ function Scoring({ panel, content }: Props) {
   return (
     <Menu label="Scoring" disabled={!panel.editable}>
       <div class="tl-form">
-        <BaseSelect base={content.base} />
+        <BaseSelect base={content.base} bases={content.bases} />
         <Select
           label="Rules"
           value={content.rules}

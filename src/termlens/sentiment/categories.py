@@ -13,7 +13,7 @@ from termlens.core.arrays import BLOCK, Bools, Ints, ranges, row_blocks
 from termlens.core.inputs import check_choice
 from termlens.core.progress import report
 from termlens.sentiment.forms import runs_of
-from termlens.sentiment.lists import MAX_TERM_LENGTH
+from termlens.sentiment.lists import MAX_TERM_LENGTH, fold_term
 from termlens.sentiment.wildcards import WILDCARD, WordFinder, has_wildcard
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.matching import longest_first, positions_of
@@ -54,10 +54,10 @@ class Categories:
     def with_entries(self, lists: Mapping[str, Iterable[str]]) -> "Categories":
         """A copy with these lists added. One whose name is in use, in any case, adds to that."""
         merged = dict(self.lists)
-        names = {name.casefold(): name for name in merged}
+        names = {fold_term(name): name for name in merged}
         for given, entries in lists.items():
             added = _checked(given, entries)
-            name = given if given in merged else names.get(given.casefold(), given)
+            name = given if given in merged else names.setdefault(fold_term(given), given)
             merged[name] = (*merged.get(name, ()), *added)
         return Categories(merged)
 

@@ -23,7 +23,7 @@ from termlens.sentiment.categories import Categories
 from termlens.sentiment.score_tables import TERM_NAMES, named_place
 
 _CATEGORY_NAMES = ("category", "categorie", "theme", "topic", "group", "emotion", "label", "name")
-_TYPED_ENTRY = re.compile(r'\s*"([^"]+)"\s*(?:[,;\t]|$)|((?:[^,;\t]|(?<!\w);)+)')
+_TYPED_ENTRY = re.compile(r'\s*+"((?:[^"]|""){1,200})"\s*(?:[,;\t]|$)|((?:[^,;\t]|(?<!\w);)+)')
 
 
 def read_categories(path: str | PathLike[str]) -> Categories:
@@ -36,14 +36,16 @@ def import_categories(data: bytes, name: str) -> Categories:
     format = published.recognise(text, name)
     if format in ("liwc", "loughran-mcdonald", "nrc") and "category" not in header(text)[0]:
         return Categories().with_lists(published.named_lists(text, name, format))
-    return Categories().with_lists(_table(text, name))
+    return Categories().with_entries(_table(text, name))
 
 
 def typed_entries(text: str, whole: Collection[str] = ()) -> list[str]:
     """Entries parted by commas or line breaks. Quoted ones, and lines in ``whole``, are not cut."""
     found: list[str] = []
     for line in map(str.strip, text.splitlines()):
-        pieces = (quoted or plain for quoted, plain in _TYPED_ENTRY.findall(line))
+        pieces = (
+            quoted.replace('""', '"') or plain for quoted, plain in _TYPED_ENTRY.findall(line)
+        )
         found += [line] if line in whole else filter(None, map(str.strip, pieces))
     return found
 
@@ -80,13 +82,13 @@ def _table(text: str, name: str) -> dict[str, list[str]]:
 
 
 def _cell_entries(cell: str) -> list[str]:
-    return typed_entries(unprotect(cell)) if unprotect(cell) == cell else [unprotect(cell)]
+    return typed_entries(cell) if unprotect(cell) == cell else [unprotect(cell)]
 
 
 def _cell(entry: str) -> str:
     """An entry as a cell that is read back whole."""
     cell = protect(entry)
-    return cell if _cell_entries(cell) == [entry] else f'"{entry}"'
+    return cell if _cell_entries(cell) == [entry] else '"' + entry.replace('"', '""') + '"'
 
 
 def categories_bytes(categories: Categories) -> bytes:

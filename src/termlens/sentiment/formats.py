@@ -8,11 +8,12 @@ this module has ever written, it must go on reading.
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import groupby
 from numbers import Real
 
 from termlens.core.cells import protect
 from termlens.core.inputs import check_choice
-from termlens.core.sheets import csv_bytes, text_of, untitled
+from termlens.core.sheets import csv_bytes, text_of
 from termlens.sentiment import built_ins, published, score_tables, wordlists
 from termlens.sentiment.built_ins import BuiltIn
 from termlens.sentiment.lists import Lists
@@ -87,7 +88,7 @@ def parse_file(
 ) -> LexiconFile:
     check_choice("format", format, [None, *FORMATS])
     _check_scale(scale)
-    text = untitled(text_of(data, name), score_tables.is_header)
+    text = score_tables.without_title(text_of(data, name))
     if not text.strip():
         raise ValueError(f"{name} is empty. Give a file with a term and its score on each line.")
     if format == "termlens":
@@ -117,7 +118,7 @@ def _check_scale(scale: object) -> None:
 
 def _settled(scores: Scores) -> tuple[str, ...]:
     named = [
-        f"{term} ({', then '.join(f'{value:g}' for value in values)})"
+        f"{term} ({', then '.join(f'{value:g}' for value, _ in groupby(values))})"
         for term, values in scores.conflicts().items()
     ]
     said = f"Of a term's different scores, the last is used: {some(named)}."
@@ -126,6 +127,8 @@ def _settled(scores: Scores) -> tuple[str, ...]:
 
 def _table(text: str, name: str, language: str, scale: Scale | None) -> LexiconFile:
     table = score_tables.read_table(text, name, is_file=True)
+    if not (table.scores.given or table.names_lists):
+        raise ValueError(f"{name} has no terms. Give a term and its score on each line.")
     if scale is None and not table.is_labelled:
         scale = OUR_SCALE if table.names_lists else likely_scale(table.scores, table.heading)
     if scale == OUR_SCALE:

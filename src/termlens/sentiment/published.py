@@ -24,13 +24,16 @@ MASTER_CATEGORIES = (
     *EMOTIONS,  # NRC's table with a column for each has the same shape
 )
 
+# A term, a mean and a deviation with their decimals, and in the original the ratings too.
 _VADER_LINE = re.compile(
-    r'.+?([\t,;])"?[-−]?(?:[0-3][.,]\d+|[0-4](?=\1.*\[))"?\1"?\d(?:[.,]\d+|(?=\1"?\[))"?(\1"?\[.*)?\s*'
+    rf'[^\t,;]+([\t,;])[ "]*(?=[-−]?\d(?:[.,]\d|.*\[)){NUMBER.pattern}"?\1[ "]*'
+    rf'(?=\d(?:[.,]\d|.*\[)){NUMBER.pattern}"?(?:\1[ "]*\[.*)?[\s,;]*'
 )
-_SENTIWS_LINE = re.compile(rf'"?([^|]+)\|[A-Z]+"?\s*[\s,;]"?({NUMBER.pattern})"?(?:[\s,;](.*))?')
+_WIDER_THAN_VADER = re.compile(r'(?m)^[^\t,;\r\n]+[\t,;][ "]*[-−]?(?:[4-9]|\d\d)')
+_SENTIWS_LINE = re.compile(rf'"?([^|]+)\|[A-Z]+"?[\s,;]++"?({NUMBER.pattern})"?(?:[\s,;](.*))?')
 _NRC_LINE = re.compile(
-    rf'(?i)(.+?)[\t,;] *"?({"|".join(EMOTIONS)}|positive|negative)"?'
-    r'(?:[\t,;] *"?([01](?:[.,]\d+)?)"?)?[\s,;]*'
+    rf'(?i)(.{{1,200}}?)[\t,;] *"?({"|".join(EMOTIONS)}|positive|negative)"?'
+    r'(?:[\t,;] *"?([01](?:[.,]\d+)?(?:e[-+]\d+)?)"?)?[\s,;]*'
 )
 _AFINN_LINE = re.compile(r'[^\t]+\t"?[-+−]?[0-5]"?\s*')
 _RESAVED_AFINN_LINE = re.compile(r'.+[\t,;]"?[-+−]?[0-5](\.0+)?"?\s*')
@@ -62,7 +65,7 @@ def recognise(text: str, name: str) -> str | None:
         return "nrc"
     if is_header(text):
         return None
-    if mostly(_VADER_LINE):
+    if mostly(_VADER_LINE) and ("[" in sample[0] or not _WIDER_THAN_VADER.search(text)):
         return "vader"
     # One wider score shows a list on our own scale, but one slip must not hide an AFINN file.
     scores = re.findall(r'\t"?[-+−]?(\d{1,3}(?:\.\d+)?)"? *\r?$', text, re.MULTILINE)

@@ -8,7 +8,7 @@ from itertools import islice
 
 from termlens.core.cells import unprotect
 from termlens.core.inputs import check_choice
-from termlens.core.sheets import at_line, cells, header, lines
+from termlens.core.sheets import at_line, cells, header, lines, untitled
 from termlens.sentiment.lists import LISTS, MAX_FACTOR, MAX_SCORE, Entry, Lists, checked_term
 from termlens.sentiment.scales import NUMBER, UNGRADED_SCORE, Scores, number_in, repeated
 
@@ -24,7 +24,9 @@ TERM_NAMES = (
 _VALUE_NAMES = ("value", "score", "sentiment", "polarity", "valence", "weight", "rating", "mean")
 # What is left of a cell that a spreadsheet ran as a formula, or could not encode.
 _SPOILED = re.compile(r"#(?:NAME\?|VALUE!|REF!|ERROR!|DIV/0!|NUM!)|Err:5\d\d|\?+")
-_SPACED_NUMBERS = re.compile(rf"(\D+?) +({NUMBER.pattern})(?: +{NUMBER.pattern})+")
+_SPACED_NUMBERS = re.compile(rf"(\D{{1,200}}?) ++({NUMBER.pattern})(?: +{NUMBER.pattern})+")
+_FIGURES = re.compile(r"\W*\d[\d\We]*")  # meant as a number, even if it cannot be read as one
+_SCORED_LINE = re.compile(rf'(?!"?# ).*?[\t,;] *"?{NUMBER.pattern}"?(?:[\t,;].*)?')
 _SPLIT_NUMBER = "A comma splits the number. Write it with a point, as in 1.5."
 
 Row = tuple[str, str, str, str]  # term, list, value and mark, as written
@@ -41,6 +43,7 @@ class _Columns:
     kind: int | None = None
     sign: int | None = None  # says positive or negative
     mark: int | None = None
+    less: int | None = None  # a negative score, to be taken from the positive one
 
 
 @dataclass
@@ -66,6 +69,14 @@ def is_header(text: str) -> bool:
     names = [name for name in header(text)[0] if name]
     has_values = any(map(NUMBER.fullmatch, names)) or (len(names) == 2 and names[1] in SIGNS)
     return len(names) > 1 and not has_values and named_place(names, TERM_NAMES) is not None
+
+
+def without_title(text: str) -> str:
+    """``text`` with any title above its header, or else above its first score, made blank."""
+    text = untitled(text, is_header)
+    if is_header(text) or text.lstrip().startswith("%"):  # LIWC's categories are no title
+        return text
+    return untitled(text, lambda line: _SCORED_LINE.fullmatch(line[:500]))
 
 
 def names_lists(text: str) -> bool:
@@ -167,7 +178,7 @@ def _mostly(rows: list[list[str]], test: Callable[[str], object]) -> list[int]:
 
 def _columns(rows: list[list[str]], delimiter: str, names: Sequence[str] = ()) -> _Columns:
     """The columns, by their names where those are known and otherwise by what they hold."""
-    numbers, signs = _mostly(rows, NUMBER.fullmatch), _mostly(rows, SIGNS.__contains__)
+    numbers, signs = _mostly(rows, _FIGURES.fullmatch), _mostly(rows, SIGNS.__contains__)
     width = len(names) or min(map(len, rows))
     term = named_place(names, TERM_NAMES)
     if term is None:
@@ -181,6 +192,9 @@ def _columns(rows: list[list[str]], delimiter: str, names: Sequence[str] = ()) -
     value = next(others, width - 1)
     sign = next((at for at in signs if at not in (term, value)), None)
     mark = next((at for at, name in enumerate(names) if name.startswith("edited from ")), None)
+    sides = {names[at][:3]: at for at in numbers if at < len(names)}
+    if {"pos", "neg"} <= sides.keys() and not exact:
+        return _Columns(delimiter, width, term, sides["pos"], less=sides["neg"])
     return _Columns(delimiter, width, term, value, kind, sign, mark)
 
 
@@ -189,11 +203,11 @@ def _row(line: str, columns: _Columns) -> Row:
     if len(row) == 1 and columns.kind is not None:
         # A spreadsheet that splits on semicolons has kept the whole line in one cell.
         row = row[0].rsplit(",", columns.width - 1)
-    term, kind, value, mark, sign, after = (
+    term, kind, value, mark, sign, less, after = (
         "" if place is None or place >= len(row) else row[place].strip()
         for place in (
             *(columns.term, columns.kind, columns.value),
-            *(columns.mark, columns.sign, columns.value + 1),
+            *(columns.mark, columns.sign, columns.less, columns.value + 1),
         )
     )
     is_last = columns.value == columns.width - 1 or columns.value + 1 == columns.mark
@@ -206,6 +220,8 @@ def _row(line: str, columns: _Columns) -> Row:
         )
     if SIGNS.get(sign.lower()) == -1 and value[:1].isdecimal():  # a strength, with its sign apart
         value = "-" + value
+    if (taken := number_in(less)) and (given := number_in(value)) is not None:
+        value = f"{given - abs(taken):.6f}"
     return term, kind, value, mark
 
 

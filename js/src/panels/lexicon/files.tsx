@@ -3,21 +3,18 @@ import { usePanel } from "../../kernel/panel";
 import { Bar, Button, Select } from "../../ui/controls";
 import { Menu } from "../../ui/popover";
 
-export type Base = "general" | "finance" | null;
+export type Base = string | null;
+export type BaseChoices = [name: string, title: string][];
 export type List = "sentiment" | "intensifier" | "negator";
 
-export function BaseSelect({ base }: { base: Base }) {
+export function BaseSelect({ base, bases }: { base: Base; bases: BaseChoices }) {
   const { to, editable } = usePanel();
   return (
-    <Select
+    <Select<Base>
       label="Built-in lexicon"
       value={base}
       disabled={!editable}
-      choices={[
-        ["general", "General (English)"],
-        ["finance", "Finance (English)"],
-        [null, "None"],
-      ]}
+      choices={[...bases, [null, "None"]]}
       onChange={(base) => to("lexicon")("set_base", { base })}
     />
   );

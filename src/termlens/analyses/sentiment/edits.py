@@ -6,15 +6,22 @@ from typing import Any, Literal
 
 from termlens.analyses.sentiment.filters import signed
 from termlens.engine.state import State
+from termlens.sentiment.built_ins import BUILT_IN
 from termlens.sentiment.forms import runs_of
 from termlens.sentiment.lexicon import Lexicon, unedited
 from termlens.sentiment.lists import checked_terms
+from termlens.text.languages import LANGUAGES
 
 ListName = Literal["sentiment", "intensifier", "negator"]
 
 
 def with_settings(state: State, **changes: Any) -> State:
     return replace(state, sentiment=replace(state.sentiment, **changes))
+
+
+def base_choices() -> list[tuple[str, str]]:
+    """Each built-in lexicon's name, and its title on screen."""
+    return [(name, f"{name.title()} ({LANGUAGES[spoken]})") for name, spoken in BUILT_IN.items()]
 
 
 def with_entries(

@@ -60,7 +60,7 @@ def _notes(file: LexiconFile, lexicon: Lexicon) -> list[str]:
     if stems := sum(map(is_stem, file.lists.sentiment)):
         notes.append(f"A final * stands for any ending, in {_count(stems, 'term')}.")
     if not lexicon.with_usual_modifiers(file.language).negators:
-        notes.append("None is built in for this language, so add negators under Negators.")
+        notes.append("No negators are built in for this language. Add some under Negators.")
     elif not file.is_complete:
         kept = sorted(lexicon.negators & file.lists.sentiment.keys())
         unscored = f" These stay negators, and get no score: {some(kept)}." if kept else ""

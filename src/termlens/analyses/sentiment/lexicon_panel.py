@@ -51,6 +51,7 @@ class LexiconPanel(Panel[LexiconOptions]):
         return {
             "standing": standing(now),
             "base": lexicon.base,
+            "bases": edits.base_choices(),
             "changes": len(lexicon.changes) + len(lexicon.removed),
             "effect": self._effect(now),
             "term": next(

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from termlens.analyses.sentiment import filters
 from termlens.analyses.sentiment.arithmetic import by_document, document_steps, side_steps
-from termlens.analyses.sentiment.edits import with_settings
+from termlens.analyses.sentiment.edits import base_choices, with_settings
 from termlens.analyses.sentiment.filters import RATING, ROW, SCORE, SCORED_TERM, Group, Side
 from termlens.analyses.sentiment.results import (
     ScoresWithheld,
@@ -103,6 +103,7 @@ class SentimentPanel(Panel[SentimentOptions]):
         content = {
             "standing": standing(now),
             "base": now.state.lexicon.base,
+            "bases": base_choices(),
             "rules": now.part("sentiment.rules"),
             "aggregate": now.part("sentiment.aggregate"),
             "checkLanguage": now.part("sentiment.check_language"),
