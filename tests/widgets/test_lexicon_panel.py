@@ -191,6 +191,8 @@ def test_a_removal_outlasts_another_built_in_and_a_reopening(tmp_path):
 def test_a_wildcard_counts_and_lists_its_documents(ex):
     ask(ex.panels.lexicon, "set_entry", term="zor*", list="sentiment", value=-50)
     assert {row["term"]: row["documents"] for row in rows(ex)}["zor*"] == 3
+    assert ask(ex.panels.documents, "describe", text="zorby")["others"] == ["zor*"]
+    assert ask(ex.panels.documents, "describe", text="zor*")["value"] == -50
     ask(ex.panels.lexicon, "pick_term", term="zor*", scored=True)
     assert ex.selected.index.tolist() == [0, 2, 3]
 

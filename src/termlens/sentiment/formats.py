@@ -121,7 +121,7 @@ def _settled(scores: Scores) -> tuple[str, ...]:
         f"{term} ({', then '.join(f'{value:g}' for value, _ in groupby(values))})"
         for term, values in scores.conflicts().items()
     ]
-    said = f"Of a term's different scores, the last is used: {some(named)}."
+    said = f"Where a term has different scores, the last is used: {some(named)}."
     return (said,) if named else ()
 
 

@@ -22,6 +22,7 @@ from termlens.engine.panel import Content, Panel
 from termlens.engine.passages import READING_PAGE, Marked, mark_up
 from termlens.engine.selection import active_filters, selected
 from termlens.sentiment.forms import runs_of
+from termlens.sentiment.wildcards import is_stem
 from termlens.text.tokens import words_of
 
 PAGE_SIZE = 20
@@ -121,17 +122,20 @@ class DocumentsPanel(Panel[DocumentsOptions]):
     def describe(self, text: Picked, around: Picked = "") -> dict[str, Any]:
         """Some words picked in a document, as a term, and what the lexicon says of it.
 
-        ``others`` are the lexicon's further entries in the highlight ``around`` those words.
+        ``others`` are the lexicon's further entries in the highlight ``around`` those words,
+        and any that stand for them with a wildcard.
         No term runs across punctuation: where that parts the words, ``parts`` are the choices.
         """
         state = self.workspace.state
         lexicon = state.lexicon.with_usual_modifiers(state.language)
         parts, near = runs_of(text, state.language), words_of(around, state.language)[:MOST_AROUND]
         words = max(parts, key=len, default=())
-        term = " ".join(words)
+        term = text if is_stem(text) else " ".join(words)
         kind, value = lexicon.entry(term) or (None, None)
         runs = (" ".join(near[start:stop]) for start, stop in combinations(range(len(near) + 1), 2))
-        others = [run for run in dict.fromkeys(runs) if run != term and lexicon.entry(run)]
+        stems = (f"{term[:size]}*" for size in range(len(term), 1, -1))
+        found = dict.fromkeys([*runs, *stems])
+        others = [each for each in found if each != term and lexicon.entry(each)]
         entry = {"term": term, "words": len(words), "list": kind, "value": value, "others": others}
         return entry | ({"parts": [" ".join(part) for part in parts]} if len(parts) > 1 else {})
 

@@ -37,11 +37,11 @@ def preview(state: State, file: LexiconFile) -> ImportPreview:
     changed = old.lists.differing(added.lists) & file.lists.terms
     rescored = len(changed & old.terms)
     own = len(old.changes) + len(old.removed)
-    lost = f", with your {_count(own, 'change')}" if own and old.base else ""
+    lost = f", including your {_count(own, 'change')}" if own and old.base else ""
     return ImportPreview(
         summary(file),
         None if file.is_complete else file.scale,
-        list(file.lists.sentiment.items())[:SHOWN_TERMS],
+        [each for each in file.lists.sentiment.items() if each[0] in alone.sentiment][:SHOWN_TERMS],
         _notes(file, alone),
         list(file.doubts),
         f"Takes the place of the {_count(len(old), 'term')} in use{lost}.",
@@ -62,7 +62,7 @@ def _notes(file: LexiconFile, lexicon: Lexicon) -> list[str]:
     if not lexicon.with_usual_modifiers(file.language).negators:
         notes.append("No negators are built in for this language. Add some under Negators.")
     elif not file.is_complete:
-        kept = sorted(lexicon.negators & file.lists.sentiment.keys())
+        kept = [f"“{term}”" for term in file.lists.sentiment if term in lexicon.negators]
         unscored = f" These stay negators, and get no score: {some(kept)}." if kept else ""
         notes.append(f"The usual negators and intensifiers go on working.{unscored}")
     return notes
