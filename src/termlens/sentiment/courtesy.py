@@ -144,8 +144,7 @@ def _formulas(hits: LexiconHits, polite: Ints) -> None:
     limits = text.clauses.end(ends)
     at, span = _spans(ends + 1, np.minimum(limits, ends + LONGEST_FORMULA) + 1)
     is_name = text.written(TITLE | PICTURE, at)
-    bare = ~_any_in(span, ~text.has("formula thanks", at) & ~is_name, len(polite))
-    bare |= text.has("pleasantry", ends)
+    bare = ~_any_in(span, ~text.has("formula thanks pleasantry", at) & ~is_name, len(polite))
     bare &= ~text.before("determiner to", hits.first[polite])  # "pass on my thanks"
     bare &= hits.rules[polite] == 0
     starts, limits = hits.at[polite[bare]], limits[bare]

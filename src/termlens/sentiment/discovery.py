@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Floats, Ints, ranges
+from termlens.core.arrays import Bools, Ints, ranges
 from termlens.sentiment.block import TextBlock
 from termlens.sentiment.entries import SENTIMENT, Entries, compile_lexicon
 from termlens.sentiment.forms import strings
@@ -21,6 +21,7 @@ SAMPLE_TOKENS = 1_000_000
 NOUN_SHARE = 0.12  # of a word's uses that must look like a noun's
 PLAIN_SHARE = 0.08  # and plainly so, if it ends like an adjective or a verb
 LEAST_POSSIBLE = 0.2  # and that must not be a verb's or an adverb's
+IDIOM_SHARE = 0.5  # the most that may be in scored expressions, such as "like a glove"
 PAIR_SHARE = 0.08  # of the rarer word's uses that must be in the pair
 LEAST_PAIRS = 3
 
@@ -40,8 +41,9 @@ def _candidates(corpus: Corpus) -> Ints:
     """Nouns and the pairs that end in one, commonest first, as rows of two word ids or -1."""
     types, nouns, sentences = word_types_of(corpus), nouns_of(corpus), corpus.sentences
     sample = np.arange(0, len(sentences) - 1, len(corpus.ids) // SAMPLE_TOKENS + 1)
-    cues_only = compile_lexicon(Lexicon(), corpus.language, context=True)
-    text = TextBlock(corpus, cues_only, ranges(sentences[sample], np.diff(sentences)[sample]))
+    idioms = Lexicon.builtin() if types.english else Lexicon()
+    entries = compile_lexicon(idioms, corpus.language, context=True)
+    text = TextBlock(corpus, entries, ranges(sentences[sample], np.diff(sentences)[sample]))
     word = types.spread(np.arange(len(corpus.kinds)), -1)[text.ids]
     content = np.append(_content_words(corpus), False)[word]
     at = np.flatnonzero(content)
@@ -51,6 +53,7 @@ def _candidates(corpus: Corpus) -> Ints:
 
     uses = WordUses(corpus, text.in_corpus(at))
     is_noun = _nouns(text, uses, at, noun, content, size) if types.english else counts > 0
+    is_noun &= np.bincount(noun[at], _in_idioms(text)[at], size) <= IDIOM_SHARE * counts
 
     heads = at[is_noun[noun[at]] & uses.may_be_nouns()]
     seconds = heads[content[heads - 1] & text.runs_on(heads - 1)]
@@ -75,8 +78,8 @@ def _nouns(
     """Which words are nouns, judged by their ``uses``, which stand ``at`` places in a block."""
     possible = uses.may_be_nouns()
 
-    def count(flags: Bools) -> Floats:
-        return np.bincount(noun[at], flags, size)
+    def count(flags: Bools) -> Ints:
+        return np.bincount(noun[at[flags]], minlength=size)
 
     total = count(np.ones(len(at), bool))
     needed = np.maximum(NOUN_SHARE * total, 1)
@@ -95,6 +98,16 @@ def _nouns(
     graded = count(uses.has("degree", -1) & ends_phrase)
     nouns: Bools = (count(signs) >= needed) & (count(possible) >= LEAST_POSSIBLE * total)
     return nouns & (graded <= count(plain)) & (~doubtful | (count(plain) >= PLAIN_SHARE * total))
+
+
+def _in_idioms(text: TextBlock) -> Bools:
+    """Whether each token is in a built-in expression that has a score."""
+    entries, found = text.entries, text.matches[-1]
+    scored = np.append((entries.kind == SENTIMENT) & (entries.value != 0), False)
+    found = found.take(np.flatnonzero(scored[entries.layers[-1].source[found.which]]))
+    inside = np.zeros(len(text.ids), bool)
+    inside[ranges(found.starts, found.lengths)] = True
+    return inside
 
 
 def _content_words(corpus: Corpus) -> Bools:

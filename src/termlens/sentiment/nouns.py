@@ -36,7 +36,8 @@ def _word_flags(corpus: Corpus) -> NDArray[np.uint32]:
 
 def words_in(corpus: Corpus, lists: str) -> Bools:
     """Whether each of a corpus's words is in some lists of nouns.toml."""
-    return _word_flags(corpus) & _bits(lists) != 0
+    listed: Bools = _word_flags(corpus) & _bits(lists) != 0
+    return listed
 
 
 class WordUses:
@@ -63,7 +64,8 @@ class WordUses:
 
     def has(self, lists: str, step: int = 0) -> Bools:
         """Whether the word some steps from each token is in some lists."""
-        return self._flags[step] & _bits(lists) != 0
+        listed: Bools = self._flags[step] & _bits(lists) != 0
+        return listed
 
     def may_be_nouns(self) -> Bools:
         """False where the words around show a verb ("it fits") or an adverb ("going back")."""
