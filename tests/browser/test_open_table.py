@@ -29,6 +29,6 @@ def test_a_preview_is_corrected_and_the_wording_is_shown(open_app):
     question = page.get_by_label("Question", exact=True)
     question.select_option(label="Q3: What went badly?")
     expect(app.panel("documents")).to_contain_text("Przesyłka")
-    page.get_by_role("button", name="Columns").click()
+    page.get_by_role("button", name="Columns", exact=True).click()
     expect(page.get_by_label("Rating", exact=True)).to_contain_text("Q1: How likely?")
     assert not app.errors
