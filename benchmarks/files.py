@@ -3,6 +3,8 @@
 import csv
 import io
 import tempfile
+import warnings
+from collections import Counter
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -22,6 +24,7 @@ def run() -> None:
     reviews = resample("clothing_reviews", 100_000)
     reading(reviews)
     separators()
+    whole_files()
     exporting(reviews)
 
 
@@ -88,6 +91,51 @@ def separators():
         budget(
             f"Wrong separator in {len(files):,} files, {name}", 100 * wrong / len(files), unit="%"
         )
+
+
+def hand_made_tables():
+    """Ordinary files that no program wrote whole, as (their kind, text, the same table in plain CSV)."""
+    for path in sorted(DATA.glob("*.parquet")):
+        texts = pd.read_parquet(path)["text"].dropna().sample(40, random_state=1).str[:300]
+        texts = texts.str.replace(r'[\s"]+', " ", regex=True).str.strip()
+        table = pd.DataFrame({"text": texts, "n": range(40)})
+        body = table.to_csv(index=False, lineterminator="\n")
+        alone = table[["text"]].to_csv(index=False)
+        yield "a column typed with no quotation marks", "\n".join(["text", *texts]), alone
+        yield "two kinds of line end", body.replace("\n", "\r\n", 20), body
+        yield "a row that stops short", body + "Fine\n", body + "Fine,\n"
+
+
+def whole_files():
+    """Against DuckDB's sniffer. A file is right if it gives the same names and texts."""
+    import duckdb
+
+    database = duckdb.connect(config={"autoinstall_known_extensions": False})
+
+    def sniffed(path):
+        return database.read_csv(str(path), header=True, all_varchar=True).df()
+
+    def texts(table):
+        return list(table), table["text"].fillna("").str.strip().tolist()
+
+    files = [(kind, text, body, ",") for kind, text, body in hand_made_tables()]
+    for text, body, separator in saved_tables():
+        shape = "one column" if body.startswith("text\n") else "several columns"
+        files.append((shape + " under a title" * (text != body), text, body, separator))
+    totals, wrong = Counter(kind for kind, *_ in files), Counter()
+    readers = {"termlens": read_table, "DuckDB": sniffed}
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        path = Path(folder, "t.csv")
+        for kind, text, body, separator in files:
+            path.write_bytes(text.encode())
+            table = pd.read_csv(io.StringIO(body), sep=separator, dtype=str, na_filter=False)
+            for name, read in readers.items():
+                try:
+                    wrong[kind, name] += texts(read(path)) != texts(table)
+                except (ValueError, KeyError, duckdb.Error):
+                    wrong[kind, name] += 1
+    for (kind, total), name in product(totals.items(), readers):
+        budget(f"Misread, of {total} files with {kind}, {name}", wrong[kind, name], unit="files")
 
 
 def exporting(reviews):

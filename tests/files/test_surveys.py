@@ -60,6 +60,8 @@ HEADERS = [
         "Old - Taste|Old - Price|New - Taste|New - Price",
     ),
     (["Q1|Q2", "How likely?|Why?", KEYS], "nt", "Q1|Q2"),
+    (["Q2", "Why did you give that score?"], "t", "Q2"),
+    (["Q1|Q2", "Please describe your visit|Anything else we should know"], "tt", "Q1|Q2"),
     (["Q1|Q2", KEYS], "tt", "Q1|Q2"),
     (["Q1|Q2", "What went well?|What went badly?"], "tt", "Q1|Q2"),
     (["Q1|Q2", "Rate us from 0 to 10|Tell us about your trip"], "nt", "Q1|Q2"),
@@ -122,6 +124,11 @@ def test_no_first_row_of_real_data_is_taken_for_a_header(name, data):
         table = whole[columns].sample(chance.choice([5, 15, 60]), random_state=seed)
         read = read_bytes("t.csv", table.to_csv(index=False).encode())
         assert (list(read), len(read)) == (columns, len(table.dropna(how="all")))
+
+
+def test_an_empty_column_is_not_taken_for_the_text():
+    table = read_bytes("t.csv", as_csv(rows_of(["id|email|name|verdict|why"], "#__ct")))
+    assert Table.of(table).likeliest_text() == "why"
 
 
 def test_qualtrics_wording_is_the_label(tmp_path):

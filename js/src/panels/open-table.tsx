@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PanelProps } from "../kernel/panel";
 import { Bar, BarEnd, Button, Checkbox, NumberInput, Select, Upload } from "../ui/controls";
 import { count, plural } from "../ui/format";
@@ -217,7 +217,7 @@ function Columns({ preview, questions, onQuestions }: DialogProps) {
   const { columns = [], rows = 0, width = 0 } = preview;
   const grid = useRef<HTMLElement>(null);
   // In a wide export the comments are far to the right.
-  useLayoutEffect(() => {
+  useEffect(() => {
     const first = grid.current?.querySelector("th:has(:checked)");
     first?.scrollIntoView({ inline: "nearest", block: "nearest" });
   }, [preview]);

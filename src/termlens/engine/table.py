@@ -183,4 +183,4 @@ def _wordiness(samples: Iterable["pd.Series[Any]"]) -> Iterator[float]:
         with_letters = np.asarray(pc.match_substring_regex(distinct, r"\pL"))
         # A first word counts for little, so a few real answers outweigh a full column of names.
         parts = np.split((words + 0.1) * with_letters, np.cumsum([*map(len, texts)])[:-1])
-        yield from (float(part.sum() / len(s)) for part, s in zip(parts, batch, strict=True))
+        yield from (part.sum() / max(len(s), 1) for part, s in zip(parts, batch, strict=True))

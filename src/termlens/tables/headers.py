@@ -15,6 +15,7 @@ from termlens.tables.columns import MISSING_MARKS
 Row = Sequence[str]
 
 MAX_NAME_WORDS = 3
+MAX_WORDING = 1000  # characters
 MAX_SUBHEADERS = 3
 JUDGED_COLUMNS = 300
 FEW_ROWS = 6  # fewer say nothing of which values a column repeats
@@ -25,7 +26,10 @@ _CODE = re.compile(
     r"(?a)[!-~]*?\d[!-~]*+|(?:[^\W\d]{3,9},? ){0,2}\d.{0,20}\d(?:[ .A-Z]{0,7}|[ap]m)"
 )
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{6}")
-_QUESTION = re.compile(r"[?？؟:：]\W{0,2}$|[?？؟] - ")
+_QUESTION = re.compile(
+    r"(?i)[?？؟:：]\W{0,2}$|[?？؟] - |^(?:please )?(?:tell us|describe|rate|specify)\b|"
+    r"^(?:please (?:explain|share|list) (?:why|your|any)|bitte \w+ sie|veuillez)\b"
+)
 _QUESTION_NUMBER = re.compile(r"(?i)(?:q|qid|v|f)\d\S*")
 _UNIT = re.compile(r"(?i)[(\[].*[)\]]|[\W_]+|\d+ ?[-–] ?\d+|text|years|days|min|kg|km|cm|eur|usd")
 _UNNAMED = re.compile(r"Unnamed: \d+(?:_level_\d+)?")  # as pandas saves a blank name
@@ -136,14 +140,15 @@ class _Column:
             return 0
         if _ANSWER.fullmatch(cell) or _USUAL_NAME.fullmatch(cell) or _key(cell) == _key(name):
             return 1
-        asks = _QUESTION.search(cell) and 5 * sum(map(_asks, self.values)) <= len(self.values)
-        spells_out = _QUESTION_NUMBER.fullmatch(name) and (asks or is_wordy([cell]))
+        is_numbered = bool(_QUESTION_NUMBER.fullmatch(name))
+        if _asks(cell) and 5 * sum(map(_asks, self.values)) <= len(self.values):
+            return 1 + is_numbered
         is_terse = self._is_prose and len(cell.split()) <= 2
-        return bool(asks) + bool(spells_out or is_terse) / 2
+        return 0.5 if is_terse or (is_numbered and is_wordy([cell])) else 0
 
 
 def _asks(cell: str) -> bool:
-    return bool(_QUESTION.search(cell[-200:]))
+    return len(cell) < MAX_WORDING and bool(_QUESTION.search(cell))
 
 
 def _shape(cell: str) -> str:

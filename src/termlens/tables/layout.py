@@ -144,9 +144,9 @@ def find_layout(rows: Sequence[Row], source: Source, above: int = 0) -> Layout:
         length = 0 if is_data else header_length(rows[at:])
         if not length:
             source.note("The first row holds data rather than names, so the columns are numbered.")
-        elif length > 1:
+        for number in range(above + at + 2, above + at + length + 1):
             source.note(
-                f"The header was taken to be {length} rows, since each describes the columns."
+                f"Row {number} describes the columns, so it was read as part of the header."
             )
     header = rows[at : at + length]
     names, labels = column_names(header, max(map(len, header or rows[at:])))

@@ -245,7 +245,8 @@ export function HeatMap({ content }: { content: Content<Cells> }) {
           />
           <Hint>
             {!scores && "▲ Clearly commoner than in the other groups. ▼ Clearly rarer. "}
-            {content.overlap.join(" ")} {SMALL_BASES} {shown.partial && "The table has the smaller rows and columns too."}
+            {content.overlap.join(" ")} {SMALL_BASES}{" "}
+            {shown.partial && "The table has the smaller rows and columns too."}
           </Hint>
           <Table
             data={shown.table}

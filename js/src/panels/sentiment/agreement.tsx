@@ -55,8 +55,8 @@ export function Agreement({ rating, columns, problem, result }: AgreementContent
       </Bar>
       {rating === null && (
         <Empty>
-          Choose a column of stars, points or ratings in words, to see how well the
-          scores agree with it and which documents to correct the lexicon from.
+          Choose a column of stars, points or ratings in words, to see how well the scores agree
+          with it and which documents to correct the lexicon from.
         </Empty>
       )}
       {problem && <Note>{problem}</Note>}
