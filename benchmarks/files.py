@@ -94,7 +94,7 @@ def separators():
 
 
 def hand_made_tables():
-    """Ordinary files that no program wrote whole, as (their kind, text, the same table in plain CSV)."""
+    """Files that no one program wrote, as (their kind, text, the same table in plain CSV)."""
     for path in sorted(DATA.glob("*.parquet")):
         texts = pd.read_parquet(path)["text"].dropna().sample(40, random_state=1).str[:300]
         texts = texts.str.replace(r'[\s"]+', " ", regex=True).str.strip()
@@ -116,7 +116,7 @@ def whole_files():
         return database.read_csv(str(path), header=True, all_varchar=True).df()
 
     def texts(table):
-        return list(table), table["text"].fillna("").str.strip().tolist()
+        return list(table), [text.strip() for text in table["text"].dropna() if text]
 
     files = [(kind, text, body, ",") for kind, text, body in hand_made_tables()]
     for text, body, separator in saved_tables():

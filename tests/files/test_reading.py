@@ -163,6 +163,7 @@ def test_real_text_comes_back_as_written(name, separator, alone, data):
         ("t.csv", "Our survey\n\nn,text,more\n1,a\n2,b,c\n3,d\n", ["a", "b", "d"]),
         ("t.csv", "text,n\nTotal,1\nTotal,2\n", ["Total", "Total"]),
         ("t.csv", "Survey,spring\n\nn,text\n1,a\n2,b\n", ["a", "b"]),
+        ("t.csv", "Survey, spring\n\nwho,text\nAl,a\nBo,b\n", ["a", "b"]),
         ("t.csv", "n,text\n", []),
         ("t.jsonl", '{"text": "cut \\ud83d"}\n{"n": NaN}\n', ["cut ?", None]),
     ],

@@ -53,6 +53,10 @@ def is_wordy(row: Row) -> bool:
     )
 
 
+def has_usual_name(row: Row) -> bool:
+    return any(_USUAL_NAME.fullmatch(cell.strip()) for cell in row)
+
+
 def cell_at(row: Row, column: int) -> str:
     return row[column].strip() if column < len(row) else ""
 

@@ -16,6 +16,7 @@ from termlens.tables.headers import (
     Row,
     cell_at,
     column_names,
+    has_usual_name,
     header_length,
     heads_items,
     is_wordy,
@@ -106,6 +107,8 @@ def _is_title(block: Sequence[Row], below: Sequence[Row]) -> bool:
         return True
     if filled(header) == 1:
         return len(block) == 1 and len("".join(header).split()) == 1 < len(block[0][0].split())
+    if len(block) == 1 and has_usual_name(header) and not has_usual_name(block[0]):
+        return not is_wordy(header)
     return any(_is_remark(header, column) for column in _number_columns(body))
 
 
