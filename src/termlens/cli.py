@@ -104,7 +104,8 @@ def _run(given: argparse.Namespace) -> None:
     questions = tuple(values.get("text") or ())
     if len(questions) > 1 and given.command != "open":
         raise ValueError(f"{given.command} takes one --text. Run it once for each question.")
-    choices = Choices(**{name: values.get(name) for name in READING})
+    reading: dict[str, Any] = {name: values.get(name) for name in READING}
+    choices = Choices(**reading)
     roles = {role: values[role] for role in ROLES if values.get(role) is not None}
     job = Job(
         values.get("file"), choices, questions, values.get("project"), values.get("language"), roles

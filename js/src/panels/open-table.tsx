@@ -113,7 +113,7 @@ function PreviewDialog(props: DialogProps) {
   return (
     <dialog
       ref={box}
-      class="tl-preview"
+      class="tl-popover tl-preview"
       aria-label={title}
       aria-busy={busy}
       onCancel={props.onClose}

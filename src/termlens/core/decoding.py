@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from itertools import filterfalse, islice
+from itertools import islice
 
 import chardet
 
@@ -55,9 +55,9 @@ def _telling_cells(data: bytes) -> bytes:
     """Some distinct cells that are not plain ASCII, since numbers and English would drown them."""
     if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return b""  # UTF-16 cannot be cut at single bytes
-    lines = islice(filterfalse(bytes.isascii, data.splitlines()), JUDGED_LINES)
+    lines = islice((line for line in data.splitlines() if not line.isascii()), JUDGED_LINES)
     cells = re.split(rb'[\t,;"]', b",".join(lines))
-    return b"\n".join(dict.fromkeys(filterfalse(bytes.isascii, cells)))
+    return b"\n".join(dict.fromkeys(cell for cell in cells if not cell.isascii()))
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
