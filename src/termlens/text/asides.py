@@ -42,12 +42,14 @@ _DEVICE = (
     r"|Get Outlook for|Von meinem \S+ gesendet|Envoyé de mon|Enviado d\w+ m\w+|Inviato da)"
 )
 _MESSAGE = "(?:e-?mail|message|communication|transmission)"
+_HEADING = "(?i:(?:disclaimer|notice|important|confidential|note|warning|please)(?: not(?:e|ice))?)"
 _LEGAL = (
     r"(?i:(?:confidentiality|legal|privacy) (?:notice|note|statement|disclaimer) ?(?::|$)"
     rf"|(?:this|the (?:information|contents?)\b[^.\n]* this) "
     rf"(?:electronic )?(?:mail )?{_MESSAGE}"
     r"[^.\n]*\b(?:(?:is|are|be|contains?) (?:\w+,? ){0,3}(?:confidential|privileged)"
     r"|intended (?:solely|only|exclusively|for the (?:sole|use|named|address))|for the sole use)"
+    rf"|this {_MESSAGE},? \(?(?:and|including) (?:any|all|its) (?:files|attachments)[^.\n]*$"
     rf"|this {_MESSAGE} (?:has been|was) (?:scanned|checked) (?:for|by)"
     r"|if you are not the (?:intended|named) (?:recipient|addressee)"
     rf"|if you (?:have )?received? this {_MESSAGE} (?:in error|by mistake)"
@@ -57,6 +59,11 @@ _LEGAL = (
     r"|este (?:mensaje|correo)[^.\n]* confidencial)"
 )
 _ON = "(?:On|Am|Le|El|Em|Il|Op|Den|Pe)"
+_CONTACT = "(?:Tel|Telephone|Phone|Mob|Mobile|Cell|Direct|Fax|E-?mail|[TMEP])[.]?:"
+_JOB = (
+    "Manager|Director|Officer|Executive|Specialist|Engineer|Analyst|Consultant|Coordinator|Lead"
+    "|Assistant|Administrator|Representative|Advis[eo]r|President|Founder|CEO|Champion|Associate"
+)
 _NAME = rf"[{UPPER}][{LETTER}.'’-]*(?: (?:[{UPPER}][{LETTER}.'’-]*|van|von|de|der|da)){{0,3}}"
 
 # RE2 for a word with the punctuation and spaces around it. Every aside has one.
@@ -66,9 +73,10 @@ CUES = (
     rf"|(?:{_WROTE})\S*(?::|\s*$)|[Rr]egards(?:[,.!]|\s*[\n_<])|REGARDS|[Ww]ishes(?:,|\s*[\n_<])"
     r"|Sincerely|Respectfully|(?:sincerely|faithfully|truly)(?:,|\s*\n)|Gr(?:ü|ue)(?:ß|ss)e"
     r"|[Cc]ordial|[Ss]alud|saluti|Aten|groet|[Hh][iä]ls[en]|уважением"
-    r"|[Cc]onfiden[tc]i|CONFIDEN|privileged|vertraulich|recipient|addressee|viruses|printing"
+    r"|[Cc]onfiden[tc]i|CONFIDEN|privileged|solely|named|vertraulich|recipient|addressee|viruses|printing"
     r"|(?:[Tt]hanks|[Yy]ou|again|advance|much|[Cc]heers|[Bb]est|Warmly|care|Yours|BR|Thx|day)"
-    r"(?:, *(?:\r?\n|_x000D_|<br))|(?:Thanks|Cheers|Best|you)[.!]?(?:\r?\n|_x000D_|<br))"
+    r"(?:, *(?:\r?\n|_x000D_|<br))|(?:[Tt]hanks|Cheers|Best|you)[.!]?(?:\r?\n|_x000D_|<br))"
+    rf"|^(?:{_CONTACT}|(?:{_JOB})\s*[,|\n_<]|(?:{_JOB})$|\| )"
     r"|\w--+\s|<blockquote"
 )
 
@@ -79,7 +87,7 @@ _KINDS = {
     "q": r"^>>+ ",  # a deeper quotation, or else a bullet
     "Q": r"^>(?:[> ]*$|[> ]*[^\d\s$£€=:._<>]|> )",
     "D": rf"(?i)^(?:[-_=*#]{{2,}} ?(?:please (?:type your )?)?(?:{_ORIGINAL})"
-    rf"|(?:begin )?(?:{_ORIGINAL}):?$)|^<blockquote",
+    rf"|(?:begin )?(?:{_ORIGINAL}):?$)|^<blockquot",
     "i": r"\b(?:I|[Ww]e|[Tt]hey|[Hh]e|[Ss]he|and) wrote:$",
     "A": rf"^{_ON} .*\d.*(?:{_WROTE})(?: [^:]*)? ?:$|@.*(?:{_WROTE})\S* ?:$",
     "a": rf"(?:{_WROTE}|said)\S* ?:$",
@@ -88,7 +96,7 @@ _KINDS = {
     "F": rf"^\*?(?:{_FROM}) ?:",
     "H": rf"^\*?(?:{_SENT}) ?:",
     "f": r"^\*?(?:To|Cc|Date|An|Datum|À|Para|Fecha) ?:",
-    "L": rf"^[*\[(_ ]*(?:(?i:disclaimer|notice|important|confidential|note)\W{{1,4}})?{_LEGAL}",
+    "L": rf"^[*\[(_ ]*(?:{_HEADING}\W+)?{_LEGAL}",
     "M": rf"^{_DEVICE}[^.!?]*\.?$",
     "-": r"^--$",
     "=": r"^[-_=*]{3,}$",
@@ -102,28 +110,29 @@ _KINDS = {
     "t": r"\b(?:[Ii]t?|[Mm]y|me|is|was|were|are|[Nn]ot?|[Bb]ut|[Ss]till|never|very|too|\w+n['’]t)"
     r"(?: [a-z]|[.!?])",
     "G": rf"^(?i:{_FORMAL_CLOSE}),? {_NAME}",
+    "k": rf"^(?:{_CONTACT}|(?:[{UPPER}&]\S* ){{0,4}}(?:{_JOB})(?: ?[,|–-]| at | of |$))",
     "N": rf"^[-–~]? ?{_NAME}(?: ?[,|(–-]|$)",
 }
 LONGEST_CONTACT = 120  # characters in a line of a signature
-_SHORT_KINDS = "GNMc"
-_SIGNATURE = r"[NcGf =]{0,14}(?=[\nQDAoEFLMPl-])"
+_SHORT_KINDS = "GNMck"
+_SIGNATURE = r"[NckGf =]{0,14}(?=[\nQDAoEFLMPl-])"
 _ASIDE = re.compile(
     r"(?<=h)Q+(?P<list>)"  # ">" as a bullet, under a heading
     r"|(?:o?[Aa] *)?q*Q(?: *[Qq])*"
     r"|(?:[=-] *)?(?:D|A|oa|E(?= ?[Hf\n])|F[f ]{0,4}H).*"
-    r"|(?:[=-] *)?L[tlcNLh]*(?: +[lL][tlcNLh]*)*"
-    rf"|M|(?:- *[NSsGc]|S|s *N|(?<= )w *N|G){_SIGNATURE}"
+    r"|(?:[=-] *)?L[tlckNLh]*(?: +[lL][tlckNLh]*)*"
+    rf"|M|(?:- *[NSsGk]|S|s *[Nk]|(?<= )w *N|G|(?<= )N[Nc]{{0,2}}k){_SIGNATURE}"
 )
 
 # Same-length stand-ins, so that positions hold.
-_PLAIN = {
-    "\r\n": " \n",
-    "\r": "\n",
+_RETURNS = {"\r\n": " \n", "\r": "\n"}
+_MARKUP = {
     "_x000D_": " " * 7,
     "&gt;": ">   ",
     "<br>": "   \n",
     "<br/>": "    \n",
     "<br />": "     \n",
+    "<blockquote": "\n<blockquot",
     "<p>": "   ",
     "</p>": "   \n",
     "<div>": " " * 5,
@@ -141,10 +150,9 @@ def find_asides(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
     """The row, and the first and after-last character, of each aside in some texts, in order."""
     if not len(texts):
         return (np.empty(0, np.intp),) * 3
-    data = texts.buffers()[2].to_pybytes()
-    for written, plain in _PLAIN.items():
-        if written.encode() in data:
-            texts = pc.replace_substring(texts, written, plain)
+    present = _MARKUP if matching(texts, "[<&]|_x").any() else {}
+    for written, plain in (_RETURNS | present).items():
+        texts = pc.replace_substring(texts, written, plain)
     texts = pc.replace_substring_regex(texts, _RUN_IN, "\\1\n\\2")
     texts = pc.replace_substring_regex(texts, _RUN_IN_REPLY, "\n\\1\n")
     # Each text gains an empty last line, which stands for its end.

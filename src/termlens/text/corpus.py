@@ -112,7 +112,7 @@ class Corpus:
             return
         gone = ranges(first, after - first)
         self.marks[first - 1] |= tokens.CLAUSE | tokens.SENTENCE
-        self.ids, self.marks = np.delete(self.ids, gone), np.delete(self.marks, gone)
+        self.ids, self.marks = _without(self.ids, gone), _without(self.marks, gone)
         self.offsets = self.offsets - np.searchsorted(gone, self.offsets)
         self.marks[self.offsets[1:][np.diff(self.offsets) > 0] - 1] |= tokens.END
 
@@ -246,6 +246,17 @@ class Corpus:
             return [(0, len(self.text(row)))]
         edges = self._asides[row].as_py()
         return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _without(values: NDArray[Any], gone: Ints) -> NDArray[Any]:
+    """Close up an array over some positions, in place, as fresh memory costs more than moving."""
+    filled = 0
+    for part in blocks(len(values), BLOCK):
+        own = gone[slice(*np.searchsorted(gone, [part.start, part.stop]))]
+        kept = np.delete(values[part], own - part.start)
+        values[filled : filled + len(kept)] = kept
+        filled += len(kept)
+    return values[:filled]
 
 
 def _tokens_before(starts: Ints, bounds: Ints, rows: Ints, places: Ints) -> Ints:

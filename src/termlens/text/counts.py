@@ -216,7 +216,7 @@ def _count_all(corpus: Corpus, rules: TermRules, fitted: pa.Array | None = None)
 
     keys = names(units.keys)
     labels, stems = (
-        (keys, keys) if rules.stemming == "none" else map(names, (units.labels, units.stems))
+        keys if own is units.keys else names(own) for own in (units.labels, units.stems)
     )
     longer, start = [], len(units.keys)
     for layer in stack:
@@ -255,7 +255,8 @@ def _why_no_terms(corpus: Corpus, rules: TermRules, n_units: int) -> str:
         return "texts has no rows, so there are no terms. Give at least one text."
     if not len(corpus.ids):
         return (
-            "There are no terms: every text is empty or missing. Choose a column that holds text."
+            "There are no terms: every text is empty or missing, or a non-answer. "
+            "Choose a column that holds text."
         )
     if not n_units:
         return (

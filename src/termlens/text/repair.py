@@ -20,9 +20,9 @@ _AUXILIARY = "do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|would|shou
 _LOST = "(?:\ufffd|ï¿½){1,3}"
 _DAMAGE = re.compile(
     r"(?P<entity>&(?:amp;)*(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});)"
-    r"|(?:_x005[fF])?_x(?P<escape>00[0-2][0-9a-fA-F])_"
+    r"|(?:_x005[fF])?_x(?P<escape>00[01][0-9a-fA-F])_"
     # Where only an apostrophe can stand, it does not matter what became of it.
-    rf"|(?i:\b(?P<negated>(?:{_AUXILIARY})n)(?:[^\x00-\x7f]{{1,9}}|\?{{1,3}})(?=t\b))"
+    rf"|(?i:\b(?P<negated>(?:{_AUXILIARY})n)(?:[^\x00-\x7f’]{{1,9}}|\?{{1,3}})(?=t\b))"
     rf"|(?P<apostrophe>(?i:(?<=[a-z]){_LOST}(?=(?:s|d|m|ll|re|ve)\b)"
     rf"|(?:(?<=\b[cdjl])|(?<=qu)){_LOST}(?=[aeiouh])))"
     r"|(?P<grave>(?<![A-Z])Ã(?= ))"  # the second byte of "à" is a space that rarely survives
@@ -52,8 +52,8 @@ def _repaired(damage: re.Match[str]) -> str:
     match damage.lastgroup:
         case "entity":  # which may have been escaped more than once
             return html.unescape("&" + (re.sub("^&(?:amp;)*", "", damage[0]) or "amp;"))
-        case "escape":
-            return chr(int(damage["escape"], 16))
+        case "escape":  # at its old length, as when it ends a wrapped line and becomes spaces
+            return chr(int(damage["escape"], 16)).ljust(len(damage[0]))
         case "negated":
             return damage["negated"] + "’"
         case "apostrophe":

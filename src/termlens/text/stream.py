@@ -120,16 +120,16 @@ def _tokenise(chunks: pa.Array, language: str) -> _Chunks:
     cores = pc.ascii_rtrim(unopened, tokens.CLOSING)
     is_title = pc.is_in(pc.ascii_lower(cores), pa.array(tokens.TITLES, pa.large_string()))
     is_lone = pc.match_substring_regex(chunks, tokens.lone_word(language))
-    is_plain = np.asarray(pc.and_not(is_lone, is_title))
+    is_suspect = matching(chunks, SUSPECT)
+    is_plain = np.asarray(pc.and_not(is_lone, is_title)) & ~is_suspect
     plain, other = np.flatnonzero(is_plain), np.flatnonzero(~is_plain)
     cuts = np.repeat(byte_offsets(chunks), 3)[:-2].copy()
     cuts[1::3] = cuts[3::3] - np.diff(byte_offsets(unopened))
     cuts[2::3] = cuts[1::3] + np.diff(byte_offsets(cores))
     thirds = cut_up(chunks.buffers()[2] or b"", cuts)
 
-    unusual = chunks.take(other)
-    strings = np.asarray(unusual).tolist()
-    for place in np.flatnonzero(matching(unusual, SUSPECT)).tolist():
+    strings = np.asarray(chunks.take(other)).tolist()
+    for place in np.flatnonzero(is_suspect[other]).tolist():
         strings[place] = repair(strings[place])
     parts = pa.array(tokens.split_all(strings, language), pa.large_list(pa.large_string()))
     bounds = parts.offsets.to_numpy()

@@ -49,7 +49,7 @@ _APART = rf"(?!{_INNER})"
 _JOINER = rf"(?:[-‐‑_\u00AD\u200C\u200D]|{_A})"
 _PICTURE = r"[[\p{Extended_Pictographic}♡]--[©®™‼⁉▪▫◾◽]]"
 _PICTURE += r"[\uFE0F\p{Emoji_Modifier}\U000E0020-\U000E007F]*+"
-_URL_END = r"""[^\s<>"“”()\[\]{}]*[\w/=#]"""
+_URL_END = r"""(?:[^\s<>"“”()\[\]{}]|\[\w{0,40}\])*[\w/=#]"""
 _HOST = r"\w[\w-]{0,62}+(?:\.[\w-]{1,63}+){1,6}"
 _DOMAINS = "com|org|net|gov|edu|io|co|ly|gl|app|info|biz|eu|uk|de|fr|es|nl|pt|br|ru|se|dk|ca|au|ch"
 # A link to a page: with a scheme, on a common domain, or on any domain if it has a query.

@@ -8,6 +8,7 @@ interface Segment {
   match: boolean;
   score: number | null;
   note: string | null;
+  left_out: boolean;
 }
 
 export interface Passage {
@@ -25,7 +26,14 @@ export interface Pick {
 const WORD = ".tl-word";
 const MOST_WORDS = 8;
 
-function drawSegment({ parts, match, score, note }: Segment) {
+function drawSegment({ parts, match, score, note, left_out }: Segment) {
+  if (left_out) {
+    return (
+      <span class="tl-left-out" title="Left out of the analysis">
+        {parts}
+      </span>
+    );
+  }
   const pieces = parts.map((part, place) =>
     place % 2 ? <span class="tl-word">{part}</span> : part,
   );

@@ -45,7 +45,7 @@ def coder(now: Snapshot) -> Coder | None:
 def coder_corpus(now: Snapshot, language: str) -> Corpus:
     """The texts as a coder reads them: it keeps its language when the explorer's changes."""
     texts = corpus(now)
-    return texts if texts.language == language else Corpus(texts, language)
+    return texts if texts.language == language else Corpus(texts, language, texts.non_answers)
 
 
 @derived

@@ -7,7 +7,7 @@ from termlens.analyses.codes.results import assignment
 from termlens.analyses.sentiment.results import scores_or_blank
 from termlens.engine.basics import weights
 from termlens.engine.cache import Snapshot, derived
-from termlens.engine.selection import selected
+from termlens.engine.selection import selected_rows
 
 
 @derived
@@ -16,7 +16,10 @@ def code_table(now: Snapshot) -> pd.DataFrame:
 
     ``kind`` says which of the three a row is.
     """
-    coded, given = assignment(now), (scores_or_blank(now), weights(now), selected(now, (SLOT,)))
+    coded, given = (
+        assignment(now),
+        (scores_or_blank(now), weights(now), selected_rows(now, (SLOT,))),
+    )
     rules = [code.rule for code in coded.codebook.codes]
     table = coded.summary(*given).assign(
         kind=[*["code"] * len(rules), "uncoded"], rule_text=[*rules, ""]

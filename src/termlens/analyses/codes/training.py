@@ -47,7 +47,7 @@ def trained(now: Snapshot) -> CodingSettings:
         given = np.column_stack([labels.given, has_none])
         labels = Labels((*labels.codes, NO_CODE), labels.rows, given)
 
-    examples = Corpus(texts, now.state.language)
+    examples = Corpus(texts, now.state.language, now.state.non_answers)
     usable = np.flatnonzero(examples.n_tokens)
     if len(np.unique(labels.given[usable], axis=0)) < 2:
         raise ValueError(
