@@ -69,11 +69,12 @@ _NAME = rf"[{UPPER}][{LETTER}.'’-]*(?: (?:[{UPPER}][{LETTER}.'’-]*|van|von|d
 # RE2 for a word with the punctuation and spaces around it. Every aside has one.
 CUES = (
     r"(?:^|>)(?:>|&gt;|--+\s*\n|Sent |Envoyé|Enviado|Inviato|Outlook|gesendet"
-    rf"|\*?(?:{_FROM}) ?:|-*(?:Original|Forwarded|forwarded|Ursprüngliche|Oorspronkelijk) "
-    rf"|(?:{_WROTE})\S*(?::|\s*$)|[Rr]egards(?:[,.!]|\s*[\n_<])|REGARDS|[Ww]ishes(?:,|\s*[\n_<])"
+    rf"|\*?(?:{_FROM}) ?:|--+(?:[A-Z]|-)|[Mm]essage:?\s*\n|(?:{_WROTE})\S*:"
+    r"|schrieb|écrit|schreef|skrev|[Rr]egards(?:[,.!]|\s*[\n_<])|REGARDS|[Ww]ishes(?:,|\s*[\n_<])"
     r"|Sincerely|Respectfully|(?:sincerely|faithfully|truly)(?:,|\s*\n)|Gr(?:ü|ue)(?:ß|ss)e"
     r"|[Cc]ordial|[Ss]alud|saluti|Aten|groet|[Hh][iä]ls[en]|уважением"
-    r"|[Cc]onfiden[tc]i|CONFIDEN|privileged|solely|named|vertraulich|recipient|addressee|viruses|printing"
+    r"|confiden[tc]i[ae]l\b|Confiden|CONFIDEN|DISCLAIMER|Disclaimer|privileged|solely|exclusively"
+    r"|vertraulich|recipient|addressee|viruses|printing"
     r"|(?:[Tt]hanks|[Yy]ou|again|advance|much|[Cc]heers|[Bb]est|Warmly|care|Yours|BR|Thx|day)"
     r"(?:, *(?:\r?\n|_x000D_|<br))|(?:[Tt]hanks|Cheers|Best|you)[.!]?(?:\r?\n|_x000D_|<br))"
     rf"|^(?:{_CONTACT}|(?:{_JOB})\s*[,|\n_<]|(?:{_JOB})$|\| )"

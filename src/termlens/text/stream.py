@@ -6,7 +6,7 @@ the distinct chunks, only those meet the tokeniser, and NumPy spreads the result
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -66,11 +66,6 @@ class _Chunks:
     leading: pa.DictionaryArray  # the gap before each chunk's first token
     tokens: pa.DictionaryArray
     gaps: pa.DictionaryArray  # the gap after each token
-
-    @cached_property
-    def is_odd(self) -> Bools:
-        odd: Bools = self.count != 1
-        return odd
 
 
 def byte_offsets(strings: pa.Array) -> Ints:
@@ -175,24 +170,31 @@ def _marks(gaps: pa.DictionaryArray) -> NDArray[np.uint8]:
     return marks
 
 
-def _spread(table: _Chunks, chunks: Ints) -> tuple[Ints, Callable[[Ints], Ints]]:
-    """Where each token of some chunks is in ``table``, and a function that gives the number of
-    tokens before any of the chunks. All but a few chunks have exactly one token."""
-    odd = np.flatnonzero(is_odd := table.is_odd.take(chunks, mode="clip"))
-    count = table.count[chunks[odd]]
+def _spread(
+    table: _Chunks, direct: Ints, part: _Block
+) -> tuple[Ints, Callable[[Ints], Ints], Ints, Ints]:
+    """Where each token of a block is in ``table``, a function that gives the number of tokens
+    before any of its chunks, and the places and numbers of the chunks that are not ``direct``.
+
+    ``direct`` is the one token of most distinct chunks, and -1 for the few that need more care.
+    """
+    only = direct.take(part.places).take(part.chunks, mode="clip")
+    odd = np.flatnonzero(is_odd := only < 0)
+    chunks = part.places[part.chunks[odd]]
+    count = table.count[chunks]
     gained = offsets_of(count - 1)
 
     def before(places: Ints) -> Ints:
         tokens: Ints = places + gained[np.searchsorted(odd, places)]
         return tokens
 
-    single = np.ones(len(chunks) + gained[-1], bool)
+    single = np.ones(len(only) + gained[-1], bool)
     slots = ranges(before(odd), count)
     single[slots] = False
     where = np.empty(len(single), np.intp)
-    where[single] = table.first.take(chunks, mode="clip")[~is_odd]
-    where[slots] = ranges(table.first[chunks[odd]], count)
-    return where, before
+    where[single] = only[~is_odd]
+    where[slots] = ranges(table.first[chunks], count)
+    return where, before, odd, chunks
 
 
 def tokenise(texts: pa.Array, language: str) -> Stream:
@@ -201,20 +203,19 @@ def tokenise(texts: pa.Array, language: str) -> Stream:
     ids = table.tokens.indices.to_numpy()
     following, leading = _marks(table.gaps), _marks(table.leading)
     is_cue = matching(table.written, CUES)
-    is_notable = (leading != 0) | is_cue
+    direct = np.where((table.count == 1) & (leading == 0) & ~is_cue, table.first, -1)
 
     def spread(part: _Block) -> tuple[NDArray[np.int32], NDArray[np.uint8], Ints, Bools]:
-        chunks = part.places.take(part.chunks, mode="clip")
-        where, before = _spread(table, chunks)
+        where, before, odd, chunks = _spread(table, direct, part)
         offsets = before(part.offsets)
         marks = following.take(where, mode="clip")
-        notable = np.flatnonzero(is_notable.take(chunks, mode="clip"))
-        row = np.searchsorted(part.offsets, notable, "right") - 1
+        row = np.searchsorted(part.offsets, odd, "right") - 1
         cued = np.zeros(len(offsets) - 1, bool)
-        cued[row[is_cue[chunks[notable]]]] = True
+        cued[row[is_cue[chunks]]] = True
         # Punctuation that opens a chunk follows the token before it, if its document has one.
-        opening = notable[before(notable) > offsets[row]]
-        np.bitwise_or.at(marks, before(opening) - 1, leading[chunks[opening]])
+        opens = np.flatnonzero(leading[chunks])
+        opens = opens[before(odd[opens]) > offsets[row[opens]]]
+        np.bitwise_or.at(marks, before(odd[opens]) - 1, leading[chunks[opens]])
         lengths = np.diff(offsets)
         marks[offsets[1:][lengths > 0] - 1] |= CLAUSE | SENTENCE | END
         return ids.take(where, mode="clip"), marks, lengths, cued
@@ -235,9 +236,11 @@ def character_spans(texts: pa.Array, language: str) -> tuple[Ints, Ints, Ints]:
         for pieces in (table.leading, table.tokens, table.gaps)
     )
 
+    direct = np.where(table.count == 1, table.first, -1)
+
     def spread(block: _Block) -> tuple[Ints, Ints, Ints]:
         chunks = block.places.take(block.chunks)
-        where, before = _spread(table, chunks)
+        where, before, _, _ = _spread(table, direct, block)
         width = widths.take(where)
         # Tokens and gaps tile the text, so a position is the sum of all the widths before it.
         by_tokens, by_leads = (

@@ -17,7 +17,7 @@ from termlens.text.repair import repair
 CLAUSE, SENTENCE, END, EXCLAIM, QUESTION, ITEM = 1, 2, 4, 8, 16, 32
 
 # Kinds of word. PRIVATE covers e-mail addresses, phone numbers, long digit strings, masks, and
-# links that go beyond a site's name, since any part of those can identify someone.
+# links with a query or a long token, which can identify someone.
 WORD, NUMBER, EMOJI, LINK, PRIVATE = range(5)
 
 # Words whose full stop does not end a sentence.
@@ -190,9 +190,9 @@ def fold(spellings: Iterable[str], language: str) -> list[str]:
 _KINDS = [
     (NUMBER, r"^[^\pL]*\pN[^\pL]*$"),
     (EMOJI, r"^[^\pL\pN]+$|^>?[:;=]|^</?3$|^\\o/$|\x{20E3}"),
-    (LINK, r"^(https?://|www\.|@)|\.(com|org|net|gov|edu|io|co\.uk)(/|$)"),
+    (LINK, r"^(https?://|www\.|@)|\.(com|org|net|gov|edu|io|co\.uk)(/|$)|://|\.[a-z]+(:\d+)?/"),
     (PRIVATE, r"^[^:/]+@|\d{6}|^[^\pL]*(\d\D*){7}|://.*@|xxxx|^[^\pL]*xx[x\PL]*('s)?$|^\[\pL+\]$"),
-    (PRIVATE, r"%(25)*40[\pL\d]|\pL\.\pL{2,}(:\d+)?[/?#].|://[^/]*[/?#]."),
+    (PRIVATE, r"%(25)*40[a-z\d]|(://|\.[a-z]{2})\S*([?#@%].|/[\w-]{20})"),
     (NUMBER, r"^\p{Sc}[\d.,]+$|^[\d.,]+[%\p{Sc}]$|^(19|20)\d\d[-/](19|20)\d\d$"),
     (NUMBER, r"^\d{1,3}(,\d{3})+(\.\d+)?$|^\d{1,3}(\.\d{3})+(,\d+)$|^\d{1,3}\.\d+$"),
 ]
