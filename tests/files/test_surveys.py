@@ -79,6 +79,8 @@ HEADERS = [
     (["|Spring survey", "who|said"], "ct", "who|said"),
     (["Spring survey|", "nr|said"], "#s", "nr|said"),
     (["Spring survey||", "All regions||", "nr|said|more"], "#ss", "nr|said|more"),
+    (["Spring survey", "comment"], "t", "comment"),
+    (["Spring survey||May", "Stars|Age|What went well?"], "nnt", "Stars|Age|What went well?"),
     (["Spring survey|March 2024", "id|comment"], "#t", "id|comment"),
     (["Spring survey||March 2024", "nr|said|stars"], "#tn", "nr|said|stars"),
     (["Spring survey||", "ID|Rate|", "|A|B"], "#nn", "ID|Rate - A|Rate - B"),

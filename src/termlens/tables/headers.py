@@ -40,6 +40,7 @@ _OPEN_ANSWER = re.compile(
     r"risposta aperta|resposta aberta|open antwoord|自由回答"
 )
 _ANSWER = re.compile(r"(?i)response|antwort|réponse|respuesta|risposta|resposta|antwoord|svar|回答")
+_TITLE = re.compile(r"(?i)\b(?:20\d\d|survey|export(?:ed)?|report|umfrage|enquête|encuesta)\b")
 _USUAL_NAME = re.compile(
     r"(?i)(?:.{0,12}[ _])?id|nr\.?|text|comments?|feedback|answer|review|verbatim|name|date|"
     r"rating|score|region|kommentar|commentaire|comentario"
@@ -55,6 +56,13 @@ def is_wordy(row: Row) -> bool:
 
 def has_usual_name(row: Row) -> bool:
     return any(_USUAL_NAME.fullmatch(cell.strip()) for cell in row)
+
+
+def _is_title(row: Row) -> bool:
+    """Whether a row is such as "Spring survey", with at most a date or the like beside it."""
+    given = [cell for cell in row if cell.strip()]
+    is_brief = len(given) <= 2 and not any(map(_asks, given)) and not has_usual_name(given)
+    return is_brief and any(" " in cell and _TITLE.search(cell) for cell in given)
 
 
 def cell_at(row: Row, column: int) -> str:
@@ -81,7 +89,7 @@ def _describes_columns(row: Row, above: Row, body: Sequence[Row]) -> bool:
         return False
     if len(above) > 1 and not "".join(given).strip("-–—= "):  # a rule, or no units
         return True
-    if any(map(_OPEN_ANSWER.fullmatch, given)):
+    if any(map(_OPEN_ANSWER.fullmatch, given)) or (_is_title(above) and has_usual_name(row)):
         return True
     width = min(max(len(row), len(above)), JUDGED_COLUMNS)
     names = [_tidy(cell_at(above, at)) for at in range(width)]
@@ -116,7 +124,7 @@ class _Column:
         self._shapes = Counter(map(_shape, self.values.elements()))
         self._is_typed = self._shapes["words"] < self._size / 4
         self._is_prose = 2 * sum(is_wordy([each]) for each in self.values.elements()) > self._size
-        self.is_identifier = self._is_typed and len(self.values) == len(cells) > 1
+        self.is_identifier = self._is_typed and len(self.values) == len(cells) > 0
 
     def oddness(self, cell: str) -> float:
         """Above 0 for a cell that is unlike the others, and below for one just like them."""
@@ -204,14 +212,12 @@ def _is_filler(cell: str) -> bool:
 def _names_the_columns(row: Row, above: Row) -> bool:
     """Whether a row has a short name for each column, under a mere title or group headings."""
     pairs = [(top, cell) for top, cell in zip(above, row, strict=True) if top or cell]
-    return (
-        len({cell for _, cell in pairs}) == len(pairs)
-        and not is_wordy(row)
+    if len({cell for _, cell in pairs}) < len(pairs) or any(_is_filler(cell) for _, cell in pairs):
+        return False
+    return _is_title(above) or (
+        not is_wordy(row)
         and not any(map(_QUESTION_NUMBER.fullmatch, above))
-        and not any(
-            _is_filler(cell) or _asks(cell) or _asks(top) or _key(top) == _key(cell)
-            for top, cell in pairs
-        )
+        and not any(_asks(cell) or _asks(top) or _key(top) == _key(cell) for top, cell in pairs)
         and 2 * sum(bool(_UNIT.fullmatch(cell)) for _, cell in pairs) <= len(pairs)
         and (not all(top for top, _ in pairs) or len("".join(above)) > len("".join(row)))
     )

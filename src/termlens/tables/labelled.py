@@ -30,10 +30,11 @@ def read_labelled(source: Source) -> pd.DataFrame:
 
     read = pyreadstat.read_dta if source.suffix == ".dta" else pyreadstat.read_sav
     encoding = source.choices.encoding
-    with source.packed(KIND) as file:
+    kind = KIND if encoding is None else f"{KIND} in {encoding}"
+    with source.packed(kind) as file:
         _, about = read(file, metadataonly=True, encoding=encoding)
     check_cells(about.number_rows or 0, about.number_columns)
-    with source.packed(KIND) as file:
+    with source.packed(kind) as file:
         table, about = read(file, disable_datetime_conversion=True, encoding=encoding)
     frame = pd.DataFrame(table).replace("", None)
     for name, display in about.original_variable_types.items():
