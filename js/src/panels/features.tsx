@@ -66,6 +66,12 @@ export function Features({ panel, content }: PanelProps<Content, { order: "score
         />
       </Bar>
       <StandingNote standing={content.standing} />
+      {content.options.order !== "scored" && (
+        <div class="tl-muted">
+          Furthest {content.options.order === "positive" ? "above" : "below"} the mean of all
+          features first, allowing for how few documents some have.
+        </div>
+      )}
       <div class="tl-split">
         {found.charted.length > 0 && (
           <Chart
