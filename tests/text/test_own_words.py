@@ -32,10 +32,11 @@ def terms(*texts, **options):
     return set(Vectorizer(**options).fit(texts).terms_["term"])
 
 
-NON_ANSWERS = ["none", " N/A ", "n.a.", "No comment.", "NO IDEA!", "I don’t know",
-               "No, thanks", "Nothing at all", "None at this time, thank you",
+NON_ANSWERS = ["none", " N/A ", "n.a.", "No comment.", "NO IDEA!",
+               "I don’t know", "No, thanks", "Nothing at all", "None at this time, thank you",
                "I have no further comments", "nothing to add",
-               "Nothing I can think of", "Sorry, not sure", "Nope. Nothing else.", "idk"]  # fmt: skip
+               "Nothing I can think of", "Sorry, not sure", "Nope. Nothing else.",
+               "idk"]  # fmt: skip
 ANSWERS = ["Nothing works", "No complaints", "No problems", "Nothing special", "Thanks",
            "No answer", "Not sure it fits", "None of it arrived", "No thanks to you",
            "Nothing 😡", "no good"]  # fmt: skip

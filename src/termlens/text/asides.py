@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Ints, offsets_of
+from termlens.core.arrays import Ints, offsets_of, ranges
 from termlens.text.strings import LETTER, UPPER, matching
 
 _WROTE = "wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|scris|писал|пишет"
@@ -151,6 +151,17 @@ def find_asides(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
     """The row, and the first and after-last character, of each aside in some texts, in order."""
     if not len(texts):
         return (np.empty(0, np.intp),) * 3
+    distinct = pc.dictionary_encode(texts)
+    rows, starts, ends = _in_distinct(distinct.dictionary)
+    counts, which = (
+        np.bincount(rows, minlength=len(distinct.dictionary)),
+        distinct.indices.to_numpy(),
+    )
+    at = ranges(offsets_of(counts)[which], counts[which])
+    return np.repeat(np.arange(len(texts)), counts[which]), starts[at], ends[at]
+
+
+def _in_distinct(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
     present = _MARKUP if matching(texts, "[<&]|_x").any() else {}
     for written, plain in (_RETURNS | present).items():
         texts = pc.replace_substring(texts, written, plain)

@@ -106,14 +106,15 @@ class Corpus:
         return pa.LargeListArray.from_arrays(2 * offsets_of(counts), edges)
 
     def _drop(self, first: Ints, after: Ints) -> None:
-        """Take some runs of tokens, in order, out of the stream."""
+        """Take some runs of tokens, in order and each inside a document, out of the stream."""
         first, after = first[first < after], after[first < after]
         if not len(first):
             return
-        gone = ranges(first, after - first)
         self.marks[first - 1] |= tokens.CLAUSE | tokens.SENTENCE
-        self.ids, self.marks = _without(self.ids, gone), _without(self.marks, gone)
-        self.offsets = self.offsets - np.searchsorted(gone, self.offsets)
+        self.ids, self.marks = (_without(each, first, after) for each in (self.ids, self.marks))
+        self.offsets = (
+            self.offsets - offsets_of(after - first)[np.searchsorted(first, self.offsets)]
+        )
         self.marks[self.offsets[1:][np.diff(self.offsets) > 0] - 1] |= tokens.END
 
     def __len__(self) -> int:
@@ -248,14 +249,13 @@ class Corpus:
         return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _without(values: NDArray[Any], gone: Ints) -> NDArray[Any]:
-    """Close up an array over some positions, in place, as fresh memory costs more than moving."""
-    filled = 0
-    for part in blocks(len(values), BLOCK):
-        own = gone[slice(*np.searchsorted(gone, [part.start, part.stop]))]
-        kept = np.delete(values[part], own - part.start)
-        values[filled : filled + len(kept)] = kept
-        filled += len(kept)
+def _without(values: NDArray[Any], first: Ints, after: Ints) -> NDArray[Any]:
+    """Close up an array over some runs, in place, as fresh memory costs more than moving."""
+    starts, stops = after, np.append(first[1:], len(values))
+    filled = int(first[0])
+    for start, stop in np.column_stack([starts, stops])[starts < stops].tolist():
+        values[filled : filled + stop - start] = values[start:stop]
+        filled += stop - start
     return values[:filled]
 
 

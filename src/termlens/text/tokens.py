@@ -88,9 +88,11 @@ def _pattern(language: str) -> regex.Pattern[str]:
     contraction = _PARTED_CONTRACTION if language == "en" else ""
     tokens = [
         # The commonest case of the last pattern comes first, to save trying those between.
-        rf"[a-wyzA-WYZ][a-zA-Z]*+(?=[ /,!?;()]|--|\.\.|$){contraction}",
-        PAGE_LINK,
-        rf"\w(?:[\w.+-]|(?!{AT_SIGN})%){{0,63}}+{AT_SIGN}[\w-]{{1,63}}+(?:(?:\.|%2[eE])[\w-]{{1,63}}+){{1,8}}",
+        rf"[a-wyzA-WYZ][a-zA-Z]*+(?=[\s/,!?;()\"*]|--|\.\.|:\s|$){contraction}",
+        r"\d{1,3}+(?=[\"”,!?;*](?!\d|[\uFE0F\u20E3])|\s*$)",
+        # The lookaheads only save time.
+        rf"(?=[\w-]{{1,63}}+[.:][\w/]){PAGE_LINK}",
+        rf"(?=[\w.+-]{{1,64}}+[@%])\w(?:[\w.+-]|(?!{AT_SIGN})%){{0,63}}+{AT_SIGN}[\w-]{{1,63}}+(?:(?:\.|%2[eE])[\w-]{{1,63}}+){{1,8}}",
         rf"\w[\w-]{{0,62}}+\.(?:com|org|net|gov|edu|io|co\.uk){_APART}",
         r"(?<!\w)@\w++",
         # Phone and card numbers, whose groups of digits may have spaces between them.
