@@ -60,6 +60,10 @@ df["rating"] = df["rating"].mask(df.index % 500 == 0, 99)
 """
 
 
+def on_screen(score):
+    return format(score, "+.2g" if abs(score) < 9.5 else "+.0f").replace("-", "−")
+
+
 def test_nps_on_screen_is_that_of_net_promoter_though_comments_are_blank(open_app):
     exec(SURVEY, names := {})
     df = names["df"]
@@ -70,14 +74,14 @@ def test_nps_on_screen_is_that_of_net_promoter_though_comments_are_blank(open_ap
     panel = app.panel("compare")
     app.tab("Compare")
     app.tab("NPS")
-    expect(panel).to_contain_text(f"Net Promoter Score: {expected.score:+.1f}".replace("-", "−"))
+    expect(panel).to_contain_text(f"Net Promoter Score: {on_screen(expected.score)} ")
     expect(panel).to_contain_text(f"from {expected.rated:,} ratings")
     expect(panel).to_contain_text(expected.notes[0])
     rows = panel.get_by_role("table", name="Net Promoter Score by group").locator("tbody tr")
     for group in expected.groups.itertuples():
         row = rows.nth(group.Index)
         expect(row).to_contain_text(group.group)
-        expect(row).to_contain_text(f"{group.estimate:+.1f}".replace("-", "−"))
+        expect(row.locator('[data-column="estimate"]')).to_have_text(on_screen(group.estimate))
         assert number(row.locator('[data-column="documents"]')) == group.documents
     row.get_by_role("button").press("Enter")
     assert app.count() == number(row.locator('[data-column="with_text"]'))

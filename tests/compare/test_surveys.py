@@ -145,7 +145,7 @@ def test_an_answer_given_twice_counts_once_and_codes_sort_as_numbers():
 
 def test_answers_are_groups_and_filters_on_screen(df):
     ex = termlens.explorer(df, "text", by="why", date="date")
-    written = df[df.text.fillna("").str.contains(r"\w")]
+    written = ex.selected
     terms = shown(ex.panels.compare, view="terms", group="Speed")["shown"]
     assert terms["groups"] == [*REASONS, "(blank)"]
     sizes = terms["group"]["documents"], terms["rest"]["documents"]
@@ -171,6 +171,15 @@ def test_wordy_answers_are_not_taken_for_the_text():
     ex = termlens.explorer(pd.DataFrame({"why": why, "said": [f"ok then {n}" for n in range(300)]}))
     state = ex.workspace.state
     assert (state.text, state.table.kinds["why"]) == ("said", "category")
+
+
+def test_bands_of_a_number_leave_out_its_codes(df):
+    ages = pd.Series(df.index % 82 + 18).mask(df.index % 100 == 0, 999)
+    ex = termlens.explorer(df.assign(age=ages), "text", by="age")
+    content = shown(ex.panels.compare, view="sentiment")
+    *_, oldest, blank = (row["group"] for row in content["shown"]["table"]["rows"])
+    assert oldest.endswith(" to 99") and blank == "(blank)"
+    assert content["group_notes"][0].startswith("9 rows")
 
 
 def test_a_number_filter_leaves_out_the_codes(df):

@@ -163,7 +163,7 @@ def test_value_labels_keep_the_order_of_their_codes(labels, ordinal, values):
 @pytest.mark.parametrize("suffix", ["sav", "dta"])
 def test_spss_and_stata_scales_arrive_in_order(tmp_path, suffix):
     words = ["Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Very satisfied"]
-    codes = pd.DataFrame({"sat": [3, 5, 1, 9], "nps": [10, 0, 9, 99], "region": [2, 1, 3, 1]})
+    codes = pd.DataFrame({"sat": [3, 5, 1, 9], "nps": [10, 6, 9, 99], "region": [2, 1, 3, 1]})
     labels = {
         "sat": dict(enumerate(words, 1)) | {9: "Refused"},
         "nps": {n: str(n) for n in range(10)} | {10: "Extremely likely", 99: "Don't know"},

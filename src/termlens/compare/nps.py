@@ -74,7 +74,7 @@ def net_promoter(
 def is_recommendation(scale: Scale) -> bool:
     """Whether a column could be a 0-10 rating: whole numbers in range that reach the promoters."""
     reaches = scale.is_numeric and bool((scale.values >= LOWEST_PROMOTER).any())
-    return reaches and not len(_off_scale(scale.values))
+    return reaches and not scale.in_words and not len(_off_scale(scale.values))
 
 
 def votes_of(scale: Scale) -> Floats:
@@ -87,9 +87,9 @@ def votes_of(scale: Scale) -> Floats:
         )
     if np.isnan(ratings).all():
         raise ValueError(f"{title} has no values. Give whole numbers from 0 to 10.")
-    if scale.in_words and np.nanmax(ratings) < LOWEST_PROMOTER:
+    if scale.in_words:
         raise ValueError(
-            f"{title} holds words such as {next(iter(scale.points))!r:.60}, on a shorter scale. "
+            f"{title} holds words such as {next(iter(scale.points))!r:.60}. "
             "Give whole numbers from 0 to 10."
         )
     sides = (ratings >= LOWEST_PROMOTER).astype(float) - (ratings <= HIGHEST_DETRACTOR)

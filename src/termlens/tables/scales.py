@@ -122,7 +122,7 @@ def as_categories(column: "pd.Series[Any]", scale: Scale) -> "pd.Series[Any]":
         return column.mask(np.isnan(scale.values))
     rows, points = pd.factorize(scale.values, sort=True)
     names = scale.names
-    labels = pd.Index([names.get(point) or label_of(point) for point in points])
+    labels: Any = [names.get(point) or label_of(point) for point in map(float, points)]
     return pd.Series(pd.Categorical.from_codes(rows, labels), column.index, name=column.name)
 
 

@@ -36,8 +36,7 @@ export interface Trouble {
 export interface Content<Shown> extends Trouble {
   options: Options;
   columns: Record<"by" | "date" | "rating", string[]>;
-  /** What to know if a row can be in several groups. */
-  overlap: string[];
+  group_notes: string[];
   term: string | null;
   feature: string | null;
   weighted: boolean;

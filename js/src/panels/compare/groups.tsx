@@ -62,7 +62,7 @@ export function MarkedTerms({ content }: { content: Content<Marked> }) {
             <strong>{shown.group.group}</strong> ({describeBase(shown.group, weighted)}) uses{" "}
             <strong>{shown.marked ? plural(shown.marked, "term") : "no term"}</strong> clearly more
             than the rest ({describeBase(shown.rest, weighted)}).
-            {!options.selection && <Hint>{content.overlap.join(" ")}</Hint>}
+            {!options.selection && <Hint>{content.group_notes.join(" ")}</Hint>}
           </div>
           <Chart<string>
             figure={shown.chart}
@@ -120,7 +120,7 @@ function GroupMeans({ content, shown }: { content: Content<unknown>; shown: Mean
       <Hint>
         The dotted line is the overall figure.{" "}
         {shown.partial && "The chart has the largest groups, and the table all. "}
-        {content.overlap.join(" ")} {SMALL_BASES}
+        {content.group_notes.join(" ")} {SMALL_BASES}
       </Hint>
     </>
   );
@@ -245,7 +245,7 @@ export function HeatMap({ content }: { content: Content<Cells> }) {
           />
           <Hint>
             {!scores && "▲ Clearly commoner than in the other groups. ▼ Clearly rarer. "}
-            {content.overlap.join(" ")} {SMALL_BASES}{" "}
+            {content.group_notes.join(" ")} {SMALL_BASES}{" "}
             {shown.partial && "The table has the smaller rows and columns too."}
           </Hint>
           <Table

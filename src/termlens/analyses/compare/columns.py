@@ -8,7 +8,7 @@ import pandas as pd
 
 from termlens.compare.grouping import Groups, answer_groups
 from termlens.compare.nps import ENDS, is_recommendation
-from termlens.engine.basics import numbers
+from termlens.engine.basics import column_scale, numbers
 from termlens.engine.cache import Snapshot, derived, derived_many
 from termlens.tables.dates import Dates, read_dates
 from termlens.tables.scales import MOST_WORDED, Scale, read_scale
@@ -31,7 +31,7 @@ def column_groups(now: Snapshot, name: str) -> Groups:
     """A readable number of groups: numbers in bands, rare values merged, and one for blanks."""
     if not len(values := column_values(now, name)):
         raise ValueError(f"“{name}” is blank in every row. Choose another column.")
-    if now.state.table.kinds[name] == "number" and len(values) > MOST_UNBANDED:
+    if _is_banded(now, name):
         values = _banded(values.within(~np.isnan(numbers(now, name))))
     elif len(values) > MOST_GROUPS:
         kept = values.largest(MOST_GROUPS - 1)
@@ -39,6 +39,16 @@ def column_groups(now: Snapshot, name: str) -> Groups:
         others = f"All {len(values) - len(kept):,} others"
         values = values.regrouped(codes, pd.Index([*kept.labels, others]))
     return values.with_blank()
+
+
+def group_notes(now: Snapshot, name: str) -> tuple[str, ...]:
+    """What a reader must know about a column's groups."""
+    codes = column_scale(now, name).code_notes if _is_banded(now, name) else ()
+    return column_values(now, name).notes + codes
+
+
+def _is_banded(now: Snapshot, name: str) -> bool:
+    return now.state.table.kinds[name] == "number" and len(column_values(now, name)) > MOST_UNBANDED
 
 
 @derived_many

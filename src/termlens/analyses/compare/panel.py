@@ -51,7 +51,7 @@ class ComparePanel(Panel[CompareOptions]):
                 "date": columns.date_columns(now),
                 "rating": columns.rating_columns(now),
             },
-            "overlap": [] if options.by is None else columns.column_values(now, options.by).notes,
+            "group_notes": [] if options.by is None else columns.group_notes(now, options.by),
             "term": now.state.term,
             "feature": now.state.feature,
             "weighted": now.state.weight is not None,
