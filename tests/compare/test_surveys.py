@@ -6,6 +6,7 @@ import pytest
 
 import termlens
 from termlens.analyses.compare.outputs import tables
+from termlens.engine.basics import has_text
 from tests.panels import ask, shown
 
 WORDS = ["Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Very satisfied"]
@@ -145,7 +146,7 @@ def test_an_answer_given_twice_counts_once_and_codes_sort_as_numbers():
 
 def test_answers_are_groups_and_filters_on_screen(df):
     ex = termlens.explorer(df, "text", by="why", date="date")
-    written = ex.selected
+    written = df[has_text(ex.workspace.snapshot())]
     terms = shown(ex.panels.compare, view="terms", group="Speed")["shown"]
     assert terms["groups"] == [*REASONS, "(blank)"]
     sizes = terms["group"]["documents"], terms["rest"]["documents"]
