@@ -39,7 +39,7 @@ NON_ANSWERS = ["none", " N/A ", "n.a.", "No comment.", "NO IDEA!",
                "idk"]  # fmt: skip
 ANSWERS = ["Nothing works", "No complaints", "No problems", "Nothing special", "Thanks",
            "No answer", "Not sure it fits", "None of it arrived", "No thanks to you",
-           "Nothing 😡", "no good"]  # fmt: skip
+           "Nothing 😡", "no good", "Nothing yet arrived"]  # fmt: skip
 
 
 def test_non_answers_are_empty_documents():
@@ -102,6 +102,10 @@ ASIDES = [
     "\nCheers,\nJo",
     "\n\nAll the best,\nJo\nExcellence Team",
     "\n\nWarm regards,",
+    "\nThanks\nSam",
+    '\n\nKind regards,\nsam\n\n"It is never too late"',
+    "\n\n2025-03-03 10:00 GMT+01:00 Support <s@example.org>:\n> lovely",
+    "\n\nAcme Ltd accepts no liability for any virus sent with this email.",
     " Best regards, Jo Bloggs",
     "\n-- \nJo Bloggs\nWinner, Best Service 2024",
     "\n\nJo Bloggs\nCustomer Success Manager | Award-winning care\nTel: 020 7946 0958",

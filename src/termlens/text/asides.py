@@ -53,6 +53,8 @@ _LEGAL = (
     rf"|this {_MESSAGE} (?:has been|was) (?:scanned|checked) (?:for|by)"
     r"|if you are not the (?:intended|named) (?:recipient|addressee)"
     rf"|if you (?:have )?received? this {_MESSAGE} (?:in error|by mistake)"
+    rf"|disclaimer\W+(?:this|the \w+ (?:of|in) this) {_MESSAGE}"
+    rf"|(?:\w+ ){{1,4}}accepts? no (?:liability|responsibility) [^.\n]* this {_MESSAGE}"
     r"|please consider the environment before printing"
     r"|diese (?:e-?mail|nachricht)[^.\n]* vertrauliche?"
     r"|ce (?:message|courriel|mail)[^.\n]* confidentiel"
@@ -74,7 +76,7 @@ CUES = (
     r"|Sincerely|Respectfully|(?:sincerely|faithfully|truly)(?:,|\s*\n)|Gr(?:ü|ue)(?:ß|ss)e"
     r"|[Cc]ordial|[Ss]alud|saluti|Aten|groet|[Hh][iä]ls[en]|уважением"
     r"|confiden[tc]i[ae]l\b|Confiden|CONFIDEN|DISCLAIMER|Disclaimer|privileged|solely|exclusively"
-    r"|vertraulich|recipient|addressee|viruses|printing"
+    r"|vertraulich|recipient|addressee|virus|printing"
     r"|(?:[Tt]hanks|[Yy]ou|again|advance|much|[Cc]heers|[Bb]est|Warmly|care|Yours|BR|Thx|day)"
     r"(?:, *(?:\r?\n|_x000D_|<br))|(?:[Tt]hanks|Cheers|Best|you)[.!]?(?:\r?\n|_x000D_|<br))"
     rf"|^(?:{_CONTACT}|(?:{_JOB})\s*[,|\n_<]|(?:{_JOB})$|\| )"
@@ -90,7 +92,8 @@ _KINDS = {
     "D": rf"(?i)^(?:[-_=*#]{{2,}} ?(?:please (?:type your )?)?(?:{_ORIGINAL})"
     rf"|(?:begin )?(?:{_ORIGINAL}):?$)|^<blockquot",
     "i": r"\b(?:I|[Ww]e|[Tt]hey|[Hh]e|[Ss]he|and) wrote:$",
-    "A": rf"^{_ON} .*\d.*(?:{_WROTE})(?: [^:]*)? ?:$|@.*(?:{_WROTE})\S* ?:$",
+    "A": rf"^{_ON} .*\d.*(?:{_WROTE})(?: [^:]*)? ?:$|@.*(?:{_WROTE})\S* ?:$"
+    r"|^20\d\d-\d\d-\d\d \d.*@.*:$",
     "a": rf"(?:{_WROTE}|said)\S* ?:$",
     "o": rf"^{_ON} .*\d:\d\d",  # an attribution that was wrapped
     "E": rf"^\*?(?:{_FROM}) ?:.*(?:@| (?:{_SENT}) ?:)",
@@ -108,6 +111,7 @@ _KINDS = {
     "l": r"(?i)\b(?:liability|virus(?:es)?|recipients?|addressee|prohibited|unlawful"
     r"|unauthori[sz]ed (?:use|disclosure)|the sender|registered (?:in|office))\b",
     "h": r":$",
+    "c": r'^["“].*["”](?: ?[-–—].*)?$',  # a motto
     "t": r"\b(?:[Ii]t?|[Mm]y|me|is|was|were|are|[Nn]ot?|[Bb]ut|[Ss]till|never|very|too|\w+n['’]t)"
     r"(?: [a-z]|[.!?])",
     "G": rf"^(?i:{_FORMAL_CLOSE}),? {_NAME}",
@@ -119,10 +123,11 @@ _SHORT_KINDS = "GNMck"
 _SIGNATURE = r"[NckGf =]{0,14}(?=[\nQDAoEFLMPl-])"
 _ASIDE = re.compile(
     r"(?<=h)Q+(?P<list>)"  # ">" as a bullet, under a heading
-    r"|(?:o?[Aa] *)?q*Q(?: *[Qq])*"
+    r"|(?:o?[Aa] *)?q{0,20}Q(?: *[Qq])*"
     r"|(?:[=-] *)?(?:D|A|oa|E(?= ?[Hf\n])|F[f ]{0,4}H).*"
     r"|(?:[=-] *)?L[tlckNLh]*(?: +[lL][tlckNLh]*)*"
-    rf"|M|(?:- *[NSsGk]|S|s *[Nk]|(?<= )w *N|G|(?<= )N[Nc]{{0,2}}k){_SIGNATURE}"
+    rf"|M|(?:- *[NSsGk]|S|s *[Nk]|w *N|G|(?<= )N[Nc]{{0,2}}k){_SIGNATURE}"
+    r"|S *N[Nk]*"  # the writer goes on after it
 )
 
 # Same-length stand-ins, so that positions hold.

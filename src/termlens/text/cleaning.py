@@ -154,7 +154,7 @@ def clean(
 
     merged = {old: forms.number(new, apart=names_a_term(old, new)) for old, new in targets.items()}
     # To merge "IT" is to merge the acronym, and not the pronoun.
-    named = {(word,) for word in acronym_words(rules.language)} & stopped
+    named = stopped.intersection((word,) for word in acronym_words(rules.language))
     merged_acronyms = {old: merged.pop(old) for old in named & merged.keys()}
     recoded = np.arange(len(corpus.kinds), dtype=np.int32)
     for old, form in merged.items():

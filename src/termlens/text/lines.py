@@ -41,7 +41,7 @@ def wrapped_breaks(data: NDArray[np.uint8], starts: Ints) -> Ints:
     inside = doubtful < starts[rows + 1]
     doubtful, rows = doubtful[inside], rows[inside]
     if not len(rows):
-        return doubtful
+        return np.empty(0, np.intp)
 
     cuts = np.sort(np.concatenate([starts, breaks]), kind="stable")
     lines, sizes = cut_up(data, cuts), np.diff(cuts)
