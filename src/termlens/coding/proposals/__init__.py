@@ -1,0 +1,1 @@
+"""Proposed codes: themes found by meaning or by words, with names, descriptions and nets."""

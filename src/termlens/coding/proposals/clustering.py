@@ -1,0 +1,132 @@
+"""Themes as groups of vectors: many small clusters, merged until the wanted number is left.
+
+k-means alone cuts a large theme into several of average size. Merging lets sizes differ.
+"""
+
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from termlens.core.arrays import Floats, Ints, blocks
+from termlens.core.progress import report
+from termlens.text.meaning.encoders import unit
+
+MESSAGE = "Looking for themes…"
+DIMENSIONS = 128
+FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 2, 15
+NEIGHBOUR_WEIGHT = 2.0  # of the neighbours' mean, beside a vector's own weight of 1
+STRAY = 0.55  # of the usual cosine with neighbours, under which an answer is in no theme
+SIZE_POWER = 0.5  # Ward's method has 1, which evens out sizes; 0 ignores them
+CHOSEN_FROM, MOST_CHOSEN = 3, 200
+SIMPLER = 0.02  # in silhouette, which doubling the number of themes has to gain
+
+
+def reduced(vectors: Floats) -> Floats:
+    """Centred unit rows on their leading principal components."""
+    centred = vectors - vectors.mean(axis=0)
+    return unit(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:])
+
+
+def membership(labels: Ints, n: int, weights: Floats | None = None) -> sparse.csr_array:
+    """Groups by rows. A label of -1 is in no group."""
+    rows = np.flatnonzero(labels >= 0)
+    values = np.ones(len(rows), np.float32) if weights is None else weights[rows]
+    return sparse.csr_array((values, (labels[rows], rows)), (n, len(labels)))
+
+
+def find_clusters(points: Floats, weights: Floats, n: int | None, least: int) -> Ints:
+    """Each unit row's cluster, or -1 for a stray. Every cluster weighs ``least`` or more."""
+    aim = n or int(np.clip(len(points) / 40, CHOSEN_FROM, MOST_CHOSEN))
+    k = int(np.clip(len(points) / aim / 3, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS))
+    kept, smooth = np.arange(len(points)), points
+    if len(points) > 4 * max(k, aim):
+        nearest, cosines = _neighbours(points, k)
+        # An answer that many people gave is a theme by itself.
+        alone = weights >= least
+        kept = np.flatnonzero((cosines >= STRAY * np.median(cosines)) | alone)
+        for _ in range(2):
+            pull = NEIGHBOUR_WEIGHT / k / weights[:, None]
+            smooth = unit(smooth + pull * (nearest @ smooth))
+    small = _small_clusters(smooth[kept], weights[kept], aim)
+    levels = _merged(smooth[kept], weights[kept], small, least)
+    labels = np.full(len(points), -1)
+    if n is None:
+        labels[kept] = _clearest(points[kept], weights[kept], small, levels)
+    else:
+        labels[kept] = next(groups for groups in levels if groups.max() < n)[small]
+    return labels
+
+
+def _neighbours(points: Floats, k: int) -> tuple[sparse.csr_array, Floats]:
+    """A 1 for each row's ``k`` nearest others, and its mean cosine with those."""
+    found, cosines = [], []
+    for part in blocks(len(points), 500):
+        report(MESSAGE, part.start / len(points))
+        far = -points[part] @ points.T
+        np.fill_diagonal(far[:, part], np.inf)
+        found.append(np.argpartition(far, k, axis=1)[:, :k].copy())
+        cosines.append(-np.take_along_axis(far, found[-1], axis=1).mean(axis=1))
+    columns = np.concatenate(found).ravel()
+    cells = np.ones(len(columns), np.float32), columns, np.arange(len(points) + 1) * k
+    return sparse.csr_array(cells, (len(points), len(points))), np.concatenate(cosines)
+
+
+def _small_clusters(points: Floats, weights: Floats, aim: int) -> Ints:
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    report(MESSAGE)
+    n = min(2 * aim + 30, len(points))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # equal points
+        model = KMeans(n, n_init=1, max_iter=30, random_state=0).fit(points, sample_weight=weights)
+    return np.unique(model.labels_, return_inverse=True)[1]
+
+
+def _merged(points: Floats, weights: Floats, labels: Ints, least: int) -> Iterator[Ints]:
+    """The group of each cluster after each merge, once no group is too small."""
+    n = labels.max() + 1
+    members = membership(labels, n, weights)
+    sums, sizes = members @ points, members.sum(axis=1)
+    groups, live = np.arange(n), np.ones(n, bool)
+
+    def costs_of(group: int) -> Floats:
+        size = sizes * sizes[group] / (sizes + sizes[group])
+        costs: Floats = (1 - centres @ centres[group]) * size**SIZE_POWER
+        costs[~live] = costs[group] = np.inf
+        return costs
+
+    centres = unit(sums)
+    costs = np.array([costs_of(group) for group in range(n)])
+    for _ in range(n - 1):
+        if not len(choices := np.flatnonzero(live & (sizes < least))):
+            yield np.unique(groups, return_inverse=True)[1]
+            choices = np.flatnonzero(live)
+        row, into = divmod(int(costs[choices].argmin()), n)
+        gone = choices[row]
+        sums[into], sizes[into] = sums[into] + sums[gone], sizes[into] + sizes[gone]
+        centres[into], groups[groups == gone], live[gone] = unit(sums[into]), into, False
+        costs[into] = costs[:, into] = costs_of(into)
+        costs[:, gone] = np.inf
+    yield np.zeros(n, int)
+
+
+def _clearest(points: Floats, weights: Floats, labels: Ints, levels: Iterator[Ints]) -> Ints:
+    """The level with the best silhouette by cosine distance, favouring fewer themes."""
+    members = membership(labels, labels.max() + 1, weights)
+    products, sizes = (members @ points) @ points.T, members.sum(axis=1)
+    rows, best, chosen, last = np.arange(len(points)), -np.inf, labels * 0, np.inf
+    for groups in levels:
+        n = groups.max() + 1
+        if n > min(MOST_CHOSEN, 0.93 * last) or n < 2:
+            continue
+        last, own, joined = n, groups[labels], membership(groups, n)
+        sums, totals = joined @ products, joined @ sizes
+        inside = 1 - (sums[own, rows] - 1) / (totals[own] - 1)
+        sums[own, rows] = -np.inf
+        outside = 1 - (sums / totals[:, None]).max(axis=0)
+        widths = (outside - inside) / np.maximum(inside, outside).clip(min=1e-6)
+        if (score := np.average(widths, weights=weights) - SIMPLER * np.log2(n)) > best:
+            best, chosen = score, own
+    return chosen

@@ -1,0 +1,123 @@
+"""Themes found among sentence vectors, each with a prototype that finds it again."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from termlens.coding.proposals.clustering import find_clusters, membership, reduced
+from termlens.coding.proposals.sample import Sample, draw_sample
+from termlens.coding.prototypes import LEAST_ANSWERS, PROBE, PROBE_LENGTH, Prototype, pack
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.text.counts import TermCounts
+from termlens.text.meaning.encoders import unit
+from termlens.text.meaning.reading import Reading
+
+ONE_SUBJECT = 0.1  # the cosine among a document's passages, from which it has a single subject
+CONTEXT = 0.8  # the share of such a document in each of its passages
+WORD_DIMENSIONS = 100
+PENALTY = 2.0
+LEAST_SCORE = 0.3  # of the median score in a theme
+LEAST_COSINE = 0.62  # of the median cosine with a theme's centre
+OWN_SHARE = 0.3  # of a theme's own median in that; the rest is the median over all themes
+OTHERS = 4_000  # answers outside the chosen ones, which a new theme learns to leave alone
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """``labels`` has the theme of each piece of the sample, or -1, and ``vectors`` its vector."""
+
+    sample: Sample
+    vectors: Floats
+    labels: Ints
+    prototypes: list[Prototype]
+
+
+def find_by_meaning(reading: Reading, counts: TermCounts, n: int | None, among: Bools) -> Found:
+    sample = draw_sample(reading.corpus, among, n)
+    by_passage = _has_several_subjects(reading, sample.rows)
+    sample = sample.by_passage(reading.passages) if by_passage else sample
+    vectors = _vectors(reading, sample)
+    sample, vectors = sample.take(vectors.any(axis=1)), vectors[vectors.any(axis=1)]
+    sample.check()
+    once = sample.without_variants(vectors)
+    sample, vectors = sample.take(once), vectors[once]
+    points = unit(vectors - vectors.mean(axis=0))
+    # Words say more of a long text than its mean vector does, and little of a short one.
+    word_weight = np.clip(np.log(np.median(sample.stops - sample.starts) / 5) / 4, 0, 0.8)
+    words = _word_components(sample.terms(counts))
+    points = reduced(np.hstack([points, np.float32(word_weight) * words]))
+    labels = find_clusters(points, sample.weights, n, LEAST_ANSWERS)
+    others = draw_sample(reading.corpus, ~among, None, OTHERS)
+    outside = _vectors(reading, others.by_passage(reading.passages) if by_passage else others)
+    context = 0.0 if by_passage else CONTEXT
+    prototypes = _prototypes(reading, vectors, sample.weights, labels, outside, context)
+    return Found(sample, vectors, labels, prototypes)
+
+
+def _vectors(reading: Reading, sample: Sample) -> Floats:
+    if sample.passages is None:
+        return reading.document_vectors(sample.rows)
+    return unit(reading.vectors(sample.passages))
+
+
+def _has_several_subjects(reading: Reading, rows: Ints) -> bool:
+    """Whether most of the text is in documents that go from one subject to the next, as reviews do.
+
+    Themes are then looked for among passages. A complaint, however long, is about one thing.
+    """
+    rows = rows[:1000]
+    each = np.diff(reading.passages.offsets)[rows]
+    if not len(rows) or each[each > 1].sum() < each.sum() / 2:
+        return False
+    vectors = reading.vectors(reading.passages.of(rows))
+    vectors = unit(vectors - vectors.mean(axis=0))
+    sums = np.add.reduceat(vectors, np.cumsum(each) - each)[each > 1]
+    each = each[each > 1]
+    return bool(np.mean(((sums**2).sum(axis=1) - each) / (each * (each - 1))) < ONE_SUBJECT)
+
+
+def _word_components(terms: sparse.csr_array) -> Floats:
+    """Unit rows from latent semantic analysis of some term counts."""
+    from sklearn.feature_extraction.text import TfidfTransformer
+    from sklearn.utils.extmath import randomized_svd
+
+    terms = terms[:, np.bincount(terms.indices, minlength=terms.shape[1]) >= 3]
+    if not terms.nnz:
+        return np.empty((terms.shape[0], 0), np.float32)
+    weighted = TfidfTransformer(sublinear_tf=True).fit_transform(terms).astype(np.float32)
+    size = min(WORD_DIMENSIONS, *weighted.shape)
+    left, values, _ = randomized_svd(weighted, size, n_iter=3, random_state=0)
+    return unit((left - left.mean(axis=0)) * values)
+
+
+def _prototypes(
+    reading: Reading, vectors: Floats, weights: Floats, labels: Ints, outside: Floats, context: float
+) -> list[Prototype]:
+    """Ridge regression of each theme on the vectors, so that its score stands without the others."""
+    n, inside = labels.max() + 1, np.flatnonzero(labels >= 0)
+    members = membership(labels, n, weights)
+    sums, sizes = members @ vectors, members.sum(axis=1)
+    total = weights.sum() + len(outside)
+    mean = (weights @ vectors + outside.sum(axis=0)) / total
+    scatter = (vectors.T * weights) @ vectors + outside.T @ outside - total * np.outer(mean, mean)
+    scatter += PENALTY * np.eye(len(mean))
+    slopes = np.linalg.solve(scatter, (sums - np.outer(sizes, mean)).T).T
+    biases = sizes / total - slopes @ mean
+    own, members_of = vectors[inside], labels[inside]
+    scores = np.einsum("ij,ij->i", own, slopes[members_of]) + biases[members_of]
+    cosines = np.einsum("ij,ij->i", own, unit(sums[members_of] - own))  # leaving each one out
+    fingerprint = pack(reading.encoder.encode([PROBE])[0, :PROBE_LENGTH])
+    prototypes = []
+    for theme, centre in enumerate(unit(sums)):
+        usual = OWN_SHARE * np.median(cosines[members_of == theme])
+        usual += (1 - OWN_SHARE) * np.median(cosines)
+        numbers = (
+            biases[theme],
+            LEAST_SCORE * np.median(scores[members_of == theme]),
+            LEAST_COSINE * usual,
+            context,
+        )
+        packed = reading.encoder.name, fingerprint, pack(centre), pack(slopes[theme])
+        prototypes.append(Prototype(*packed, *(round(float(each), 4) for each in numbers)))
+    return prototypes

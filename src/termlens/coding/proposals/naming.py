@@ -1,0 +1,184 @@
+"""Names, descriptions and nets for themes, from their own phrases and a list of common names."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import resources
+
+import numpy as np
+from scipy import sparse
+
+from termlens.coding.codeframe import Code
+from termlens.coding.proposals.phrases import Phrases, find_phrases
+from termlens.coding.proposals.sample import Sample
+from termlens.core.arrays import Floats, Ints
+from termlens.text.counts import TermCounts
+from termlens.text.languages import reducer, stop_words
+from termlens.text.meaning.encoders import Encoder, unit
+from termlens.text.tokens import words_of
+
+OTHER_NET = "Other"
+OWN_PHRASES = 12  # tried as names for each theme
+DESCRIBED_BY = 4  # phrases
+SHARED = 0.5  # how much of what all answers have in common is taken from a theme before naming it
+# Added to a name's cosine with its theme.
+COMMON_BONUS = 0.07  # for being a name that people give to codes
+WORDS_BONUS = 0.25  # times how well its words pick out the theme
+PHRASE_BONUS = 0.03  # for having several words
+NOT_NOUN = 0.25  # taken from a phrase that names no thing
+NET_COST = 0.06  # in cosine, which one more net has to gain
+LEAST_NET = 0.2
+
+
+@cache
+def common_names() -> dict[str, str]:
+    """Each common name's net."""
+    text = (resources.files(__package__) / "common_names.txt").read_text(encoding="utf-8")
+    lines = [line.split(": ") for line in text.splitlines() if not line.startswith("#")]
+    return {name: net for net, names in lines for name in names.split(" | ")}
+
+
+@dataclass(frozen=True, eq=False)
+class Namer:
+    """``members`` is themes by pieces of the sample, and holds their weights."""
+
+    counts: TermCounts
+    sample: Sample
+    members: sparse.csr_array
+    taken: Collection[str]
+
+    def by_meaning(self, vectors: Floats, encoder: Encoder) -> list[Code]:
+        """Each theme takes the name that is closest to what sets it apart."""
+        centres = self.members @ vectors / self.members.sum(axis=1)[:, None]
+        centres = unit(centres - SHARED * centres.mean(axis=0) * (len(centres) > 1))
+        common = centres @ encoder.encode(list(common_names())).T
+        own = centres @ encoder.encode([self.phrases.texts[at] for at in self._tried]).T
+        own += self._own_merits(WORDS_BONUS) - NOT_NOUN * (1 - self.phrases.nouns[self._tried])
+        bonus = (COMMON_BONUS if self._in_english else -1) + WORDS_BONUS * self._common_fit
+        names = self._chosen(common + bonus, own)
+        return self._codes(names, _nets(names, common))
+
+    def by_words(self) -> list[Code]:
+        """Each theme takes the name whose words pick it out best."""
+        own = self._own_merits(1) * (0.5 + self.phrases.nouns[self._tried] / 2)
+        fit = self._common_fit
+        names = self._chosen(np.where(fit > 0, fit + COMMON_BONUS, -1), own)
+        return self._codes(names, _nets(names, fit) if self._in_english else [""] * len(names))
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return find_phrases(self.counts, self.sample)
+
+    @cached_property
+    def _fit(self) -> Floats:
+        return self._fit_of(self.phrases.present)
+
+    @cached_property
+    def _tried(self) -> Ints:
+        merit = self._fit * (0.5 + self.phrases.nouns) * np.sqrt(self.phrases.lengths)
+        return np.unique(np.argsort(-merit, axis=1, kind="stable")[:, :OWN_PHRASES])
+
+    @property
+    def _in_english(self) -> bool:
+        return self.counts.corpus.language == "en"
+
+    def _fit_of(self, present: sparse.csr_array) -> Floats:
+        """Themes by columns: the F1 of a column for a theme, beyond what chance would give.
+
+        So a word of the question, which is in answers of every theme, fits none.
+        """
+        weights, sizes = self.sample.weights, self.members.sum(axis=1)[:, None]
+        totals = weights @ present
+        expected = sizes * totals / weights.sum() * (len(sizes) > 1)
+        fit: Floats = 2 * ((self.members @ present).toarray() - expected) / (sizes + totals)
+        return fit.clip(min=0)
+
+    def _own_merits(self, weight: float) -> Floats:
+        fit = self._fit[:, self._tried]
+        merits = weight * fit + PHRASE_BONUS * (self.phrases.lengths[self._tried] > 1)
+        return np.where(fit > 0, merits, -1)
+
+    @cached_property
+    def _common_fit(self) -> Floats:
+        """Themes by common names: the fit of having a name's words, or one of its alternatives."""
+        if not self._in_english:
+            return np.zeros((self.members.shape[0], len(common_names())))
+        singles = np.flatnonzero(self.phrases.lengths == 1)
+        by_stem: dict[str, list[int]] = {}
+        for at in singles.tolist():
+            by_stem.setdefault(" ".join(self._stems(self.phrases.texts[at])), []).append(at)
+        present = self.phrases.present.tocsc()
+
+        @cache
+        def having(stem: str) -> frozenset[int]:
+            parts = [slice(*present.indptr[at : at + 2]) for at in by_stem.get(stem, [])]
+            return frozenset(row for part in parts for row in present.indices[part].tolist())
+
+        rows, columns = [], []
+        for column, name in enumerate(common_names()):
+            parts = [self._stems(part) for part in name.replace(" or ", " and ").split(" and ")]
+            found = {row for p in parts if p for row in frozenset.intersection(*map(having, p))}
+            rows += found
+            columns += [column] * len(found)
+        cells = np.ones(len(rows), np.float32), (rows, columns)
+        return self._fit_of(sparse.csr_array(cells, (len(self.sample), len(common_names()))))
+
+    def _stems(self, text: str) -> tuple[str, ...]:
+        words = words_of(text, self.counts.corpus.language)
+        if not self._in_english:
+            return tuple(words)
+        return tuple(reducer("en", False)(word) for word in words if word not in stop_words("en"))
+
+    def _chosen(self, common: Floats, own: Floats) -> list[str]:
+        """A different name for each theme, best matches first. Forms of one name count as one."""
+        texts = [*common_names(), *(self.phrases.texts[at] for at in self._tried)]
+        merits, names = np.hstack([common, own]), [""] * len(common)
+        used = {frozenset(self._stems(name)) for name in self.taken}
+        best = np.argsort(-merits, axis=1, kind="stable")[:, :30]
+        merits = np.take_along_axis(merits, best, axis=1)
+        for place in np.argsort(-merits, axis=None, kind="stable").tolist():
+            theme, rank = divmod(place, best.shape[1])
+            text = texts[best[theme, rank]]
+            if names[theme] or merits[theme, rank] <= 0:
+                continue
+            if (key := frozenset(self._stems(text))) not in used:
+                names[theme] = text[0].upper() + text[1:]
+                used.add(key)
+        spare = (f"Theme {number}" for number in range(1, len(names) + len(self.taken) + 1))
+        unused = (name for name in spare if name not in self.taken)
+        return [name or next(unused) for name in names]
+
+    def _codes(self, names: Sequence[str], nets: Sequence[str]) -> list[Code]:
+        return [
+            Code(name, "", net, self._description(theme, name))
+            for theme, (name, net) in enumerate(zip(names, nets, strict=True))
+        ]
+
+    def _description(self, theme: int, name: str) -> str:
+        """The name and a few phrases with no word in common, so never a run of one answer."""
+        merit = self._fit[theme] * np.sqrt(self.phrases.lengths) * (1 + self.phrases.nouns)
+        seen, listed = set[str](), list[str]()
+        for at in np.argsort(-merit, kind="stable")[: 5 * DESCRIBED_BY].tolist():
+            stems = set(self._stems(self.phrases.texts[at]))
+            if merit[at] > merit.max() / 8 and not stems & seen:
+                seen |= stems
+                listed.append(f"“{self.phrases.texts[at]}”")
+        words = ", ".join(listed[:DESCRIBED_BY])
+        return f"{name}, often in words such as {words}." if words else f"{name}."
+
+
+def _nets(names: Sequence[str], likeness: Floats) -> list[str]:
+    """Few nets that suit all themes, given the likeness of each theme to each common name."""
+    of_name = np.array(list(common_names().values()))
+    nets = list(dict.fromkeys(of_name.tolist()))
+    suits = np.column_stack(
+        [np.sort(likeness[:, of_name == net], axis=1)[:, -3:] @ [0.2, 0.3, 0.5] for net in nets]
+    )
+    for theme, name in enumerate(names):
+        if name in common_names():
+            suits[theme, nets.index(common_names()[name])] += 2 * NET_COST
+    best, chosen = np.full(len(names), LEAST_NET), np.full(len(names), OTHER_NET, object)
+    while (gains := (suits - best[:, None]).clip(min=0).sum(axis=0)).max() >= NET_COST:
+        better = suits[:, gains.argmax()] > best
+        best[better], chosen[better] = suits[better, gains.argmax()], nets[gains.argmax()]
+    return list(chosen)
