@@ -21,7 +21,8 @@ from termlens.analyses.codes.training import trained
 from termlens.analyses.codes.views import CodesOptions
 from termlens.coding.codebook import Code, Codebook
 from termlens.coding.codebook_file import codebook_json
-from termlens.coding.drafting import code_from_answers, code_from_terms, propose_from_counts
+from termlens.coding.drafting import code_from_answers, code_from_terms
+from termlens.coding.proposals.themes import propose_themes
 from termlens.coding.syntax import RuleError, parse, quote
 from termlens.core.progress import report
 from termlens.engine.basics import term_counts
@@ -208,11 +209,9 @@ class CodesPanel(HandCoding, Importing):
     @action(edits=True, slow=True)
     def propose(self) -> int:
         """Add proposed codes, and say how many were new."""
-        proposal = propose_from_counts(term_counts(self.workspace.snapshot()))
+        proposal = [theme.code for theme in propose_themes(term_counts(self.workspace.snapshot()))]
         report("Adding the codes…")
-        new = [
-            code for code in proposal.codes if code.name not in self.workspace.state.codebook.names
-        ]
+        new = [code for code in proposal if code.name not in self.workspace.state.codebook.names]
         self._edit("Add proposed codes", lambda book: replace(book, codes=(*book.codes, *new)))
         return len(new)
 

@@ -18,7 +18,7 @@ DIMENSIONS = 128
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 2, 15
 NEIGHBOUR_WEIGHT = 2.0  # of the neighbours' mean, beside a vector's own weight of 1
 STRAY = 0.55  # of the usual cosine with neighbours, under which an answer is in no theme
-SIZE_POWER = 0.5  # Ward's method has 1, which evens out sizes; 0 ignores them
+SIZE_POWER = 0.7  # Ward's method has 1, which evens out sizes; 0 ignores them
 CHOSEN_FROM, MOST_CHOSEN = 3, 200
 SIMPLER = 0.02  # in silhouette, which doubling the number of themes has to gain
 
@@ -53,7 +53,7 @@ def find_clusters(points: Floats, weights: Floats, n: int | None, least: int) ->
     levels = _merged(smooth[kept], weights[kept], small, least)
     labels = np.full(len(points), -1)
     if n is None:
-        labels[kept] = _clearest(points[kept], weights[kept], small, levels)
+        labels[kept] = _clearest(smooth[kept], weights[kept], small, levels)
     else:
         labels[kept] = next(groups for groups in levels if groups.max() < n)[small]
     return labels

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from termlens.coding.proposals.clustering import find_clusters, membership, reduced
+from termlens.coding.proposals.question import question_words
 from termlens.coding.proposals.sample import Sample, draw_sample
 from termlens.coding.prototypes import LEAST_ANSWERS, PROBE, PROBE_LENGTH, Prototype, pack
 from termlens.core.arrays import Bools, Floats, Ints
@@ -15,6 +16,7 @@ from termlens.text.meaning.reading import Reading
 
 ONE_SUBJECT = 0.1  # the cosine among a document's passages, from which it has a single subject
 CONTEXT = 0.8  # the share of such a document in each of its passages
+BROAD_THEMES = 40  # among more, a very common word is needed to tell neighbouring themes apart
 WORD_DIMENSIONS = 100
 PENALTY = 2.0
 LEAST_SCORE = 0.3  # of the median score in a theme
@@ -31,6 +33,7 @@ class Found:
     vectors: Floats
     labels: Ints
     prototypes: list[Prototype]
+    question_terms: Ints
 
 
 def find_by_meaning(reading: Reading, counts: TermCounts, n: int | None, among: Bools) -> Found:
@@ -42,17 +45,22 @@ def find_by_meaning(reading: Reading, counts: TermCounts, n: int | None, among: 
     sample.check()
     once = sample.without_variants(vectors)
     sample, vectors = sample.take(once), vectors[once]
-    points = unit(vectors - vectors.mean(axis=0))
+    echoed, directions = np.empty(0, np.intp), vectors[:0]
+    if (n or 0) <= BROAD_THEMES:
+        echoed, directions = question_words(reading, counts, sample, vectors)
+    subjects = vectors - vectors @ directions.T @ directions
+    points = unit(subjects - subjects.mean(axis=0))
     # Words say more of a long text than its mean vector does, and little of a short one.
-    word_weight = np.clip(np.log(np.median(sample.stops - sample.starts) / 5) / 4, 0, 0.8)
-    words = _word_components(sample.terms(counts))
+    word_weight = np.clip(np.log(np.median(sample.stops - sample.starts) / 6) / 3, 0, 0.8)
+    terms = sample.terms(counts)
+    words = _word_components(terms[:, np.delete(np.arange(terms.shape[1]), echoed)])
     points = reduced(np.hstack([points, np.float32(word_weight) * words]))
     labels = find_clusters(points, sample.weights, n, LEAST_ANSWERS)
     others = draw_sample(reading.corpus, ~among, None, OTHERS)
     outside = _vectors(reading, others.by_passage(reading.passages) if by_passage else others)
     context = 0.0 if by_passage else CONTEXT
     prototypes = _prototypes(reading, vectors, sample.weights, labels, outside, context)
-    return Found(sample, vectors, labels, prototypes)
+    return Found(sample, subjects, labels, prototypes, echoed)
 
 
 def _vectors(reading: Reading, sample: Sample) -> Floats:
@@ -92,9 +100,14 @@ def _word_components(terms: sparse.csr_array) -> Floats:
 
 
 def _prototypes(
-    reading: Reading, vectors: Floats, weights: Floats, labels: Ints, outside: Floats, context: float
+    reading: Reading,
+    vectors: Floats,
+    weights: Floats,
+    labels: Ints,
+    outside: Floats,
+    context: float,
 ) -> list[Prototype]:
-    """Ridge regression of each theme on the vectors, so that its score stands without the others."""
+    """Ridge regression of each theme on the vectors, so that its score needs no other theme."""
     n, inside = labels.max() + 1, np.flatnonzero(labels >= 0)
     members = membership(labels, n, weights)
     sums, sizes = members @ vectors, members.sum(axis=1)

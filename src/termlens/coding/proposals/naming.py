@@ -13,21 +13,40 @@ from termlens.coding.proposals.phrases import Phrases, find_phrases
 from termlens.coding.proposals.sample import Sample
 from termlens.core.arrays import Floats, Ints
 from termlens.text.counts import TermCounts
-from termlens.text.languages import reducer, stop_words
-from termlens.text.meaning.encoders import Encoder, unit
+from termlens.text.languages import reducer
+from termlens.text.meaning.encoders import Encoder
 from termlens.text.tokens import words_of
 
 OTHER_NET = "Other"
 OWN_PHRASES = 12  # tried as names for each theme
 DESCRIBED_BY = 4  # phrases
-SHARED = 0.5  # how much of what all answers have in common is taken from a theme before naming it
+RANKED = 2_500  # pieces, enough to tell which are nearest to a name
 # Added to a name's cosine with its theme.
-COMMON_BONUS = 0.07  # for being a name that people give to codes
-WORDS_BONUS = 0.25  # times how well its words pick out the theme
-PHRASE_BONUS = 0.03  # for having several words
-NOT_NOUN = 0.25  # taken from a phrase that names no thing
+NEAREST_BONUS = 0.45
+COMMON_BONUS = 0.14  # for being a name that people give to codes
+WORDS_BONUS = 0.3  # times how well its words pick out the theme
+PHRASE_BONUS = 0.04  # for having several words
+UNSAID = 0.03  # taken from a common name for each of its words that a theme hardly uses
+SAID = 0.08  # the fit from which a theme uses a word
+NOT_NOUN = 0.3  # taken from a phrase that names no thing
 NET_COST = 0.06  # in cosine, which one more net has to gain
 LEAST_NET = 0.2
+_JOINING = {
+    "a",
+    "an",
+    "the",
+    "and",
+    "or",
+    "of",
+    "to",
+    "in",
+    "on",
+    "at",
+    "for",
+    "by",
+    "with",
+    "from",
+}
 
 
 @cache
@@ -48,22 +67,35 @@ class Namer:
     taken: Collection[str]
 
     def by_meaning(self, vectors: Floats, encoder: Encoder) -> list[Code]:
-        """Each theme takes the name that is closest to what sets it apart."""
-        centres = self.members @ vectors / self.members.sum(axis=1)[:, None]
-        centres = unit(centres - SHARED * centres.mean(axis=0) * (len(centres) > 1))
-        common = centres @ encoder.encode(list(common_names())).T
-        own = centres @ encoder.encode([self.phrases.texts[at] for at in self._tried]).T
+        """Each theme takes a name that is close to its answers, and closer than to the others."""
+        common = self._likeness(vectors, encoder.encode(list(common_names())))
+        own = self._likeness(
+            vectors, encoder.encode([self.phrases.texts[at] for at in self._tried])
+        )
         own += self._own_merits(WORDS_BONUS) - NOT_NOUN * (1 - self.phrases.nouns[self._tried])
-        bonus = (COMMON_BONUS if self._in_english else -1) + WORDS_BONUS * self._common_fit
-        names = self._chosen(common + bonus, own)
+        bonus = COMMON_BONUS + WORDS_BONUS * self._common_fit - UNSAID * self._unsaid
+        names = self._chosen(common + (bonus if self._in_english else -1), own)
         return self._codes(names, _nets(names, common))
 
     def by_words(self) -> list[Code]:
         """Each theme takes the name whose words pick it out best."""
-        own = self._own_merits(1) * (0.5 + self.phrases.nouns[self._tried] / 2)
-        fit = self._common_fit
-        names = self._chosen(np.where(fit > 0, fit + COMMON_BONUS, -1), own)
+        own = self._own_merits(1) * (0.3 + 0.7 * self.phrases.nouns[self._tried])
+        fit = self._common_fit * (1 - self._unsaid).clip(min=0)
+        names = self._chosen(np.where(fit > SAID, fit + COMMON_BONUS, -1), own)
         return self._codes(names, _nets(names, fit) if self._in_english else [""] * len(names))
+
+    def _likeness(self, vectors: Floats, names: Floats) -> Floats:
+        """Themes by names: the mean cosine, plus credit for the share of the theme that is among
+        as many pieces nearest to the name.
+        """
+        cosines = vectors @ names.T
+        ranked = np.sort(cosines[:: len(cosines) // RANKED + 1], axis=0)[::-1]
+        likeness = np.empty((self.members.shape[0], len(names)))
+        for theme, pieces in enumerate(np.split(self.members.indices, self.members.indptr[1:-1])):
+            cut = ranked[max(len(pieces) * len(ranked) // len(cosines) - 1, 0)]
+            own = cosines[pieces]
+            likeness[theme] = own.mean(axis=0) + NEAREST_BONUS * (own >= cut).mean(axis=0)
+        return likeness
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -99,19 +131,34 @@ class Namer:
         return np.where(fit > 0, merits, -1)
 
     @cached_property
+    def _by_stem(self) -> dict[str, list[int]]:
+        """The phrases of one word, under their stems."""
+        found: dict[str, list[int]] = {}
+        for at in np.flatnonzero(self.phrases.lengths == 1).tolist():
+            found.setdefault(" ".join(self._stems(self.phrases.texts[at])), []).append(at)
+        return found
+
+    @cached_property
+    def _unsaid(self) -> Floats:
+        """Themes by common names: how many of a name's words a theme hardly uses, up to 2."""
+        said = {stem: self._fit[:, at].sum(axis=1) / SAID for stem, at in self._by_stem.items()}
+        nothing = np.zeros(len(self._fit))
+        lacking = [
+            sum((1 - said.get(stem, nothing).clip(max=1) for stem in self._stems(name)), nothing)
+            for name in common_names()
+        ]
+        return np.column_stack(lacking).clip(max=2)
+
+    @cached_property
     def _common_fit(self) -> Floats:
         """Themes by common names: the fit of having a name's words, or one of its alternatives."""
         if not self._in_english:
             return np.zeros((self.members.shape[0], len(common_names())))
-        singles = np.flatnonzero(self.phrases.lengths == 1)
-        by_stem: dict[str, list[int]] = {}
-        for at in singles.tolist():
-            by_stem.setdefault(" ".join(self._stems(self.phrases.texts[at])), []).append(at)
         present = self.phrases.present.tocsc()
 
         @cache
         def having(stem: str) -> frozenset[int]:
-            parts = [slice(*present.indptr[at : at + 2]) for at in by_stem.get(stem, [])]
+            parts = [slice(*present.indptr[at : at + 2]) for at in self._by_stem.get(stem, [])]
             return frozenset(row for part in parts for row in present.indices[part].tolist())
 
         rows, columns = [], []
@@ -127,7 +174,7 @@ class Namer:
         words = words_of(text, self.counts.corpus.language)
         if not self._in_english:
             return tuple(words)
-        return tuple(reducer("en", False)(word) for word in words if word not in stop_words("en"))
+        return tuple(reducer("en", False)(word) for word in words if word not in _JOINING)
 
     def _chosen(self, common: Floats, own: Floats) -> list[str]:
         """A different name for each theme, best matches first. Forms of one name count as one."""
@@ -142,11 +189,24 @@ class Namer:
             if names[theme] or merits[theme, rank] <= 0:
                 continue
             if (key := frozenset(self._stems(text))) not in used:
+                if text not in common_names() and " " not in text:
+                    text = self._paired(theme, text)
                 names[theme] = text[0].upper() + text[1:]
                 used.add(key)
         spare = (f"Theme {number}" for number in range(1, len(names) + len(self.taken) + 1))
         unused = (name for name in spare if name not in self.taken)
         return [name or next(unused) for name in names]
+
+    def _paired(self, theme: int, word: str) -> str:
+        """A lone word, with the theme's next noun if that says nearly as much."""
+        merit = self._fit[theme] * self.phrases.nouns
+        for at in np.argsort(-merit, kind="stable")[:3].tolist():
+            other = self.phrases.texts[at]
+            if merit[at] >= merit.max() / 2 > 0 and not {*self._stems(word)} & {
+                *self._stems(other)
+            }:
+                return f"{word} and {other}" if self._in_english else f"{word}, {other}"
+        return word
 
     def _codes(self, names: Sequence[str], nets: Sequence[str]) -> list[Code]:
         return [
@@ -160,10 +220,12 @@ class Namer:
         seen, listed = set[str](), list[str]()
         for at in np.argsort(-merit, kind="stable")[: 5 * DESCRIBED_BY].tolist():
             stems = set(self._stems(self.phrases.texts[at]))
-            if merit[at] > merit.max() / 8 and not stems & seen:
+            if merit[at] > merit.max() / 8 and self._fit[theme, at] >= SAID and not stems & seen:
                 seen |= stems
                 listed.append(f"“{self.phrases.texts[at]}”")
         words = ", ".join(listed[:DESCRIBED_BY])
+        if not self._in_english:
+            return f"{name}: {words}." if words else f"{name}."
         return f"{name}, often in words such as {words}." if words else f"{name}."
 
 

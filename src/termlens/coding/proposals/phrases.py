@@ -11,6 +11,7 @@ from termlens.coding.drafting import is_subject
 from termlens.coding.proposals.sample import Sample
 from termlens.coding.prototypes import LEAST_ANSWERS
 from termlens.core.arrays import Bools, Floats, Ints, offsets_of, ranges
+from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts
 from termlens.text.tokens import CLAUSE
 
@@ -47,10 +48,9 @@ def find_phrases(counts: TermCounts, sample: Sample) -> Phrases:
     runs_on = corpus.marks[positions] & CLAUSE == 0
     runs_on[offsets_of(lengths)[1:] - 1] = False
     joins = runs_on & subject & np.roll(subject, -1)
-    listed = pa.array(_DETERMINERS.get(corpus.language, "").split(), pa.large_string())
-    determiner = np.asarray(pc.is_in(corpus.word_array, listed))[words] & runs_on
+    determiner = determiners(corpus)[words] & runs_on
     # A bare answer, such as "price", names a thing too.
-    led = np.roll(determiner, 1) | (lengths[pieces] <= 2) | (not len(listed))
+    led = np.roll(determiner, 1) | (lengths[pieces] <= 2) | (corpus.language not in _DETERMINERS)
     led |= np.roll(led & joins, 1)
     noun = np.bincount(words, led & ~joins) / np.bincount(words).clip(min=1)
     cased = ~np.roll(runs_on, 1)  # a capital here says nothing
@@ -76,6 +76,12 @@ def find_phrases(counts: TermCounts, sample: Sample) -> Phrases:
         starts = starts & np.roll(joins, 1 - size)
     present = sparse.hstack(columns, format="csr", dtype=np.float32)
     return Phrases(texts, present, np.concatenate(nouns), np.concatenate(sizes))
+
+
+def determiners(corpus: Corpus) -> Bools:
+    """Which of the corpus's words are articles, possessives and the like."""
+    listed = pa.array(_DETERMINERS.get(corpus.language, "").split(), pa.large_string())
+    return np.asarray(pc.is_in(corpus.word_array, listed))
 
 
 def _subject_tokens(counts: TermCounts, positions: Ints) -> Bools:

@@ -37,7 +37,9 @@ class Sample:
 
     def take(self, at: Ints | Bools) -> Self:
         passages = None if self.passages is None else self.passages[at]
-        return type(self)(self.rows[at], self.starts[at], self.stops[at], self.weights[at], passages)
+        return type(self)(
+            self.rows[at], self.starts[at], self.stops[at], self.weights[at], passages
+        )
 
     def check(self) -> None:
         if self.weights.sum() < LEAST_ANSWERS or len(np.unique(self.rows)) < 2:

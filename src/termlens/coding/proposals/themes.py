@@ -143,6 +143,7 @@ def _by_meaning(
     found = find_by_meaning(reading, counts, n, among)
     members = membership(found.labels, len(found.prototypes), found.sample.weights)
     report("Naming the themes…")
+    counts = counts.take(np.delete(np.arange(len(counts.vocabulary)), found.question_terms))
     namer = Namer(counts, found.sample, members, [code.name for code in beside])
     named = namer.by_meaning(found.vectors, reading.encoder)
     known = [unpack(each.centre) for code in beside for each in code.prototypes]

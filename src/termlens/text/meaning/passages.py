@@ -70,12 +70,16 @@ def subject_words(corpus: Corpus) -> Bools:
     return read
 
 
-def passage_texts(corpus: Corpus, at: Ints) -> pa.Array:
-    """Some passages written out from their tokens, so with nothing that the corpus leaves out."""
+def passage_texts(corpus: Corpus, at: Ints, without: Ints | None = None) -> pa.Array:
+    """Some passages written out from their tokens, so with nothing that the corpus leaves out.
+
+    ``without`` has the ids of further words to leave out.
+    """
     passages = passages_of(corpus)
     lengths = passages.lengths(at)
     positions = ranges(passages.bounds[at], lengths)
-    kept = subject_words(corpus)[corpus.words_at(positions)]
+    ids = corpus.words_at(positions)
+    kept = subject_words(corpus)[ids] & ~np.isin(ids, [] if without is None else without)
     positions, offsets = positions[kept], offsets_of(kept)[offsets_of(lengths)]
     endings = np.full(256, "", object)
     for flag, ending in _PUNCTUATION.items():
