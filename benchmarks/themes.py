@@ -7,9 +7,9 @@ Without it they are left out. Times are with no cached vectors.
 import os
 import resource
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -100,7 +100,6 @@ def quality():
 
 def speed():
     heading("Speed of meaning")
-    os.environ["TERMLENS_CACHE_MB"] = "0"
     answers = load("happy_moments")["text"].drop_duplicates()[:20_000]
     reviews = load("clothing_reviews")["text"].dropna()[:2_000]
     ours = seconds(lambda: themed(answers, 15), 1)
@@ -129,7 +128,7 @@ def _line(job, ours, name, theirs, target):
         budget(job, ours)
 
 
-if __name__ == "__main__":
-    for part in (quality, speed):
-        if part.__name__ in (sys.argv[1:] or [part.__name__]):
-            part()
+def run():
+    quality()
+    with patch.dict(os.environ, TERMLENS_CACHE_MB="0"):
+        speed()

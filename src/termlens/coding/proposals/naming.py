@@ -18,6 +18,7 @@ from termlens.text.meaning.encoders import Encoder
 from termlens.text.tokens import words_of
 
 OTHER_NET = "Other"
+GENERAL, LEAST_MERIT = "General comments", 0.42  # the name for a theme that no other name suits
 OWN_PHRASES = 12  # tried as names for each theme
 DESCRIBED_BY = 4  # phrases
 RANKED = 2_500  # pieces, enough to tell which are nearest to a name
@@ -26,7 +27,7 @@ NEAREST_BONUS = 0.45
 COMMON_BONUS = 0.14  # for being a name that people give to codes
 WORDS_BONUS = 0.3  # times how well its words pick out the theme
 PHRASE_BONUS = 0.04  # for having several words
-UNSAID = 0.03  # taken from a common name for each of its words that a theme hardly uses
+UNSAID = 0.08  # taken from a common name for each of its words that a theme hardly uses
 SAID = 0.08  # the fit from which a theme uses a word
 NOT_NOUN = 0.3  # taken from a phrase that names no thing
 NET_COST = 0.06  # in cosine, which one more net has to gain
@@ -74,7 +75,10 @@ class Namer:
         )
         own += self._own_merits(WORDS_BONUS) - NOT_NOUN * (1 - self.phrases.nouns[self._tried])
         bonus = COMMON_BONUS + WORDS_BONUS * self._common_fit - UNSAID * self._unsaid
-        names = self._chosen(common + (bonus if self._in_english else -1), own)
+        merits = common + (bonus if self._in_english else -1)
+        if self._in_english:
+            merits[:, list(common_names()).index(GENERAL)] = LEAST_MERIT
+        names = self._chosen(merits, own)
         return self._codes(names, _nets(names, common))
 
     def by_words(self) -> list[Code]:
@@ -243,4 +247,4 @@ def _nets(names: Sequence[str], likeness: Floats) -> list[str]:
     while (gains := (suits - best[:, None]).clip(min=0).sum(axis=0)).max() >= NET_COST:
         better = suits[:, gains.argmax()] > best
         best[better], chosen[better] = suits[better, gains.argmax()], nets[gains.argmax()]
-    return list(chosen)
+    return [OTHER_NET if name == GENERAL else net for name, net in zip(names, chosen, strict=True)]
