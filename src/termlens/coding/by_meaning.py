@@ -16,7 +16,7 @@ from termlens.text.meaning.choice import Meaning
 from termlens.text.meaning.models import DEFAULTS
 from termlens.text.meaning.reading import Reading, read_meaning
 
-RIVAL_SHARE = 0.55  # of a passage's best score, which another theme needs for it to apply too
+RIVAL_SHARE = 0.58  # of a passage's best score, which another theme needs for it to apply too
 LEAST_DESCRIPTION_COSINE = 0.2
 DESCRIPTION_LEAD = 0.02  # in cosine, that the best description may have over another that applies
 SCORE_SCALE, COSINE_SCALE = 0.1, 0.03  # the margins that move the log-odds by 1

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib import resources
 
 import numpy as np
 from scipy import sparse
 
 from termlens.coding.codeframe import Code
+from termlens.coding.proposals.nets import GENERAL, by_net, choose_nets, common_names, net_numbers
 from termlens.coding.proposals.phrases import Phrases, find_phrases
 from termlens.coding.proposals.sample import Sample
 from termlens.core.arrays import Floats, Ints
@@ -17,21 +17,20 @@ from termlens.text.languages import reducer
 from termlens.text.meaning.encoders import Encoder
 from termlens.text.tokens import words_of
 
-OTHER_NET = "Other"
-GENERAL, LEAST_MERIT = "General comments", 0.42  # the name for a theme that no other name suits
+LEAST_MERIT = 0.42  # under which a theme is given the general name
 OWN_PHRASES = 12  # tried as names for each theme
 DESCRIBED_BY = 4  # phrases
 RANKED = 2_500  # pieces, enough to tell which are nearest to a name
 # Added to a name's cosine with its theme.
 NEAREST_BONUS = 0.45
-COMMON_BONUS = 0.14  # for being a name that people give to codes
+COMMON_BONUS = 0.16  # for being a name that people give to codes
 WORDS_BONUS = 0.3  # times how well its words pick out the theme
 PHRASE_BONUS = 0.04  # for having several words
-UNSAID = 0.08  # taken from a common name for each of its words that a theme hardly uses
+UNSAID = 0.06  # taken from a common name for each of its words that a theme hardly uses
 SAID = 0.08  # the fit from which a theme uses a word
+LONE_WORD = 0.08  # taken from a phrase of one word, by meaning
+FIELD = 0.5  # times how much less a name's net suits all the answers than the best net does
 NOT_NOUN = 0.3  # taken from a phrase that names no thing
-NET_COST = 0.06  # in cosine, which one more net has to gain
-LEAST_NET = 0.2
 _JOINING = {
     "a",
     "an",
@@ -50,14 +49,6 @@ _JOINING = {
 }
 
 
-@cache
-def common_names() -> dict[str, str]:
-    """Each common name's net."""
-    text = (resources.files(__package__) / "common_names.txt").read_text(encoding="utf-8")
-    lines = [line.split(": ") for line in text.splitlines() if not line.startswith("#")]
-    return {name: net for net, names in lines for name in names.split(" | ")}
-
-
 @dataclass(frozen=True, eq=False)
 class Namer:
     """``members`` is themes by pieces of the sample, and holds their weights."""
@@ -69,24 +60,30 @@ class Namer:
 
     def by_meaning(self, vectors: Floats, encoder: Encoder) -> list[Code]:
         """Each theme takes a name that is close to its answers, and closer than to the others."""
-        common = self._likeness(vectors, encoder.encode(list(common_names())))
+        listed = encoder.encode(list(common_names()))
+        common = self._likeness(vectors, listed)
+        fields = by_net((listed @ vectors.mean(axis=0))[None])[0]
         own = self._likeness(
             vectors, encoder.encode([self.phrases.texts[at] for at in self._tried])
         )
         own += self._own_merits(WORDS_BONUS) - NOT_NOUN * (1 - self.phrases.nouns[self._tried])
+        own -= LONE_WORD * (self.phrases.lengths[self._tried] == 1)
         bonus = COMMON_BONUS + WORDS_BONUS * self._common_fit - UNSAID * self._unsaid
+        bonus -= FIELD * (fields.max() - fields)[net_numbers()]
         merits = common + (bonus if self._in_english else -1)
         if self._in_english:
             merits[:, list(common_names()).index(GENERAL)] = LEAST_MERIT
         names = self._chosen(merits, own)
-        return self._codes(names, _nets(names, common))
+        return self._codes(names, choose_nets(names, common))
 
     def by_words(self) -> list[Code]:
         """Each theme takes the name whose words pick it out best."""
         own = self._own_merits(1) * (0.3 + 0.7 * self.phrases.nouns[self._tried])
         fit = self._common_fit * (1 - self._unsaid).clip(min=0)
         names = self._chosen(np.where(fit > SAID, fit + COMMON_BONUS, -1), own)
-        return self._codes(names, _nets(names, fit) if self._in_english else [""] * len(names))
+        return self._codes(
+            names, choose_nets(names, fit) if self._in_english else [""] * len(names)
+        )
 
     def _likeness(self, vectors: Floats, names: Floats) -> Floats:
         """Themes by names: the mean cosine, plus credit for the share of the theme that is among
@@ -231,20 +228,3 @@ class Namer:
         if not self._in_english:
             return f"{name}: {words}." if words else f"{name}."
         return f"{name}, often in words such as {words}." if words else f"{name}."
-
-
-def _nets(names: Sequence[str], likeness: Floats) -> list[str]:
-    """Few nets that suit all themes, given the likeness of each theme to each common name."""
-    of_name = np.array(list(common_names().values()))
-    nets = list(dict.fromkeys(of_name.tolist()))
-    suits = np.column_stack(
-        [np.sort(likeness[:, of_name == net], axis=1)[:, -3:] @ [0.2, 0.3, 0.5] for net in nets]
-    )
-    for theme, name in enumerate(names):
-        if name in common_names():
-            suits[theme, nets.index(common_names()[name])] += 2 * NET_COST
-    best, chosen = np.full(len(names), LEAST_NET), np.full(len(names), OTHER_NET, object)
-    while (gains := (suits - best[:, None]).clip(min=0).sum(axis=0)).max() >= NET_COST:
-        better = suits[:, gains.argmax()] > best
-        best[better], chosen[better] = suits[better, gains.argmax()], nets[gains.argmax()]
-    return [OTHER_NET if name == GENERAL else net for name, net in zip(names, chosen, strict=True)]

@@ -14,7 +14,8 @@ from termlens.coding.matching import rule_matches
 from termlens.coding.proposals.clustering import membership
 from termlens.coding.proposals.from_meaning import find_by_meaning
 from termlens.coding.proposals.from_words import find_by_words
-from termlens.coding.proposals.naming import OTHER_NET, Namer
+from termlens.coding.proposals.naming import Namer
+from termlens.coding.proposals.nets import OTHER_NET
 from termlens.coding.proposals.sample import Sample, draw_sample
 from termlens.coding.prototypes import unpack
 from termlens.core.arrays import Bools, Floats, Ints
