@@ -177,7 +177,7 @@ def test_short_repeated_answers_and_bad_input(meaning):
     found = propose_codebook(texts, 500, meaning=meaning)
     assert sorted(found.apply(texts, meaning=meaning).sum()) == [9, 30, 50]
     for few in ([None] * 9, ["price"] * 9, ["price", "staff"]):
-        with pytest.raises(ValueError, match="too few different answers|no terms"):
+        with pytest.raises(ValueError, match=r"too few different answers|no terms"):
             propose_codebook(few, 3, meaning=meaning)
     with pytest.raises(ValueError, match="500"):
         propose_codebook(texts, 501, meaning=meaning)

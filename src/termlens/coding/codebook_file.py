@@ -9,6 +9,7 @@ from itertools import islice
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -120,9 +121,11 @@ def _code(parts: list[str | None], row: list[str], line: int) -> Code:
         raise ValueError(
             f"Line {line} has more cells than headings; put quotes around a rule with commas."
         )
-    cells = {part: unprotect(cell) for part, cell in zip(parts, row, strict=False) if part}
+    cells: dict[str, Any] = {
+        part: unprotect(cell) for part, cell in zip(parts, row, strict=False) if part
+    }
     try:
-        return Code(**{"name": ""} | cells)
+        return Code(cells.pop("name", ""), **cells)
     except ValueError as error:
         raise ValueError(f"Line {line}: {error}") from None
 

@@ -142,7 +142,7 @@ class Codeframe:
         parts = {"rule": rule, "group": group, "description": description}
         blank = Code(name)
         codes = {code.name: code for code in self.codes}
-        given = {part: value for part, value in parts.items() if value is not None}
+        given: dict[str, Any] = {part: value for part, value in parts.items() if value is not None}
         codes[blank.name] = replace(codes.get(blank.name, blank), **given)
         return replace(self, codes=tuple(codes.values()))
 

@@ -20,7 +20,12 @@ NEIGHBOUR_WEIGHT = 2.0  # of the neighbours' mean, beside a vector's own weight 
 STRAY = 0.55  # of the usual cosine with neighbours, under which an answer is in no theme
 SIZE_POWER = 0.7  # Ward's method has 1, which evens out sizes; 0 ignores them
 CHOSEN_FROM, MOST_CHOSEN = 3, 200
-SIMPLER = 0.02  # in silhouette, which doubling the number of themes has to gain
+UNUSUAL = 0.025  # in silhouette, which halving or doubling the usual number of themes has to gain
+
+
+def usual_number(answers: int) -> int:
+    """How many themes a person would want for so many different answers, if none stand out."""
+    return int(np.clip(np.sqrt(answers) / 4, 3, 20))
 
 
 def reduced(vectors: Floats) -> Floats:
@@ -53,7 +58,7 @@ def find_clusters(points: Floats, weights: Floats, n: int | None, least: int) ->
     levels = _merged(smooth[kept], weights[kept], small, least)
     labels = np.full(len(points), -1)
     if n is None:
-        labels[kept] = _clearest(smooth[kept], weights[kept], small, levels)
+        labels[kept] = _clearest(points[kept], weights[kept], small, levels)
     else:
         labels[kept] = next(groups for groups in levels if groups.max() < n)[small]
     return labels
@@ -113,10 +118,11 @@ def _merged(points: Floats, weights: Floats, labels: Ints, least: int) -> Iterat
 
 
 def _clearest(points: Floats, weights: Floats, labels: Ints, levels: Iterator[Ints]) -> Ints:
-    """The level with the best silhouette by cosine distance, favouring fewer themes."""
+    """The level with the best silhouette by cosine distance, favouring the usual number."""
     members = membership(labels, labels.max() + 1, weights)
     products, sizes = (members @ points) @ points.T, members.sum(axis=1)
     rows, best, chosen, last = np.arange(len(points)), -np.inf, labels * 0, np.inf
+    usual = usual_number(len(points))
     for groups in levels:
         n = groups.max() + 1
         if n > min(MOST_CHOSEN, 0.93 * last) or n < 2:
@@ -127,6 +133,8 @@ def _clearest(points: Floats, weights: Floats, labels: Ints, levels: Iterator[In
         sums[own, rows] = -np.inf
         outside = 1 - (sums / totals[:, None]).max(axis=0)
         widths = (outside - inside) / np.maximum(inside, outside).clip(min=1e-6)
-        if (score := np.average(widths, weights=weights) - SIMPLER * np.log2(n)) > best:
+        if (
+            score := np.average(widths, weights=weights) - UNUSUAL * abs(np.log2(n / usual))
+        ) > best:
             best, chosen = score, own
     return chosen

@@ -41,11 +41,13 @@ def find_by_meaning(reading: Reading, counts: TermCounts, n: int | None, among: 
     by_passage = _has_several_subjects(reading, sample.rows)
     sample = sample.by_passage(reading.passages) if by_passage else sample
     vectors = _vectors(reading, sample)
-    sample, vectors = sample.take(vectors.any(axis=1)), vectors[vectors.any(axis=1)]
+    read = np.flatnonzero(vectors.any(axis=1))
+    sample, vectors = sample.take(read), vectors[read]
     sample.check()
     once = sample.without_variants(vectors)
     sample, vectors = sample.take(once), vectors[once]
-    echoed, directions = np.empty(0, np.intp), vectors[:0]
+    echoed: Ints = np.empty(0, np.intp)
+    directions = vectors[:0]
     if (n or 0) <= BROAD_THEMES:
         echoed, directions = question_words(reading, counts, sample, vectors)
     subjects = vectors - vectors @ directions.T @ directions

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from termlens.coding.drafting import LEAST_PRECISION, best_clauses, is_subject, write_rule
+from termlens.coding.proposals.clustering import usual_number
 from termlens.coding.proposals.sample import Sample
 from termlens.core.arrays import Floats
 from termlens.core.progress import report
@@ -11,7 +12,6 @@ from termlens.text.counts import TermCounts, count_terms
 from termlens.topics.fitting import fit_topics
 from termlens.topics.settings import TopicOptions
 
-FEWEST, MOST = 3, 20  # themes, where no number is asked for
 TOPIC_TERMS = 25  # the strongest, from which a topic's rule is written
 RIVAL_SHARE = 0.3  # of an answer's best score, from which it is in another topic too
 NEAR_ENOUGH = 0.05  # the share of a term's uses by which a short form of it may be out
@@ -26,7 +26,7 @@ def find_by_words(counts: TermCounts, sample: Sample, n: int | None) -> tuple[li
         raise ValueError(
             "texts has no term that recurs, so there are no themes. Write codes yourself."
         )
-    n = n or int(np.clip(np.sqrt(len(sample)) / 4, FEWEST, MOST))
+    n = n or usual_number(len(sample))
     topics = fit_topics(part.take(recurring), TopicOptions(n, balance=True))
     matrix, needed = counts.matrix[rows], (RIVAL_SHARE * topics.scores.max(axis=1)).clip(min=0)
     columns = pc.index_in(topics.model.vocabulary.keys, counts.vocabulary.keys)

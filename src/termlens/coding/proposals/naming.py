@@ -162,7 +162,7 @@ class Namer:
             parts = [slice(*present.indptr[at : at + 2]) for at in self._by_stem.get(stem, [])]
             return frozenset(row for part in parts for row in present.indices[part].tolist())
 
-        rows, columns = [], []
+        rows, columns = list[int](), list[int]()
         for column, name in enumerate(common_names()):
             parts = [self._stems(part) for part in name.replace(" or ", " and ").split(" and ")]
             found = {row for p in parts if p for row in frozenset.intersection(*map(having, p))}

@@ -51,7 +51,9 @@ class Sample:
         """The passages of as many of the documents as fit in a sample."""
         each = np.diff(passages.offsets)[self.rows]
         at, weights = passages.of(self.rows), np.repeat(self.weights, each)
-        every = type(self)(passages.rows[at], *passages.bounds[[at, at + 1]], weights, at)
+        every = type(self)(
+            passages.rows[at], passages.bounds[at], passages.bounds[at + 1], weights, at
+        )
         chosen = np.random.default_rng(0).permutation(len(at))[: max(LEAST_SAMPLE, len(self))]
         return every.take(np.sort(chosen))
 

@@ -169,7 +169,9 @@ def _by_meaning(
     if not codes:
         return []
     at, odds = np.concatenate(kept_at), np.concatenate(kept_odds)
-    pieces = Sample(passages.rows[at], *passages.bounds[[at, at + 1]], np.ones(len(at)))
+    pieces = Sample(
+        passages.rows[at], passages.bounds[at], passages.bounds[at + 1], np.ones(len(at))
+    )
     return [
         _theme(code, size, pieces, np.flatnonzero(column > 0), column)
         for code, size, column in zip(codes, sizes.tolist(), odds.T, strict=True)

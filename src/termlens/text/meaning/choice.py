@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Floats
+from termlens.core.arrays import Floats, Ints
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.detection import detect_language
 from termlens.text.languages import LANGUAGES, stop_words
@@ -23,12 +23,12 @@ LOOKED_AT = 5_000
 
 
 def is_on(meaning: Meaning) -> bool:
-    return meaning is not None and meaning is not False and meaning is not np.False_
+    return bool(meaning) if isinstance(meaning, bool | np.bool_) else meaning is not None
 
 
 def choose_model(meaning: Meaning, corpus: Corpus) -> SentenceModel | OwnModel:
     """The model that ``meaning`` asks for. Nothing is loaded or downloaded."""
-    if meaning is True or meaning is np.True_:
+    if isinstance(meaning, bool | np.bool_) and meaning:
         return ENGLISH if _is_english(corpus) else MULTILINGUAL
     if isinstance(meaning, PathLike):
         return SentenceModel(str(Path(fspath(meaning)).expanduser().absolute()))
@@ -89,7 +89,7 @@ def _is_english(corpus: Corpus) -> bool:
     words = sample.words_at(slice(None))
     rows = np.repeat(np.arange(len(sample)), np.diff(sample.offsets))
 
-    def among(listed: frozenset[str]) -> Floats:
+    def among(listed: frozenset[str]) -> Ints:
         flags = pc.is_in(corpus.word_array, pa.array(listed, pa.large_string()))
         return np.bincount(rows, np.asarray(flags)[words], len(sample))
 
