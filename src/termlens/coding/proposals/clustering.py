@@ -133,8 +133,9 @@ def _clearest(points: Floats, weights: Floats, labels: Ints, levels: Iterator[In
         sums[own, rows] = -np.inf
         outside = 1 - (sums / totals[:, None]).max(axis=0)
         widths = (outside - inside) / np.maximum(inside, outside).clip(min=1e-6)
+        counted = weights / np.sqrt(totals[own])  # so that small themes are not swept up unnoticed
         if (
-            score := np.average(widths, weights=weights) - UNUSUAL * abs(np.log2(n / usual))
+            score := np.average(widths, weights=counted) - UNUSUAL * abs(np.log2(n / usual))
         ) > best:
             best, chosen = score, own
     return chosen
