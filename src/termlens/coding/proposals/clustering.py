@@ -20,6 +20,7 @@ NEIGHBOUR_WEIGHT = 2.0  # of the neighbours' mean, beside a vector's own weight 
 STRAY = 0.55  # of the usual cosine with neighbours, under which an answer is in no theme
 SIZE_POWER = 0.7  # Ward's method has 1, which evens out sizes; 0 ignores them
 CHOSEN_FROM, MOST_CHOSEN = 3, 200
+CLEAR = 0.4  # the silhouette of a theme that stands well apart
 UNUSUAL = 0.025  # in silhouette, which halving or doubling the usual number of themes has to gain
 
 
@@ -133,9 +134,9 @@ def _clearest(points: Floats, weights: Floats, labels: Ints, levels: Iterator[In
         sums[own, rows] = -np.inf
         outside = 1 - (sums / totals[:, None]).max(axis=0)
         widths = (outside - inside) / np.maximum(inside, outside).clip(min=1e-6)
-        counted = weights / np.sqrt(totals[own])  # so that small themes are not swept up unnoticed
-        if (
-            score := np.average(widths, weights=counted) - UNUSUAL * abs(np.log2(n / usual))
-        ) > best:
+        if n <= usual and (np.bincount(own, weights * widths) / totals).min() >= CLEAR:
+            widths = np.ones(len(widths))  # joining themes that are all clear only seems clearer
+        score = np.average(widths, weights=weights) - UNUSUAL * abs(np.log2(n / usual))
+        if score > best:
             best, chosen = score, own
     return chosen
