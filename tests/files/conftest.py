@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 import pytest
 
 import termlens
 from termlens import Categories, Codebook, Vectorizer
+from termlens.analyses.sentiment.settings import SENTIMENT
 
 AWKWARD = 'it\'s "odd" \\n \\ """ \'\'\' {x}'
 
@@ -19,15 +18,10 @@ def curate(ex, df):
     ex.lexicon = ex.lexicon.with_sentiment({"fee": -40, "won't \\o/": 10}).without(["fine"])
     codebook = Codebook({"Money": {"Price": "price or expensive"}, AWKWARD: '"on hold"'})
     ex.codebook = codebook.with_decisions(df["text"], df["reason"], ids=df["id"])
-    state = ex.workspace.state
-    ex.workspace.set(
-        "Curate",
-        categories=Categories({"refunds": ("refund*",)}),
-        sentiment=replace(
-            state.sentiment, groups={"ship": ("delivery", "courier")}, columns=("ship",)
-        ),
-        topics=replace(state.topics, saved=True),
-    )
+    ex.workspace.set("Add a category", categories=Categories({"refunds": ("refund*",)}))
+    features = {"groups": {"ship": ("delivery", "courier")}, "columns": ("ship",)}
+    ex.workspace.edit("Add a feature", lambda state: SENTIMENT.update(state, **features))
+    assert ex.topics.names
     return ex
 
 

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,7 +7,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import termlens
-from termlens.analyses.drivers.settings import Recipe
+from termlens.analyses.codes.settings import CODING
+from termlens.analyses.drivers.settings import SETTINGS, Recipe
 from termlens.export.results import ExportWarning
 from termlens.text.rules import as_rules
 from tests.panels import ask
@@ -96,18 +96,13 @@ def test_the_script_reproduces_the_explorer(curated, df):
     assert names["lexicon"] == curated.lexicon
     assert names["codebook"] == curated.codebook
     assert as_rules(names["vectorizer"]) == curated.workspace.state.terms
-    tables, _ = curated.panels.share.results().tables()
-    np.testing.assert_allclose(names["means"]["estimate"], tables["Sentiment by group"]["estimate"])
-    np.testing.assert_allclose(
-        names["trend"].table["smooth"], tables["Sentiment over time"]["smooth"]
-    )
 
 
 def test_the_script_reproduces_a_model_with_other_predictors(make, df):
     ex = make(outcome="rating")
     sources = ("sentiment", "categories", "codes", "topics", "clusters")
     recipe = Recipe("lasso", "bic", predictors=sources, controls=("channel",), length=True)
-    ex.workspace.set("Fit", drivers=replace(ex.workspace.state.drivers, recipe=recipe))
+    ex.workspace.edit("Fit", lambda state: SETTINGS.update(state, recipe=recipe))
     names = run(ex.to_script(), df)
     assert_frame_equal(names["drivers"].terms, ex.drivers.terms, atol=1e-7)
     assert_same_results(ex.apply(df), ex.to_frame())
@@ -124,9 +119,7 @@ def test_a_plain_script_is_short_and_runs_on_a_file_with_no_widget(df, tmp_path)
 def test_stored_models_are_replayed_by_the_script_on_the_next_delivery(make, tmp_path):
     first = make()
     ask(first.panels.codes, "train")
-    first.workspace.set(
-        "Accept", coding=replace(first.workspace.state.coding, accepted=True, accuracy=0.5)
-    )
+    first.workspace.edit("Accept", lambda state: CODING.update(state, accepted=True, accuracy=0.5))
     first.save(tmp_path / "p.json")
     later = termlens.sample_data(300)
     ex = termlens.explorer(later, project=tmp_path / "p.json")

@@ -1,10 +1,8 @@
 """An exploration of the sample that uses every part of a project."""
 
-from dataclasses import replace
-
 import termlens
 from termlens.engine.project.codec import Writer
-from termlens.engine.project.contents import Arguments, Origin, Project
+from termlens.engine.project.contents import Arguments, Project
 from tests.panels import ask
 
 ROLES = {"outcome": "churned", "date": "date", "by": "region", "id": "id", "rating": "rating"}
@@ -26,17 +24,16 @@ def curated(df, model="linear", **arguments):
     ex.codebook = termlens.Codebook({"Refunds": "refund*"}).with_decisions(
         df["text"], coded, ids=df["id"]
     )
-    ex.workspace.set("Choose a model", coding=replace(ex.workspace.state.coding, model=model))
+    ask(panels.codes, "set_model", model=model)
     ask(panels.codes, "train")
     ask(panels.codes, "accept", accepted=True)
     ask(panels.topics, "set_topics", n=3)
     ask(panels.topics, "rename", topic=0, name="First")
-    ex.workspace.set("Use the topics", topics=replace(ex.workspace.state.topics, saved=True))
     ask(panels.drivers, "set_recipe", changes={"predictors": ["sentiment"], "max_terms": 60})
     return ex
 
 
 def written(state):
     """Everything in a state that a project holds, in a form that can be compared."""
-    project = Project.of(state, Arguments(), Origin())
+    project = Project.of(state, Arguments())
     return b"".join(project.pieces(Writer()))

@@ -31,7 +31,7 @@ class Outer:
 
 
 def parsed(value, writer=None):
-    text = b"".join((writer or Writer()).sections({"value": value}, {}))
+    text = b"".join((writer or Writer()).sections({"value": value}))
     return json.loads(text, parse_constant=pytest.fail)["value"]
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import termlens
+from termlens.analyses.codes.settings import CODING
 from termlens.engine.project import contents
 from termlens.engine.project.contents import parse_project
 from termlens.engine.project.loading import load_project, onto
@@ -15,7 +16,7 @@ from tests.project.curation import curated, written
 
 def test_a_project_is_indented_json_that_puts_peoples_work_first(full):
     text = full[1].decode()
-    assert text.startswith('{\n  "format": "termlens project",\n  "version": 1,\n')
+    assert text.startswith('{\n  "format": "termlens project",\n  "version": 2,\n')
     assert '\n      "fee": -30.0,\n' in text
     assert text.index('"Refunds"') < text.index('"coefficients"')
     assert json.loads(text, parse_constant=pytest.fail)["lexicon"]["base"] == "general"
@@ -40,9 +41,9 @@ def test_reading_and_writing_again_changes_nothing(full, df):
 def test_every_kind_of_coder_replays_from_plain_data(model, months, path):
     ex = curated(months[0][:160], model, outcome=None)
     ex.save(path)
-    saved, texts = load_project(path, months[1]).coding.coder, months[1]["text"]
+    saved, texts = CODING.of(load_project(path, months[1])).coder, months[1]["text"]
     assert saved.model == model
-    expected = ex.workspace.state.coding.coder.predict(texts)
+    expected = CODING.of(ex.workspace.state).coder.predict(texts)
     pd.testing.assert_frame_equal(saved.predict(texts), expected, check_exact=True)
 
 
@@ -56,7 +57,7 @@ BAD_FILES = {
     "binary": (lambda data: b"\x80\x04\x95pickle", "damaged"),
     "nested": (lambda data: b'{"a": ' + b"[" * 100_000, "damaged"),
     "other JSON": (lambda data: b'{"cells": []}', "not a termlens project"),
-    "newer": (lambda data: changed(data, version=2), "version 2, newer.*Upgrade"),
+    "newer": (lambda data: changed(data, version=3), "version 3, newer.*Upgrade"),
     "unknown section": (lambda data: changed(data, emotions={}), "unknown setting 'emotions'"),
     "unknown setting": (lambda data: changed(data, terms={"tone": 1}), "unknown setting 'tone'"),
     "unknown role": (lambda data: changed(data, roles={"table": "id"}), "unknown role"),

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from termlens.engine.project.digest import table_digest
+from termlens.engine.digest import table_digest
 from termlens.engine.table import Table
 
 FRAME = pd.DataFrame(

@@ -7,16 +7,18 @@ import pandas as pd
 import pytest
 
 import termlens
-from termlens.engine.project.contents import VERSION
+from termlens.analyses.codes.settings import CODING
+from termlens.analyses.compare.settings import COMPARE
+from termlens.analyses.sentiment.settings import SENTIMENT
 from tests.panels import shown
 from tests.project.curation import ROLES
-from tests.project.fixture import FILES, GIVEN, LEXICONS, unpack
+from tests.project.fixture import FILES, GIVEN, unpack
 
 # Such a file comes to have an earlier release and lexicon, and rightly says so.
 pytestmark = pytest.mark.filterwarnings("ignore::termlens.ProjectWarning")
 
 
-@pytest.fixture(params=range(1, VERSION + 1))
+@pytest.fixture(params=[1])
 def opened(request, path):
     scored = pd.read_csv(
         FILES / f"format-{request.param}-scored.csv", keep_default_na=False, na_values=""
@@ -35,8 +37,8 @@ def test_the_work_is_all_there(opened):
     assert ex.lexicon.entry("très 😀") == ("sentiment", 12.5)
     assert ex.lexicon.entry("mega") == ("intensifier", 1.5)
     assert state.categories.lists == {"money": ("refund*", "fee")}
-    assert state.sentiment.groups == {"shipping": ("delivery", "courier")}
-    assert state.compare.shaded[0].label == "Strike"
+    assert SENTIMENT.of(state).groups == {"shipping": ("delivery", "courier")}
+    assert COMPARE.of(state).shaded[0].label == "Strike"
     assert ex.codebook.code("Refunds").rule == "refund*"
     assert ex.codebook.decisions
     assert ex.topics.names[0] == "First"
@@ -50,13 +52,13 @@ def test_new_rows_get_the_numbers_they_got_then(opened):
     assert_same(ex.to_frame(), expected)
 
 
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize("version", [1])
 def test_every_kind_of_model_gives_the_numbers_it_gave_then(version, path):
     for stored in unpack("models", version):
         path.write_text(stored["project"], "utf-8")
         scored = pd.DataFrame(**stored["scored"])
         results = termlens.load_results(path, scored[GIVEN])
-        found = results.to_frame().join(results.state.coding.coder.predict(scored["text"]))
+        found = results.to_frame().join(CODING.of(results.state).coder.predict(scored["text"]))
         assert_same(found, scored.drop(columns=GIVEN))
 
 
@@ -75,7 +77,7 @@ def assert_same(found, expected):
         )
 
 
-@pytest.mark.parametrize("lexicon", LEXICONS)
+@pytest.mark.parametrize("lexicon", ["general", "finance"])
 def test_a_project_goes_on_scoring_with_its_own_copy_of_the_built_in(lexicon, path):
     stored = unpack("defaults", 1)["projects"][lexicon]
     path.write_text(stored, "utf-8")

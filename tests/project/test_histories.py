@@ -1,13 +1,16 @@
 """Any run of edits, undos and save-and-open ends where the surviving edits alone would."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import termlens
+from termlens.analyses.topics.settings import SETTINGS
+from termlens.engine.model import Fits
 from tests.panels import ask
 from tests.project.curation import written
 
@@ -63,7 +66,13 @@ def reopened(ex, move, path):
     return termlens.explorer(DF, project=other), other
 
 
-@settings(max_examples=15)
+def edited(state):
+    """What a project holds besides its fits, which depend on what has been looked at."""
+    sections = {key: each for key, each in state.sections.items() if not isinstance(each, Fits)}
+    return written(replace(state, sections=sections))
+
+
+@settings(max_examples=15, phases=[Phase.generate])
 @given(st.lists(st.one_of(edits, edits, moves, moves), min_size=6, max_size=14))
 def test_any_history_equals_a_direct_build(history):
     with tempfile.TemporaryDirectory() as folder:
@@ -75,7 +84,7 @@ def test_any_history_equals_a_direct_build(history):
                 source, target = (done, undone) if step == "undo" else (undone, done)
                 target += [source.pop()] if source else []
             elif step == "fit":
-                assert len(ex.topics.names) == ex.workspace.state.topics.options.n
+                assert len(ex.topics.names) == SETTINGS.of(ex.workspace.state).options.n
             elif isinstance(step, str):
                 ex, path = reopened(ex, step, path)
                 settled, done, undone = settled + done, [], []
@@ -88,6 +97,6 @@ def test_any_history_equals_a_direct_build(history):
         for edit in settled + done:
             make(direct, edit)
         for each in (ex, termlens.explorer(DF, project=path)):
-            assert written(each.workspace.state) == written(direct.workspace.state)
+            assert edited(each.workspace.state) == edited(direct.workspace.state)
         pd.testing.assert_frame_equal(each.to_frame(), direct.to_frame())
         assert each.workspace.worker.wait(60) and ex.workspace.worker.wait(60)

@@ -135,4 +135,4 @@ def test_another_releases_project_says_so_and_keeps_its_models(full, path, df):
     path.write_bytes(full[1].replace(termlens.__version__.encode() + b'"', b'0.0.1"', 1))
     with pytest.warns(ProjectWarning, match="saved by termlens 0.0.1"):
         ex = termlens.explorer(df, project=path)
-    assert ex.workspace.state.drivers.kept is not None
+    assert "kept as it was" in shown(ex.panels.drivers)["fit"]["fitted"]

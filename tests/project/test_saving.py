@@ -12,6 +12,9 @@ import pytest
 
 import termlens
 from termlens import ProjectWarning
+from termlens.analyses.drivers.results import DRIVERS
+from termlens.analyses.topics.results import TOPICS
+from termlens.engine.cache import Snapshot
 from termlens.engine.project import store
 from termlens.engine.project.contents import read_project
 from termlens.engine.project.loading import load_project
@@ -47,13 +50,17 @@ def test_each_edit_undo_and_redo_is_on_disk_when_it_returns(df, path):
 
 def test_a_fit_is_saved_when_it_ends(months, path):
     ex = termlens.explorer(months[0], outcome="churned", project=path)
-    assert load_project(path, months[1]).drivers.kept is None
+
+    def stored(model):
+        return model.frozen(Snapshot(load_project(path, months[1])))
+
+    assert stored(DRIVERS) is None
     terms = ex.drivers.terms
-    pd.testing.assert_frame_equal(load_project(path, months[1]).drivers.kept.findings.terms, terms)
+    pd.testing.assert_frame_equal(stored(DRIVERS).findings.terms, terms)
     shown(ex.panels.topics)
-    assert load_project(path, months[1]).topics.kept is not None
+    assert stored(TOPICS) is not None
     ex.outcome = None
-    assert load_project(path, months[1]).drivers.kept is None
+    assert stored(DRIVERS) is None
 
 
 def test_a_fit_that_cannot_be_made_does_not_stop_a_save(df, path):
@@ -163,7 +170,9 @@ def test_edits_and_fits_on_several_threads_end_in_the_last_state(df, path):
     for thread in fits:
         thread.join()
     assert scores(path) == {"zonk": 29}
-    assert read_project(path).origin.live_models == ("drivers", "topics")
+    assert all(
+        read_project(path).sections[f"{name}_model", "text"].fits for name in ("drivers", "topics")
+    )
 
 
 OPEN_ELSEWHERE = """

@@ -201,9 +201,9 @@ def test_the_network_its_what_if_and_its_answers(ex):
     assert shown(panel)["network"]["chances"][1]["chance"] == pytest.approx(0.85, abs=0.06)
     ex.workspace.select(term="today", filters=())
     assert shown(panel)["network"]["rows"] == 399
-    ask(panel, "refit_network", on_selection=True)
+    ask(panel, "refit_network", on="selection")
     assert shown(panel)["network"]["rows"] == ex.selected["text"].count() < 399
-    ask(panel, "refit_network", on_selection=False)
+    ask(panel, "refit_network", on="all")
     assert "expensive" in shown(panel, source="terms")["network"]["nodes"]
     ex.outcome = "id"
     assert shown(panel)["network"]["target"] == "over 299.5"
@@ -217,16 +217,16 @@ def test_a_refitted_network_keeps_its_rows_until_another_table_is_opened(df):
     ex, alone = (explorer(rows, "text", outcome="leaves") for rows in (table, table[half]))
     ex.codebook = alone.codebook = BOOK
     panel = ex.panels.codes
-    assert not shown(panel, view="network")["canRefit"]
-    with pytest.raises(Refused, match="Select some answers"):
-        ask(panel, "refit_network", on_selection=True)
+    assert not shown(panel, view="network")["fit"]["refits"]
+    with pytest.raises(Refused, match="Select some documents"):
+        ask(panel, "refit_network", on="selection")
     ex.term = "happy"
     ask(ex.panels.sentiment, "pick_group", group="all")
-    assert shown(panel)["canRefit"]
-    ask(panel, "refit_network", on_selection=True)
+    assert shown(panel)["fit"]["refits"] == ["selection"]
+    ask(panel, "refit_network", on="selection")
     part = shown(panel)
-    assert "happy" in part["within"]
-    assert not part["canRefit"]
+    assert "happy" in part["fit"]["fitted"]
+    assert part["fit"]["refits"] == ["all"]
     network = part["network"]
     assert network == shown(alone.panels.codes, view="network")["network"]
 
@@ -237,7 +237,7 @@ def test_a_refitted_network_keeps_its_rows_until_another_table_is_opened(df):
     node = network["influence"]["rows"][0]
     assert listed(ex, "list_node", name=node["code"]) == node["answers"]
     open_table(ex, table[:300].to_csv(index=False).encode(), name="next.csv")
-    assert shown(panel)["within"] is None
+    assert "happy" not in shown(panel)["fit"]["fitted"]
 
 
 def test_agreement_lists_the_answers_that_differ(ex):
@@ -298,5 +298,7 @@ def test_a_project_keeps_the_coder_and_no_answer(df, tmp_path, model):
 
     later = explorer(df[::-1].drop(columns="sample"), project=path)
     assert codes_of(later).tolist() == before[::-1].tolist()
-    assert shown(later.panels.codes, view="coder")["coder"] == coder
+    again = shown(later.panels.codes, view="coder")["coder"]
+    assert again["fit"]["changed"] == "Changed since: the table."
+    assert again | {"fit": None} == coder | {"fit": None}
     later.close()

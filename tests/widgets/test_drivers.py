@@ -1,6 +1,5 @@
 import io
 import zipfile
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,9 +7,6 @@ import plotly.graph_objects as go
 import pytest
 
 from termlens import Lexicon, explorer, sample_data
-from termlens.analyses.drivers import outputs
-from termlens.engine.cache import Snapshot
-from termlens.engine.table import Table
 from termlens.sentiment.categories import Categories
 from tests.panels import Refused, ask, shown
 
@@ -171,10 +167,8 @@ def test_a_kept_model_is_replayed_on_any_table(ex, table):
     ex.workspace.set("Add a category", categories=Categories({"odd": ("zor*",)}))
     changes = {"predictors": ["sentiment", "categories", "topics", "clusters"], "length": True}
     ask(ex.panels.drivers, "set_recipe", changes=changes)
-    state = outputs.keep(ex.workspace.state, ex.workspace.snapshot())
     for rows in (slice(None), slice(7, 8)):
-        new = replace(state, outcome=None, table=Table.of(table[["text", "shop"]].iloc[rows]))
-        replayed = outputs.columns(Snapshot(new))["prediction"]
+        replayed = ex.apply(table[["text", "shop"]].iloc[rows])["prediction"]
         np.testing.assert_allclose(replayed, ex.drivers.documents["prediction"].iloc[rows])
 
 
@@ -186,7 +180,7 @@ def test_a_saved_project_shows_its_model_until_it_is_refitted(ex, table, tmp_pat
     pd.testing.assert_frame_equal(again.drivers.terms, terms, check_dtype=False)
     for name in VIEWS:
         assert view(again, view=name)
-    assert shown(again.panels.drivers)["kept"] == "earlier"
+    assert shown(again.panels.drivers)["fit"]["changed"] == "Changed since: the table."
     row = view(again, view="terms")["table"]["rows"][0]
     ask(again.panels.drivers, "pick", term=row["term"])
     assert listed(again) == row["documents"] < terms["documents"][0]
@@ -197,9 +191,9 @@ def test_a_saved_project_shows_its_model_until_it_is_refitted(ex, table, tmp_pat
 
 def test_it_can_be_fitted_on_the_selection(ex):
     ask(ex.panels.toolbar, "search", query="wonderful")
-    ask(ex.panels.drivers, "refit_on_selection")
+    ask(ex.panels.drivers, "refit", on="selection")
     assert ex.drivers.summary["rows"] == ex.selected["left"].count()
-    assert shown(ex.panels.drivers)["kept"] == "selection"
+    assert "wonderful" in shown(ex.panels.drivers)["fit"]["fitted"]
 
 
 def test_a_lexicon_edit_refits_only_a_model_that_uses_sentiment(ex):

@@ -55,7 +55,7 @@ def test_a_group_stands_for_its_members_and_becomes_a_column():
     assert table(ex)["staff"]["documents"] == len(ex.selected) == 9
     assert "waiter" not in table(ex)
 
-    columns = outputs.columns(ex.workspace.snapshot())
+    columns = ex.to_frame()
     assert columns.columns.tolist() == ["sentiment", "sentiment_staff", "sentiment_food"]
     for name, feature in zip(columns, [None, ["waiter", "waitress"], "food"], strict=True):
         np.testing.assert_allclose(columns[name], score_sentiment(TEXTS, feature=feature).scores)
@@ -65,7 +65,7 @@ def test_a_group_stands_for_its_members_and_becomes_a_column():
         ask(panel, "set_group", name="staff", terms=["tray"])
     ask(panel, "remove_group", name="staff")
     assert ex.feature is None
-    assert "sentiment_staff" not in outputs.columns(ex.workspace.snapshot())
+    assert "sentiment_staff" not in ex.to_frame()
     ex.undo()
     assert "staff" in table(ex)
 

@@ -79,7 +79,7 @@ def test_a_bad_filter_is_refused_and_changes_nothing(action, arguments, message)
     assert chips(ex) == [] and shown(ex.panels.filters)["columns"] == ["price", "day"]
 
 
-@pytest.mark.parametrize("result", ["sentiment", "topic", "cluster", "code"])
+@pytest.mark.parametrize("result", ["leaning", "topic", "cluster", "code", "feature"])
 def test_each_value_of_a_result_lists_as_many_documents_as_it_says(result):
     ex = explorer(sample_data(300))
     ex.codebook = Codebook({"Late": "late or delay*", "Price": "price*"})
@@ -98,6 +98,7 @@ def test_each_value_of_a_result_lists_as_many_documents_as_it_says(result):
 
 def test_topic_scores_show_the_range_that_is_set():
     ex = explorer(sample_data(300))
-    ask(ex.panels.topics, "set_score", topic=1, end="low", value=0.01)
-    ranges = shown(ex.panels.filters, result="topic score")["ranges"]
-    assert [each["low"] == 0.01 for each in ranges] == [place == 1 for place in range(10)]
+    shown(ex.panels.topics)
+    ask(ex.panels.filters, "set_result_range", result="topic_2", low=0.01)
+    lows = [shown(ex.panels.filters, result=f"topic_{n}")["range"]["low"] for n in (1, 2)]
+    assert lows[0] < 0 and lows[1] == 0.01

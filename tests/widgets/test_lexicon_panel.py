@@ -2,7 +2,6 @@ import nltk.data
 import pytest
 
 from termlens import Lexicon, explorer
-from termlens.analyses.sentiment import outputs
 from tests.panels import Refused, ask, shown
 from tests.sentiment.test_wordnet import needs_wordnet
 
@@ -131,9 +130,9 @@ def test_categories_are_counted_listed_and_exported(ex):
     (row,) = rows(ex, view="categories")
     ask(panel, "pick_category", name="money")
     assert (row["category"], row["count"], row["documents"]) == ("money", 3, len(ex.selected))
-    assert outputs.columns(ex.workspace.snapshot())["category_money"][:3].tolist() == [1, 1, 0]
+    assert ex.to_frame()["category_money"][:3].tolist() == [1, 1, 0]
     ask(panel, "set_measure", measure="proportion")
-    assert outputs.columns(ex.workspace.snapshot())["category_money"][0] == 1 / 7
+    assert ex.to_frame()["category_money"][0] == 1 / 7
     saved = ask(panel, "download_categories").data
     ask(panel, "remove_category", name="money")
     assert len(ex.selected) == len(TEXTS)

@@ -40,7 +40,7 @@ def run_cell(monkeypatch):
 
 def test_a_downloaded_project_opens_as_one_edit_that_can_be_undone():
     file = ask(edited(termlens.explorer(DF, outcome="churned")).panels.project, "download")
-    assert json.loads(file.data)["drivers"]["kept"] is not None
+    assert json.loads(file.data)["drivers_model"]["fits"]
     ex = edited(termlens.explorer(DF), mine=5)
     ask(ex.panels.project, "open_file", file.data, name=file.name)
     assert (ex.outcome, dict(ex.lexicon.changes.sentiment)) == ("churned", {"zonk": -9})

@@ -6,7 +6,7 @@ import pytest
 import termlens
 from termlens.analyses.topics import results as topic_results
 from termlens.drivers import select
-from termlens.engine.opening import OWN_APP
+from termlens.engine.hosts import OWN_APP
 from tests.panels import Refused, ask, shown
 from tests.project.curation import curated, written
 from tests.widgets.visitor import Visitor
@@ -113,3 +113,21 @@ def test_no_action_edits_or_exports_rows_when_read_only(project, published):
     assert not faults
     assert refused > 50
     assert written(ex.workspace.state) == before
+
+
+def test_hand_codes_apply_without_the_ids_that_only_the_project_names(project, published):
+    ex = termlens.explorer(DF, project=project)
+    expected = termlens.load_results(project, DF).to_frame()
+    assert (expected["code_source"] == "person").any()
+    assert ex.to_frame()["codes"].equals(expected["codes"])
+    files = [
+        ask(ex.panels.project, "download"),
+        ask(ex.panels.share, "script"),
+        ask(ex.panels.share, "rows", format="csv"),
+        ask(ex.panels.codes, "export_codebook"),
+        ask(ex.panels.codes, "export_columns"),
+    ]
+    assert not [each.name for each in files if b"SYN-" in each.data]
+    assert "SYN-" not in str(ask(ex.panels.documents, "row", row=0))
+    named = termlens.explorer(DF, project=project, id="id")
+    assert "SYN-" in str(ask(named.panels.documents, "row", row=0))

@@ -138,7 +138,8 @@ def test_german_is_not_scored_as_english():
     assert standing["found"] == {"code": "de", "name": "German"}
     with pytest.raises(ValueError, match="language='de'"):
         _ = ex.sentiment
-    assert outputs.columns(ex.workspace.snapshot())["sentiment"].isna().all()
+    with pytest.warns(UserWarning, match="looks like German"):
+        assert ex.to_frame()["sentiment"].isna().all()
     assert "found" not in shown(ex.panels.features)
     assert shown(ex.panels.lexicon, view="suggestions")["view"] == {}
 

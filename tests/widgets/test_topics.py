@@ -1,5 +1,4 @@
 import io
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -7,12 +6,9 @@ import plotly.graph_objects as go
 import pytest
 
 from termlens import Vectorizer, explorer, find_topics, sample_data
-from termlens.analyses.topics import outputs
 from termlens.analyses.topics.colouring import colouring
 from termlens.analyses.topics.results import fitted
 from termlens.charts.topics import topic_sizes
-from termlens.engine.cache import Snapshot
-from termlens.engine.table import Table
 from tests.panels import Refused, ask, shown
 
 VIEWS = ["cards", "map", "clusters", "network", "scree"]
@@ -121,14 +117,15 @@ def test_a_lasso_takes_the_documents_that_are_not_drawn(ex, panel):
 
 
 def test_score_ranges_on_two_topics_both_apply(ex, panel):
-    ask(panel, "set_score", topic=0, end="low", value=0.01)
-    ask(panel, "set_score", topic=1, end="high", value=-0.001)
+    shown(panel)
+    ask(ex.panels.filters, "set_result_range", result="topic_1", low=0.01)
+    ask(ex.panels.filters, "set_result_range", result="topic_2", high=-0.001)
     ask(panel, "rename", topic=0, name="Mine")
     expected = ex.topics.documents.query("topic_1 >= 0.01 and topic_2 <= -0.001")
     assert len(expected) and ex.selected.index.equals(expected.index)
     assert shown(panel, view="map")["map"]["ranges"][0]["low"] == 0.01
     with pytest.raises(Refused, match="ends before"):
-        ask(panel, "set_score", topic=0, end="high", value=0.0)
+        ask(ex.panels.filters, "set_result_range", result="topic_1", high=0.0)
     ask(panel, "set_topics", n=5)
     assert shown(ex.panels.documents)["filters"] == []
 
@@ -181,23 +178,21 @@ def test_more_like_this_starts_with_the_document_and_its_nearest(ex, panel):
 
 
 def test_saved_columns_replay_row_by_row_on_another_table(ex, table):
-    assert outputs.columns(ex.workspace.snapshot()).shape == (len(table), 0)
-    ex.workspace.set("Use the topics", topics=replace(ex.workspace.state.topics, saved=True))
-    now = ex.workspace.snapshot()
-    whole, state = outputs.columns(now), outputs.keep(ex.workspace.state, now)
-    assert list(whole) == [*ex.topics.documents, "topic", "cluster"]
+    assert "topic" not in ex.to_frame()
+    scores = list(ex.topics.documents)
+    whole = ex.to_frame()
+    assert list(whole) == [*table, "sentiment", *scores, "topic", "cluster"]
     empty = int(np.flatnonzero(table.text.isna())[0])
     for rows in (list(range(len(table))), [7], [empty]):
-        again = outputs.columns(Snapshot(replace(state, table=Table.of(table.iloc[rows]))))
-        pd.testing.assert_frame_equal(again, whole.iloc[rows].reset_index(drop=True))
+        pd.testing.assert_frame_equal(ex.apply(table.iloc[rows]), whole.iloc[rows])
 
 
 def test_topics_within_a_selection_are_kept_until_a_refit(ex, panel):
     everywhere = ex.topics.names
     ex.term = "delivery"
     assert ex.topics.names == everywhere
-    ask(panel, "fit_on_selection")
-    assert shown(panel)["kept"] == {"documents": listed(ex), "ofSelection": True}
+    ask(panel, "refit", on="selection")
+    assert shown(panel)["fit"]["fitted"] == f"Fitted on {listed(ex):,} documents (delivery)."
     assert ex.topics.names != everywhere
     ask(panel, "refit")
     assert ex.topics.names == everywhere

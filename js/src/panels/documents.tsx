@@ -31,7 +31,8 @@ interface Content {
   page: number;
   size: number;
   readingPage: number;
-  ranked: boolean;
+  order: string;
+  orders: [order: string, words: string][];
   filters: string[];
   unscored: string | null;
   lens: string | null;
@@ -40,7 +41,7 @@ interface Content {
 }
 
 interface Options {
-  order: "auto" | "negative" | "positive" | "table" | "random";
+  order: string;
   seed: number;
   strata: string | null;
   page: number;
@@ -107,22 +108,18 @@ export function Documents(props: Props) {
 }
 
 function Ordering({ panel, content }: Props) {
-  const { order, seed, strata } = content.options;
+  const { seed, strata } = content.options;
+  const { order, orders } = content;
   const set = (changes: Partial<Options>) => panel.setOptions({ ...changes, page: 0 });
   return (
     <Bar>
       <Select
         label="Order"
         quiet
-        value={order === "negative" && !content.ranked ? "auto" : order}
-        choices={[
-          ...(content.ranked ? ([["auto", "In suggested order"]] as const) : []),
-          [content.ranked ? "negative" : "auto", "Most negative first"],
-          ["positive", "Most positive first"],
-          ["table", "In table order"],
-          ["random", "In random order"],
-        ]}
-        onChange={(order) => set({ order })}
+        value={order}
+        choices={orders}
+        // The first stays first, so that a filter with an order of its own can take its place.
+        onChange={(next) => set({ order: next === orders[0]?.[0] ? "auto" : next })}
       />
       {order === "random" && (
         <>

@@ -1,6 +1,7 @@
 import type { ComponentType } from "preact";
 import type { PanelProps } from "../kernel/panel";
 import { Bar, BarEnd, Button, Tabs } from "../ui/controls";
+import { FitNote, type FitNoteData } from "../ui/fit-note";
 import { number, percent } from "../ui/format";
 import { Empty, Note, Problem } from "../ui/frame";
 import { Explained } from "../ui/popover";
@@ -16,8 +17,7 @@ interface Content extends Settings {
   problem?: string;
   facts?: string[];
   notes?: string[];
-  kept?: "earlier" | "selection" | null;
-  filtered?: boolean;
+  fit?: FitNoteData;
   view?: object;
 }
 
@@ -37,13 +37,8 @@ const TABS = [
   ["models", "Models"],
 ] as const;
 
-const KEPT = {
-  earlier: "This is a saved model, applied to this table without refitting.",
-  selection: "This model was fitted on a selection, and is applied to every row.",
-};
-
 export function Drivers({ panel, content }: PanelProps<Content, Options>) {
-  const { options, view, problem, kept } = content;
+  const { options, view, problem } = content;
   const View = VIEWS[options.view] as ComponentType<{ view: object; options: Options }>;
   const fittable = panel.editable && content.outcome !== null;
   return (
@@ -60,21 +55,7 @@ export function Drivers({ panel, content }: PanelProps<Content, Options>) {
       {content.notes?.map((note) => (
         <Note key={note}>{note}</Note>
       ))}
-      {(kept || content.filtered) && (
-        <p class="tl-muted">
-          {kept ? KEPT[kept] : "Document counts follow the selection; the model does not."}{" "}
-          {fittable && kept && (
-            <Button look="link" onClick={() => panel.send("refit")}>
-              Refit on all rows
-            </Button>
-          )}{" "}
-          {fittable && content.filtered && (
-            <Button look="link" onClick={() => panel.send("refit_on_selection")}>
-              Refit on the selection
-            </Button>
-          )}
-        </p>
-      )}
+      {content.fit && <FitNote note={content.fit} />}
       {(view || options.view !== "terms") && (
         <Tabs
           label="Views of drivers"

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import type { PanelProps } from "../kernel/panel";
 import { Bar, Button, Checkbox, NumberInput, Select, TextInput } from "../ui/controls";
 import { Menu } from "../ui/popover";
@@ -7,9 +7,9 @@ import { Hint, type Trouble, Unshown } from "./compare/common";
 
 interface Content extends Trouble {
   columns: string[];
-  hasCodes: boolean;
+  found: [key: string, title: string][];
   results?: TableData<{ place: number; ticked: boolean }>;
-  ranges?: { name: string; low: number; high: number }[];
+  range?: { low: number; high: number };
   column?: string;
   kind?: "text" | "category" | "number" | "date";
   /** The fields of the column's filter, if it has one. */
@@ -29,13 +29,6 @@ interface Content extends Trouble {
 type Props = PanelProps<Content, { column: string | null; result: string | null }>;
 
 const NOTHING = { column: null, result: null };
-const RESULTS = [
-  ["sentiment", "Sentiment"],
-  ["topic", "Main topic"],
-  ["topic score", "Topic score"],
-  ["cluster", "Cluster"],
-  ["code", "Code"],
-] as const;
 
 export function Filters(props: Props) {
   return (
@@ -55,11 +48,7 @@ function Chooser(props: Props) {
   const sources = [
     { label: "Choose…", ...NOTHING },
     ...content.columns.map((name) => ({ ...NOTHING, label: name, column: name })),
-    ...RESULTS.filter(([each]) => each !== "code" || content.hasCodes).map(([each, label]) => ({
-      ...NOTHING,
-      label,
-      result: each,
-    })),
+    ...content.found.map(([each, label]) => ({ ...NOTHING, label, result: each })),
   ];
   const chosen = sources.findIndex(
     (each) => each.column === (column ?? null) && each.result === result,
@@ -92,7 +81,7 @@ function Chooser(props: Props) {
           onPick={({ place }) => panel.send("toggle_result", { result, place })}
         />
       )}
-      {content.ranges && <TopicRange {...props} />}
+      {content.range && <ResultRange key={result} {...props} />}
       {content.problem ? <Unshown {...content} /> : Fields && <Fields key={column} {...props} />}
     </div>
   );
@@ -140,24 +129,17 @@ function Range({ panel, content: { column, limits, active, notes } }: Props) {
   );
 }
 
-function TopicRange({ panel, content: { ranges = [] } }: Props) {
-  const [topic, setTopic] = useState(0);
-  const end = (end: "low" | "high", label: string) => (
+function ResultRange({ panel, content: { range, options } }: Props) {
+  const end = (key: "low" | "high", label: string) => (
     <NumberInput
       label={label}
       step="any"
-      value={ranges[topic]?.[end] ?? 0}
-      onChange={(value) => panel.to("topics")("set_score", { topic, end, value })}
+      value={range?.[key] ?? 0}
+      onChange={(value) => panel.send("set_result_range", { result: options.result, [key]: value })}
     />
   );
   return (
     <div class="tl-form">
-      <Select
-        label="Topic"
-        value={topic}
-        choices={ranges.map(({ name }, place) => [place, `${place + 1}: ${name}`] as const)}
-        onChange={setTopic}
-      />
       {end("low", "From")}
       {end("high", "To")}
     </div>

@@ -1,5 +1,6 @@
 import type { PanelProps } from "../kernel/panel";
 import { Bar, BarEnd, Button, Checkbox, NumberInput, Tabs } from "../ui/controls";
+import { FitNote, type FitNoteData } from "../ui/fit-note";
 import { count, plural } from "../ui/format";
 import { Empty, Note } from "../ui/frame";
 import { Menu } from "../ui/popover";
@@ -23,7 +24,8 @@ interface Content {
   limits: { topics: number; clusters: number };
   problem?: string;
   notes?: string[];
-  kept?: { documents: number; ofSelection: boolean } | null;
+  fit: FitNoteData;
+  placeable: number;
   lost?: string[];
   documents: number;
   listed: number;
@@ -78,6 +80,7 @@ export function Topics({ panel, content }: Props) {
           {panel.editable && <Use panel={panel} content={content} />}
         </BarEnd>
       </Bar>
+      <FitNote note={content.fit} />
       {content.problem ? <Empty>{content.problem}</Empty> : <Notes {...{ panel, content }} />}
       {content.cards && <Cards {...content.cards} />}
       {content.map && <ScoreMap {...content.map} options={options} />}
@@ -91,7 +94,6 @@ export function Topics({ panel, content }: Props) {
 }
 
 function Settings({ panel, content }: Props) {
-  const { n: _, ...method } = content.settings;
   return (
     <Menu label="Method">
       <div class="tl-form">
@@ -99,8 +101,8 @@ function Settings({ panel, content }: Props) {
           <Checkbox
             key={key}
             label={label}
-            value={method[key]}
-            onChange={(value) => panel.send("set_method", { ...method, [key]: value })}
+            value={content.settings[key]}
+            onChange={(on) => panel.send("set_method", { name: key, on })}
           />
         ))}
       </div>
@@ -117,7 +119,7 @@ function Use({ panel, content }: Props) {
     if (name) panel.notify(`Drafted the code “${name}”. Review it under Codes.`);
   };
   const choices = [
-    [`Find topics within ${chosen}`, () => panel.send("fit_on_selection")],
+    [`Find topics within ${chosen}`, () => panel.send("refit", { on: "selection" })],
     [`Make a code from ${chosen}`, code],
   ] as const;
   return (
@@ -137,19 +139,12 @@ function Use({ panel, content }: Props) {
 }
 
 function Notes({ panel, content }: Props) {
-  const { kept, listed, documents } = content;
+  const { listed, placeable } = content;
   return (
     <>
       {content.notes?.map((note) => (
         <Note key={note}>{note}</Note>
       ))}
-      {kept && (
-        <Note>
-          These topics were found {kept.ofSelection ? "in a selection of" : "earlier, in"}{" "}
-          {plural(kept.documents, "document")}, and stay as they are when the data or the terms
-          change. {panel.editable && <Button onClick={() => panel.send("refit")}>Refit</Button>}
-        </Note>
-      )}
       {content.lost?.map((name) => (
         <Note key={name}>
           No topic now matches the one named “{name}”, so the name is not in use.{" "}
@@ -158,9 +153,9 @@ function Notes({ panel, content }: Props) {
           )}
         </Note>
       ))}
-      {(listed < documents || content.weighted) && (
+      {(listed < placeable || content.weighted) && (
         <p class="tl-muted">
-          {listed < documents &&
+          {listed < placeable &&
             `Counts are of the ${count(listed)} documents that pass the filters. `}
           {content.weighted && "Shares and means are weighted."}
         </p>

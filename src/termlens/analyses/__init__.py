@@ -1,1 +1,18 @@
-"""One folder for each analysis: its settings, results, filters, panel and exports."""
+"""One folder for each analysis, and the only list of them. Exports follow its order."""
+
+from termlens.analyses.codes.analysis import CodesAnalysis
+from termlens.analyses.compare.analysis import CompareAnalysis
+from termlens.analyses.drivers.analysis import DriversAnalysis
+from termlens.analyses.sentiment.analysis import SentimentAnalysis
+from termlens.analyses.terms.analysis import TermsAnalysis
+from termlens.analyses.topics.analysis import TopicsAnalysis
+from termlens.engine.analysis import Analysis
+
+ANALYSES: list[Analysis] = [
+    TermsAnalysis(),
+    SentimentAnalysis(),
+    DriversAnalysis(),
+    TopicsAnalysis(),
+    CodesAnalysis(),
+    CompareAnalysis(),
+]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import pandas as pd
@@ -40,16 +41,11 @@ def _replay(job: Job, first: pd.DataFrame) -> Replay:
     state, notes = results.state, []
     if job.text is None and job.project is None:
         notes.append(f"Scoring the column {state.text!r}. Name another with text=COLUMN.")
-    if state.outcome is not None and state.drivers.kept is None:
-        notes.append(
-            f"The project holds no fitted model for {state.outcome!r}, so there is no prediction. "
-            "Open it, and look at Drivers or save it."
-        )
     if not len(state.lexicon):
         notes.append("The lexicon is empty, so no row gets a sentiment score.")
     elif job.project is None:
         _ = results.sentiment  # with nothing else to add, text in another language is an error
-    warn_of(notes + results.withheld())
+    warn_of(notes + Results(replace(state, replaying=True), results.cache).caveats())
     return Replay.stored(results)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from termlens.app.job import Job
-from termlens.engine.opening import OWN_APP
+from termlens.engine.hosts import OWN_APP
 from termlens.engine.project.loading import ProjectWarning
 from termlens.tables.reading import TableWarning
 

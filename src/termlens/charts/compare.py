@@ -96,17 +96,22 @@ def _roomy_names(terms: list[str], x: Floats, y: Floats, wanted: Bools) -> list[
     return names
 
 
-def interval_chart(table: pd.DataFrame, title: str, overall: float | None = None) -> "Figure":
-    """Each group's ``estimate`` and interval. Small bases are hollow, and ``overall`` is dotted."""
+def interval_chart(
+    table: pd.DataFrame, title: str, overall: float | None = None, signed: bool = True
+) -> "Figure":
+    """Each group's ``estimate`` and interval. Small bases are hollow, and ``overall`` is dotted.
+
+    A ``signed`` estimate is a score from -100 to 100.
+    """
     estimate = table["estimate"]
     trace = {
         "type": "scatter",
         "mode": "markers",
-        "x": estimate.round(2).tolist(),
+        "x": estimate.round(4).tolist(),
         "y": list(range(len(table))),
         "error_x": {
-            "array": (table["high"] - estimate).round(2).tolist(),
-            "arrayminus": (estimate - table["low"]).round(2).tolist(),
+            "array": (table["high"] - estimate).round(4).tolist(),
+            "arrayminus": (estimate - table["low"]).round(4).tolist(),
             "color": NEUTRAL,
             "thickness": 1.5,
             "width": 0,
@@ -118,7 +123,8 @@ def interval_chart(table: pd.DataFrame, title: str, overall: float | None = None
         },
         "customdata": table["group"].tolist(),
         "hovertext": [
-            f"<b>{label(row.group, 60)}</b>: {describe(row, '+.1f')}" for row in table.itertuples()
+            f"<b>{label(row.group, 60)}</b>: {describe(row, '+.1f' if signed else '.3g')}"
+            for row in table.itertuples()
         ],
         "hoverinfo": "text",
     }
@@ -126,7 +132,11 @@ def interval_chart(table: pd.DataFrame, title: str, overall: float | None = None
     return figure(
         [trace],
         height=70 + ROW_HEIGHT * len(table),
-        xaxis={"title": {"text": label(title, 90)}, "fixedrange": True, "range": _span(table)},
+        xaxis={
+            "title": {"text": label(title, 90)},
+            "fixedrange": True,
+            "range": _span(table) if signed else None,
+        },
         yaxis=rows_axis(marked(table["group"], table["small_base"], 30)),
         shapes=[]
         if pd.isna(overall)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from termlens.analyses.compare.settings import as_shaded
 from termlens.charts.compare import ROW_HEIGHT, describe, largest, rows_axis
 from termlens.charts.figure import (
     ACCENT,
@@ -18,6 +17,7 @@ from termlens.charts.figure import (
     label,
     labels,
 )
+from termlens.compare.shading import as_shaded
 from termlens.compare.trends import Trend
 from termlens.tables.date_parts import Times
 from termlens.tables.dates import date_span

@@ -10,9 +10,10 @@ import pandas as pd
 from termlens.charts.drivers import DASHED, NAME_WIDTH
 from termlens.charts.figure import ACCENT, CATEGORIES, NEUTRAL, POSITIVE, figure, label
 from termlens.core.arrays import Ints
+from termlens.core.wording import percent
 from termlens.drivers.accuracy import Predictions
 from termlens.drivers.model import Findings
-from termlens.drivers.narrative import number, percent
+from termlens.drivers.narrative import number
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from termlens.analyses.sentiment.filters import BIN_WIDTH, BINS, InBins, bin_centres, signed
 from termlens.charts.figure import NEGATIVE, NEUTRAL, POSITIVE, figure, label, labels
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.wording import signed
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+BIN_WIDTH = 10
+BINS = np.arange(-100, 101, BIN_WIDTH)  # the centre of each bar of the histogram
 FADED = 0.3
 BAR_HEIGHT = 21
 _TICKS = [-100, -50, 0, 50, 100]
@@ -19,6 +21,17 @@ _TICKS = [-100, -50, 0, 50, 100]
 
 def _colours(values: Any) -> list[str]:
     return [POSITIVE if value > 0 else NEGATIVE if value < 0 else NEUTRAL for value in values]
+
+
+def bin_centres(scores: Floats) -> Floats:
+    centres: Floats = np.floor(scores / BIN_WIDTH + 0.5) * BIN_WIDTH
+    return centres
+
+
+def bins_label(low: float, high: float) -> str:
+    """The scores that the bars from one centre to another cover."""
+    low, high = max(low - BIN_WIDTH / 2, -100), min(high + BIN_WIDTH / 2, 100)
+    return f"Score {signed(low)} to {signed(high)}"
 
 
 def score_histogram(
@@ -33,7 +46,7 @@ def score_histogram(
     weight = np.ones(len(bins)) if weights is None else weights[scored]
     totals, heights = np.bincount(bins, minlength=len(BINS)), np.bincount(bins, weight, len(BINS))
     hover = [
-        f"{InBins(centre, centre).label}: {total:,} documents"
+        f"{bins_label(centre, centre)}: {total:,} documents"
         + ("" if weights is None else f", weighted {weighted:,.0f}")
         for centre, total, weighted in zip(BINS.tolist(), totals, heights, strict=True)
     ]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from termlens.charts.figure import ACCENT, CATEGORIES, NEUTRAL, POSITIVE, figure, label, labels
+from termlens.core.arrays import Ints
 from termlens.text.cleaning import MERGED
 from termlens.topics.clusters import Clusters
 from termlens.topics.network import WordNetwork
@@ -71,8 +72,12 @@ def scree(topics: Topics) -> "Figure":
     )
 
 
-def dendrogram(clusters: Clusters) -> "Figure":
-    """How the clusters would merge further: the nearer the labels, the more alike."""
+def dendrogram(clusters: Clusters, sizes: Ints | None = None) -> "Figure":
+    """How the clusters would merge further: the nearer the labels, the more alike.
+
+    ``sizes`` are the counts to show, if they are not those of the whole clusters.
+    """
+    sizes = clusters.sizes if sizes is None else sizes
     count = len(clusters.names)
     under = [[leaf] for leaf in range(count)]
     for one, other in clusters.tree[:, :2].astype(int):
@@ -94,12 +99,12 @@ def dendrogram(clusters: Clusters) -> "Figure":
         "customdata": list(range(count)),
         "marker": {
             "color": [topic_colour(leaf) for leaf in range(count)],
-            "size": (8 + 12 * np.sqrt(clusters.sizes / clusters.sizes.max(initial=1))).tolist(),
+            "size": (8 + 12 * np.sqrt(sizes / sizes.max(initial=1))).tolist(),
             "opacity": 1,
         },
         "hovertext": [
             f"{size:,}: {label(', '.join(terms))}"
-            for size, terms in zip(clusters.sizes, clusters.terms, strict=True)
+            for size, terms in zip(sizes, clusters.terms, strict=True)
         ],
         "hoverinfo": "text",
     }

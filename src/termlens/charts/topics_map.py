@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from termlens.analyses.topics.colouring import Levels, Scale
 from termlens.charts.figure import (
     ACCENT,
     CATEGORIES,
@@ -29,6 +28,24 @@ UNKNOWN = {"color": NEUTRAL, "symbol": "circle-open"}
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x")  # one for each round of colours
 MOST_LABELS = 45
 LETTER_WIDTH, LINE_HEIGHT = 0.0125, 0.04  # of a label, as shares of the map
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """Each point's place in ``names``, or -1 for the points that ``rest`` names."""
+
+    codes: Ints
+    names: list[str]
+    rest: str
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """A number for each point, or NaN. A ``signed`` one has its middle at 0."""
+
+    values: Floats
+    name: str
+    signed: bool = False
 
 
 @dataclass(frozen=True, eq=False)

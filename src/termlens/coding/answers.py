@@ -203,6 +203,17 @@ def answer_keys(texts: Texts, ids: Any = None) -> list[str]:
     return keys
 
 
+def with_id(key: str, new_id: Callable[[str], str]) -> str:
+    """A key with another id in place of its own, if it has one."""
+    old, _, text = key.rpartition(":")
+    return f"{new_id(old)}:{text}" if old else key
+
+
+def id_labels(ids: "pd.Series[Any]") -> pa.Array:
+    """Ids as keys have them; "" for a row with none."""
+    return as_strings(ids.astype("string") if ids.dtype.kind in "iu" else ids)
+
+
 def identifies_rows(column: "pd.Series[Any]") -> bool:
     """Whether a column's values mostly differ from row to row, as ids do."""
     try:
@@ -219,7 +230,7 @@ def rows_by(labels: Ints, rows: Ints) -> Iterator[tuple[int, Ints]]:
 
 
 def _keys(ids: "pd.Series[Any]", hashes: pa.Array) -> pa.Array:
-    labels = as_strings(ids.astype("string") if ids.dtype.kind in "iu" else ids)
+    labels = id_labels(ids)
     joined = pc.binary_join_element_wise(labels, hashes, pa.scalar(":", pa.large_string()))
     return pc.if_else(pc.equal(labels, ""), hashes, joined)
 

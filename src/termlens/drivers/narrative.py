@@ -7,6 +7,7 @@ import pandas as pd
 
 from termlens.core.arrays import Floats
 from termlens.core.evidence import SIGNIFICANCE
+from termlens.core.wording import listed, percent
 from termlens.drivers.model import DriverModel, odds
 from termlens.drivers.outcome import Outcome
 
@@ -28,14 +29,6 @@ def number(value: float) -> str:
     return np.format_float_positional(value, 3, unique=False, fractional=False, trim="-").replace(
         "-", "−"
     )
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}".replace(".0%", "%")
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def notes(outcome: Outcome, y: Floats, terms: pd.DataFrame, left_by_controls: float) -> list[str]:

@@ -45,14 +45,7 @@ class _Shelf:
 
 
 class Cache(dict[object, _Shelf]):
-    """The results that some snapshots share.
-
-    Each of ``on_awaited`` is called when a function that somebody has peeked at gets a new result.
-    """
-
-    def __init__(self) -> None:
-        self.awaited: set[object] = set()
-        self.on_awaited: list[Callable[[], None]] = []
+    """The results that some snapshots share."""
 
 
 @cache
@@ -65,27 +58,37 @@ class _Recorder:
         self._now = now
 
     def __getattr__(self, name: str) -> Any:
-        return self._now.part(name)
+        return self._now.read(_getter(name))
 
 
 class Snapshot:
     """One state and the results derived from it. Each thread uses a snapshot of its own."""
 
-    def __init__(self, state: State, cache: Cache | None = None) -> None:
+    def __init__(
+        self, state: State, cache: Cache | None = None, reads: Reads | None = None
+    ) -> None:
         self._state = state
         self._cache = Cache() if cache is None else cache
-        self._open: list[Reads] = []
+        self._open: list[Reads] = [] if reads is None else [reads]
 
     @property
     def state(self) -> State:
         """The state, to read fields from. To make another from it, use ``Workspace.edit``."""
         return cast(State, _Recorder(self))
 
-    def part(self, path: str) -> Any:
-        """A nested field such as "drivers.fit", to depend on it and not on its neighbours."""
-        value = _getter(path)(self._state)
-        self._note(Reads({_getter(path): value}))
+    def read(self, part: Callable[[State], Value]) -> Value:
+        """Some part of the state. Pass the same function each time, since it keys the record."""
+        value = part(self._state)
+        self._note(Reads({part: value}))
         return value
+
+    def part(self, path: str) -> Any:
+        """A nested field such as "terms.language", to depend on it and not on its neighbours."""
+        return self.read(_getter(path))
+
+    def unrecorded(self) -> "Snapshot":
+        """The same state and results, for a look that no result should come to depend on."""
+        return Snapshot(self._state, self._cache)
 
     @contextmanager
     def recording(self) -> Iterator[Reads]:
@@ -125,24 +128,14 @@ class Derived(Generic[Arguments, Value]):
             shelf.entries = [(key, reads, value), *shelf.entries][: self._keep]
         finally:
             shelf.computing.release()
-        for listener in now._cache.on_awaited if self in now._cache.awaited else ():
-            listener()
         return value
 
     def peek(
         self, now: Snapshot, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Value | None:
         """The result if it is already known, with no work done."""
-        now._cache.awaited.add(self)
         found = self._find(now, now._cache.get(self, _Shelf()), (args, tuple(kwargs.items())))
         return found[0] if found else None
-
-    def was_asked(self, cache: Cache) -> bool:
-        """Whether it has been called, for any state."""
-        return self in cache
-
-    def count_as_asked(self, cache: Cache) -> None:
-        cache.setdefault(self, _Shelf())
 
     def _find(self, now: Snapshot, shelf: _Shelf, key: Hashable) -> tuple[Value] | None:
         for entry in shelf.entries:

@@ -47,6 +47,18 @@ class Filter(ABC):
         """The browser keeps its page while this stays equal."""
         return self
 
+    def caption(self, now: Snapshot) -> str:
+        """The ``label``, unless what the filter follows has been renamed or refitted."""
+        return self.label
+
+    def saved_label(self, now: Snapshot) -> str:
+        """The ``caption`` for a project file, which may hold nothing of a document."""
+        return self.caption(now)
+
+    def applies(self, now: Snapshot) -> bool:
+        """False while the result that it picks from is gone. It is then left out, chip and all."""
+        return True
+
     @abstractmethod
     def mask(self, now: Snapshot) -> Bools:
         """Whether each row passes."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from termlens.engine.cache import same
+from termlens.engine.sections import Key, Sections
 from termlens.engine.state import SELECTION, State
 from termlens.sentiment.lexicon_patch import LexiconPatch
 
@@ -20,9 +21,11 @@ class Step:
         changes = {
             field.name: getattr(new, field.name)
             for field in fields(State)
-            if field.name not in SELECTION
+            if field.name not in (*SELECTION, "sections")
             and not same(getattr(old, field.name), getattr(new, field.name))
         }
+        if sections := _changed_sections(old, new):
+            changes["sections"] = sections
         if "lexicon" in changes:
             changes["lexicon"] = LexiconPatch.between(old.lexicon, new.lexicon)
         if "table" in changes or "questions" in changes:  # switching questions is not a step
@@ -33,4 +36,20 @@ class Step:
         changes = dict(self.changes)
         if "lexicon" in changes:
             changes["lexicon"] = changes["lexicon"].apply(state.lexicon)
+        if "sections" in changes:
+            merged = {**state.sections, **changes["sections"]}
+            changes["sections"] = {key: each for key, each in merged.items() if each is not None}
         return replace(state, **changes)
+
+
+def _changed_sections(old: State, new: State) -> Sections:
+    """Only those that differ, so that a fit recorded in another is not undone. None removes one."""
+    defaults = {each.name: each.default for one in new.analyses for each in one.all_sections}
+
+    def value(state: State, key: Key) -> Any:
+        return state.sections.get(key, defaults.get(key[0]))
+
+    keys = {**old.sections, **new.sections}
+    return {
+        key: new.sections.get(key) for key in keys if not same(value(old, key), value(new, key))
+    }

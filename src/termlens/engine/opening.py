@@ -1,23 +1,16 @@
 """The state that an explorer starts in."""
 
-import os
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
+from termlens.analyses import ANALYSES
 from termlens.core.inputs import check_choice, check_weights
+from termlens.engine.hosts import is_published
 from termlens.engine.state import State, default_lexicon, default_rules
 from termlens.engine.table import SAMPLE_ROWS, Table
 from termlens.sentiment.built_ins import BUILT_IN
 from termlens.sentiment.lexicon import Lexicon
 from termlens.tables.dates import read_dates
-
-OWN_APP = "TERMLENS_OPEN"  # set by `termlens open`, whose only visitor owns the data
-
-
-def is_published() -> bool:
-    """Whether this kernel serves a Voila app to visitors."""
-    # Voila sets this for every kernel that it starts, whether preheated or not.
-    return "VOILA_PREHEAT" in os.environ and OWN_APP not in os.environ
 
 
 def check_role(table: Table, role: str, name: Hashable) -> str:
@@ -77,5 +70,6 @@ def first_state(
         questions,
         terms=default_rules(language, len(table)),
         lexicon=default_lexicon(language) if lexicon is None else lexicon,
+        analyses=tuple(ANALYSES),
         **roles,
     )

@@ -1,16 +1,23 @@
 """The order in which the browser lists the selected documents."""
 
-from typing import Literal
-
 import numpy as np
 import pandas as pd
 
-from termlens.analyses.sentiment.results import sentiment
 from termlens.core.arrays import Floats, Ints, offsets_of
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.selection import active_filters, selected
+from termlens.engine.variables import Number, variable, variables
 
-Order = Literal["auto", "negative", "positive", "table", "random"]
+# The other orders are a number's key after one of these.
+RISING, FALLING = "+", "-"
+
+
+def orders(now: Snapshot) -> dict[str, str]:
+    """The orders on offer, with their words. "auto" stands for the first."""
+    offered = {"ranked": "In suggested order"} if own_rank(now) is not None else {}
+    for key, number in variables(now, Number).items():
+        offered |= dict(zip((RISING + key, FALLING + key), number.orders, strict=True))
+    return offered | {"table": "In table order", "random": "In random order"}
 
 
 def own_rank(now: Snapshot) -> Floats | None:
@@ -20,7 +27,7 @@ def own_rank(now: Snapshot) -> Floats | None:
 
 
 def page_of_rows(
-    now: Snapshot, order: Order, seed: int, strata: str | None, start: int, stop: int
+    now: Snapshot, order: str, seed: int, strata: str | None, start: int, stop: int
 ) -> Ints:
     """The selected documents from ``start`` to ``stop``. Ties keep the table's order."""
     rows = np.flatnonzero(selected(now))
@@ -28,10 +35,11 @@ def page_of_rows(
         return rows[start:stop]
     if order == "random":
         keys = _shuffled(now, seed, strata)
-    elif order == "auto" and (rank := own_rank(now)) is not None:
+    elif order == "ranked" and (rank := own_rank(now)) is not None:
         keys = rank[rows]
     else:
-        keys = sentiment(now).scores[rows] * (-1 if order == "positive" else 1)
+        keys = variable(now, Number, order[1:]).values(now)[rows]
+        keys = -keys if order[0] == FALLING else keys
     keys = np.where(np.isnan(keys), np.inf, keys)
     if stop < len(rows):  # only the head needs sorting
         head = np.flatnonzero(keys <= np.partition(keys, stop)[stop])

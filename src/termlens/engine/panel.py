@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -16,6 +16,7 @@ from termlens.core.progress import Cancelled, listening
 from termlens.engine.assets import KernelOwned, read_static, shared_assets
 from termlens.engine.cache import Reads, Snapshot
 from termlens.engine.filters import Lens
+from termlens.engine.hosts import has_reader
 from termlens.engine.messages import (
     Action,
     Download,
@@ -27,6 +28,7 @@ from termlens.engine.messages import (
     plain,
 )
 from termlens.engine.paging import Paging, Tables
+from termlens.engine.state import State
 from termlens.engine.workspace import Workspace
 
 Options = TypeVar("Options")
@@ -93,7 +95,8 @@ class Panel(KernelOwned, Generic[Options]):
                 then()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        self.show()
+        if has_reader():
+            self.show()
         return super()._repr_mimebundle_(**kwargs)
 
     # Requests that every panel takes
@@ -210,6 +213,7 @@ class Panel(KernelOwned, Generic[Options]):
                 return False
             except Exception as failure:
                 error = explain(failure)
+        self.workspace.record_fits()
         with self._guard:
             if drawing != self._drawings or not reads.hold_in(self.workspace.state):
                 return False
@@ -255,7 +259,7 @@ class Panel(KernelOwned, Generic[Options]):
         elif buffers and not (buffers := self._uploaded(request, buffers[0])):
             return
         elif kind.slow:
-            job = partial(self._answer, request, buffers, self._cancels)
+            job = partial(self._answer, request, buffers, self._cancels, self.workspace.state)
             self.workspace.worker.submit((self, "requests"), job, replacing=False)
         else:
             self._answer(request, buffers, self._cancels)
@@ -269,8 +273,13 @@ class Panel(KernelOwned, Generic[Options]):
             return []
         return [] if whole is None else [whole]
 
-    def _answer(self, request: Request, buffers: list[Any], cancels: int) -> None:
-        """``cancels`` is how often Cancel had been pressed when the request came."""
+    def _answer(
+        self, request: Request, buffers: list[Any], cancels: int, asked_in: State | None = None
+    ) -> None:
+        """``cancels`` is how often Cancel had been pressed when the request came.
+
+        A slow one has the state that it was ``asked_in``.
+        """
 
         def tell(message: str, fraction: float | None) -> None:
             self.send(
@@ -281,8 +290,11 @@ class Panel(KernelOwned, Generic[Options]):
         try:
             if cancels != self._cancels:
                 raise Cancelled
-            with self._progress(tell, lambda: False):
+            attempt = nullcontext() if asked_in is None else self.workspace.attempt(asked_in)
+            with self._progress(tell, lambda: False), attempt:
                 result = method(**bind(method, request, buffers))
+            if asked_in is not None:
+                self.workspace.record_fits()
             if isinstance(result, Download):
                 self.send({"id": request.id, "download": result.name}, [result.data])
             elif request.id:  # without one, the page wants no reply

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termlens.analyses.sentiment.results import AboutFeature
 from termlens.core.arrays import Bools, Ints
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot, derived_many
@@ -28,12 +27,12 @@ class HasTerm(Filter):
 
 
 def active_filters(now: Snapshot, without: tuple[str, ...] = ()) -> list[Filter]:
-    active = [each for each in now.state.filters if each.slot not in without]
+    active = list(now.state.filters)
     if TERM not in without and (term := now.state.term):
         active.append(HasTerm(term))
-    if FEATURE not in without and (feature := now.state.feature):
-        active.append(AboutFeature(feature))
-    return active
+    if FEATURE not in without:
+        active += [each for analysis in now.state.analyses for each in analysis.chosen(now)]
+    return [each for each in active if each.slot not in without and each.applies(now)]
 
 
 @derived_many

@@ -1,14 +1,11 @@
 """Everything that an exploration is, as one immutable value."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from termlens.analyses.compare.settings import CompareSettings
-from termlens.analyses.drivers.settings import DriversSettings
-from termlens.analyses.sentiment.settings import SentimentSettings
-from termlens.analyses.topics.settings import TopicsSettings
 from termlens.coding.codebook import Codebook
-from termlens.coding.settings import CodingSettings
+from termlens.engine.sections import Section, Sections
 from termlens.engine.table import Table
 from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.categories import Categories
@@ -18,11 +15,16 @@ from termlens.text.non_answers import NonAnswers, check_non_answers
 from termlens.text.rules import TermRules
 
 if TYPE_CHECKING:
+    from termlens.engine.analysis import Analysis
     from termlens.engine.filters import Filter, Lens
+
+Value = TypeVar("Value")
 
 ROLES = ("text", "outcome", "date", "by", "weight", "id", "rating")
 # What is being looked at. Changing it is no edit: it is neither undone nor saved.
 SELECTION = ("term", "feature", "filters", "lens", "revision")
+
+CODEBOOK = Section("codebook", Codebook, per_question=True)
 
 MANY_DOCUMENTS = 5000  # from here on, a word found in one document only is not worth a row
 LONGEST_TERM = 1000
@@ -47,12 +49,9 @@ class State:
     terms: TermRules = field(default_factory=TermRules)
     lexicon: Lexicon = field(default_factory=Lexicon)
     categories: Categories = field(default_factory=Categories)
-    sentiment: SentimentSettings = field(default_factory=SentimentSettings)
-    drivers: DriversSettings = field(default_factory=DriversSettings)
-    topics: TopicsSettings = field(default_factory=TopicsSettings)
-    codebook: Codebook = field(default_factory=Codebook)
-    coding: CodingSettings = field(default_factory=CodingSettings)
-    compare: CompareSettings = field(default_factory=CompareSettings)
+    analyses: "tuple[Analysis, ...]" = ()
+    sections: Sections = field(default_factory=dict)  # the analyses' settings and fitted models
+    replaying: bool = False  # new rows are being scored, so nothing may be fitted
 
     term: str | None = None
     feature: str | None = None
@@ -67,9 +66,8 @@ class State:
         questions = tuple(dict.fromkeys(self.table.check("text", name) for name in self.questions))
         object.__setattr__(self, "questions", questions if self.text in questions else (self.text,))
         object.__setattr__(self, "non_answers", check_non_answers(self.non_answers))
-        for name, kind in (("lexicon", Lexicon), ("codebook", Codebook)):
-            if not isinstance(value := getattr(self, name), kind):
-                raise TypeError(f"{name} is {value!r:.80}; give a termlens.{kind.__name__}.")
+        if not isinstance(self.lexicon, Lexicon):
+            raise TypeError(f"lexicon is {self.lexicon!r:.80}; give a termlens.Lexicon.")
         for name in ("term", "feature"):
             value = getattr(self, name)
             if value is not None and (not isinstance(value, str) or len(value) > LONGEST_TERM):
@@ -80,10 +78,13 @@ class State:
     def language(self) -> str:
         return self.terms.language
 
+    @property
+    def codebook(self) -> Codebook:
+        """That of the question on screen."""
+        return CODEBOOK(self)
 
-def is_other_question(state: State, question: str | None) -> bool:
-    """Whether ``question`` is one of the table's, but not the one on screen."""
-    return question != state.text and question in state.questions
+    def read(self, part: "Callable[[State], Value]") -> Value:
+        return part(self)
 
 
 def default_rules(language: str, n_documents: int) -> TermRules:

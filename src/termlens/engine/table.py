@@ -32,13 +32,14 @@ class Table:
 
     frame: pd.DataFrame
     columns: tuple[str, ...]
+    name: str = ""  # of its file, if that is known
 
     @staticmethod
-    def of(df: object) -> "Table":
+    def of(df: object, name: str = "") -> "Table":
         frame = as_frame(df)
-        whole = Table(frame, tuple(map(str, frame.columns)))
+        whole = Table(frame, tuple(map(str, frame.columns)), name)
         check_shape("df", *frame.shape)
-        if repeated := [name for name, times in Counter(whole.columns).items() if times > 1]:
+        if repeated := [each for each, times in Counter(whole.columns).items() if times > 1]:
             raise ValueError(f"df has more than one column named {repeated[0]!r}. Rename them.")
         if not len(frame):
             raise ValueError("df has no rows. Check the file or the filter that it came from.")
@@ -46,7 +47,7 @@ class Table:
 
     def showing(self, columns: Iterable[object]) -> "Table":
         wanted = {self.check("columns", name) for name in columns}
-        return Table(self.frame, tuple(name for name in self.columns if name in wanted))
+        return Table(self.frame, tuple(name for name in self.columns if name in wanted), self.name)
 
     def __len__(self) -> int:
         return len(self.frame)

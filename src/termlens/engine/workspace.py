@@ -1,24 +1,39 @@
 """The current state, the edits that change it, and who is told when it does."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from termlens.engine.cache import Cache, Snapshot
+from termlens.engine.cache import Cache, Reads, Snapshot
 from termlens.engine.filters import Filter
+from termlens.engine.fitting import with_fits_recorded
 from termlens.engine.history import Step
+from termlens.engine.sections import handed_over
 from termlens.engine.state import State
 from termlens.engine.worker import Worker
 
 Value = TypeVar("Value")
 
 
+class Saver(Protocol):
+    def save_edit(self, state: State) -> None:
+        """Keep the state that an edit leads to before it takes effect, or stop it by raising."""
+
+    def save_fit(self, state: State) -> None:
+        """Keep a state that has gained a fitted model. The fit stands even if this fails."""
+
+
+class _Thread(threading.local):
+    reads: Reads | None = None  # what this thread's slow action has read
+    depth = 0  # how many changes it is inside
+
+
 class Workspace:
     """Safe to use from any thread. ``editable`` says whether the page may edit; Python always may.
 
-    Each of ``savers`` is given the state that an edit leads to before it takes effect, and stops
-    the edit by raising. Each of ``listeners`` is called after any change.
+    Each of ``listeners`` is called after any change, with no lock held.
     """
 
     def __init__(self, state: State, editable: bool = True) -> None:
@@ -26,30 +41,50 @@ class Workspace:
         self.editable = editable
         self.worker = Worker()
         self.cache = Cache()
-        self.savers: list[Callable[[State], None]] = []
+        self.saver: Saver | None = None
         self.listeners: list[Callable[[], None]] = []
         self.done: list[Step] = []  # the way back from each edit, oldest first
         self.undone: list[Step] = []
         self.closed = False
         self._lock = threading.RLock()
+        self._thread = _Thread()
 
     def snapshot(self, state: State | None = None) -> Snapshot:
-        return Snapshot(state or self.state, self.cache)
+        reads = self._thread.reads if state is None else None
+        return Snapshot(state or self.state, self.cache, reads)
 
     def current(self, result: Callable[[Snapshot], Value]) -> Value:
         """A result for the state as it stands, computed now or awaited from the worker."""
-        return result(self.snapshot())
+        value = result(self.snapshot())
+        self.record_fits()
+        return value
+
+    @contextmanager
+    def attempt(self, asked_in: State) -> Iterator[None]:
+        """Slow work, whose first change is refused unless all that its snapshots read still stands.
+
+        The table and the question must also be those of the state that it was ``asked_in``.
+        """
+        self._thread.reads = Reads()
+        asked = Snapshot(asked_in, self.cache, self._thread.reads).state
+        _ = asked.table, asked.text
+        try:
+            yield
+        finally:
+            self._thread.reads = None
 
     def edit(self, label: str, change: Callable[[State], State]) -> None:
         """Make an edit that can be undone. ``label`` names it in the history."""
-        with self._lock:
-            new = change(self.state)
-            back = Step.between(new, self.state, label)
+        with self._changing():
+            self._check_open()
+            old, new = self.state, change(self.state)
+            if old.text not in new.questions:
+                new = replace(new, sections=handed_over(new.sections, old.text, new.text))
+            back = Step.between(new, old, label)
             if back.changes:
-                self._save(new)
+                new = self._saved(new)
                 self.done.append(back)
                 self.undone.clear()
-                new = replace(new, revision=self.state.revision + 1)
             self._become(new)
 
     def set(self, label: str, **fields: Any) -> None:
@@ -58,12 +93,12 @@ class Workspace:
 
     def select(self, **fields: Any) -> None:
         """Change what is looked at: ``term``, ``feature``, ``filters``, ``lens`` or ``text``."""
-        with self._lock:
+        with self._changing():
             self._become(replace(self.state, **fields))
 
     def filter(self, *added: Filter, without: tuple[str, ...] = (), **fields: Any) -> None:
         """Add filters, each in place of any in its slot, and empty the slots in ``without``."""
-        with self._lock:
+        with self._changing():
             gone = {*without, *(new.slot for new in added)}
             kept = [old for old in self.state.filters if old.slot not in gone]
             self.select(filters=(*kept, *added), **fields)
@@ -72,6 +107,25 @@ class Workspace:
         """Add a filter, or take it away if it is there already."""
         again = pick in self.state.filters
         self.filter(*([] if again else [pick]), without=(pick.slot,), **fields)
+
+    @contextmanager
+    def held(self) -> Iterator[State]:
+        """The state, which no other thread can change meanwhile."""
+        with self._changing(checked=False):
+            yield self.state
+
+    def record_fits(self) -> None:
+        """Put in the state any model that has been fitted for it. That is no edit to undo.
+
+        Call it when work ends, never from inside a derived result: it waits for edits to finish.
+        """
+        if self.closed or self._thread.depth:
+            return
+        with self._changing(checked=False):
+            if (new := with_fits_recorded(self.state, self.cache)) is not self.state:
+                if self.saver is not None:
+                    self.saver.save_fit(new)
+                self.state = new
 
     def undo(self) -> None:
         self._travel(self.done, self.undone)
@@ -82,26 +136,51 @@ class Workspace:
     def close(self) -> None:
         """Stop the work under way and let go of every result."""
         with self._lock:
-            self.closed = True
-            self.cache = Cache()
-            for held in (self.savers, self.listeners, self.done, self.undone):
+            self.closed, self.saver, self.cache = True, None, Cache()
+            for held in (self.listeners, self.done, self.undone):
                 held.clear()
 
-    def _travel(self, source: list[Step], trail: list[Step]) -> None:
+    @contextmanager
+    def _changing(self, checked: bool = True) -> Iterator[None]:
+        thread = self._thread
         with self._lock:
+            before = self.state
+            if checked and thread.reads is not None:
+                if not thread.reads.hold_in(before):
+                    raise ValueError(
+                        "That was not applied, because what it was working on changed meanwhile. "
+                        "Try it again."
+                    )
+                thread.reads = None
+            thread.depth += 1
+            try:
+                yield
+            finally:
+                thread.depth -= 1
+            changed = self.state is not before
+        for listener in list(self.listeners) if changed and not thread.depth else ():
+            listener()
+
+    def _check_open(self) -> None:
+        if self.closed:
+            raise ValueError("This explorer is closed, so the edit would be lost. Open a new one.")
+
+    def _travel(self, source: list[Step], trail: list[Step]) -> None:
+        with self._changing():
+            self._check_open()
             if source:
                 new = source[-1].apply(self.state)
-                self._save(new)
+                saved = self._saved(new)
                 trail.append(Step.between(new, self.state, source.pop().label))
-                self._become(replace(new, revision=new.revision + 1))
+                self._become(saved)
 
-    def _save(self, state: State) -> None:
-        for save in self.savers:
-            save(state)
+    def _saved(self, state: State) -> State:
+        state = with_fits_recorded(replace(state, revision=self.state.revision + 1), self.cache)
+        if self.saver is not None:
+            self.saver.save_edit(state)
+        return state
 
     def _become(self, new: State) -> None:
         if new.table is not self.state.table:
             new = replace(new, term=None, feature=None, filters=())
         self.state = new
-        for listener in list(self.listeners):
-            listener()

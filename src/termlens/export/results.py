@@ -1,48 +1,20 @@
-"""An exploration's results over all of its rows, as columns and tables."""
+"""An exploration's results over all of its rows and questions, as columns and tables."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
 import pandas as pd
 
-from termlens.analyses.codes import outputs as codes
-from termlens.analyses.codes.results import assignment
-from termlens.analyses.compare import outputs as compare
-from termlens.analyses.drivers import outputs as drivers
-from termlens.analyses.drivers.results import drivers as current_drivers
-from termlens.analyses.sentiment import outputs as sentiment
-from termlens.analyses.sentiment.results import ScoresWithheld, overall
-from termlens.analyses.terms.results import term_list
-from termlens.analyses.topics import outputs as topics
-from termlens.analyses.topics.results import fitted as fitted_topics
-from termlens.analyses.topics.results import topics as current_topics
-from termlens.coding.assignment import Assignment
+from termlens.engine.analysis import Analysis
 from termlens.engine.cache import Cache, Snapshot
+from termlens.engine.fitting import with_models_fitted
 from termlens.engine.project.loading import load_project
 from termlens.engine.state import State
-from termlens.sentiment.scores import SentimentScores
 
-if TYPE_CHECKING:
-    from termlens.drivers.result import TermSelection
-    from termlens.topics.results import Topics
-
-COLUMNS = {
-    "sentiment": sentiment.columns,
-    "predictions": drivers.columns,
-    "topics": topics.columns,
-    "codes": codes.columns,
-}
-TABLES = {
-    "terms": lambda now: {"Terms": term_list(now)},
-    "sentiment": sentiment.tables,
-    "drivers": drivers.tables,
-    "topics": topics.tables,
-    "codes": codes.tables,
-    "comparisons": compare.tables,
-}
+Part = TypeVar("Part")
 
 
 class ExportWarning(UserWarning):
@@ -51,39 +23,45 @@ class ExportWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Results:
-    """One state with nothing selected, so that edits made meanwhile do not reach an export."""
+    """One state with nothing selected, so that edits made meanwhile do not reach an export.
+
+    Each analysis's results for the question on screen are attributes, such as ``drivers``.
+    """
 
     state: State
     cache: Cache
 
     @staticmethod
     def of(state: State, cache: Cache | None = None) -> "Results":
-        """Topics that have only been looked at count as in use."""
         cache = Cache() if cache is None else cache
-        state = replace(state, term=None, feature=None, filters=(), lens=None)
-        if fitted_topics.was_asked(cache):
-            state = replace(state, topics=replace(state.topics, saved=True))
-        return Results(state, cache)
+        return Results(replace(state, term=None, feature=None, filters=(), lens=None), cache)
 
     @property
     def now(self) -> Snapshot:
         return Snapshot(self.state, self.cache)
 
-    @property
-    def sentiment(self) -> SentimentScores:
-        return overall(self.now)
+    def __getattr__(self, name: str) -> Any:
+        for analysis in () if name == "state" else self.state.analyses:
+            if name in analysis.results:
+                return analysis.results[name](self.now)
+        raise AttributeError(f"The results have no {name!r}.")
 
-    @property
-    def drivers(self) -> "TermSelection":
-        return current_drivers(self.now)
+    def question(self, name: str) -> "Results":
+        """The results for another of the questions."""
+        if name not in self.state.questions:
+            raise ValueError(f"{name!r:.80} is not one of the questions {self.state.questions}.")
+        return replace(self, state=replace(self.state, text=name))
 
-    @property
-    def topics(self) -> "Topics":
-        return current_topics(self.now)
+    def by_question(self) -> Iterator[tuple[str, "Results"]]:
+        """The question on screen and then the others, each with the prefix for its results."""
+        yield "", self
+        for name in self.state.questions:
+            if name != self.state.text:
+                yield f"{name}: ", self.question(name)
 
-    @property
-    def codes(self) -> Assignment:
-        return assignment(self.now)
+    def fitted(self) -> "Results":
+        """With every model in use brought up to date, for the question on screen."""
+        return replace(self, state=with_models_fitted(self.state, self.cache, [self.state.text]))
 
     def to_frame(self) -> pd.DataFrame:
         """The table with a column for each result. One that cannot be had gives a warning."""
@@ -102,37 +80,53 @@ class Results:
     def columns(self) -> tuple[pd.DataFrame, list[str]]:
         """The columns that results add, and a sentence on each result that is missing."""
         parts, problems = [], []
-        for subject, columns in COLUMNS.items():
-            try:
-                parts.append(columns(self.now))
-            except ValueError as error:
-                problems.append(f"No {subject}: {error}")
-        return pd.concat(parts, axis="columns"), problems + self.withheld()
-
-    def withheld(self) -> list[str]:
-        """Why no row has a sentiment score, if the text is not in the lexicon's language."""
-        try:
-            overall(self.now)
-        except ScoresWithheld as error:
-            return [str(error)]
-        return []
+        for prefix, results in self.by_question():
+            found, missing = results.fitted().gathered(lambda each, now: each.columns(now))
+            parts += [table.add_prefix(prefix) for table in found]
+            problems += [prefix + each for each in missing + results.caveats()]
+        return pd.concat(parts, axis="columns"), problems
 
     def tables(self) -> tuple[dict[str, pd.DataFrame], list[str]]:
         """The result tables by title, and a sentence on each result that is missing."""
-        found: dict[str, pd.DataFrame] = {}
+        tables: dict[str, pd.DataFrame] = {}
         problems = []
-        for subject, tables in TABLES.items():
+        for prefix, results in self.by_question():
+            found, missing = results.gathered(lambda each, now: each.tables(now))
+            tables |= {prefix + title: table for each in found for title, table in each.items()}
+            problems += [prefix + each for each in missing]
+        return tables, problems
+
+    def caveats(self) -> list[str]:
+        found, _ = self.gathered(lambda each, now: each.caveats(now))
+        return [caveat for each in found for caveat in each]
+
+    def gathered(self, part: Callable[[Analysis, Snapshot], Part]) -> tuple[list[Part], list[str]]:
+        """Something of each analysis, and why any could not give it."""
+        found, problems = [], []
+        for analysis in self.state.analyses:
             try:
-                found |= tables(self.now)
+                found.append(part(analysis, self.now))
             except ValueError as error:
-                problems.append(f"No {subject}: {error}")
+                problems.append(f"No {analysis.subject}: {error}")
         return found, problems
 
 
-def load_results(project: str | PathLike[str], df: object, text: Hashable | None = None) -> Results:
-    """A saved project's results on a table, with no widget. The file is only read.
+def load_results(
+    project: str | PathLike[str] | Mapping[str, Any], df: object, text: Hashable | None = None
+) -> Results:
+    """A saved project's results on a table, with no widget.
 
-    ``.sentiment``, ``.drivers``, ``.topics``, ``.codes`` and ``.to_frame()`` are as the explorer's.
+    Parameters
+    ----------
+    project : a project file, which is only read, or its contents as a dict.
+    df : the table. Stored models are applied to it as they are.
+    text : the column of text, if it is not named as the project's is.
+
+    Returns
+    -------
+    Results
+        ``.sentiment``, ``.drivers``, ``.topics``, ``.codes`` and ``.to_frame()`` are as the
+        explorer's. ``.question(name)`` gives the same for another question.
     """
     return Results.of(load_project(project, df, text))
 

@@ -2,8 +2,10 @@
 
 import datetime as dt
 import math
+import re
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, count
 from typing import Any, BinaryIO
 
 import pandas as pd
@@ -34,12 +36,24 @@ def write_workbook(sheets: Mapping[str, Iterable[pd.DataFrame]], file: BinaryIO)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "remove_timezone": True}
         book = xlsxwriter.Workbook(file, options | {"use_zip64": True})
-        for title, chunks in sheets.items():
+        for title, chunks in zip(_sheet_names(sheets), sheets.values(), strict=True):
             sheet = _Sheet(book, title)
             for chunk in chunks:
                 sheet.add(chunk)
         report("Packing the workbook…")
         book.close()
+
+
+def _sheet_names(titles: Iterable[str]) -> Iterator[str]:
+    """Distinct names of the 31 characters that Excel allows. A long title loses its middle."""
+    taken: set[str] = set()
+    for title in titles:
+        name = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", "", title)
+        name = name if len(name) <= 31 else f"{name[:10]}…{name[-20:]}"
+        numbered = (f"{name[:26]} ({number})" for number in count(2))
+        name = next(each for each in chain([name], numbered) if each.lower() not in taken)
+        taken.add(name.lower())
+        yield name
 
 
 class _Sheet:

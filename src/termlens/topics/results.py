@@ -37,12 +37,14 @@ class Topics:
 
     For a matrix U S V' and a rotation R, ``documents`` is U S R and ``terms`` is V S R.
     ``given_names`` has an entry for each topic, or none; "" leaves a topic named by its terms.
+    With ``among``, only those documents have a main topic or a cluster.
     """
 
     model: TopicModel
     counts: TermCounts
     scores: Floats
     given_names: tuple[str, ...] = ()
+    among: Bools | None = None
 
     def __len__(self) -> int:
         return len(self.model)
@@ -90,7 +92,12 @@ class Topics:
     @cached_property
     def members(self) -> Ints:
         """The position of each document's main topic, or -1."""
-        return main_topics(self.scores, self.counts)
+        return np.where(self.placeable, main_topics(self.scores, self.counts), NO_TOPIC)
+
+    @cached_property
+    def placeable(self) -> Bools:
+        has_text = np.diff(self.counts.corpus.offsets) > 0
+        return has_text if self.among is None else has_text & self.among
 
     @cached_property
     def sizes(self) -> Ints:
@@ -114,8 +121,7 @@ class Topics:
                 "topic": self.model.columns,
                 "name": self.names,
                 "documents": self.sizes,
-                "share": self.sizes
-                / max(int(np.count_nonzero(np.diff(self.counts.corpus.offsets))), 1),
+                "share": self.sizes / max(int(np.count_nonzero(self.placeable)), 1),
                 "variance_explained": self.model.variance,
                 "terms": [", ".join(words[self.top_terms(topic)]) for topic in topics],
                 "opposite": [", ".join(words[self.opposite_terms(topic)]) for topic in topics],
@@ -199,7 +205,7 @@ class Topics:
     def points(self, of: Items) -> tuple[Bools, Floats]:
         """Which items can be clustered, and where those lie."""
         if of == "documents":
-            usable = np.diff(self.counts.matrix.indptr) > 0
+            usable = (np.diff(self.counts.matrix.indptr) > 0) & self.placeable
             points = self.scores[usable]
         else:
             usable, points = np.ones(len(self.model.loadings), bool), self.model.loadings

@@ -16,7 +16,7 @@ from termlens.core.arrays import Floats, Ints
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Highlights
 from termlens.engine.messages import Count, action
-from termlens.engine.ordering import Order, own_rank, page_of_rows
+from termlens.engine.ordering import orders, page_of_rows
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, Panel
 from termlens.engine.passages import READING_PAGE, Marked, mark_up
@@ -36,7 +36,7 @@ Picked = Annotated[str, Meta(max_length=500)]
 class DocumentsOptions:
     """``opened`` is a row to show whole, at the page that has its word ``opened_at``."""
 
-    order: Order = "auto"
+    order: Annotated[str, Meta(max_length=200)] = "auto"
     seed: Count = 0
     strata: str | None = None
     page: Count = 0
@@ -53,7 +53,7 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         filters, lens = active_filters(now), now.state.lens
         total = int(selected(now).sum())
         page = min(options.page, max(total - 1, 0) // PAGE_SIZE)
-        order, unscored = _order(now, options.order)
+        order, unscored = _order(now, options.order), _unscored(now)
         start = page * PAGE_SIZE
         rows = page_of_rows(now, order, options.seed, options.strata, start, start + PAGE_SIZE)
         if unscored is None:
@@ -88,8 +88,9 @@ class DocumentsPanel(Panel[DocumentsOptions]):
             "page": page,
             "size": PAGE_SIZE,
             "readingPage": READING_PAGE,
-            "ranked": own_rank(now) is not None,
-            "filters": [each.label for each in filters],
+            "order": order,
+            "orders": list(orders(now).items()),
+            "filters": [each.caption(now) for each in filters],
             "unscored": unscored,
             "lens": lens and lens.name,
             "marks": scored and scored.kind,
@@ -112,7 +113,7 @@ class DocumentsPanel(Panel[DocumentsOptions]):
     def open_at(self, row: Count, at: Count) -> None:
         """Turn to a listed document, and open it at one of its words."""
         now, options = self.workspace.snapshot(), self.options
-        order = _order(now, options.order)[0]
+        order = _order(now, options.order)
         listed = page_of_rows(now, order, options.seed, options.strata, 0, len(now.state.table))
         if not len(places := np.flatnonzero(listed == row)):
             raise ValueError(f"Row {row + 1:,} is not among the selected documents.")
@@ -156,13 +157,18 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         return strata if strata in self.workspace.state.table.columns else None
 
 
-def _order(now: Snapshot, wanted: Order) -> tuple[Order, str | None]:
-    """The order to list in and, if there are no scores, the reason."""
+def _order(now: Snapshot, wanted: str) -> str:
+    offered = orders(now)
+    return wanted if wanted in offered else next(iter(offered))
+
+
+def _unscored(now: Snapshot) -> str | None:
+    """Why there are no scores, if there are none. The texts can still be read."""
     try:
         sentiment(now)
-    except ValueError as error:  # the texts can still be read
-        return "table" if wanted != "random" and own_rank(now) is None else wanted, str(error)
-    return wanted, None
+    except ValueError as error:
+        return str(error)
+    return None
 
 
 @derived

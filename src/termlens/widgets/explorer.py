@@ -1,30 +1,29 @@
 """The explorer: every panel over one workspace, and its face in Python."""
 
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, replace
+import threading
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
+from pkgutil import resolve_name
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pandas as pd
 import traitlets
 
-from termlens.analyses.codes.panel import CodesPanel
-from termlens.analyses.compare.panel import ComparePanel
-from termlens.analyses.drivers.panel import DriversPanel
-from termlens.analyses.sentiment.features_panel import FeaturesPanel
-from termlens.analyses.sentiment.lexicon_panel import LexiconPanel
-from termlens.analyses.sentiment.panel import SentimentPanel
+from termlens.analyses.drivers.results import drivers
 from termlens.analyses.sentiment.results import sentiment
-from termlens.analyses.terms.panel import TermsPanel
-from termlens.analyses.topics.panel import TopicsPanel
+from termlens.analyses.topics.results import topics
 from termlens.coding.codebook import Codebook
 from termlens.core.saving import check_suffix, replacing
+from termlens.engine.hosts import has_reader
 from termlens.engine.opening import check_role, given_lexicon
 from termlens.engine.panel import NoOptions, Panel
-from termlens.engine.project.autosave import Keeper
+from termlens.engine.project.autosave import Autosave
 from termlens.engine.project.starting import start
 from termlens.engine.selection import selected_rows
-from termlens.engine.state import SELECTION, State, with_rules
+from termlens.engine.state import CODEBOOK, SELECTION, State, with_rules
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores
 from termlens.text.rules import as_rules
@@ -38,30 +37,15 @@ from termlens.widgets.toolbar import ToolbarPanel
 
 if TYPE_CHECKING:
     from termlens.drivers.result import TermSelection
+    from termlens.export.results import Results
     from termlens.text.vectorizer import Vectorizer
     from termlens.topics.results import Topics
 
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class Panels:
+class Panels(SimpleNamespace):
     """Each is a widget that can be shown alone or in any layout, and stays in step."""
-
-    documents: DocumentsPanel
-    terms: TermsPanel
-    sentiment: SentimentPanel
-    lexicon: LexiconPanel
-    features: FeaturesPanel
-    drivers: DriversPanel
-    topics: TopicsPanel
-    codes: CodesPanel
-    compare: ComparePanel
-    toolbar: ToolbarPanel
-    filters: FiltersPanel
-    open_table: OpenTablePanel
-    share: SharePanel
-    project: ProjectPanel
 
 
 class StateTrait(traitlets.TraitType[Value, Value], Generic[Value]):
@@ -108,6 +92,15 @@ class LexiconTrait(StateTrait[Lexicon]):
         return super().store(state, given_lexicon(value))
 
 
+class CodebookTrait(StateTrait[Codebook]):
+    """Each question has its own."""
+
+    def store(self, state: State, value: Any) -> State:
+        if not isinstance(value, Codebook):
+            raise TypeError(f"codebook is {value!r:.80}; give a termlens.Codebook.")
+        return CODEBOOK.set(state, value)
+
+
 class VectorizerTrait(StateTrait["Vectorizer"]):
     """The state keeps only the parameters, so each read gives a new, unfitted ``Vectorizer``."""
 
@@ -133,7 +126,7 @@ class Explorer(Panel[NoOptions]):
 
     lexicon = LexiconTrait()
     vectorizer = VectorizerTrait()
-    codebook = StateTrait[Codebook]()
+    codebook = CodebookTrait()
     outcome = RoleTrait()
     term = StateTrait[str | None]()
     feature = StateTrait[str | None]()
@@ -143,13 +136,15 @@ class Explorer(Panel[NoOptions]):
     weight = RoleTrait()
     rating = RoleTrait()
 
-    def __init__(self, keeper: Keeper) -> None:
-        workspace = keeper.workspace
-        self._announced = workspace.state
+    def __init__(self, autosave: Autosave) -> None:
+        workspace = autosave.workspace
+        self._announced, self._announcing = workspace.state, threading.Lock()
         self._telling: dict[str, tuple[Any, Any]] = {}
-        *kinds, _ = Panels.__annotations__.values()
-        panels: list[Any] = [*(kind(workspace) for kind in kinds), ProjectPanel(keeper)]
-        self.panels = Panels(*panels)
+        own = (DocumentsPanel, ToolbarPanel, FiltersPanel, OpenTablePanel, SharePanel)
+        named = (path for analysis in workspace.state.analyses for path in analysis.panels)
+        panels: list[Any] = [kind(workspace) for kind in (*own, *map(resolve_name, named))]
+        panels.append(ProjectPanel(autosave))
+        self.panels = Panels(**{each.name: each for each in panels})
         super().__init__(workspace)
         peers = {name: f"anywidget:{panel.model_id}" for name, panel in vars(self.panels).items()}
         for panel in (self, *vars(self.panels).values()):
@@ -162,14 +157,10 @@ class Explorer(Panel[NoOptions]):
 
     @property
     def drivers(self) -> "TermSelection":
-        from termlens.analyses.drivers.results import drivers
-
         return self.workspace.current(drivers)
 
     @property
     def topics(self) -> "Topics":
-        from termlens.analyses.topics.results import topics
-
         return self.workspace.current(topics)
 
     @property
@@ -180,7 +171,8 @@ class Explorer(Panel[NoOptions]):
 
     def to_frame(self) -> pd.DataFrame:
         """Every row, with ``sentiment`` and any ``prediction``, topics and codes added."""
-        return self.panels.share.results().to_frame()
+        with self._results() as results:
+            return results.to_frame()
 
     def apply(self, new_df: Any, text: Hashable | None = None) -> Any:
         """As ``to_frame`` for other rows, fitting nothing on them. A Dask DataFrame stays lazy.
@@ -189,30 +181,31 @@ class Explorer(Panel[NoOptions]):
         """
         from termlens.export.replay import apply
 
-        return apply(self.panels.share.results(), new_df, text)
+        with self._results() as results:
+            return apply(results, new_df, text)
 
     def to_script(self) -> str:
         """Python source that gives the same numbers with no widget."""
         from termlens.export.script import script
 
-        store = self.panels.project.keeper.store
-        return script(self.panels.share.results(), None if store is None else str(store.path))
+        with self._results() as results:
+            return script(results)
 
     def to_html(self, path: str | PathLike[str], *, passages: bool = True) -> None:
         """Write an offline report. ``passages=False`` leaves out all quotations."""
         from termlens.export.report.page import report_html
 
         check_suffix(path, ".html", ".htm")
-        with replacing(path) as file:
-            file.write(report_html(self.panels.share.results(), passages))
+        with replacing(path) as file, self._results() as results:
+            file.write(report_html(results, passages))
 
     def to_excel(self, path: str | PathLike[str]) -> None:
         """Write a workbook with the documents, a sheet for each result, and the settings."""
         from termlens.export.excel import write_excel
 
         check_suffix(path, ".xlsx")
-        with replacing(path) as file:
-            write_excel(self.panels.share.results(), file)
+        with replacing(path) as file, self._results() as results:
+            write_excel(results, file)
 
     def undo(self) -> None:
         self.workspace.undo()
@@ -225,7 +218,7 @@ class Explorer(Panel[NoOptions]):
 
         An earlier project at ``path`` is replaced; any other file is refused.
         """
-        self.panels.project.keeper.save(path)
+        self.panels.project.autosave.save(path)
 
     def close(self) -> None:
         """Remove the explorer and its panels from the page, and free their memory."""
@@ -235,17 +228,23 @@ class Explorer(Panel[NoOptions]):
                 panel.close()
         super().close()
 
+    @contextmanager
+    def _results(self) -> Iterator["Results"]:
+        yield self.panels.share.results()
+        self.workspace.record_fits()
+
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**kwargs)
-        self.panels.toolbar.show()
-        # Stemming imports NLTK, which would hold up the first documents.
-        self.panels.documents.show(then=self.panels.terms.show)
+        if has_reader():
+            self.panels.toolbar.show()
+            self.panels.documents.show(then=self.panels.terms.show)  # the documents come first
         return data | summary_bundle(self.workspace.snapshot()), metadata
 
     def _state_changed(self) -> None:
         """Tell observers. This listener is the last, so one that fails holds no panel back."""
-        old, new = self._announced, self.workspace.state
-        self._announced = new
+        with self._announcing:
+            old, new = self._announced, self.workspace.state
+            self._announced = new
         for name, trait in self.traits().items():
             if isinstance(trait, StateTrait) and self._is_observed(name):
                 before, after = getattr(old, trait.field), getattr(new, trait.field)

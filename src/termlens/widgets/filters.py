@@ -1,14 +1,13 @@
 """The toolbar's Filter menu, which narrows the documents by any column or result."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 from msgspec import Meta
 
-from termlens.analyses.codes.filters import HasCode
 from termlens.analyses.compare.columns import column_dates, column_values
 from termlens.analyses.compare.filters import (
     Contains,
@@ -18,9 +17,6 @@ from termlens.analyses.compare.filters import (
     column_slot,
 )
 from termlens.analyses.compare.options import problem
-from termlens.analyses.sentiment.filters import GROUPS, InGroup
-from termlens.analyses.topics import filters as by_topic
-from termlens.analyses.topics.results import clusters, topics
 from termlens.compare.grouping import BLANK
 from termlens.core.inputs import check_count
 from termlens.engine.basics import column_scale, numbers
@@ -30,9 +26,10 @@ from termlens.engine.messages import Count, action
 from termlens.engine.paging import Column, Tables
 from termlens.engine.panel import Content, Panel
 from termlens.engine.selection import selected
+from termlens.engine.variable_filters import Between, HasTag, Untagged
+from termlens.engine.variables import Number, Tags, find, items, variable, variables
 
 Typed = Annotated[str, Meta(max_length=500)]
-Listed = Literal["sentiment", "topic", "cluster", "code"]
 
 SHOWN_VALUES = 11
 _COLUMNS = [Column("value", "Value"), Column("documents", "Documents", "count", bar=True)]
@@ -43,7 +40,7 @@ class FilterOptions:
     """What to filter by: a column of the table, or a result of the explorer's."""
 
     column: str | None = None
-    result: Listed | Literal["topic score"] | None = None
+    result: Typed | None = None
 
 
 class FiltersPanel(Panel[FilterOptions]):
@@ -53,8 +50,9 @@ class FiltersPanel(Panel[FilterOptions]):
     def render(self, now: Snapshot, options: FilterOptions, table: Tables) -> Content:
         kinds = now.state.table.kinds
         content: Content = {"columns": [name for name in kinds if name != now.state.text]}
-        content["hasCodes"] = bool(now.state.codebook.codes)
-        if options.result is not None:
+        found = variables(now, Tags, minor=True) | variables(now, Number, minor=True)
+        content["found"] = [(key, each.title) for key, each in found.items()]
+        if options.result in found:
             try:
                 return content | _result(now, options.result, table)
             except ValueError as error:
@@ -77,11 +75,21 @@ class FiltersPanel(Panel[FilterOptions]):
         return content
 
     @action(slow=True)
-    def toggle_result(self, result: Listed, place: Count) -> None:
+    def toggle_result(self, result: Typed, place: Count) -> None:
         """Keep the documents with one value of a result, or stop doing so."""
-        offered = list(_RESULTS[result](self.workspace.snapshot()).values())
+        offered = list(_offered(self.workspace.snapshot(), result).values())
         check_count("place", place, 0, len(offered) - 1)
-        self.workspace.toggle(offered[place])
+        again = offered[place] in self.workspace.state.filters
+        self.workspace.filter(*[offered[place]] * (not again), without=_slots(offered))
+
+    @action(slow=True)
+    def set_result_range(
+        self, result: Typed, low: float | None = None, high: float | None = None
+    ) -> None:
+        """Move one end of the range that a result's number must lie in, or both."""
+        old = Between.current(self.workspace.snapshot(), result)
+        low, high = old.low if low is None else low, old.high if high is None else high
+        self.workspace.filter(replace(old, low=low, high=high))
 
     @action
     def toggle_value(self, column: str, value: str) -> None:
@@ -146,39 +154,36 @@ def _values(now: Snapshot, name: str, active: Filter | None, table: Tables) -> C
     return table("values", frame, _COLUMNS, size=SHOWN_VALUES, of_rows=True)
 
 
-def _result(now: Snapshot, result: Listed | Literal["topic score"], table: Tables) -> Content:
-    if result == "topic score":
-        ranges = [by_topic.score_range(now, topic) for topic in range(len(topics(now)))]
-        return {
-            "ranges": [
-                {"name": each.topic.name, "low": each.low, "high": each.high} for each in ranges
-            ]
-        }
+def _result(now: Snapshot, key: str, table: Tables) -> Content:
+    if find(now, Number, key):
+        return {"range": Between.current(now, key)}
+    offered = _offered(now, key)
+    others = selected(now, _slots(offered.values()))
     rows = [
         (
             name,
             place,
-            (each.mask(now) & selected(now, (each.slot,))).sum(),
+            (each.mask(now) & others).sum(),
             in_slot(now, each.slot) == each,
         )
-        for place, (name, each) in enumerate(_RESULTS[result](now).items())
+        for place, (name, each) in enumerate(offered.items())
     ]
     frame = pd.DataFrame(rows, columns=["value", "place", "documents", "ticked"])
-    return {"results": table(result, frame, _COLUMNS, size=SHOWN_VALUES)}
+    return {"results": table(key, frame, _COLUMNS, size=SHOWN_VALUES)}
 
 
-def _topics(now: Snapshot) -> dict[str, Filter]:
-    named = (by_topic.topic_at(now, topic) for topic in range(len(topics(now))))
-    found = {f"{at}: {each.name}": by_topic.InTopic(each) for at, each in enumerate(named, 1)}
-    return {**found, "No main topic": by_topic.NoTopic()}
+def _slots(filters: Iterable[Filter]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.slot for each in filters))
 
 
-_RESULTS: dict[Listed, Callable[[Snapshot], dict[str, Filter]]] = {
-    "sentiment": lambda now: {name: InGroup(group) for group, name in GROUPS.items()},
-    "topic": _topics,
-    "cluster": lambda now: {name: by_topic.InCluster(name) for name in clusters(now).names},
-    "code": lambda now: {code.name: HasCode(code.name) for code in now.state.codebook.codes},
-}
+def _offered(now: Snapshot, key: str) -> dict[str, Filter]:
+    """A filter for each tag and, where a document can have only one, for having none."""
+    tags = variable(now, Tags, key)
+    offered = {
+        name: HasTag(key, name) if tags.filter is None else tags.filter(now, name)
+        for name in items(now, key).names
+    }
+    return offered | ({tags.untagged: Untagged(key, tags.untagged)} if tags.exclusive else {})
 
 
 def _number_limits(now: Snapshot, name: str) -> tuple[float, float]:

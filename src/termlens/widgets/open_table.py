@@ -73,12 +73,7 @@ class OpenTablePanel(Panel[NoOptions]):
             raise ValueError(f"{source.name!r} has no column of text ticked.")
         chosen = tuple(table.check("text", name) for name in questions)
 
-        def opened(state: State) -> State:
-            moved = with_table(state, table)
-            text = moved.text if moved.text in chosen else chosen[0]
-            return replace(moved, text=text, questions=chosen)
-
-        self.workspace.edit(f"Open {source.name}", opened)
+        self.workspace.edit(f"Open {source.name}", lambda state: with_table(state, table, chosen))
         self._upload = None
         listed = ", ".join(f"“{name}”" for name in chosen)
         return f"Opened {source.name}: {len(table):,} rows, with text in {listed}."
@@ -125,7 +120,7 @@ def _read(source: "Source") -> _Upload:
         frame = read_upload(source)
         if not len(frame):
             raise ValueError(f"{source.name!r} has no rows below its header.")
-        return _Upload(source, Table.of(frame))
+        return _Upload(source, Table.of(frame, source.name))
     except ValueError as error:
         return _Upload(source, problem=str(error).replace("df has", f"{source.name!r} has", 1))
 

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from termlens.engine.cache import Snapshot
+from termlens.engine.digest import digest_of, table_digest
 from termlens.engine.messages import Download, action
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, NoOptions, Panel
-from termlens.engine.project.autosave import Keeper
+from termlens.engine.project.autosave import Autosave
 from termlens.engine.project.contents import parse_project
-from termlens.engine.project.digest import digest_of, table_digest
 from termlens.engine.project.drafts import Author, Label, columns_digest
 from termlens.engine.project.lexicons import outdated_note
 
@@ -24,40 +24,40 @@ class ProjectPanel(Panel[NoOptions]):
 
     name = "project"
 
-    def __init__(self, keeper: Keeper) -> None:
-        self.keeper, self._author = keeper, Author()
-        super().__init__(keeper.workspace)
-        keeper.listeners.append(self.retry)
+    def __init__(self, autosave: Autosave) -> None:
+        self.autosave, self._author = autosave, Author()
+        super().__init__(autosave.workspace)
+        autosave.listeners.append(self.retry)
 
     def render(self, now: Snapshot, options: NoOptions, table: Tables) -> Content:
-        store = self.keeper.store
+        store = self.autosave.store
         return {
             "revision": now.state.revision,
             "columns": columns_digest(now.state),
             "file": store and store.path.name,
             "lost": store and store.lost_note(),
-            "notes": self.keeper.notes,
+            "notes": self.autosave.notes,
             "outdated": outdated_note(now.state),
         }
 
     def close(self) -> None:
-        self.keeper.close()
+        self.autosave.close()
         self._author.retire()
         super().close()
 
     @action(edits=True, slow=True)
     def download(self) -> Download:
-        store = self.keeper.store
+        store = self.autosave.store
         name = DOWNLOAD_NAME if store is None else store.path.name
-        return Download(name, b"".join(self.keeper.pieces_for_page(fit=True)))
+        return Download(name, b"".join(self.autosave.pieces_for_page(fit=True)))
 
     @action(edits=True, slow=True)
     def open_file(self, name: Annotated[str, Meta(max_length=255)], data: bytes) -> None:
-        self.keeper.restore(parse_project(name, data), f"Open the project {name}")
+        self.autosave.restore(parse_project(name, data), f"Open the project {name}")
 
     @action(edits=True, slow=True)
     def restore_draft(self, data: bytes) -> None:
-        self.keeper.restore(parse_project("The draft", data), "Restore a draft")
+        self.autosave.restore(parse_project("The draft", data), "Restore a draft")
 
     @action(edits=True, slow=True)
     def draft(self, known: list[str]) -> dict[str, Any]:
@@ -92,17 +92,17 @@ class ProjectPanel(Panel[NoOptions]):
 
     @action(edits=True, slow=True)
     def take_over(self) -> None:
-        self.keeper.take_over()
+        self.autosave.take_over()
 
     @action(edits=True)
     def update_lexicon(self) -> None:
-        self.keeper.update_lexicon()
+        self.autosave.update_lexicon()
 
     @action
     def dismiss_notes(self) -> None:
-        self.keeper.notes = []
+        self.autosave.notes = []
         self.retry()
 
     def _pieces_by_key(self) -> dict[str, bytes]:
-        pieces = self.keeper.pieces_for_page()
+        pieces = self.autosave.pieces_for_page()
         return {hashlib.sha256(piece).hexdigest()[:16]: piece for piece in pieces}

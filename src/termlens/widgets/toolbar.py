@@ -42,6 +42,7 @@ class ToolbarPanel(Panel[NoOptions]):
         }
         try:  # a filter that fails must keep its chip, so that it can be removed
             content["selected"] = selected(now).sum()
+            content["chips"] = [{"slot": each.slot, "label": each.caption(now)} for each in filters]
             if (weight := weights(now)) is not None:
                 content["weighted"] = weight[selected(now)].sum()
         except ValueError as error:

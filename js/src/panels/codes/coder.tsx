@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { PanelProps } from "../../kernel/panel";
 import { Chart, type Figure } from "../../ui/chart";
 import { Bar, Button, NumberInput, Select } from "../../ui/controls";
+import { FitNote, type FitNoteData } from "../../ui/fit-note";
 import { count, percent, plural } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
 import { Table, type TableData } from "../../ui/table";
@@ -17,6 +18,7 @@ interface Trained {
   multiple: boolean;
   notes: string[];
   answers: number;
+  fit: FitNoteData | null;
   fromRules: boolean;
   confident: number;
   curve: Figure;
@@ -107,6 +109,7 @@ function Triage({ panel, content, coder }: Props & { coder: Trained }) {
           {MODELS[coder.model]}, from {plural(coder.answers, "answer")}.
         </span>
       </p>
+      {coder.fit && <FitNote note={coder.fit} />}
       {coder.fromRules && (
         <Note>
           It learned from your rules’ answers, with the rules’ own words hidden, so these figures

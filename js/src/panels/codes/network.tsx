@@ -1,6 +1,7 @@
 import type { PanelProps } from "../../kernel/panel";
 import { Chart, type Figure } from "../../ui/chart";
 import { Bar, Button, Select } from "../../ui/controls";
+import { FitNote, type FitNoteData } from "../../ui/fit-note";
 import { percent, plural, score, tone } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
 import { Table, type TableData } from "../../ui/table";
@@ -26,8 +27,7 @@ interface Content {
   outcome: string | null;
   outcomes: string[];
   source: Options["source"];
-  within: string | null;
-  canRefit: boolean;
+  fit: FitNoteData;
   hasCodes: boolean;
   network: Found | null;
   problem: string | null;
@@ -38,7 +38,6 @@ type Props = PanelProps<Content, Options>;
 export function Network(props: Props) {
   const { panel, content } = props;
   const { outcome, network, problem } = content;
-  const refit = (on_selection: boolean) => panel.send("refit_network", { on_selection });
   return (
     <>
       <Bar>
@@ -61,9 +60,8 @@ export function Network(props: Props) {
           ]}
           onChange={(source) => panel.setOptions({ source, given: {} })}
         />
-        {content.canRefit && <Button onClick={() => refit(true)}>Refit on the selection</Button>}
-        {content.within && <Button onClick={() => refit(false)}>Refit on all rows</Button>}
       </Bar>
+      {content.outcome && <FitNote note={content.fit} action="refit_network" />}
       {problem && <Empty>{problem}</Empty>}
       {network && <Findings {...props} network={network} />}
     </>
@@ -80,7 +78,6 @@ function Findings(props: Props & { network: Found }) {
         it had not seen, against {percent(network.baseline)} for always choosing the commonest.{" "}
         <span class="tl-muted">
           From {plural(network.rows, "answer")}
-          {content.within ? ` selected by ${content.within}` : " in the whole table"}
           {network.uncoded > 0 && `; ${plural(network.uncoded, "uncoded answer")} left out`}
           {network.copies > 0 && "; a form letter counts once"}.
         </span>

@@ -1,10 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button, Select } from "../../ui/controls";
-import { score, tone } from "../../ui/format";
+import { number, score, tone } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 
-export type ItemKind = "feature" | "code" | "topic";
 export type Period = "day" | "week" | "month" | "quarter" | "year";
 export type Span = [first: string, last: string];
 
@@ -15,9 +14,10 @@ export interface Options {
   rating: string | null;
   selection: boolean;
   group: string | null;
-  kind: ItemKind;
+  measure: string;
+  kind: string;
   scores: boolean;
-  subject: "sentiment" | "volume" | "nps" | "term" | ItemKind;
+  subject: string;
   item: string | null;
   period: Period | null;
   split: "none" | "lines" | "map";
@@ -37,6 +37,8 @@ export interface Content<Shown> extends Trouble {
   options: Options;
   columns: Record<"by" | "date" | "rating", string[]>;
   group_notes: string[];
+  numbers: [key: string, title: string][];
+  kinds: [key: string, title: string][];
   term: string | null;
   feature: string | null;
   weighted: boolean;
@@ -50,12 +52,6 @@ export interface Estimate {
   low: number | null;
   high: number | null;
 }
-
-export const KINDS = [
-  ["feature", "Features"],
-  ["code", "Codes"],
-  ["topic", "Topics"],
-] as const;
 
 /** Chooses the column of groups or of dates. Where it may, it changes that role for good. */
 export function RoleSelect(props: { content: Content<unknown>; of: "by" | "date" }) {
@@ -93,12 +89,13 @@ export function Unshown({ problem, unclear_date }: Trouble) {
   );
 }
 
-export function Interval({ estimate, low, high }: Estimate) {
+export function Interval({ estimate, low, high, signed = true }: Estimate & { signed?: boolean }) {
+  const shown = signed ? score : number;
   if (estimate === null) return <strong>unknown</strong>;
   return (
     <>
-      <strong class={tone(estimate)}>{score(estimate)}</strong>
-      {low !== null && high !== null && ` (95% interval ${score(low)} to ${score(high)})`}
+      <strong class={signed ? tone(estimate) : ""}>{shown(estimate)}</strong>
+      {low !== null && high !== null && ` (95% interval ${shown(low)} to ${shown(high)})`}
     </>
   );
 }

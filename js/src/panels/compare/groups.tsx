@@ -10,7 +10,6 @@ import {
   type Estimate,
   Hint,
   Interval,
-  KINDS,
   type Options,
   RoleSelect,
   Unshown,
@@ -84,6 +83,7 @@ export function MarkedTerms({ content }: { content: Content<Marked> }) {
 
 interface Means {
   title: string;
+  signed: boolean;
   overall: GroupRow;
   partial: boolean;
   chart: Figure;
@@ -94,7 +94,7 @@ function Overall({ shown, weighted }: { shown: Means; weighted: boolean }) {
   const { send } = usePanel();
   return (
     <div>
-      {shown.title}: <Interval {...shown.overall} />, from{" "}
+      {shown.title}: <Interval {...shown.overall} signed={shown.signed} />, from{" "}
       <Button look="link" onClick={() => send("pick_group")}>
         {describeBase(shown.overall, weighted)}
       </Button>
@@ -127,10 +127,19 @@ function GroupMeans({ content, shown }: { content: Content<unknown>; shown: Mean
 }
 
 export function SentimentByGroup({ content }: { content: Content<Means> }) {
-  const { shown, weighted } = content;
+  const { setOptions } = usePanel<Options>();
+  const { shown, weighted, numbers } = content;
   return (
     <>
       <Bar>
+        {numbers.length > 1 && (
+          <Select
+            label="Mean of"
+            value={content.options.measure}
+            choices={numbers}
+            onChange={(measure) => setOptions({ measure })}
+          />
+        )}
         <RoleSelect content={content} of="by" />
       </Bar>
       <Unshown {...content} />
@@ -164,7 +173,7 @@ export function NetPromoter({ content }: { content: Content<Promoters> }) {
           <Select
             label="Points of"
             value={options.kind}
-            choices={KINDS}
+            choices={content.kinds}
             onChange={(kind) => setOptions({ kind })}
           />
         </Bar>
@@ -217,7 +226,7 @@ export function HeatMap({ content }: { content: Content<Cells> }) {
         <Select
           label="Rows"
           value={options.kind}
-          choices={KINDS}
+          choices={content.kinds}
           onChange={(kind) => setOptions({ kind })}
         />
         <RoleSelect content={content} of="by" />

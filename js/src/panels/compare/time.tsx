@@ -32,15 +32,13 @@ interface Trend {
 
 type Props = { content: Content<Trend> };
 
-const SUBJECTS = [
-  ["sentiment", "Sentiment"],
+const subjects = ({ numbers, kinds, options }: Props["content"]): [string, string][] => [
+  ...numbers,
   ["volume", "Volume"],
   ["term", "Share of a term"],
-  ["feature", "Share of a feature"],
-  ["topic", "Share of a topic"],
-  ["code", "Share of a code"],
-  ["nps", "Net Promoter Score"],
-] as const;
+  ...kinds.map(([key, title]): [string, string] => [key, `Share of a ${title.toLowerCase()}`]),
+  ...(options.rating === null ? [] : [["nps", "Net Promoter Score"] as [string, string]]),
+];
 
 const PERIODS = ["day", "week", "month", "quarter", "year"] as const;
 const REACHES = [1, 2, 3, 5, 8, 13];
@@ -100,7 +98,7 @@ function Controls({ content }: Props) {
         label="Show"
         quiet
         value={subject}
-        choices={SUBJECTS.filter(([each]) => each !== "nps" || options.rating !== null)}
+        choices={subjects(content)}
         onChange={(subject) => setOptions({ subject })}
       />
       {subject === "term" && (

@@ -1,15 +1,7 @@
 import { usePanel } from "../../kernel/panel";
 import { Button, Checkbox, NumberInput, Select, TextInput } from "../../ui/controls";
 import { Menu } from "../../ui/popover";
-import type { Recipe, Settings, Source } from "./types";
-
-const SOURCES: [Source, string][] = [
-  ["sentiment", "Sentiment counts"],
-  ["categories", "Category counts"],
-  ["codes", "Codes"],
-  ["topics", "Topic scores, standardised"],
-  ["clusters", "Clusters"],
-];
+import type { Recipe, Settings } from "./types";
 
 const WEIGHTINGS = [
   ["binary", "Present or not"],
@@ -18,9 +10,6 @@ const WEIGHTINGS = [
   ["log", "Log of count"],
   ["tfidf", "TF-IDF"],
 ] as const;
-
-const toggled = <Item,>(items: Item[], item: Item, on: boolean) =>
-  on ? [...items, item] : items.filter((each) => each !== item);
 
 const useRecipe = () => {
   const { send } = usePanel();
@@ -124,6 +113,7 @@ export function ModelMenu({ recipe, methods, tunings, columns, mostTerms }: Sett
 }
 
 export function InputsMenu({ recipe, by, columns, sources }: Settings) {
+  const { send } = usePanel();
   const set = useRecipe();
   return (
     <Menu label="Inputs">
@@ -131,13 +121,13 @@ export function InputsMenu({ recipe, by, columns, sources }: Settings) {
         <fieldset class="tl-form">
           <legend>Select from</legend>
           <Checkbox label="Terms" value={recipe.words} onChange={(words) => set({ words })} />
-          {SOURCES.map(([source, label]) => (
+          {sources.map(({ key, title, available }) => (
             <Checkbox
-              key={source}
-              label={label}
-              value={recipe.predictors.includes(source)}
-              disabled={!sources[source] && !recipe.predictors.includes(source)}
-              onChange={(on) => set({ predictors: toggled(recipe.predictors, source, on) })}
+              key={key}
+              label={title}
+              value={recipe.predictors.includes(key)}
+              disabled={!available && !recipe.predictors.includes(key)}
+              onChange={(on) => send("set_input", { kind: "predictors", name: key, on })}
             />
           ))}
         </fieldset>
@@ -160,7 +150,7 @@ export function InputsMenu({ recipe, by, columns, sources }: Settings) {
               key={name}
               label={name}
               value={recipe.controls.includes(name)}
-              onChange={(on) => set({ controls: toggled(recipe.controls, name, on) })}
+              onChange={(on) => send("set_input", { kind: "controls", name, on })}
             />
           ))}
         </fieldset>

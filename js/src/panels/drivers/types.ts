@@ -3,8 +3,6 @@ export interface Options {
   plot: "ranked" | "volcano" | "forest" | "cloud";
 }
 
-export type Source = "sentiment" | "categories" | "codes" | "topics" | "clusters";
-
 /** As `Recipe` in the kernel. */
 export interface Recipe {
   method: string;
@@ -14,7 +12,7 @@ export interface Recipe {
   words: boolean;
   max_terms: number;
   weighting: string;
-  predictors: Source[];
+  predictors: string[];
   control_by: boolean;
   controls: string[];
   length: boolean;
@@ -26,7 +24,7 @@ export interface Settings {
   target: { chosen: string; choices: string[]; banded: boolean } | null;
   by: string | null;
   columns: string[];
-  sources: Record<Source, boolean>;
+  sources: { key: string; title: string; available: boolean }[];
   recipe: Recipe;
   methods: [string, string][];
   tunings: [string, string][];

@@ -101,7 +101,7 @@ const ENDS = [
 ] as const;
 
 function ScoreRanges({ ranges }: Pick<MapContent, "ranges">) {
-  const { send } = usePanel();
+  const filters = usePanel().to("filters");
   return (
     <Menu label="Filter by score">
       <div class="tl-form">
@@ -112,7 +112,9 @@ function ScoreRanges({ ranges }: Pick<MapContent, "ranges">) {
               label={`Topic ${range.topic + 1} ${word}`}
               step="any"
               value={range[end]}
-              onChange={(value) => send("set_score", { topic: range.topic, end, value })}
+              onChange={(value) =>
+                filters("set_result_range", { result: `topic_${range.topic + 1}`, [end]: value })
+              }
             />
           )),
         )}

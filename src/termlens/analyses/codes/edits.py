@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from termlens.analyses.codes.settings import CODING
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import combine_codes
 from termlens.coding.codebook import Codebook
 from termlens.coding.codeframe import LONGEST_NAME, Code
-from termlens.engine.state import State
+from termlens.engine.state import CODEBOOK, State
 
 
 def with_new_code(codebook: Codebook, code: Code) -> Codebook:
@@ -23,10 +24,10 @@ def with_saved_code(state: State, code: Code, was: str | None) -> State:
     """Add a code, or change the one that ``was`` named so. The coder follows a new name."""
     codebook = state.codebook
     if was is None:
-        return replace(state, codebook=replace(codebook, codes=(*codebook.codes, code)))
+        return CODEBOOK.set(state, replace(codebook, codes=(*codebook.codes, code)))
     codebook = codebook.renamed(was, code.name)
     codebook = codebook.with_code(code.name, code.rule, code.group, code.description)
-    return replace(state, codebook=codebook, coding=state.coding.renamed(was, code.name))
+    return CODING.set(CODEBOOK.set(state, codebook), CODING.of(state).renamed(was, code.name))
 
 
 def with_combined_codes(state: State, code: Code, into: str, keys: AnswerKeys) -> State:
@@ -35,7 +36,7 @@ def with_combined_codes(state: State, code: Code, into: str, keys: AnswerKeys) -
         state.codebook.code(name)
     codebook = state.codebook.with_code(code.name, code.rule, description=code.description)
     codebook = combine_codes(codebook, [code.name], into, keys)
-    return replace(state, codebook=codebook, coding=state.coding.combining(code.name, into))
+    return CODING.set(CODEBOOK.set(state, codebook), CODING.of(state).combining(code.name, into))
 
 
 def codebook_edit(
@@ -45,7 +46,7 @@ def codebook_edit(
 
     def edit(state: State) -> State:
         if known is not None and state.codebook is known[0]:
-            return replace(state, codebook=known[1])
-        return replace(state, codebook=change(state.codebook))
+            return CODEBOOK.set(state, known[1])
+        return CODEBOOK.set(state, change(state.codebook))
 
     return edit

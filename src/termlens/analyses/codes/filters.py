@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from termlens.analyses.codes import results
 from termlens.analyses.codes.agreement import agreement, coding_of
-from termlens.analyses.codes.network import Scope, network, network_rows
+from termlens.analyses.codes.network import Source, network, network_rows
 from termlens.coding.assignment import PERSON, SOURCES
 from termlens.coding.codeframe import Code, Decision
 from termlens.coding.locating import TermLocator
@@ -164,17 +164,17 @@ class Classified(CodeFilter):
     """A cell of the network's classification table."""
 
     LABEL = "{actual}, predicted as {predicted}"
-    scope: Scope
+    source: Source
     actual: str
     predicted: str
 
     def mask(self, now: Snapshot) -> Bools:
         mask = np.zeros(len(now.state.table), bool)
         with suppress(ValueError):  # the network or its levels have gone since the click
-            found = network(now, self.scope)
+            found = network(now, self.source)
             levels = list(map(str, found.levels))
             cell = levels.index(self.actual) * len(levels) + levels.index(self.predicted)
-            mask[network_rows(now, self.scope)] = found.cells == cell
+            mask[network_rows(now, self.source)] = found.cells == cell
         return mask
 
 

@@ -1,6 +1,5 @@
 """The Codes panel's actions on one answer."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -17,6 +16,7 @@ from termlens.engine.filters import in_slot
 from termlens.engine.messages import action
 from termlens.engine.panel import Panel
 from termlens.engine.selection import passing
+from termlens.engine.state import CODEBOOK
 
 Row = Annotated[int, Meta(ge=0)]
 
@@ -81,7 +81,7 @@ class HandCoding(Panel[CodesOptions]):
 
         changed = change(before.codebook)
         if listed is not None:
-            after = workspace.snapshot(replace(before, codebook=changed))
+            after = workspace.snapshot(CODEBOOK.set(before, changed))
             if len(leaving := np.flatnonzero(passing(now, listed) & ~passing(after, listed))):
                 workspace.filter(Reviewed.of(listed, leaving))
         workspace.edit(label, codebook_edit(change, (before.codebook, changed)))

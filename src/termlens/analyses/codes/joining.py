@@ -12,6 +12,7 @@ from termlens.coding.merging import Conflict, Preference, Side, merge
 from termlens.core.arrays import Ints
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.project.contents import FORMAT, parse_project
+from termlens.engine.state import CODEBOOK
 
 _PROJECT = re.compile(rb'"format":\s*"%s"' % FORMAT.encode())
 
@@ -52,7 +53,9 @@ class Incoming:
 
 def read_incoming(name: str, data: bytes, question: str) -> Incoming:
     if _PROJECT.search(data):
-        return Incoming(name, question, parse_project(name, data).settings["codebook"])
+        project = parse_project(name, data)
+        theirs = question if question in project.questions else project.text
+        return Incoming(name, question, project.sections.get((CODEBOOK.name, theirs), Codebook()))
     return Incoming(name, question, Codebook.parse(name, data))
 
 

@@ -13,8 +13,9 @@ from termlens.core.progress import report
 from termlens.engine.basics import column_scale, corpus, has_text, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter
-from termlens.engine.selection import active_filters, selected
-from termlens.engine.table import Table
+from termlens.engine.model import Model
+from termlens.engine.scope import Scope
+from termlens.engine.stored import Stored
 from termlens.tables.scales import as_categories
 from termlens.text.repeats import form_letters
 
@@ -27,32 +28,32 @@ NETWORK_TERMS = 200
 MOST_NUMBERS = 10  # a numeric outcome with more values than this is split at its median
 
 
-@dataclass(frozen=True, eq=False)
-class FittedOn(Filter):
-    """A selection as it stood at a refit. Its rules would follow later clicks; its rows do not."""
+class _NetworkModel(Model["Network", Stored]):
+    """It says nothing of any one document, so it is never stored: another table gets its own."""
 
-    LABEL = "fitted on: {words}"
-    table: Table
-    rows: Bools
-    words: str
+    name = "network"
 
-    @staticmethod
-    def selection(now: Snapshot) -> "FittedOn":
-        words = " and ".join(each.label for each in active_filters(now))
-        if not words or not (rows := selected(now)).any():
-            raise ValueError("Select some answers first, by a search or a filter.")
-        return FittedOn(now.state.table, rows, words)
+    def fit(self, now: Snapshot) -> "Network":
+        return network(now, source_of(now, "codes"))
 
-    def mask(self, now: Snapshot) -> Bools:
-        return self.rows
+
+NETWORK = _NetworkModel()
 
 
 @dataclass(frozen=True)
-class Scope:
-    """What a network is learned from, and on which rows if not all."""
+class FittedOn(Filter):
+    LABEL = "fitted on: {scope.words}"
+    scope: Scope
 
-    source: Source
-    within: FittedOn | None = None
+    def applies(self, now: Snapshot) -> bool:
+        return self.scope.applies(now)
+
+    def mask(self, now: Snapshot) -> Bools:
+        return self.scope.mask(now)
+
+
+def source_of(now: Snapshot, wanted: Source) -> Source:
+    return wanted if now.state.codebook.codes else "terms"
 
 
 @derived
@@ -61,23 +62,23 @@ def _letters(now: Snapshot) -> Ints:
 
 
 @derived
-def letter_copies(now: Snapshot, within: FittedOn | None) -> Bools:
+def letter_copies(now: Snapshot) -> Bools:
     """Each copy of a form letter after the first: it is no separate evidence."""
-    rows = slice(None) if within is None else within.rows
+    rows = slice(None) if (within := NETWORK.rows(now)) is None else within
     copies = np.zeros(len(corpus(now)), bool)
     copies[rows] = pd.Index(_letters(now)[rows]).duplicated()
     return copies
 
 
-def network_rows(now: Snapshot, scope: Scope) -> Bools:
+def network_rows(now: Snapshot, source: Source) -> Bools:
     """The answers that have an outcome, and whose codes are known.
 
     A rule reads every answer; a code without one is unknown on the answers still uncoded.
     """
-    rows: Bools = has_text(now) & _has_outcome(now) & ~letter_copies(now, scope.within)
-    if scope.within is not None:
-        rows &= scope.within.rows
-    if scope.source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
+    rows: Bools = has_text(now) & _has_outcome(now) & ~letter_copies(now)
+    if (within := NETWORK.rows(now)) is not None:
+        rows &= within
+    if source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
         return rows
     return rows & ~assignment(now).uncoded
 
@@ -105,13 +106,13 @@ def categories(now: Snapshot) -> "pd.Series[Any]":
 
 
 @derived
-def network(now: Snapshot, scope: Scope) -> "Network":
+def network(now: Snapshot, source: Source) -> "Network":
     report("Learning the network…")
     from termlens.coding.network import fit_network
 
     outcome = categories(now)
-    rows = network_rows(now, scope)
-    if scope.source == "codes":
+    rows = network_rows(now, source)
+    if source == "codes":
         indicators = assignment(now).indicators[rows]
     else:
         counts = term_counts(now)

@@ -15,8 +15,9 @@ from termlens.analyses.codes.edits import (
 )
 from termlens.analyses.codes.hand_coding import HandCoding, Row
 from termlens.analyses.codes.importing import Importing
-from termlens.analyses.codes.network import FittedOn, Scope, network
+from termlens.analyses.codes.network import NETWORK, FittedOn, network, source_of
 from termlens.analyses.codes.results import answer_keys
+from termlens.analyses.codes.settings import CODING
 from termlens.analyses.codes.training import trained
 from termlens.analyses.codes.views import CodesOptions
 from termlens.coding.codebook import Code, Codebook
@@ -29,10 +30,11 @@ from termlens.engine.basics import term_counts
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Lens
 from termlens.engine.messages import Download, action
+from termlens.engine.model import Rows
 from termlens.engine.paging import Tables, csv_download
 from termlens.engine.panel import Content
 from termlens.engine.selection import TERM, active_filters, selected
-from termlens.engine.state import State
+from termlens.engine.state import CODEBOOK, State
 
 Source = Literal["person", "rule", "model"]
 Terms = Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(min_length=1, max_length=200)]
@@ -41,11 +43,10 @@ Terms = Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(min_length=1,
 class CodesPanel(HandCoding, Importing):
     name = "codes"
     default_options = CodesOptions()
-    _within: FittedOn | None = None
 
     def render(self, now: Snapshot, options: CodesOptions, table: Tables) -> Content:
         if options.view == "network":
-            return views.network_view(now, options, table, self._scope(now.state, options))
+            return views.network_view(now, options, table)
         incoming = self._incoming
         if options.view == "codebook" and incoming and incoming.question == now.state.text:
             return views.conflicts_view(now, table, incoming)
@@ -100,7 +101,7 @@ class CodesPanel(HandCoding, Importing):
 
     @action
     def list_confused(self, row: Row, column: Row) -> None:
-        coding = self.workspace.state.coding
+        coding = CODING.of(self.workspace.state)
         for cell in coding.tested:
             if coding.coder and (cell.row, cell.column) == (row, column):
                 names = coding.coder.confusion.index
@@ -114,23 +115,23 @@ class CodesPanel(HandCoding, Importing):
     @action
     def list_node(self, name: str) -> None:
         now = self.workspace.snapshot()
-        scope = self._scope(now.state, self.options)
-        replaced = filters.SLOT if scope.source == "codes" else TERM
-        if scope.within and (selected(now, (replaced,)) & ~scope.within.rows).any():
-            self.workspace.filter(scope.within)
-        if scope.source == "codes":
+        source, scope = source_of(now, self.options.source), NETWORK.scope(now)
+        replaced = filters.SLOT if source == "codes" else TERM
+        if scope and (selected(now, (replaced,)) & ~scope.mask(now)).any():
+            self.workspace.filter(FittedOn(scope))
+        if source == "codes":
             self.list_code(name)
         else:
             self.workspace.select(term=name)
 
     @action
     def list_classified(self, row: Row, column: Row) -> None:
-        scope = self._scope(self.workspace.state, self.options)
-        if found := network.peek(self.workspace.snapshot(), scope):
+        now = self.workspace.snapshot()
+        if found := network.peek(now, source := source_of(now, self.options.source)):
             actual, predicted = (
                 found.levels[min(at, len(found.levels) - 1)] for at in (row, column)
             )
-            self.workspace.filter(filters.Classified(scope, str(actual), str(predicted)))
+            self.workspace.filter(filters.Classified(source, str(actual), str(predicted)))
 
     @action
     def list_disagreements(
@@ -138,10 +139,9 @@ class CodesPanel(HandCoding, Importing):
     ) -> None:
         self.workspace.filter(filters.Disagrees(first, second, code))
 
-    @action
-    def refit_network(self, on_selection: bool) -> None:
-        self._within = FittedOn.selection(self.workspace.snapshot()) if on_selection else None
-        self._redraw()
+    @action(edits=True, slow=True)
+    def refit_network(self, on: Rows) -> None:
+        self.workspace.edit("Refit the network", NETWORK.refitting(self.workspace.snapshot(), on))
 
     @action
     def suppose(self, name: str, state: bool | None) -> None:
@@ -232,13 +232,15 @@ class CodesPanel(HandCoding, Importing):
     @action(edits=True, slow=True)
     def train(self) -> None:
         """Edits made while it runs are kept: only the coder changes, and stays accepted."""
-        learned = trained(self.workspace.snapshot())
+        now = self.workspace.snapshot()
+        CODEBOOK.part(now, "names")  # a coder of codes that have since changed is of no use
+        learned = trained(now.unrecorded())
         report("Saving the coder…", 1.0)
 
         def change(state: State) -> State:
-            chosen = state.coding
+            chosen = CODING.of(state)
             kept = {name: getattr(chosen, name) for name in ("model", "accuracy", "accepted")}
-            return replace(state, coding=replace(learned, combined={}, **kept))
+            return CODING.set(state, replace(learned, combined={}, **kept))
 
         self.workspace.edit("Train the coder", change)
 
@@ -256,14 +258,8 @@ class CodesPanel(HandCoding, Importing):
             f"{'Accept' if accepted else 'Withdraw'} the coder's codes", accepted=accepted
         )
 
-    def _scope(self, state: State, options: CodesOptions) -> Scope:
-        within = self._within if self._within and self._within.table is state.table else None
-        return Scope(options.source if state.codebook.codes else "terms", within)
-
     def _set_coding(self, label: str, **fields: Any) -> None:
-        self.workspace.edit(
-            label, lambda state: replace(state, coding=replace(state.coding, **fields))
-        )
+        self.workspace.edit(label, lambda state: CODING.update(state, **fields))
 
     def _edit(self, label: str, change: Callable[[Codebook], Codebook]) -> None:
         self.workspace.edit(label, codebook_edit(change))

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from termlens.analyses.codes.settings import CODING
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import Assignment, assign, matched_rows
 from termlens.coding.calibration import Guesses
@@ -37,7 +38,7 @@ def without_model(now: Snapshot) -> Assignment:
 
 
 def coder(now: Snapshot) -> Coder | None:
-    trained: Coder | None = now.part("coding.coder")
+    trained: Coder | None = CODING.part(now, "coder")
     return trained
 
 
@@ -62,9 +63,9 @@ def threshold(now: Snapshot) -> float:
     is trusted with nothing.
     """
     trained = coder(now)
-    if trained is None or (now.part("coding.from_rules") and not trained.beats_baseline):
+    if trained is None or (CODING.part(now, "from_rules") and not trained.beats_baseline):
         return np.inf
-    return trained.threshold(now.part("coding.accuracy"))
+    return trained.threshold(CODING.part(now, "accuracy"))
 
 
 @derived
@@ -75,11 +76,11 @@ def with_model(now: Snapshot) -> Assignment:
         return without_model(now)
     rows = np.flatnonzero(guessed.confidence >= threshold(now))
     labels = Labels(trained.codes, rows, guessed.given[rows])
-    return without_model(now).with_model(labels.combined(now.part("coding.combined")))
+    return without_model(now).with_model(labels.combined(CODING.part(now, "combined")))
 
 
 def assignment(now: Snapshot) -> Assignment:
-    return with_model(now) if now.part("coding.accepted") else without_model(now)
+    return with_model(now) if CODING.part(now, "accepted") else without_model(now)
 
 
 def suggested(now: Snapshot, row: int) -> list[str]:
@@ -88,5 +89,5 @@ def suggested(now: Snapshot, row: int) -> list[str]:
     if trained is None or guessed is None or not coded.uncoded[row] or coded.decided[row] >= 0:
         return []
     names = [trained.names[code] for code in np.flatnonzero(guessed.given[row])]
-    now_named = dict.fromkeys(now.part("coding.combined").get(name, name) for name in names)
+    now_named = dict.fromkeys(CODING.part(now, "combined").get(name, name) for name in names)
     return [name for name in now_named if name in coded.codebook.names]

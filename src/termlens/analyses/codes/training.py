@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.codes.results import answer_keys, without_model
+from termlens.analyses.codes.settings import CODING, CodingSettings, Tested
 from termlens.coding.assignment import RULE
 from termlens.coding.evaluation import NO_CODE, mistakes
 from termlens.coding.labels import Labels
 from termlens.coding.matching import without_matches
-from termlens.coding.settings import CodingSettings, Tested
 from termlens.core.arrays import Bools
 from termlens.core.progress import report
 from termlens.engine.basics import corpus
+from termlens.engine.basis import Basis
 from termlens.engine.cache import Snapshot, derived
+from termlens.engine.model import FitNote
 from termlens.text.corpus import Corpus
 
 ENOUGH_BY_HAND = 50  # with fewer, the coder also learns from the answers that rules coded
@@ -54,15 +56,38 @@ def trained(now: Snapshot) -> CodingSettings:
             "The coder needs examples of at least two codes to tell apart. "
             "Code some answers by hand, write rules, or import a coded column."
         )
-    settings = now.state.coding
+    settings = CODING.of(now)
     training = train_coder(
         examples, Labels(labels.codes, usable, labels.given[usable]), settings.model
     )
     keys = answer_keys(now).of(labels.rows[usable])
     tested = _cells(keys, training.labels.given, training.guessed)
+    basis = Basis.of(now, len(usable), taught_by(now))
     return replace(
-        settings, coder=training.coder, tested=tested, from_rules=bool(from_rules), accepted=False
+        settings,
+        basis=basis,
+        coder=training.coder,
+        tested=tested,
+        from_rules=bool(from_rules),
+        accepted=False,
     )
+
+
+def taught_by(now: Snapshot) -> dict[str, object]:
+    """What a coder learns from, by the names that the screen uses."""
+    codebook = now.state.codebook
+    return {
+        "the codes": [(code.name, code.rule) for code in codebook.codes],
+        "the hand codes": [(way.yes, way.no, len(way.answers)) for way in codebook.decisions],
+        "the kind of model": CODING.part(now, "model"),
+    }
+
+
+def coder_note(now: Snapshot) -> FitNote | None:
+    if (basis := CODING.part(now, "basis")) is None:
+        return None
+    fitted = f"Trained on {basis.described(now, 'answer')}."
+    return FitNote(fitted, basis.changes(now, taught_by(now)), [])
 
 
 def _by_rule(now: Snapshot) -> tuple[Labels, list[str]]:

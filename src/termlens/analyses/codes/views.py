@@ -10,9 +10,17 @@ from termlens.analyses.codes import results
 from termlens.analyses.codes.agreement import agreement, coded_columns
 from termlens.analyses.codes.filters import SLOT, Confident, HasCode, MatchesRule, listed
 from termlens.analyses.codes.joining import Incoming
-from termlens.analyses.codes.network import Scope, Source, letter_copies, network, network_rows
+from termlens.analyses.codes.network import (
+    NETWORK,
+    Source,
+    letter_copies,
+    network,
+    network_rows,
+    source_of,
+)
+from termlens.analyses.codes.settings import CODING
 from termlens.analyses.codes.summary import code_table
-from termlens.analyses.codes.training import ENOUGH_BY_HAND, by_hand
+from termlens.analyses.codes.training import ENOUGH_BY_HAND, by_hand, coder_note
 from termlens.charts.codes import accuracy_chart, codes_chart, influence_chart
 from termlens.charts.codes_network import network_chart
 from termlens.coding.assignment import SOURCES
@@ -147,7 +155,7 @@ def conflicts_view(now: Snapshot, table: Tables, incoming: Incoming) -> Content:
 
 
 def coder_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
-    settings, within = now.state.coding, selected(now, (SLOT,))
+    settings, within = CODING.of(now), selected(now, (SLOT,))
     uncoded = results.without_model(now).uncoded
     content: Content = {
         "model": settings.model,
@@ -174,6 +182,7 @@ def coder_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
             for name in ("model", "accuracy", "baseline", "f1", "multiple", "notes")
         },
         "answers": coder.n_answers,
+        "fit": coder_note(now),
         "fromRules": settings.from_rules,
         "confident": (Confident().mask(now) & within).sum(),
         "curve": accuracy_chart(coder, settings.accuracy),
@@ -195,21 +204,19 @@ def _grid(name: str, counts: pd.DataFrame, table: Tables) -> Content:
     return {"name": name, "labels": list(map(str, shown.index)), "counts": shown.to_numpy()}
 
 
-def network_view(now: Snapshot, options: CodesOptions, table: Tables, scope: Scope) -> Content:
-    within, rows = scope.within, selected(now)
-    is_fitted = within is not None and np.array_equal(rows, within.rows)
+def network_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+    source = source_of(now, options.source)
     content: Content = {
         "outcome": now.state.outcome,
         "outcomes": now.state.table.named("category", "number"),
-        "source": scope.source,
-        "within": within and within.words,
-        "canRefit": bool(active_filters(now)) and rows.any() and not is_fitted,
+        "source": source,
+        "fit": NETWORK.note(now),
         "hasCodes": bool(now.state.codebook.codes),
         "network": None,
         "problem": None,
     }
     try:
-        found = network(now, scope)
+        found = network(now, source)
     except ValueError as error:  # shown beside the controls that put it right
         return content | {"problem": str(error)}
     levels = {str(level): level for level in found.levels}
@@ -222,10 +229,8 @@ def network_view(now: Snapshot, options: CodesOptions, table: Tables, scope: Sco
     content["network"] = {
         **{name: getattr(found, name) for name in ("accuracy", "baseline", "notes")},
         "rows": found.n_rows,
-        "uncoded": (
-            network_rows(now, Scope("terms", scope.within)) & ~network_rows(now, scope)
-        ).sum(),
-        "copies": letter_copies(now, within).sum(),
+        "uncoded": (network_rows(now, "terms") & ~network_rows(now, source)).sum(),
+        "copies": letter_copies(now).sum(),
         "target": str(found.target),
         "nodes": influence["code"],
         "chart": network_chart(found),

@@ -13,8 +13,6 @@ from termlens.analyses.compare.clicks import (
     counted_rows,
 )
 from termlens.analyses.compare.columns import column_groups, column_ratings
-from termlens.analyses.compare.items import ItemKind, items
-from termlens.analyses.sentiment.results import sentiment
 from termlens.compare.contrasts import Contrasts, contrast
 from termlens.compare.estimates import bases, mean_table, sums
 from termlens.compare.grouping import BLANK, Groups
@@ -23,6 +21,7 @@ from termlens.compare.nps import mention_points, scores_by_group, votes_of
 from termlens.core.arrays import Bools, Floats
 from termlens.engine.basics import has_text, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
+from termlens.engine.variables import Number, items, variable
 from termlens.sentiment.lexicon import MAX_SCORE
 
 SELECTION, THE_REST, EVERYONE = "Selection", "The rest", "All"
@@ -89,14 +88,33 @@ def _selection_and_rest(now: Snapshot) -> Groups:
     return Groups(np.where(everyone, ~inside * 1, -1), pd.Index([SELECTION, THE_REST]))
 
 
-def sentiment_by_group(now: Snapshot, by: str | None) -> pd.DataFrame:
+def measured(now: Snapshot, key: str) -> Floats:
+    """A number's values, or the reason that no row has one."""
+    values = variable(now, Number, key).values(now)
+    for analysis in now.state.analyses if np.isnan(values).all() else ():
+        if caveats := analysis.caveats(now):
+            raise ValueError(caveats[0])
+    return values
+
+
+def mean_title(now: Snapshot, key: str) -> str:
+    number, about = variable(now, Number, key), now.state.feature
+    return (
+        f"{number.title} about {about}"
+        if about and number.signed
+        else f"Mean {number.title.lower()}"
+    )
+
+
+def means_by_group(now: Snapshot, by: str | None, key: str = "sentiment") -> pd.DataFrame:
     groups = selected_groups(now, by)
-    table = mean_table(groups.sums(sentiment(now).scores, weights(now)))
+    table = mean_table(groups.sums(measured(now, key), weights(now)))
     table.insert(0, "group", groups.labels)
-    return on_scale(table).assign(unscored=sizes(now, groups)["documents"] - table["documents"])
+    table = on_scale(table) if variable(now, Number, key).signed else table
+    return table.assign(unscored=sizes(now, groups)["documents"] - table["documents"])
 
 
-def item_shares(now: Snapshot, kind: ItemKind, by: str) -> pd.DataFrame:
+def item_shares(now: Snapshot, kind: str, by: str) -> pd.DataFrame:
     """A row for each group and item: its share there and elsewhere, and the group's bases."""
     groups, found = selected_groups(now, by), items(now, kind)
     shares = contrast(*tally_groups(found.matrix, groups, weights(now)))
@@ -132,7 +150,7 @@ def nps_by_group(now: Snapshot, rating: str, by: str | None) -> pd.DataFrame:
     return scores_by_group(rated, groups, weights(now)).assign(with_text=with_text)
 
 
-def nps_points(now: Snapshot, rating: str, kind: ItemKind) -> pd.DataFrame:
+def nps_points(now: Snapshot, rating: str, kind: str) -> pd.DataFrame:
     found, rows = items(now, kind), counted_rows(now, GROUP_SLOTS)
     return mention_points(only(rows, votes(now, rating)), found.matrix, found.names, weights(now))
 

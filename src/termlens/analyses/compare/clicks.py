@@ -34,6 +34,9 @@ class Picked(Filter):
     def slot(self) -> str:
         return slots(self.part)[0]
 
+    def applies(self, now: Snapshot) -> bool:
+        return self.inner.applies(now)
+
     def mask(self, now: Snapshot) -> Bools:
         return self.inner.mask(now)
 

@@ -22,6 +22,7 @@ from termlens.core.evidence import SIGNIFICANCE
 from termlens.engine.cache import Snapshot
 from termlens.engine.paging import Column, Tables
 from termlens.engine.panel import Content
+from termlens.engine.variables import Number, variable
 
 CHARTED_GROUPS = 20
 MAPPED_GROUPS, MAPPED_ITEMS = 14, 16
@@ -53,18 +54,21 @@ def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content
 
 
 def sentiment_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
-    overall = by_group.sentiment_by_group(now, None).iloc[0]
-    groups = by_group.sentiment_by_group(now, options.by)
-    title = "Mean sentiment" if (about := now.state.feature) is None else f"Sentiment about {about}"
+    overall = by_group.means_by_group(now, None, options.measure).iloc[0]
+    groups = by_group.means_by_group(now, options.by, options.measure)
+    title, signed = (
+        by_group.mean_title(now, options.measure),
+        variable(now, Number, options.measure).signed,
+    )
     columns = [
         Column("group", options.by or "Group"),
-        *estimate_columns("Mean"),
+        *estimate_columns("Mean", "score" if signed else "number"),
         *base_columns(now, "Scored"),
         Column(
-            "unscored", "No score", "count", "Documents with no sentiment phrase; not in the mean."
+            "unscored", "No score", "count", "Documents with nothing to score; not in the mean."
         ),
     ]
-    return _by_group(groups, overall, title) | {
+    return _by_group(groups, overall, title, signed) | {
         "table": table("sentiment by group", groups, columns)
     }
 
@@ -142,11 +146,16 @@ def map_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
     }
 
 
-def _by_group(groups: pd.DataFrame, overall: "pd.Series[Any]", title: str) -> Content:
+def _by_group(
+    groups: pd.DataFrame, overall: "pd.Series[Any]", title: str, signed: bool = True
+) -> Content:
     charted = groups[groups["group"].isin(largest(groups, "group", CHARTED_GROUPS))]
     return {
         "title": title,
+        "signed": signed,
         "overall": overall.to_dict(),
         "partial": len(charted) < len(groups),
-        "chart": interval_chart(charted, f"{title}, with its 95% interval", overall["estimate"]),
+        "chart": interval_chart(
+            charted, f"{title}, with its 95% interval", overall["estimate"], signed
+        ),
     }

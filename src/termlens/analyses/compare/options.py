@@ -6,16 +6,16 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from termlens.analyses.compare.columns import date_columns, group_columns, rating_columns
-from termlens.analyses.compare.items import ItemKind, Items, items
-from termlens.analyses.compare.over_time import Subject
 from termlens.compare.trends import MAX_REACH, Period
 from termlens.core.bases import SMALL_BASE
 from termlens.engine.basics import weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.paging import Column
 from termlens.engine.panel import Content
+from termlens.engine.variables import Items, Number, Tags, items, variables
 from termlens.tables.dates import AmbiguousDates
 
+Key = Annotated[str, Meta(max_length=200)]  # of a variable
 View = Literal["terms", "sentiment", "map", "nps", "time", "changes"]
 
 Q_VALUE = Column(
@@ -43,9 +43,10 @@ class CompareOptions:
     rating: str | None = None
     selection: bool = False  # set the selection against the rest, not each group
     group: str | None = None
-    kind: ItemKind = "feature"
+    measure: Key = "sentiment"  # the number whose mean is compared
+    kind: Key = "feature"  # the tags whose shares are
     scores: bool = False  # map the sentiment about features, not how often they come up
-    subject: Subject = "sentiment"
+    subject: Key = "sentiment"
     item: str | None = None
     period: Period | None = None
     split: Literal["none", "lines", "map"] = "none"
@@ -61,6 +62,7 @@ class CompareOptions:
             by=one_of(group_columns(now), self.by),
             date=one_of(date_columns(now), self.date),
             rating=one_of(rating_columns(now), self.rating),
+            measure=one_of(list(variables(now, Number)), self.measure) or self.measure,
         )
 
 
@@ -74,8 +76,8 @@ def problem(error: ValueError) -> Content:
     return {"problem": str(error), "unclear_date": unclear}
 
 
-def some_items(now: Snapshot, kind: ItemKind) -> Items:
-    if not (found := items(now, kind)).names:
+def some_items(now: Snapshot, kind: str) -> Items:
+    if kind not in variables(now, Tags) or not (found := items(now, kind)).names:
         raise ValueError(f"There are no {kind}s yet. Add some in the {kind.title()}s panel.")
     return found
 

@@ -17,7 +17,7 @@ def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
     wanted: dict[str, Callable[[], pd.DataFrame]] = {}
     if by is not None:
         wanted["Marked terms"] = lambda: by_group.marked_terms(now, by).table().query("marked")
-        wanted["Sentiment by group"] = lambda: by_group.sentiment_by_group(now, by)
+        wanted["Sentiment by group"] = lambda: by_group.means_by_group(now, by)
     if rating is not None and rating in rating_columns(now):
         wanted["Net Promoter Score"] = lambda: by_group.nps_by_group(now, rating, by)
     if date is not None:

@@ -1,25 +1,22 @@
 """Trends among the selected documents, and what changed between two periods."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from termlens.analyses.compare.by_group import groups_within, on_scale, only, votes
+from termlens.analyses.compare.by_group import groups_within, measured, on_scale, only, votes
 from termlens.analyses.compare.clicks import ALL_SLOTS, PERIOD_SLOTS, counted, counted_rows
 from termlens.analyses.compare.columns import column_dates, column_ratings
-from termlens.analyses.compare.items import items
-from termlens.analyses.sentiment.results import AboutFeature, sentiment
+from termlens.analyses.sentiment.results import AboutFeature
 from termlens.compare.changes import Span, sides_of, two_spans
 from termlens.compare.trends import Measure, Period, Trend, calendar_of, places, trend_table
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.engine.basics import has_text, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.selection import FEATURE, TERM, HasTerm
+from termlens.engine.variables import Number, find, items
 from termlens.tables.date_parts import Times
 from termlens.tables.dates import date_span
-
-Subject = Literal["sentiment", "volume", "nps", "term", "feature", "code", "topic"]
 
 MOST_POINTS = 20_000  # groups times periods that a page can draw
 _SECOND = np.timedelta64(1, "s")
@@ -27,26 +24,36 @@ _SECOND = np.timedelta64(1, "s")
 
 @dataclass(frozen=True)
 class Tracked:
-    """What to follow over time. ``name`` is that of the rating column, term, code and so on."""
+    """What to follow over time: "volume", "nps", "term", or the key of a variable.
 
-    subject: Subject
+    ``name`` is that of the rating column, term, code and so on. A number has none.
+    """
+
+    subject: str
     name: str = ""
 
     @property
     def measure(self) -> Measure:
         if self.subject == "volume":
             return "volume"
-        return "mean" if self.subject in ("sentiment", "nps") else "share"
+        return "mean" if self.subject == "nps" or not self.name else "share"
 
     @property
     def ignored_slots(self) -> tuple[str, ...]:
         """A term's share is of all documents, not just of those that its own filter leaves."""
         return (self.subject,) if self.subject in (TERM, FEATURE) else ()
 
+    @property
+    def is_item(self) -> bool:
+        """Whether it is chosen from a list, and not typed as a term or a feature is."""
+        return self.measure == "share" and not self.ignored_slots
+
+    def is_score(self, now: Snapshot) -> bool:
+        number = find(now, Number, self.subject) if self.measure == "mean" else None
+        return self.subject == "nps" or (number is not None and number.signed)
+
     def values(self, now: Snapshot) -> Floats | Bools:
         match self.subject:
-            case "sentiment":
-                return sentiment(now).scores
             case "volume":
                 return np.ones(len(now.state.table))
             case "nps":
@@ -56,7 +63,7 @@ class Tracked:
             case "feature":
                 return AboutFeature(self.name).mask(now)
             case kind:
-                return items(now, kind).rows(self.name)
+                return items(now, kind).rows(self.name) if self.name else measured(now, kind)
 
 
 def own_slots(by: str | None) -> tuple[str, ...]:
@@ -94,7 +101,7 @@ def selected_trend(
         return np.bincount(cells[cells >= 0], minlength=len(table))
 
     notes = dates.notes + groups.notes
-    if tracked.measure == "mean":
+    if tracked.is_score(now):
         table = on_scale(table)
     elif tracked.measure == "share":
         table["having"] = count(values > 0)

@@ -8,13 +8,13 @@ from termlens.analyses.compare import columns, over_time
 from termlens.analyses.compare.clicks import HasWeight, Picked
 from termlens.analyses.compare.filters import InDates, InGroup, InRange
 from termlens.analyses.compare.group_views import map_view, nps_view, sentiment_view, terms_view
-from termlens.analyses.compare.items import HasItem
 from termlens.analyses.compare.options import CompareOptions, problem
-from termlens.analyses.compare.settings import CompareSettings, Shaded, as_shaded
+from termlens.analyses.compare.settings import COMPARE
 from termlens.analyses.compare.time_views import changes_view, date_of, split_by, time_view, tracked
 from termlens.analyses.sentiment import filters as by_score
 from termlens.compare.changes import SIDES
 from termlens.compare.nps import TOP_RATING
+from termlens.compare.shading import Shaded, as_shaded
 from termlens.compare.trends import Period
 from termlens.engine.basics import weights
 from termlens.engine.cache import Snapshot
@@ -23,6 +23,8 @@ from termlens.engine.messages import action
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, Panel
 from termlens.engine.selection import HasTerm
+from termlens.engine.variable_filters import HasTag, HasValue
+from termlens.engine.variables import Number, Tags, variables
 
 VIEWS = {
     "terms": terms_view,
@@ -40,7 +42,10 @@ class ComparePanel(Panel[CompareOptions]):
 
     def shade(self, periods: Iterable[Any]) -> None:
         """Shade periods on the charts over time: (first, last) or (first, last, name) for each."""
-        self.workspace.set("Change the shaded periods", compare=CompareSettings(as_shaded(periods)))
+        shaded = as_shaded(periods)
+        self.workspace.edit(
+            "Change the shaded periods", lambda state: COMPARE.update(state, shaded=shaded)
+        )
 
     def render(self, now: Snapshot, options: CompareOptions, table: Tables) -> Content:
         options = options.settled(now)
@@ -52,10 +57,12 @@ class ComparePanel(Panel[CompareOptions]):
                 "rating": columns.rating_columns(now),
             },
             "group_notes": [] if options.by is None else columns.group_notes(now, options.by),
+            "numbers": [(key, each.title) for key, each in variables(now, Number).items()],
+            "kinds": [(key, each.title) for key, each in variables(now, Tags).items()],
             "term": now.state.term,
             "feature": now.state.feature,
             "weighted": now.state.weight is not None,
-            "shaded": now.state.compare.shaded,
+            "shaded": COMPARE.of(now).shaded,
             "picked": {part: picks.picked(now, part) for part in ("group", "item")},
         }
         try:
@@ -81,8 +88,10 @@ class ComparePanel(Panel[CompareOptions]):
         self._list(
             picks.GROUP_SLOTS,
             group=self._group(group),
-            item=None if item is None else HasItem(options.kind, item, scored),
-            answered=self._answered(options.view),
+            item=None if item is None else HasTag(options.kind, item, scored),
+            answered=self._answered(
+                options.measure if options.view == "sentiment" else options.view
+            ),
         )
 
     @action
@@ -90,13 +99,12 @@ class ComparePanel(Panel[CompareOptions]):
         """The documents behind one point of the trend, given any date in its period."""
         options = self._settled()
         followed, by = tracked(self.workspace.snapshot(), options), split_by(options)
-        kind = followed.subject
         self._list(
             over_time.own_slots(by),
             period=InDates(date_of(options), *over_time.whole_periods(date, date, period)),
             group=None if by is None else self._group(group),
-            item=HasItem(kind, followed.name) if kind == "code" or kind == "topic" else None,
-            answered=self._answered(kind),
+            item=HasTag(followed.subject, followed.name) if followed.is_item else None,
+            answered=self._answered(followed.subject),
         )
 
     @action
@@ -127,11 +135,11 @@ class ComparePanel(Panel[CompareOptions]):
     @action(edits=True)
     def add_shade(self, first: str, last: str, label: str = "") -> None:
         new = Shaded(first.strip(), last.strip() or first.strip(), label.strip())
-        self.shade([*self.workspace.state.compare.shaded, new])
+        self.shade([*COMPARE.of(self.workspace.state).shaded, new])
 
     @action(edits=True)
     def remove_shade(self, period: Shaded) -> None:
-        self.shade(each for each in self.workspace.state.compare.shaded if each != period)
+        self.shade(each for each in COMPARE.of(self.workspace.state).shaded if each != period)
 
     @action(edits=True)
     def set_day_first(self, day_first: bool) -> None:
@@ -148,7 +156,8 @@ class ComparePanel(Panel[CompareOptions]):
     def _answered(self, subject: str) -> Filter | None:
         if subject == "nps" and (rating := self._settled().rating) is not None:
             return InRange(rating, 0, TOP_RATING)
-        return by_score.InGroup("all") if subject == "sentiment" else None
+        number = variables(self.workspace.snapshot(), Number).get(subject)
+        return None if number is None else HasValue(number.key, number.title.lower())
 
     def _list(self, own: tuple[str, ...], **parts: Filter | None) -> None:
         weight = weights(self.workspace.snapshot())

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.compare import over_time
+from termlens.analyses.compare.by_group import mean_title
 from termlens.analyses.compare.clicks import picked
 from termlens.analyses.compare.filters import InDates
 from termlens.analyses.compare.options import (
@@ -17,6 +18,7 @@ from termlens.analyses.compare.options import (
     some_items,
 )
 from termlens.analyses.compare.over_time import Tracked
+from termlens.analyses.compare.settings import COMPARE
 from termlens.analyses.sentiment.results import sentiment
 from termlens.charts.compare import effects_chart
 from termlens.charts.compare_time import MOST_LINES, plot_trend, plot_trend_map
@@ -27,9 +29,10 @@ from termlens.engine.basics import term_counts, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.paging import Column, Tables
 from termlens.engine.panel import Content
+from termlens.engine.variables import Number, variables
 
 CHARTED_EACH_WAY = 6
-_KINDS = {"mean": "score", "share": "percent", "volume": "count"}
+_KINDS = {"mean": "number", "share": "percent", "volume": "count"}
 
 
 def date_of(options: CompareOptions) -> str:
@@ -45,7 +48,7 @@ def split_by(options: CompareOptions) -> str | None:
 def tracked(now: Snapshot, options: CompareOptions) -> Tracked:
     """What the options ask to follow. A term or a feature is the one chosen in the explorer."""
     match subject := options.subject:
-        case "sentiment" | "volume":
+        case _ if subject == "volume" or subject in variables(now, Number):
             return Tracked(subject)
         case "nps":
             name, missing = options.rating, "No column holds a rating from 0 to 10."
@@ -71,7 +74,7 @@ def time_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
     brushed = (period.first, period.last) if isinstance(period, InDates) else None
     mapped = by is not None and options.split == "map"
     chart = (plot_trend_map if mapped else plot_trend)(
-        found, title=title, shade=now.state.compare.shaded, brushed=brushed or ()
+        found, title=title, shade=COMPARE.of(now).shaded, brushed=brushed or ()
     )
     groups = found.table["group"].unique().tolist()
     rows = found.table.assign(label=np.array(calendar.labels)[calendar.codes])
@@ -81,7 +84,8 @@ def time_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
         *([] if by is None else [Column("group", by)]),
         *([Column("having", "Documents", "count")] if "having" in rows else []),
         *estimate_columns(
-            "NPS" if followed.subject == "nps" else found.measure.title(), _KINDS[found.measure]
+            "NPS" if followed.subject == "nps" else found.measure.title(),
+            "score" if followed.is_score(now) else _KINDS[found.measure],
         ),
         *base_columns(now, "Base" if "having" in rows else base)[:2],
         *([WITH_TEXT] if "with_text" in rows else []),
@@ -92,9 +96,7 @@ def time_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
         "reach": found.reach,
         "notes": found.notes,
         "item": followed.name,
-        "items": some_items(now, kind).names
-        if (kind := options.subject) in ("code", "topic")
-        else [],
+        "items": some_items(now, followed.subject).names if followed.is_item else [],
         "groups": groups,
         "partial": not mapped and len(groups) > MOST_LINES,
         "brushed": brushed,
@@ -105,14 +107,11 @@ def time_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
 
 def _title(now: Snapshot, followed: Tracked) -> str:
     match followed.subject:
-        case "sentiment":
-            about = now.state.feature
-            return "Mean sentiment" if about is None else f"Sentiment about {about}"
         case "volume":
             return "Documents" if weights(now) is None else "Documents, weighted"
         case "nps":
             return "Net Promoter Score"
-    return f"Share with {followed.name}"
+    return f"Share with {followed.name}" if followed.name else mean_title(now, followed.subject)
 
 
 def changes_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:

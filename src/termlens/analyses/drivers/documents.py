@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from termlens.analyses.drivers.results import checks, drivers
+from termlens.analyses.drivers.results import DRIVERS, ORDER_SLOT, SLOT, checks, drivers
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.drivers.variables import encode, labels_of
 from termlens.engine.basics import rows_mask, term_counts
@@ -18,7 +18,6 @@ from termlens.engine.filters import Filter, RowFilter
 from termlens.engine.search import term_hits
 from termlens.engine.selection import TERM, selected
 
-SLOT = "drivers"
 OWN_SLOTS = (TERM, SLOT)
 
 Order = Literal["highest", "lowest", "missed"]
@@ -31,6 +30,9 @@ ORDER_NAMES = {
 
 class _DriversFilter(Filter):
     SLOT = SLOT
+
+    def applies(self, now: Snapshot) -> bool:
+        return DRIVERS.in_use(now)
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ class OneRow(RowFilter):
 
 
 @dataclass(frozen=True)
-class ByPrediction(Filter):
+class ByPrediction(_DriversFilter):
+    SLOT = ORDER_SLOT
     order: Order
 
     @property

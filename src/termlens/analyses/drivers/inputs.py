@@ -3,23 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from termlens.analyses.codes.results import assignment
 from termlens.analyses.compare.columns import MOST_UNBANDED, column_values
-from termlens.analyses.drivers.settings import Recipe, Source, Target
-from termlens.analyses.drivers.themes import Themes
-from termlens.analyses.sentiment.results import overall
+from termlens.analyses.drivers.settings import SETTINGS, Recipe, Target
 from termlens.core.arrays import Bools
 from termlens.drivers.study import fewest_documents
 from termlens.engine.basics import corpus, has_text, term_counts
 from termlens.engine.cache import Snapshot, derived
-from termlens.sentiment.categories import count_categories
-from termlens.text.counts import count_terms
+from termlens.engine.table import same_name
+from termlens.engine.variables import Encoder, Predictor
 from termlens.text.rules import TermRules
-
-THEMES = frozenset({"topics", "clusters"})
 
 
 def outcome_name(now: Snapshot) -> str:
@@ -32,7 +26,7 @@ def outcome_name(now: Snapshot) -> str:
 
 @derived
 def target_levels(now: Snapshot) -> tuple[str, ...]:
-    target: Target | None = now.part("drivers.target")
+    target: Target | None = SETTINGS.part(now, "target")
     return target.levels if target and target.outcome == now.state.outcome else ()
 
 
@@ -54,7 +48,7 @@ def numbered_groups(now: Snapshot, recipe: Recipe) -> list[str]:
 
 def columns_named(now: Snapshot, names: list[str]) -> pd.DataFrame:
     table = now.state.table
-    if absent := [name for name in names if name not in table.columns]:
+    if absent := [name for name in names if same_name(name, table.columns) is None]:
         raise ValueError(
             f"The drivers model controls for {absent[0]!r}, which is not a column here. "
             "Add that column, or fit the model without it."
@@ -74,57 +68,37 @@ def candidate_rules(now: Snapshot, recipe: Recipe) -> TermRules:
     return replace(rules, min_docs=least) if sizes.min() < least <= sizes.max() else rules
 
 
-def themes(now: Snapshot, recipe: Recipe) -> Themes | None:
-    """The explorer's topics and clusters, if the recipe uses either."""
-    if not THEMES.intersection(recipe.predictors):
-        return None
-    from termlens.analyses.topics.results import clusters, topics
-
-    return Themes.of(topics(now), clusters(now) if "clusters" in recipe.predictors else None)
+def encoders(now: Snapshot, recipe: Recipe, training: Bools | None = None) -> dict[str, Encoder]:
+    """The predictors that are learned from the rows: from the ``training`` ones, or from all."""
+    return {each.key: each.learn(now, training) for each in _chosen(now, recipe) if each.learn}
 
 
-def predictor_table(
-    now: Snapshot, sources: tuple[Source, ...], found: Themes | None
-) -> pd.DataFrame:
+def predictor_table(now: Snapshot, recipe: Recipe, learned: dict[str, Encoder]) -> pd.DataFrame:
     """The predictors other than words, named as the panel shows them."""
-    texts = corpus(now)
-    parts = [_listed(now, each).set_axis(texts.index) for each in sources if each not in THEMES]
-    parts += [found.table(texts, sources)] if found else []
-    return pd.concat([pd.DataFrame(index=texts.index), *parts], axis="columns")
+    parts = [each.table(now) for each in _chosen(now, recipe) if each.table]
+    parts += [encoder.table(now) for encoder in learned.values()]
+    index = corpus(now).index
+    return pd.concat([pd.DataFrame(index=index), *(each.set_axis(index) for each in parts)], axis=1)
 
 
 def refittable_predictors(now: Snapshot, recipe: Recipe) -> Callable[[Bools], pd.DataFrame]:
-    """The predictors for some training rows: topics are found again without the held-out ones."""
-    others, current = predictor_table(now, recipe.predictors, None), themes(now, recipe)
-    if current is None:
-        return lambda _: others
-    from termlens.topics.fitting import fit_topics
-
-    texts, rules, options = corpus(now), now.state.terms, now.part("topics.options")
-
-    def found_in(rows: Bools) -> Themes:
-        topics = fit_topics(count_terms(texts.take(np.flatnonzero(rows)), rules), options)
-        k = len(current.cluster_names)
-        return Themes.of(topics, topics.clusters(k, method="kmeans") if k else None)
+    """The predictors for some training rows, learned again without the held-out ones."""
+    whole = predictor_table(now, recipe, learned := encoders(now, recipe))
 
     def for_rows(training: Bools) -> pd.DataFrame:
-        found = current if training.all() else found_in(training)
-        return pd.concat([others, found.table(texts, recipe.predictors)], axis="columns")
+        if not learned or training.all():
+            return whole
+        return predictor_table(now, recipe, encoders(now, recipe, training))
 
     return for_rows
 
 
-def _listed(now: Snapshot, source: Source) -> pd.DataFrame:
-    if source == "categories":
-        return count_categories(corpus(now), now.state.categories).add_prefix("Category: ")
-    if source == "codes":
-        return assignment(now).indicators.add_prefix("Code: ")
-    phrases = overall(now).contributions
-    sides = {"Positive phrases": phrases["points"] > 0, "Negative phrases": phrases["points"] < 0}
-    size = len(corpus(now))
-    return pd.DataFrame(
-        {
-            name: np.bincount(phrases["document"][side], minlength=size)
-            for name, side in sides.items()
-        }
-    )
+def _chosen(now: Snapshot, recipe: Recipe) -> list[Predictor]:
+    """Only the analyses that the recipe names are read, so no other's edit causes a refit."""
+    chosen = []
+    for analysis in now.state.analyses:
+        if any(each.key in recipe.predictors for each in analysis.predictors(now.unrecorded())):
+            chosen += [each for each in analysis.predictors(now) if each.key in recipe.predictors]
+    if unknown := set(recipe.predictors) - {each.key for each in chosen}:
+        raise ValueError(f"The model selects from {min(unknown)!r:.80}, which is not offered here.")
+    return sorted(chosen, key=lambda each: each.key)

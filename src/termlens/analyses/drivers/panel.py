@@ -7,20 +7,23 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from termlens.analyses.drivers import documents, downloads, inputs, outputs, results
+from termlens.analyses.drivers import documents, downloads, inputs, results
 from termlens.analyses.drivers.lens import Contributions
 from termlens.analyses.drivers.models import method_name
-from termlens.analyses.drivers.settings import MOST_TERMS, DriversSettings, Recipe, Target
+from termlens.analyses.drivers.results import DRIVERS
+from termlens.analyses.drivers.settings import MOST_TERMS, SETTINGS, DriversSettings, Recipe, Target
 from termlens.analyses.drivers.views import VIEWS, DriversOptions, heading, terms_table
+from termlens.core.inputs import check_choice
 from termlens.drivers.outcome import interpret
 from termlens.drivers.settings import METHOD_NAMES, TUNING_NAMES
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Lens
 from termlens.engine.messages import Count, Download, action
+from termlens.engine.model import Rows
 from termlens.engine.paging import Tables, csv_download
 from termlens.engine.panel import Content, Panel
-from termlens.engine.selection import selected_rows
 from termlens.engine.table import SAMPLE_ROWS
+from termlens.engine.variables import predictors
 
 Name = Annotated[str, Meta(max_length=1000)]
 
@@ -35,7 +38,7 @@ class DriversPanel(Panel[DriversOptions]):
 
     def render(self, now: Snapshot, options: DriversOptions, table: Tables) -> Content:
         content = _settings(now)
-        if not outputs.in_use(now):
+        if not DRIVERS.in_use(now):
             return content | {"likely": _likely_outcomes(now)}
         try:
             return content | heading(now) | {"view": VIEWS[options.view](now, options, table)}
@@ -51,17 +54,17 @@ class DriversPanel(Panel[DriversOptions]):
     @action
     def pick(self, term: Name, kind: Literal["term", "predictor"] = "term") -> None:
         if kind == "term":
-            self.workspace.filter(without=(documents.SLOT,), term=term)
+            self.workspace.filter(without=(results.SLOT,), term=term)
         else:
             self.workspace.filter(documents.HasPredictor(term), term=None)
 
     @action
     def pick_bin(self, rows: Name, number: Count) -> None:
-        self.workspace.select(term=None, feature=None, filters=(documents.InBin(rows, number),))
+        self.workspace.filter(documents.InBin(rows, number), term=None)
 
     @action
     def pick_row(self, row: Count) -> None:
-        self.workspace.select(term=None, feature=None, filters=(documents.OneRow(row),))
+        self.workspace.filter(documents.OneRow(row), term=None)
 
     @action
     def order_documents(self, order: documents.Order) -> None:
@@ -82,17 +85,26 @@ class DriversPanel(Panel[DriversOptions]):
     def set_recipe(self, changes: dict[str, Any]) -> None:
         """Fit in another way. The way used until now stays in the table of models."""
         state = self.workspace.state
-        current = msgspec.to_builtins(state.drivers.recipe)
+        current = msgspec.to_builtins(SETTINGS.of(state).recipe)
         if unknown := changes.keys() - current.keys():
             raise ValueError(f"A model has no setting {min(unknown)!r:.80}.")
         recipe = msgspec.convert(current | changes, Recipe)
         for name in filter(None, [*changes.get("controls", ()), changes.get("validation")]):
             state.table.check("column", name)
+        offered = predictors(self.workspace.snapshot())
+        for key in changes.get("predictors", ()):
+            check_choice("predictors", key, list(offered))
         self._use(recipe)
 
     @action(edits=True)
+    def set_input(self, kind: Literal["predictors", "controls"], name: Name, on: bool) -> None:
+        """Add one predictor or control, or take it out, whatever the others are by now."""
+        old = getattr(SETTINGS.of(self.workspace.state).recipe, kind)
+        self.set_recipe({kind: [each for each in old if each != name] + [name] * on})
+
+    @action(edits=True)
     def use_model(self, number: int) -> None:
-        recipes = self.workspace.state.drivers.recipes
+        recipes = SETTINGS.of(self.workspace.state).recipes
         if not 1 <= number <= len(recipes):
             raise ValueError(f"There is no model {number}.")
         self._use(recipes[number - 1])
@@ -102,36 +114,22 @@ class DriversPanel(Panel[DriversOptions]):
         """Empty the table of models, but for the one in use."""
         self.workspace.edit(
             "Forget the other drivers models",
-            lambda state: replace(state, drivers=replace(state.drivers, tried=())),
+            lambda state: SETTINGS.update(state, tried=()),
         )
-
-    @action(edits=True)
-    def refit(self) -> None:
-        self._edit("Refit the drivers", lambda old: old)
 
     @action(edits=True, slow=True)
-    def refit_on_selection(self) -> None:
-        now = self.workspace.snapshot()
-        recipe = now.state.drivers.recipe
-        found = results.fit(now, recipe, selected_rows(now, documents.OWN_SLOTS))
-        held = replace(
-            outputs.as_kept(now, recipe, found),
-            held_out_score=found.held_out.score,
-            of_selection=True,
-        )
-        self.workspace.edit(
-            "Fit the drivers on the selected documents",
-            lambda state: replace(state, drivers=replace(state.drivers, kept=held)),
-        )
+    def refit(self, on: Rows = "all") -> None:
+        label = "Fit the drivers on the selection" if on == "selection" else "Refit the drivers"
+        self.workspace.edit(label, DRIVERS.refitting(self.workspace.snapshot(), on))
 
     def _use(self, recipe: Recipe) -> None:
         label = f"Fit drivers: {method_name(recipe)}"
         self._edit(label, lambda old: replace(old, recipe=recipe, tried=old.recipes))
 
     def _edit(self, label: str, change: Callable[[DriversSettings], DriversSettings]) -> None:
-        """An edit of the model's own settings, which lets go of any kept model."""
+        refit = DRIVERS.refitting(self.workspace.snapshot())
         self.workspace.edit(
-            label, lambda state: replace(state, drivers=replace(change(state.drivers), kept=None))
+            label, lambda state: refit(SETTINGS.set(state, change(SETTINGS.of(state))))
         )
 
     # Files
@@ -159,21 +157,17 @@ class DriversPanel(Panel[DriversOptions]):
 def _settings(now: Snapshot) -> Content:
     state = now.state
     usable = [name for name in state.table.named("category", "number") if name != state.text]
-    sources = {
-        "sentiment": True,
-        "categories": bool(state.categories.lists),
-        "codes": bool(state.codebook.codes),
-        "topics": True,
-        "clusters": True,
-    }
     return {
         "outcome": state.outcome,
         "outcomes": list(dict.fromkeys(filter(None, [*usable, state.outcome]))),
         "target": _target_choices(now),
         "by": None if state.by == state.outcome else state.by,
         "columns": [name for name in usable if name not in (state.outcome, state.by)],
-        "sources": sources,
-        "recipe": now.part("drivers.recipe"),
+        "sources": [
+            {"key": each.key, "title": each.title, "available": each.available}
+            for each in predictors(now).values()
+        ],
+        "recipe": SETTINGS.part(now, "recipe"),
         "methods": list(METHOD_NAMES.items()),
         "tunings": list(TUNING_NAMES.items()),
         "mostTerms": MOST_TERMS,

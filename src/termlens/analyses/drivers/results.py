@@ -1,23 +1,27 @@
-"""The explorer's drivers: fitted on every row with an outcome, or replayed from a kept model."""
+"""The explorer's drivers: fitted on the rows with an outcome, or applied from a frozen fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from termlens.analyses.drivers import inputs
-from termlens.analyses.drivers.settings import KeptDrivers, Recipe
-from termlens.core.arrays import Bools, Floats
+from termlens.analyses.drivers.settings import SETTINGS, Recipe, StoredDrivers
+from termlens.core.arrays import Floats
 from termlens.drivers.accuracy import Predictions
 from termlens.drivers.outcome import interpret
 from termlens.drivers.result import TermSelection
 from termlens.engine.basics import corpus, numbers, weights
-from termlens.engine.cache import Snapshot, derived, derived_many
-from termlens.engine.state import is_other_question
+from termlens.engine.cache import Snapshot, derived, derived_many, same
+from termlens.engine.model import Model
+from termlens.engine.selection import TERM
+from termlens.engine.table import same_name
 
 if TYPE_CHECKING:
     from termlens.drivers.fitted import FittedSelection
+
+SLOT, ORDER_SLOT = "drivers", "drivers order"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,22 +33,11 @@ class ScoreCard:
     held_out: Predictions
 
 
-def kept(now: Snapshot) -> KeptDrivers | None:
-    """The kept model, unless it is another outcome's, question's or language's."""
-    found: KeptDrivers | None = now.part("drivers.kept")
-    if found is None:
-        return None
-    state, model = now.state, found.findings.model
-    elsewhere = is_other_question(state, found.question)
-    fits = state.outcome in (None, model.outcome) and state.language == model.language
-    return found if fits and not elsewhere else None
-
-
-def fit(now: Snapshot, recipe: Recipe, rows: Bools | None = None) -> "FittedSelection":
+def fit(now: Snapshot, recipe: Recipe) -> "FittedSelection":
     from termlens.drivers.select import select_terms
 
     name, table = inputs.outcome_name(now), now.state.table
-    outcome = table.column(name).rename(name)
+    outcome, rows = table.column(name).rename(name), DRIVERS.rows(now)
     controls = inputs.columns_named(now, inputs.control_names(now, recipe))
     return select_terms(
         corpus(now),
@@ -67,17 +60,57 @@ def fitted(now: Snapshot, recipe: Recipe) -> "FittedSelection":
     return fit(now, recipe)
 
 
-@derived
-def drivers(now: Snapshot) -> TermSelection:
-    if (old := kept(now)) is None:
-        return fitted(now, now.part("drivers.recipe"))
-    return TermSelection(
-        old.findings,
-        corpus(now),
-        inputs.columns_named(now, old.findings.model.covariate_names),
-        inputs.predictor_table(now, old.recipe.predictors, old.themes),
-        _actual(now, old),
-    )
+class _DriversModel(Model[TermSelection, StoredDrivers]):
+    name = "drivers"
+    own_slots = (TERM, SLOT, ORDER_SLOT)
+
+    def fit(self, now: Snapshot) -> TermSelection:
+        return fitted(now, SETTINGS.part(now, "recipe"))
+
+    def freeze(self, now: Snapshot, result: TermSelection) -> StoredDrivers:
+        recipe = SETTINGS.part(now, "recipe")
+        levels = fitted(now, recipe).study.outcome.targets
+        return StoredDrivers(result.findings, recipe, levels, inputs.encoders(now, recipe))
+
+    def completed(self, now: Snapshot, stored: StoredDrivers) -> StoredDrivers:
+        card = score_card.peek(now, stored.recipe)
+        if card is None or same(card.held_out.score, stored.held_out_score):
+            return stored
+        return replace(stored, held_out_score=card.held_out.score)
+
+    def apply(self, now: Snapshot, stored: StoredDrivers) -> TermSelection:
+        return TermSelection(
+            stored.findings,
+            corpus(now),
+            inputs.columns_named(now, stored.findings.model.covariate_names),
+            inputs.predictor_table(now, stored.recipe, stored.encoders),
+            _actual(now, stored),
+        )
+
+    def suits(self, now: Snapshot, stored: StoredDrivers) -> bool:
+        """With no outcome it still predicts, as next month's outcome is often not yet known."""
+        model, outcome = stored.findings.model, now.state.outcome
+        is_its_outcome = outcome is None or same_name(model.outcome, [outcome]) is not None
+        return is_its_outcome and now.state.language == model.language
+
+    def is_wanted(self, now: Snapshot) -> bool:
+        return now.state.outcome is not None
+
+    def settings(self, now: Snapshot) -> dict[str, object]:
+        state = now.state
+        controls = inputs.control_names(now, SETTINGS.part(now, "recipe"))
+        return {
+            "the word lists": state.terms,
+            "the weights": state.weight,
+            "the controls": controls,
+        }
+
+    def columns(self, stored: StoredDrivers) -> list[str]:
+        return [*stored.findings.model.covariate_names, stored.findings.model.outcome]
+
+
+DRIVERS = _DriversModel()
+drivers = DRIVERS.current
 
 
 @derived_many
@@ -90,8 +123,8 @@ def score_card(now: Snapshot, recipe: Recipe) -> ScoreCard:
 @derived
 def checks(now: Snapshot) -> dict[str, Predictions]:
     """Predictions beside actual values, by the name of their rows; the fairest test is last."""
-    if kept(now) is None:
-        recipe = now.part("drivers.recipe")
+    if DRIVERS.frozen(now) is None:
+        recipe = SETTINGS.part(now, "recipe")
         training = fitted(now, recipe).training
         named = {"Training": training, "Held out": score_card(now, recipe).held_out}
     else:
@@ -103,8 +136,8 @@ def checks(now: Snapshot) -> dict[str, Predictions]:
     return {name: each for name, each in named.items() if each.score is not None}
 
 
-def _actual(now: Snapshot, old: KeptDrivers) -> Floats:
-    """The outcome as the kept model read it; missing throughout where it cannot be read so."""
+def _actual(now: Snapshot, old: StoredDrivers) -> Floats:
+    """The outcome as the frozen model read it; missing throughout where it cannot be read so."""
     unknown, model = np.full(len(now.state.table), np.nan), old.findings.model
     if now.state.outcome is None:
         return unknown

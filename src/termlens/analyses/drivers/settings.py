@@ -1,15 +1,14 @@
 """What an explorer keeps about drivers."""
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
 
-from termlens.analyses.drivers.themes import Themes
-from termlens.core.inputs import check_choice, check_count
+from termlens.core.inputs import check_count
 from termlens.drivers.model import Findings
 from termlens.drivers.settings import HOLDOUT, FitSettings, Method, Tuning
+from termlens.engine.sections import Section
+from termlens.engine.stored import Stored
+from termlens.engine.variables import Encoder
 from termlens.text.rules import Weighting
-
-Source = Literal["sentiment", "categories", "codes", "topics", "clusters"]
 
 MOST_TERMS = 20_000
 MOST_TRIED = 8
@@ -26,7 +25,7 @@ class Recipe:
     words: bool = True
     max_terms: int = 1000
     weighting: Weighting = "binary"
-    predictors: tuple[Source, ...] = ()
+    predictors: tuple[str, ...] = ()
     control_by: bool = True
     controls: tuple[str, ...] = ()
     length: bool = False
@@ -34,8 +33,6 @@ class Recipe:
     def __post_init__(self) -> None:
         FitSettings((), self.method, self.tuning, self.holdout, self.words, self.length)
         check_count("max_terms", self.max_terms, 1, MOST_TERMS)
-        for source in self.predictors:
-            check_choice("predictors", source, get_args(Source))
         object.__setattr__(self, "predictors", tuple(sorted(set(self.predictors))))
         object.__setattr__(self, "controls", tuple(sorted(set(self.controls))))
 
@@ -49,16 +46,15 @@ class Target:
 
 
 @dataclass(frozen=True, eq=False)
-class KeptDrivers:
-    """A fit to one ``question``, with any ``themes`` that were among its predictors."""
+class StoredDrivers(Stored):
+    """``encoders`` give the predictors that were learned from the rows, by their keys."""
 
+    KIND = "drivers"
     findings: Findings
     recipe: Recipe
     levels: tuple[str, ...]
-    question: str
-    themes: Themes | None = None
+    encoders: dict[str, Encoder] = field(default_factory=dict)
     held_out_score: float | None = None
-    of_selection: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,8 +64,10 @@ class DriversSettings:
     recipe: Recipe = field(default_factory=Recipe)
     tried: tuple[Recipe, ...] = ()
     target: Target | None = None
-    kept: KeptDrivers | None = None
 
     @property
     def recipes(self) -> tuple[Recipe, ...]:
         return tuple(dict.fromkeys([*self.tried, self.recipe]))[-MOST_TRIED:]
+
+
+SETTINGS = Section("drivers", DriversSettings, per_question=True)

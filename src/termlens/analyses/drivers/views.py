@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.drivers import documents, models
-from termlens.analyses.drivers.results import checks, drivers, kept
+from termlens.analyses.drivers.results import DRIVERS, checks, drivers
 from termlens.charts import drivers as charts
 from termlens.charts import drivers_fit
 from termlens.charts.cloud import cloud
 from termlens.core.evidence import SIGNIFICANCE
+from termlens.core.wording import listed
 from termlens.drivers.model import DriverModel, odds
-from termlens.drivers.narrative import REVERSED, describe, listed
+from termlens.drivers.narrative import REVERSED, describe
 from termlens.engine.cache import Snapshot, derived_many
 from termlens.engine.paging import Column, Tables
 from termlens.engine.panel import Content
-from termlens.engine.selection import active_filters
 
 View = Literal["terms", "predictions", "accuracy", "path", "models"]
 Plot = Literal["ranked", "volcano", "forest", "cloud"]
@@ -46,9 +46,9 @@ class DriversOptions:
 
 def heading(now: Snapshot) -> Content:
     """What stands above every view: what was fitted on which rows, and any caveats."""
-    found, old = drivers(now), kept(now)
+    found, old = drivers(now), DRIVERS.frozen(now)
     model, figures = found.model, found.findings.figures
-    of_selection = old is not None and old.of_selection
+    of_selection = bool(DRIVERS.basis(now).selection)
     facts = [
         f"{figures['drivers']:,} of {figures['candidates']:,} candidates "
         f"{'is' if figures['drivers'] == 1 else 'are'} associated with {model.subject} "
@@ -62,14 +62,7 @@ def heading(now: Snapshot) -> Content:
         facts.append(f"Form letters count once ({copies:,} repeats).")
     if now.state.weight is not None and old is None:
         facts.append(f"Weighted by {now.state.weight}.")
-    return {
-        "facts": facts,
-        "notes": found.notes,
-        "kept": None if old is None else "selection" if of_selection else "earlier",
-        "filtered": bool(
-            active_filters(now, (*documents.OWN_SLOTS, documents.ByPrediction.__name__))
-        ),
-    }
+    return {"facts": facts, "notes": found.notes, "fit": DRIVERS.note(now)}
 
 
 def terms_table(now: Snapshot) -> pd.DataFrame:
@@ -153,7 +146,7 @@ def _predictions_view(now: Snapshot, options: DriversOptions, table: Tables) -> 
 
 
 def _accuracy_view(now: Snapshot, options: DriversOptions, table: Tables) -> Content:
-    found, old, named = drivers(now), kept(now), checks(now)
+    found, old, named = drivers(now), DRIVERS.frozen(now), checks(now)
     scores = [
         {"rows": name, "score": each.score, "size": len(each.rows)} for name, each in named.items()
     ]
@@ -205,7 +198,7 @@ def _models_view(now: Snapshot, options: DriversOptions, table: Tables) -> Conte
     if now.state.outcome is None:
         raise ValueError("Models are compared on an outcome. Choose one.")
     measure, tried = _measure(drivers(now).model), models.models_table(now)
-    tried["current"] &= kept(now) is None
+    tried["current"] &= DRIVERS.frozen(now) is None
     columns = [
         Column("model", "Model"),
         Column("inputs", "Inputs"),

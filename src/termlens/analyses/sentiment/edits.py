@@ -1,10 +1,10 @@
 """Edits of the lexicon and of the sentiment settings."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, Literal
 
-from termlens.analyses.sentiment.filters import signed
+from termlens.analyses.sentiment.settings import SENTIMENT
+from termlens.core.wording import signed
 from termlens.engine.state import State
 from termlens.sentiment.built_ins import BUILT_IN
 from termlens.sentiment.forms import runs_of
@@ -16,7 +16,7 @@ ListName = Literal["sentiment", "intensifier", "negator"]
 
 
 def with_settings(state: State, **changes: Any) -> State:
-    return replace(state, sentiment=replace(state.sentiment, **changes))
+    return SENTIMENT.update(state, **changes)
 
 
 def base_choices() -> list[tuple[str, str]]:

@@ -11,6 +11,7 @@ from termlens.analyses.sentiment.edits import with_settings
 from termlens.analyses.sentiment.filters import InGroup
 from termlens.analyses.sentiment.panel import STARRED, scored_terms, standing
 from termlens.analyses.sentiment.results import sentiment
+from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.analyses.sentiment.tables import FOLLOW_FEATURE, features
 from termlens.charts.sentiment import feature_bars
 from termlens.engine.basics import weights
@@ -67,14 +68,14 @@ class FeaturesPanel(Panel[FeaturesOptions]):
             return content
         found = ranked(features(now), options.order)
         charted = found.head(CHARTED)
-        groups = now.part("sentiment.groups")
+        groups = SENTIMENT.part(now, "groups")
         content["found"] = {
             "table": table("features", found, COLUMNS, size=10),
             "chart": feature_bars(charted, feature),
             "charted": charted["feature"],
             "weighted": now.state.weight is not None,
             "groups": [{"name": name, "terms": terms} for name, terms in groups.items()],
-            "columns": now.part("sentiment.columns"),
+            "columns": SENTIMENT.part(now, "columns"),
         }
         if feature is not None:
             rows = selected(now, FOLLOW_FEATURE)
@@ -105,7 +106,7 @@ class FeaturesPanel(Panel[FeaturesOptions]):
             raise ValueError("Give the group a name, such as “staff”.")
 
         def change(state: State) -> State:
-            groups = dict(state.sentiment.groups)
+            groups = dict(SENTIMENT.of(state).groups)
             if title in groups and title not in (old_name, *terms):
                 raise ValueError(f"There is already a group named “{title}”. Choose another name.")
             listed = [term.strip() for term in terms if term.strip()]
@@ -114,7 +115,7 @@ class FeaturesPanel(Panel[FeaturesOptions]):
             if not members:
                 raise ValueError("Give the group at least one word or phrase.")
             others[title] = check_feature(dict.fromkeys(members))
-            columns = [title if each == old_name else each for each in state.sentiment.columns]
+            columns = [title if each == old_name else each for each in SENTIMENT.of(state).columns]
             state = _named(state, others, columns)
             return (
                 replace(state, feature=title) if old_name and state.feature == old_name else state
@@ -126,10 +127,10 @@ class FeaturesPanel(Panel[FeaturesOptions]):
     def remove_group(self, name: Name) -> None:
         def change(state: State) -> State:
             groups = {
-                other: terms for other, terms in state.sentiment.groups.items() if other != name
+                other: terms for other, terms in SENTIMENT.of(state).groups.items() if other != name
             }
             state = _named(
-                state, groups, [each for each in state.sentiment.columns if each != name]
+                state, groups, [each for each in SENTIMENT.of(state).columns if each != name]
             )
             return replace(state, feature=None) if state.feature == name else state
 
@@ -140,11 +141,11 @@ class FeaturesPanel(Panel[FeaturesOptions]):
         """Add the scores of some features to exports, each as a column, or take them out."""
 
         def change(state: State) -> State:
-            old = state.sentiment.columns
+            old = SENTIMENT.of(state).columns
             for feature in features:
-                check_feature(state.sentiment.groups.get(feature, feature))
+                check_feature(SENTIMENT.of(state).groups.get(feature, feature))
             columns = [*old, *features] if on else [each for each in old if each not in features]
-            return _named(state, state.sentiment.groups, columns)
+            return _named(state, SENTIMENT.of(state).groups, columns)
 
         subject = f"“{features[0]}”" if len(features) == 1 else f"{len(features)} features"
         self.workspace.edit(f"{'Add' if on else 'Remove'} the column for {subject}", change)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from termlens.analyses.sentiment.results import agreement, overall, scores_under, sentiment
+from termlens.charts.sentiment import bin_centres, bins_label
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.engine.basics import corpus, has_text, numbers, rows_with
 from termlens.engine.cache import Snapshot, derived
@@ -16,9 +17,6 @@ from termlens.sentiment.categories import find_entries
 from termlens.sentiment.lexicon import Lexicon
 
 SCORE, SCORED_TERM, RATING, CATEGORY, ROW = "score", "scored term", "rating", "category", "row"
-
-BIN_WIDTH = 10
-BINS = np.arange(-100, 101, BIN_WIDTH)  # the centre of each bar of the histogram
 
 Group = Literal["all", "positive", "negative", "balanced", "no evidence"]
 GROUPS: dict[Group, str] = {
@@ -36,15 +34,6 @@ SIDES: dict[Side, str] = {
 }
 
 
-def signed(value: float) -> str:
-    return f"{value:+g}".replace("-", "−") if value else "0"
-
-
-def bin_centres(scores: Floats) -> Floats:
-    centres: Floats = np.floor(scores / BIN_WIDTH + 0.5) * BIN_WIDTH
-    return centres
-
-
 @dataclass(frozen=True)
 class InBins(Filter):
     """The documents in the histogram's bars from one centre to another."""
@@ -55,8 +44,7 @@ class InBins(Filter):
 
     @property
     def label(self) -> str:
-        low, high = max(self.low - BIN_WIDTH / 2, -100), min(self.high + BIN_WIDTH / 2, 100)
-        return f"Score {signed(low)} to {signed(high)}"
+        return bins_label(self.low, self.high)
 
     def mask(self, now: Snapshot) -> Bools:
         centres = bin_centres(sentiment(now).scores)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from termlens.analyses.sentiment.filters import signed
+from termlens.core.wording import signed
 from termlens.engine.state import State
 from termlens.sentiment.formats import FORMATS, LexiconFile, some
 from termlens.sentiment.lexicon import Lexicon

@@ -14,6 +14,7 @@ from termlens.analyses.sentiment.lexicon_imports import ImportPreview, imported,
 from termlens.analyses.sentiment.lexicon_views import LexiconOptions, view
 from termlens.analyses.sentiment.panel import standing
 from termlens.analyses.sentiment.results import ScoresWithheld
+from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.messages import Download, action
@@ -101,7 +102,7 @@ class LexiconPanel(Panel[LexiconOptions]):
         """Stop suggesting some terms; with none, suggest all again."""
 
         def change(state: State) -> State:
-            kept = dict.fromkeys([*state.sentiment.dismissed, *terms] if terms else [])
+            kept = dict.fromkeys([*SENTIMENT.of(state).dismissed, *terms] if terms else [])
             return with_settings(state, dismissed=tuple(kept))
 
         self.workspace.edit("Dismiss suggestions" if terms else "Bring suggestions back", change)

@@ -12,6 +12,7 @@ from termlens.analyses.sentiment.edits import ListName
 from termlens.analyses.sentiment.filters import CATEGORY, InCategory
 from termlens.analyses.sentiment.outputs import category_totals
 from termlens.analyses.sentiment.results import ScoresWithheld
+from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import in_slot
@@ -84,7 +85,7 @@ def _suggestions(now: Snapshot, table: Tables) -> Content:
         found = tables.suggestions(now)
     except ScoresWithheld:
         return {}
-    dismissed = now.part("sentiment.dismissed")
+    dismissed = SENTIMENT.part(now, "dismissed")
     columns = [TERM, PROPOSED, DOCUMENTS, Column("example", "Example")]
     found = found[~found["term"].isin(dismissed)]
     page = table("possible sentiment terms", found, columns, size=LONG_PAGE, of_rows=True)
@@ -138,5 +139,5 @@ def _categories(now: Snapshot, table: Tables) -> Content:
     return {
         "table": table("categories", totals, CATEGORY_COLUMNS, size=LONG_PAGE),
         "picked": picked.name if isinstance(picked, InCategory) else None,
-        "measure": now.part("sentiment.category_measure"),
+        "measure": SENTIMENT.part(now, "category_measure"),
     }

@@ -1,4 +1,4 @@
-"""What sentiment adds to exports, and offers to the other models as predictors."""
+"""The tables that sentiment adds to the workbook."""
 
 from contextlib import suppress
 
@@ -9,36 +9,12 @@ from termlens.analyses.sentiment.results import (
     ScoresWithheld,
     agreement,
     category_counts,
-    feature_terms,
     overall,
 )
+from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.core.arrays import Bools
 from termlens.engine.basics import corpus, has_text, weights
-from termlens.engine.cache import Snapshot, derived
-from termlens.sentiment.categories import as_proportions
-
-
-@derived
-def columns(now: Snapshot) -> pd.DataFrame:
-    """``sentiment``, ``sentiment_<feature>`` and ``category_<name>``, with a row for each row.
-
-    Scores that are withheld are missing.
-    """
-    features = {name: feature_terms(now, name) for name in now.part("sentiment.columns")}
-    scores = np.full((1 + len(features), len(now.state.table)), np.nan)
-    with suppress(ScoresWithheld):
-        scores[0] = overall(now).scores
-        if features:
-            found = overall(now).feature_scores(features)
-            scores[found["feature"].cat.codes.to_numpy(int) + 1, found["document"]] = found["score"]
-    names = ["sentiment", *(f"sentiment_{name}" for name in features)]
-    table = pd.DataFrame(scores.T, columns=names)
-    if not now.state.categories:
-        return table
-    counts = category_counts(now)
-    if now.part("sentiment.category_measure") == "proportion":
-        counts = as_proportions(counts, corpus(now))
-    return table.join(counts.add_prefix("category_"))
+from termlens.engine.cache import Snapshot
 
 
 def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
@@ -48,7 +24,7 @@ def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
         scores, weight = overall(now), weights(now)
         found["Sentiment"] = scores.summary_in(has_text(now), weight).reset_index()
         found["Sentiment terms"] = scores.terms_in(None, weight)
-        found["Features"] = scores.features(groups=now.part("sentiment.groups"), weights=weight)
+        found["Features"] = scores.features(groups=SENTIMENT.part(now, "groups"), weights=weight)
     with suppress(ValueError):  # no rating, or none that can be compared
         found["Sentiment by rating"] = agreement(now).levels.drop(columns=["low", "high"])
     if now.state.lexicon.base is not None:

@@ -18,7 +18,8 @@ from termlens.analyses.sentiment.results import (
     overall,
     sentiment,
 )
-from termlens.charts.sentiment import rating_bars, score_histogram
+from termlens.analyses.sentiment.settings import SENTIMENT
+from termlens.charts.sentiment import bin_centres, rating_bars, score_histogram
 from termlens.core.bases import SMALL_BASE
 from termlens.engine.basics import corpus, weights
 from termlens.engine.cache import Snapshot
@@ -104,9 +105,9 @@ class SentimentPanel(Panel[SentimentOptions]):
             "standing": standing(now),
             "base": now.state.lexicon.base,
             "bases": base_choices(),
-            "rules": now.part("sentiment.rules"),
-            "aggregate": now.part("sentiment.aggregate"),
-            "checkLanguage": now.part("sentiment.check_language"),
+            "rules": SENTIMENT.part(now, "rules"),
+            "aggregate": SENTIMENT.part(now, "aggregate"),
+            "checkLanguage": SENTIMENT.part(now, "check_language"),
             "feature": now.state.feature,
             "weighted": now.state.weight is not None,
         }
@@ -118,7 +119,7 @@ class SentimentPanel(Panel[SentimentOptions]):
     @action
     def pick_scores(self, low: Finite, high: Finite) -> None:
         """Select the bars of the histogram that a brush from ``low`` to ``high`` touches."""
-        ends = filters.bin_centres(np.clip(sorted([low, high]), -100, 100))
+        ends = bin_centres(np.clip(sorted([low, high]), -100, 100))
         self.workspace.filter(filters.InBins(*map(int, ends)))
 
     @action

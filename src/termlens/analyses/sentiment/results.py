@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.progress import report
 from termlens.engine.basics import column_scale, corpus, has_text, rows_with, weights
@@ -25,7 +26,7 @@ class ScoresWithheld(ValueError):
 @derived
 def other_language(now: Snapshot) -> str | None:
     """The language that the text is plainly in, if that is not the stated one."""
-    return detect_language(corpus(now)) if now.part("sentiment.check_language") else None
+    return detect_language(corpus(now)) if SENTIMENT.part(now, "check_language") else None
 
 
 @derived
@@ -38,7 +39,7 @@ def scores_under(now: Snapshot, lexicon: Lexicon) -> SentimentScores:
             f"Set the language in the Sentiment panel, or pass language={found!r}."
         )
     report("Scoring sentiment…")
-    rules, aggregate = now.part("sentiment.rules"), now.part("sentiment.aggregate")
+    rules, aggregate = SENTIMENT.part(now, "rules"), SENTIMENT.part(now, "aggregate")
     return score_sentiment(texts, lexicon, rules=rules, aggregate=aggregate)
 
 
@@ -48,7 +49,7 @@ def overall(now: Snapshot) -> SentimentScores:
 
 def feature_terms(now: Snapshot, feature: str) -> tuple[str, ...]:
     """What a feature stands for: the members of its group, or else itself."""
-    terms: tuple[str, ...] = now.part("sentiment.groups").get(feature, (feature,))
+    terms: tuple[str, ...] = SENTIMENT.part(now, "groups").get(feature, (feature,))
     return terms
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from termlens.engine.sections import Section
+
 
 @dataclass(frozen=True)
 class SentimentSettings:
@@ -19,3 +21,6 @@ class SentimentSettings:
     columns: tuple[str, ...] = ()
     category_measure: Literal["count", "proportion"] = "count"
     dismissed: tuple[str, ...] = ()
+
+
+SENTIMENT = Section("sentiment", SentimentSettings)

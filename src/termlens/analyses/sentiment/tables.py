@@ -8,9 +8,11 @@ import pandas as pd
 import pyarrow as pa
 
 from termlens.analyses.sentiment.edits import ListName
-from termlens.analyses.sentiment.filters import SCORE, SCORED_TERM, signed
+from termlens.analyses.sentiment.filters import SCORE, SCORED_TERM
 from termlens.analyses.sentiment.results import ScoresWithheld, overall
+from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.core.arrays import Ints
+from termlens.core.wording import signed
 from termlens.engine.basics import corpus, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.selection import FEATURE, selected
@@ -114,7 +116,7 @@ def rule_words() -> pd.DataFrame:
 @derived
 def features(now: Snapshot) -> pd.DataFrame:
     """The features of the selected documents. A group takes the place of its members."""
-    groups, exported = now.part("sentiment.groups"), now.part("sentiment.columns")
+    groups, exported = SENTIMENT.part(now, "groups"), SENTIMENT.part(now, "columns")
     named = {name: (name,) for name in exported} | groups
     rows = selected(now, (FEATURE, *FOLLOW_FEATURE))
     table = overall(now).features(groups=named, rows=rows, weights=weights(now))

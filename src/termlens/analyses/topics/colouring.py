@@ -1,62 +1,45 @@
 """What the points of a topic map can be coloured by."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from termlens.analyses.compare.columns import column_dates
-from termlens.analyses.sentiment.results import scores_or_blank
-from termlens.analyses.topics.results import clusters, fitted, term_clusters, topics
+from termlens.analyses.topics.results import fitted, term_clusters, topics
+from termlens.charts.topics_map import Levels, Scale
 from termlens.compare.grouping import groups_of
-from termlens.core.arrays import Floats, Ints, divide
+from termlens.core.arrays import Floats, divide
 from termlens.core.matrices import presence
 from termlens.engine.basics import numbers, weights
 from termlens.engine.cache import Snapshot, derived
+from termlens.engine.variables import Number, Tags, find, items, variable, variables
 from termlens.topics.settings import Items
 
 COLUMN = "column:"  # before the name of one of the table's columns
-OWN = {"topic": "Main topic", "cluster": "Cluster", "sentiment": "Sentiment"}
 MOST_LEVELS = 16  # as many as the legend has room for
 
 
-@dataclass(frozen=True, eq=False)
-class Levels:
-    """Each point's place in ``names``, or -1 for the points that ``rest`` names."""
-
-    codes: Ints
-    names: list[str]
-    rest: str
-
-
-@dataclass(frozen=True, eq=False)
-class Scale:
-    """A number for each point, or NaN. A ``signed`` one has its middle at 0."""
-
-    values: Floats
-    name: str
-    signed: bool = False
-
-
 def choices(now: Snapshot) -> dict[str, str]:
+    found = {key: each.title for key, each in variables(now, Tags).items() if each.exclusive}
+    found |= {key: each.title for key, each in variables(now, Number).items()}
     columns = now.state.table.named("category", "number", "date")
-    return OWN | {COLUMN + name: name for name in columns}
+    return found | {COLUMN + name: name for name in columns}
 
 
 @derived
 def colouring(now: Snapshot, of: Items, by: str) -> Levels | Scale:
     found = fitted(now)
-    if by == "topic":
-        codes = found.members if of == "documents" else found.model.loadings.argmax(axis=1)
-        return Levels(codes, topics(now).names, "No main topic")
-    if by == "cluster":
-        grouped = clusters(now) if of == "documents" else term_clusters(now)
-        return Levels(grouped.members, grouped.names, "No terms")
-    if by == "sentiment":
-        of_rows: Levels | Scale = Scale(scores_or_blank(now), OWN[by], signed=True)
-    else:
+    if (of, by) == ("terms", "topic"):
+        return Levels(found.model.loadings.argmax(axis=1), topics(now).numbered_names, "")
+    if (of, by) == ("terms", "cluster"):
+        return Levels(term_clusters(now).members, term_clusters(now).names, "")
+    if by.startswith(COLUMN):
         of_rows = _of_column(now, by.removeprefix(COLUMN))
+    elif (number := find(now, Number, by)) is not None:
+        of_rows = Scale(number.values(now), number.title, number.signed)
+    else:
+        tagged = items(now, by)
+        of_rows = Levels(tagged.members, tagged.names, variable(now, Tags, by).untagged)
     if of == "documents":
         return of_rows
     given = weights(now)

@@ -3,16 +3,17 @@
 A filter names a topic by its terms, so after a refit it follows that topic or picks nothing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from termlens.analyses.topics.results import clusters, fitted, place_of, topics
 from termlens.core.arrays import Bools, Floats, Ints, ranges
-from termlens.core.inputs import check_count, check_range
+from termlens.core.inputs import check_count
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter, Highlights
 from termlens.engine.passages import SHORT_DOCUMENT
+from termlens.engine.scope import packed, unpacked
 from termlens.text.cleaning import Occurrences
 from termlens.text.counts import TermCounts
 from termlens.topics.cooccurrence import pair_occurrences
@@ -35,16 +36,6 @@ def topic_at(now: Snapshot, topic: int) -> TopicName:
     return name_topic(found.model, topic, found.names[topic])
 
 
-def score_range(now: Snapshot, topic: int) -> "ScoreRange":
-    """The filter on a topic's scores, or else a round range that holds them all."""
-    for each in now.state.filters:
-        if isinstance(each, ScoreRange) and place_of(now, each.topic) == topic:
-            return each
-    named, scores = topic_at(now, topic), fitted(now).scores[:, topic]
-    low, high = np.floor(scores.min() * 1000) / 1000, np.ceil(scores.max() * 1000) / 1000
-    return ScoreRange(named, float(low), float(high))
-
-
 class _Picked(Filter):
     """Each pick in the Topics panel replaces the last."""
 
@@ -58,6 +49,10 @@ class InTopic(_Picked):
     LABEL = "Topic: {topic.name}"
     topic: TopicName
     lead: int | None = None
+
+    def caption(self, now: Snapshot) -> str:
+        place = place_of(now, self.topic)
+        return f"Topic: {topics(now).names[place]}" if place >= 0 else f"{self.label} (now gone)"
 
     def mask(self, now: Snapshot) -> Bools:
         place = place_of(now, self.topic)
@@ -86,29 +81,41 @@ class NoTopic(_Picked):
 
     def mask(self, now: Snapshot) -> Bools:
         found = fitted(now)
-        return (found.members < 0) & (np.diff(found.counts.corpus.offsets) > 0)
+        return (found.members < 0) & found.placeable
 
 
 @dataclass(frozen=True)
 class InCluster(_Picked):
+    """The cluster that had these ``rows``. After a refit, the one that is most like it."""
+
     LABEL = "Cluster {name}"
-    name: str
+    name: str = field(compare=False)
+    rows: str
+
+    @staticmethod
+    def at(now: Snapshot, cluster: int) -> "InCluster":
+        found = clusters(now)
+        return InCluster(found.names[cluster], packed(found.members == cluster))
+
+    def place(self, now: Snapshot) -> int:
+        found = clusters(now)
+        own = found.members[unpacked(self.rows, len(found.members))]
+        shared = np.bincount(own[own >= 0], minlength=len(found.names))
+        return int(np.argmax(shared / (len(own) + found.sizes - shared).clip(min=1)))
+
+    def caption(self, now: Snapshot) -> str:
+        return f"Cluster {clusters(now).names[self.place(now)]}"
 
     def mask(self, now: Snapshot) -> Bools:
-        found = clusters(now)
-        return np.array([*(name == self.name for name in found.names), False])[found.members]
+        found: Bools = clusters(now).members == self.place(now)
+        return found
 
     def rank(self, now: Snapshot) -> Floats | None:
-        found = clusters(now)
-        if self.name not in found.names:
-            return None
-        along: Floats = fitted(now).scores @ found.centres[found.names.index(self.name)]
+        along: Floats = fitted(now).scores @ clusters(now).centres[self.place(now)]
         return -along
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
-        found = clusters(now)
-        terms = dict(zip(found.names, found.terms, strict=True)).get(self.name, [])
-        return AnyTerm(tuple(terms)).highlights(now, rows)
+        return AnyTerm(tuple(clusters(now).terms[self.place(now)])).highlights(now, rows)
 
 
 @dataclass(frozen=True)
@@ -186,29 +193,6 @@ class NearEachOther(_Picked):
 
 
 @dataclass(frozen=True)
-class ScoreRange(Filter):
-    """Scores from ``low`` to ``high`` on a topic. Ranges on several topics and a pick all apply."""
-
-    LABEL = "Score on {topic.name}: {low:g} to {high:g}"
-    topic: TopicName
-    low: float
-    high: float
-
-    def __post_init__(self) -> None:
-        check_range(self.low, self.high)
-
-    @property
-    def slot(self) -> str:
-        return f"score on {self.topic.keys}"
-
-    def mask(self, now: Snapshot) -> Bools:
-        place = place_of(now, self.topic)
-        scores = fitted(now).scores[:, place]
-        found: Bools = (scores >= self.low) & (scores <= self.high) & (place >= 0)
-        return found
-
-
-@dataclass(frozen=True)
 class LikeDocument(Filter):
     """A document, and then those most like it."""
 
@@ -216,6 +200,9 @@ class LikeDocument(Filter):
     LABEL = "Like “{opening}”"
     row: int
     opening: str
+
+    def saved_label(self, now: Snapshot) -> str:
+        return f"Like row {self.row + 1:,}"
 
     def mask(self, now: Snapshot) -> Bools:
         similarity = _similarity(now, self.row)

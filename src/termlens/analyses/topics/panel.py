@@ -1,18 +1,20 @@
 """The Topics panel: cards, maps, clusters, the word network and the scree."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
 
 from termlens.analyses.topics import edits, filters, summaries
-from termlens.analyses.topics.results import clusters, fitted, kept, term_clusters
+from termlens.analyses.topics.results import TOPICS, clusters, fitted, term_clusters
+from termlens.analyses.topics.settings import SETTINGS
 from termlens.analyses.topics.views import CORNERS, VIEWS, TopicsOptions, corner, map_axes
 from termlens.core.inputs import check_count
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import Count, Download, action
+from termlens.engine.model import Rows
 from termlens.engine.paging import Tables, csv_download
 from termlens.engine.panel import Content, Panel
 from termlens.engine.selection import selected
@@ -36,7 +38,7 @@ class TopicsPanel(Panel[TopicsOptions]):
     default_options = TopicsOptions()
 
     def render(self, now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
-        settings, held = now.state.topics, kept(now)
+        settings = SETTINGS.of(now)
         controls = {
             "settings": asdict(settings.options),
             "k": settings.n_clusters,
@@ -45,18 +47,19 @@ class TopicsPanel(Panel[TopicsOptions]):
         try:
             model = fitted(now).model
         except ValueError as error:
-            return {**controls, "problem": str(error)}
+            return {**controls, "problem": str(error), "fit": TOPICS.note(now)}
         places = place_names(model, settings.names)
         of_terms = options.view == "network" or (options.view, options.of) == ("map", "terms")
         counted = summaries.network_rows if of_terms else summaries.listed
         return {
             **controls,
             "notes": model.notes,
-            "kept": held and {"documents": held.documents, "ofSelection": held.of_selection},
+            "fit": TOPICS.note(now),
             "lost": sorted(
                 {n.name for n, at in zip(settings.names, places, strict=True) if at < 0}
             ),
             "documents": np.count_nonzero(has_text(now)),
+            "placeable": np.count_nonzero(fitted(now).placeable),
             "listed": np.count_nonzero(counted(now)),
             "selected": np.count_nonzero(selected(now)),
             "weighted": now.state.weight is not None,
@@ -80,8 +83,8 @@ class TopicsPanel(Panel[TopicsOptions]):
         now, of_documents = self.workspace.snapshot(), self.options.of == "documents"
         found = clusters(now) if of_documents else term_clusters(now)
         check_count("cluster", cluster, 0, len(found.names) - 1)
-        name, terms = found.names[cluster], tuple(found.terms[cluster])
-        self.workspace.toggle(filters.InCluster(name) if of_documents else filters.AnyTerm(terms))
+        terms = filters.AnyTerm(tuple(found.terms[cluster]))
+        self.workspace.toggle(filters.InCluster.at(now, cluster) if of_documents else terms)
 
     @action(slow=True)
     def pick_corner(self, number: Annotated[int, Meta(ge=0, lt=len(CORNERS))]) -> None:
@@ -102,12 +105,6 @@ class TopicsPanel(Panel[TopicsOptions]):
         columns = np.flatnonzero(inside(places, np.array(outline)))
         columns = columns[np.argsort(-np.hypot(*places[columns].T), kind="stable")]
         self.workspace.filter(filters.AnyTerm(tuple(model.vocabulary.terms[columns])), term=None)
-
-    @action(slow=True)
-    def set_score(self, topic: Count, end: Literal["low", "high"], value: float) -> None:
-        """Move one end of the range of scores on a topic that documents must lie in."""
-        old = filters.score_range(self.workspace.snapshot(), topic)
-        self.workspace.filter(replace(old, low=value) if end == "low" else replace(old, high=value))
 
     @action(slow=True)
     def pick_point(self, item: Count) -> None:
@@ -149,22 +146,17 @@ class TopicsPanel(Panel[TopicsOptions]):
         edits.refit(self.workspace, f"Find {n} topics", n=n)
 
     @action(edits=True)
-    def set_method(self, center: bool, scale: bool, rotate: bool, balance: bool) -> None:
-        method = {"center": center, "scale": scale, "rotate": rotate, "balance": balance}
-        edits.refit(self.workspace, "Change how topics are found", None, **method)
+    def set_method(self, name: Literal["center", "scale", "rotate", "balance"], on: bool) -> None:
+        edits.refit(self.workspace, "Change how topics are found", "same", **{name: on})
 
     @action(edits=True)
     def set_clusters(self, k: Annotated[int, Meta(ge=2, le=MOST_CLUSTERS)]) -> None:
-        self.clear_pick()
-        edits.change(self.workspace, f"Make {k} clusters", n_clusters=k, kept_clusters=None)
-
-    @action(edits=True)
-    def refit(self) -> None:
-        edits.refit(self.workspace, "Refit the topics")
+        edits.set_clusters(self.workspace, k)
 
     @action(edits=True, slow=True)
-    def fit_on_selection(self) -> None:
-        edits.fit_on_selection(self.workspace)
+    def refit(self, on: Rows = "all") -> None:
+        label = "Find topics within the selection" if on == "selection" else "Refit the topics"
+        edits.refit(self.workspace, label, on)
 
     @action(edits=True, slow=True)
     def rename(self, topic: Count, name: Name) -> None:

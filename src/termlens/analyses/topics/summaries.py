@@ -21,7 +21,7 @@ _OWN = (PICKED, TERM)  # a click on a term must not redraw the network that it w
 
 def listed(now: Snapshot) -> Bools:
     """The selected documents, before any pick in the Topics panel narrows them."""
-    return selected(now, (PICKED,))
+    return selected(now, (PICKED,)) & fitted(now).placeable
 
 
 def group_summary(now: Snapshot, members: Ints, n_groups: int) -> pd.DataFrame:

@@ -20,6 +20,7 @@ from termlens.engine.messages import Count
 from termlens.engine.paging import Column, Tables
 from termlens.engine.panel import Content
 from termlens.engine.selection import passing, selected
+from termlens.engine.variable_filters import Between
 from termlens.text.cleaning import MERGED
 from termlens.topics.cooccurrence import documents_with
 from termlens.topics.neighbours import highest
@@ -134,7 +135,8 @@ def cluster_tree(now: Snapshot, options: TopicsOptions, table: Tables) -> Conten
         found, chosen = clusters(now), of_kind(now, filters.InCluster)
         figures = summaries.group_summary(now, found.members, len(found.names))[:-1]
         frame = found.table[["cluster", "terms"]].join(figures)
-        frame["picked"] = frame["cluster"] == (chosen and chosen.name)
+        frame["picked"] = np.arange(len(frame)) == (chosen and chosen.place(now))
+        sizes = figures["documents"].to_numpy()
         columns += [
             Column("share", "Share", "percent"),
             Column("sentiment", "Sentiment", "score", "Mean over the documents that have a score"),
@@ -142,6 +144,7 @@ def cluster_tree(now: Snapshot, options: TopicsOptions, table: Tables) -> Conten
         ]
     else:
         found, rows = term_clusters(now), summaries.listed(now)
+        sizes = found.sizes
         rules = [filters.AnyTerm(tuple(terms)) for terms in found.terms]
         frame = found.table.drop(columns="share").assign(
             documents=[np.count_nonzero(rule.mask(now) & rows) for rule in rules],
@@ -152,7 +155,7 @@ def cluster_tree(now: Snapshot, options: TopicsOptions, table: Tables) -> Conten
         )
         columns += [Column("size", "Terms", "count"), Column("terms", "Strongest terms")]
     frame["number"] = range(len(frame))
-    return {"figure": dendrogram(found), "table": table("clusters", frame, columns)}
+    return {"figure": dendrogram(found, sizes), "table": table("clusters", frame, columns)}
 
 
 def word_links(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
@@ -199,7 +202,7 @@ VIEWS = {
 
 
 def _range(now: Snapshot, topic: int) -> Content:
-    found = filters.score_range(now, topic)
+    found = Between.current(now, f"topic_{topic + 1}")
     return {"topic": topic, "low": found.low, "high": found.high}
 
 

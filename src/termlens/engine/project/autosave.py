@@ -2,28 +2,23 @@
 
 import threading
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 
-from termlens.engine.cache import same
+from termlens.engine.basis import RELEASE
+from termlens.engine.fitting import on_its_table, with_models_fitted, without_hidden_columns
 from termlens.engine.project.codec import Writer
-from termlens.engine.project.contents import RELEASE, Arguments, Origin, Project
-from termlens.engine.project.digest import table_digest
+from termlens.engine.project.contents import Arguments, Project
 from termlens.engine.project.lexicons import outdated_note, up_to_date, with_todays_built_in
 from termlens.engine.project.loading import ProjectWarning, absent_notes, onto, with_questions
-from termlens.engine.project.models import AREAS, Fits, fit_area, for_page, thawed, with_models
 from termlens.engine.project.store import Store
 from termlens.engine.state import State
 from termlens.engine.workspace import Workspace
 
 
-class Keeper:
-    """With a ``store``, each edit is written before it takes effect, and each fit when it ends.
-
-    ``notes`` are for the person at the screen; each of ``listeners`` is called when they change.
-    """
+class Autosave:
+    """``notes`` are for the user. Each of ``listeners`` is called when they or the store change."""
 
     def __init__(self, workspace: Workspace, arguments: Arguments) -> None:
         self.workspace, self.arguments = workspace, arguments
@@ -31,62 +26,65 @@ class Keeper:
         self.notes: list[str] = []
         self.listeners: list[Callable[[], None]] = []
         self._opened: Project | None = None
-        self._fits: Fits = {}
-        self._writer = Writer()
-        self._latest = workspace.state  # ahead of the workspace's while an edit is being saved
-        self._written = workspace.state  # with its models
-        self._lock = threading.RLock()  # never held while waiting for the workspace or a result
-        workspace.listeners.append(self._follow)
+        self._writer, self._writing = Writer(), threading.Lock()
 
     def begin_with(self, project: Project, may_refit: bool) -> None:
         """Say that the workspace's first state came from a project."""
-        self._latest = self.workspace.state = self._open(project, self._latest, may_refit)
+        self.workspace.state = self._open(project, self.workspace.state, may_refit)
 
     def _open(self, project: Project, state: State, may_refit: bool) -> State:
-        """Take note of where a state came from, and give it with the right models live."""
-        origin, self._opened, self._fits = project.origin, project, {}
-        self.notes = absent_notes(project, state.table)
+        """Take note of where a state came from, and give it with the right models frozen."""
+        self._opened, self.notes = project, absent_notes(project, state.table)
         if note := outdated_note(state):
             self.notes.append(f"{note} The Project menu can update it.")
-        if origin.saved_by != RELEASE:
+        if (saved_by := project.origin.saved_by) != RELEASE:
             self.notes.append(
-                f"This project was saved by {origin.saved_by:.40}, and this is {RELEASE}. "
-                "Its word lists and models are as they were, but if the rules for reading or "
-                "scoring text have changed, some figures may differ."
+                f"This project was saved by {saved_by:.40}, and this is {RELEASE}. "
+                "Its word lists, codes and models are as they were. The rules for reading and "
+                "scoring text improve between releases, so some figures may differ."
             )
-        elif may_refit and origin.live_models and origin.table == table_digest(state.table):
-            state, self._fits = thawed(state, origin.live_models, self.workspace.cache)
-        return state
+        return on_its_table(state, may_refit and saved_by == RELEASE)
 
     def keep_in(self, store: Store, save_now: bool) -> None:
-        self.store = store
-        self.workspace.savers.append(self._save_edit)
-        if self.workspace.editable:
-            self.workspace.cache.on_awaited.append(self._save_fit)
-        # Looking for the models is also what tells the cache that they are awaited.
-        self._written, _ = with_models(self._latest, self.workspace.cache, self._fits)
+        self.store, self.workspace.saver = store, self
         if save_now:
-            self._save_edit(self._latest)
+            self.save_edit(self.workspace.state)
+
+    def save_edit(self, state: State) -> None:
+        if (store := self.store) is None:
+            return
+        had_file = store.recovery is None
+        store.write(self._contents(state))
+        if had_file and (note := store.lost_note()):
+            warnings.warn(note, ProjectWarning, stacklevel=2)
+
+    def save_fit(self, state: State) -> None:
+        try:
+            if self.store is not None and self.workspace.editable:
+                self.store.write(self._contents(state), or_recover=False)
+        except (OSError, ValueError) as error:
+            self.notes = list(dict.fromkeys([*self.notes, f"The model was not saved. {error}"]))
+            self._tell()
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the project with every model that is in use, fitting any that is not yet."""
-        other = Store(path)
+        other, state = Store(path), self._fitted()
         if self.store is not None and other.path == self.store.path:
-            return self.take_over(fit=True)
-        with self._settled(fit=True) as (saved, fits):
-            return other.save_copy(b"".join(self._pieces(saved, fits)))
+            self.take_over(state)
+        else:
+            other.save_copy(self._contents(state))
 
     def pieces_for_page(self, fit: bool = False) -> list[bytes]:
-        """The project file as a browser may have it, cut between its sections."""
-        with self._settled(fit=fit) as (saved, fits):
-            return self._pieces(for_page(saved), fits)
+        """The project file as a browser may have it, cut between its keys."""
+        return self._pieces(without_hidden_columns(self._fitted() if fit else self.workspace.state))
 
-    def take_over(self, fit: bool = False) -> None:
+    def take_over(self, state: State | None = None) -> None:
         """Make this explorer's work the project, even if another has had the file since."""
         if self.store is None:
             raise ValueError("This explorer has no project file.")
-        with self._settled(fit=fit) as (saved, fits):
-            self.store.take_over(b"".join(self._pieces(saved, fits)))
+        with self.workspace.held() as latest:
+            is_current = state is not None and state.revision == latest.revision
+            self.store.take_over(self._contents(state if state and is_current else latest))
         self._tell()
 
     def restore(self, project: Project, label: str) -> None:
@@ -96,10 +94,9 @@ class Keeper:
             moved = project.text in project.absent_from(old.table)
             usable = with_questions(project, old.questions) if moved else project
             state = onto(usable, old.table)
-            with self._lock:
-                if self.store is not None:
-                    self.store.set_aside()
-                state = self._open(usable, state, may_refit=True)
+            if self.store is not None:
+                self.store.set_aside()
+            state = self._open(usable, state, may_refit=True)
             if moved:
                 self.notes.append(
                     f"The project's text was in “{project.text}”, which this table lacks, "
@@ -118,72 +115,29 @@ class Keeper:
         self.workspace.edit("Use the new built-in lexicon", with_todays_built_in)
 
     def close(self) -> None:
-        with self._lock:
-            if self.store is not None:
-                self.store.release()
-            self.store, self._opened, self._written = None, None, self._latest
-            self._fits, self._writer = {}, Writer()
-
-    def _follow(self) -> None:
-        self._latest = self.workspace.state
+        if self.store is not None:
+            self.store.release()
+        self.store, self._opened, self._writer = None, None, Writer()
 
     def _tell(self) -> None:
         for listener in self.listeners:
             listener()
 
-    @contextmanager
-    def _settled(
-        self, state: State | None = None, fit: bool = False
-    ) -> Iterator[tuple[State, Fits]]:
-        """Hold the lock over a state, by default the latest, with the latest of its models.
+    def _fitted(self) -> State:
+        state = self.workspace.state
+        state = with_models_fitted(state, self.workspace.cache, state.questions)
+        self.workspace.record_fits()
+        return state
 
-        They are looked for outside the lock, and again if an edit or a fit came in between.
-        """
-        while True:
-            chosen, last = state or self._latest, self._fits
-            table_digest(chosen.table)  # slow the first time
-            found = with_models(chosen, self.workspace.cache, last, fit)
-            with self._lock:
-                if last is self._fits and chosen is (state or self._latest):
-                    yield found
-                    return
+    def _contents(self, state: State) -> bytes:
+        return b"".join(self._pieces(state))
 
-    def _pieces(self, saved: State, fits: Fits) -> list[bytes]:
-        self._fits = self._fits | fits
-        project = Project.of(saved, self.arguments, Origin(table_digest(saved.table), tuple(fits)))
+    def _pieces(self, state: State) -> list[bytes]:
+        project = Project.of(state, self.arguments)
         if (opened := self._opened) is not None:  # a column may be back with the next delivery
-            absent = opened.absent_from(saved.table)
+            absent = opened.absent_from(state.table)
             roles = {role: name for role, name in opened.roles.items() if name in absent}
             questions = (*project.questions, *(q for q in opened.questions if q in absent))
             project = replace(project, roles=roles | project.roles, questions=questions)
-        return project.pieces(self._writer)
-
-    def _save_edit(self, state: State) -> None:
-        with self._settled(state) as (saved, fits):
-            if (store := self.store) is None:
-                return
-            had_file = store.recovery is None
-            store.write(b"".join(self._pieces(saved, fits)))
-            self._latest, self._written = state, saved
-        if had_file and (note := store.lost_note()):
-            warnings.warn(note, ProjectWarning, stacklevel=2)
-
-    def _save_fit(self) -> None:
-        """Called on the thread that has just finished a result which a project would hold."""
-        try:
-            with self._settled() as (saved, fits):
-                known = all(same(getattr(saved, a), getattr(self._written, a)) for a in AREAS)
-                if known or self.store is None:
-                    return
-                # Topics fitted anew have no clusters yet, and the project must not lose them.
-                if any(self._fits.get(area, fit).parts - fit.parts for area, fit in fits.items()):
-                    self.workspace.worker.submit((self, "complete"), self._complete)
-                self.store.write(b"".join(self._pieces(saved, fits)), or_recover=False)
-                self._written = saved
-        except (OSError, ValueError) as error:  # the fit itself stands
-            self.notes = list(dict.fromkeys([*self.notes, f"The model was not saved. {error}"]))
-            self._tell()
-
-    def _complete(self) -> None:
-        if not self.workspace.closed:
-            fit_area("topics", self._latest, self.workspace.cache)
+        with self._writing:
+            return project.pieces(self._writer)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, Field, fields, is_dataclass, replace
 from typing import Any, get_origin
 
 import msgspec
@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from termlens.engine.cache import same
 from termlens.engine.project import arrays
 from termlens.engine.project.lexicons import LexiconReader, StoredLists, by_key
+from termlens.engine.stored import Stored
 from termlens.sentiment.built_ins import BuiltIn
 from termlens.sentiment.lexicon import Lexicon, LexiconEdits
 
@@ -24,9 +26,11 @@ class Writer:
 
     It remembers the JSON of the big, immutable values that it last wrote, so that an edit costs
     little however large the models beside it are. One thread may use it at a time.
+    A ``brief`` one leaves out defaults, and the copy of a built-in lexicon that is installed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, brief: bool = False) -> None:
+        self._brief = brief
         self._known: dict[int, tuple[object, bytes]] = {}  # holding the value keeps its id taken
         self._used: dict[int, tuple[object, bytes]] = {}
         self._bases: set[BuiltIn] = set()
@@ -47,12 +51,20 @@ class Writer:
 
     def _chunks(self, value: Any, depth: int) -> Iterator[bytes]:
         if isinstance(value, Lexicon):
-            self._bases.update([value.origin] if value.origin else [])
-            value = value.edits()
+            origin, value = value.origin, value.edits()
+            if origin and self._brief and origin.is_installed:
+                value = replace(value, version=None)
+            elif origin:
+                self._bases.add(origin)
         if isinstance(value, np.ndarray | pa.Array | pd.DataFrame):
             yield self._remember(value, _array)
         elif is_dataclass(value):
-            named = [(field.name, getattr(value, field.name)) for field in fields(value)]
+            named = [("kind", value.KIND)] if isinstance(value, Stored) else []
+            named += [
+                (each.name, getattr(value, each.name))
+                for each in fields(value)
+                if not (self._brief and _is_default(each, getattr(value, each.name)))
+            ]
             yield from self._object(named, depth)
         elif isinstance(value, Mapping):
             yield from self._object(list(value.items()), depth)
@@ -87,6 +99,11 @@ class Writer:
         key = id(value)
         self._used[key] = self._used.get(key) or self._known.get(key) or (value, write(value))
         return self._used[key][1]
+
+
+def _is_default(field: Field[Any], value: Any) -> bool:
+    default = field.default if field.default_factory is MISSING else field.default_factory()
+    return same(value, default) and repr(value) == repr(default)
 
 
 def _json(value: Any) -> bytes:
@@ -129,6 +146,11 @@ def convert(data: Any, kind: Any, lexicons: LexiconReader | None = None) -> Any:
         wanted = get_origin(wanted) or wanted
         if wanted is Lexicon and lexicons is not None:
             return lexicons.read(convert(data, LexiconEdits))
+        if isinstance(wanted, type) and issubclass(wanted, Stored):
+            own = dict(msgspec.convert(data, dict[str, Any]))
+            if not issubclass(kind := Stored.kinds.get(str(own.pop("kind", "")), object), wanted):
+                raise ValueError(f"It has a model of the unknown kind {data.get('kind')!r:.80}")
+            return convert(own, kind, lexicons)
         if wanted is pd.DataFrame:
             return arrays.to_frame(msgspec.convert(data, arrays.Frame))
         if wanted is np.ndarray:
@@ -146,6 +168,8 @@ def convert(data: Any, kind: Any, lexicons: LexiconReader | None = None) -> Any:
 def _refuse_unknown(data: Any, value: Any, at: str) -> None:
     """msgspec passes over a key that a dataclass lacks, and the next save would then lose it."""
     if is_dataclass(value):
+        if isinstance(value, Stored) and "kind" in data:  # it was checked when it was built
+            return
         if unknown := data.keys() - {field.name for field in fields(value)}:
             raise ValueError(f"It has the unknown setting {min(unknown)!r:.80} - at `{at}`")
         parts = [(key, each, getattr(value, key)) for key, each in data.items()]

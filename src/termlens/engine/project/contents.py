@@ -2,30 +2,35 @@
 
 import codecs
 from dataclasses import MISSING, Field, dataclass, field, fields, make_dataclass
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from termlens import __version__
+from termlens.analyses import ANALYSES
+from termlens.engine.analysis import Analysis
+from termlens.engine.basis import RELEASE
+from termlens.engine.cache import same
 from termlens.engine.project.codec import Writer, convert
 from termlens.engine.project.lexicons import LexiconReader, StoredLists
+from termlens.engine.project.migrations import MIGRATIONS
 from termlens.engine.project.validation import check_models
+from termlens.engine.sections import Key, Section, Sections
 from termlens.engine.state import ROLES, SELECTION, State
 from termlens.engine.table import Table
 from termlens.sentiment.lexicon import Lexicon
 from termlens.tables.names import same_name
 
-FORMAT, VERSION = "termlens project", 1
-RELEASE = f"termlens {__version__}"
+FORMAT, VERSION = "termlens project", len(MIGRATIONS) + 1
 LARGEST_FILE = 250_000_000  # bytes
 OTHER_ROLES = tuple(role for role in ROLES if role != "text")
 
-# Every other field of the state is a section of the file, under its own name.
-_APART = ("table", "questions", *ROLES, *SELECTION)
+# Every other field of the state is a key of the file, as is each section of an analysis.
+_APART = ("table", "questions", "analyses", "sections", "replaying", *ROLES, *SELECTION)
 _SETTINGS = [each for each in fields(State) if each.name not in _APART]
-_REQUIRED = ("terms", "lexicon", "codebook")
+REQUIRED = ("terms", "lexicon")
 
 
 @dataclass(frozen=True)
@@ -40,10 +45,6 @@ class Arguments:
 
 @dataclass(frozen=True)
 class Origin:
-    """A digest of the table, and the areas whose models were still following its edits."""
-
-    table: str = ""
-    live_models: tuple[str, ...] = ()
     saved_by: str = RELEASE
 
 
@@ -55,14 +56,15 @@ class Project:
     questions: tuple[str, ...]
     roles: dict[str, str]
     settings: dict[str, Any]
+    sections: Sections
     arguments: Arguments
-    origin: Origin
+    origin: Origin = Origin()
 
     @staticmethod
-    def of(state: State, arguments: Arguments, origin: Origin) -> "Project":
+    def of(state: State, arguments: Arguments) -> "Project":
         roles = {role: name for role in OTHER_ROLES if (name := getattr(state, role)) is not None}
         settings = {each.name: getattr(state, each.name) for each in _SETTINGS}
-        return Project(state.text, state.questions, roles, settings, arguments, origin)
+        return Project(state.text, state.questions, roles, settings, state.sections, arguments)
 
     @property
     def columns(self) -> list[str]:
@@ -73,8 +75,9 @@ class Project:
         return [name for name in self.columns if same_name(name, table.columns) is None]
 
     def pieces(self, writer: Writer) -> list[bytes]:
-        """The file, cut between its sections."""
-        sections = {
+        """The file, cut between its keys."""
+        others = sorted({question for _, question in self.sections if question} - {self.text})
+        values = {
             "format": FORMAT,
             "version": VERSION,
             "origin": self.origin,
@@ -82,17 +85,28 @@ class Project:
             "questions": self.questions,
             "roles": self.roles,
             "arguments": self.arguments,
-            # What people wrote comes before what was fitted.
-            **{name: self.settings[name] for name in _REQUIRED},
             **self.settings,
+            **self._sections_of(None),
+            **self._sections_of(self.text),
+            "other_questions": {name: own for name in others if (own := self._sections_of(name))},
         }
-        pieces = writer.sections(sections)
+        pieces = writer.sections(values)
         if sum(map(len, pieces)) > LARGEST_FILE:
             raise ValueError(
                 f"The project would be over the limit of {LARGEST_FILE // 10**6} MB. "
                 "Fit fewer topics or terms, or train a linear coder."
             )
         return pieces
+
+    def _sections_of(self, question: str | None) -> dict[str, Any]:
+        """Those that are not as they start."""
+        return {
+            each.name: value
+            for each in _sections(tuple(ANALYSES))
+            if not same(
+                value := self.sections.get((each.name, question), each.default), each.default
+            )
+        }
 
 
 @dataclass(frozen=True)
@@ -103,21 +117,36 @@ class _Mark:
 @dataclass(frozen=True)
 class _Head(_Mark):
     version: int
-    origin: Origin
     text: str
     questions: tuple[str, ...]
-    roles: dict[str, str]
-    arguments: Arguments
+    origin: Origin = field(default_factory=Origin)
+    roles: dict[str, str] = field(default_factory=dict)
+    arguments: Arguments = field(default_factory=Arguments)
 
 
-def _section(setting: Field[Any]) -> tuple[str, Any, Any]:
+def _sections(analyses: tuple[Analysis, ...]) -> list[Section[Any]]:
+    """What people wrote comes before what was fitted."""
+    written = [section for each in analyses for section in each.sections]
+    return written + [model.section for each in analyses for model in each.models]
+
+
+def _setting(setting: Field[Any]) -> tuple[str, Any, Any]:
     default, factory = setting.default, setting.default_factory
-    if setting.name in _REQUIRED:
+    if setting.name in REQUIRED:
         default = factory = MISSING
     return setting.name, setting.type, field(default=default, default_factory=factory)
 
 
-_File = make_dataclass("_File", map(_section, _SETTINGS), bases=(_Head,), frozen=True, kw_only=True)
+@cache
+def _file_type(analyses: tuple[Analysis, ...]) -> type:
+    def keys(sections: list[Section[Any]]) -> list[tuple[str, Any, Any]]:
+        return [(each.name, each.kind | None, field(default=None)) for each in sections]
+
+    sections = _sections(analyses)
+    question = make_dataclass("Question", keys([each for each in sections if each.per_question]))
+    others: Any = ("other_questions", dict[str, question], field(default_factory=dict))  # type: ignore[valid-type]
+    parts = [*map(_setting, _SETTINGS), *keys(sections), others]
+    return make_dataclass("File", parts, bases=(_Head,), frozen=True, kw_only=True)
 
 
 def read_project(path: str | PathLike[str]) -> Project:
@@ -155,8 +184,17 @@ def parse_project(name: str, data: bytes) -> Project:
             "that this termlens reads, and has been left as it is. Upgrade termlens to open it."
         )
     try:
+        for migrate in MIGRATIONS[number - 1 :]:
+            parsed = migrate(parsed)
         return _project(parsed)
-    except (ValueError, TypeError, OverflowError, LookupError, RecursionError) as error:
+    except (
+        ValueError,
+        TypeError,
+        OverflowError,
+        LookupError,
+        AttributeError,
+        RecursionError,
+    ) as error:
         raise _damaged(name, error) from None
 
 
@@ -169,19 +207,19 @@ def _is_marked(data: bytes) -> bool:
 
 def _project(parsed: dict[str, Any]) -> Project:
     lexicons = LexiconReader(convert(parsed.pop("built_in_lexicons", {}), dict[str, StoredLists]))
-    file = convert(parsed, _File, lexicons)
+    file = convert(parsed, _file_type(tuple(ANALYSES)), lexicons)
     if unknown := {*file.roles, *file.arguments.roles} - set(OTHER_ROLES):
         raise ValueError(f"It has the unknown role {min(unknown)!r:.80}")
     settings = {each.name: getattr(file, each.name) for each in _SETTINGS}
-    for area in (file.drivers, file.topics, file.coding):
-        check_models(area)
+    sections: dict[Key, Any] = {}
+    for each in _sections(tuple(ANALYSES)):
+        holders = {**file.other_questions, file.text: file} if each.per_question else {None: file}
+        for question, holder in holders.items():
+            if (value := getattr(holder, each.name)) is not None:
+                sections[each.name, question] = value
+    check_models(sections)
     return Project(
-        file.text,
-        file.questions,
-        file.roles,
-        settings,
-        file.arguments,
-        file.origin,
+        file.text, file.questions, file.roles, settings, sections, file.arguments, file.origin
     )
 
 

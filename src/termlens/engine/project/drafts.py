@@ -5,13 +5,13 @@ Each explorer writes only a draft of its own, so a fresh one can overwrite nobod
 
 import os
 import secrets
-import sys
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 from weakref import WeakSet
 
-from termlens.engine.project.digest import digest_of, table_digest
+from termlens.core.wording import counted
+from termlens.engine.digest import digest_of, table_digest
+from termlens.engine.hosts import running_request
 from termlens.engine.state import State
 
 # The notebook, as Jupyter and Voila name it to its kernel.
@@ -71,24 +71,16 @@ def columns_digest(state: State) -> str:
 
 
 def _summary(state: State) -> str:
-    rules, lexicon, codebook = state.terms, state.lexicon, state.codebook
-    counts = {
-        "lexicon edit": len(lexicon.changes) + len(lexicon.removed),
-        "stop word": len(rules.extra_stop_words),
-        "phrase": len(rules.phrases),
-        "recode": len(rules.recodes),
-        "code": len(codebook.codes),
-        "coded answer": sum(len(decision.answers) for decision in codebook.decisions),
-        "topic name": len(state.topics.names),
-    }
-    parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count]
+    counts: Counter[str] = Counter()
+    for analysis in state.analyses:
+        counts.update(analysis.work(state))
+    parts = [counted(count, noun) for noun, count in counts.items() if count]
     return ", ".join(parts) or "changed settings"
 
 
 def _place() -> str:
     """The notebook, the cell, and which of that cell's explorers this is."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    request: dict[str, Any] = getattr(shell, "parent_header", None) or {}
+    request = running_request()
     run = request.get("header", {}).get("msg_id", "")
     if run not in _made:
         _made.clear()

@@ -45,7 +45,7 @@ class LexiconReader:
             raise ValueError(
                 f"It needs the built-in lexicon {name!r:.40}, which this termlens lacks"
             )
-        if name is None or edits.version == installed(name).lists.version:
+        if name is None or edits.version in (None, installed(name).lists.version):
             return Lexicon.from_edits(edits)
         key = next((key for key in (f"{name} {edits.version}", name) if key in self._copies), None)
         if key is None:

@@ -1,15 +1,20 @@
 """A project laid onto a table, which need not be the one that it was made on."""
 
 import warnings
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from termlens.engine.project.contents import Project, read_project
+import msgspec
+
+from termlens.analyses import ANALYSES
+from termlens.engine.fitting import on_its_table
+from termlens.engine.project.contents import Project, parse_project, read_project
 from termlens.engine.project.lexicons import outdated_note
+from termlens.engine.sections import handed_over
 from termlens.engine.state import State
-from termlens.engine.table import Table
+from termlens.engine.table import Table, same_name
 
 ROLE_NAMES = {"by": "group", "id": "row id", "weight": "survey weight"}
 
@@ -18,12 +23,18 @@ class ProjectWarning(UserWarning):
     """Something about a project that its owner should know, though it stops nothing."""
 
 
-def load_project(path: str | PathLike[str], df: object, text: Hashable | None = None) -> State:
-    """A project file on some rows, with its models kept. The file is only read."""
-    table, project = Table.of(df), read_project(path)
+def load_project(
+    source: str | PathLike[str] | Mapping[str, Any], df: object, text: Hashable | None = None
+) -> State:
+    """A project on some rows, with its models frozen. A file is only read."""
+    table = Table.of(df)
+    if isinstance(source, Mapping):
+        project = parse_project("The project", msgspec.json.encode(source))
+    else:
+        project = read_project(source)
     if text is not None:
         project = with_questions(project, [table.check("text", text)])
-    state = onto(project, table)
+    state = on_its_table(onto(project, table), may_refit=False)
     if note := outdated_note(state):
         warnings.warn(note, ProjectWarning, stacklevel=2)
     return state
@@ -32,7 +43,10 @@ def load_project(path: str | PathLike[str], df: object, text: Hashable | None = 
 def with_questions(project: Project, questions: Iterable[str]) -> Project:
     listed = tuple(questions)
     text = project.text if project.text in listed else listed[0]
-    return replace(project, text=text, questions=listed)
+    sections = project.sections
+    for name in set(listed) - set(project.questions) if text != project.text else ():
+        sections = handed_over(sections, project.text, name)
+    return replace(project, text=text, questions=listed, sections=sections)
 
 
 def onto(project: Project, table: Table) -> State:
@@ -46,10 +60,15 @@ def onto(project: Project, table: Table) -> State:
     roles: dict[str, Any] = {
         role: name for role, name in project.roles.items() if name not in absent
     }
+    sections = project.sections
+    for name in project.questions:  # the table may write a question's name in another case
+        sections = handed_over(sections, name, same_name(name, table.columns) or name)
     return State(
         table,
         project.text,
         tuple(name for name in project.questions if name not in absent),
+        analyses=tuple(ANALYSES),
+        sections=sections,
         **roles | project.settings,
     )
 

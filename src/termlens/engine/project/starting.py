@@ -4,17 +4,18 @@ import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
 
+from termlens.engine.hosts import is_published
 from termlens.engine.opening import (
     first_state,
     given_columns,
     given_lexicon,
-    is_published,
     served,
 )
 from termlens.engine.project.arguments import remembered, with_given_columns, with_given_words
-from termlens.engine.project.autosave import Keeper
+from termlens.engine.project.autosave import Autosave
 from termlens.engine.project.contents import Arguments, Project, parse_project, read_project
 from termlens.engine.project.loading import ProjectWarning, onto
+from termlens.engine.project.publishing import with_numbers_for_ids, without_selection_words
 from termlens.engine.project.store import Store
 from termlens.engine.table import Table
 from termlens.engine.workspace import Workspace
@@ -33,7 +34,7 @@ def start(
     project: str | PathLike[str] | None,
     columns: Columns,
     editable: bool,
-) -> Keeper:
+) -> Autosave:
     table = Table.of(df)
     # English is the default, so it cannot be told from no wish at all.
     chosen = None if check_language(language) == "en" else check_language(language)
@@ -41,42 +42,42 @@ def start(
     if project is None:
         return _fresh(table, given, columns, editable)
     if is_published():  # the file is only ever read, and visitors are not told its owner's news
-        keeper = _opened(read_project(project), table, given, columns, editable, may_refit=False)
-        keeper.notes.clear()
-        return keeper
-    keeper = _with_file(project, table, given, columns, editable)
-    for note in keeper.notes:
+        autosave = _opened(read_project(project), table, given, columns, editable, may_refit=False)
+        autosave.notes.clear()
+        return autosave
+    autosave = _with_file(project, table, given, columns, editable)
+    for note in autosave.notes:
         warnings.warn(note, ProjectWarning, stacklevel=3)
-    return keeper
+    return autosave
 
 
 def _with_file(
     path: str | PathLike[str], table: Table, given: Arguments, columns: Columns, editable: bool
-) -> Keeper:
+) -> Autosave:
     store = Store(path)
     with store.locked():
         if (data := store.read()) is None:
-            keeper, save_now = _fresh(table, given, columns, editable), True
+            autosave, save_now = _fresh(table, given, columns, editable), True
         else:
             saved = parse_project(store.path.name, data)
-            keeper = _opened(saved, table, given, columns, editable, may_refit=editable)
-            save_now = editable and keeper.arguments != saved.arguments
+            autosave = _opened(saved, table, given, columns, editable, may_refit=editable)
+            save_now = editable and autosave.arguments != saved.arguments
         if editable:  # one that only shows a project leaves it with whoever is editing it
             store.claim()
     if found := store.recoveries():
-        keeper.notes.append(
+        autosave.notes.append(
             f"Edits that did not reach this project are in {found[-1].name}, beside it"
             + (f" (the newest of {len(found)} such files)." if len(found) > 1 else ".")
             + " Open that file to see them, and delete it when you no longer need it."
         )
-    keeper.keep_in(store, save_now)
-    return keeper
+    autosave.keep_in(store, save_now)
+    return autosave
 
 
-def _fresh(table: Table, given: Arguments, columns: Columns, editable: bool) -> Keeper:
+def _fresh(table: Table, given: Arguments, columns: Columns, editable: bool) -> Autosave:
     language = given.language or "en"
     state = first_state(table, given.questions, given.roles, language, given.lexicon, columns)
-    return Keeper(Workspace(state, editable), given)
+    return Autosave(Workspace(state, editable), given)
 
 
 def _opened(
@@ -86,12 +87,21 @@ def _opened(
     columns: Columns,
     editable: bool,
     may_refit: bool,
-) -> Keeper:
+) -> Autosave:
     project = with_given_columns(project, given, table)
     onto(project, table)  # so that a missing text column is reported with all the table's columns
     used = {*project.columns, *given.roles.values()} - {*project.absent_from(table)}
     saved = onto(project, served(table, used, columns))
     state = with_given_words(saved, project.arguments, given)
-    keeper = Keeper(Workspace(state, editable), remembered(project.arguments, given, saved))
-    keeper.begin_with(project, may_refit)
-    return keeper
+    if is_published():
+        other_roles = [name for role, name in project.roles.items() if role != "id"]
+        named = {*project.questions, *other_roles, *given.roles.values()} - {
+            *project.absent_from(table)
+        }
+        if state.id not in served(table, named, columns).columns:
+            state = with_numbers_for_ids(state)
+        if len(state.table.columns) < state.table.frame.shape[1]:
+            state = without_selection_words(state)
+    autosave = Autosave(Workspace(state, editable), remembered(project.arguments, given, saved))
+    autosave.begin_with(project, may_refit)
+    return autosave

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from termlens.analyses.topics.settings import KeptClusters
 from termlens.coding.coder import Coder
 from termlens.drivers.model import DriverModel
+from termlens.engine.stored import Stored
 from termlens.text.vocabulary import Vocabulary
 from termlens.topics.model import TopicModel
 from termlens.topics.names import TopicName
@@ -18,8 +18,8 @@ Expected = Iterator[tuple[Any, tuple[int, ...]]]  # a part, or None if it is abs
 
 
 def check_models(value: object) -> None:
-    if isinstance(value, tuple):
-        for each in value:
+    if isinstance(value, tuple | dict):
+        for each in value.values() if isinstance(value, dict) else value:
             check_models(each)
     elif is_dataclass(value):
         for field in fields(value):
@@ -52,8 +52,8 @@ def _expected(value: object) -> Expected:
                 )
         case TopicName():
             yield value.loadings, (len(value.keys),)
-        case KeptClusters():
-            yield from ((part, (len(value.centres),)) for part in (value.names, value.terms))
+        case Stored():
+            yield from value.shapes()
         case Coder():
             yield from _in_coder(value)
 

@@ -10,7 +10,7 @@ import pandas as pd
 from termlens.engine.table import Table
 from termlens.text.corpus import as_strings
 
-_digests: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
+_digests: WeakKeyDictionary[Table, dict[str, str]] = WeakKeyDictionary()
 
 
 def digest_of(*parts: object) -> str:
@@ -19,10 +19,14 @@ def digest_of(*parts: object) -> str:
 
 def table_digest(table: Table) -> str:
     """Of the names and cells of the columns that the page may use, whatever the columns' order."""
-    if table not in _digests:
-        columns = [(name, _cells_digest(table.column(name))) for name in sorted(table.columns)]
-        _digests[table] = digest_of(columns)
-    return _digests[table]
+    return digest_of([(name, column_digest(table, name)) for name in sorted(table.columns)])
+
+
+def column_digest(table: Table, name: str) -> str:
+    known = _digests.setdefault(table, {})
+    if name not in known:
+        known[name] = _cells_digest(table.column(name))
+    return known[name]
 
 
 def _cells_digest(column: "pd.Series[Any]") -> str:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from termlens.coding.coder import MODELS, Coder, check_accuracy
 from termlens.core.inputs import check_choice
+from termlens.engine.basis import Basis
+from termlens.engine.sections import Section
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class CodingSettings:
     model: str = "auto"
     accuracy: float = 0.9
     coder: Coder | None = None
+    basis: Basis | None = None
     tested: tuple[Tested, ...] = ()
     from_rules: bool = False
     accepted: bool = False
@@ -52,3 +55,6 @@ class CodingSettings:
 
     def _leading_to(self, name: str, new_name: str) -> dict[str, str]:
         return {part: new_name if now == name else now for part, now in self.combined.items()}
+
+
+CODING = Section("coding", CodingSettings, per_question=True)

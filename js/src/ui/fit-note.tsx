@@ -1,0 +1,37 @@
+import { usePanel } from "../kernel/panel";
+import { Button } from "./controls";
+import { Note } from "./frame";
+
+type Rows = "same" | "all" | "selection";
+
+export interface FitNoteData {
+  fitted: string;
+  changed: string | null;
+  refits: Rows[];
+}
+
+const REFITS: Record<Rows, string> = {
+  same: "Refit on the same rows",
+  all: "Refit on all rows",
+  selection: "Refit on the selection",
+};
+
+/** What a panel's model was fitted on, and what has changed since. `action` refits it. */
+export function FitNote({ note, action = "refit" }: { note: FitNoteData; action?: string }) {
+  const { editable, send } = usePanel();
+  const words = (
+    <>
+      {note.fitted} {note.changed}
+      {editable &&
+        note.refits.map((on) => (
+          <>
+            {" "}
+            <Button look="link" onClick={() => send(action, { on })}>
+              {REFITS[on]}
+            </Button>
+          </>
+        ))}
+    </>
+  );
+  return note.changed ? <Note>{words}</Note> : <p class="tl-muted">{words}</p>;
+}

@@ -1,0 +1,27 @@
+"""Who is running the kernel: an analyst, a published app's visitor, or a program."""
+
+import os
+import sys
+from typing import Any
+
+OWN_APP = "TERMLENS_OPEN"  # set by `termlens open`, whose only visitor owns the data
+_VOILA = "VOILA_PREHEAT"  # set for every kernel that Voila starts, whether preheated or not
+
+
+def is_published() -> bool:
+    """Whether this kernel serves a Voila app to visitors."""
+    return _VOILA in os.environ and OWN_APP not in os.environ
+
+
+def running_request() -> dict[str, Any]:
+    """The message that asked for the running cell; empty outside a kernel."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return getattr(shell, "parent_header", None) or {}
+
+
+def has_reader() -> bool:
+    """False where nbconvert or the like runs the cell, and would store what a widget shows.
+
+    Nobody is there to type, so such a program tells the kernel that it takes no input.
+    """
+    return _VOILA in os.environ or running_request().get("content", {}).get("allow_stdin", True)
