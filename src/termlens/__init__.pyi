@@ -46,6 +46,6 @@ from .widgets.explorer import explorer as explorer
 
 __version__: str
 from .coding.codeframe import Decision as Decision
-from .engine.project.loading import ProjectWarning as ProjectWarning
 from .export.results import load_results as load_results
+from .project.loading import ProjectWarning as ProjectWarning
 from .text.meaning.choice import embed as embed

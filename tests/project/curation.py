@@ -1,8 +1,8 @@
 """An exploration of the sample that uses every part of a project."""
 
 import termlens
-from termlens.engine.project.codec import Writer
-from termlens.engine.project.contents import Arguments, Project
+from termlens.project.codec import Writer
+from termlens.project.contents import Arguments, Project
 from tests.panels import ask
 
 ROLES = {"outcome": "churned", "date": "date", "by": "region", "id": "id", "rating": "rating"}

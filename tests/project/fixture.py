@@ -12,7 +12,7 @@ from pathlib import Path
 import termlens
 from termlens.analyses.codes.settings import CODING
 from termlens.coding.coder import MODELS
-from termlens.engine.project.contents import VERSION
+from termlens.project.contents import VERSION
 from tests.panels import ask
 from tests.project.curation import ROLES, curated
 

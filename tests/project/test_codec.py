@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from termlens.core.arrays import Floats
-from termlens.engine.project import arrays as saved_arrays
-from termlens.engine.project.codec import Writer, convert
+from termlens.project import arrays as saved_arrays
+from termlens.project.codec import Writer, convert
 
 
 @dataclass(frozen=True)

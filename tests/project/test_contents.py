@@ -7,10 +7,10 @@ import pytest
 
 import termlens
 from termlens.analyses.codes.settings import CODING
-from termlens.engine.project import contents
-from termlens.engine.project.contents import parse_project
-from termlens.engine.project.loading import load_project, onto
 from termlens.engine.table import Table
+from termlens.project import contents
+from termlens.project.contents import parse_project
+from termlens.project.loading import load_project, onto
 from tests.project.curation import curated, written
 
 

@@ -15,9 +15,9 @@ from termlens import ProjectWarning
 from termlens.analyses.drivers.results import DRIVERS
 from termlens.analyses.topics.results import TOPICS
 from termlens.engine.cache import Snapshot
-from termlens.engine.project import store
-from termlens.engine.project.contents import read_project
-from termlens.engine.project.loading import load_project
+from termlens.project import store
+from termlens.project.contents import read_project
+from termlens.project.loading import load_project
 from tests.panels import ask, shown
 
 pytestmark = pytest.mark.filterwarnings("error::termlens.ProjectWarning")
@@ -170,9 +170,8 @@ def test_edits_and_fits_on_several_threads_end_in_the_last_state(df, path):
     for thread in fits:
         thread.join()
     assert scores(path) == {"zonk": 29}
-    assert all(
-        read_project(path).sections[f"{name}_model", "text"].fits for name in ("drivers", "topics")
-    )
+    saved = read_project(path).sections
+    assert saved["drivers_model", "text"].fits and saved["topics_model", "text"].fits
 
 
 OPEN_ELSEWHERE = """

@@ -5,8 +5,8 @@ import pytest
 
 import termlens
 from termlens.coding.coder import MODELS
-from termlens.engine.project.contents import parse_project
-from termlens.engine.project.validation import check_models
+from termlens.project.contents import parse_project
+from termlens.project.validation import check_models
 from tests.project.fixture import unpack
 
 LINEAR = unpack("models", 1)[4]["project"]

@@ -55,7 +55,7 @@ def test_a_group_stands_for_its_members_and_becomes_a_column():
     assert table(ex)["staff"]["documents"] == len(ex.selected) == 9
     assert "waiter" not in table(ex)
 
-    columns = ex.to_frame()
+    columns = ex.to_frame().drop(columns="text")
     assert columns.columns.tolist() == ["sentiment", "sentiment_staff", "sentiment_food"]
     for name, feature in zip(columns, [None, ["waiter", "waitress"], "food"], strict=True):
         np.testing.assert_allclose(columns[name], score_sentiment(TEXTS, feature=feature).scores)

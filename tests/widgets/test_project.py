@@ -6,7 +6,7 @@ import IPython
 import pytest
 
 import termlens
-from termlens.engine.project.drafts import Author
+from termlens.project.drafts import Author
 from tests.panels import Refused, ask, shown
 
 DF = termlens.sample_data(200)

@@ -64,7 +64,7 @@ def test_only_role_columns_and_listed_ones_are_served(project, published, monkey
         return set(shown(termlens.explorer(DF, **arguments).panels.toolbar)["kinds"])
 
     assert columns(text="text") == {"text"}
-    roles = {"text", "churned", "date", "region", "id", "rating"}
+    roles = {"text", "churned", "date", "region", "row number", "rating"}
     assert columns(project=project, columns=["channel"]) == {*roles, "channel"}
     monkeypatch.setenv(OWN_APP, "1")
     assert columns(text="text") == set(DF.columns)

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from termlens.engine.opening import first_state, given_columns
-from termlens.engine.project.loading import load_project
 from termlens.engine.state import State, with_language
 from termlens.engine.table import Table
+from termlens.project.loading import load_project
+from termlens.project.opening import first_state, given_columns
 from termlens.tables.choices import Choices
 from termlens.tables.reading import read_path
 from termlens.tables.sample import sample_data

@@ -10,7 +10,7 @@ import msgspec
 
 from termlens.app.job import Job
 from termlens.engine.hosts import OWN_APP
-from termlens.engine.project.loading import ProjectWarning
+from termlens.project.loading import ProjectWarning
 from termlens.tables.reading import TableWarning
 
 SAMPLE_ROLES = {

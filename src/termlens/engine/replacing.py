@@ -6,7 +6,8 @@ from termlens.engine.fitting import models, on_its_table
 from termlens.engine.model import Fits
 from termlens.engine.sections import handed_over
 from termlens.engine.state import ROLES, State, default_rules
-from termlens.engine.table import Table, same_name
+from termlens.engine.table import Table
+from termlens.tables.names import same_name
 
 
 def is_next_delivery(state: State, table: Table) -> bool:

@@ -16,7 +16,6 @@ from termlens.core.inputs import check_shape
 from termlens.tables.arrow import with_exact_ids
 from termlens.tables.dates import looks_like_dates
 from termlens.tables.names import column_named
-from termlens.tables.names import same_name as same_name
 from termlens.tables.tick_boxes import split_answers
 from termlens.text.corpus import as_strings
 

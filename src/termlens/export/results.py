@@ -11,8 +11,8 @@ import pandas as pd
 from termlens.engine.analysis import Analysis
 from termlens.engine.cache import Cache, Snapshot
 from termlens.engine.fitting import with_models_fitted
-from termlens.engine.project.loading import load_project
 from termlens.engine.state import State
+from termlens.project.loading import load_project
 
 Part = TypeVar("Part")
 

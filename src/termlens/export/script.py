@@ -11,9 +11,9 @@ from dataclasses import replace
 import msgspec
 
 from termlens.engine.fitting import models, without_hidden_columns
-from termlens.engine.project.codec import Writer
-from termlens.engine.project.contents import REQUIRED, Arguments, Project
 from termlens.export.results import Results
+from termlens.project.codec import Writer
+from termlens.project.contents import REQUIRED, Arguments, Project
 
 WIDTH = 96
 LONGEST_LISTED = 200_000  # bytes; a longer part, such as a fitted model, takes one line

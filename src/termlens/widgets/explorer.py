@@ -18,12 +18,12 @@ from termlens.analyses.topics.results import topics
 from termlens.coding.codebook import Codebook
 from termlens.core.saving import check_suffix, replacing
 from termlens.engine.hosts import has_reader
-from termlens.engine.opening import check_role, given_lexicon
 from termlens.engine.panel import NoOptions, Panel
-from termlens.engine.project.autosave import Autosave
-from termlens.engine.project.starting import start
 from termlens.engine.selection import selected_rows
 from termlens.engine.state import CODEBOOK, SELECTION, State, with_rules
+from termlens.project.autosave import Autosave
+from termlens.project.opening import check_role, given_lexicon
+from termlens.project.starting import start
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores
 from termlens.text.rules import as_rules

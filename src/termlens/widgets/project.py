@@ -10,10 +10,10 @@ from termlens.engine.digest import digest_of, table_digest
 from termlens.engine.messages import Download, action
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, NoOptions, Panel
-from termlens.engine.project.autosave import Autosave
-from termlens.engine.project.contents import parse_project
-from termlens.engine.project.drafts import Author, Label, columns_digest
-from termlens.engine.project.lexicons import outdated_note
+from termlens.project.autosave import Autosave
+from termlens.project.contents import parse_project
+from termlens.project.drafts import Author, Label, columns_digest
+from termlens.project.lexicons import outdated_note
 
 DOWNLOAD_NAME = "project.json"
 MOST_DRAFTS = 1000

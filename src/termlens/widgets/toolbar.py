@@ -6,12 +6,12 @@ from typing import Literal
 from termlens.engine.basics import has_text, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import action
-from termlens.engine.opening import check_role
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, NoOptions, Panel
 from termlens.engine.search import Search
 from termlens.engine.selection import FEATURE, TERM, active_filters, selected
 from termlens.engine.state import ROLES, with_language
+from termlens.project.opening import check_role
 from termlens.text.languages import LANGUAGES
 
 Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating"]

@@ -11,8 +11,8 @@ from termlens.coding.codebook import Codebook
 from termlens.coding.merging import Conflict, Preference, Side, merge
 from termlens.core.arrays import Ints
 from termlens.engine.cache import Snapshot, derived
-from termlens.engine.project.contents import FORMAT, parse_project
 from termlens.engine.state import CODEBOOK
+from termlens.project.contents import FORMAT, parse_project
 
 _PROJECT = re.compile(rb'"format":\s*"%s"' % FORMAT.encode())
 

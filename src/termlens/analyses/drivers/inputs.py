@@ -11,8 +11,8 @@ from termlens.core.arrays import Bools
 from termlens.drivers.study import fewest_documents
 from termlens.engine.basics import corpus, has_text, term_counts
 from termlens.engine.cache import Snapshot, derived
-from termlens.engine.table import same_name
 from termlens.engine.variables import Encoder, Predictor
+from termlens.tables.names import same_name
 from termlens.text.rules import TermRules
 
 

@@ -16,7 +16,7 @@ from termlens.engine.basics import corpus, numbers, weights
 from termlens.engine.cache import Snapshot, derived, derived_many, same
 from termlens.engine.model import Model
 from termlens.engine.selection import TERM
-from termlens.engine.table import same_name
+from termlens.tables.names import same_name
 
 if TYPE_CHECKING:
     from termlens.drivers.fitted import FittedSelection

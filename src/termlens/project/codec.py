@@ -11,9 +11,9 @@ import pandas as pd
 import pyarrow as pa
 
 from termlens.engine.cache import same
-from termlens.engine.project import arrays
-from termlens.engine.project.lexicons import LexiconReader, StoredLists, by_key
 from termlens.engine.stored import Stored
+from termlens.project import arrays
+from termlens.project.lexicons import LexiconReader, StoredLists, by_key
 from termlens.sentiment.built_ins import BuiltIn
 from termlens.sentiment.lexicon import Lexicon, LexiconEdits
 

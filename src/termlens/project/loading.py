@@ -10,11 +10,12 @@ import msgspec
 
 from termlens.analyses import ANALYSES
 from termlens.engine.fitting import on_its_table
-from termlens.engine.project.contents import Project, parse_project, read_project
-from termlens.engine.project.lexicons import outdated_note
 from termlens.engine.sections import handed_over
 from termlens.engine.state import State
-from termlens.engine.table import Table, same_name
+from termlens.engine.table import Table
+from termlens.project.contents import Project, parse_project, read_project
+from termlens.project.lexicons import outdated_note
+from termlens.tables.names import same_name
 
 ROLE_NAMES = {"by": "group", "id": "row id", "weight": "survey weight"}
 

@@ -6,11 +6,11 @@ screen. So the project wins, except where an argument differs from the one that 
 
 from dataclasses import replace
 
-from termlens.engine.project.contents import Arguments, Project
-from termlens.engine.project.lexicons import up_to_date
-from termlens.engine.project.loading import with_questions
 from termlens.engine.state import State, with_language
 from termlens.engine.table import Table
+from termlens.project.contents import Arguments, Project
+from termlens.project.lexicons import up_to_date
+from termlens.project.loading import with_questions
 from termlens.sentiment.lexicon import Lexicon, unedited
 from termlens.sentiment.lexicon_patch import LexiconPatch
 

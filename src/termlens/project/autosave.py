@@ -8,13 +8,13 @@ from os import PathLike
 
 from termlens.engine.basis import RELEASE
 from termlens.engine.fitting import on_its_table, with_models_fitted, without_hidden_columns
-from termlens.engine.project.codec import Writer
-from termlens.engine.project.contents import Arguments, Project
-from termlens.engine.project.lexicons import outdated_note, up_to_date, with_todays_built_in
-from termlens.engine.project.loading import ProjectWarning, absent_notes, onto, with_questions
-from termlens.engine.project.store import Store
 from termlens.engine.state import State
 from termlens.engine.workspace import Workspace
+from termlens.project.codec import Writer
+from termlens.project.contents import Arguments, Project
+from termlens.project.lexicons import outdated_note, up_to_date, with_todays_built_in
+from termlens.project.loading import ProjectWarning, absent_notes, onto, with_questions
+from termlens.project.store import Store
 
 
 class Autosave:

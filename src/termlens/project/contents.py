@@ -13,13 +13,13 @@ from termlens.analyses import ANALYSES
 from termlens.engine.analysis import Analysis
 from termlens.engine.basis import RELEASE
 from termlens.engine.cache import same
-from termlens.engine.project.codec import Writer, convert
-from termlens.engine.project.lexicons import LexiconReader, StoredLists
-from termlens.engine.project.migrations import MIGRATIONS
-from termlens.engine.project.validation import check_models
 from termlens.engine.sections import Key, Section, Sections
 from termlens.engine.state import ROLES, SELECTION, State
 from termlens.engine.table import Table
+from termlens.project.codec import Writer, convert
+from termlens.project.lexicons import LexiconReader, StoredLists
+from termlens.project.migrations import MIGRATIONS
+from termlens.project.validation import check_models
 from termlens.sentiment.lexicon import Lexicon
 from termlens.tables.names import same_name
 

@@ -63,7 +63,7 @@ def first_state(
     lexicon: Lexicon | None = None,
     columns: Iterable[Hashable] | None = None,
 ) -> State:
-    questions, roles = questions or (table.likeliest_text(),), roles or {}
+    questions, roles = questions or table.likeliest_questions(), roles or {}
     return State(
         served(table, [*questions, *roles.values()], columns),
         questions[0],

@@ -5,20 +5,20 @@ from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
 
 from termlens.engine.hosts import is_published
-from termlens.engine.opening import (
+from termlens.engine.table import Table
+from termlens.engine.workspace import Workspace
+from termlens.project.arguments import remembered, with_given_columns, with_given_words
+from termlens.project.autosave import Autosave
+from termlens.project.contents import Arguments, Project, parse_project, read_project
+from termlens.project.loading import ProjectWarning, onto
+from termlens.project.opening import (
     first_state,
     given_columns,
     given_lexicon,
     served,
 )
-from termlens.engine.project.arguments import remembered, with_given_columns, with_given_words
-from termlens.engine.project.autosave import Autosave
-from termlens.engine.project.contents import Arguments, Project, parse_project, read_project
-from termlens.engine.project.loading import ProjectWarning, onto
-from termlens.engine.project.publishing import with_numbers_for_ids, without_selection_words
-from termlens.engine.project.store import Store
-from termlens.engine.table import Table
-from termlens.engine.workspace import Workspace
+from termlens.project.publishing import with_numbers_for_ids, without_selection_words
+from termlens.project.store import Store
 from termlens.sentiment.lexicon import Lexicon
 from termlens.text.languages import check_language
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from jupyter_core.paths import jupyter_runtime_dir
 
 from termlens.core.saving import replacing
-from termlens.engine.project.contents import parse_project, read_bytes
+from termlens.project.contents import parse_project, read_bytes
 
 LOCK_SECONDS = 60
 
