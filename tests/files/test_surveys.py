@@ -187,7 +187,7 @@ def test_chosen_text_columns_stay_as_written(tmp_path):
     (tmp_path / "t.csv").write_text("a,b,c\n1.50,It was late again,ok\n2,It was on time,fine\n")
     table = read_table(tmp_path / "t.csv", text=["C", "a"])
     assert table["a"].tolist() == ["1.50", "2"]
-    assert Table.of(table).likeliest_questions() == ("c", "a")
+    assert termlens.explorer(table).workspace.state.questions == ("c", "a")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import { Bar, Button, NumberInput, Pager, Select } from "../ui/controls";
 import { count, plural, score, tone } from "../ui/format";
 import { Empty, Note } from "../ui/frame";
 import { Explained } from "../ui/popover";
+import { useWording } from "../ui/wording";
 import { CodesLens } from "./codes";
 import { type Reading, ReadingBar } from "./documents/reading";
 import { anchorOf, type Passage, type Pick, Text } from "./documents/text";
@@ -148,6 +149,7 @@ function Card(props: Props & { document: Document; onPick: (pick: Pick) => void 
   const { panel, content, document } = props;
   const { row, passages, words, matches, reading } = document;
   const [cells, setCells] = useState<[string, string][] | undefined>();
+  const names = useWording((cells ?? []).map(([name]) => name));
   const cut = passages.length > 1 || passages[0]?.start !== 0 || passages[0].stop < words;
   const open = (opened: number | null, opened_at = 0) => panel.setOptions({ opened, opened_at });
   const card = useRef<HTMLElement>(null);
@@ -204,9 +206,9 @@ function Card(props: Props & { document: Document; onPick: (pick: Pick) => void 
         </div>
         {cells && (
           <dl class="tl-cells">
-            {[["Row", count(row + 1)], ...cells].map(([name, value]) => (
+            {[["Row", count(row + 1)], ...cells].map(([name, value], place) => (
               <div key={name}>
-                <dt>{name}</dt>
+                <dt>{names[place - 1] ?? name}</dt>
                 <dd>{value}</dd>
               </div>
             ))}
