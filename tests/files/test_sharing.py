@@ -80,7 +80,9 @@ def test_the_report_has_findings_charts_counts_and_settings(curated, df, tmp_pat
     titles = ["Terms", "Sentiment", "What opinions are about", "Drivers", "Topics", "Codes"]
     assert [each.text for each in page("h2")] == [*titles, "Groups", "Over time", "Settings"]
     assert len([go.Figure(json.loads(each["data-figure"])) for each in page("figure")]) == 8
-    assert f"{df['text'].notna().sum()} of 600 rows have text" in page.header.text
+    apart = df["text"].isin(["None", "N/A", "No comment", "Nothing to add"]).sum()
+    assert f"{df['text'].notna().sum() - apart} of 600 rows have text" in page.header.text
+    assert f"are counted apart: {apart}." in page.header.text
     assert f"quotes {len(page('blockquote'))} passages" in page.header.text
     found = curated.drivers
     assert f"{len(found.drivers)} of {len(found.terms)} candidates" in page.main.text

@@ -4,6 +4,7 @@ import { Bar, BarEnd, Button, Select, TextInput } from "../ui/controls";
 import { count, plural } from "../ui/format";
 import { Frame, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
+import { NonAnswers, type NonAnswersData } from "./documents/non-answers";
 import { Filters } from "./filters";
 import { OpenTable } from "./open-table";
 import { Project } from "./project";
@@ -15,6 +16,7 @@ type Kind = "text" | "category" | "number" | "date";
 interface Content {
   rows: number;
   documents: number;
+  nonAnswers: NonAnswersData;
   selected?: number;
   weighted?: number;
   problem?: string;
@@ -134,6 +136,7 @@ export function Selection(
             </span>
           )}
         </span>
+        <NonAnswers {...props} />
       </Bar>
       {content.problem && <Problem message={content.problem} />}
     </div>

@@ -31,6 +31,7 @@ class Filter(ABC):
 
     SLOT: ClassVar[str | None] = None
     LABEL: ClassVar[str]
+    LISTS_NON_ANSWERS: ClassVar[bool] = False  # whether the browser shows those that pass
 
     @property
     def slot(self) -> str:

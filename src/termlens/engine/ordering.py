@@ -5,7 +5,7 @@ import pandas as pd
 
 from termlens.core.arrays import Floats, Ints, offsets_of
 from termlens.engine.cache import Snapshot, derived
-from termlens.engine.selection import active_filters, selected
+from termlens.engine.selection import active_filters, listed_rows
 from termlens.engine.variables import Number, variable, variables
 
 # The other orders are a number's key after one of these.
@@ -30,7 +30,7 @@ def page_of_rows(
     now: Snapshot, order: str, seed: int, strata: str | None, start: int, stop: int
 ) -> Ints:
     """The selected documents from ``start`` to ``stop``. Ties keep the table's order."""
-    rows = np.flatnonzero(selected(now))
+    rows = np.flatnonzero(listed_rows(now))
     if order == "table":
         return rows[start:stop]
     if order == "random":
@@ -51,7 +51,7 @@ def page_of_rows(
 def _shuffled(now: Snapshot, seed: int, strata: str | None) -> Floats:
     """A sort key for each selected document. Any head of the order is a random sample; with
     ``strata``, it is one in which each group has its share of the selection."""
-    rows = np.flatnonzero(selected(now))
+    rows = np.flatnonzero(listed_rows(now))
     rng = np.random.default_rng(seed)
     keys = rng.random(len(now.state.table))[rows]
     if strata is not None:

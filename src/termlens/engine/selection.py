@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from termlens.core.arrays import Bools, Ints
-from termlens.engine.basics import has_text
+from termlens.engine.basics import corpus, has_text
 from termlens.engine.cache import Snapshot, derived_many
 from termlens.engine.filters import Filter, Highlights
 from termlens.engine.search import term_hits
@@ -50,8 +50,15 @@ def selected_rows(now: Snapshot, without: tuple[str, ...] = ()) -> Bools:
 
 
 def selected(now: Snapshot, without: tuple[str, ...] = ()) -> Bools:
-    """The selected rows that have text: the documents that the browser lists.
+    """The selected rows that have text: the documents.
 
     A panel leaves out the slots that its own clicks fill, so that it does not filter itself.
     """
     return selected_rows(now, without) & has_text(now)
+
+
+def listed_rows(now: Snapshot) -> Bools:
+    """The rows that the browser lists: the documents, and non-answers if a filter asks for them."""
+    if any(each.LISTS_NON_ANSWERS for each in active_filters(now)):
+        return selected_rows(now) & (has_text(now) | corpus(now).is_non_answer)
+    return selected(now)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from termlens.engine.basics import has_text
+from termlens.engine.basics import corpus, has_text
 from termlens.engine.basis import RELEASE
 from termlens.export.results import Results
 
@@ -18,7 +18,10 @@ ROLE_LABELS = {
 
 
 def row_counts(results: Results) -> str:
-    return f"{has_text(results.now).sum():,} of {len(results.state.table):,} rows have text."
+    counts = f"{has_text(results.now).sum():,} of {len(results.state.table):,} rows have text."
+    if apart := corpus(results.now).is_non_answer.sum():
+        return f"{counts} Non-answers, such as “No comment”, are counted apart: {apart:,}."
+    return counts
 
 
 def settings(results: Results) -> pd.DataFrame:

@@ -20,7 +20,7 @@ from termlens.engine.ordering import orders, page_of_rows
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, Panel
 from termlens.engine.passages import READING_PAGE, Marked, mark_up
-from termlens.engine.selection import active_filters, selected
+from termlens.engine.selection import active_filters, listed_rows
 from termlens.sentiment.forms import runs_of
 from termlens.sentiment.wildcards import is_stem
 from termlens.text.tokens import words_of
@@ -51,7 +51,7 @@ class DocumentsPanel(Panel[DocumentsOptions]):
 
     def render(self, now: Snapshot, options: DocumentsOptions, table: Tables) -> Content:
         filters, lens = active_filters(now), now.state.lens
-        total = int(selected(now).sum())
+        total = int(listed_rows(now).sum())
         page = min(options.page, max(total - 1, 0) // PAGE_SIZE)
         order, unscored = _order(now, options.order), _unscored(now)
         start = page * PAGE_SIZE

@@ -26,6 +26,7 @@ from termlens.project.opening import check_role, given_lexicon
 from termlens.project.starting import start
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores
+from termlens.text.non_answers import listed
 from termlens.text.rules import as_rules
 from termlens.widgets.documents import DocumentsPanel
 from termlens.widgets.filters import FiltersPanel
@@ -101,6 +102,13 @@ class CodebookTrait(StateTrait[Codebook]):
         return CODEBOOK.set(state, value)
 
 
+class NonAnswersTrait(StateTrait[Any]):
+    """It reads as a list, and may be set to a list, "default" or None."""
+
+    def get(self, obj: Any, cls: Any = None) -> list[str]:
+        return list(listed(super().get(obj, cls), obj.workspace.state.language))
+
+
 class VectorizerTrait(StateTrait["Vectorizer"]):
     """The state keeps only the parameters, so each read gives a new, unfitted ``Vectorizer``."""
 
@@ -126,6 +134,7 @@ class Explorer(Panel[NoOptions]):
 
     lexicon = LexiconTrait()
     vectorizer = VectorizerTrait()
+    non_answers = NonAnswersTrait()
     codebook = CodebookTrait()
     outcome = RoleTrait()
     term = StateTrait[str | None]()

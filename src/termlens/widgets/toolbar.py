@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Literal
 
-from termlens.engine.basics import has_text, weights
+from termlens.engine.basics import corpus, has_text, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import action
+from termlens.engine.non_answers import IsNonAnswer, wordings
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Content, NoOptions, Panel
 from termlens.engine.search import Search
@@ -13,6 +14,7 @@ from termlens.engine.selection import FEATURE, TERM, active_filters, selected
 from termlens.engine.state import ROLES, with_language
 from termlens.project.opening import check_role
 from termlens.text.languages import LANGUAGES
+from termlens.text.non_answers import NonAnswers
 
 Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating"]
 SHOWN_HISTORY = 50
@@ -28,6 +30,12 @@ class ToolbarPanel(Panel[NoOptions]):
         content: Content = {
             "rows": len(state.table),
             "documents": has_text(now).sum(),
+            "nonAnswers": {
+                "count": corpus(now).is_non_answer.sum(),
+                "wordings": wordings(now),
+                "entries": corpus(now).non_answers,
+                "builtIn": state.non_answers == "default",
+            },
             "search": next((each.query for each in filters if isinstance(each, Search)), ""),
             "chips": [{"slot": each.slot, "label": each.label} for each in filters],
             "roles": {role: getattr(state, role) for role in ROLES},
@@ -63,6 +71,10 @@ class ToolbarPanel(Panel[NoOptions]):
         self.workspace.select(feature=feature)
 
     @action
+    def show_non_answers(self) -> None:
+        self.workspace.select(term=None, feature=None, filters=(IsNonAnswer(),))
+
+    @action
     def remove_filter(self, slot: str) -> None:
         if slot in (TERM, FEATURE):
             self.workspace.select(**{slot: None})
@@ -90,6 +102,13 @@ class ToolbarPanel(Panel[NoOptions]):
     def set_language(self, language: str) -> None:
         label = f"Read the text as {LANGUAGES.get(language, language)}"
         self.workspace.edit(label, lambda state: with_language(state, language))
+
+    @action(edits=True)
+    def set_non_answers(self, entries: list[str] | None) -> None:
+        """None stands for the language's own list."""
+        typed = dict.fromkeys(filter(None, map(str.strip, entries or ())))
+        chosen: NonAnswers = "default" if entries is None else tuple(typed)
+        self.workspace.edit("Edit the non-answers", lambda old: replace(old, non_answers=chosen))
 
     @action(edits=True)
     def undo(self, steps: int = 1) -> None:

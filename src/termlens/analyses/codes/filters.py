@@ -48,6 +48,7 @@ class MatchesRule(CodeFilter):
 class HasCode(CodeFilter):
     """A code, or any code of a ``group``; with ``source``, only where that gave the code."""
 
+    LISTS_NON_ANSWERS = True
     name: str
     group: bool = False
     source: str | None = None
@@ -73,6 +74,7 @@ class HasCode(CodeFilter):
 
 @dataclass(frozen=True)
 class CodedBy(CodeFilter):
+    LISTS_NON_ANSWERS = True
     source: str
 
     @property

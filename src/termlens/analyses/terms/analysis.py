@@ -53,9 +53,10 @@ class TermsAnalysis(Analysis):
 
     def described(self, now: Snapshot) -> dict[str, object]:
         rules = now.state.terms
-        stops = rules.stop_words
+        stops, apart = rules.stop_words, now.state.non_answers
         return {
             "Language": LANGUAGES.get(rules.language, rules.language),
+            "Non-answers": apart != "default" and some(apart or ["no list"]),
             "Stop words": "the built-in list" if stops == "default" else some(stops or ["none"]),
             "Added stop words": some(rules.extra_stop_words),
             "Phrases": some(rules.phrases),
