@@ -60,5 +60,6 @@ def selected(now: Snapshot, without: tuple[str, ...] = ()) -> Bools:
 def listed_rows(now: Snapshot) -> Bools:
     """The rows that the browser lists: the documents, and non-answers if a filter asks for them."""
     if any(each.LISTS_NON_ANSWERS for each in active_filters(now)):
-        return selected_rows(now) & (has_text(now) | corpus(now).is_non_answer)
+        rows: Bools = selected_rows(now) & (has_text(now) | corpus(now).is_non_answer)
+        return rows
     return selected(now)

@@ -27,6 +27,7 @@ from termlens.text.asides import find_asides
 from termlens.text.languages import check_language
 from termlens.text.non_answers import check_non_answers, find_non_answers, listed
 from termlens.text.ranks import Ranks
+from termlens.text.runs import close_up, tokens_before
 from termlens.text.stream import byte_offsets, character_spans, tokenise
 
 MAX_DOCUMENT_BYTES = 200_000_000
@@ -96,7 +97,7 @@ class Corpus:
             return pa.LargeListArray.from_arrays(np.zeros(len(self) + 1, np.int64), starts)
         having, which = np.unique(rows[owners], return_inverse=True)
         places, _, bounds = character_spans(self.texts.take(having), self.language)
-        first, after = (_tokens_before(places, bounds, which, edge) for edge in (starts, ends))
+        first, after = (tokens_before(places, bounds, which, edge) for edge in (starts, ends))
         # A text that is all quotation is what its writer had to say.
         partial = (np.bincount(which, after - first, len(having)) < np.diff(bounds))[which]
         rows, first, after = having[which][partial], first[partial], after[partial]
@@ -111,7 +112,7 @@ class Corpus:
         if not len(first):
             return
         self.marks[first - 1] |= tokens.CLAUSE | tokens.SENTENCE
-        self.ids, self.marks = (_without(each, first, after) for each in (self.ids, self.marks))
+        self.ids, self.marks = (close_up(each, first, after) for each in (self.ids, self.marks))
         self.offsets = (
             self.offsets - offsets_of(after - first)[np.searchsorted(first, self.offsets)]
         )
@@ -237,7 +238,7 @@ class Corpus:
         asides = self._asides.take(rows)
         if len(edges := asides.flatten().to_numpy()):
             which = pc.list_parent_indices(asides).to_numpy()
-            at = bounds[which] + _tokens_before(starts, bounds, which, edges)
+            at = bounds[which] + tokens_before(starts, bounds, which, edges)
             kept[ranges(at[::2], at[1::2] - at[::2])] = False
         return starts[kept], ends[kept]
 
@@ -247,24 +248,6 @@ class Corpus:
             return [(0, len(self.text(row)))]
         edges = self._asides[row].as_py()
         return list(zip(edges[::2], edges[1::2], strict=True))
-
-
-def _without(values: NDArray[Any], first: Ints, after: Ints) -> NDArray[Any]:
-    """Close up an array over some runs, in place, as fresh memory costs more than moving."""
-    starts, stops = after, np.append(first[1:], len(values))
-    filled = int(first[0])
-    for start, stop in np.column_stack([starts, stops])[starts < stops].tolist():
-        values[filled : filled + stop - start] = values[start:stop]
-        filled += stop - start
-    return values[:filled]
-
-
-def _tokens_before(starts: Ints, bounds: Ints, rows: Ints, places: Ints) -> Ints:
-    """How many tokens of each of ``rows`` start before a place in its text."""
-    owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-    keys, wanted = (owners << 32) + starts, (rows.astype(np.int64) << 32) + places
-    counts: Ints = np.searchsorted(keys, wanted) - bounds[rows]
-    return counts
 
 
 def as_corpus(texts: Texts, language: str | None = None) -> Corpus:
