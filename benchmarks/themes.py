@@ -8,6 +8,7 @@ import os
 import resource
 import subprocess
 import tempfile
+from dataclasses import astuple
 from pathlib import Path
 from unittest.mock import patch
 
@@ -60,7 +61,7 @@ def peer(job, texts, n=0):
     with tempfile.TemporaryDirectory() as folder:
         pd.Series(texts).to_json(f"{folder}/texts.json", orient="values")
         script = Path(__file__).with_name("themes_peers.py")
-        subprocess.run([PEER, script, job, folder, ENGLISH.fetch(), str(n)], check=True)
+        subprocess.run([PEER, script, job, folder, *astuple(ENGLISH), str(n)], check=True)
         with np.load(f"{folder}/result.npz") as saved:
             return saved["result"], float(saved["seconds"])
 

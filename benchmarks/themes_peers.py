@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from sentence_transformers import SentenceTransformer
 
-job, folder, model_folder, n = sys.argv[1:]
+job, folder, name, revision, n = sys.argv[1:]
 texts = json.loads(Path(folder, "texts.json").read_text())
-model = SentenceTransformer(model_folder, device="cpu")
+model = SentenceTransformer(name, revision=revision, device="cpu")
 if job == "topics":
     from bertopic import BERTopic
 

@@ -202,7 +202,7 @@ def test_clusters_of_very_different_sizes_are_kept_whole():
     truth = np.repeat(np.arange(4), [600, 200, 40, 15])
     points = unit(rng.normal(size=(4, 30))[truth] + rng.normal(size=(len(truth), 30)) * 0.7)
     for n in (4, None):
-        labels = find_clusters(points.astype(np.float32), np.ones(len(truth), np.float32), n, 4)
+        labels = find_clusters(points, points, np.ones(len(truth), np.float32), n, 4)
         assert best_f1(pd.get_dummies(labels), truth) > 0.98
 
 

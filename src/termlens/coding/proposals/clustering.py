@@ -17,7 +17,8 @@ MESSAGE = "Looking for themes…"
 DIMENSIONS = 128
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 2, 15
 NEIGHBOUR_WEIGHT = 2.0  # of the neighbours' mean, beside a vector's own weight of 1
-STRAY = 0.55  # of the usual cosine with neighbours, under which an answer is in no theme
+STRAY = 0.5  # of the usual cosine with neighbours, under which an answer is in no theme
+WIDEST_GAP = 0.25  # below a usual cosine; it sets the limit where answers are close together
 SIZE_POWER = 0.7  # Ward's method has 1, which evens out sizes; 0 ignores them
 CHOSEN_FROM, MOST_CHOSEN = 3, 200
 CLEAR = 0.4  # the silhouette of a theme that stands well apart
@@ -27,6 +28,10 @@ UNUSUAL = 0.025  # in silhouette, which halving or doubling the usual number of 
 def usual_number(answers: int) -> int:
     """How many themes a person would want for so many different answers, if none stand out."""
     return int(np.clip(np.sqrt(answers) / 4, 3, 20))
+
+
+def least_cosine(usual: float, share: float) -> float:
+    return max(share * usual, usual - WIDEST_GAP)
 
 
 def reduced(vectors: Floats) -> Floats:
@@ -42,16 +47,20 @@ def membership(labels: Ints, n: int, weights: Floats | None = None) -> sparse.cs
     return sparse.csr_array((values, (labels[rows], rows)), (n, len(labels)))
 
 
-def find_clusters(points: Floats, weights: Floats, n: int | None, least: int) -> Ints:
-    """Each unit row's cluster, or -1 for a stray. Every cluster weighs ``least`` or more."""
+def find_clusters(points: Floats, vectors: Floats, weights: Floats, n: int | None, least: int) -> Ints:
+    """Each unit row's cluster, or -1 for a stray. Every cluster weighs ``least`` or more.
+
+    ``vectors`` are those that the points were made from, which show better what is a stray.
+    """
     aim = n or int(np.clip(len(points) / 40, CHOSEN_FROM, MOST_CHOSEN))
     k = int(np.clip(len(points) / aim / 3, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS))
     kept, smooth = np.arange(len(points)), points
     if len(points) > 4 * max(k, aim):
-        nearest, cosines = _neighbours(points, k)
+        nearest = _neighbours(points, k)
+        cosines = np.einsum("ij,ij->i", vectors, nearest @ vectors) / k
         # An answer that many people gave is a theme by itself.
         alone = weights >= least
-        kept = np.flatnonzero((cosines >= STRAY * np.median(cosines)) | alone)
+        kept = np.flatnonzero((cosines >= least_cosine(np.median(cosines), STRAY)) | alone)
         for _ in range(2):
             pull = NEIGHBOUR_WEIGHT / k / weights[:, None]
             smooth = unit(smooth + pull * (nearest @ smooth))
@@ -65,18 +74,17 @@ def find_clusters(points: Floats, weights: Floats, n: int | None, least: int) ->
     return labels
 
 
-def _neighbours(points: Floats, k: int) -> tuple[sparse.csr_array, Floats]:
-    """A 1 for each row's ``k`` nearest others, and its mean cosine with those."""
-    found, cosines = [], []
+def _neighbours(points: Floats, k: int) -> sparse.csr_array:
+    """A 1 for each row's ``k`` nearest others."""
+    found = []
     for part in blocks(len(points), 500):
         report(MESSAGE, part.start / len(points))
         far = -points[part] @ points.T
         np.fill_diagonal(far[:, part], np.inf)
         found.append(np.argpartition(far, k, axis=1)[:, :k].copy())
-        cosines.append(-np.take_along_axis(far, found[-1], axis=1).mean(axis=1))
     columns = np.concatenate(found).ravel()
     cells = np.ones(len(columns), np.float32), columns, np.arange(len(points) + 1) * k
-    return sparse.csr_array(cells, (len(points), len(points))), np.concatenate(cosines)
+    return sparse.csr_array(cells, (len(points), len(points)))
 
 
 def _small_clusters(points: Floats, weights: Floats, aim: int) -> Ints:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from termlens.coding.proposals.clustering import find_clusters, membership, reduced
+from termlens.coding.proposals.clustering import find_clusters, least_cosine, membership, reduced
 from termlens.coding.proposals.question import question_words
 from termlens.coding.proposals.sample import Sample, draw_sample
 from termlens.coding.prototypes import LEAST_ANSWERS, PROBE, PROBE_LENGTH, Prototype, pack
@@ -20,7 +20,7 @@ BROAD_THEMES = 40  # among more, a very common word is needed to tell neighbouri
 WORD_DIMENSIONS = 100
 PENALTY = 2.0
 LEAST_SCORE = 0.3  # of the median score in a theme
-LEAST_COSINE = 0.62  # of the median cosine with a theme's centre
+LEAST_COSINE = 0.6  # of the median cosine with a theme's centre
 OWN_SHARE = 0.3  # of a theme's own median in that; the rest is the median over all themes
 OTHERS = 4_000  # answers outside the chosen ones, which a new theme learns to leave alone
 
@@ -57,7 +57,8 @@ def find_by_meaning(reading: Reading, counts: TermCounts, n: int | None, among: 
     terms = sample.terms(counts)
     words = _word_components(terms[:, np.delete(np.arange(terms.shape[1]), echoed)])
     points = reduced(np.hstack([points, np.float32(word_weight) * words]))
-    labels = find_clusters(points, sample.weights, n, LEAST_ANSWERS)
+    labels = find_clusters(points, vectors, sample.weights, n, LEAST_ANSWERS)
+    labels = _without_loose_themes(vectors, sample.weights, labels)
     others = draw_sample(reading.corpus, ~among, None, OTHERS)
     outside = _vectors(reading, others.by_passage(reading.passages) if by_passage else others)
     context = 0.0 if by_passage else CONTEXT
@@ -101,6 +102,23 @@ def _word_components(terms: sparse.csr_array) -> Floats:
     return unit((left - left.mean(axis=0)) * values)
 
 
+def _usual_cosines(vectors: Floats, weights: Floats, labels: Ints) -> tuple[Floats, float]:
+    """The median cosine of a piece with the rest of its theme: in each theme, and over all."""
+    sums = membership(labels, labels.max() + 1, weights) @ vectors
+    own, themes = vectors[labels >= 0], labels[labels >= 0]
+    cosines = np.einsum("ij,ij->i", own, unit(sums[themes] - own))
+    medians = [np.median(cosines[themes == theme]) for theme in range(len(sums))]
+    return np.array(medians), float(np.median(cosines))
+
+
+def _without_loose_themes(vectors: Floats, weights: Floats, labels: Ints) -> Ints:
+    """Answers about all sorts of other things gather in clusters too, but far looser ones."""
+    medians, overall = _usual_cosines(vectors, weights, labels)
+    firm = medians >= LEAST_COSINE * overall
+    firm[medians.argmax()] = True
+    return np.append(np.where(firm, np.cumsum(firm) - 1, -1), -1)[labels]
+
+
 def _prototypes(
     reading: Reading,
     vectors: Floats,
@@ -121,16 +139,15 @@ def _prototypes(
     biases = sizes / total - slopes @ mean
     own, members_of = vectors[inside], labels[inside]
     scores = np.einsum("ij,ij->i", own, slopes[members_of]) + biases[members_of]
-    cosines = np.einsum("ij,ij->i", own, unit(sums[members_of] - own))  # leaving each one out
+    medians, overall = _usual_cosines(vectors, weights, labels)
     fingerprint = pack(reading.encoder.encode([PROBE])[0, :PROBE_LENGTH])
     prototypes = []
     for theme, centre in enumerate(unit(sums)):
-        usual = OWN_SHARE * np.median(cosines[members_of == theme])
-        usual += (1 - OWN_SHARE) * np.median(cosines)
+        usual = OWN_SHARE * medians[theme] + (1 - OWN_SHARE) * overall
         numbers = (
             biases[theme],
             LEAST_SCORE * np.median(scores[members_of == theme]),
-            LEAST_COSINE * usual,
+            least_cosine(usual, LEAST_COSINE),
             context,
         )
         packed = reading.encoder.name, fingerprint, pack(centre), pack(slopes[theme])
