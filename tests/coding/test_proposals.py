@@ -163,6 +163,31 @@ def test_one_codeframe_codes_two_languages(multilingual_model):
     assert (rows[0] == rows[1]).all() and (rows[2] == rows[3]).all()
 
 
+@pytest.mark.parametrize(
+    ("texts", "language"),
+    [
+        (["Der Zug war nicht da", "Die Suppe ist kalt", "Wo ist der Zug", "Eine gute Suppe"], "de"),
+        (
+            Corpus(["juna oli myöhässä", "keitto oli kylmä", "missä juna", "hyvä keitto"], "fi"),
+            "fi",
+        ),
+    ],
+)
+def test_other_languages_are_named_in_their_own_words(texts, language, multilingual_model):
+    texts = texts[np.tile(np.arange(4), 9)] if language == "fi" else texts * 9
+    found = " ".join(propose_codebook(texts, 2, meaning=True).names).lower()
+    assert all(
+        word in found for word in {"de": ["zug", "suppe"], "fi": ["juna", "keitto"]}[language]
+    )
+
+
+def test_non_answers_stay_uncoded(english_model):
+    texts = [*FEW["text"], *["N/A", "no comment", "don't know"] * 30]
+    columns = propose_codebook(texts, 5, meaning=True).apply(texts, meaning=True)
+    assert best_f1(columns[: len(FEW)], FEW["code"]) > 0.95
+    assert not columns[len(FEW) :].any(axis=None)
+
+
 def test_a_large_table_is_themed_through_the_word_map(english_model, monkeypatch):
     monkeypatch.setattr(reading_module, "MOST_MODEL_PASSAGES", 100)
     frames = ["{}", "hello {}", "{} thanks", "ok so {}"]

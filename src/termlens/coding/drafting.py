@@ -26,6 +26,7 @@ PAIRED = 15  # of the best candidates are also tried two at a time
 LEAST_PRECISION = 0.55
 COMMON, COMMON_PRECISION = 0.2, 0.9  # what a term in over that share of answers needs, alone
 LEAST_PART = 0.03  # of the members, for a further clause to find
+_NEGATORS = r"^(nichts?|kein\pL*|nie|ne|pas|jamais|rien|no|non|nunca|nada|mai|não|niet|geen)·?$"
 _LIGHT_WORDS = (
     r"^(not?|never|nothing|cannot|\pL*n'?t|yes|get(s|ting)?|got|go(es|ing)?|went|ma[dk](es?|ing)"
     r"|tak(es?|ing)|took|c[ao]me|say(s|ing)?|said|see|saw|tr(y|ying|ied)|want(s|ed)?|think|know"
@@ -106,6 +107,7 @@ def is_subject(counts: TermCounts) -> Bools:
     """Terms that are not numbers, links, handles, markers, or words that name no subject."""
     labels = counts.vocabulary.labels
     wordy = np.asarray(pc.match_substring_regex(labels, r"^\pL[\pL\pM\pN '&·-]+$"))
+    wordy = wordy & ~np.asarray(pc.match_substring_regex(labels, _NEGATORS))
     if counts.corpus.language == "en":
         wordy = wordy & ~np.asarray(pc.match_substring_regex(labels, _LIGHT_WORDS))
     return wordy

@@ -22,7 +22,8 @@ WIDEST_GAP = 0.25  # below a usual cosine; it sets the limit where answers are c
 SIZE_POWER = 0.7  # Ward's method has 1, which evens out sizes; 0 ignores them
 CHOSEN_FROM, MOST_CHOSEN = 3, 200
 CLEAR = 0.4  # the silhouette of a theme that stands well apart
-UNUSUAL = 0.025  # in silhouette, which halving or doubling the usual number of themes has to gain
+# What halving or doubling the usual number of themes has to gain in silhouette: a sum, and a share.
+UNUSUAL, UNUSUAL_SHARE = 0.02, 0.1
 
 
 def usual_number(answers: int) -> int:
@@ -47,7 +48,9 @@ def membership(labels: Ints, n: int, weights: Floats | None = None) -> sparse.cs
     return sparse.csr_array((values, (labels[rows], rows)), (n, len(labels)))
 
 
-def find_clusters(points: Floats, vectors: Floats, weights: Floats, n: int | None, least: int) -> Ints:
+def find_clusters(
+    points: Floats, vectors: Floats, weights: Floats, n: int | None, least: int
+) -> Ints:
     """Each unit row's cluster, or -1 for a stray. Every cluster weighs ``least`` or more.
 
     ``vectors`` are those that the points were made from, which show better what is a stray.
@@ -144,7 +147,8 @@ def _clearest(points: Floats, weights: Floats, labels: Ints, levels: Iterator[In
         widths = (outside - inside) / np.maximum(inside, outside).clip(min=1e-6)
         if n <= usual and (np.bincount(own, weights * widths) / totals).min() >= CLEAR:
             widths = np.ones(len(widths))  # joining themes that are all clear only seems clearer
-        score = np.average(widths, weights=weights) - UNUSUAL * abs(np.log2(n / usual))
+        score = np.average(widths, weights=weights)
+        score -= (UNUSUAL + UNUSUAL_SHARE * score) * abs(np.log2(n / usual))
         if score > best:
             best, chosen = score, own
     return chosen

@@ -18,10 +18,11 @@ ONE_SUBJECT = 0.1  # the cosine among a document's passages, from which it has a
 CONTEXT = 0.8  # the share of such a document in each of its passages
 BROAD_THEMES = 40  # among more, a very common word is needed to tell neighbouring themes apart
 WORD_DIMENSIONS = 100
-PENALTY = 2.0
+PENALTY = 1.5
 LEAST_SCORE = 0.3  # of the median score in a theme
 LEAST_COSINE = 0.6  # of the median cosine with a theme's centre
-OWN_SHARE = 0.3  # of a theme's own median in that; the rest is the median over all themes
+OWN_SHARE = 0.5  # of a theme's own median in that; the rest is the median over all themes
+LOOSE = 0.56  # of the median over all themes, under which a theme's own makes it no theme
 OTHERS = 4_000  # answers outside the chosen ones, which a new theme learns to leave alone
 
 
@@ -114,7 +115,7 @@ def _usual_cosines(vectors: Floats, weights: Floats, labels: Ints) -> tuple[Floa
 def _without_loose_themes(vectors: Floats, weights: Floats, labels: Ints) -> Ints:
     """Answers about all sorts of other things gather in clusters too, but far looser ones."""
     medians, overall = _usual_cosines(vectors, weights, labels)
-    firm = medians >= LEAST_COSINE * overall
+    firm = medians >= LOOSE * overall
     firm[medians.argmax()] = True
     return np.append(np.where(firm, np.cumsum(firm) - 1, -1), -1)[labels]
 

@@ -17,6 +17,7 @@ from termlens.text.languages import reducer
 from termlens.text.meaning.encoders import Encoder
 from termlens.text.tokens import words_of
 
+LEAST_NET = 0.3  # the cosine with a net's names, under which a theme is not in it
 LEAST_MERIT = 0.42  # under which a theme is given the general name
 OWN_PHRASES = 12  # tried as names for each theme
 DESCRIBED_BY = 4  # phrases
@@ -74,7 +75,13 @@ class Namer:
         if self._in_english:
             merits[:, list(common_names()).index(GENERAL)] = LEAST_MERIT
         names = self._chosen(merits, own)
-        return self._codes(names, choose_nets(names, common))
+        centres = self.members @ vectors / self.members.sum(axis=1)[:, None]
+        nets = choose_nets(names, (centres + encoder.encode(names)) @ listed.T / 2, LEAST_NET)
+        if not self._in_english:  # a net then takes the name of its largest code
+            by_size = np.argsort(self.members.sum(axis=1), kind="stable").tolist()
+            largest = {nets[theme]: names[theme] for theme in by_size}
+            nets = [largest[net] for net in nets]
+        return self._codes(names, nets)
 
     def by_words(self) -> list[Code]:
         """Each theme takes the name whose words pick it out best."""
@@ -82,7 +89,7 @@ class Namer:
         fit = self._common_fit * (1 - self._unsaid).clip(min=0)
         names = self._chosen(np.where(fit > SAID, fit + COMMON_BONUS, -1), own)
         return self._codes(
-            names, choose_nets(names, fit) if self._in_english else [""] * len(names)
+            names, choose_nets(names, fit, SAID) if self._in_english else [""] * len(names)
         )
 
     def _likeness(self, vectors: Floats, names: Floats) -> Floats:

@@ -11,8 +11,8 @@ from termlens.core.arrays import Floats, Ints
 
 OTHER_NET = "Other"
 GENERAL = "General comments"  # the name for a theme that no other name suits
-NET_COST = 0.06  # in likeness, which one more net has to gain
-LEAST_NET = 0.2
+NET_COST = 0.07  # in likeness, which one more net has to gain
+OWN_NET = 0.08  # added for the net that a theme's name is listed under
 
 
 @cache
@@ -35,13 +35,14 @@ def by_net(likeness: Floats) -> Floats:
     return np.column_stack([each.mean(axis=1) for each in best])
 
 
-def choose_nets(names: Sequence[str], likeness: Floats) -> list[str]:
+def choose_nets(names: Sequence[str], likeness: Floats, least: float) -> list[str]:
     """Few nets that suit all themes, given the likeness of each theme to each common name."""
     nets, suits = list(dict.fromkeys(common_names().values())), by_net(likeness)
     for theme, name in enumerate(names):
         if name in common_names():
-            suits[theme, nets.index(common_names()[name])] += 2 * NET_COST
-    best, chosen = np.full(len(names), LEAST_NET), np.full(len(names), OTHER_NET, object)
+            net = nets.index(common_names()[name])
+            suits[theme, net] = max(suits[theme, net], least) + OWN_NET
+    best, chosen = np.full(len(names), least), np.full(len(names), OTHER_NET, object)
     while (gains := (suits - best[:, None]).clip(min=0).sum(axis=0)).max() >= NET_COST:
         better = suits[:, gains.argmax()] > best
         best[better], chosen[better] = suits[better, gains.argmax()], nets[gains.argmax()]

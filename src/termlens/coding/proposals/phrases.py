@@ -64,7 +64,9 @@ def find_phrases(counts: TermCounts, sample: Sample) -> Phrases:
             keys = np.unique(keys * len(corpus.kinds) + words[at + step], return_inverse=True)[1]
         width = keys.max(initial=-1) + 1
         present = sparse.csc_array((np.ones(len(at)), (pieces[at], keys)), (len(sample), width)) > 0
-        common = np.flatnonzero(sample.weights @ present >= LEAST_ANSWERS)
+        # Several words must be in different answers, or they would quote one.
+        varied = (size == 1) | (present.sum(axis=0) >= LEAST_ANSWERS - 1)
+        common = np.flatnonzero((sample.weights @ present >= LEAST_ANSWERS) & varied)
         example = at[np.unique(keys, return_index=True)[1]][common]
         whole = np.bincount(keys, ~joins[at + size - 1], width) / np.bincount(keys, None, width)
         columns.append(present[:, common])
