@@ -55,7 +55,7 @@ class Calibration:
         else:
             best, margin = chances.max(axis=1), _lead(chances)
         return Guesses(
-            given, link(self.trust[0] * _logit(best) + self.trust[1], True), margin, chances
+            given, link(self.trust[0] * logit(best) + self.trust[1], True), margin, chances
         )
 
 
@@ -73,7 +73,7 @@ def calibrate(scores: Floats, given: Bools, multiple: bool) -> Calibration:
     first = Calibration(multiple, bool(given.any(axis=1).all()), slope, shifts)
     guesses = first.guess(scores)
     right = (guesses.given == given).all(axis=1, keepdims=True)
-    odds = _logit(guesses.confidence)[:, None]
+    odds = logit(guesses.confidence)[:, None]
     slope, shifts = _fit_line(odds, right, True, 0.0, scale=1.0)
     return replace(first, trust=(slope, float(shifts[0])))
 
@@ -113,7 +113,7 @@ def _lead(chances: Floats) -> Floats:
     return np.diff(np.partition(chances, -2, axis=1)[:, -2:])[:, 0]
 
 
-def _logit(chances: Floats) -> Floats:
+def logit(chances: Floats) -> Floats:
     chances = chances.clip(0, 1)
     odds: Floats = np.log((chances + EDGE) / (1 - chances + EDGE))
     return odds

@@ -4,21 +4,33 @@ import warnings
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
 from termlens.coding.answers import AnswerKeys
-from termlens.coding.assignment import Assignment, assign_texts, combine_codes, import_column
-from termlens.coding.by_meaning import chances, reading_for, with_meaning
+from termlens.coding.assignment import (
+    Assignment,
+    assign,
+    assign_texts,
+    combine_codes,
+    import_column,
+    matched_rows,
+)
+from termlens.coding.by_meaning import reading_for
 from termlens.coding.codebook_file import LARGEST_FILE, parse_codebook, write_codebook
 from termlens.coding.codeframe import Code as Code
 from termlens.coding.codeframe import Codeframe
+from termlens.coding.examples import with_example
 from termlens.coding.merging import Preference, conflict_table, merge
+from termlens.core.inputs import check_choice, check_count
 from termlens.core.sheets import read_bytes
 from termlens.text.corpus import Texts, as_corpus
 from termlens.text.meaning.choice import Meaning, is_on
-from termlens.text.meaning.reading import Reading
+from termlens.text.meaning.passages import passages_of
+
+if TYPE_CHECKING:
+    from termlens.coding.learned import Learned, Scoring
 
 
 class Codebook(Codeframe):
@@ -103,12 +115,61 @@ class Codebook(Codeframe):
             warnings.warn(warning, stacklevel=2)
         return codebook
 
-    def assign(self, texts: Texts, *, ids: Any = None, meaning: Meaning = None) -> Assignment:
-        """Code some answers as ``apply`` does, and say who gave each code."""
-        assignment, reading = self._read(texts, ids, meaning)
-        return assignment if reading is None else with_meaning(assignment, reading)
+    def with_example(
+        self, name: str, text: str, applies: bool | None = True, *, passage: int = 0
+    ) -> Self:
+        """Mark a passage as an example of a code, or as not that code. Meaning learns from it.
 
-    def apply(self, texts: Texts, *, ids: Any = None, meaning: Meaning = None) -> pd.DataFrame:
+        Parameters
+        ----------
+        name : str
+        text : str
+            One of the answers that will be coded. Only its hash is kept.
+        applies : bool or None
+            False for "not this", and None to take the mark back.
+        passage : int
+            Which passage of a long answer, from 0, as in ``explain``.
+        """
+        keys = AnswerKeys(as_corpus([text]))
+        check_choice("applies", applies, [True, False, None])
+        if not (count := len(passages_of(keys.corpus))):
+            raise ValueError("text has no words. Give one of the answers.")
+        check_count("passage", passage, 0, count - 1)
+        return with_example(self, keys, name, passage, applies)
+
+    def learn(self, texts: Texts, *, ids: Any = None, meaning: Meaning = True) -> "Learned":
+        """What ``apply`` learns from some answers, to code others in the same way.
+
+        Returns
+        -------
+        Learned
+            Plain data for ``learned=``. Its ``accuracy`` is None until there are hand codes.
+        """
+        return self._read(texts, ids, meaning, None)[2]
+
+    def assign(
+        self,
+        texts: Texts,
+        *,
+        ids: Any = None,
+        meaning: Meaning = None,
+        learned: "Learned | None" = None,
+    ) -> Assignment:
+        """Code some answers as ``apply`` does, and say who gave each code."""
+        if learned is None and not is_on(meaning):
+            self._warn_of_themes(meaning)
+            return assign_texts(self, texts, ids)
+        scoring, assignment, learned = self._read(texts, ids, meaning, learned)
+        return scoring.assign(assignment, learned)
+
+    def apply(
+        self,
+        texts: Texts,
+        *,
+        ids: Any = None,
+        meaning: Meaning = None,
+        learned: "Learned | None" = None,
+    ) -> pd.DataFrame:
         """Code some answers by hand decisions, by rule and, if asked, by meaning.
 
         Parameters
@@ -117,30 +178,79 @@ class Codebook(Codeframe):
         ids : Series, optional
             What identifies each row, if the decisions were made with ids.
         meaning : optional
-            The sentence model, as for ``embed``. Proposed and described codes need it.
+            The sentence model, as for ``embed``. It learns each code from its name, description,
+            rule, examples and hand codes, and from the uncoded answers among ``texts``.
+        learned : Learned, optional
+            From ``learn``. Nothing more is then learned, and each answer is coded on its own.
 
         Returns
         -------
         DataFrame
             A 0/1 column for each code, with the texts' index.
         """
-        return self.assign(texts, ids=ids, meaning=meaning).indicators
+        return self.assign(texts, ids=ids, meaning=meaning, learned=learned).indicators
 
-    def scores(self, texts: Texts, *, ids: Any = None, meaning: Meaning = None) -> pd.DataFrame:
-        """The chance that each code applies, from 0 to 1. It takes what ``apply`` takes."""
-        assignment, reading = self._read(texts, ids, meaning)
-        return pd.DataFrame(chances(assignment, reading), assignment.index, self.names)
+    def scores(
+        self,
+        texts: Texts,
+        *,
+        ids: Any = None,
+        meaning: Meaning = None,
+        learned: "Learned | None" = None,
+    ) -> pd.DataFrame:
+        """The chance that each code applies, from 0 to 1. It takes what ``apply`` takes.
 
-    def _read(self, texts: Texts, ids: Any, meaning: Meaning) -> tuple[Assignment, Reading | None]:
-        corpus = as_corpus(texts)
+        Without ``meaning`` it learns from the words of the hand-coded answers.
+        """
+        self._warn_of_themes(learned or meaning)
+        scoring, assignment, learned = self._read(texts, ids, meaning, learned)
+        return pd.DataFrame(scoring.chances(assignment, learned), assignment.index, self.names)
+
+    def explain(
+        self,
+        texts: Texts,
+        *,
+        ids: Any = None,
+        meaning: Meaning = True,
+        learned: "Learned | None" = None,
+    ) -> pd.DataFrame:
+        """Why each answer has each of its codes. It takes what ``apply`` takes.
+
+        Returns
+        -------
+        DataFrame
+            A row for each code given: ``document`` (row position), ``code``, the model's
+            ``chance``, the ``passage`` that fits best (from 0), its ``text``, and its ``words``.
+        """
+        from termlens.coding.evidence import evidence_table
+
+        scoring, assignment, learned = self._read(texts, ids, meaning, learned)
+        return evidence_table(scoring, scoring.assign(assignment, learned), learned)
+
+    def _read(
+        self, texts: Texts, ids: Any, meaning: Meaning, learned: "Learned | None"
+    ) -> "tuple[Scoring, Assignment, Learned]":
+        from termlens.coding.learning import Learner
+
+        keys = AnswerKeys(corpus := as_corpus(texts), ids)
+        assignment = assign(self, keys, [matched_rows(corpus, code.rule) for code in self.codes])
+        if learned is None:
+            learner = Learner(keys, reading_for(self, corpus, meaning) if is_on(meaning) else None)
+            return learner, assignment, learner.learn(assignment)
+        if getattr(learned, "names", None) != tuple(self.names):
+            raise ValueError(
+                "learned is not for these codes. Give what this codebook's learn gave."
+            )
+        reading = learned.frame and learned.frame.read(corpus, meaning or None)
+        return Learner(keys, reading), assignment, learned
+
+    def _warn_of_themes(self, meaning: object) -> None:
         if meaning is None and any(code.prototypes and not code.rule for code in self.codes):
             warnings.warn(
                 "Some codes were proposed by meaning, and find nothing without it. "
                 "Pass meaning=True, or meaning=False to code by hand and by rule alone.",
                 stacklevel=3,
             )
-        reading = reading_for(self, corpus, meaning) if is_on(meaning) else None
-        return assign_texts(self, corpus, ids), reading
 
     @staticmethod
     def read(path: str | PathLike[str]) -> "Codebook":

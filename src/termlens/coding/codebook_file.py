@@ -22,7 +22,7 @@ from termlens.core.saving import replacing
 FORMAT, VERSION = "termlens codebook", 1
 LARGEST_FILE = 250_000_000  # bytes, as for a project: some five million decisions
 _JSON_START = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[{\[]")  # after any byte order mark
-_PARTS = [part.name for part in fields(Code) if part.name != "prototypes"]
+_PARTS = [part.name for part in fields(Code) if part.type is str]
 _COLUMNS = {part: part for part in _PARTS} | {
     "code": "name",
     "parent": "group",
@@ -55,7 +55,8 @@ def _check_size(data: bytes) -> None:
 
 def write_codebook(codebook: Codeframe, path: str | PathLike[str]) -> None:
     is_table = Path(path).suffix.lower() == ".csv"
-    if is_table and (codebook.decisions or not codebook.multiple):
+    marked = any(code.examples for code in codebook.codes)
+    if is_table and (codebook.decisions or marked or not codebook.multiple):
         raise ValueError(
             f"path is {Path(path).name!r}, but a CSV table holds only names, rules, groups and "
             "descriptions. "

@@ -17,6 +17,19 @@ Choices = Mapping[str, bool | None]  # by code: given, refused or left undecided
 
 
 @dataclass(frozen=True)
+class Example:
+    """A person's word on one passage: the hash of its answer's text, and its place in that."""
+
+    answer: str
+    passage: int
+    applies: bool
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.passage < 2**31:
+            raise ValueError(f"An example's passage is {self.passage!r:.80}; count from 0.")
+
+
+@dataclass(frozen=True)
 class Code:
     """A category of answer. With a blank ``rule``, only people and the model give it.
 
@@ -29,9 +42,13 @@ class Code:
     group: str = ""
     description: str = ""
     prototypes: tuple[Prototype, ...] = field(default=(), repr=False)
+    examples: tuple[Example, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "prototypes", tuple(self.prototypes))
+        object.__setattr__(self, "examples", tuple(self.examples))
+        if not all(isinstance(each, Example) for each in self.examples):
+            raise TypeError("A code's examples come from with_example; leave them out.")
         if not all(isinstance(each, Prototype) for each in self.prototypes):
             raise TypeError("A code's prototypes come from propose_codebook; leave them out.")
         for part in ("name", "rule", "group", "description"):
@@ -243,7 +260,11 @@ def _combined(name: str, codes: list[Code]) -> Code:
     descriptions = dict.fromkeys(code.description for code in codes if code.description)
     prototypes = dict.fromkeys(each for code in codes for each in code.prototypes)
     group = next(filter(None, groups), "")
-    return Code(name, " or ".join(rules), group, "; ".join(descriptions), tuple(prototypes))
+    marks = sorted((each for code in codes for each in code.examples), key=lambda e: e.applies)
+    examples = {(each.answer, each.passage): each for each in marks}  # an example of a part wins
+    rule, description = " or ".join(rules), "; ".join(descriptions)
+    kept = codes[0].examples if len(codes) == 1 else tuple(examples.values())
+    return Code(name, rule, group, description, tuple(prototypes), kept)
 
 
 def _read_codes(codes: object, group: str = "") -> Iterator[Code]:

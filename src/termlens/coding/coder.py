@@ -9,9 +9,11 @@ import pandas as pd
 from termlens.coding.calibration import Calibration, Guesses
 from termlens.coding.evaluation import beats
 from termlens.coding.labels import CodeValue, joined_codes
+from termlens.coding.mixing import MeaningScorer
 from termlens.coding.scorers import Scorer
+from termlens.coding.space import Space
 from termlens.coding.variables import TextOptions, Variables
-from termlens.core.arrays import row_blocks
+from termlens.core.arrays import Floats, row_blocks
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
 
@@ -48,6 +50,7 @@ class Coder:
     influence: pd.DataFrame
     comparison: pd.DataFrame
     notes: tuple[str, ...]
+    meaning: MeaningScorer | None = None
 
     def __repr__(self) -> str:
         return (
@@ -123,27 +126,35 @@ class Coder:
 
     def guess(self, corpus: Corpus) -> Guesses:
         """The arrays behind ``predict``; confidence is NaN where there is nothing to code."""
-        answers = self.variables.count(corpus)
-        scores = []
-        for rows in row_blocks(corpus.offsets, TOKENS_AT_ONCE):
-            report("Coding answers…", rows.start / max(len(corpus), 1))
-            scores.append(self.scorer.scores(self.variables.design(answers.take(rows))))
-        guesses = self.calibration.guess(np.concatenate(scores))
+        scores = self.word_scores(corpus)
+        if self.meaning is not None:
+            scores = self.meaning.with_words(Space(self.meaning.frame.read(corpus)), scores)
+        guesses = self.calibration.guess(scores)
         if not self.codes_blanks:
-            blank = answers.lengths == 0
+            blank = np.diff(corpus.offsets) == 0
             guesses.given[blank] = False
             guesses.confidence[blank] = guesses.margin[blank] = guesses.chances[blank] = np.nan
         return guesses
+
+    def word_scores(self, corpus: Corpus) -> Floats:
+        answers, scores = self.variables.count(corpus), np.empty((len(corpus), len(self.codes)))
+        for rows in row_blocks(corpus.offsets, TOKENS_AT_ONCE):
+            report("Coding answers…", rows.start / max(len(corpus), 1))
+            scores[rows] = self.scorer.scores(self.variables.design(answers.take(rows)))
+        return scores
 
     def renamed(self, name: str, new_name: str) -> "Coder":
         if name not in self.codes:
             return self
         if new_name in self.codes:  # a code that has since been deleted steps aside
             return self.renamed(new_name, f"{new_name} (deleted)").renamed(name, new_name)
-        change = {name: new_name}
+        return self.named(tuple(new_name if code == name else code for code in self.codes))
+
+    def named(self, codes: tuple[CodeValue, ...]) -> "Coder":
+        change = {old: new for old, new in zip(self.codes, codes, strict=True) if old != new}
         return replace(
             self,
-            codes=tuple(new_name if code == name else code for code in self.codes),
+            codes=codes,
             confusion=self.confusion.rename(index=change, columns=change),
             by_code=self.by_code.replace({"code": change}),
             influence=self.influence.replace({"code": change}),

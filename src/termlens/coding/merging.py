@@ -1,13 +1,21 @@
 """Join two people's work on a codebook, and list where it conflicts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import pandas as pd
 
 from termlens.coding.answers import AnswerKeys
-from termlens.coding.codeframe import HASH_LENGTH, Book, Code, Codeframe, Decision, gathered
+from termlens.coding.codeframe import (
+    HASH_LENGTH,
+    Book,
+    Code,
+    Codeframe,
+    Decision,
+    Example,
+    gathered,
+)
 from termlens.coding.lineage import successors
 from termlens.core.inputs import check_choice
 from termlens.core.labels import label_key
@@ -134,6 +142,9 @@ class _Joiner:
                     joined[name] = replace(joined[name], **{part: new})
             if mine[name].prototypes == (start.get(name) or Code(name)).prototypes:
                 joined[name] = replace(joined[name], prototypes=other[name].prototypes)
+            marks = mine[name].examples, other[name].examples
+            examples = _joined_examples((start.get(name) or Code(name)).examples, *marks)
+            joined[name] = replace(joined[name], examples=examples)
         order = other if list(mine) == list(start) else mine | other
         return tuple(joined[name] for name in dict.fromkeys([*order, *joined]))
 
@@ -204,3 +215,15 @@ def _coding(verdicts: Verdicts, rival: Verdicts) -> str:
 
 def _given(verdicts: Verdicts) -> set[str]:
     return {name for name, given in verdicts.items() if given}
+
+
+def _joined_examples(
+    base: Sequence[Example], ours: Sequence[Example], theirs: Sequence[Example]
+) -> tuple[Example, ...]:
+    """What either added, less what either took back. Ours wins where both marked one passage."""
+    gone = set(base) - (set(ours) & set(theirs))
+    kept: dict[tuple[str, int], Example] = {}
+    for each in (*ours, *theirs):
+        if each not in gone:
+            kept.setdefault((each.answer, each.passage), each)
+    return tuple(kept.values())

@@ -9,9 +9,12 @@ import pandas as pd
 
 from termlens.coding import evaluation
 from termlens.coding.calibration import Calibration, Guesses, calibrate
+from termlens.coding.centres import Anchors, statement
 from termlens.coding.coder import MODELS, Coder
 from termlens.coding.labels import Labels, read_labels
 from termlens.coding.learners import LEARNERS, Fitted, Task, covariances
+from termlens.coding.mixing import HandCoded, Mixed, mix
+from termlens.coding.space import Space
 from termlens.coding.variables import (
     MOST_TERMS,
     WORD_COUNT,
@@ -28,6 +31,8 @@ from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import count_terms
 from termlens.text.languages import LANGUAGES
+from termlens.text.meaning.choice import Meaning, is_on
+from termlens.text.meaning.reading import read_meaning
 from termlens.text.repeats import form_letters
 
 FEWEST_ANSWERS = 4
@@ -35,6 +40,10 @@ FEW_EXAMPLES = 5
 SEARCH_ANSWERS = 1_500  # the comparison runs on a sample of this size at most
 LINEAR_MODELS = ("linear", "svm", "blend")  # the others use neither letters nor the weaker terms
 FEWER_TERMS = 1_000
+NO_BETTER = (
+    "The coder does no better than giving every answer the commonest code. "
+    "Code more answers, or check that the codes follow from the words."
+)
 
 
 class Trial(NamedTuple):
@@ -46,6 +55,7 @@ class Trial(NamedTuple):
     guesses: Guesses
     accuracy: float
     errors: Floats
+    scores: Floats
 
 
 class Training(NamedTuple):
@@ -54,21 +64,77 @@ class Training(NamedTuple):
     coder: Coder
     labels: Labels
     guessed: Bools
+    scores: Floats
+    folds: Ints
+
+    def named(self, names: tuple[str, ...]) -> "Training":
+        return self._replace(
+            coder=self.coder.named(names), labels=replace(self.labels, codes=names)
+        )
 
 
 def fit_coder(
-    texts: Texts, codes: Any, *, model: str = "auto", language: str = "en", seed: int = 0
+    texts: Texts,
+    codes: Any,
+    *,
+    model: str = "auto",
+    language: str = "en",
+    seed: int = 0,
+    meaning: Meaning = None,
 ) -> Coder:
-    """Learn to code answers from those already coded; rows whose code is missing are left out.
+    """Learn to code answers from those already coded.
 
-    ``codes`` holds a code, a list of codes or ``a|b`` text for each answer, or is a table of 0/1
-    columns. ``model`` is ``auto``, ``linear``, ``svm``, ``boosting``, ``forest``, ``knn``, or
-    ``blend``, which adds up ``linear`` and ``forest``. A ``Corpus`` brings its own language.
+    Parameters
+    ----------
+    texts : Series, list of str or Corpus
+        A ``Corpus`` brings its own language.
+    codes : Series, list or DataFrame
+        A code, a list of codes or ``a|b`` text for each answer, or a table of 0/1 columns.
+        It is missing for an answer that is not coded yet.
+    model : {"auto", "linear", "svm", "boosting", "forest", "knn", "blend"}
+        The model of the words. ``blend`` adds up ``linear`` and ``forest``.
+    language : str
+    seed : int
+    meaning : optional
+        The sentence model, as for ``embed``. The coder then also learns from what the answers
+        mean, from the codes' names, and from the answers that are not coded yet.
+
+    Returns
+    -------
+    Coder
+
+    Examples
+    --------
+    >>> coder = fit_coder(["too dear", "rude staff"] * 5, ["Price", "Staff"] * 5, model="linear")
+    >>> coder.predict(["so rude"])["code"].tolist()
+    ['Staff']
     """
     check_choice("model", model, MODELS)
     check_count("seed", seed, 0, 2**32 - 1)
     corpus = as_corpus(texts, None if isinstance(texts, Corpus) and language == "en" else language)
-    return train_coder(corpus, read_labels(codes, corpus.pairing), model, seed).coder
+    labels = read_labels(codes, corpus.pairing)
+    space = Space(read_meaning(corpus, meaning)) if is_on(meaning) else None
+    training = train_coder(corpus, labels, model, seed)
+    if space is None:
+        return training.coder
+    labels = training.labels
+    said = [statement(code) if isinstance(code, str) else "" for code in labels.codes]
+    described = space.reading.encoder.encode(said) * np.array([*map(bool, said)])[:, None]
+    coded = HandCoded(space, labels.rows, labels.given, training.folds)
+    return with_meaning(training, coded, Anchors.of(described), np.arange(len(said)))[0].coder
+
+
+def with_meaning(
+    training: Training, coded: HandCoded, anchors: Anchors, columns: Ints
+) -> tuple[Training, Mixed]:
+    """A coder of words and meaning from one of words. ``columns`` are its codes' in ``anchors``."""
+    labels, coder = training.labels, training.coder
+    mixed = mix(coded, anchors, columns, training.scores, coder.calibration.slope)
+    calibration = calibrate(mixed.scores, labels.given, labels.multiple)
+    guesses = calibration.guess(mixed.scores)
+    notes = [note for note in coder.notes if note != NO_BETTER and "seldom" not in note]
+    coder = replace(coder, meaning=mixed.scorer, **_figures(labels, calibration, guesses, notes))
+    return training._replace(coder=coder, guessed=guesses.given, scores=mixed.scores), mixed
 
 
 @sparing_cores()
@@ -90,32 +156,38 @@ def train_coder(corpus: Corpus, labels: Labels, model: str, seed: int = 0) -> Tr
 
     whole.step = "Training on all coded answers…", 0.95
     variables, answers, fitted = whole.fit(winner.model, winner.options, np.arange(len(corpus)))
-    baseline = evaluation.commonest_share(labels.given)
-    if not evaluation.beats(winner.accuracy, baseline, len(corpus)):
-        notes.append(
-            "The coder does no better than giving every answer the commonest code. "
-            "Code more answers, or check that the codes follow from the words."
-        )
     coder = Coder(
         model=winner.model,
         options=winner.options,
         codes=labels.codes,
         variables=variables,
         scorer=fitted.scorer,
-        calibration=winner.calibration,
         codes_blanks=bool((answers.lengths == 0).any()),
         n_answers=len(corpus),
-        accuracy=winner.accuracy,
-        baseline=baseline,
-        f1=evaluation.pooled_f1(labels.given, winner.guesses.given),
-        accuracy_curve=evaluation.accuracy_curve(labels.given, winner.guesses),
-        confusion=evaluation.confusion(labels, winner.guesses.given),
-        by_code=evaluation.by_code(labels, winner.guesses.given),
         influence=_influence(variables, answers, labels, fitted.gains),
         comparison=comparison,
-        notes=tuple(notes),
+        **_figures(labels, winner.calibration, winner.guesses, notes),
     )
-    return Training(coder, labels, winner.guesses.given)
+    return Training(coder, labels, winner.guesses.given, winner.scores, whole.folds)
+
+
+def _figures(
+    labels: Labels, calibration: Calibration, guesses: Guesses, notes: list[str]
+) -> dict[str, Any]:
+    """The parts of a coder that come from its out-of-fold guesses."""
+    accuracy = float((guesses.given == labels.given).all(axis=1).mean())
+    baseline = evaluation.commonest_share(labels.given)
+    is_better = evaluation.beats(accuracy, baseline, len(labels.rows))
+    return {
+        "calibration": calibration,
+        "accuracy": accuracy,
+        "baseline": baseline,
+        "f1": evaluation.pooled_f1(labels.given, guesses.given),
+        "accuracy_curve": evaluation.accuracy_curve(labels.given, guesses),
+        "confusion": evaluation.confusion(labels, guesses.given),
+        "by_code": evaluation.by_code(labels, guesses.given),
+        "notes": tuple(notes if is_better else [*notes, NO_BETTER]),
+    }
 
 
 class _Study:
@@ -164,7 +236,7 @@ class _Study:
         guesses = calibration.guess(scores)
         accuracy = float((guesses.given == self.given).all(axis=1).mean())
         errors = ((guesses.chances - self.given) ** 2).sum(axis=1)
-        return Trial(model, options, calibration, guesses, accuracy, errors)
+        return Trial(model, options, calibration, guesses, accuracy, errors, scores)
 
 
 def _search(study: _Study, model: str) -> tuple[list[Trial], Trial]:

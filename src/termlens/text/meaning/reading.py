@@ -61,7 +61,7 @@ class Reading:
         """
         if self.word_map is None:
             return self.model_vectors(at)
-        vectors: Floats = self._features(self.word_map, at) @ self.word_map.matrix
+        vectors: Floats = self.features(self.word_map, at) @ self.word_map.matrix
         return vectors
 
     def model_vectors(self, at: Ints) -> Floats:
@@ -113,10 +113,11 @@ class Reading:
         weights = directions.T if word_map is None else word_map.matrix @ directions.T
         for rows in self.blocks():
             at = np.arange(offsets[rows.start], offsets[rows.stop])
-            values = self.model_vectors(at) if word_map is None else self._features(word_map, at)
+            values = self.model_vectors(at) if word_map is None else self.features(word_map, at)
             yield rows, values @ weights
 
-    def _features(self, word_map: WordMap, at: Ints) -> sparse.csr_array:
+    def features(self, word_map: WordMap, at: Ints) -> sparse.csr_array:
+        """Passages by rows of the map."""
         parts = [
             word_map.features(self.corpus, at[part], self._columns)
             for part in blocks(len(at), 4 * PASSAGES_AT_ONCE)

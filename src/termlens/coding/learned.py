@@ -1,0 +1,262 @@
+"""What was learned of a codebook, as plain data, and the chances and codes that it gives."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from termlens.coding.answers import AnswerKeys
+from termlens.coding.assignment import MODEL, PERSON, Assignment
+from termlens.coding.by_meaning import Themes
+from termlens.coding.calibration import link
+from termlens.coding.centres import Centres
+from termlens.coding.codeframe import Codeframe
+from termlens.coding.coder import Coder
+from termlens.coding.examples import find_marks
+from termlens.coding.mixing import reach
+from termlens.coding.space import Block, Frame, Space
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.progress import report
+from termlens.text.meaning.reading import Reading
+
+ENOUGH_TO_MEASURE = 20  # hand-coded answers
+SECOND_SHARE = 0.7  # of a passage's best share, which another code needs for it to apply too
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Learned:
+    """What ``Codebook.learn`` found. With it, each answer is coded on its own.
+
+    Attributes
+    ----------
+    names : tuple of str
+        The codes, in order.
+    coder : Coder or None
+        Trained on the hand codes, once there are enough, with their cross-validated figures.
+    trust : float
+        The coder's share in each chance: 1 if the hand-coded answers are like the rest.
+    """
+
+    names: tuple[str, ...]
+    frame: Frame | None
+    centres: Centres | None
+    coder: Coder | None
+    trust: float
+    allowed: Floats  # how much of its chance a code keeps if the coder does not know it
+    by_theme: Floats  # the share of a proposed code's theme in its chance
+
+    def __post_init__(self) -> None:
+        shape = (len(self.names), *(() if self.frame is None else self.frame.mean.shape))
+        if (
+            not self.allowed.shape == self.by_theme.shape == shape[:1]
+            or (shape[:1] if self.centres is None else self.centres.topics.shape) != shape
+            or not {*(self.coder.names if self.coder else ())} <= {*self.names}
+        ):
+            raise ValueError("What was learned of the codes is damaged. Learn them again.")
+
+    def __repr__(self) -> str:
+        return f"<Learned: {len(self.names)} codes. {self.note}>"
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of hand-coded answers got right unseen, or None while it is unmeasured."""
+        return self.coder.accuracy if self._is_tested and self.coder else None
+
+    @property
+    def _is_tested(self) -> bool:
+        return bool(self.coder and self.coder.n_answers >= ENOUGH_TO_MEASURE and self.trust > 0.5)
+
+    @property
+    def note(self) -> str:
+        if self.coder is None or self.accuracy is None:
+            return "Accuracy is unmeasured. Code 20 or more random answers by hand to measure it."
+        return (
+            f"{self.accuracy:.0%} right on {self.coder.n_answers:,} hand-coded answers, "
+            "each tested unseen."
+        )
+
+
+class Verdicts(NamedTuple):
+    """For a block's documents, each code's chance and whether it applies; ``fits`` by passage."""
+
+    block: Block
+    chances: Floats
+    given: Bools
+    fits: Floats
+
+
+class Scoring:
+    """Codes some answers by what was learned, on these answers or on others."""
+
+    def __init__(self, keys: AnswerKeys, reading: Reading | None) -> None:
+        self.keys, self.space = keys, None if reading is None else Space(reading)
+        self._words: tuple[object, Floats] | None = None
+
+    def assign(self, assignment: Assignment, learned: Learned) -> Assignment:
+        """With the model's codes, wherever no person has decided about them."""
+        if self.space is None or learned.frame is None:
+            return assignment
+        book, shape = assignment.codebook, assignment.matrix.shape
+        assignment = self._with_examples(assignment, self.space.reading)
+        cells = [np.empty((2, 0), np.int64)]
+        for found in self.verdicts(book, learned, self.space.blocks):
+            given = found.given & applies_by_meaning(book, learned)
+            if not book.multiple:
+                best = np.where(given, found.chances, -1).argmax(axis=1, keepdims=True)
+                given &= np.arange(shape[1]) == best
+            documents, columns = np.divmod(np.flatnonzero(given), shape[1])
+            cells.append(np.stack([found.block.rows[documents], columns]))
+        cell = np.hstack(cells)
+        distinct = sparse.csr_array((np.ones(cell.shape[1], bool), tuple(cell)), shape)
+        rows, columns = distinct[self.space.reading.first_rows].nonzero()
+        keep = self._is_open(assignment, rows, columns)
+        if not book.multiple:
+            keep &= assignment.source[rows] == 0
+        added = np.full(keep.sum(), MODEL, np.int8), (rows[keep], columns[keep])
+        return replace(assignment, matrix=assignment.matrix.maximum(sparse.csc_array(added, shape)))
+
+    def chances(self, assignment: Assignment, learned: Learned) -> Floats:
+        """Answers by codes: 1 where a person or a rule gave a code, 0 where a person refused it."""
+        values = np.zeros(assignment.matrix.shape, np.float32)
+        if self.space is not None and learned.frame is not None:
+            reading = self.space.reading
+            assignment = self._with_examples(assignment, reading)
+            for found in self.verdicts(assignment.codebook, learned, self.space.blocks):
+                values[found.block.rows] = found.chances
+            copies = np.flatnonzero(reading.first_rows != np.arange(len(values)))
+            values[copies] = values[reading.first_rows[copies]]
+        elif learned.coder is not None:
+            columns = [learned.names.index(name) for name in learned.coder.names]
+            values[:, columns] = np.nan_to_num(learned.coder.guess(self.keys.corpus).chances)
+        decided = np.flatnonzero(assignment.decided >= 0)
+        values[decided] *= assignment.verdicts(decided) == 0
+        if not assignment.codebook.multiple:
+            values[assignment.source > 0] = 0
+        values[assignment.matrix.nonzero()] = 1
+        return values
+
+    def verdicts(
+        self, codebook: Codeframe, learned: Learned, blocks: list[Block]
+    ) -> Iterator[Verdicts]:
+        """What the model makes of some blocks, before rules and people's decisions on answers."""
+        if learned.names != tuple(codebook.names):
+            raise ValueError("learned is for other codes. Call learn on this codebook.")
+        space, frame, centres, coder = self.space, learned.frame, learned.centres, learned.coder
+        if space is None or frame is None or centres is None:
+            return
+        themes, marks = (
+            Themes(codebook.codes, space.reading.encoder),
+            find_marks(codebook, self.keys),
+        )
+        by_theme = (
+            learned.by_theme * np.isin(np.arange(len(learned.names)), themes.owners)
+        ).astype(np.float32)
+        scorer = coder.meaning if coder else None
+        weights = space.weights(scorer.directions if scorer else centres.stacked(frame))
+        theme_weights = space.weights(themes.directions) if by_theme.any() else None
+        for number, block in enumerate(blocks):
+            report("Coding by meaning…", number / len(blocks))
+            products = block.products(weights)
+            own = products[:, len(scorer.columns) :] if scorer else products
+            shares, on_topic = reach(block, own, centres, frame)
+            fits = shares * on_topic[:, None]
+            needed = SECOND_SHARE * shares.max(axis=1, keepdims=True)
+            applies = (shares >= needed) & (on_topic[:, None] > 0.5)
+            if theme_weights is not None:
+                themed = _theme_chances(block, themes, theme_weights)
+                votes = np.where(applies, np.maximum(fits, 0.51), fits.clip(max=0.49))
+                applies = by_theme * themed + (1 - by_theme) * votes > 0.5
+                fits = by_theme * themed + (1 - by_theme) * fits
+            at, marked = _within(block.at, marks.passages)
+            fits[at, marks.codes[marked]] = applies[at, marks.codes[marked]] = marks.applies[marked]
+            chances, given = block.best(fits), block.best(applies)
+            if coder and scorer:
+                scores = scorer.scores(block, products, self._word_scores(coder)[block.rows])
+                pooled = block.best(on_topic)[:, None]
+                chances, given = _with_coder(learned, coder, scores, chances, given, pooled)
+                refused = marks.applies[marked] == 0
+                where = block.owners[at[refused]], marks.codes[marked[refused]]
+                unfit = ~block.best(applies)[where]  # no other passage speaks for the code
+                where = where[0][unfit], where[1][unfit]
+                chances[where], given[where] = 0, False
+            yield Verdicts(block, chances, given, fits)
+
+    def _word_scores(self, coder: Coder) -> Floats:
+        known = self._words
+        if known is None or known[0] is not coder.scorer:
+            known = self._words = coder.scorer, coder.word_scores(self.keys.corpus)
+        return known[1]
+
+    def _is_open(self, assignment: Assignment, rows: Ints, columns: Ints) -> Bools:
+        is_open = np.ones(len(rows), bool)
+        at = np.flatnonzero(assignment.decided[rows] >= 0)
+        is_open[at] = assignment.verdicts(rows[at])[np.arange(len(at)), columns[at]] == 0
+        return is_open
+
+    def _with_examples(self, assignment: Assignment, reading: Reading) -> Assignment:
+        """An answer that holds an example has its code, unless a person refused it that code."""
+        marks = find_marks(assignment.codebook, self.keys)
+        if not marks.applies.any():
+            return assignment
+        shape, rows = assignment.matrix.shape, reading.passages.rows[marks.passages[marks.applies]]
+        cells = np.ones(len(rows), bool), (rows, marks.codes[marks.applies])
+        rows, columns = sparse.csr_array(cells, shape)[reading.first_rows].nonzero()
+        keep, matrix = self._is_open(assignment, rows, columns), assignment.matrix
+        if not assignment.codebook.multiple:  # the example then overrules a rule
+            keep &= (assignment.source[rows] < PERSON) & (np.diff(rows, append=-1) != 0)
+            others = np.bincount(rows[keep], minlength=shape[0]) == 0
+            matrix = sparse.csc_array(matrix * others[:, None].astype(np.int8))
+            matrix.eliminate_zeros()
+        added = np.full(keep.sum(), PERSON, np.int8), (rows[keep], columns[keep])
+        return replace(assignment, matrix=matrix.maximum(sparse.csc_array(added, shape)))
+
+
+def applies_by_meaning(codebook: Codeframe, learned: Learned) -> Bools:
+    """A code that has a rule goes by it alone, until it has a description or examples too."""
+    taught = set(learned.coder.names if learned.coder else ())
+    return np.array(
+        [
+            not code.rule.strip()
+            or bool(code.description or code.prototypes or code.examples)
+            or code.name in taught
+            for code in codebook.codes
+        ],
+        bool,
+    )
+
+
+def _theme_chances(block: Block, themes: Themes, weights: Floats) -> Floats:
+    products = block.products(weights)
+    odds = themes.odds(lambda context: block.in_context(products, context) * block.lengths[:, None])
+    return link(odds, True)
+
+
+def _with_coder(
+    learned: Learned, coder: Coder, scores: Floats, chances: Floats, given: Bools, on_topic: Floats
+) -> tuple[Floats, Bools]:
+    """The coder speaks for the codes that it knows, and the rest keep some of their chances."""
+    columns, line = [learned.names.index(name) for name in coder.names], coder.calibration
+    known = link(np.float32(line.slope) * scores + line.shifts.astype(np.float32), line.multiple)
+    taught = chances * learned.allowed.astype(np.float32)
+    if line.multiple:
+        taught[:, columns] = known
+        found = taught > 0.5
+        others = np.setdiff1d(np.arange(len(learned.names)), columns)
+        found[:, others] = given[:, others] & (learned.allowed[others] > 0.5)
+    else:
+        taught[:, columns] = known * (chances[:, columns].sum(axis=1, keepdims=True) + 1e-9)
+        taught *= np.sqrt(on_topic) / taught.sum(axis=1, keepdims=True)
+        found = np.zeros_like(given)
+    mixed = learned.trust * taught + (1 - learned.trust) * chances
+    if line.at_least_one:
+        found[np.arange(len(found)), mixed.argmax(axis=1)] |= on_topic[:, 0] > 0.5
+    return mixed, found if learned.trust > 0.5 else given
+
+
+def _within(among: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+    """The places in a sorted array of those ``wanted`` that are there, and which those are."""
+    at = np.searchsorted(among, wanted).clip(max=len(among) - 1)
+    there = np.flatnonzero(among[at] == wanted)
+    return at[there], there
