@@ -70,7 +70,8 @@ class Learner(Scoring):
         training, mixed = with_meaning(training, coded, anchors, columns)
         # A code that no one gave loses by each answer it claims, unless it was added since.
         allowed = TOLERATED_MISTAKES / (TOLERATED_MISTAKES + mixed.shares.sum(axis=0))
-        allowed[columns.max() + 1 :] = 1
+        allowed *= mixed.told
+        allowed[columns.max() + 1 :] = min(20 * mixed.told, 1)
         scorer = mixed.scorer
         return Learned(
             names, scorer.frame, scorer.centres, training.coder, trust, allowed, by_theme
@@ -115,7 +116,7 @@ class Learner(Scoring):
             renamed = before.training.named(names)
             lesson = _Lesson(labels, renamed, before.coded)
         elif self._can_train(labels):
-            model = "auto" if self.space is None else "linear"
+            model = "auto" if self.space is None else "blend"
             training = train_coder(self.keys.corpus, labels, model)
             coded = self.space and HandCoded(self.space, labels.rows, labels.given, training.folds)
             lesson = _Lesson(labels, training, coded)

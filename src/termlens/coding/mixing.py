@@ -14,7 +14,7 @@ RIDGE = 1.0
 RIDGE_SLOPE = 6.0  # takes its scores to about the scale of log-odds
 # For the centres, the regression and the words: where the codes' own words tell what answers are
 # about, and where they do not, as with "passive" or 7.
-USUAL_WEIGHTS, BLIND_WEIGHTS = np.array([0.7, 0.3, 0.3]), np.array([0.1, 0.5, 0.9])
+USUAL_WEIGHTS, BLIND_WEIGHTS = np.array([0.7, 0.3, 0.3]), np.array([0.05, 0.3, 1.0])
 WEIGHT_PENALTY = 20.0
 LOWEST_ODDS = -15.0  # those of a code of which a fold knows nothing
 LEAST_SHARE = 0.01
@@ -124,6 +124,7 @@ class Mixed(NamedTuple):
     scorer: MeaningScorer
     scores: Floats
     shares: Floats
+    told: float  # from 0 to 1, how far the codes' own words tell what answers are about
 
 
 def mix(coded: HandCoded, anchors: Anchors, columns: Ints, by_words: Floats, slope: float) -> Mixed:
@@ -134,8 +135,8 @@ def mix(coded: HandCoded, anchors: Anchors, columns: Ints, by_words: Floats, slo
     space, frame, multiple = coded.space, coded.space.frame, bool((coded.given.sum(1) != 1).any())
     given = np.zeros((len(coded.given), len(anchors.counts)), bool)
     given[:, columns] = coded.given
-    told = _share_on_topic(coded, fit_centres(space, anchors))
-    usual = BLIND_WEIGHTS + min(2 * told, 1) * (USUAL_WEIGHTS - BLIND_WEIGHTS)
+    told = min(2 * _coverage(space, fit_centres(space, anchors)), 1)
+    usual = BLIND_WEIGHTS + told * (USUAL_WEIGHTS - BLIND_WEIGHTS)
     slope = max(slope, 1 / max(float(by_words.std()), 0.1))  # a few answers can hide all skill
     odds, likeness = np.zeros(given.shape), np.zeros(len(given))
     for fold, block in coded.blocks.items():
@@ -159,12 +160,12 @@ def mix(coded: HandCoded, anchors: Anchors, columns: Ints, by_words: Floats, slo
     scorer = MeaningScorer(
         frame, centres, columns, *coded.regression, weights * (1, 1, slope), multiple
     )
-    return Mixed(scorer, parts @ weights, link(odds, multiple))
+    return Mixed(scorer, parts @ weights, link(odds, multiple), told)
 
 
-def _share_on_topic(coded: HandCoded, centres: Centres) -> float:
-    frame = coded.space.frame
-    return float(centres.on_topic(coded.vectors @ centres.stacked(frame).T, frame).mean())
+def _coverage(space: Space, centres: Centres) -> float:
+    products = space.vectors @ centres.stacked(space.frame).T
+    return float(centres.on_topic(products, space.frame).sum() / max(len(products), 1))
 
 
 def _ridge(vectors: Floats, given: Bools) -> tuple[Floats, Floats]:
