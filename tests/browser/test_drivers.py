@@ -43,3 +43,44 @@ def test_an_outcome_and_a_model_are_chosen_on_screen(open_app):
         panel.get_by_role("button", name="Predictions", exact=True).click()
     assert len(pd.read_csv(download.value.path())) == 800
     assert not app.errors
+
+
+HELD = """
+import pathlib, time, termlens
+from termlens.analyses.drivers import results
+from termlens.core.progress import report
+
+def held(*arguments, fit=results.fit):
+    while pathlib.Path({gate!r}).exists():
+        report("Fitting…")
+        time.sleep(0.02)
+    return fit(*arguments)
+
+results.fit = held
+termlens.explorer(termlens.sample_data(500), outcome="churned")
+"""
+
+
+def test_a_second_setting_during_a_fit_and_an_edit_after_cancel(open_app, tmp_path):
+    gate = tmp_path / "hold"
+    app = open_app("voila", HELD.format(gate=str(gate)))
+    app.tab("Drivers")
+    panel = app.panel("drivers")
+    gate.touch()
+    panel.get_by_role("button", name="Inputs").click()
+    for name in ("region", "channel"):
+        panel.get_by_label(name, exact=True).check()
+        expect(panel.get_by_role("button", name="Cancel")).to_be_visible()
+    gate.unlink()
+    expect(panel).to_contain_text("controlling for channel and region")
+    app.page.keyboard.press("Escape")
+
+    gate.touch()
+    panel.get_by_label("Target").select_option(label="No")
+    panel.get_by_role("button", name="Cancel").click()
+    expect(panel).to_contain_text("Cancelled")
+    gate.unlink()
+    panel.get_by_label("Outcome").select_option(label="rating")
+    expect(panel).to_contain_text("associated with rating")
+    expect(panel.get_by_label("Outcome").locator("option:checked")).to_have_text("rating")
+    assert not app.errors

@@ -8,6 +8,8 @@ export interface Progress {
 export interface Status extends Progress {
   phase: "stale" | "working" | "ready" | "failed" | "cancelled";
   version: number;
+  /** Changes when another table is opened. */
+  table?: number;
 }
 
 interface Reply {

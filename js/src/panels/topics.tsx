@@ -1,5 +1,5 @@
 import type { PanelProps } from "../kernel/panel";
-import { Bar, BarEnd, Button, Checkbox, NumberInput, Tabs } from "../ui/controls";
+import { Bar, BarEnd, Button, Checkbox, NumberInput, Select, Tabs } from "../ui/controls";
 import { FitNote, type FitNoteData } from "../ui/fit-note";
 import { count, plural } from "../ui/format";
 import { Empty, Note } from "../ui/frame";
@@ -27,6 +27,7 @@ interface Content {
   fit: FitNoteData;
   placeable: number;
   lost?: string[];
+  names?: string[];
   documents: number;
   listed: number;
   selected: number;
@@ -149,7 +150,19 @@ function Notes({ panel, content }: Props) {
         <Note key={name}>
           No topic now matches the one named “{name}”, so the name is not in use.{" "}
           {panel.editable && (
-            <Button onClick={() => panel.send("forget_name", { name })}>Forget it</Button>
+            <>
+              <Select<number | null>
+                label={`Give “${name}” to`}
+                quiet
+                value={null}
+                choices={[
+                  [null, "Give it to…"],
+                  ...(content.names ?? []).map((each, at) => [at, each] as const),
+                ]}
+                onChange={(topic) => topic !== null && panel.send("rename", { topic, name })}
+              />{" "}
+              <Button onClick={() => panel.send("forget_name", { name })}>Forget it</Button>
+            </>
           )}
         </Note>
       ))}

@@ -43,7 +43,11 @@ export function Frame({ name, view, bare }: FrameProps) {
     shown.current = (
       <CurrentPanel.Provider value={panel}>
         <div class="tl-content">
-          <View panel={panel} content={content as PanelProps["content"]} />
+          <View
+            key={bare ? 0 : (panel.status.table ?? 0)}
+            panel={panel}
+            content={content as PanelProps["content"]}
+          />
         </div>
       </CurrentPanel.Provider>
     );

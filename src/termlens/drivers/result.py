@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from termlens.core.arrays import Floats
+from termlens.core.copying import copied
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.matrices import row_sums
 from termlens.drivers.model import Findings
@@ -57,7 +58,7 @@ class TermSelection:
         actual: Floats,
     ) -> None:
         self.findings, self.model = findings, findings.model
-        self.terms, self.path, self.notes = findings.terms, findings.path, findings.notes
+        self.notes = findings.notes
         self.corpus, self.actual = corpus, actual
         self.covariates, self.predictors = covariates, predictors
 
@@ -68,6 +69,14 @@ class TermSelection:
         return "\n".join([heading, *table, *self.notes])
 
     @property
+    def terms(self) -> pd.DataFrame:
+        return self.findings.terms.copy()
+
+    @property
+    def path(self) -> pd.DataFrame:
+        return self.findings.path.copy()
+
+    @property
     def target(self) -> str | None:
         """The level whose probability is modelled; None for a numeric outcome."""
         return self.model.target
@@ -75,7 +84,7 @@ class TermSelection:
     @property
     def drivers(self) -> pd.DataFrame:
         """The rows of ``terms`` with q < 0.05."""
-        return self.terms[self.terms["q_value"] < SIGNIFICANCE]
+        return self.findings.terms[self.findings.terms["q_value"] < SIGNIFICANCE]
 
     @property
     def summary(self) -> "pd.Series[Any]":
@@ -131,7 +140,8 @@ class TermSelection:
         values = np.append(model.intercept, model.coefficients)
         return pd.DataFrame({"term": ["(intercept)", *model.labels], "coefficient": values})
 
-    @cached_property
+    @property
+    @copied
     def documents(self) -> pd.DataFrame:
         """For every text: ``positive`` and ``negative`` contributions, ``prediction``, ``actual``.
 
@@ -154,7 +164,8 @@ class TermSelection:
         """How many of the matrix's columns come before the controls."""
         return len(self.model.coefficients) - len(labels_of(self.model.controls))
 
-    @cached_property
+    @property
+    @copied
     def contributions(self) -> pd.DataFrame:
         """For each selected term, its ``total`` contribution over all documents, largest first.
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -68,6 +68,8 @@ class Panel(KernelOwned, Generic[Options]):
         self._paging: dict[str, Paging] = {}
         self._tables = Tables({})
         self._reads: Reads | None = None  # what the content was drawn from
+        self._reading: Reads | None = None  # what the drawing under way has read so far
+        self._table, self._tables_opened = workspace.state.table, 0
         self._watched = False
         self._drawings = 0  # counts requests to draw, so that only the latest is shown
         self._cancels = 0
@@ -80,6 +82,10 @@ class Panel(KernelOwned, Generic[Options]):
 
     def render(self, now: Snapshot, options: Options, table: Tables) -> Content:
         """Plain data for the panel's twin in the browser. It runs on the worker."""
+        return {}
+
+    def controls(self, now: Snapshot) -> Mapping[str, Any]:
+        """The quick part of the content, which is shown at once while the rest is being fitted."""
         return {}
 
     def lens(self, options: Options) -> Lens | None:
@@ -144,7 +150,7 @@ class Panel(KernelOwned, Generic[Options]):
             self._cancels += 1
             if self.status["phase"] == "working":
                 self._drawings += 1
-                self._reads = None
+                self._reads = self._reading
                 self._set_status("cancelled")
 
     @action
@@ -166,15 +172,24 @@ class Panel(KernelOwned, Generic[Options]):
 
     def _state_changed(self) -> None:
         with self._guard:
-            phase = self.status["phase"]
-            if phase in ("stale", "working"):  # work under way checks the state before it shows
+            if (table := self.workspace.state.table) is not self._table:
+                self._table, self._tables_opened = table, self._tables_opened + 1
+                self._forget_table()
+                if self.status["phase"] == "working":
+                    self._redraw()
+            if self.status["phase"] in ("stale", "working"):  # it checks the state before it shows
                 return
             if self._reads is not None and self._reads.hold_in(self.workspace.state):
                 return
-            if self._watched and phase != "cancelled":
+            if self._watched:
                 self._redraw()
-            elif phase != "cancelled":
+            else:
                 self._set_status("stale")
+
+    def _forget_table(self) -> None:
+        """Searches, pages and chosen columns spoke of the old table. The open view stays."""
+        view = {key: value for key, value in vars(self.options).items() if key == "view"}
+        self.options, self._paging, self._reads = replace(self.default_options, **view), {}, None
 
     def _redraw(self, then: Callable[[], None] | None = None) -> None:
         with self._guard:
@@ -207,7 +222,9 @@ class Panel(KernelOwned, Generic[Options]):
             now.recording() as reads,
             self._progress(tell, lambda: now.outdated_in(self.workspace.state)),
         ):
+            self._reading = reads
             try:
+                self._show_controls(drawing, self.controls(now))
                 content = plain({"options": options, **self.render(now, options, tables)})
             except Cancelled:
                 return False
@@ -222,6 +239,14 @@ class Panel(KernelOwned, Generic[Options]):
                 self.content = content or {}
                 self._set_status("ready" if error is None else "failed", message=error)
         return True
+
+    def _show_controls(self, drawing: int, controls: Mapping[str, Any]) -> None:
+        with self._guard:
+            changed = {**self.content, **plain(controls)}
+            if drawing == self._drawings and self.content and changed != self.content:
+                with self.hold_sync():
+                    self.content = changed
+                    self._set_status("working")
 
     @contextmanager
     def _progress(
@@ -241,7 +266,8 @@ class Panel(KernelOwned, Generic[Options]):
             yield
 
     def _set_status(self, phase: Phase, **details: Any) -> None:
-        self.status = {"phase": phase, "version": self.status["version"] + 1, **plain(details)}
+        version, table = self.status["version"] + 1, self._tables_opened
+        self.status = {"phase": phase, "version": version, "table": table, **plain(details)}
 
     # Requests
 

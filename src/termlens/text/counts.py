@@ -142,7 +142,9 @@ class TermCounts:
         if rules.stemming == "none" or not form or form in all_stop_words(rules):
             return -1
         stem = reducer(rules.language, rules.stemming == "lemma")(form)
-        return int(pc.index(units.keys, stem).as_py())
+        unit = int(pc.index(units.keys, stem).as_py())
+        # A stem that has one form in the text merges nothing: "universe" is not "university".
+        return unit if np.count_nonzero(units.of_form == unit) > 1 else -1
 
     @cached_property
     def _targets(self) -> dict[Words, Words]:

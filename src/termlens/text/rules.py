@@ -40,6 +40,12 @@ class TermRules:
     keep_private: bool = False
     keep_links: bool = False
 
+    def __eq__(self, other: object) -> bool:
+        """A ``min_docs`` of 1 is one document, and of 1.0 is all of them."""
+        if not isinstance(other, TermRules):
+            return NotImplemented
+        return vars(self) == vars(other) and type(self.min_docs) is type(other.min_docs)
+
     def __post_init__(self) -> None:
         def settle(name: str, value: object) -> None:
             object.__setattr__(self, name, value)

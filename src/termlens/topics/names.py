@@ -11,8 +11,8 @@ from termlens.core.arrays import Floats, Ints
 from termlens.topics.model import TopicModel
 
 SIGNATURE_TERMS = 20
-SAME_TOPIC = 0.85  # the cosine between two topics' strongest terms at which they are one topic
-CLEAR_LEAD = 0.15  # over the runner-up, so that neither half of a split topic inherits the name
+SAME_TOPIC = 0.6  # the cosine between two topics' strongest terms at which they are one topic
+CLEAR_LEAD = 0.2  # over the runner-up, so that neither half of a split topic inherits the name
 
 
 @dataclass(frozen=True)

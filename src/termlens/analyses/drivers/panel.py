@@ -45,6 +45,9 @@ class DriversPanel(Panel[DriversOptions]):
         except (ValueError, TypeError) as error:  # the controls above the message can mend it
             return content | {"problem": str(error)}
 
+    def controls(self, now: Snapshot) -> Content:
+        return _settings(now)
+
     def lens(self, options: DriversOptions) -> Lens | None:
         about_documents = options.view in ("predictions", "accuracy", "models")
         return Contributions() if about_documents else None
@@ -205,7 +208,8 @@ def _target_choices(now: Snapshot) -> Content | None:
         bands = NET_PROMOTER if plain.scale == (0, 10) else []
         ends = [" to ".join(points[-2:]), " to ".join(points[:2])] if len(points) > 3 else []
         choices = ["", *bands, *ends, *(points if len(points) <= MOST_LISTED_POINTS else [])]
-    chosen = " or ".join(inputs.target_levels(now)) or plain.target or ""
+    levels = frozen.levels if (frozen := DRIVERS.frozen(now)) else inputs.target_levels(now)
+    chosen = " or ".join(levels) or plain.target or ""
     return {
         "chosen": chosen,
         "choices": list(dict.fromkeys([*choices, chosen])),

@@ -101,6 +101,7 @@ class _DriversModel(Model[TermSelection, StoredDrivers]):
         controls = inputs.control_names(now, SETTINGS.part(now, "recipe"))
         return {
             "the word lists": state.terms,
+            "the non-answers": state.non_answers,
             "the weights": state.weight,
             "the controls": controls,
         }

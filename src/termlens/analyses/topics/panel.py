@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 
 from termlens.analyses.topics import edits, filters, summaries
-from termlens.analyses.topics.results import TOPICS, clusters, fitted, term_clusters
+from termlens.analyses.topics.results import TOPICS, clusters, fitted, term_clusters, topics
 from termlens.analyses.topics.settings import SETTINGS
 from termlens.analyses.topics.views import CORNERS, VIEWS, TopicsOptions, corner, map_axes
 from termlens.core.inputs import check_count
@@ -37,13 +37,16 @@ class TopicsPanel(Panel[TopicsOptions]):
     name = "topics"
     default_options = TopicsOptions()
 
-    def render(self, now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
+    def controls(self, now: Snapshot) -> Content:
         settings = SETTINGS.of(now)
-        controls = {
+        return {
             "settings": asdict(settings.options),
             "k": settings.n_clusters,
             "limits": {"topics": MOST_TOPICS, "clusters": MOST_CLUSTERS},
         }
+
+    def render(self, now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
+        settings, controls = SETTINGS.of(now), self.controls(now)
         try:
             model = fitted(now).model
         except ValueError as error:
@@ -54,6 +57,7 @@ class TopicsPanel(Panel[TopicsOptions]):
         return {
             **controls,
             "notes": model.notes,
+            "names": topics(now).numbered_names,
             "fit": TOPICS.note(now),
             "lost": sorted(
                 {n.name for n, at in zip(settings.names, places, strict=True) if at < 0}

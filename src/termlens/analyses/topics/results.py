@@ -54,7 +54,7 @@ class _TopicsModel(Model[Topics, StoredTopics]):
         return stored.model.vocabulary.rules.language == now.state.language
 
     def settings(self, now: Snapshot) -> dict[str, object]:
-        return {"the word lists": now.state.terms}
+        return {"the word lists": now.state.terms, "the non-answers": now.state.non_answers}
 
 
 class _ClustersModel(Model[Clusters, StoredClusters]):
