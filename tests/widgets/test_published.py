@@ -1,7 +1,9 @@
 import json
 
+import nbformat
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
 
 import termlens
 from termlens.analyses.topics import results as topic_results
@@ -131,3 +133,14 @@ def test_hand_codes_apply_without_the_ids_that_only_the_project_names(project, p
     assert "SYN-" not in str(ask(ex.panels.documents, "row", row=0))
     named = termlens.explorer(DF, project=project, id="id")
     assert "SYN-" in str(ask(named.panels.documents, "row", row=0))
+
+
+def test_an_executed_notebook_stores_no_document(tmp_path):
+    cells = ["import termlens\nex = termlens.explorer(termlens.sample_data(200))\nex"]
+    cells += ["ex.panels.documents", "ex.term = 'delivery'\nex.workspace.worker.wait()"]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    stored = notebook.metadata.widgets["application/vnd.jupyter.widget-state+json"]["state"]
+    contents = [each["state"]["content"] for each in stored.values() if "content" in each["state"]]
+    assert len(contents) > 10 and not any(contents)
+    assert "rows have text" in notebook.cells[0].outputs[0].data["text/plain"]
