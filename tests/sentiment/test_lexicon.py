@@ -1,4 +1,5 @@
 import pickle
+from collections import Counter
 
 import msgspec
 import pytest
@@ -7,8 +8,9 @@ from hypothesis import strategies as st
 
 from termlens import Lexicon
 from termlens.sentiment.built_ins import BUILT_IN
+from termlens.sentiment.grammar import LEXICONS
 from termlens.sentiment.lexicon import LexiconEdits, fold_term
-from termlens.sentiment.wordlists import LEXICONS, read_values
+from termlens.sentiment.wordlists import read_values, valued_patterns
 
 SMALL = Lexicon({"good": 60}, {"very": 1.3}, ["not"])
 TERMS = st.sampled_from(["good", "bad", "very", "not", "zipper", "top notch", "null"])
@@ -98,8 +100,11 @@ def test_the_version_follows_the_entries():
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_built_in_files_are_valid_and_give_each_spelling_once(name):
-    files = [read_values(path) for path in (LEXICONS / name).glob("*.csv")]
+    language = BUILT_IN[name]
+    folder = LEXICONS / language / (name if language == "en" else "general")
+    files = [read_values([path], language).values for path in folder.glob("*.csv")]
     terms = [fold_term(term) for values in files for term in values]
-    assert len(terms) == len(set(terms))
+    terms += [pattern for path in folder.glob("*.txt") for _, pattern in valued_patterns(path)]
+    assert [term for term, count in Counter(terms).items() if count > 1] == []
     lexicon = Lexicon.builtin(name)
     assert Lexicon(lexicon.sentiment, lexicon.intensifiers, lexicon.negators).base == name

@@ -127,19 +127,18 @@ def test_a_score_of_zero_turns_a_rule_word_off():
     assert np.isnan(score_sentiment(["It is too blue.", "Costs rose."], lexicon).scores).all()
 
 
-def test_another_language_needs_a_lexicon_and_gets_no_english_rules():
-    corpus = Corpus(["Das war nicht sehr gut.", "Die Reise war gut.", "I wish gut"], "de")
-    with pytest.raises(ValueError, match=r"lexicon.*'de'"):
+def test_a_language_with_no_built_in_needs_a_lexicon_and_gets_no_english_rules():
+    corpus = Corpus(["Dat was niet zeer goed.", "Die reis was goed.", "I wish goed"], "nl")
+    with pytest.raises(ValueError, match=r"lexicon.*'nl'"):
         score_sentiment(corpus)
-    scores = score_sentiment(corpus, Lexicon({"gut": 60}, {"sehr": 1.5}, ["nicht"])).scores
+    scores = score_sentiment(corpus, Lexicon({"goed": 60}, {"zeer": 1.5}, ["niet"])).scores
     assert scores.tolist() == [60 * Rule.NEGATED_PRAISE.factor, 60, 60]
 
 
 def test_plainly_foreign_strings_are_not_scored_as_english():
-    texts = ["Die Reise war nicht gut, und das Essen ist auch nicht besser als in der Stadt."]
-    with pytest.raises(ValueError, match=r"Corpus\(texts, 'de'\)"):
-        score_sentiment(texts)
-    assert score_sentiment(texts, Lexicon.builtin()).scores[0] < 0
+    texts = ["Die Reise war gut, und das Essen ist auch besser als in der Stadt, die ich kenne."]
+    assert score_sentiment(texts).lexicon.base == "de"
+    assert score_sentiment(texts).scores[0] > 0 > score_sentiment(texts, "general").scores[0]
 
 
 def test_french_elision_in_an_entry():

@@ -134,7 +134,8 @@ def test_a_score_does_not_depend_on_the_other_documents(texts, lexicon):
 @pytest.mark.parametrize("name", ["general", "finance"])
 def test_no_cue_reaches_into_the_next_document(name):
     rng = random.Random(0)
-    lists = [*cue_lists().values(), *cue_lists("neighbours").values(), *[WORDS] * 60]
+    cues = [*cue_lists("en").values(), *cue_lists("en", "neighbours").values()]
+    lists = [*filter(None, cues), *[WORDS] * 60]
     texts = [
         " ".join(rng.choice(words) for words in rng.choices(lists, k=rng.randint(1, 4)))
         for _ in range(30_000)
@@ -196,7 +197,7 @@ def test_scoring_does_not_keep_the_corpus_alive():
     [
         ("rules", "deep"),
         ("aggregate", "sum"),
-        ("lexicon", "finance"),
+        ("lexicon", "financial"),
         ("feature", 3),
         ("feature", " "),
     ],

@@ -21,10 +21,11 @@ PAD = 4  # blank tokens at each end, so that a rule may look this far from any w
 FAMILIES = (
     "and contrast concession clause_opener",
     "too wish would would_have modal than while if hope earlier topic not_only enough more "
-    "gone denies_good denies_bad outdone request thanks unresolved",
+    "gone denies_good denies_bad outdone request thanks unresolved concord",
     "more_is_good more_is_bad price big_is_good big_is_bad owed",
 )
 NEAR_SENTENCES = np.arange(-2, 1)  # counted from a word's own
+INNER_CONTRAST_REACH = 3  # tokens from a comma to a contrast word that belongs to the same clause
 _MINUS = r"[ (][-−]"
 
 
@@ -45,17 +46,17 @@ class TextBlock:
 
     @cached_property
     def matches(self) -> list[Matches]:
-        """The expressions of each layer of the entries. The last layer has the cues as well."""
+        """The expressions of each index of the entries. The last index has the cues as well."""
         return [
-            layer.find(self.types.read(layer).numbers.take(self.ids), self.marks)
-            for layer in self.entries.layers
+            index.find(self.types.read(index).numbers.take(self.ids), self.marks)
+            for index in self.entries.indexes
         ]
 
     @cached_property
     def cues(self) -> NDArray[np.uint64]:
         """The flags of the cue lists that have each token, alone or as part of an expression."""
         cues = self.types.cues.take(self.ids)
-        flags = self.entries.layers[-1].cues.take(self.matches[-1].which)
+        flags = self.entries.indexes[-1].cues.take(self.matches[-1].which)
         cued = np.flatnonzero(flags != 0)
         found = self.matches[-1].take(cued)
         np.bitwise_or.at(
@@ -142,6 +143,23 @@ class TextBlock:
         found = corpus.sentences_of(block.in_corpus(find(block)))
         return np.asarray((inside & np.isin(around, found)).any(axis=1))
 
+    def contrast_starts(self, buts: Ints) -> Ints:
+        """Where the clause of each word such as "but" starts: earlier in "passt aber nicht"."""
+        which = np.flatnonzero(self.has("inner_contrast", buts) & self.runs_on(buts - 1))
+        if not len(which):
+            return buts
+        at = buts[which]
+        ends = self.marks != 0
+        ends[self.find("and clause_opener") - 1] = True
+        runs = Segments(ends)
+        start = runs.start(at)
+        inner = (at - start <= INNER_CONTRAST_REACH) & (start > self.sentences.start(at))
+        inner |= self.has("function", at - 1)
+        inner |= self.after("negator_after", at) & (runs.end(at) == at + 1)
+        starts = buts.copy()
+        starts[which[inner]] = start[inner]
+        return starts
+
     @cached_property
     def sentences(self) -> "Segments":
         return Segments(self.marks & SENTENCE != 0)
@@ -150,7 +168,8 @@ class TextBlock:
     def clauses(self) -> "Segments":
         """Runs between punctuation, and between words such as "but" and "because"."""
         ends = self.marks != 0
-        ends[self.find("contrast concession clause_opener") - 1] = True
+        ends[self.find("concession clause_opener") - 1] = True
+        ends[self.contrast_starts(self.find("contrast")) - 1] = True
         joins = self.find("and")
         ends[joins[self.after("subject determiner", joins)] - 1] = True
         return Segments(ends)

@@ -1,16 +1,32 @@
 """The lexicons that ship with termlens, and each language's negators and intensifiers."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+from termlens.sentiment import wordlists
+from termlens.sentiment.grammar import LEXICONS
 from termlens.sentiment.lists import Lists, fold_term
-from termlens.sentiment.wordlists import LEXICONS, read_values
 
+GENERAL = "general"  # the folder of a language's lexicon for everyday text
+
+
+def _folders() -> dict[str, Path]:
+    """Each built-in by name, English first. Another language's general one is named by its code."""
+    named = {name: LEXICONS / "en" / name for name in (GENERAL, "finance")}
+    others = sorted(set(LEXICONS.glob(f"*/{GENERAL}")) - {*named.values()})
+    return named | {folder.parent.name: folder for folder in others}
+
+
+_FOLDERS = _folders()
 # Each built-in with its language. A language's first is its default.
-BUILT_IN = {"general": "en", "finance": "en"}
+BUILT_IN = {name: folder.parent.name for name, folder in _FOLDERS.items()}
 
 FEWEST_SCORES = 500  # no built-in has under twice as many, so a short list is a copy of none
+LEAST_SHARED_WORDS = 0.2  # of those written in a built-in's files, for it to be worth comparing
 
 
 @dataclass(frozen=True)
@@ -25,6 +41,11 @@ class BuiltIn:
         return BUILT_IN[self.name]
 
     @property
+    def is_general(self) -> bool:
+        """Whether it is for everyday text, and not for one field."""
+        return _FOLDERS[self.name].name == GENERAL
+
+    @property
     def is_installed(self) -> bool:
         return self is installed(self.name)
 
@@ -36,14 +57,23 @@ class BuiltIn:
 
 
 @cache
+def _read(name: str) -> wordlists.ValuedTerms:
+    folder = _FOLDERS[name]
+    shared = [LEXICONS / "emoji.csv"] if folder.name == GENERAL else []
+    own = [*folder.glob("*.csv"), *folder.glob("*.txt")]
+    return wordlists.read_values([*shared, *own], BUILT_IN[name])
+
+
+def verbs_of(name: str) -> frozenset[str]:
+    return _read(name).verbs
+
+
+@cache
 def installed(name: str) -> BuiltIn:
     usual = modifiers(BUILT_IN[name])
     taken = usual.terms
     scores = {
-        fold_term(term): score
-        for path in sorted((LEXICONS / name).glob("*.csv"))
-        for term, score in read_values(path).items()
-        if term not in taken
+        fold_term(term): score for term, score in _read(name).values.items() if term not in taken
     }
     return BuiltIn(name, Lists(scores, usual.intensifiers, usual.negators))
 
@@ -61,28 +91,33 @@ def default_for(language: str) -> str | None:
 @cache
 def modifiers(language: str) -> Lists:
     """A language's usual intensifiers and negators; none if termlens does not list them."""
-    folder = LEXICONS if language == "en" else LEXICONS / "modifiers" / language
-    if not folder.is_dir():
-        return Lists()
-    negators = (folder / "negators.txt").read_text(encoding="utf-8").splitlines()
-    return Lists({}, read_values(folder / "intensifiers.csv"), frozenset(negators))
+    negators = frozenset(wordlists.negators(language))
+    factors = wordlists.values_in(language, "intensifiers")
+    return Lists({}, {term: factors[term] for term in factors if term not in negators}, negators)
+
+
+def _candidates(lists: Lists) -> Iterator[BuiltIn]:
+    """The built-ins that some entries may have come from. A glance saves loading the others."""
+    for name, folder in _FOLDERS.items() if len(lists.sentiment) >= FEWEST_SCORES else ():
+        text = " ".join(path.read_text(encoding="utf-8") for path in folder.glob("words.txt"))
+        words = set(re.findall(r"\w+", text))
+        if len(words & lists.sentiment.keys()) >= LEAST_SHARED_WORDS * len(words):
+            yield installed(name)
 
 
 def copied_from(lists: Lists) -> BuiltIn | None:
     """For entries that name no base: the built-in of whose scores they have more than half."""
-    if len(lists.sentiment) >= FEWEST_SCORES:
-        for each in map(installed, BUILT_IN):
-            theirs = each.lists.sentiment
-            if 2 * len(lists.sentiment.items() & theirs.items()) > len(theirs):
-                return each
+    for each in _candidates(lists):
+        theirs = each.lists.sentiment
+        if 2 * len(lists.sentiment.items() & theirs.items()) > len(theirs):
+            return each
     return None
 
 
 def same_terms_as(lists: Lists) -> BuiltIn | None:
     """For a file that names no base: the built-in with nearly the same terms, however scored."""
-    if len(lists.sentiment) >= FEWEST_SCORES:
-        for each in map(installed, BUILT_IN):
-            shared = len(lists.sentiment.keys() & each.lists.sentiment.keys())
-            if 2 * shared > len(each.lists.sentiment) and shared > 0.9 * len(lists.sentiment):
-                return each
+    for each in _candidates(lists):
+        shared = len(lists.sentiment.keys() & each.lists.sentiment.keys())
+        if 2 * shared > len(each.lists.sentiment) and shared > 0.9 * len(lists.sentiment):
+            return each
     return None

@@ -17,7 +17,7 @@ from termlens.sentiment.rules import (
     Rule,
     strength,
 )
-from termlens.sentiment.word_types import CAPITALS, FIGURE, PICTURE, STRETCHED, TITLE
+from termlens.sentiment.word_types import CAPITALS, FIGURE, PICTURE, STRETCHED, SUPERLATIVE, TITLE
 from termlens.text.tokens import EXCLAIM, SENTENCE
 
 PLAIN_PRAISE = 45
@@ -128,14 +128,18 @@ def _trailing_intensifiers(hits: LexiconHits) -> None:
 
 
 def _spelling(hits: LexiconHits) -> None:
-    """Emphasis by capitals, stretched letters or "!", and capitals that mark a name."""
+    """Emphasis by capitals, stretched letters, an ending or "!", and capitals that mark a name."""
     text, scored = hits.text, np.flatnonzero(hits.scored)
     at = hits.at[scored]
     shape = text.types.shape.take(text.ids.take(at))
     hits.apply(Rule.CAPITALS, scored[shape & (CAPITALS | PICTURE) == CAPITALS])
     hits.apply(Rule.STRETCHED, scored[shape & STRETCHED != 0])
+    raised = scored[(shape & SUPERLATIVE != 0) & (at == hits.end[scored])]
+    for index in hits.entries.indexes:  # a listed superlative has its own score
+        raised = raised[text.types.read(index).exact.take(text.ids.take(hits.at[raised])) < 0]
+    hits.apply(Rule.SUPERLATIVE, raised)
     hits.apply(Rule.EXCLAMATION, scored[text.marks.take(text.sentences.end(at)) & EXCLAIM != 0])
-    if text.types.english:
+    if text.types.knows_function_words and not text.types.grammar.capitalised_nouns:
         titled = scored[shape & TITLE != 0]
         titled = titled[~hits.edited[titled] & (text.marks[hits.at[titled] - 1] & SENTENCE == 0)]
         at, end = hits.at[titled], hits.end[titled]
@@ -150,7 +154,7 @@ def _spelling(hits: LexiconHits) -> None:
 
 def _events(hits: LexiconHits) -> None:
     """In "a powerful film on grief", the verdict is "powerful"."""
-    if hits.entries.base == "general":
+    if hits.entries.general:
         words = np.flatnonzero(hits.scored & ~hits.edited & (hits.at == hits.end))
         hits.apply(Rule.EVENT, words[hits.text.has("event", hits.at[words])])
 
@@ -160,7 +164,7 @@ def _contrast(hits: LexiconHits) -> None:
     buts = text.find("contrast")
     buts = buts[~text.has("not_contrast", buts)]
     buts = buts[~text.sentences.hold(text.find("not_only"), buts)]
-    last = buts[np.diff(text.sentences.number(buts), append=-1) != 0]
+    last = text.contrast_starts(buts[np.diff(text.sentences.number(buts), append=-1) != 0])
     before = hits.between(text.sentences.start(last), last - 1)
     after = hits.between(last, text.sentences.end(last))
     hits.apply(Rule.AFTER_CONTRAST, after)

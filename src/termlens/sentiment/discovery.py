@@ -5,13 +5,14 @@ import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Ints, ranges
 from termlens.sentiment.block import TextBlock
+from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.entries import SENTIMENT, Entries, compile_lexicon
 from termlens.sentiment.forms import strings
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.mentions import nouns_of
 from termlens.sentiment.nouns import WordUses, words_in
-from termlens.sentiment.word_types import word_types_of
-from termlens.sentiment.wordlists import cue_bits
+from termlens.sentiment.word_types import TITLE, word_types_of
+from termlens.sentiment.wordlists import cue_bits, cue_lists
 from termlens.text import languages
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
@@ -24,6 +25,7 @@ LEAST_POSSIBLE = 0.2  # and that must not be a verb's or an adverb's
 IDIOM_SHARE = 0.5  # the most that may be in scored expressions, such as "like a glove"
 PAIR_SHARE = 0.08  # of the rarer word's uses that must be in the pair
 LEAST_PAIRS = 3
+CAPITALS_SHARE = 0.1  # of content words, for capitals to be the sign of a noun
 
 
 def discover(corpus: Corpus, entries: Entries, most: int) -> list[str]:
@@ -38,10 +40,10 @@ def discover(corpus: Corpus, entries: Entries, most: int) -> list[str]:
 
 @per_corpus
 def _candidates(corpus: Corpus) -> Ints:
-    """Nouns and the pairs that end in one, commonest first, as rows of two word ids or -1."""
+    """Nouns and the pairs that have one, commonest first, as rows of two word ids or -1."""
     types, nouns, sentences = word_types_of(corpus), nouns_of(corpus), corpus.sentences
     sample = np.arange(0, len(sentences) - 1, len(corpus.ids) // SAMPLE_TOKENS + 1)
-    idioms = Lexicon.builtin() if types.english else Lexicon()
+    idioms = Lexicon().with_base(default_for(corpus.language))
     entries = compile_lexicon(idioms, corpus.language, context=True)
     text = TextBlock(corpus, entries, ranges(sentences[sample], np.diff(sentences)[sample]))
     word = types.spread(np.arange(len(corpus.kinds)), -1)[text.ids]
@@ -52,17 +54,22 @@ def _candidates(corpus: Corpus) -> Ints:
     counts = np.bincount(noun[at], minlength=size)
 
     uses = WordUses(corpus, text.in_corpus(at))
-    is_noun = _nouns(text, uses, at, noun, content, size) if types.english else counts > 0
+    can_tell = bool(cue_lists(corpus.language, "nouns")["article"])
+    is_noun = _nouns(text, uses, at, noun, content, size) if can_tell else counts > 0
     is_noun &= np.bincount(noun[at], _in_idioms(text)[at], size) <= IDIOM_SHARE * counts
 
     heads = at[is_noun[noun[at]] & uses.may_be_nouns()]
-    seconds = heads[content[heads - 1] & text.runs_on(heads - 1)]
+    # The noun is last in "loan demand", and first in "servicio técnico".
+    noun_first = types.grammar.adjective_after_noun
+    seconds = heads + noun_first
+    seconds = seconds[content[seconds - 1] & content[seconds] & text.runs_on(seconds - 1)]
     pairs, pair, pair_counts = np.unique(
         noun[seconds - 1] * size + noun[seconds], return_inverse=True, return_counts=True
     )
     rarer = np.minimum(counts[pairs // size], counts[pairs % size])
     bound = pair_counts >= np.maximum(PAIR_SHARE * rarer, LEAST_PAIRS)
-    bound &= is_noun[pairs // size] | (pair_counts >= counts[pairs // size] / 2)
+    other = pairs % size if noun_first else pairs // size
+    bound &= is_noun[other] | (pair_counts >= counts[other] / 2)
     seconds, pair = seconds[bound[pair]], pair[bound[pair]]
 
     group = np.concatenate([noun[heads], size + pair])
@@ -91,6 +98,16 @@ def _nouns(
     described &= (count(signs) < needed)[noun[at - 1]] | uses.has("preposition", -2)
     signs |= possible & ends_phrase & described
 
+    if text.types.grammar.adjective_after_noun:  # "la chambre double"
+        signs |= possible & uses.has("article", -1)
+    if text.types.grammar.capitalised_nouns:
+        inside = text.marks[at - 1] & SENTENCE == 0
+        capitals = count(inside & text.written(TITLE, at))
+        if capitals.sum() >= CAPITALS_SHARE * len(at):  # or else the writers do without them
+            introduced_once = count(signs | uses.has("article", -1)) > 0
+            by_capitals: Bools = (capitals > count(inside) / 2) & introduced_once
+            return by_capitals
+
     closed = uses.has("of preposition", 1) | (text.marks[at] & SENTENCE != 0)
     plain = possible & (uses.has("verb", 1) | (closed & (uses.has("article", -1) | described)))
     plain &= uses.has("verb", 1) | ~uses.has("participle_ending")
@@ -104,7 +121,7 @@ def _in_idioms(text: TextBlock) -> Bools:
     """Whether each token is in a built-in expression that has a score."""
     entries, found = text.entries, text.matches[-1]
     scored = np.append((entries.kind == SENTIMENT) & (entries.value != 0), False)
-    found = found.take(np.flatnonzero(scored[entries.layers[-1].source[found.which]]))
+    found = found.take(np.flatnonzero(scored[entries.indexes[-1].source[found.which]]))
     inside = np.zeros(len(text.ids), bool)
     inside[ranges(found.starts, found.lengths)] = True
     return inside

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from termlens.core.arrays import Bools, Floats
 from termlens.sentiment import built_ins, wordlists
 from termlens.sentiment.built_ins import BuiltIn
-from termlens.sentiment.forms import Layer, forms_of, index_in, strings
+from termlens.sentiment.forms import TermIndex, forms_of, index_in, strings
 from termlens.sentiment.lexicon import Lexicon, unedited
 from termlens.sentiment.lists import Lists
+from termlens.sentiment.respelling import among
 from termlens.sentiment.rules import COMPARISON_SCORE, TOO_SCORE
 from termlens.sentiment.wildcards import is_stem, spelled_out
 from termlens.text.corpus import Corpus
@@ -32,10 +33,12 @@ class Entries:
     own: Bools  # set by the user, so that no rule may discard it
     direction: Floats  # its score as a word for up or down, or 0
     size: Floats  # its score as a word for big or small, or 0
+    verb: Bools  # a built-in term that is or holds a verb
     negates: Bools  # a negator that the user has scored
     boosts: Floats  # the factor of an intensifier that the user has scored, or 0
-    layers: tuple[Layer, ...]  # the terms that the user added, if any, and then the built-in's
+    indexes: tuple[TermIndex, ...]  # the terms that the user added, if any, and then the built-in's
     base: str | None
+    general: bool  # the base is a language's lexicon for everyday text
     context: bool
 
 
@@ -66,20 +69,24 @@ def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
     own, size = np.pad(base.own, more), np.pad(base.size, more)
     kind[[numbers[term] for term in lexicon.removed]] = REMOVED
     kind[rows], value[rows], own[rows], size[rows] = kinds, values, True, 0
-    direction = np.append(base.direction, _values_of(added, wordlists.directions()))
+    direction = np.append(
+        base.direction, _values_of(added, wordlists.values_in(language, "directions"))
+    )
     direction[rows[(kinds != SENTIMENT) | (values == 0)]] = 0
     usual, scored = built_ins.modifiers(language), kinds == SENTIMENT
     negates, boosts = np.pad(base.negates, more), np.pad(base.boosts, more)
     is_negator = np.array([term in usual.negators for term in terms], bool)
     negates[rows] = scored & is_negator
     if lexicon.origin is None:
-        degrees = wordlists.degree_words() if context and language == "en" else {}
+        degrees = wordlists.degree_words(language) if context else {}
         boosts[rows] = scored * _values_of(strings(terms), degrees | usual.intensifiers)
         # The language's own negators follow its rules, as in "not only".
         own[rows] = (kinds != NEGATOR) | ~is_negator
-    layers = base.layers
+    indexes = base.indexes
     if len(added):
-        layers = (Layer(forms_of(added, language, context), len(numbers), with_cues=False), *layers)
+        forms = forms_of(added, language, context)
+        own_index = TermIndex(forms, len(numbers), language, loosely=context, with_cues=False)
+        indexes = (own_index, *indexes)
     terms = pa.concat_arrays([base.terms, added])
     return replace(
         base,
@@ -89,9 +96,10 @@ def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
         own=own,
         direction=direction,
         size=size,
+        verb=np.pad(base.verb, more),
         negates=negates,
         boosts=boosts,
-        layers=layers,
+        indexes=indexes,
     )
 
 
@@ -102,21 +110,38 @@ def _compile_base(
     """A built-in, or no lexicon at all, and the number of each of its terms."""
     lexicon = unedited(origin)
     name = lexicon.base
-    english = language == "en"
-    latent = _latent_terms(name) if context and english else {}
+    general = origin is not None and origin.is_general
+    directions = wordlists.values_in(language, "directions")
+    sizes = wordlists.values_in(language, "sizes") if general else {}
+    latent = _latent_terms(name, language) | (directions | sizes if general else {})
+    latent = latent if context else {}
     listed, kind, value = _columns(lexicon, {t: v for t, v in latent.items() if t not in lexicon})
     terms = strings(listed)
     scores = ((kind == SENTIMENT) & (value != 0)) | (kind == LATENT)
-    direction = _values_of(terms, wordlists.directions()) * scores
-    size = _values_of(terms, wordlists.sizes() if name == "general" else {}) * (value != 0)
-    layer = Layer(forms_of(terms, language, context), 0, with_cues=english)
+    direction = _values_of(terms, directions) * scores
+    size = _values_of(terms, sizes) * (value != 0)
+    verb = among(terms, list(built_ins.verbs_of(name) if name else ()))
+    forms = forms_of(terms, language, context)
+    index = TermIndex(forms, 0, language, loosely=context, with_cues=True)
     own, negates, boosts = (
         np.zeros(len(terms), bool),
         np.zeros(len(terms), bool),
         np.zeros(len(terms)),
     )
     entries = Entries(
-        terms, kind, value, own, direction, size, negates, boosts, (layer,), name, context
+        terms,
+        kind,
+        value,
+        own,
+        direction,
+        size,
+        verb,
+        negates,
+        boosts,
+        (index,),
+        name,
+        general,
+        context,
     )
     return entries, {term: number for number, term in enumerate(listed)}
 
@@ -137,13 +162,11 @@ def _values_of(terms: pa.Array, values: dict[str, float]) -> Floats:
     return np.array([*values.values(), 0.0])[index_in(terms, strings(list(values)))]
 
 
-def _latent_terms(name: str | None) -> dict[str, float]:
-    cues = wordlists.cue_lists()
+def _latent_terms(name: str | None, language: str) -> dict[str, float]:
+    cues = wordlists.cue_lists(language)
     latent = dict.fromkeys(cues["degree"], 0.0)
     if name:
         latent |= dict.fromkeys(cues["too"], TOO_SCORE)
-    if name == "general":
-        latent |= wordlists.directions() | wordlists.sizes()
     if name == "finance":
         latent |= dict.fromkeys(cues["compared"], COMPARISON_SCORE)
     return latent

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from termlens.core.arrays import (
     BLOCK,
@@ -26,9 +27,12 @@ from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.modifiers import read_as_modifiers
 from termlens.sentiment.phrases import Phrases, PhraseStore
+from termlens.sentiment.respelling import without_accents
+from termlens.sentiment.separable import without_particles
 from termlens.sentiment.word_types import word_types_of
+from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
-from termlens.text.matching import find_sequences, positions_of
+from termlens.text.matching import Sequences, positions_of
 
 BLOCK_TOKENS = 2 * BLOCK
 TOKENS_PER_PHRASE = 4  # fewer than usual, so that the store has room for edits
@@ -50,7 +54,7 @@ _latest: WeakKeyDictionary[Corpus, FoundPhrases] = WeakKeyDictionary()
 def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> FoundPhrases:
     entries = compile_lexicon(with_stems_spelled_out(lexicon, corpus), corpus.language, context)
     found = _latest.get(corpus)
-    if found is None or found.entries.layers[-1] is not entries.layers[-1]:
+    if found is None or found.entries.indexes[-1] is not entries.indexes[-1]:
         sentences = corpus.sentences
         parts = row_blocks(sentences, BLOCK_TOKENS)
         text_blocks = [slice(sentences[part.start], sentences[part.stop]) for part in parts]
@@ -97,7 +101,7 @@ def _update(corpus: Corpus, earlier: FoundPhrases, entries: Entries) -> FoundPhr
 
 def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:
     """The new number of each old entry (-1 for none), and the terms that differ."""
-    shared = new.layers[0].first if len(new.layers) > 1 else len(new.terms)
+    shared = new.indexes[0].first if len(new.indexes) > 1 else len(new.terms)
     added = index_in(old.terms[shared:], new.terms[shared:])
     now = np.concatenate(
         [np.arange(shared), np.where(added < 0, -1, added + shared)], dtype=np.int32
@@ -112,10 +116,28 @@ def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:
 
 def _places(corpus: Corpus, terms: pa.Array) -> Ints:
     """Where any of some terms may start."""
-    forms = forms_of(terms, corpus.language, loosely=True)
+    language = corpus.language
+    terms = pa.concat_arrays([terms, *without_particles(terms, language)])
+    forms = forms_of(terms.filter(pc.not_equal(terms, "")), language, loosely=True)
     wanted = np.maximum(*word_types_of(corpus).lookup(forms))[:-1] >= 0
-    expressions = [form.split(" ") for form in forms.strings.to_pylist() if " " in form]
-    found = [find_sequences(corpus, [[*map(corpus.word_id, each)] for each in expressions]).starts]
+    found = [_expression_starts(corpus, forms.strings)]
     if wanted.any():
         found.append(positions_of(corpus.ids, wanted))
     return np.concatenate(found)
+
+
+def _expression_starts(corpus: Corpus, forms: pa.Array) -> Ints:
+    """Where those of some forms that have several words start, whatever their accents."""
+    spaced = without_accents(forms.filter(pc.match_substring(forms, " ")), corpus.language)
+    if not len(spaced):
+        return np.empty(0, np.intp)
+    plain, same_as = _unaccented_words(corpus)
+    words = pc.split_pattern(spaced, " ")
+    numbered = np.split(index_in(words.flatten(), plain), words.offsets.to_numpy()[1:-1])
+    return Sequences(corpus, [each.tolist() for each in numbered], same_as).everywhere().starts
+
+
+@per_corpus
+def _unaccented_words(corpus: Corpus) -> tuple[pa.Array, Ints]:
+    encoded = pc.dictionary_encode(without_accents(corpus.word_array, corpus.language))
+    return encoded.dictionary, encoded.indices.to_numpy()

@@ -57,7 +57,7 @@ class LexiconFile:
             return set()
         kept = set(lists.negators)
         if is_built_in:  # elsewhere a scored word goes on intensifying
-            kept |= lists.intensifiers.keys() | wordlists.degree_words().keys()
+            kept |= lists.intensifiers.keys() | wordlists.degree_words(self.language).keys()
         return kept & self.lists.sentiment.keys()
 
     def entries_for(self, lists: Lists, is_built_in: bool) -> Lists:

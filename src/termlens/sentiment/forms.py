@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Ints
 from termlens.sentiment import wordlists
+from termlens.sentiment.grammar import grammar_of
+from termlens.sentiment.respelling import unaccented_keys, without_accents
 from termlens.text.tokens import gap_mark, split, words_of
 from termlens.text.trie import Matches, Trie
 
-_PLAIN = r"^[a-z]+([ -][a-z]+)*$"
+_PLAIN = r"^[a-zß-öø-ÿœ]+([ -][a-zß-öø-ÿœ]+)*$"
 _HAS_NOT = r"\b(can)?not\b"
 _CONTRACTIONS = [
     ("can't", "cant", "cannot", "can not"),
@@ -45,18 +47,23 @@ class Forms:
         return np.append(self.source, -1)[index_in(words, self.strings)]
 
 
-class Layer:
+class TermIndex:
     """Some terms, numbered from ``first``, and optionally the cues, to be found in one pass.
 
     ``source`` and ``cues`` give the term (or -1) and the cue flags of each match of ``find``.
+    With ``loosely``, an expression is found whatever its accents.
     """
 
-    def __init__(self, forms: Forms, first: int, with_cues: bool) -> None:
-        self.first = first
+    def __init__(
+        self, forms: Forms, first: int, language: str, *, loosely: bool, with_cues: bool
+    ) -> None:
+        self.first, self._language, self._loosely = first, language, loosely
         self.forms = Forms(forms.strings, forms.source + first)
         spaced = np.flatnonzero(pc.match_substring(forms.strings, " "))
-        cues, flags = cue_forms()
-        texts = pa.concat_arrays([forms.strings.take(spaced), cues if with_cues else cues[:0]])
+        cues, flags = cue_forms(language)
+        texts = pa.concat_arrays(
+            [self._as_matched(forms.strings.take(spaced)), cues if with_cues else cues[:0]]
+        )
         rows = np.flatnonzero(pc.match_substring(texts, " "))[::-1]  # of equal ones the first wins
         words = pc.split_pattern(texts.take(rows), " ")
         encoded = pc.dictionary_encode(words.flatten())
@@ -67,9 +74,12 @@ class Layer:
         self.source[: len(spaced)] = self.forms.source[spaced]
         self.cues = flags[index_in(texts, cues)] * np.uint64(with_cues)
 
+    def _as_matched(self, texts: pa.Array) -> pa.Array:
+        return without_accents(texts, self._language) if self._loosely else texts
+
     def number(self, words: pa.Array) -> NDArray[np.uint32]:
         """Folded words as ``find`` wants them: 0 for one that is in no expression."""
-        return (index_in(words, self._words) + 1).astype(np.uint32)
+        return (index_in(self._as_matched(words), self._words) + 1).astype(np.uint32)
 
     def find(self, numbers: Ints, marks: NDArray[np.uint8]) -> Matches:
         return self._trie.walk(self._trie.may_open(numbers[:-1], numbers[1:]), numbers.take, marks)
@@ -93,7 +103,7 @@ def runs_of(phrase: str, language: str) -> list[tuple[str, ...]]:
 
 
 def forms_of(terms: pa.Array, language: str, loosely: bool) -> Forms:
-    """Terms as a corpus would hold them; ``loosely`` adds hyphenated and contracted spellings."""
+    """Terms as a corpus would hold them; ``loosely`` adds looser spellings of them."""
     plain = np.asarray(pc.match_substring_regex(terms, _PLAIN))
     if language == "fr":  # where a hyphen may part two words
         plain = plain & ~np.asarray(pc.match_substring(terms, "-"))
@@ -110,7 +120,12 @@ def forms_of(terms: pa.Array, language: str, loosely: bool) -> Forms:
         return Forms(texts, source)
     spaced = np.flatnonzero(pc.match_substring(texts, " "))
     hyphenated = pc.replace_substring(texts.take(spaced), " ", "-")
-    return Forms(pa.concat_arrays([texts, hyphenated]), np.concatenate([source, source[spaced]]))
+    texts, source = pa.concat_arrays([texts, hyphenated]), np.concatenate([source, source[spaced]])
+    if not grammar_of(language).plain_letters:
+        return Forms(texts, source)
+    accented = ~np.asarray(pc.string_is_ascii(texts)) & ~np.asarray(pc.match_substring(texts, " "))
+    keys = unaccented_keys(texts.filter(accented), language)
+    return Forms(pa.concat_arrays([texts, keys]), np.concatenate([source, source[accented]]))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -129,14 +144,18 @@ def _written_forms(term: str, language: str, loosely: bool) -> tuple[tuple[int, 
 
 
 @cache
-def cue_forms(file: str = "cues") -> tuple[pa.Array, NDArray[np.uint64]]:
+def cue_forms(language: str, file: str = "cues") -> tuple[pa.Array, NDArray[np.uint64]]:
     """The distinct forms of the cues, and the lists that have each as flags, with a last 0."""
-    lists = wordlists.cue_lists(file)
+    lists = wordlists.cue_lists(language, file)
     bits = np.repeat(
         [wordlists.cue_bits(name, file) for name in lists], [*map(len, lists.values())]
     )
-    forms = forms_of(strings([cue for cues in lists.values() for cue in cues]), "en", loosely=True)
-    distinct = pc.dictionary_encode(forms.strings)
+    forms = forms_of(
+        strings([cue for cues in lists.values() for cue in cues]), language, loosely=True
+    )
+    spaced = pc.match_substring(forms.strings, " ")
+    written = pc.if_else(spaced, without_accents(forms.strings, language), forms.strings)
+    distinct = pc.dictionary_encode(written)
     flags = np.zeros(len(distinct.dictionary) + 1, np.uint64)
     np.bitwise_or.at(flags, distinct.indices.to_numpy(), bits[forms.source])
     return distinct.dictionary, flags

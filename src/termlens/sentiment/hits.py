@@ -11,6 +11,7 @@ from termlens.sentiment.entries import INTENSIFIER, REMOVED, SENTIMENT, Entries
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.phrases import Phrases, PhraseStore
 from termlens.sentiment.rules import Rule
+from termlens.sentiment.separable import join_particles
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.matching import longest_first
 from termlens.text.trie import Matches
@@ -28,6 +29,7 @@ class LexiconHits:
     def __init__(self, text: TextBlock, of_spelling: Ints) -> None:
         self.text, self.entries = text, (entries := text.entries)
         found = of_spelling.take(text.ids)
+        join_particles(text, found)
         long = _overlay(found, _expressions(text), entries)
         is_start = found >= 0
         self.at: Ints = np.flatnonzero(is_start)
@@ -136,8 +138,8 @@ class LexiconHits:
 def _expressions(text: TextBlock) -> Matches:
     """The terms of several words, none overlapping, with ``which`` as the entry."""
     parts = []
-    for layer, found in zip(text.entries.layers, text.matches, strict=True):
-        entry = layer.source.take(found.which)
+    for index, found in zip(text.entries.indexes, text.matches, strict=True):
+        entry = index.source.take(found.which)
         keep = np.flatnonzero(entry >= 0)
         keep = keep[text.entries.kind.take(entry[keep]) != REMOVED]
         parts.append(found._replace(which=entry).take(keep))

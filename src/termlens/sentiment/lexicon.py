@@ -93,7 +93,9 @@ class Lexicon:
 
     @staticmethod
     def builtin(name: str = "general") -> "Lexicon":
-        """A lexicon that ships with termlens, such as "general" or "finance"."""
+        """A lexicon that ships with termlens: "general" or "finance" for English, or else a
+        language's code, such as "de".
+        """
         check_choice("name", name, tuple(built_ins.BUILT_IN))
         return unedited(built_ins.installed(name))
 

@@ -37,7 +37,7 @@ CLAUSE_OPENER = 2.0
 NEW_SUBJECT = 8.0  # added where a clause begins with "the", "our" and the like
 CONTRAST = 100.0  # out of reach
 SAME_SUBJECT = 12.0  # of a full stop before "It" or "They"
-OTHER_NOUN = 2.0  # added for a phrase that describes the word after it
+OTHER_NOUN = 2.0  # added for a phrase that describes another word
 BEHIND = 3.0  # added for a phrase that comes earlier, unless it touches the mention
 TOUCHING = 2.0
 REACH = 50.0
@@ -147,13 +147,24 @@ def _distances(
     ahead = first > end
     distance = np.where(ahead, depth[first] - depth[end], depth[start] - depth[last]).clip(min=0)
     apart = ahead | (distance > TOUCHING)
-    describes_next = apart & text.runs_on(last) & ~text.has("function", last + 1)
-    describes_next |= ahead & text.after("determiner by", last)  # "... and hated the soup"
-    distance += OTHER_NOUN * describes_next + BEHIND * (apart & ~ahead)
+    describes_other = apart & text.runs_on(last) & ~text.has("function", last + 1)
+    if text.types.grammar.adjective_after_noun:  # "une chambre sale"
+        describes_other |= (
+            apart
+            & text.runs_on(first - 1)
+            & _may_be_noun(text, first - 1)
+            & ((first - 1 > end) | ~ahead)
+        )
+    describes_other |= ahead & text.after("determiner by", last)  # "... and hated the soup"
+    distance += OTHER_NOUN * describes_other + BEHIND * (apart & ~ahead)
     distance[text.sentences.number(last) < text.sentences.number(start)] = np.inf
     opening = clauses.start(first)
     has_subject = (opening > end) & (opening < first) & ~text.has("it subject", opening)
-    return distance, describes_next | has_subject | (clauses.end(last) < start)
+    return distance, describes_other | has_subject | (clauses.end(last) < start)
+
+
+def _may_be_noun(text: TextBlock, at: Ints) -> Bools:
+    return text.before("determiner", at) & ~text.has("function copula", at)
 
 
 def _added_rules(text: TextBlock, at: Ints, start: Ints) -> Ints:
@@ -172,7 +183,9 @@ def _depths(text: TextBlock) -> Floats:
     lengths[commas] += COMMA
     lengths[text.find("and")] += AND
     lengths[text.find("clause_opener")] += CLAUSE_OPENER
-    lengths[text.find("contrast concession")] += CONTRAST
+    lengths[np.append(text.contrast_starts(text.find("contrast")), text.find("concession"))] += (
+        CONTRAST
+    )
     openings = np.concatenate([commas, text.find("and contrast") + 1])
     lengths[openings[text.has("determiner", openings)]] += NEW_SUBJECT
     stops = commas[text.marks[commas - 1] & SENTENCE != 0]

@@ -10,7 +10,9 @@ import pyarrow.compute as pc
 
 from termlens.core.arrays import BLOCK, Ints, joined, offsets_of, ranges, row_blocks
 from termlens.sentiment.forms import strings
+from termlens.sentiment.grammar import grammar_of
 from termlens.sentiment.nouns import WordUses
+from termlens.sentiment.respelling import among, without_accents
 from termlens.sentiment.wordlists import cue_lists
 from termlens.text import languages
 from termlens.text.caching import per_corpus
@@ -22,8 +24,6 @@ from termlens.text.trie import Matches
 
 Feature: TypeAlias = str | Iterable[str]
 
-# Steps that take an English noun and its plural to one key: "batteries" and "battery".
-_TO_KEY = [("'s$", ""), ("(..[^s])s$", r"\1"), ("(..)ie$", r"\1y"), ("(ch|sh|x|ss|..o)e$", r"\1")]
 _SHARED_START = 2  # letters that the spellings of one stem have in common
 MOST_SPELLINGS = 1000
 _LONGEST = 1 << 31  # more words than any mention has
@@ -45,13 +45,12 @@ def check_feature(feature: object) -> tuple[str, ...]:
 
 
 def noun_keys(words: pa.Array, language: str) -> pa.Array:
-    """A key for each folded word, which an English noun shares with its plural."""
-    if language != "en":
-        return words
+    """A key for each folded word, which a noun shares with its plural."""
     keys = words
-    for pattern, replacement in _TO_KEY:
+    for pattern, replacement in grammar_of(language).plurals:
         keys = pc.replace_substring_regex(keys, pattern, replacement)
-    return pc.if_else(pc.is_in(words, strings(cue_lists("nouns")["no_singular"])), words, keys)
+    keys = pc.if_else(among(words, cue_lists(language, "nouns")["no_singular"]), words, keys)
+    return without_accents(keys, language)
 
 
 class Nouns:
@@ -80,7 +79,7 @@ def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
     nouns = nouns_of(corpus)
     sharing: dict[tuple[int, ...], dict[int, bool]] = {}  # features, and whether any use counts
     spelled = [
-        (number, words, _counts_any_use(term, words))
+        (number, words, _counts_any_use(term, words, corpus.language))
         for number, terms in enumerate(features)
         for term in terms
         for words in _spell_out(corpus, term)
@@ -117,9 +116,9 @@ def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
     return Matches(*joined(mentions_in, row_blocks(bounds, 4 * BLOCK), likely))
 
 
-def _counts_any_use(term: str, words: tuple[str, ...]) -> bool:
+def _counts_any_use(term: str, words: tuple[str, ...], language: str) -> bool:
     """Whether a term is a phrase, a stem or a verb, and so need not be used as a noun."""
-    return len(words) != 1 or MERGED in term or words[0] in cue_lists("nouns")["action"]
+    return len(words) != 1 or MERGED in term or words[0] in cue_lists(language, "nouns")["action"]
 
 
 def _spell_out(corpus: Corpus, term: str) -> list[tuple[str, ...]]:

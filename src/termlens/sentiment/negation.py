@@ -3,9 +3,10 @@
 import numpy as np
 
 from termlens.core.arrays import Bools, Ints
+from termlens.sentiment import negator_order
 from termlens.sentiment.entries import NEGATOR
 from termlens.sentiment.hits import LexiconHits
-from termlens.sentiment.rules import LONE_NEGATOR_SCORE, Rule
+from termlens.sentiment.rules import Rule
 from termlens.sentiment.word_types import PICTURE
 
 # How many tokens after a negator a phrase may start.
@@ -30,6 +31,7 @@ def negate(hits: LexiconHits) -> None:
     text = hits.text
     negators = np.flatnonzero(hits.kind == NEGATOR)
     negators = negators[hits.edited[negators] | ~text.has("not_negating", hits.end[negators])]
+    negators = negator_order.without_repeats(hits, negators)
     ends = hits.end[negators]
     reach = np.where(text.has("short_negator", ends), SHORT_REACH, REACH)
     opinion = text.after("opinion", ends) | text.after("opinion", ends + 1)
@@ -43,7 +45,12 @@ def negate(hits: LexiconHits) -> None:
     opens = text.clauses.start(ends) == hits.at[negators]
     reached |= within & opens & text.before("copula", hits.first[targets])
     reached &= _in_scope(hits, ends, targets)
-    lone, negators, targets = negators[~reached], negators[reached], targets[reached]
+    verbs = negator_order.verbs_before(hits, negators)
+    backward, reached = negator_order.share_out(hits, negators, verbs, targets, reached)
+    backward &= _negatable(hits, verbs)
+    verbs = verbs[backward]
+    hits.last[verbs] = ends[backward]
+    lone, negators, targets = negators[~reached & ~backward], negators[reached], targets[reached]
 
     hits.first[targets[::-1]] = hits.at[negators[::-1]]
     utmost = _is_unsurpassed(hits, negators, targets)
@@ -55,7 +62,7 @@ def negate(hits: LexiconHits) -> None:
     spared[targets[utmost | doubled]] = True
     negators, targets = negators[~spared[targets]], targets[~spared[targets]]
     subjects = _harmless_subjects(hits, negators[~hits.positive(targets)])
-    _reverse(hits, np.concatenate([_with_their_lists(hits, targets), subjects]))
+    _reverse(hits, np.concatenate([_with_their_lists(hits, targets), subjects, verbs]))
     _negate_by_verb(hits)
     _negate_afterwards(hits)
     _score_lone(hits, lone)
@@ -183,12 +190,12 @@ def _negate_afterwards(hits: LexiconHits) -> None:
 
 def _score_lone(hits: LexiconHits, lone: Ints) -> None:
     """A negator with nothing to negate mostly reports something missing or refused."""
-    if hits.entries.base != "general":
+    if not hits.entries.general:
         return
     text = hits.text
     lone = lone[~text.has("mild_negator", hits.end[lone])]
     # An emoji says how the writer feels about it.
     pictures = hits.at[text.written(PICTURE, hits.at)]
     lone = lone[~text.sentences.hold(pictures, hits.at[lone])]
-    hits.scored[lone], hits.base[lone] = True, LONE_NEGATOR_SCORE
+    hits.scored[lone], hits.base[lone] = True, text.types.grammar.lone_negator
     hits.apply(Rule.LONE_NEGATOR, lone)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints
 from termlens.sentiment.forms import strings
-from termlens.sentiment.wordlists import cue_lists
+from termlens.sentiment.wordlists import cue_lists, list_names
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 
@@ -18,15 +18,15 @@ SHORTEST_STEM = 3
 
 @cache
 def _bits(names: str) -> np.uint32:
-    order = list(cue_lists("nouns"))
+    order = list_names("nouns")
     return np.uint32(sum(1 << order.index(name) for name in names.split()))
 
 
 @per_corpus
 def _word_flags(corpus: Corpus) -> NDArray[np.uint32]:
     words, flags = corpus.word_array, np.zeros(len(corpus.kinds), np.uint32)
-    for name, listed in cue_lists("nouns").items() if corpus.language == "en" else ():
-        if name.endswith(ENDING):
+    for name, listed in cue_lists(corpus.language, "nouns").items():
+        if name.endswith(ENDING) and listed:
             found = pc.match_substring_regex(words, f".{{{SHORTEST_STEM}}}({'|'.join(listed)})$")
         else:
             found = pc.is_in(words, strings(listed))

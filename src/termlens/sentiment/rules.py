@@ -9,7 +9,6 @@ import numpy as np
 from termlens.core.arrays import Floats
 
 # Scores of the phrases that a rule makes where the lexicon has no sentiment term.
-LONE_NEGATOR_SCORE = -30.0
 TOO_SCORE = -50.0
 COMPARISON_SCORE = 55.0
 
@@ -56,6 +55,7 @@ class Rule(Enum):
     FORMULA = "polite formula", 1.0, 0.15
     CAPITALS = "capitals", 1.2, 1.0
     STRETCHED = "stretched spelling", 1.2, 1.0
+    SUPERLATIVE = "superlative form", 1.3, 1.0
     EXCLAMATION = "exclamation", 1.2, 1.0
     BEFORE_CONTRAST = "before a contrast", 1.0, 0.35
     OVERRULED = "overruled by a contrast", 0.4, 1.0

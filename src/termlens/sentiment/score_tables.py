@@ -47,7 +47,7 @@ class _Columns:
 
 
 @dataclass
-class Table:
+class ScoreTable:
     scores: Scores
     modifiers: Lists = field(default_factory=Lists)
     names_lists: bool = False
@@ -83,10 +83,12 @@ def names_lists(text: str) -> bool:
     return is_header(text) and "list" in header(text)[0]
 
 
-def read_table(text: str, name: str, *, into: str = "sentiment", is_file: bool = False) -> Table:
+def read_table(
+    text: str, name: str, *, into: str = "sentiment", is_file: bool = False
+) -> ScoreTable:
     """Entries that name no list go ``into`` one. A file's header may have any names."""
     check_choice("into", into, LISTS)
-    table, (names, delimiter) = Table(Scores(name)), header(text)
+    table, (names, delimiter) = ScoreTable(Scores(name)), header(text)
     sample = [line for _, line in islice(lines(text), SAMPLE_LINES)]
     has_header = is_header(text) and (into != "negator" or names_lists(text))
     if is_file and not has_header and _is_other_header(sample):
@@ -105,7 +107,7 @@ def read_table(text: str, name: str, *, into: str = "sentiment", is_file: bool =
     return table
 
 
-def _fill(table: Table, text: str, skip: int, row_of: Callable[[str], Row], into: str) -> None:
+def _fill(table: ScoreTable, text: str, skip: int, row_of: Callable[[str], Row], into: str) -> None:
     found: dict[str, tuple[Entry, int]] = {}
     marked, graded = set(), False
     for number, line in islice(lines(text), skip, None):

@@ -22,6 +22,7 @@ from termlens.core.arrays import (
 from termlens.core.inputs import check_choice, check_count, check_weights
 from termlens.sentiment.aggregation import AGGREGATES, combine, shares, summarise
 from termlens.sentiment.arithmetic import arithmetic
+from termlens.sentiment.built_ins import BUILT_IN, default_for
 from termlens.sentiment.discovery import discover
 from termlens.sentiment.features import (
     FeatureCells,
@@ -49,7 +50,7 @@ DETECTION_TOKENS = 50_000  # about how many words are read to tell the language
 
 def score_sentiment(
     texts: Texts,
-    lexicon: Lexicon | None = None,
+    lexicon: Lexicon | str | None = None,
     *,
     rules: str = "context",
     aggregate: str = "mean",
@@ -57,37 +58,54 @@ def score_sentiment(
 ) -> "SentimentScores":
     """Score each text from -100 to 100.
 
-    ``lexicon`` is the general English one by default; for another language, pass a ``Corpus``
-    and a lexicon. ``feature`` is a term, a phrase or a list of them, and keeps only the phrases
-    that are about it. Scoring one ``Corpus`` again with an edited lexicon is much faster.
+    ``lexicon`` is a ``Lexicon`` or a built-in's name, such as "finance" or "de". By default it is
+    the built-in of the texts' language. ``feature`` is a term, a phrase or a list of them, and
+    keeps only the phrases that are about it. Scoring one ``Corpus`` again with an edited lexicon
+    is much faster.
     """
     check_choice("rules", rules, RULES)
     check_choice("aggregate", aggregate, AGGREGATES)
     terms = None if feature is None else check_feature(feature)
-    if not isinstance(lexicon, Lexicon | None):
+    if not isinstance(lexicon, Lexicon | str | None):
         raise TypeError(
-            f"lexicon is {lexicon!r:.80}; give a Lexicon, such as Lexicon.builtin('finance'), "
-            "Lexicon.read(path) or Lexicon(sentiment={'good': 60})."
+            f"lexicon is {lexicon!r:.80}; give a built-in's name, such as 'finance', or a Lexicon, "
+            "such as Lexicon.read(path) or Lexicon(sentiment={'good': 60})."
         )
-    corpus = as_corpus(texts)
-    lexicon = _default_lexicon(corpus) if lexicon is None else lexicon
+    corpus, lexicon = _in_one_language(texts, lexicon)
     found = find_phrases(corpus, lexicon, context=rules == "context")
     return SentimentScores(corpus, lexicon, found, aggregate, terms)
 
 
-def _default_lexicon(corpus: Corpus) -> Lexicon:
-    language = corpus.language
-    if language == "en":
-        step = len(corpus.ids) // DETECTION_TOKENS + 1
-        detected = detect_language(corpus.take(np.arange(0, len(corpus), step)))
-        language = detected if detected in LANGUAGES else "en"
-    if language != "en":
-        raise ValueError(
-            f"lexicon is None, but the texts are in language {language!r} and the built-in "
-            f"lexicons are English. Pass Corpus(texts, {language!r}) and a Lexicon of your own, "
-            "or lexicon=Lexicon.builtin() to score them as English all the same."
-        )
-    return Lexicon.builtin("general")
+def _in_one_language(texts: Texts, lexicon: Lexicon | str | None) -> tuple[Corpus, Lexicon]:
+    """The corpus and the lexicon, where one that is not given follows the other's language."""
+    if isinstance(lexicon, Lexicon):
+        follows = lexicon.origin and not isinstance(texts, Corpus)
+        return as_corpus(texts, BUILT_IN[str(lexicon.base)] if follows else None), lexicon
+    if lexicon is None:
+        texts = as_corpus(texts)
+        language = _language_of(texts)
+        if (lexicon := default_for(language)) is None:
+            raise ValueError(
+                f"lexicon is None, but the texts are in language {language!r}, which has no "
+                f"built-in lexicon. Pass Corpus(texts, {language!r}) and a Lexicon of your own, "
+                "or lexicon='general' to score them as English all the same."
+            )
+    check_choice("lexicon", lexicon, tuple(BUILT_IN))
+    language = BUILT_IN[lexicon]
+    if not isinstance(texts, Corpus):
+        texts = Corpus(texts, language)
+    elif texts.language == "en" != language:
+        texts = Corpus(texts.texts.to_pandas().set_axis(texts.index), language)
+    return texts, Lexicon.builtin(lexicon)
+
+
+def _language_of(corpus: Corpus) -> str:
+    """A corpus's language. English is the default, so the text may overrule it."""
+    if corpus.language != "en":
+        return corpus.language
+    step = len(corpus.ids) // DETECTION_TOKENS + 1
+    detected = detect_language(corpus.take(np.arange(0, len(corpus), step)))
+    return detected if detected in LANGUAGES else "en"
 
 
 def _kinds(columns: list[NDArray[Any]]) -> tuple[Ints, Ints]:

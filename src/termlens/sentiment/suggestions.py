@@ -23,7 +23,7 @@ from termlens.core.arrays import (
 from termlens.core.progress import report
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.phrases import Phrases
-from termlens.sentiment.wordlists import cue_lists
+from termlens.sentiment.wordlists import REFERENCE, cue_lists
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LANGUAGES, stop_words
 from termlens.text.names import name_flags
@@ -116,7 +116,7 @@ def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
     corpus, found, lexicon = scores.corpus, scores.found, scores.lexicon
     words, marks = corpus.words_at, corpus.marks
     stops = stop_words(corpus.language) if corpus.language in LANGUAGES else ()
-    ands = cue_lists("neighbours")["and_in_any_language"]
+    ands = cue_lists(REFERENCE, "neighbours")["and_in_any_language"]
     free = np.isin(corpus.kinds, [WORD, EMOJI]) & (corpus.word_counts >= LEAST_DOCUMENTS)
     free &= ~_flags(corpus, [*lexicon.terms, *stops, *ands])[:-1]
     signs = np.zeros(len(marks) + 2, np.int8)
@@ -154,7 +154,9 @@ def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
         "graded": _graders(scores)[before],
         "paired": partner != 0,
         "closing": marks[at] != 0,
-        "determined": _flags(corpus, cue_lists("neighbours")["before_noun"])[before],
+        "determined": _flags(corpus, cue_lists(corpus.language, "neighbours")["before_noun"])[
+            before
+        ],
     }
     negation = np.where(is_negator[before] | is_negator[two_before], -1, 1)
     return _UnscoredUses(at, words(at), negation, partner, cues)

@@ -21,7 +21,10 @@ def with_settings(state: State, **changes: Any) -> State:
 
 def base_choices() -> list[tuple[str, str]]:
     """Each built-in lexicon's name, and its title on screen."""
-    return [(name, f"{name.title()} ({LANGUAGES[spoken]})") for name, spoken in BUILT_IN.items()]
+    return [
+        (name, f"{'General' if name == spoken else name.title()} ({LANGUAGES[spoken]})")
+        for name, spoken in BUILT_IN.items()
+    ]
 
 
 def with_entries(

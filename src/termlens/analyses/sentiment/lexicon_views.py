@@ -70,7 +70,11 @@ def view(now: Snapshot, options: LexiconOptions, table: Tables) -> Content:
             return _categories(now, table)
         case "rules":
             columns = [Column("term", "Word or expression"), Column("list", "List")]
-            return {"table": table("rule words", tables.rule_words(), columns, size=LONG_PAGE)}
+            return {
+                "table": table(
+                    "rule words", tables.rule_words(now.state.language), columns, size=LONG_PAGE
+                )
+            }
         case name:
             return _entries(now, name, table)
 

@@ -32,10 +32,11 @@ def other_language(now: Snapshot) -> str | None:
 @derived
 def scores_under(now: Snapshot, lexicon: Lexicon) -> SentimentScores:
     texts = corpus(now)
-    if lexicon.base is not None and (found := other_language(now)) not in (None, "en"):
+    if lexicon.origin and (found := other_language(now)) not in (None, lexicon.origin.language):
         name = LANGUAGES.get(str(found), "another language")
         raise ScoresWithheld(
-            f"The text looks like {name}, so the English lexicon gives it no scores. "
+            f"The text looks like {name}, so the {LANGUAGES[lexicon.origin.language]} lexicon "
+            "gives it no scores. "
             f"Set the language in the Sentiment panel, or pass language={found!r}."
         )
     report("Scoring sentiment…")

@@ -103,11 +103,11 @@ def suggestions(now: Snapshot) -> pd.DataFrame:
     return overall(now).suggestions()
 
 
-def rule_words() -> pd.DataFrame:
+def rule_words(language: str) -> pd.DataFrame:
     """The words that the context rules look for."""
-    lists = wordlists.cue_lists() | {
-        "direction": list(wordlists.directions()),
-        "size": list(wordlists.sizes()),
+    lists = wordlists.cue_lists(language) | {
+        "direction": list(wordlists.values_in(language, "directions")),
+        "size": list(wordlists.values_in(language, "sizes")),
     }
     rows = [(word, name.replace("_", " ")) for name, words in lists.items() for word in words]
     return pd.DataFrame(rows, columns=["term", "list"])
