@@ -1,31 +1,42 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useMemo, useReducer, useState } from "preact/hooks";
+import type { Panels } from "../generated";
 import { type PanelName, useHost } from "./host";
 import { CancelledError, type Progress, type Status } from "./link";
+
+type Actions<Name> = Name extends keyof Panels ? Panels[Name]["actions"] : never;
+type Arguments<Action> = Action extends (...args: infer Given) => unknown ? Given : never;
+type Result<Action> = Action extends (...args: never) => infer Given ? Given : never;
+type Options<Name> = Name extends keyof Panels ? Panels[Name]["options"] : Name;
+type Content<Name> = Name extends keyof Panels ? Panels[Name]["content"] : object;
 
 /**
  * Call an `@action` in the kernel. A failure is shown in this panel's frame and gives `undefined`;
  * an action that returns nothing gives `null`.
  */
-export type Send = <Result = null>(action: string, args?: object) => Promise<Result | undefined>;
+export type Send<Name = object> = Name extends keyof Panels
+  ? <Action extends keyof Actions<Name>>(
+      action: Action,
+      ...args: Arguments<Actions<Name>[Action]>
+    ) => Promise<Result<Actions<Name>[Action]> | undefined>
+  : <Result = null>(action: string, args?: object) => Promise<Result | undefined>;
 
-export interface Panel<Options = object> {
+export interface Panel<Name = object> {
   name: PanelName;
   editable: boolean;
   status: Status;
-  send: Send;
+  send: Send<Name>;
   /** As `send`, but to another panel of the same explorer. */
-  to: (name: PanelName) => Send;
-  setOptions: (changes: Partial<Options>) => void;
+  to: <Other extends PanelName>(name: Other) => Send<Other>;
+  setOptions: (changes: Partial<Options<Name>>) => void;
   /** Show a passing message, such as what an edit did. */
   notify: (message: string) => void;
 }
 
-/** `content` is what the Python twin's `render` returned, with its options. */
-export interface PanelProps<Content = object, Options = object> {
-  panel: Panel<Options>;
-  content: Content & { options: Options };
-}
+/** `content` is what the panel's `render` returned, or one `View` of that, with its options. */
+export type PanelProps<Name = object, View = Content<Name>> = Name extends keyof Panels
+  ? { panel: Panel<Name>; content: View & { options: Options<Name> } }
+  : { panel: Panel<View>; content: Name & { options: View } };
 
 export interface Task extends Progress {
   cancel: () => void;
@@ -34,10 +45,10 @@ export interface Task extends Progress {
 export const CurrentPanel = createContext<Panel | null>(null);
 
 /** The panel that a component is drawn in. */
-export function usePanel<Options = object>(): Panel<Options> {
+export function usePanel<Name = object>(): Panel<Name> {
   const panel = useContext(CurrentPanel);
   if (!panel) throw new Error("A termlens component was drawn outside a panel.");
-  return panel as Panel<Options>;
+  return panel as unknown as Panel<Name>;
 }
 
 /** Follow a panel in the kernel for as long as the calling component is on the page. */
@@ -86,7 +97,7 @@ export function useWatched(name: PanelName) {
     return { to, send: to(name), setOptions };
   }, [links, name]);
 
-  const panel: Panel = { name, editable, status: link.status, notify, ...requests };
+  const panel: Panel = { name, editable, status: link.status, notify, ...requests } as Panel;
   return { panel, content: link.content, error, setError, notice, notify, task };
 }
 

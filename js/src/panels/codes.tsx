@@ -5,16 +5,15 @@ import { Agreement } from "./codes/agreement";
 import { Codebook } from "./codes/codebook";
 import { Coder } from "./codes/coder";
 import { Network } from "./codes/network";
-import type { Options } from "./codes/options";
 import "./codes/codes.css";
 
 export { CodesLens } from "./codes/keyboard";
 
 const VIEWS = { codebook: Codebook, coder: Coder, network: Network, agreement: Agreement };
 
-export function Codes(props: PanelProps<object, Options>) {
+export function Codes(props: PanelProps<"codes">) {
   const { view } = props.content.options;
-  const View = VIEWS[view] as ComponentType<PanelProps<object, Options>>;
+  const View = VIEWS[view] as ComponentType<PanelProps<"codes">>;
   return (
     <>
       <Tabs

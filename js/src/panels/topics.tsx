@@ -116,7 +116,7 @@ function Use({ panel, content }: Props) {
   const narrowed = selected > 0 && selected < documents;
   const chosen = narrowed ? `the ${plural(selected, "selected document")}` : "a selection";
   const code = async () => {
-    const name = await panel.to("codes")<string>("code_from_selection");
+    const name = await panel.to("codes")("code_from_selection");
     if (name) panel.notify(`Drafted the code “${name}”. Review it under Codes.`);
   };
   const choices = [

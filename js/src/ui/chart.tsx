@@ -1,14 +1,11 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Figure } from "../generated/common";
 import { useHost } from "../kernel/host";
 import { move, type Stop, stopsOf } from "./chart-keys";
 import { DownloadButton } from "./controls";
 import { Problem } from "./frame";
 
-/** A `plotly.graph_objects.Figure`, as the kernel sends it. */
-export interface Figure {
-  data: object[];
-  layout: { height?: number; font?: object; [key: string]: unknown };
-}
+export type { Figure };
 
 export interface Point<Custom = unknown> {
   curveNumber: number;
@@ -126,7 +123,7 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
       const first = !plotly.current;
       plotly.current = library;
       const { data, layout }: Figure = JSON.parse(source);
-      const themed = { ...layout, width, font: { ...layout.font, color } };
+      const themed = { ...layout, width, font: { ...(layout.font as object), color } };
       const plot = await library.react(area.current, data, themed, CONFIG);
       if (first) listen(plot, () => latest.current);
       setFailure(null);
@@ -174,7 +171,7 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
         tabIndex={0}
         onKeyDown={keys.onKeyDown}
         onBlur={() => show([])}
-        style={{ height: figure.layout.height ?? 300 }}
+        style={{ height: Number(figure.layout.height ?? 300) }}
       />
       <span class="tl-keys">{keys.help}</span>
       <span class="tl-unseen" aria-live="polite">

@@ -1,16 +1,11 @@
+import type { FitNote as FitNoteData } from "../generated/common";
 import { usePanel } from "../kernel/panel";
 import { Button } from "./controls";
 import { Note } from "./frame";
 
-type Rows = "same" | "all" | "selection";
+export type { FitNoteData };
 
-export interface FitNoteData {
-  fitted: string;
-  changed: string | null;
-  refits: Rows[];
-}
-
-const REFITS: Record<Rows, string> = {
+const REFITS = {
   same: "Refit on the same rows",
   all: "Refit on all rows",
   selection: "Refit on the selection",

@@ -1,37 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import type { Paging, TableData } from "../generated/common";
 import { usePanel } from "../kernel/panel";
 import { DownloadButton, Pager, TextInput } from "./controls";
 import { useRoving } from "./focus";
-import { format, type Kind, tone } from "./format";
+import { format, tone } from "./format";
 import { Empty } from "./frame";
 import { Explained } from "./popover";
 
-interface Column {
-  key: string;
-  label: string;
-  kind: Kind;
-  help: string;
-  bar: boolean;
-}
-
-interface Paging {
-  page: number;
-  sort: string | null;
-  descending: boolean;
-  search: string;
-}
-
-/** What `Tables` in the kernel gives. */
-export interface TableData<Row> {
-  name: string;
-  columns: Column[];
-  rows: Row[];
-  total: number;
-  size: number;
-  peaks: Record<string, number | null>;
-  paging: Paging;
-}
+export type { TableData };
 
 interface TableProps<Row> {
   data: TableData<Row>;

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_type_hints, overload
+from typing import Annotated, Any, TypedDict, TypeVar, get_type_hints, overload
 
 import msgspec
 import numpy as np
@@ -34,6 +34,13 @@ class Download:
 
     name: str
     data: bytes
+
+
+class Figure(TypedDict):
+    """A Plotly figure, as the page gets it."""
+
+    data: list[dict[str, object]]
+    layout: dict[str, object]
 
 
 @overload

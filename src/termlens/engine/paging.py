@@ -1,8 +1,8 @@
 """Tables that stay in the kernel and reach the page a sorted, searched slice at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal, TypedDict, TypeVar
 
 import pandas as pd
 from msgspec import Meta
@@ -10,6 +10,7 @@ from msgspec import Meta
 from termlens.engine.messages import Count, Download
 from termlens.tables.csv_export import table_csv
 
+Row = TypeVar("Row")
 LONG_PAGE = 40  # rows of a table that has a view to itself: enough to fill a tall screen
 
 
@@ -37,6 +38,18 @@ class Paging:
     search: Annotated[str, Meta(max_length=200)] = ""
 
 
+class TableData(TypedDict, Generic[Row]):
+    """A page of a table. ``Row`` is a ``TypedDict`` of the columns that the page's code reads."""
+
+    name: str
+    columns: Sequence[Column]
+    rows: Collection[Row]
+    total: int
+    size: int
+    peaks: dict[str, float | None]
+    paging: Paging
+
+
 class Tables:
     """Makes the pages of one rendering's tables, and keeps each whole for download."""
 
@@ -52,7 +65,7 @@ class Tables:
         *,
         size: int = 15,
         of_rows: bool = False,
-    ) -> dict[str, Any]:
+    ) -> TableData[Any]:
         """A page of ``frame``. All its columns travel, and ``columns`` are drawn.
 
         Search reads the first text column. A table ``of_rows`` has a row for each document,

@@ -80,8 +80,8 @@ class Panel(KernelOwned, Generic[Options]):
         self.on_msg(self._receive)
         workspace.listeners.append(self._state_changed)
 
-    def render(self, now: Snapshot, options: Options, table: Tables) -> Content:
-        """Plain data for the panel's twin in the browser. It runs on the worker."""
+    def render(self, now: Snapshot, options: Options, table: Tables) -> Mapping[str, object]:
+        """What the page draws, as a ``TypedDict``. It runs on the worker."""
         return {}
 
     def controls(self, now: Snapshot) -> Mapping[str, Any]:

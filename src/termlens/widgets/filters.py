@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ from termlens.engine.basics import column_scale, numbers
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter, in_slot
 from termlens.engine.messages import Count, action
-from termlens.engine.paging import Column, Tables
+from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.panel import Content, Panel
 from termlens.engine.selection import selected
 from termlens.engine.variable_filters import Between, HasTag, Untagged
@@ -140,7 +140,7 @@ def _filter_on(now: Snapshot, name: str) -> Filter | None:
     return in_slot(now, column_slot(name))
 
 
-def _values(now: Snapshot, name: str, active: Filter | None, table: Tables) -> Content:
+def _values(now: Snapshot, name: str, active: Filter | None, table: Tables) -> TableData[Any]:
     """Each value, with the documents that it would leave under the other filters."""
     values = column_values(now, name)
     codes = values.codes[values.spread(selected(now, (column_slot(name),)))]

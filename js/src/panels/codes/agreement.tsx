@@ -1,29 +1,11 @@
+import type { AgreementView } from "../../generated/codes";
 import type { PanelProps } from "../../kernel/panel";
 import { Bar, Button, Select } from "../../ui/controls";
 import { coefficient, count, percent, plural } from "../../ui/format";
 import { Empty } from "../../ui/frame";
-import { Table, type TableData } from "../../ui/table";
-import type { Options } from "./options";
+import { Table } from "../../ui/table";
 
-interface Found {
-  kappa: number | null;
-  low: number;
-  high: number;
-  observed: number;
-  n: number;
-  differing: number;
-  table: TableData<{ code: string }>;
-}
-
-interface Content {
-  columns: string[];
-  first: string | null;
-  second: string | null;
-  agreement: Found | null;
-  problem: string | null;
-}
-
-export function Agreement({ panel, content }: PanelProps<Content, Options>) {
+export function Agreement({ panel, content }: PanelProps<"codes", AgreementView>) {
   const { first, second, agreement } = content;
   const choices = [[null, "The codes here"] as const, ...content.columns];
   const list = (code?: string) => panel.send("list_disagreements", { first, second, code });

@@ -1,43 +1,23 @@
 import { useState } from "preact/hooks";
+import type { CodebookRow, CodebookView, ConflictsView } from "../../generated/codes";
 import type { PanelProps } from "../../kernel/panel";
-import { Chart, type Figure } from "../../ui/chart";
+import { Chart } from "../../ui/chart";
 import { Bar, Button, Checkbox, Upload } from "../../ui/controls";
 import { count, percent, plural } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 import { Menu } from "../../ui/popover";
-import { Table, type TableData } from "../../ui/table";
-import { Conflicts, type ConflictsData } from "./conflicts";
-import { type Draft, type Editing, Editor, type KnownCode } from "./editor";
+import { Table } from "../../ui/table";
+import { Conflicts } from "./conflicts";
+import { type Editing, Editor } from "./editor";
 import { useQueue } from "./keyboard";
-import { type Options, SOURCES, type Source } from "./options";
 
-interface Row {
-  kind: "code" | "group" | "uncoded";
-  code: string;
-  group: string;
-  rule_text: string;
-}
+type Props = PanelProps<"codes", CodebookView>;
 
-interface Content {
-  multiple: boolean;
-  hasCodes: boolean;
-  groups: string[];
-  codes: KnownCode[];
-  sources: Record<Source | "uncoded", number>;
-  selection: string[];
-  picked: string | null;
-  draft: Draft | null;
-  columns: string[];
-  table: TableData<Row>;
-  chart: Figure;
-  charted: (string | null)[];
-}
-
-type Props = PanelProps<Content, Options>;
-
+/** Who gave a code, in the order of the chart's traces. */
+const SOURCES = ["person", "rule", "model"] as const;
 const NEW_CODE: Editing = { was: null, name: "", rule: "", group: "", description: "" };
 
-export function Codebook(props: PanelProps<Content | { conflicts: ConflictsData }, Options>) {
+export function Codebook(props: PanelProps<"codes", CodebookView | ConflictsView>) {
   const { panel, content } = props;
   if ("conflicts" in content) return <Conflicts data={content.conflicts} />;
   return <Codes panel={panel} content={content} />;
@@ -47,9 +27,11 @@ function Codes(props: Props) {
   const { panel, content } = props;
   const [editing, edit] = useState<Editing | null>(null);
   const openQueue = useQueue();
-  const list = (name: string | null | undefined, more: object) =>
-    name ? panel.send("list_code", { name, ...more }) : openQueue();
-  const open = ({ code, rule_text, group }: Row) =>
+  const list = (
+    name: string | null | undefined,
+    more: { group?: boolean; source?: (typeof SOURCES)[number] },
+  ) => (name ? panel.send("list_code", { name, ...more }) : openQueue());
+  const open = ({ code, rule_text, group }: CodebookRow) =>
     edit({
       was: code,
       name: code,
@@ -120,19 +102,19 @@ function Codes(props: Props) {
 function Commands({ panel, content, onNew }: Props & { onNew: () => void }) {
   const { send, notify } = panel;
   const propose = async () => {
-    const added = await send<number>("propose");
+    const added = await send("propose");
     if (added !== undefined) notify(`Added ${plural(added, "code")} to rename and refine.`);
   };
   const importColumn = async (column: string) => {
-    const warning = await send<string>("import_column", { column });
+    const warning = await send("import_column", { column });
     if (warning) notify(warning);
   };
-  const importFile = async (file: object) => {
-    const outcome = await send<string>("import_codebook", file);
+  const importFile = async (file: { name: string; data: ArrayBuffer }) => {
+    const outcome = await send("import_codebook", file);
     if (outcome) notify(outcome);
   };
   const fromSelection = async () => {
-    const name = await send<string>("code_from_selection");
+    const name = await send("code_from_selection");
     if (name) notify(`Added the code “${name}”.`);
   };
   return (

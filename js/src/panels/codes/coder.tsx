@@ -1,49 +1,16 @@
 import { useState } from "preact/hooks";
+import type { CoderView, Trained } from "../../generated/codes";
 import type { PanelProps } from "../../kernel/panel";
-import { Chart, type Figure } from "../../ui/chart";
+import { Chart } from "../../ui/chart";
 import { Bar, Button, NumberInput, Select } from "../../ui/controls";
-import { FitNote, type FitNoteData } from "../../ui/fit-note";
+import { FitNote } from "../../ui/fit-note";
 import { count, percent, plural } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
-import { Table, type TableData } from "../../ui/table";
-import { Grid, type GridData } from "./grid";
+import { Table } from "../../ui/table";
+import { Grid } from "./grid";
 import { useQueue } from "./keyboard";
-import type { Options } from "./options";
 
-interface Trained {
-  model: string;
-  accuracy: number;
-  baseline: number;
-  f1: number;
-  multiple: boolean;
-  notes: string[];
-  answers: number;
-  fit: FitNoteData | null;
-  fromRules: boolean;
-  confident: number;
-  curve: Figure;
-  codes: string[];
-  code: string;
-  chart: Figure;
-  terms: string[];
-  influence: TableData<{ term: string }>;
-  confusion: GridData;
-  quality: TableData<{ code: string }>;
-  comparison: TableData<{ chosen: boolean }>;
-}
-
-interface Content {
-  model: string;
-  models: string[];
-  accuracy: number;
-  accepted: boolean;
-  byHand: number;
-  enough: number;
-  uncoded: number;
-  coder: Trained | null;
-}
-
-type Props = PanelProps<Content, Options>;
+type Props = PanelProps<"codes", CoderView>;
 
 const MODELS: Record<string, string> = {
   auto: "Best of all",
@@ -162,7 +129,7 @@ function Triage({ panel, content, coder }: Props & { coder: Trained }) {
 }
 
 function Details({ panel, coder }: Props & { coder: Trained }) {
-  const listTerm = (term?: string) => panel.send("list_coder_term", { term });
+  const listTerm = (term?: string) => term && panel.send("list_coder_term", { term });
   return (
     <>
       <Bar>

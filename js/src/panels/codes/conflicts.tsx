@@ -1,31 +1,17 @@
+import type { ConflictRow, Conflicts as ConflictsData } from "../../generated/codes";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button } from "../../ui/controls";
 import { count, plural } from "../../ui/format";
-import { Table, type TableData } from "../../ui/table";
-
-type Side = "ours" | "theirs";
-
-interface Row extends Record<Side, string> {
-  key: string;
-  about: string;
-  side: Side | null;
-}
-
-export interface ConflictsData {
-  file: string;
-  count: number;
-  open: number;
-  table: TableData<Row>;
-}
+import { Table } from "../../ui/table";
 
 /** Where a colleague's file and the codes here differ, with a choice between them for each. */
 export function Conflicts({ data }: { data: ConflictsData }) {
-  const { send, notify } = usePanel();
+  const { send, notify } = usePanel<"codes">();
   const finish = async () => {
-    const outcome = await send<string>("finish_import");
+    const outcome = await send("finish_import");
     if (outcome) notify(outcome);
   };
-  const choice = (side: Side) => (row: Row) => (
+  const choice = (side: "ours" | "theirs") => (row: ConflictRow) => (
     <button
       type="button"
       class="tl-button"

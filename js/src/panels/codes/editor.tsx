@@ -1,4 +1,5 @@
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Draft, KnownCode, RuleFault } from "../../generated/codes";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button } from "../../ui/controls";
 import { useFocusReturn } from "../../ui/focus";
@@ -10,25 +11,6 @@ export interface Editing {
   rule: string;
   group: string;
   description: string;
-}
-
-/** A code of the codebook, and on how many answers a person gave or refused it. */
-export interface KnownCode {
-  name: string;
-  description: string;
-  decisions: number;
-}
-
-/** The last rule that could be read, and how many answers it matches. */
-export interface Draft {
-  rule: string;
-  matches: number;
-}
-
-/** What is wrong with a rule, and its text before, at and after the fault. */
-interface Fault {
-  message: string;
-  parts: [string, string, string];
 }
 
 interface EditorProps {
@@ -43,9 +25,9 @@ const PAUSE_MS = 60; // lets a burst of keys count as one change
 const CONTEXT = 30; // characters shown on each side of a fault
 
 export function Editor({ editing, draft, groups, codes, onClose }: EditorProps) {
-  const { send, notify } = usePanel();
+  const { send, notify } = usePanel<"codes">();
   const [code, setCode] = useState(editing);
-  const [fault, setFault] = useState<Fault | null>(null);
+  const [fault, setFault] = useState<RuleFault | null>(null);
   const form = useRef<HTMLFormElement>(null);
   const id = useId();
   const { was, name, rule, group, description } = code;
@@ -59,7 +41,7 @@ export function Editor({ editing, draft, groups, codes, onClose }: EditorProps) 
     form.current?.querySelector<HTMLElement>(was === null ? "input" : "textarea")?.focus();
   }, [was]);
   useEffect(() => {
-    const check = async () => setFault((await send<Fault | null>("try_rule", { rule })) ?? null);
+    const check = async () => setFault((await send("try_rule", { rule })) ?? null);
     const timer = setTimeout(check, PAUSE_MS);
     return () => clearTimeout(timer);
   }, [rule, send]);
@@ -78,11 +60,12 @@ export function Editor({ editing, draft, groups, codes, onClose }: EditorProps) 
     if ((await send("save_code", { was, name, rule, group, description })) === null) onClose();
   };
   const remove = async () => {
-    if ((await send<number>("delete_code", { name: was })) === undefined) return;
+    if (!was || (await send("delete_code", { name: was })) === undefined) return;
     notify(`Deleted “${was}”${going}. Undo brings it back.`);
     onClose();
   };
   const combine = async () => {
+    if (!was || !into) return;
     if ((await send("combine_codes", { name: was, into, rule, description })) !== null) return;
     notify(`Combined “${was}” with “${into}”. Undo parts them again.`);
     onClose();

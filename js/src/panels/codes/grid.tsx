@@ -1,13 +1,8 @@
+import type { GridData } from "../../generated/codes";
 import { usePanel } from "../../kernel/panel";
 import { DownloadButton } from "../../ui/controls";
 import { useRoving } from "../../ui/focus";
 import { count } from "../../ui/format";
-
-export interface GridData {
-  name: string;
-  labels: string[];
-  counts: number[][];
-}
 
 interface GridProps {
   data: GridData;

@@ -1,18 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { AnswerCodes } from "../../generated/codes";
 import { usePanel } from "../../kernel/panel";
 import { count, percent } from "../../ui/format";
-import type { Source } from "./options";
-
-interface Detail {
-  names: string[];
-  multiple: boolean;
-  codes: { name: string; source: Source }[];
-  codings: { by: string; codes: string[] }[];
-  suggested: string[];
-  confidence: number | null;
-  dismissed: boolean;
-  decided: boolean;
-}
 
 const BROWSER = '[data-panel="documents"]';
 const BOX = ".tl-coding input";
@@ -26,7 +15,7 @@ const boxesIn = (browser?: Element | null) => [
 
 /** Lists the uncoded answers, and puts the keyboard on the first once they are drawn. */
 export function useQueue() {
-  const { send } = usePanel();
+  const { send } = usePanel<"codes">();
   return async () => {
     const browser = document.activeElement?.closest(".termlens")?.querySelector(BROWSER);
     const focus = () => {
@@ -36,7 +25,7 @@ export function useQueue() {
     const redrawn = new MutationObserver(() => browser?.ariaBusy === "false" && focus());
     if (browser) redrawn.observe(browser, { attributeFilter: ["data-version"] });
     setTimeout(() => redrawn.disconnect(), LONGEST_WAIT_MS);
-    if ((await send<boolean>("list_queue")) === false) focus();
+    if ((await send("list_queue")) === false) focus();
   };
 }
 
@@ -86,7 +75,7 @@ function matching(names: string[], typed: string) {
 }
 
 /** An answer's codes with their sources, and the box in which they are changed. */
-export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
+export function CodesLens({ row, detail }: { row: number; detail: AnswerCodes }) {
   const panel = usePanel();
   const { names, codes, suggested, confidence } = detail;
   const box = useRef<HTMLInputElement>(null);
@@ -110,15 +99,15 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
     return () => handOver(element);
   }, []);
 
-  const act = (action: string, args: object = {}) => panel.to("codes")(action, { row, ...args });
+  const send = panel.to("codes");
   const move = (by: 1 | -1) => box.current && step(box.current, by);
-  const finish = (action: string) => {
-    act(action);
+  const finish = (action: "confirm" | "dismiss") => {
+    send(action, { row });
     move(1);
   };
   const pick = (name: string | undefined, toggle = true) => {
     if (name === undefined) return;
-    act("pick", { name, toggle });
+    send("pick", { row, name, toggle });
     setText("");
     if (box.current) box.current.value = "";
     if (!detail.multiple) move(1);
@@ -135,7 +124,7 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
     else if (entry) return;
     else if (key === "Enter") finish("confirm");
     else if (key === "0") finish("dismiss");
-    else if (key === "Delete") act("take_back");
+    else if (key === "Delete") send("take_back", { row });
     else if (/^[1-9]$/.test(key)) pick(names[Number(key) - 1]);
     else return;
     event.preventDefault();
@@ -160,7 +149,7 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
               <button
                 type="button"
                 aria-label={`Take ${name} off`}
-                onClick={() => act("refuse", { name })}
+                onClick={() => send("refuse", { row, name })}
               >
                 ×
               </button>
@@ -215,7 +204,7 @@ export function CodesLens({ row, detail }: { row: number; detail: Detail }) {
             <Key keys="0" label="None" onPress={() => finish("dismiss")} />
           )}
           {!typed && detail.decided && (
-            <Key keys="Del" label="Take back" onPress={() => act("take_back")} />
+            <Key keys="Del" label="Take back" onPress={() => send("take_back", { row })} />
           )}
           <p class="tl-muted">
             Type a name to find or add a code. Enter confirms and goes on; ↑ and ↓ move; Ctrl+Z

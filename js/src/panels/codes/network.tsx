@@ -1,39 +1,14 @@
+import type { FittedNetwork, NetworkView } from "../../generated/codes";
 import type { PanelProps } from "../../kernel/panel";
-import { Chart, type Figure } from "../../ui/chart";
+import { Chart } from "../../ui/chart";
 import { Bar, Button, Select } from "../../ui/controls";
-import { FitNote, type FitNoteData } from "../../ui/fit-note";
+import { FitNote } from "../../ui/fit-note";
 import { percent, plural, score, tone } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
-import { Table, type TableData } from "../../ui/table";
-import { Grid, type GridData } from "./grid";
-import type { Options } from "./options";
+import { Table } from "../../ui/table";
+import { Grid } from "./grid";
 
-interface Found {
-  accuracy: number;
-  baseline: number;
-  notes: string[];
-  rows: number;
-  uncoded: number;
-  copies: number;
-  target: string;
-  nodes: string[];
-  chart: Figure;
-  influence: TableData<{ code: string }>;
-  confusion: GridData;
-  chances: { level: string; usual: number; chance: number }[];
-}
-
-interface Content {
-  outcome: string | null;
-  outcomes: string[];
-  source: Options["source"];
-  fit: FitNoteData;
-  hasCodes: boolean;
-  network: Found | null;
-  problem: string | null;
-}
-
-type Props = PanelProps<Content, Options>;
+type Props = PanelProps<"codes", NetworkView>;
 
 export function Network(props: Props) {
   const { panel, content } = props;
@@ -68,9 +43,9 @@ export function Network(props: Props) {
   );
 }
 
-function Findings(props: Props & { network: Found }) {
+function Findings(props: Props & { network: FittedNetwork }) {
   const { panel, content, network } = props;
-  const list = (name?: string) => panel.send("list_node", { name });
+  const list = (name?: string) => name && panel.send("list_node", { name });
   return (
     <>
       <p>
@@ -120,7 +95,7 @@ function Findings(props: Props & { network: Found }) {
   );
 }
 
-function WhatIf({ panel, content, network }: Props & { network: Found }) {
+function WhatIf({ panel, content, network }: Props & { network: FittedNetwork }) {
   const isSet = network.nodes.some((code) => Object.hasOwn(content.options.given, code));
   return (
     <div class="tl-what-if tl-bar" role="status">

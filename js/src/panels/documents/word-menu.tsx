@@ -1,5 +1,4 @@
 import { useEffect, useState } from "preact/hooks";
-import type { PanelName } from "../../kernel/host";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button } from "../../ui/controls";
 import { score, tone } from "../../ui/format";
@@ -62,12 +61,12 @@ export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
   }
 
   const { term } = entry;
-  const act = (panel: PanelName, action: string, args: object) => {
+  const closingTo: typeof to = (name) => {
     onClose();
-    return to(panel)(action, args);
+    return to(name);
   };
   const setList = async (list: List | null, value: number | null = null) => {
-    if ((await act("lexicon", "set_entry", { term, list, value })) === undefined) return;
+    if ((await closingTo("lexicon")("set_entry", { term, list, value })) === undefined) return;
     const effect = await to("lexicon")<string>("last_effect");
     if (effect) notify(effect);
   };
@@ -109,11 +108,11 @@ export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
             <Bar>
               <Button onClick={() => setList("negator")}>Negator</Button>
               {entry.list && <Button onClick={() => setList(null)}>Remove</Button>}
-              <Button onClick={() => act("terms", "add_stop_words", { terms: [term] })}>
+              <Button onClick={() => closingTo("terms")("add_stop_words", { terms: [term] })}>
                 Stop word
               </Button>
               {entry.words > 1 && (
-                <Button onClick={() => act("terms", "add_phrases", { terms: [term] })}>
+                <Button onClick={() => closingTo("terms")("add_phrases", { terms: [term] })}>
                   Phrase
                 </Button>
               )}
@@ -121,10 +120,13 @@ export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
           </>
         )}
         <Bar>
-          <Button look="link" onClick={() => act("toolbar", "select_term", { term })}>
+          <Button look="link" onClick={() => closingTo("toolbar")("select_term", { term })}>
             Documents with it
           </Button>
-          <Button look="link" onClick={() => act("toolbar", "select_feature", { feature: term })}>
+          <Button
+            look="link"
+            onClick={() => closingTo("toolbar")("select_feature", { feature: term })}
+          >
             Sentiment about it
           </Button>
         </Bar>

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from termlens.analyses.codes import results
 from termlens.analyses.codes.agreement import agreement, coding_of
+from termlens.analyses.codes.messages import AnswerCodes
 from termlens.analyses.codes.network import Source, network, network_rows
 from termlens.coding.assignment import PERSON, SOURCES
 from termlens.coding.codeframe import Code, Decision
@@ -246,7 +247,7 @@ class CodingLens(Lens):
 
     name: ClassVar[str] = "codes"
 
-    def details(self, now: Snapshot, rows: Ints) -> list[Any]:
+    def details(self, now: Snapshot, rows: Ints) -> list[AnswerCodes]:
         coded, names = results.assignment(now), now.state.codebook.names
         guessed, shown = results.guesses(now), listed(now)
         compared = (shown.first, shown.second) if isinstance(shown, Disagrees) else ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -15,6 +15,7 @@ from termlens.analyses.codes.edits import (
 )
 from termlens.analyses.codes.hand_coding import HandCoding, Row
 from termlens.analyses.codes.importing import Importing
+from termlens.analyses.codes.messages import CodedBy, CodesContent, RuleFault
 from termlens.analyses.codes.network import NETWORK, FittedOn, network, source_of
 from termlens.analyses.codes.results import answer_keys
 from termlens.analyses.codes.settings import CODING
@@ -28,15 +29,12 @@ from termlens.coding.syntax import RuleError, parse, quote
 from termlens.core.progress import report
 from termlens.engine.basics import term_counts
 from termlens.engine.cache import Snapshot
-from termlens.engine.filters import Lens
 from termlens.engine.messages import Download, action
 from termlens.engine.model import Rows
 from termlens.engine.paging import Tables, csv_download
-from termlens.engine.panel import Content
 from termlens.engine.selection import TERM, active_filters, selected
 from termlens.engine.state import CODEBOOK, State
 
-Source = Literal["person", "rule", "model"]
 Terms = Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(min_length=1, max_length=200)]
 
 
@@ -44,26 +42,25 @@ class CodesPanel(HandCoding, Importing):
     name = "codes"
     default_options = CodesOptions()
 
-    def render(self, now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+    def render(self, now: Snapshot, options: CodesOptions, table: Tables) -> CodesContent:
         if options.view == "network":
             return views.network_view(now, options, table)
         incoming = self._incoming
         if options.view == "codebook" and incoming and incoming.question == now.state.text:
             return views.conflicts_view(now, table, incoming)
-        view = {
-            "codebook": views.codebook_view,
-            "coder": views.coder_view,
-            "agreement": views.agreement_view,
-        }
-        return view[options.view](now, options, table)
+        if options.view == "codebook":
+            return views.codebook_view(now, options, table)
+        if options.view == "coder":
+            return views.coder_view(now, options, table)
+        return views.agreement_view(now, options, table)
 
-    def lens(self, options: CodesOptions) -> Lens:
+    def lens(self, options: CodesOptions) -> filters.CodingLens:
         return filters.CodingLens()
 
     # Listing the answers behind a number
 
     @action
-    def try_rule(self, rule: str) -> dict[str, Any] | None:
+    def try_rule(self, rule: str) -> RuleFault | None:
         """List a rule's matches while it is typed, or say which part of it cannot be read."""
         try:
             parse(rule)
@@ -81,11 +78,11 @@ class CodesPanel(HandCoding, Importing):
             self.workspace.filter(without=(filters.SLOT,))
 
     @action
-    def list_code(self, name: str, group: bool = False, source: Source | None = None) -> None:
+    def list_code(self, name: str, group: bool = False, source: CodedBy | None = None) -> None:
         self.workspace.filter(filters.HasCode(name, group, source))
 
     @action
-    def list_source(self, source: Source) -> None:
+    def list_source(self, source: CodedBy) -> None:
         self.workspace.filter(filters.CodedBy(source))
 
     @action

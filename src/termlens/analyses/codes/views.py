@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from termlens.analyses.codes import results
+from termlens.analyses.codes import messages, results
 from termlens.analyses.codes.agreement import agreement, coded_columns
 from termlens.analyses.codes.filters import SLOT, Confident, HasCode, MatchesRule, listed
 from termlens.analyses.codes.joining import Incoming
@@ -23,12 +23,11 @@ from termlens.analyses.codes.summary import code_table
 from termlens.analyses.codes.training import ENOUGH_BY_HAND, by_hand, coder_note
 from termlens.charts.codes import accuracy_chart, codes_chart, influence_chart
 from termlens.charts.codes_network import network_chart
-from termlens.coding.assignment import SOURCES
+from termlens.coding.assignment import MODEL, PERSON, RULE, SOURCES
 from termlens.coding.coder import MODELS
 from termlens.coding.merging import ABOUT_ANSWER, conflict_table
 from termlens.engine.cache import Snapshot
 from termlens.engine.paging import Column, Tables
-from termlens.engine.panel import Content
 from termlens.engine.selection import active_filters, selected
 
 CHARTED_CODES = 15
@@ -108,7 +107,7 @@ class CodesOptions:
     second: str | None = None
 
 
-def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> messages.CodebookView:
     codebook, within = now.state.codebook, selected(now, (SLOT,))
     picked = listed(now)
     by_source = np.bincount(results.assignment(now).source[within], minlength=len(SOURCES))
@@ -128,10 +127,17 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> Conten
             for code in codebook.codes
         ],
         "groups": sorted({code.group for code in codebook.codes} - {""}),
-        "sources": dict(zip(["uncoded", *SOURCES[1:]], by_source, strict=True)),
+        "sources": {
+            "uncoded": by_source[0],
+            "model": by_source[MODEL],
+            "rule": by_source[RULE],
+            "person": by_source[PERSON],
+        },
         "selection": [each.label for each in active_filters(now, (SLOT,))],
         "picked": picked.name if isinstance(picked, HasCode) else None,
-        "draft": draft and {"rule": draft.rule, "matches": (draft.mask(now) & within).sum()},
+        "draft": None
+        if draft is None
+        else {"rule": draft.rule, "matches": (draft.mask(now) & within).sum()},
         "columns": coded_columns(now),
         "table": table("codes", rows, CODE_COLUMNS, size=20),
         "chart": codes_chart(charted),
@@ -139,7 +145,7 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> Conten
     }
 
 
-def conflicts_view(now: Snapshot, table: Tables, incoming: Incoming) -> Content:
+def conflicts_view(now: Snapshot, table: Tables, incoming: Incoming) -> messages.ConflictsView:
     rows = conflict_table(incoming.conflicts(now), results.answer_keys(now)).reset_index()
     about = rows["about"].replace(ABOUT_ANSWER, "An answer that is not in this table")
     rows["about"] = rows.pop("text").astype("string").str[:LONGEST_QUOTE].fillna(about)
@@ -154,10 +160,10 @@ def conflicts_view(now: Snapshot, table: Tables, incoming: Incoming) -> Content:
     }
 
 
-def coder_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+def coder_view(now: Snapshot, options: CodesOptions, table: Tables) -> messages.CoderView:
     settings, within = CODING.of(now), selected(now, (SLOT,))
     uncoded = results.without_model(now).uncoded
-    content: Content = {
+    content: messages.CoderView = {
         "model": settings.model,
         "models": MODELS,
         "accuracy": settings.accuracy,
@@ -177,10 +183,12 @@ def coder_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     influence = coder.influence[coder.influence["code"] == code]
     influence = influence.assign(way=np.where(influence["direction"] > 0, "+ towards", "− away"))
     content["coder"] = {
-        **{
-            name: getattr(coder, name)
-            for name in ("model", "accuracy", "baseline", "f1", "multiple", "notes")
-        },
+        "model": coder.model,
+        "accuracy": coder.accuracy,
+        "baseline": coder.baseline,
+        "f1": coder.f1,
+        "multiple": coder.multiple,
+        "notes": coder.notes,
         "answers": coder.n_answers,
         "fit": coder_note(now),
         "fromRules": settings.from_rules,
@@ -198,15 +206,15 @@ def coder_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
     return content
 
 
-def _grid(name: str, counts: pd.DataFrame, table: Tables) -> Content:
+def _grid(name: str, counts: pd.DataFrame, table: Tables) -> messages.GridData:
     table(name, counts.reset_index(allow_duplicates=True), [])  # for its download
     shown = counts if len(counts) <= LARGEST_GRID else counts.iloc[:0, :0]
     return {"name": name, "labels": list(map(str, shown.index)), "counts": shown.to_numpy()}
 
 
-def network_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+def network_view(now: Snapshot, options: CodesOptions, table: Tables) -> messages.NetworkView:
     source = source_of(now, options.source)
-    content: Content = {
+    content: messages.NetworkView = {
         "outcome": now.state.outcome,
         "outcomes": now.state.table.named("category", "number"),
         "source": source,
@@ -227,7 +235,9 @@ def network_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content
     )
     chances = zip(found.levels, found.what_if(), found.what_if(given), strict=True)
     content["network"] = {
-        **{name: getattr(found, name) for name in ("accuracy", "baseline", "notes")},
+        "accuracy": found.accuracy,
+        "baseline": found.baseline,
+        "notes": found.notes,
         "rows": found.n_rows,
         "uncoded": (network_rows(now, "terms") & ~network_rows(now, source)).sum(),
         "copies": letter_copies(now).sum(),
@@ -244,10 +254,10 @@ def network_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content
     return content
 
 
-def agreement_view(now: Snapshot, options: CodesOptions, table: Tables) -> Content:
+def agreement_view(now: Snapshot, options: CodesOptions, table: Tables) -> messages.AgreementView:
     columns = coded_columns(now)
     first, second = (name if name in columns else None for name in (options.first, options.second))
-    content: Content = {
+    content: messages.AgreementView = {
         "columns": columns,
         "first": first,
         "second": second,
@@ -261,7 +271,11 @@ def agreement_view(now: Snapshot, options: CodesOptions, table: Tables) -> Conte
     except ValueError as error:
         return content | {"problem": str(error)}
     content["agreement"] = {
-        **{name: getattr(found, name) for name in ("kappa", "low", "high", "observed", "n")},
+        "kappa": found.kappa,
+        "low": found.low,
+        "high": found.high,
+        "observed": found.observed,
+        "n": found.n,
         "differing": len(found.differing),
         "table": table("agreement", found.codes, AGREEMENT_COLUMNS),
     }

@@ -185,7 +185,8 @@ def _documents(now: Snapshot, table: Tables) -> Content:
     frame = scores.documents.iloc[rows].reset_index(drop=True)
     frame.insert(0, "row", rows + 1)
     page = table("document scores", frame, DOCUMENT_COLUMNS, size=LONG_PAGE, of_rows=True)
-    shown = page["rows"]["row"].to_numpy() - 1
+    listed = pd.DataFrame(page["rows"])
+    shown = listed["row"].to_numpy() - 1
     phrases = dict(zip(shown.tolist(), by_document(scores.phrases_in(shown), shown), strict=True))
 
     def details(row: int) -> dict[str, Any]:
@@ -196,8 +197,8 @@ def _documents(now: Snapshot, table: Tables) -> Content:
             "steps": steps | side_steps(own),
         }
 
-    added = pd.DataFrame(map(details, shown.tolist()), index=page["rows"].index)
-    page["rows"] = page["rows"].join(added)
+    added = pd.DataFrame(map(details, shown.tolist()), index=listed.index)
+    page["rows"] = listed.join(added)
     picked = in_slot(now, ROW)
     return {"table": page, "row": picked.row + 1 if isinstance(picked, filters.OneRow) else None}
 

@@ -17,7 +17,7 @@ from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import of_kind
 from termlens.engine.messages import Count
-from termlens.engine.paging import Column, Tables
+from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.panel import Content
 from termlens.engine.selection import passing, selected
 from termlens.engine.variable_filters import Between
@@ -235,7 +235,7 @@ def _term_points(now: Snapshot, axes: list[int]) -> MapPoints:
     return MapPoints(columns, places[columns], active, [t.removesuffix(MERGED) for t in terms])
 
 
-def _corners_table(now: Snapshot, options: TopicsOptions, table: Tables) -> dict[str, Any]:
+def _corners_table(now: Snapshot, options: TopicsOptions, table: Tables) -> TableData[Any]:
     rows = summaries.listed(now)
     quarters = [corner(now, options, number) for number in range(len(CORNERS))]
     frame = pd.DataFrame(
@@ -249,7 +249,7 @@ def _corners_table(now: Snapshot, options: TopicsOptions, table: Tables) -> dict
     return table("areas", frame, [Column("area", "Quarter of the map"), DOCUMENTS])
 
 
-def _terms_table(now: Snapshot, axes: list[int], table: Tables) -> dict[str, Any]:
+def _terms_table(now: Snapshot, axes: list[int], table: Tables) -> TableData[Any]:
     found, chosen = fitted(now), of_kind(now, filters.AnyTerm)
     across, up = found.model.loadings[:, axes].T
     documents = documents_with(found.counts, summaries.network_rows(now))
