@@ -20,6 +20,7 @@ NEIGHBOUR_WEIGHT = 2.0  # of the neighbours' mean, beside a vector's own weight 
 STRAY = 0.5  # of the usual cosine with neighbours, under which an answer is in no theme
 WIDEST_GAP = 0.25  # below a usual cosine; it sets the limit where answers are close together
 SIZE_POWER = 0.7  # Ward's method has 1, which evens out sizes; 0 ignores them
+REFINEMENTS = 8
 CHOSEN_FROM, MOST_CHOSEN = 3, 200
 CLEAR = 0.4  # the silhouette of a theme that stands well apart
 # What halving or doubling the usual number of themes has to gain in silhouette: a sum, and a share.
@@ -55,7 +56,8 @@ def find_clusters(
 
     ``vectors`` are those that the points were made from, which show better what is a stray.
     """
-    aim = n or int(np.clip(len(points) / 40, CHOSEN_FROM, MOST_CHOSEN))
+    aim = n or int(np.clip(len(points) / 40, REFINEMENTS = 8
+CHOSEN_FROM, MOST_CHOSEN))
     k = int(np.clip(len(points) / aim / 3, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS))
     kept, smooth = np.arange(len(points)), points
     if len(points) > 4 * max(k, aim):
@@ -74,6 +76,18 @@ def find_clusters(
         labels[kept] = _clearest(points[kept], weights[kept], small, levels)
     else:
         labels[kept] = next(groups for groups in levels if groups.max() < n)[small]
+    labels[kept] = _refined(points[kept], weights[kept], labels[kept], least)
+    return labels
+
+
+def _refined(points: Floats, weights: Floats, labels: Ints, least: int) -> Ints:
+    """A few rounds of moving each point to its nearest centre, unless a cluster gets too small."""
+    n = labels.max() + 1
+    for _ in range(REFINEMENTS):
+        moved = (points @ unit(membership(labels, n, weights) @ points).T).argmax(axis=1)
+        if np.bincount(moved, weights, n).min() < least:
+            break
+        labels = moved
     return labels
 
 
