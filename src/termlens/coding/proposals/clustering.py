@@ -56,8 +56,7 @@ def find_clusters(
 
     ``vectors`` are those that the points were made from, which show better what is a stray.
     """
-    aim = n or int(np.clip(len(points) / 40, REFINEMENTS = 8
-CHOSEN_FROM, MOST_CHOSEN))
+    aim = n or int(np.clip(len(points) / 40, CHOSEN_FROM, MOST_CHOSEN))
     k = int(np.clip(len(points) / aim / 3, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS))
     kept, smooth = np.arange(len(points)), points
     if len(points) > 4 * max(k, aim):

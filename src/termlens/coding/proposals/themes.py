@@ -29,18 +29,10 @@ from termlens.text.languages import LANGUAGES
 from termlens.text.meaning.choice import Meaning, is_on
 from termlens.text.meaning.reading import Reading, read_meaning
 from termlens.text.rules import TermRules, as_rules
+from termlens.topics.passages import Passage
 
 EXAMPLES = 5
 SAME_THEME = 0.93  # the cosine between the centres of a theme and a code that already covers it
-
-
-@dataclass(frozen=True)
-class Example:
-    """Tokens ``first`` to ``last`` of the corpus, which lie in the document at ``row``."""
-
-    row: int
-    first: int
-    last: int
 
 
 @dataclass(frozen=True)
@@ -49,8 +41,8 @@ class Theme:
 
     code: Code
     size: int
-    typical: tuple[Example, ...]
-    borderline: tuple[Example, ...]
+    typical: tuple[Passage, ...]
+    borderline: tuple[Passage, ...]
 
 
 def propose_codebook(
@@ -221,9 +213,9 @@ def _theme(code: Code, size: int, pieces: Sample, inside: Ints, strengths: Float
     inside = inside[np.argsort(-strengths[inside], kind="stable")]
     inside = inside[np.sort(np.unique(pieces.rows[inside], return_index=True)[1])]
 
-    def examples(at: Ints) -> tuple[Example, ...]:
+    def examples(at: Ints) -> tuple[Passage, ...]:
         places = np.column_stack([pieces.rows[at], pieces.starts[at], pieces.stops[at] - 1])
-        return tuple(Example(*place) for place in places[:EXAMPLES].tolist())
+        return tuple(Passage(*place) for place in places[:EXAMPLES].tolist())
 
     half = (len(inside) + 1) // 2
     return Theme(code, size, examples(inside[:half]), examples(inside[half:][::-1]))
