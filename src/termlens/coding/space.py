@@ -18,7 +18,7 @@ from termlens.text.meaning.word_map import WordMap
 SAMPLE_POINTS, SAMPLE_PASSAGES = 6_000, 24_000
 NEIGHBOURS = 10
 PASSAGES_AT_ONCE = 8_000
-ONE_SUBJECT = 0.15  # the cosine among a document's passages, from which it has a single subject
+ONE_SUBJECT = 0.1  # the cosine among a document's passages, from which it has a single subject
 CONTEXT = 0.8  # the share of such a document in each of its passages
 WHITENING = 1.0
 FEW_POINTS, FEW_FOR_WHITENING = 10, 200  # at which a mean, and a covariance, count by half

@@ -9,12 +9,12 @@ from termlens.coding.proposals.clustering import find_clusters, least_cosine, me
 from termlens.coding.proposals.question import question_words
 from termlens.coding.proposals.sample import Sample, draw_sample
 from termlens.coding.prototypes import LEAST_ANSWERS, PROBE, PROBE_LENGTH, Prototype, pack
+from termlens.coding.space import has_several_subjects
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.text.counts import TermCounts
 from termlens.text.meaning.encoders import unit
 from termlens.text.meaning.reading import Reading
 
-ONE_SUBJECT = 0.1  # the cosine among a document's passages, from which it has a single subject
 CONTEXT = 0.8  # the share of such a document in each of its passages
 BROAD_THEMES = 40  # among more, a very common word is needed to tell neighbouring themes apart
 WORD_DIMENSIONS = 100
@@ -39,7 +39,7 @@ class Found:
 
 def find_by_meaning(reading: Reading, counts: TermCounts, n: int | None, among: Bools) -> Found:
     sample = draw_sample(reading.corpus, among, n)
-    by_passage = _has_several_subjects(reading, sample.rows)
+    by_passage = has_several_subjects(reading, sample.rows)
     sample = sample.by_passage(reading.passages) if by_passage else sample
     vectors = _vectors(reading, sample)
     read = np.flatnonzero(vectors.any(axis=1))
@@ -71,22 +71,6 @@ def _vectors(reading: Reading, sample: Sample) -> Floats:
     if sample.passages is None:
         return reading.document_vectors(sample.rows)
     return unit(reading.vectors(sample.passages))
-
-
-def _has_several_subjects(reading: Reading, rows: Ints) -> bool:
-    """Whether most of the text is in documents that go from one subject to the next, as reviews do.
-
-    Themes are then looked for among passages. A complaint, however long, is about one thing.
-    """
-    rows = rows[:1000]
-    each = np.diff(reading.passages.offsets)[rows]
-    if not len(rows) or each[each > 1].sum() < each.sum() / 2:
-        return False
-    vectors = reading.vectors(reading.passages.of(rows))
-    vectors = unit(vectors - vectors.mean(axis=0))
-    sums = np.add.reduceat(vectors, np.cumsum(each) - each)[each > 1]
-    each = each[each > 1]
-    return bool(np.mean(((sums**2).sum(axis=1) - each) / (each * (each - 1))) < ONE_SUBJECT)
 
 
 def _word_components(terms: sparse.csr_array) -> Floats:
