@@ -1,5 +1,7 @@
 """Made-up answers with known cues, and codes with a known Markov blanket."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -42,3 +44,15 @@ def planted_blanket(seed, rows=6_000, n_codes=79):
     codes |= {f"noise {n}": draw(rng.uniform(0.01, 0.3)) for n in range(n_codes - len(codes))}
     table = pd.DataFrame(codes).sample(frac=1, axis=1, random_state=seed)
     return table, pd.Series(np.where(outcome, "Yes", "No"), name="recommends")
+
+
+def fine_messages():
+    """Short messages under 66 codes with names such as ``top_up_failed``, and some under none."""
+    rows = []
+    for name in ("messages.txt", "fine_messages.txt"):
+        path = Path(__file__).parents[1] / "cases" / name
+        for line in path.read_text(encoding="utf-8").splitlines()[1:]:
+            code, texts = line.split(":", 1)
+            code = code.lower().replace(" ", "_") or None
+            rows += [(text.strip(), code) for text in texts.split("|")]
+    return pd.DataFrame(rows, columns=["text", "code"])

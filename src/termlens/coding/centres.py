@@ -19,7 +19,8 @@ SLOPE = 27.0  # the same for the chances in the end
 FEW_MEMBERS = 3.0  # at which a code's answers count by half
 KEPT_START = 0.05  # what is left of the description in the centre of a large code
 SCALING_STEPS = 6
-COUNTER_WEIGHT = 0.4
+MOST_COUNTERS, COUNTER_RIDGE, LONGEST_PUSH = 30, 0.02, 1.5
+ALIKE = 0.5  # the cosine with a refused passage from which an answer no longer pulls the centre
 EDGE_WIDTH = 0.025  # the cosine that moves the log-odds of being on topic by 1
 LEAST_COSINE = 0.23
 MISSED = 0.09  # of the hand-coded answers, the share that may fall outside the edge
@@ -182,7 +183,14 @@ def _fit(space: Space, anchors: Anchors, tallies: Floats) -> tuple[Floats, Float
     sizes = shares.sum(axis=0)[:, None] + 5
     directions *= SLOPE * (sizes / np.sqrt(np.mean(sizes**2))) ** setting(SIZE_POWER)
 
+    counters = unit(anchors.counters - centring * mean)
     members = shares * core
+    for code in np.flatnonzero(anchors.refused.any(axis=0)):
+        refused = counters[anchors.refused[:, code]]
+        refused = refused[np.argsort(-refused @ plain[code])[:MOST_COUNTERS]]
+        own = np.flatnonzero(members[:, code] > 0.05)
+        likeness = space.half_centred[own] @ np.vstack([plain[code], refused]).T
+        members[own[likeness[:, 1:].max(axis=1) > likeness[:, 0].clip(min=ALIKE)], code] = 0
     sizes = members.sum(axis=0)
     weights = sizes / (sizes + FEW_MEMBERS)
     sums = members.T @ space.half_centred
@@ -191,13 +199,38 @@ def _fit(space: Space, anchors: Anchors, tallies: Floats) -> tuple[Floats, Float
     share = min(setting(EDGE) + 0.05 * max(np.log(n_codes / FINE), 0), MOST_EDGE)
     edge = max(float(share * settled * usual), LEAST_COSINE)
 
-    counters = unit(anchors.counters - centring * mean)
-    claims = anchors.refused & (counters @ topics.T > edge - EDGE_WIDTH)
-    away = claims.T.astype(np.float32) @ counters
-    away -= topics * (away * topics).sum(axis=1, keepdims=True)
-    away *= COUNTER_WEIGHT / np.maximum(claims.sum(axis=0)[:, None] / 2, 1)
-    directions -= away * np.linalg.norm(directions, axis=1, keepdims=True)
+    away = _pushes(space, counters, anchors.refused, topics, edge)
+    directions -= away * np.linalg.norm(directions, axis=1, keepdims=True) / 2
     return directions, topics - away, edge
+
+
+def _pushes(space: Space, counters: Floats, refused: Bools, topics: Floats, edge: float) -> Floats:
+    """For each code, about the least change that puts what was refused it outside the edge.
+
+    It is made of the refused passages' neighbourhoods, so that their like go too. It is at right
+    angles to the centre, so that the code's other answers stay, on average, where they were.
+    """
+    excess = (counters @ topics.T - edge + 2 * EDGE_WIDTH) * refused
+    pushes, points = np.zeros_like(topics), space.half_centred
+    count = int(np.clip(len(points) // 50, 1, NEIGHBOURS))
+    for code in np.flatnonzero((excess > 0).any(axis=0)):
+        worst = np.argsort(-excess[:, code])[: min((excess[:, code] > 0).sum(), MOST_COUNTERS)]
+        nearest = np.argpartition(counters[worst] @ points.T, -count, axis=1)[:, -count:]
+        around = points[nearest].mean(axis=1) + counters[worst] / count
+        around -= np.outer(around @ topics[code], topics[code])
+        system = around @ around.T + COUNTER_RIDGE * np.eye(len(worst))
+        pushes[code] = np.linalg.solve(system, excess[worst, code]) @ around
+    lengths = np.linalg.norm(pushes, axis=1, keepdims=True)
+    return pushes / np.maximum(lengths / LONGEST_PUSH, 1)
+
+
+def described_share(space: Space, anchors: Anchors) -> float:
+    """The share of the answers that plainly resemble what is known of some code."""
+    origin = np.float32(space.frame.centring) * space.frame.mean
+    known = anchors.described + anchors.examples
+    plain = unit(unit(known) - origin) * known.any(axis=1, keepdims=True)
+    near = (space.half_centred @ plain.T).max(axis=1) > LEAST_COSINE
+    return float(near.sum() / max(len(near), 1))
 
 
 def _toward(shares: Floats, tallies: Floats, balance: float) -> Floats:

@@ -11,13 +11,13 @@ FOLDS = 5
 NO_CODE = "(none)"
 
 
-def deal_folds(classes: Ints, seed: int, groups: Ints | None = None) -> Ints:
+def deal_folds(classes: Ints, seed: int, groups: Ints | None = None, count: int = FOLDS) -> Ints:
     """Each row's fold. Every class is spread evenly, and a group stays together."""
     groups = np.arange(len(classes)) if groups is None else groups
     _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
     shuffled = np.random.default_rng(seed).permutation(len(firsts))
     folds = np.empty(len(firsts), np.intp)
-    folds[np.lexsort((shuffled, classes[firsts]))] = np.arange(len(firsts)) % FOLDS
+    folds[np.lexsort((shuffled, classes[firsts]))] = np.arange(len(firsts)) % count
     return folds[group_of]
 
 

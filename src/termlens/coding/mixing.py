@@ -1,12 +1,13 @@
 """One score from three: a code's centre, a regression on hand-coded vectors, and the words."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from termlens.coding.calibration import link, logit
-from termlens.coding.centres import Anchors, Centres, fit_centres
+from termlens.coding.centres import Anchors, Centres, described_share, fit_centres
 from termlens.coding.space import Block, Frame, Space
 from termlens.core.arrays import Bools, Floats, Ints
 
@@ -17,6 +18,7 @@ RIDGE_SLOPE = 6.0  # takes its scores to about the scale of log-odds
 USUAL_WEIGHTS, BLIND_WEIGHTS = np.array([0.7, 0.3, 0.3]), np.array([0.05, 0.3, 1.0])
 WEIGHT_PENALTY = 20.0
 LOWEST_ODDS = -15.0  # those of a code of which a fold knows nothing
+TELLING_SHARE = 0.25  # of the answers; if so many resemble a description, those are believed
 LEAST_SHARE = 0.01
 
 
@@ -96,21 +98,22 @@ class HandCoded:
 
     def __init__(self, space: Space, rows: Ints, given: Bools, folds: Ints) -> None:
         has_text = np.diff(space.reading.passages.offsets)[rows] > 0
-        self.space, self.given, self.folds, self.has_text = space, given, folds, has_text
+        self.space, self.given, self.has_text = space, given, has_text
+        self.halves = halves = folds % 2  # centres are fitted at each edit, so in fewer folds
         self.blocks = {
-            fold: Block(space.reading, rows[has_text & (folds == fold)])
-            for fold in np.unique(folds[has_text])
+            half: Block(space.reading, rows[has_text & (halves == half)])
+            for half in np.unique(halves[has_text])
         }
         self.vectors = np.zeros((len(rows), len(space.frame.mean)), np.float32)
-        for fold, block in self.blocks.items():
-            self.vectors[has_text & (folds == fold)] = block.document_vectors()
+        for half, block in self.blocks.items():
+            self.vectors[has_text & (halves == half)] = block.document_vectors()
         self.regression = _ridge(self.vectors, given)
         self.regressed = np.zeros(given.shape)
         for fold in np.unique(folds):
             slopes, intercepts = _ridge(self.vectors[folds != fold], given[folds != fold])
             self.regressed[folds == fold] = self.vectors[folds == fold] @ slopes.T + intercepts
 
-    @property
+    @cached_property
     def typicality(self) -> float:
         """1 if the answers could be a random sample, and down to 0 if they are of a few kinds."""
         points = self.vectors[self.has_text] - self.space.usual_document
@@ -135,12 +138,16 @@ def mix(coded: HandCoded, anchors: Anchors, columns: Ints, by_words: Floats, slo
     space, frame, multiple = coded.space, coded.space.frame, bool((coded.given.sum(1) != 1).any())
     given = np.zeros((len(coded.given), len(anchors.counts)), bool)
     given[:, columns] = coded.given
-    told = min(2 * _coverage(space, fit_centres(space, anchors)), 1)
-    usual = BLIND_WEIGHTS + told * (USUAL_WEIGHTS - BLIND_WEIGHTS)
+    told = min(described_share(space, anchors) / TELLING_SHARE, 1)
+    plenty = min((len(given) / len(columns) - 1) / 2, 1)  # one example makes a poor regression
+    usual = told * USUAL_WEIGHTS * (1, plenty, plenty) + (1 - told) * BLIND_WEIGHTS
     slope = max(slope, 1 / max(float(by_words.std()), 0.1))  # a few answers can hide all skill
     odds, likeness = np.zeros(given.shape), np.zeros(len(given))
-    for fold, block in coded.blocks.items():
-        seen, held = coded.has_text & (coded.folds != fold), coded.has_text & (coded.folds == fold)
+    for half, block in coded.blocks.items():
+        seen, held = (
+            coded.has_text & (coded.halves != half),
+            coded.has_text & (coded.halves == half),
+        )
         centres = fit_centres(
             space, anchors.with_examples(coded.vectors[seen], given[seen]), given[seen].sum(axis=0)
         )
@@ -161,11 +168,6 @@ def mix(coded: HandCoded, anchors: Anchors, columns: Ints, by_words: Floats, slo
         frame, centres, columns, *coded.regression, weights * (1, 1, slope), multiple
     )
     return Mixed(scorer, parts @ weights, link(odds, multiple), told)
-
-
-def _coverage(space: Space, centres: Centres) -> float:
-    products = space.vectors @ centres.stacked(space.frame).T
-    return float(centres.on_topic(products, space.frame).sum() / max(len(products), 1))
 
 
 def _ridge(vectors: Floats, given: Bools) -> tuple[Floats, Floats]:

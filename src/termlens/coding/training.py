@@ -38,6 +38,7 @@ from termlens.text.repeats import form_letters
 FEWEST_ANSWERS = 4
 FEW_EXAMPLES = 5
 SEARCH_ANSWERS = 1_500  # the comparison runs on a sample of this size at most
+MANY_ANSWERS, FEWER_FOLDS = 5_000, 3  # past so many, more folds change the figures little
 LINEAR_MODELS = ("linear", "svm", "blend")  # the others use neither letters nor the weaker terms
 FEWER_TERMS = 1_000
 NO_BETTER = (
@@ -144,10 +145,11 @@ def train_coder(corpus: Corpus, labels: Labels, model: str, seed: int = 0) -> Tr
     if not len(corpus.ids):
         raise ValueError("texts is empty in every coded row. Code some answers that have words.")
 
-    whole = search = _Study(corpus, labels.given, labels.multiple, seed)
+    folds = evaluation.FOLDS if len(corpus) <= MANY_ANSWERS else FEWER_FOLDS
+    whole = search = _Study(corpus, labels.given, labels.multiple, seed, folds)
     if len(corpus) > SEARCH_ANSWERS:
         rows = np.sort(np.random.default_rng(seed).permutation(len(corpus))[:SEARCH_ANSWERS])
-        search = _Study(corpus.take(rows), labels.given[rows], labels.multiple, seed)
+        search = _Study(corpus.take(rows), labels.given[rows], labels.multiple, seed, folds)
     trials, winner = _search(search, model)
     comparison = _comparison(trials, winner)
     if search is not whole:
@@ -193,9 +195,9 @@ def _figures(
 class _Study:
     """Some coded answers in folds, counted once for each set of text options."""
 
-    def __init__(self, corpus: Corpus, given: Bools, multiple: bool, seed: int) -> None:
+    def __init__(self, corpus: Corpus, given: Bools, multiple: bool, seed: int, folds: int) -> None:
         self.corpus, self.given, self.multiple, self.seed = corpus, given, multiple, seed
-        self.folds = evaluation.deal_folds(given.argmax(axis=1), seed, form_letters(corpus))
+        self.folds = evaluation.deal_folds(given.argmax(axis=1), seed, form_letters(corpus), folds)
         if not self.folds.any():
             raise ValueError(
                 "texts holds only copies of one long answer in its coded rows. "
