@@ -4,6 +4,7 @@ from .coding.agreement import cohen_kappa as cohen_kappa
 from .coding.answers import answer_keys as answer_keys
 from .coding.codebook import Codebook as Codebook
 from .coding.codeframe import Code as Code
+from .coding.learned import Learned as Learned
 from .coding.network import fit_network as fit_network
 from .coding.proposals.themes import propose_codebook as propose_codebook
 from .coding.training import fit_coder as fit_coder

@@ -80,11 +80,15 @@ def test_three_codes_leave_the_rest_uncoded(messages):
 
 @pytest.mark.parametrize("n", [3, 30, 200])
 def test_hand_codes_do_no_harm_and_win(messages, book, n):
-    texts, by_hand = messages["text"], hand_coded(messages, n)
-    rest = messages["code"].where(by_hand.isna())
-    scores = book.with_decisions(texts, by_hand).scores(texts, meaning=True)
-    assert accuracy(scores, rest) > accuracy(book.scores(texts, meaning=True), rest) - 0.015
-    assert accuracy(scores, by_hand) == 1
+    texts, gains = Corpus(messages["text"]), []
+    alone = book.scores(texts, meaning=True)
+    for seed in range(3):
+        by_hand = hand_coded(messages, n, seed)
+        rest = messages["code"].where(by_hand.isna())
+        scores = book.with_decisions(texts, by_hand).scores(texts, meaning=True)
+        gains.append(accuracy(scores, rest) - accuracy(alone, rest))
+        assert accuracy(scores, by_hand) == 1
+    assert np.mean(gains) > -0.015
 
 
 def test_hand_codes_of_one_kind_do_not_take_over(messages, book):
@@ -146,9 +150,9 @@ def test_examples_move_a_code_toward_and_away(messages):
     assert after.documents["source"][texts == "is my car due an oil change"].item() == "person"
 
     wide = Codebook(["Vacation days", "Weather"])
-    narrow = wide.with_example("Vacation days", "I want to book time off", False)
-    before, after = (each.scores(texts, meaning=True)["Vacation days"] for each in (wide, narrow))
-    assert after[codes == "request_leave"].sum() < before[codes == "request_leave"].sum() - 1.5
+    narrow = wide.with_example("Vacation days", "when do I get paid", False)
+    before, after = (each.apply(texts, meaning=True)["Vacation days"] for each in (wide, narrow))
+    assert after[codes == "payday"].sum() <= before[codes == "payday"].sum() - 5
     assert after[codes == "leave_balance"].mean() > 0.8
 
 

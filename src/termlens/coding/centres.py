@@ -221,7 +221,8 @@ def _pushes(space: Space, counters: Floats, refused: Bools, topics: Floats, edge
         system = around @ around.T + COUNTER_RIDGE * np.eye(len(worst))
         pushes[code] = np.linalg.solve(system, excess[worst, code]) @ around
     lengths = np.linalg.norm(pushes, axis=1, keepdims=True)
-    return pushes / np.maximum(lengths / LONGEST_PUSH, 1)
+    pushes /= np.maximum(lengths / LONGEST_PUSH, 1)
+    return pushes
 
 
 def described_share(space: Space, anchors: Anchors) -> float:

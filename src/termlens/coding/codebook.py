@@ -241,7 +241,7 @@ class Codebook(Codeframe):
             raise ValueError(
                 "learned is not for these codes. Give what this codebook's learn gave."
             )
-        reading = learned.frame and learned.frame.read(corpus, meaning or None)
+        reading = None if learned.frame is None else learned.frame.read(corpus, meaning)
         return Learner(keys, reading), assignment, learned
 
     def _warn_of_themes(self, meaning: object) -> None:

@@ -30,7 +30,8 @@ class Coder:
     ``accuracy_curve`` gives, for each ``threshold`` of confidence, the ``share`` of answers that
     the machine codes and its ``accuracy`` on them. ``confusion`` has people's codes as rows.
     ``influence`` sums to 100 for each code; ``direction`` is 1 towards the code and -1 away.
-    ``comparison`` has a row for each model and text options tried.
+    ``comparison`` has a row for each model and text options tried. With ``meaning``, those two
+    describe the model of the words, and the other figures describe words and meaning together.
     """
 
     model: str

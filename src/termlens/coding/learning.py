@@ -118,7 +118,9 @@ class Learner(Scoring):
         elif self._can_train(labels):
             model = "auto" if self.space is None else "blend"
             training = train_coder(self.keys.corpus, labels, model)
-            coded = self.space and HandCoded(self.space, labels.rows, labels.given, training.folds)
+            coded = None
+            if self.space is not None:
+                coded = HandCoded(self.space, labels.rows, labels.given, training.folds)
             lesson = _Lesson(labels, training, coded)
         else:
             lesson = _Lesson(labels, None, None)
@@ -126,6 +128,7 @@ class Learner(Scoring):
         return lesson
 
     def _can_train(self, labels: Labels) -> bool:
+        """Enough answers, coded in two ways at least, and not all one form letter."""
         if len(labels.rows) < (FEWEST_ANSWERS if self.space is None else ENOUGH_BY_HAND):
             return False
         letters = form_letters(self.keys.corpus.take(labels.rows))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -10,10 +11,12 @@ from termlens.coding.prototypes import PROBE, PROBE_LENGTH, SAME_MODEL
 from termlens.core.arrays import Bools, Floats, Ints, blocks, offsets_of, row_blocks
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus
-from termlens.text.meaning.choice import Meaning, encoder_for
+from termlens.text.meaning.choice import Meaning, encoder_for, is_on
 from termlens.text.meaning.encoders import Encoder, OwnEncoder, unit
 from termlens.text.meaning.reading import Reading
 from termlens.text.meaning.word_map import WordMap
+
+Values = TypeVar("Values", Floats, Bools)
 
 SAMPLE_POINTS, SAMPLE_PASSAGES = 6_000, 24_000
 NEIGHBOURS = 10
@@ -54,7 +57,7 @@ class Frame:
 
     def read(self, corpus: Corpus, meaning: Meaning = None) -> Reading:
         """``meaning`` is needed only if the model is not to be found under its name."""
-        if meaning is None or meaning is True:
+        if meaning is True or not is_on(meaning):
             encoder = self.own_encoder[0] if self.own_encoder else encoder_for(self.model, corpus)
         else:
             encoder = encoder_for(meaning, corpus)
@@ -122,7 +125,7 @@ class Block:
         mixed += self.of_documents(products)[self.owners] * (share * scale)[:, None]
         return mixed
 
-    def best(self, values: Floats) -> Floats:
+    def best(self, values: Values) -> Values:
         """For each document, the highest of its passages' values."""
         if self.is_whole:
             return values

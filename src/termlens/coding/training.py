@@ -11,13 +11,13 @@ from termlens.coding import evaluation
 from termlens.coding.calibration import Calibration, Guesses, calibrate
 from termlens.coding.centres import Anchors, statement
 from termlens.coding.coder import MODELS, Coder
+from termlens.coding.figures import NO_BETTER, figures, influence
 from termlens.coding.labels import Labels, read_labels
-from termlens.coding.learners import LEARNERS, Fitted, Task, covariances
+from termlens.coding.learners import LEARNERS, Fitted, Task
 from termlens.coding.mixing import HandCoded, Mixed, mix
 from termlens.coding.space import Space
 from termlens.coding.variables import (
     MOST_TERMS,
-    WORD_COUNT,
     Counted,
     TextOptions,
     Variables,
@@ -41,10 +41,6 @@ SEARCH_ANSWERS = 1_500  # the comparison runs on a sample of this size at most
 MANY_ANSWERS, FEWER_FOLDS = 5_000, 3  # past so many, more folds change the figures little
 LINEAR_MODELS = ("linear", "svm", "blend")  # the others use neither letters nor the weaker terms
 FEWER_TERMS = 1_000
-NO_BETTER = (
-    "The coder does no better than giving every answer the commonest code. "
-    "Code more answers, or check that the codes follow from the words."
-)
 
 
 class Trial(NamedTuple):
@@ -134,7 +130,7 @@ def with_meaning(
     calibration = calibrate(mixed.scores, labels.given, labels.multiple)
     guesses = calibration.guess(mixed.scores)
     notes = [note for note in coder.notes if note != NO_BETTER and "seldom" not in note]
-    coder = replace(coder, meaning=mixed.scorer, **_figures(labels, calibration, guesses, notes))
+    coder = replace(coder, meaning=mixed.scorer, **figures(labels, calibration, guesses, notes))
     return training._replace(coder=coder, guessed=guesses.given, scores=mixed.scores), mixed
 
 
@@ -166,30 +162,11 @@ def train_coder(corpus: Corpus, labels: Labels, model: str, seed: int = 0) -> Tr
         scorer=fitted.scorer,
         codes_blanks=bool((answers.lengths == 0).any()),
         n_answers=len(corpus),
-        influence=_influence(variables, answers, labels, fitted.gains),
+        influence=influence(variables, answers, labels, fitted.gains),
         comparison=comparison,
-        **_figures(labels, winner.calibration, winner.guesses, notes),
+        **figures(labels, winner.calibration, winner.guesses, notes),
     )
     return Training(coder, labels, winner.guesses.given, winner.scores, whole.folds)
-
-
-def _figures(
-    labels: Labels, calibration: Calibration, guesses: Guesses, notes: list[str]
-) -> dict[str, Any]:
-    """The parts of a coder that come from its out-of-fold guesses."""
-    accuracy = float((guesses.given == labels.given).all(axis=1).mean())
-    baseline = evaluation.commonest_share(labels.given)
-    is_better = evaluation.beats(accuracy, baseline, len(labels.rows))
-    return {
-        "calibration": calibration,
-        "accuracy": accuracy,
-        "baseline": baseline,
-        "f1": evaluation.pooled_f1(labels.given, guesses.given),
-        "accuracy_curve": evaluation.accuracy_curve(labels.given, guesses),
-        "confusion": evaluation.confusion(labels, guesses.given),
-        "by_code": evaluation.by_code(labels, guesses.given),
-        "notes": tuple(notes if is_better else [*notes, NO_BETTER]),
-    }
 
 
 class _Study:
@@ -314,28 +291,3 @@ def _learnable(labels: Labels) -> tuple[Labels, list[str]]:
     ]
     codes = tuple(code for code, count in zip(labels.codes, examples, strict=True) if count)
     return Labels(codes, labels.rows, labels.given[:, examples > 0]), notes
-
-
-def _influence(
-    variables: Variables, answers: Counted, labels: Labels, gains: Floats
-) -> pd.DataFrame:
-    """Each term's share of each code's gain. What a word's letters gain counts for its term."""
-    n_terms = len(variables.vocabulary)
-    known = np.flatnonzero(answers.word_terms >= 0)
-    by_term = gains[: n_terms + 1].astype(float)
-    np.add.at(by_term, answers.word_terms[known], gains[n_terms + 2 :][known])
-    signs = np.sign(covariances(variables.design(answers), labels.given)).astype(int)
-    by_term = by_term.clip(min=0) * (signs[: n_terms + 1] != 0)
-    codes, terms = np.nonzero(by_term.T)
-    order = np.lexsort((-by_term[terms, codes], codes))
-    codes, terms = codes[order], terms[order]
-    documents = np.append(np.bincount(answers.terms.indices, minlength=n_terms), len(labels.rows))
-    return pd.DataFrame(
-        {
-            "code": pd.Index(labels.codes)[codes],
-            "term": np.append(variables.vocabulary.terms, WORD_COUNT)[terms],
-            "influence": 100 * by_term[terms, codes] / by_term.sum(axis=0)[codes],
-            "direction": signs[terms, codes],
-            "documents": documents[terms],
-        }
-    )
