@@ -57,7 +57,8 @@ def held(*arguments, fit=results.fit):
     return fit(*arguments)
 
 results.fit = held
-termlens.explorer(termlens.sample_data(500), outcome="churned")
+df = termlens.sample_data(500)
+termlens.explorer(df, outcome="churned", columns=df.columns)
 """
 
 
