@@ -1,7 +1,9 @@
 """Use a panel through its messages and traits, as its twin in the browser does."""
 
+from collections.abc import Collection, Sequence
+from dataclasses import is_dataclass
 from types import UnionType
-from typing import get_args, get_type_hints
+from typing import Union, get_args, get_origin, get_type_hints, is_typeddict
 
 import msgspec
 
@@ -12,17 +14,39 @@ class Refused(Exception):
     """The kernel answered a request with an error."""
 
 
-def check_type(sent, hint):
+def check_type(sent, hint, where="sent"):
     """Fail unless data is as annotated. mypy cannot see into DataFrames and arrays."""
-    faults = []
-    for each in get_args(hint) if isinstance(hint, UnionType) else [hint]:
+    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    fault = f"{where} is {sent!r:.80}, not {hint}"
+    if origin in (Union, UnionType):
+        faults = []
+        for each in arguments:
+            try:
+                return check_type(sent, each, where)
+            except AssertionError as error:
+                faults.append(str(error))
+        raise AssertionError("\n".join(faults))
+    if is_typeddict(origin):
+        assert isinstance(sent, dict), fault
+        assert not (lacking := origin.__required_keys__ - set(sent)), f"{where} lacks {lacking}"
+        given = dict(zip(getattr(origin, "__parameters__", ()), arguments, strict=True))
+        for key, kind in get_type_hints(origin).items():
+            if getattr(kind, "__parameters__", ()):
+                kind = kind[tuple(given[each] for each in kind.__parameters__)]
+            if key in sent:
+                check_type(sent[key], given.get(kind, kind), f"{where}.{key}")
+    elif origin in (list, Sequence, Collection):
+        assert isinstance(sent, list), fault
+        for each in sent:
+            check_type(each, arguments[0], f"{where}[]")
+    elif hint in (int, float):  # the page has one type for both, and NaN travels as null
+        assert isinstance(sent, int | float) or (hint is float and sent is None), fault
+    elif hint is not object and not is_dataclass(origin):  # mypy has seen a dataclass made
         try:
-            return msgspec.convert(sent, each)
-        except msgspec.ValidationError as error:
-            if "Expected `float`, got `null`" in str(error):  # NaN travels as null
-                return None
-            faults.append(f"{each}: {error}")
-    raise AssertionError("\n".join(faults))
+            msgspec.convert(sent, hint)
+        except msgspec.ValidationError:
+            raise AssertionError(fault) from None
+    return None
 
 
 def ask(panel, action, data=None, **arguments):

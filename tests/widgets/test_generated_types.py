@@ -57,5 +57,5 @@ def test_a_table_without_a_declared_column_fails_the_panels_tests():
     frame = pd.DataFrame({"term": ["late"], "count": [3]})
     check_type(plain(Tables({})("terms", frame, [])), TableData[Row])
     renamed = plain(Tables({})("terms", frame.rename(columns={"term": "word"}), []))
-    with pytest.raises(AssertionError, match="missing required field `term`"):
+    with pytest.raises(AssertionError, match=r"lacks .*term"):
         check_type(renamed, TableData[Row])

@@ -11,6 +11,12 @@ export interface Actions {
   watch(args?: { version?: number }): null;
 }
 
+export interface Base {
+  documents: number;
+  weighted_base: number;
+  small_base?: boolean;
+}
+
 export interface Column {
   key: string;
   label: string;

@@ -2,4 +2,8 @@
 
 export interface Panels {
   codes: import("./codes").Messages;
+  features: import("./features").Messages;
+  lexicon: import("./lexicon").Messages;
+  sentiment: import("./sentiment").Messages;
+  terms: import("./terms").Messages;
 }

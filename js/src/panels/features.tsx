@@ -1,46 +1,19 @@
+import type { AboutFeature, FeatureList, FeatureRow } from "../generated/features";
 import { type PanelProps, usePanel } from "../kernel/panel";
 import { type Base, describeBase, hasSmallBase, SMALL_BASES } from "../ui/bases";
-import { Chart, type Figure } from "../ui/chart";
+import { Chart } from "../ui/chart";
 import { Bar, Button, Checkbox, Select, TextInput } from "../ui/controls";
 import { count, score, tone } from "../ui/format";
 import { Explained, Menu } from "../ui/popover";
-import { Table, type TableData } from "../ui/table";
+import { Table } from "../ui/table";
 import { useTicks } from "../ui/ticks";
 import { NamedList } from "./lexicon/named-list";
-import { type Standing, StandingNote } from "./sentiment/standing";
-import { type ScoredTerms, TermTable } from "./sentiment/terms";
+import { StandingNote } from "./sentiment/standing";
+import { TermTable } from "./sentiment/terms";
 
 type Side = "positive" | "negative";
 
-interface Feature extends Base, Record<Side, number> {
-  feature: string;
-  scored: number;
-  mean: number | null;
-}
-
-interface Found {
-  table: TableData<Feature>;
-  chart: Figure;
-  charted: string[];
-  weighted: boolean;
-  groups: { name: string; terms: string[] }[];
-  columns: string[];
-}
-
-interface AboutContent extends ScoredTerms {
-  mean: number | null;
-  base: Base;
-  documents: Record<Side | "all" | "balanced" | "no evidence", number>;
-}
-
-interface Content {
-  standing: Standing;
-  feature: string | null;
-  found?: Found;
-  about?: AboutContent;
-}
-
-export function Features({ panel, content }: PanelProps<Content, { order: "scored" | Side }>) {
+export function Features({ panel, content }: PanelProps<"features">) {
   const { found, about, feature } = content;
   if (!found) return <StandingNote standing={content.standing} />;
   return (
@@ -79,7 +52,7 @@ export function Features({ panel, content }: PanelProps<Content, { order: "score
             label="Positive and negative documents for each feature"
             onClick={({ y, curveNumber }) =>
               panel.send("pick", {
-                feature: found.charted[Number(y)],
+                feature: found.charted[Number(y)] ?? null,
                 side: curveNumber ? "positive" : "negative",
               })
             }
@@ -95,18 +68,18 @@ export function Features({ panel, content }: PanelProps<Content, { order: "score
   );
 }
 
-function About(props: { feature: string; about: AboutContent; found: Found }) {
-  const { send, to, editable } = usePanel();
+function About(props: { feature: string; about: AboutFeature; found: FeatureList }) {
+  const { send, to, editable } = usePanel<"features">();
   const { feature, about, found } = props;
   const members = found.groups.find(({ name }) => name === feature)?.terms;
-  const group = (name: keyof AboutContent["documents"], label: string) => (
+  const group = (name: keyof AboutFeature["documents"], label: string) => (
     <Button
       look="link"
       onClick={() =>
         send("pick", { feature }).then(() => to("sentiment")("pick_group", { group: name }))
       }
     >
-      {count(about.documents[name])} {label}
+      {count(about.documents[name] ?? 0)} {label}
     </Button>
   );
   return (
@@ -131,7 +104,7 @@ function About(props: { feature: string; about: AboutContent; found: Found }) {
       <Bar>
         {group("positive", "positive")}
         {group("negative", "negative")}
-        {about.documents.balanced > 0 && group("balanced", "balanced")}
+        {!!about.documents.balanced && group("balanced", "balanced")}
         {group("no evidence", "only mention it")}
       </Bar>
       <TermTable {...about} />
@@ -146,10 +119,10 @@ const mean = (value: number, base: Base, weighted: boolean) => (
   </Explained>
 );
 
-function FeatureTable({ found, feature }: { found: Found; feature: string | null }) {
-  const { send, editable } = usePanel();
-  const { keys: ticked, has, toggle, clear } = useTicks<Feature>((row) => row.feature);
-  const side = (name: Side) => (row: Feature) => (
+function FeatureTable({ found, feature }: { found: FeatureList; feature: string | null }) {
+  const { send, editable } = usePanel<"features">();
+  const { keys: ticked, has, toggle, clear } = useTicks<FeatureRow>((row) => row.feature);
+  const side = (name: Side) => (row: FeatureRow) => (
     <Button
       look="link"
       title={`List the documents that are ${name} about ${row.feature}`}
@@ -158,7 +131,7 @@ function FeatureTable({ found, feature }: { found: Found; feature: string | null
       {count(row[name])}
     </Button>
   );
-  const named = (row: Feature) => {
+  const named = (row: FeatureRow) => {
     const members = found.groups.find(({ name }) => name === row.feature)?.terms;
     return (
       <button type="button" aria-pressed={row.feature === feature}>
@@ -212,7 +185,7 @@ interface GroupProps {
 }
 
 function GroupMenu({ label, name, terms, onDone }: GroupProps) {
-  const { send } = usePanel();
+  const { send } = usePanel<"features">();
   return (
     <Menu label={label}>
       {(close) => {

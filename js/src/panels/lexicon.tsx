@@ -1,31 +1,16 @@
+import type { CategoriesView, EntriesView, ProposalsView } from "../generated/lexicon";
 import type { PanelProps } from "../kernel/panel";
 import { Bar, Button, Tabs } from "../ui/controls";
 import { count, plural } from "../ui/format";
-import type { TableData } from "../ui/table";
-import { Categories, type CategoriesContent } from "./lexicon/categories";
+import { Categories } from "./lexicon/categories";
 import { Changes, Entries, RuleWords } from "./lexicon/entries";
-import { type Base, type BaseChoices, BaseSelect, type List } from "./lexicon/files";
+import { BaseSelect } from "./lexicon/files";
 import { Import } from "./lexicon/import";
-import { Suggestions, WordNet, type WordNetOptions } from "./lexicon/proposals";
-import { type Standing, StandingNote } from "./sentiment/standing";
+import { Suggestions, WordNet } from "./lexicon/proposals";
+import { StandingNote } from "./sentiment/standing";
 import "./sentiment/sentiment.css";
 
-interface Options extends WordNetOptions {
-  view: List | "changes" | "suggestions" | "wordnet" | "categories" | "rules";
-}
-
-interface Content {
-  standing: Standing;
-  base: Base;
-  bases: BaseChoices;
-  changes: number;
-  effect: { label: string; moved: number } | null;
-  term: string | null;
-  /** The content of the view that the options name. */
-  view: CategoriesContent & { table: TableData<never> };
-}
-
-type Props = PanelProps<Content, Options>;
+type Props = PanelProps<"lexicon">;
 
 export function Lexicon(props: Props) {
   const { panel, content } = props;
@@ -74,19 +59,19 @@ export function Lexicon(props: Props) {
 }
 
 function View({ content: { view, term, base, options } }: Props) {
-  const { table }: { table: TableData<never> } = view;
+  const [entries, proposals] = [view as EntriesView, view as ProposalsView];
   switch (options.view) {
     case "changes":
-      return <Changes table={table} term={term} base={base} />;
+      return <Changes {...entries} term={term} base={base} />;
     case "suggestions":
-      return <Suggestions {...view} table={table} term={term} />;
+      return <Suggestions {...proposals} term={term} />;
     case "wordnet":
-      return <WordNet {...view} table={table} term={term} options={options} />;
+      return <WordNet {...proposals} term={term} options={options} />;
     case "categories":
-      return <Categories {...view} />;
+      return <Categories {...(view as CategoriesView)} />;
     case "rules":
-      return <RuleWords table={view.table} />;
+      return <RuleWords {...entries} />;
     default:
-      return <Entries list={options.view} table={table} term={term} />;
+      return <Entries {...entries} list={options.view} term={term} />;
   }
 }

@@ -1,56 +1,21 @@
+import type { DocumentsView, GroupRow, ScoreRow, SummaryView } from "../generated/sentiment";
 import { type PanelProps, usePanel } from "../kernel/panel";
-import { BASE_CELLS, type Base as Bases, hasSmallBase, SMALL_BASES } from "../ui/bases";
-import { Chart, type Figure } from "../ui/chart";
+import { BASE_CELLS, hasSmallBase, SMALL_BASES } from "../ui/bases";
+import { Chart } from "../ui/chart";
 import { Bar, Checkbox, Select, Tabs } from "../ui/controls";
 import { count, format, score } from "../ui/format";
 import { Explained, Menu } from "../ui/popover";
-import { Table, type TableData } from "../ui/table";
-import { type Base, type BaseChoices, BaseSelect } from "./lexicon/files";
-import { Agreement, type AgreementContent } from "./sentiment/agreement";
-import { type Standing, StandingNote } from "./sentiment/standing";
-import { type ScoredTerms, TermTable } from "./sentiment/terms";
+import { Table } from "../ui/table";
+import { BaseSelect } from "./lexicon/files";
+import { Agreement } from "./sentiment/agreement";
+import { StandingNote } from "./sentiment/standing";
+import { TermTable } from "./sentiment/terms";
 import "./sentiment/sentiment.css";
-
-interface Group extends Bases {
-  group: string;
-  mean: number | null;
-}
-
-interface SummaryContent extends ScoredTerms {
-  groups: TableData<Group>;
-  group: string | null;
-  histogram: Figure;
-}
 
 const SCORES = ["score", "positive_sum", "positive_mean", "negative_sum", "negative_mean"] as const;
 type ScoreName = (typeof SCORES)[number];
 
-interface Scored extends Record<ScoreName, number | null> {
-  row: number;
-  text: string;
-  steps: Record<ScoreName, string[]>;
-}
-
-interface DocumentsContent {
-  table: TableData<Scored>;
-  row: number | null;
-}
-
-interface Content {
-  standing: Standing;
-  base: Base;
-  bases: BaseChoices;
-  rules: string;
-  aggregate: string;
-  checkLanguage: boolean;
-  feature: string | null;
-  weighted: boolean;
-  summary?: SummaryContent;
-  documents?: DocumentsContent;
-  agreement?: AgreementContent;
-}
-
-type Props = PanelProps<Content, { view: "summary" | "documents" | "agreement" }>;
+type Props = PanelProps<"sentiment">;
 
 export function Sentiment(props: Props) {
   const { panel, content } = props;
@@ -119,9 +84,9 @@ function Scoring({ panel, content }: Props) {
   );
 }
 
-function Summary(props: SummaryContent) {
-  const { send, to } = usePanel();
-  const mean = ({ mean, documents }: Group) => {
+function Summary(props: SummaryView) {
+  const { send, to } = usePanel<"sentiment">();
+  const mean = ({ mean, documents }: GroupRow) => {
     if (mean === null) return "–";
     const steps = props.weighted
       ? `The weighted mean of ${count(documents)} documents’ scores`
@@ -134,10 +99,10 @@ function Summary(props: SummaryContent) {
         <Chart
           figure={props.histogram}
           label="Documents by score"
-          onClick={({ x }) => send("pick_scores", { low: x, high: x })}
+          onClick={({ x }) => send("pick_scores", { low: Number(x), high: Number(x) })}
           onSelect={(region) =>
             region
-              ? send("pick_scores", { low: region.x[0], high: region.x[1] })
+              ? send("pick_scores", { low: Number(region.x[0]), high: Number(region.x[1]) })
               : to("toolbar")("remove_filter", { slot: "score" })
           }
         />
@@ -154,12 +119,12 @@ function Summary(props: SummaryContent) {
   );
 }
 
-function Documents({ table, row: picked }: DocumentsContent) {
-  const { send } = usePanel();
-  const explained = (name: ScoreName) => (row: Scored) => (
-    <Explained lines={row.steps[name]}>{format(row[name], "score")}</Explained>
+function Documents({ table, row: picked }: DocumentsView) {
+  const { send } = usePanel<"sentiment">();
+  const explained = (name: ScoreName) => (row: ScoreRow) => (
+    <Explained lines={row.steps[name] ?? []}>{format(row[name], "score")}</Explained>
   );
-  const opening = ({ row, text }: Scored) => (
+  const opening = ({ row, text }: ScoreRow) => (
     <button type="button" class="tl-opening" aria-pressed={row === picked} title={text}>
       <span class="tl-muted">{count(row)}</span> {text}
     </button>

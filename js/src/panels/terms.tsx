@@ -1,48 +1,16 @@
+import type { Settings } from "../generated/terms";
 import type { PanelProps } from "../kernel/panel";
-import { Cloud, type CloudData } from "../ui/cloud";
+import { Cloud } from "../ui/cloud";
 import { Bar, Checkbox, NumberInput, Select, Tabs } from "../ui/controls";
 import { count, number, score } from "../ui/format";
 import { Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
-import { Context, type ContextData } from "./terms/context";
-import { type ListName, Lists, type ListsData } from "./terms/lists";
-import { Names, Spellings, type Suggestions, TermList } from "./terms/tables";
+import { Context } from "./terms/context";
+import { Lists } from "./terms/lists";
+import { Names, Spellings, TermList } from "./terms/tables";
 import "./terms/terms.css";
 
-interface Settings {
-  stemming: string;
-  ngrams: number;
-  bridge_stop_words: boolean;
-  markers: boolean;
-  min_docs: number;
-  weighting: string;
-  keep_private: boolean;
-  keep_links: boolean;
-}
-
-interface Content extends Suggestions {
-  settings: Settings;
-  problem?: string;
-  cloud?: CloudData;
-  centre: number | null;
-  colour: string | null;
-  columns: string[];
-  context?: ContextData;
-  lists?: ListsData;
-}
-
-interface Options {
-  view: "list" | "cloud" | "context" | "spelling" | "names" | "lists";
-  ranking: "count" | "association";
-  colour: string | null;
-  side: "table" | "before" | "after";
-  page: number;
-  list: ListName;
-}
-
-export type TermsProps = PanelProps<Content, Options>;
-
-export function Terms(props: TermsProps) {
+export function Terms(props: PanelProps<"terms">) {
   const { panel, content } = props;
   return (
     <>
@@ -74,8 +42,8 @@ export function Terms(props: TermsProps) {
   );
 }
 
-function TermCloud({ panel, content }: TermsProps) {
-  const { cloud, colour, centre } = content;
+function TermCloud({ panel, content }: PanelProps<"terms">) {
+  const { cloud, colour = null, centre = null, columns = [] } = content;
   if (!cloud) return null;
   const [measure, show] = colour === null ? ["sentiment", score] : [colour, number];
   return (
@@ -84,7 +52,7 @@ function TermCloud({ panel, content }: TermsProps) {
         <Select
           label="Colour by"
           value={colour}
-          choices={[[null, "Sentiment"], ...content.columns]}
+          choices={[[null, "Sentiment"], ...columns]}
           onChange={(colour) => panel.setOptions({ colour })}
         />
         {centre !== null && (
@@ -108,7 +76,7 @@ function TermCloud({ panel, content }: TermsProps) {
   );
 }
 
-function SettingsMenu({ panel, content: { settings } }: TermsProps) {
+function SettingsMenu({ panel, content: { settings } }: PanelProps<"terms">) {
   const field = <Name extends keyof Settings>(name: Name) => ({
     value: settings[name],
     onChange: (value: Settings[Name]) => panel.send("set_setting", { name, value }),

@@ -1,10 +1,7 @@
+import type { Base } from "../generated/common";
 import { count, plural } from "./format";
 
-export interface Base {
-  documents: number;
-  weighted_base: number;
-  small_base?: boolean;
-}
+export type { Base };
 
 export const SMALL_BASES = "* Small base: an effective sample of under 30.";
 

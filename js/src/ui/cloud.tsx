@@ -1,28 +1,8 @@
+import type { Cloud as CloudData, CloudWord } from "../generated/terms";
 import { saveFile } from "../kernel/link";
 import { DownloadButton } from "./controls";
 import { useRoving } from "./focus";
 import "./cloud.css";
-
-export interface CloudWord {
-  term: string;
-  text: string;
-  x: number;
-  y: number;
-  size: number;
-  width: number;
-  amount: number;
-  value: number | null;
-  shade: number | null;
-}
-
-/** What `charts.cloud.cloud` gives. */
-export interface CloudData {
-  words: CloudWord[];
-  low: number;
-  high: number;
-  width: number;
-  height: number;
-}
 
 interface CloudProps {
   data: CloudData;
@@ -49,6 +29,8 @@ function standalone(svg: SVGSVGElement): string {
   });
   return new XMLSerializer().serializeToString(copy);
 }
+
+export type { CloudData };
 
 export function Cloud({ data, label, describe, onPick, picked }: CloudProps) {
   const roving = useRoving<SVGSVGElement>();

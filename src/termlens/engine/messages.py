@@ -124,6 +124,11 @@ def plain(value: Any) -> Any:
     return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_simpler))
 
 
+def records(rows: "pd.DataFrame | pd.Series[Any]") -> Any:
+    """Rows of a table, or one row, to stand where a message has ``TypedDict``s."""
+    return rows.to_dict("records") if isinstance(rows, pd.DataFrame) else rows.to_dict()
+
+
 def _simpler(value: Any) -> Any:
     if value is pd.NA or value is pd.NaT:
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, Literal, TypedDict, TypeVar
+from typing import Annotated, Any, Generic, Literal, NotRequired, TypedDict, TypeVar
 
 import pandas as pd
 from msgspec import Meta
@@ -36,6 +36,14 @@ class Paging:
     sort: str | None = None
     descending: bool = True
     search: Annotated[str, Meta(max_length=200)] = ""
+
+
+class Base(TypedDict):
+    """How many documents a figure rests on."""
+
+    documents: int
+    weighted_base: float
+    small_base: NotRequired[bool]
 
 
 class TableData(TypedDict, Generic[Row]):

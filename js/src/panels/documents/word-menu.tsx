@@ -67,7 +67,7 @@ export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
   };
   const setList = async (list: List | null, value: number | null = null) => {
     if ((await closingTo("lexicon")("set_entry", { term, list, value })) === undefined) return;
-    const effect = await to("lexicon")<string>("last_effect");
+    const effect = await to("lexicon")("last_effect");
     if (effect) notify(effect);
   };
   return (

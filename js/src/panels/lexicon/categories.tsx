@@ -1,18 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
+import type { CategoriesView } from "../../generated/lexicon";
 import { usePanel } from "../../kernel/panel";
 import { Button, Select, Upload } from "../../ui/controls";
 import { Menu } from "../../ui/popover";
-import { Table, type TableData } from "../../ui/table";
+import { Table } from "../../ui/table";
 import { NamedList } from "./named-list";
 
-export interface CategoriesContent {
-  table: TableData<{ category: string }>;
-  picked: string | null;
-  measure: string;
-}
-
-export function Categories({ table, picked, measure }: CategoriesContent) {
-  const { send, notify, editable } = usePanel();
+export function Categories({ table, picked, measure }: CategoriesView) {
+  const { send, notify, editable } = usePanel<"lexicon">();
   const any = table.total > 0;
   return (
     <>
@@ -35,7 +30,7 @@ export function Categories({ table, picked, measure }: CategoriesContent) {
             )}
             <Upload
               onFile={(file) =>
-                send<string>("upload_categories", file).then((said) => said && notify(said))
+                send("upload_categories", file).then((said) => said && notify(said))
               }
             >
               Import categories…
@@ -67,10 +62,10 @@ export function Categories({ table, picked, measure }: CategoriesContent) {
 }
 
 function Editor({ name, close }: { name: string | null; close: () => void }) {
-  const { send } = usePanel();
+  const { send } = usePanel<"lexicon">();
   const [terms, setTerms] = useState(name === null ? ([] as string[]) : undefined);
   useEffect(() => {
-    if (name !== null) send<string[]>("category", { name }).then(setTerms);
+    if (name !== null) send("category", { name }).then(setTerms);
   }, [name, send]);
   if (!terms) return null;
   const finish = (result: unknown) => result !== undefined && close();

@@ -1,15 +1,11 @@
 import { useState } from "preact/hooks";
+import type { EntryRow } from "../../generated/lexicon";
 import { usePanel } from "../../kernel/panel";
 import { Button, NumberInput } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { Table, type TableData } from "../../ui/table";
 import { useTicks } from "../../ui/ticks";
-import { type Base, type List, Paste } from "./files";
-
-interface Entry {
-  term: string;
-  value: number | null;
-}
+import { type List, Paste } from "./files";
 
 export interface ListProps<Row> {
   table: TableData<Row>;
@@ -20,16 +16,16 @@ export interface ListProps<Row> {
 export const SCORE = { min: -100, max: 100, step: "any" } as const;
 const FACTOR = { min: 0, max: 10, step: "any" } as const;
 
-export function Entries({ list, table, term }: ListProps<Entry> & { list: List }) {
-  const { send, editable } = usePanel();
-  const ticks = useTicks<Entry>((row) => row.term);
+export function Entries({ list, table, term }: ListProps<EntryRow> & { list: List }) {
+  const { send, editable } = usePanel<"lexicon">();
+  const ticks = useTicks<EntryRow>((row) => row.term);
   const [noun, limits] = list === "sentiment" ? ["Score", SCORE] : ["Factor", FACTOR];
   const [bulk, setBulk] = useState(list === "sentiment" ? 0 : 1.3);
   const setAll = async (to: List | null) => {
     const done = await send("set_entries", { terms: ticks.keys, list: to, value: bulk });
     if (done !== undefined) ticks.clear();
   };
-  const value = (row: Entry) => (
+  const value = (row: EntryRow) => (
     <NumberInput
       key={row.term}
       label={`${noun} of ${row.term}`}
@@ -81,9 +77,9 @@ export function Entries({ list, table, term }: ListProps<Entry> & { list: List }
   );
 }
 
-export function Changes({ table, term, base }: ListProps<{ term: string }> & { base: Base }) {
-  const { send, editable } = usePanel();
-  const ticks = useTicks<{ term: string }>((row) => row.term);
+export function Changes({ table, term, base }: ListProps<EntryRow> & { base: string | null }) {
+  const { send, editable } = usePanel<"lexicon">();
+  const ticks = useTicks<EntryRow>((row) => row.term);
   const restore = (terms: string[] | null) => send("restore", { terms }).then(ticks.clear);
   return (
     <Table

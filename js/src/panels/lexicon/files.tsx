@@ -1,16 +1,15 @@
 import { useState } from "preact/hooks";
+import type { LexiconContent } from "../../generated/lexicon";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button, Select } from "../../ui/controls";
 import { Menu } from "../../ui/popover";
 
-export type Base = string | null;
-export type BaseChoices = [name: string, title: string][];
 export type List = "sentiment" | "intensifier" | "negator";
 
-export function BaseSelect({ base, bases }: { base: Base; bases: BaseChoices }) {
-  const { to, editable } = usePanel();
+export function BaseSelect({ base, bases }: Pick<LexiconContent, "base" | "bases">) {
+  const { to, editable } = usePanel<"lexicon">();
   return (
-    <Select<Base>
+    <Select
       label="Built-in lexicon"
       value={base}
       disabled={!editable}
@@ -35,7 +34,7 @@ interface PasteProps {
 
 /** Many entries at once, typed or pasted. It opens with the ticked rows, to edit them as text. */
 export function Paste({ list, lines, replacing, onDone }: PasteProps) {
-  const { send } = usePanel();
+  const { send } = usePanel<"lexicon">();
   const [draft, setDraft] = useState<string | null>(null);
   const text = draft ?? lines.join("\n");
   const [rule, example] = EXAMPLES[list];

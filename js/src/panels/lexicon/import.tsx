@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { ImportPreview } from "../../generated/lexicon";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button, Select, Upload } from "../../ui/controls";
 import { score, tone } from "../../ui/format";
@@ -10,16 +11,6 @@ type Scale = [low: number, high: number];
 interface File {
   name: string;
   data: ArrayBuffer;
-}
-
-interface Preview {
-  summary: string;
-  scale: Scale | null;
-  terms: [term: string, score: number][];
-  notes: string[];
-  doubts: string[];
-  replacing: string;
-  adding: string;
 }
 
 const SCALES: Scale[] = [
@@ -46,10 +37,10 @@ export function Import() {
 }
 
 function Chooser({ close }: { close: () => void }) {
-  const { send, notify } = usePanel();
-  const [read, setRead] = useState<{ file: File; preview: Preview }>();
+  const { send, notify } = usePanel<"lexicon">();
+  const [read, setRead] = useState<{ file: File; preview: ImportPreview }>();
   const show = async (file: File, scale: Scale | null) => {
-    const preview = await send<Preview>("preview_upload", { ...file, scale });
+    const preview = await send("preview_upload", { ...file, scale });
     if (preview) setRead({ file, preview });
     else if (!scale) close(); // so that the error can be read
   };
@@ -70,7 +61,7 @@ function Chooser({ close }: { close: () => void }) {
   const { file, preview } = read;
   const apply = async (add: boolean) => {
     close();
-    const said = await send<string>("upload", { ...file, add, scale: preview.scale });
+    const said = await send("upload", { ...file, add, scale: preview.scale });
     if (said) notify(said);
   };
   return (

@@ -1,20 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { LexiconOptions, ProposalRow, ProposalsView } from "../../generated/lexicon";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button, Checkbox, NumberInput, Select, TextInput } from "../../ui/controls";
 import { count, plural } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
 import { Menu } from "../../ui/popover";
-import { Table, type TableData } from "../../ui/table";
+import { Table } from "../../ui/table";
 import { useTicks } from "../../ui/ticks";
 import { type ListProps, SCORE } from "./entries";
 
-interface Proposal {
-  term: string;
-  score: number;
-}
-
-interface ProposalsProps extends ListProps<Proposal> {
+interface ProposalsProps extends ListProps<ProposalRow> {
   label: string;
   empty: string;
   /** Further things to do with the ticked terms. */
@@ -23,13 +19,13 @@ interface ProposalsProps extends ListProps<Proposal> {
 
 /** Terms that could join the lexicon, each with a score that can be changed before it does. */
 function Proposals({ table, term, label, empty, actions }: ProposalsProps) {
-  const { send, editable } = usePanel();
-  const ticks = useTicks<Proposal>((row) => row.term);
+  const { send, editable } = usePanel<"lexicon">();
+  const ticks = useTicks<ProposalRow>((row) => row.term);
   const [chosen, setChosen] = useState(new Map<string, number>());
-  const scoreOf = (row: Proposal) => chosen.get(row.term) ?? row.score;
-  const add = (rows: Proposal[]) =>
+  const scoreOf = (row: ProposalRow) => chosen.get(row.term) ?? row.score;
+  const add = (rows: ProposalRow[]) =>
     send("add_scores", { scores: Object.fromEntries(rows.map((row) => [row.term, scoreOf(row)])) });
-  const score = (row: Proposal) => (
+  const score = (row: ProposalRow) => (
     <span key={row.term} class="tl-field">
       <NumberInput
         label={`Score of ${row.term}`}
@@ -75,13 +71,8 @@ function Proposals({ table, term, label, empty, actions }: ProposalsProps) {
   );
 }
 
-export interface SuggestionsContent {
-  table?: TableData<Proposal>;
-  dismissed?: number;
-}
-
-export function Suggestions(props: SuggestionsContent & { term: string | null }) {
-  const { send, editable } = usePanel();
+export function Suggestions(props: ProposalsView & { term: string | null }) {
+  const { send, editable } = usePanel<"lexicon">();
   if (!props.table) return null;
   return (
     <>
@@ -110,22 +101,8 @@ export function Suggestions(props: SuggestionsContent & { term: string | null })
   );
 }
 
-export interface WordNetOptions {
-  seeds: string;
-  steps: number;
-  new_only: boolean;
-}
-
-export interface WordNetContent {
-  table?: TableData<Proposal>;
-  unscored?: string[];
-  known?: number;
-  install?: string;
-  problem?: string;
-}
-
-export function WordNet(props: WordNetContent & { term: string | null; options: WordNetOptions }) {
-  const { setOptions, send } = usePanel<WordNetOptions>();
+export function WordNet(props: ProposalsView & { term: string | null; options: LexiconOptions }) {
+  const { setOptions, send } = usePanel<"lexicon">();
   const { table, options, unscored = [] } = props;
   return (
     <>
@@ -181,7 +158,7 @@ export function WordNet(props: WordNetContent & { term: string | null; options: 
 }
 
 function ToCategory({ terms, done }: { terms: string[]; done: () => void }) {
-  const { send, notify } = usePanel();
+  const { send, notify } = usePanel<"lexicon">();
   const [name, setName] = useState("");
   const add = async () => {
     if ((await send("set_category", { name, text: terms.join("\n") })) === undefined) return;

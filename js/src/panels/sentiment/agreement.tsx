@@ -1,37 +1,13 @@
+import type { AgreementView, Correlation, Level } from "../../generated/sentiment";
 import { usePanel } from "../../kernel/panel";
-import { BASE_CELLS, type Base } from "../../ui/bases";
-import { Chart, type Figure } from "../../ui/chart";
+import { BASE_CELLS } from "../../ui/bases";
+import { Chart } from "../../ui/chart";
 import { Bar, Button, Select } from "../../ui/controls";
 import { coefficient, count, plural } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
-import { Table, type TableData } from "../../ui/table";
+import { Table } from "../../ui/table";
 
-interface Level extends Base {
-  rating: string;
-  low: number;
-  high: number;
-}
-
-interface Result {
-  pearson: number;
-  documents: number;
-  unscored: number;
-  notes: string[];
-  chart: Figure;
-  levels: TableData<Level>;
-  bars: Level[];
-  level: string | null;
-  queues: { side: string; label: string; documents: number; picked: boolean }[];
-}
-
-export interface AgreementContent {
-  rating: string | null;
-  columns: string[];
-  problem?: string;
-  result?: Result;
-}
-
-export function Agreement({ rating, columns, problem, result }: AgreementContent) {
+export function Agreement({ rating, columns, problem, result }: AgreementView) {
   const { to, editable } = usePanel();
   return (
     <>
@@ -66,8 +42,8 @@ export function Agreement({ rating, columns, problem, result }: AgreementContent
   );
 }
 
-function Comparison({ chart, levels, bars, level, queues }: Result) {
-  const { send } = usePanel();
+function Comparison({ chart, levels, bars, level, queues }: Correlation) {
+  const { send } = usePanel<"sentiment">();
   const pick = (row?: Level) =>
     row && send("pick_rating", { name: row.rating, low: row.low, high: row.high });
   return (

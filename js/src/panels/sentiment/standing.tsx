@@ -1,13 +1,7 @@
+import type { Standing } from "../../generated/sentiment";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button } from "../../ui/controls";
 import { Note } from "../../ui/frame";
-
-export interface Standing {
-  withheld: boolean;
-  stated: string;
-  found: { code: string; name: string | null } | null;
-  empty: boolean;
-}
 
 /** Says why there are no scores, and offers the language that the text is in. */
 export function StandingNote({ standing }: { standing: Standing }) {

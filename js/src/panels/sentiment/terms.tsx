@@ -1,24 +1,13 @@
+import type { ScoredTerm, SummaryView } from "../../generated/sentiment";
 import { usePanel } from "../../kernel/panel";
-import { BASE_CELLS, type Base } from "../../ui/bases";
+import { BASE_CELLS } from "../../ui/bases";
 import { count, format, plural, score } from "../../ui/format";
 import { Explained } from "../../ui/popover";
-import { Table, type TableData } from "../../ui/table";
+import { Table } from "../../ui/table";
 
-interface Term extends Base {
-  term: string;
-  score: number;
-  count: number;
-  mean: number | null;
-  total: number;
-}
+type ScoredTerms = Pick<SummaryView, "terms" | "term" | "weighted">;
 
-export interface ScoredTerms {
-  terms: TableData<Term>;
-  term: string | null;
-  weighted: boolean;
-}
-
-const explained = (name: "mean" | "total", weighted: boolean) => (row: Term) => (
+const explained = (name: "mean" | "total", weighted: boolean) => (row: ScoredTerm) => (
   <Explained
     lines={[
       `“${row.term}” starts from ${score(row.score)}.`,

@@ -1,18 +1,12 @@
+import type { ContextData } from "../../generated/terms";
+import type { PanelProps } from "../../kernel/panel";
 import { Bar, DownloadButton, Pager, Select } from "../../ui/controls";
 import { useRoving } from "../../ui/focus";
 import { count } from "../../ui/format";
 import { Empty } from "../../ui/frame";
-import type { TermsProps } from "../terms";
-
-export interface ContextData {
-  lines: { row: number; at: number; before: string; match: string; after: string }[];
-  total: number;
-  page: number;
-  size: number;
-}
 
 /** Each match on a line of its own, between the words around it. */
-export function Context({ panel, content, data }: TermsProps & { data: ContextData }) {
+export function Context({ panel, content, data }: PanelProps<"terms"> & { data: ContextData }) {
   const roving = useRoving<HTMLTableSectionElement>();
   if (!data.total) {
     return (

@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
+import type { ListsData } from "../../generated/terms";
 import { useHost } from "../../kernel/host";
+import type { PanelProps } from "../../kernel/panel";
 import { Bar, Button, Select, Upload } from "../../ui/controls";
 import { count, plural } from "../../ui/format";
 import { Note } from "../../ui/frame";
-import type { TermsProps } from "../terms";
 
 const LISTS = {
   stop_words: ["Stop words", "A word or phrase on each line. These are not counted."],
@@ -15,11 +16,6 @@ const LISTS = {
 const NAMED = 8; // of the lines that an import removed
 
 export type ListName = keyof typeof LISTS;
-
-export interface ListsData {
-  text: string;
-  sizes: Record<ListName, number>;
-}
 
 /** Text that is typed but not applied, and the list as it stood when the typing began. */
 interface Draft {
@@ -43,23 +39,18 @@ function useDrafts() {
   return { drafts, setDraft };
 }
 
-interface Imported {
-  added: number;
-  removed: string[];
-}
-
 /** One of the four lists as plain lines, to edit in bulk, import or export. */
-export function Lists({ panel, content, data }: TermsProps & { data: ListsData }) {
+export function Lists({ panel, content, data }: PanelProps<"terms"> & { data: ListsData }) {
   const which = content.options.list;
   const { drafts, setDraft } = useDrafts();
   const [removed, setRemoved] = useState<string[]>([]);
   const draft = drafts[which];
   const [title, hint] = LISTS[which];
   const apply = async () => {
-    if ((await panel.send("set_list", { which, ...draft })) !== undefined) setDraft(which);
+    if (draft && (await panel.send("set_list", { which, ...draft })) !== undefined) setDraft(which);
   };
-  const importFile = async (file: object) => {
-    const done = await panel.send<Imported>("import_list", { which, ...file });
+  const importFile = async (file: { name: string; data: ArrayBuffer }) => {
+    const done = await panel.send("import_list", { which, ...file });
     if (!done) return;
     panel.notify(`${count(done.added)} added, ${count(done.removed.length)} removed.`);
     setRemoved(done.removed);
@@ -69,7 +60,7 @@ export function Lists({ panel, content, data }: TermsProps & { data: ListsData }
     setRemoved([]);
   };
   const label = (name: ListName) =>
-    `${LISTS[name][0]} (${count(data.sizes[name])})${drafts[name] ? ", not applied" : ""}`;
+    `${LISTS[name][0]} (${count(data.sizes[name] ?? 0)})${drafts[name] ? ", not applied" : ""}`;
   return (
     <>
       <Bar>

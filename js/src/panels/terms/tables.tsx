@@ -1,26 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { PanelProps } from "../../kernel/panel";
 import { Bar, Button, Select } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { Menu } from "../../ui/popover";
-import { Table, type TableData } from "../../ui/table";
+import { Table } from "../../ui/table";
 import { useTicks } from "../../ui/ticks";
-import type { TermsProps } from "../terms";
-
-export interface Suggestions {
-  term?: string | null;
-  forms?: string[];
-  phrase?: string | null;
-  terms?: TableData<{ term: string }>;
-  phrases?: TableData<{ phrase: string }>;
-  spellings?: TableData<{ word: string; term: string }>;
-  names?: TableData<{ phrase: string }>;
-}
 
 const useTerms = () =>
   useTicks<{ term?: string; phrase?: string }>((row) => row.phrase ?? row.term ?? "");
 
-function phrasePicking({ panel, content }: TermsProps) {
+function phrasePicking({ panel, content }: PanelProps<"terms">) {
   return {
     isPicked: ({ phrase }: { phrase: string }) => phrase === content.phrase,
     onPick: ({ phrase }: { phrase: string }) =>
@@ -28,7 +18,7 @@ function phrasePicking({ panel, content }: TermsProps) {
   };
 }
 
-export function TermList(props: TermsProps) {
+export function TermList(props: PanelProps<"terms">) {
   const { panel, content } = props;
   const ticks = useTerms();
   const picked = content.term ?? content.phrase;
@@ -114,7 +104,7 @@ export function TermList(props: TermsProps) {
   );
 }
 
-interface ActionsProps extends TermsProps {
+interface ActionsProps extends PanelProps<"terms"> {
   terms: string[];
   /** Whether they are the ticked terms, or the one that was clicked. */
   ticked: boolean;
@@ -125,9 +115,9 @@ interface ActionsProps extends TermsProps {
 /** What can be done with some terms, which it names. */
 function Actions({ panel, content, terms, ticked, onDone, children }: ActionsProps) {
   const [first = ""] = terms;
-  const act = async (action: string, args: object = {}) => {
-    if ((await panel.send(action, { terms, ...args })) !== undefined) onDone();
-  };
+  const finish = (result: unknown) => result !== undefined && onDone();
+  const act = (action: "add_stop_words" | "add_phrases" | "keep_unstemmed") =>
+    panel.send(action, { terms }).then(finish);
   const makeCode = async () => {
     if ((await panel.to("codes")("code_from_terms", { terms })) === undefined) return;
     panel.notify("The new code is in the Codes panel.");
@@ -168,7 +158,8 @@ function Actions({ panel, content, terms, ticked, onDone, children }: ActionsPro
                 class="tl-field"
                 onSubmit={(event) => {
                   event.preventDefault();
-                  act("merge", { into: new FormData(event.currentTarget).get("into") });
+                  const into = String(new FormData(event.currentTarget).get("into"));
+                  panel.send("merge", { terms, into }).then(finish);
                   close();
                 }}
               >
@@ -216,7 +207,7 @@ function Actions({ panel, content, terms, ticked, onDone, children }: ActionsPro
   );
 }
 
-export function Spellings({ panel, content }: TermsProps) {
+export function Spellings({ panel, content }: PanelProps<"terms">) {
   const ticks = useTicks<{ word: string }>(({ word }) => word);
   const { keys: ticked, clear } = ticks;
   if (!content.spellings) return null;
@@ -253,7 +244,7 @@ export function Spellings({ panel, content }: TermsProps) {
   );
 }
 
-export function Names(props: TermsProps) {
+export function Names(props: PanelProps<"terms">) {
   const { panel, content } = props;
   const ticks = useTerms();
   const { keys: ticked, clear } = ticks;

@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from termlens.analyses.sentiment.edits import with_settings
 from termlens.analyses.sentiment.filters import InGroup
+from termlens.analyses.sentiment.messages import FeaturesContent
 from termlens.analyses.sentiment.panel import STARRED, scored_terms, standing
 from termlens.analyses.sentiment.results import sentiment
 from termlens.analyses.sentiment.settings import SENTIMENT
@@ -16,9 +17,9 @@ from termlens.analyses.sentiment.tables import FOLLOW_FEATURE, features
 from termlens.charts.sentiment import feature_bars
 from termlens.engine.basics import weights
 from termlens.engine.cache import Snapshot
-from termlens.engine.messages import action
+from termlens.engine.messages import action, records
 from termlens.engine.paging import Column, Tables
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Panel
 from termlens.engine.selection import selected
 from termlens.engine.state import State
 from termlens.sentiment.aggregation import standing_out
@@ -62,8 +63,9 @@ class FeaturesPanel(Panel[FeaturesOptions]):
     name = "features"
     default_options = FeaturesOptions()
 
-    def render(self, now: Snapshot, options: FeaturesOptions, table: Tables) -> Content:
-        content: Content = {"standing": standing(now), "feature": (feature := now.state.feature)}
+    def render(self, now: Snapshot, options: FeaturesOptions, table: Tables) -> FeaturesContent:
+        feature = now.state.feature
+        content: FeaturesContent = {"standing": standing(now), "feature": feature}
         if content["standing"]["withheld"]:
             return content
         found = ranked(features(now), options.order)
@@ -82,8 +84,8 @@ class FeaturesPanel(Panel[FeaturesOptions]):
             summary = sentiment(now).summary_in(rows, weights(now))
             content["about"] = {
                 "mean": summary["mean"]["all"],
-                "base": summary.loc[["all"]].to_dict("records")[0],
-                "documents": summary["documents"].to_dict(),
+                "base": records(summary.loc[["all"]])[0],
+                "documents": records(summary["documents"]),
                 **scored_terms(now, table, SAID_COLUMNS, size=6),
             }
         return content

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -12,6 +12,7 @@ from termlens.analyses.sentiment.edits import ListName, with_settings
 from termlens.analyses.sentiment.filters import CATEGORY, HasScoredTerm, InCategory, Moved
 from termlens.analyses.sentiment.lexicon_imports import ImportPreview, imported, preview, summary
 from termlens.analyses.sentiment.lexicon_views import LexiconOptions, view
+from termlens.analyses.sentiment.messages import Effect, LexiconContent
 from termlens.analyses.sentiment.panel import standing
 from termlens.analyses.sentiment.results import ScoresWithheld
 from termlens.analyses.sentiment.settings import SENTIMENT
@@ -19,7 +20,7 @@ from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.messages import Download, action
 from termlens.engine.paging import Tables
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Panel
 from termlens.engine.search import HasPhrase, Search
 from termlens.engine.state import State
 from termlens.sentiment.categories import Categories
@@ -46,7 +47,7 @@ class LexiconPanel(Panel[LexiconOptions]):
     default_options = LexiconOptions()
     _last: _Edit | None = None
 
-    def render(self, now: Snapshot, options: LexiconOptions, table: Tables) -> Content:
+    def render(self, now: Snapshot, options: LexiconOptions, table: Tables) -> LexiconContent:
         lexicon = now.state.lexicon
         picked = (each for each in now.state.filters if isinstance(each, HasScoredTerm | HasPhrase))
         return {
@@ -234,7 +235,7 @@ class LexiconPanel(Panel[LexiconOptions]):
             if isinstance(each, InCategory) and each.name not in state.categories.lists:
                 self.pick_category(None)
 
-    def _effect(self, now: Snapshot) -> dict[str, Any] | None:
+    def _effect(self, now: Snapshot) -> Effect | None:
         """What the last edit made here did, unless the lexicon has changed again."""
         last = self._last
         if last is not None and last.moved.after == now.state.lexicon:

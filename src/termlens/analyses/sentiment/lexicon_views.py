@@ -10,6 +10,7 @@ from msgspec import Meta
 from termlens.analyses.sentiment import tables
 from termlens.analyses.sentiment.edits import ListName
 from termlens.analyses.sentiment.filters import CATEGORY, InCategory
+from termlens.analyses.sentiment.messages import CategoriesView, EntriesView, ProposalsView
 from termlens.analyses.sentiment.outputs import category_totals
 from termlens.analyses.sentiment.results import ScoresWithheld
 from termlens.analyses.sentiment.settings import SENTIMENT
@@ -17,7 +18,6 @@ from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import in_slot
 from termlens.engine.paging import LONG_PAGE, Column, Tables
-from termlens.engine.panel import Content
 from termlens.engine.selection import selected
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.wordnet import INSTALL_COMMAND, WordNetMissingError, grow_from_seeds
@@ -57,7 +57,9 @@ class LexiconOptions:
     new_only: bool = True
 
 
-def view(now: Snapshot, options: LexiconOptions, table: Tables) -> Content:
+def view(
+    now: Snapshot, options: LexiconOptions, table: Tables
+) -> EntriesView | ProposalsView | CategoriesView:
     match options.view:
         case "changes":
             columns = [TERM, Column("now", "Now"), Column("built_in", "Built-in"), DOCUMENTS]
@@ -79,12 +81,12 @@ def view(now: Snapshot, options: LexiconOptions, table: Tables) -> Content:
             return _entries(now, name, table)
 
 
-def _entries(now: Snapshot, name: ListName, table: Tables) -> Content:
+def _entries(now: Snapshot, name: ListName, table: Tables) -> EntriesView:
     columns = [TERM, *([VALUES[name]] if name in VALUES else []), DOCUMENTS]
     return {"table": table(f"{name} list", tables.entries(now, name), columns, size=LONG_PAGE)}
 
 
-def _suggestions(now: Snapshot, table: Tables) -> Content:
+def _suggestions(now: Snapshot, table: Tables) -> ProposalsView:
     try:
         found = tables.suggestions(now)
     except ScoresWithheld:
@@ -103,7 +105,7 @@ def _grown(now: Snapshot, seeds: tuple[tuple[str, float], ...], steps: int) -> p
     return found.sort_values("documents", ascending=False, kind="stable")
 
 
-def _wordnet(now: Snapshot, options: LexiconOptions, table: Tables) -> Content:
+def _wordnet(now: Snapshot, options: LexiconOptions, table: Tables) -> ProposalsView:
     lexicon = now.state.lexicon
     try:
         seeds, unscored = _seeds(options.seeds, lexicon)
@@ -137,7 +139,7 @@ def _seeds(typed: str, lexicon: Lexicon) -> tuple[dict[str, float], list[str]]:
     return seeds, unscored
 
 
-def _categories(now: Snapshot, table: Tables) -> Content:
+def _categories(now: Snapshot, table: Tables) -> CategoriesView:
     totals = category_totals(now, selected(now, (CATEGORY,)))
     picked = in_slot(now, CATEGORY)
     return {

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from msgspec import Meta
 
-from termlens.analyses.sentiment import filters
+from termlens.analyses.sentiment import filters, messages
 from termlens.analyses.sentiment.arithmetic import by_document, document_steps, side_steps
 from termlens.analyses.sentiment.edits import base_choices, with_settings
 from termlens.analyses.sentiment.filters import RATING, ROW, SCORE, SCORED_TERM, Group, Side
@@ -24,9 +24,9 @@ from termlens.core.bases import SMALL_BASE
 from termlens.engine.basics import corpus, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import in_slot
-from termlens.engine.messages import action
+from termlens.engine.messages import action, records
 from termlens.engine.paging import LONG_PAGE, Column, Tables
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Panel
 from termlens.engine.selection import selected
 from termlens.text.languages import LANGUAGES
 
@@ -70,7 +70,7 @@ class SentimentOptions:
     view: Literal["summary", "documents", "agreement"] = "summary"
 
 
-def standing(now: Snapshot) -> Content:
+def standing(now: Snapshot) -> messages.Standing:
     """Whether there are scores to show, and the language to offer if the text is in another."""
     found, withheld = other_language(now), False
     try:
@@ -80,12 +80,14 @@ def standing(now: Snapshot) -> Content:
     return {
         "withheld": withheld,
         "stated": LANGUAGES.get(now.state.language, now.state.language),
-        "found": found and {"code": found, "name": LANGUAGES.get(found)},
+        "found": {"code": found, "name": LANGUAGES.get(found)} if found else None,
         "empty": not now.state.lexicon.sentiment,
     }
 
 
-def scored_terms(now: Snapshot, table: Tables, columns: list[Column], size: int) -> Content:
+def scored_terms(
+    now: Snapshot, table: Tables, columns: list[Column], size: int
+) -> messages.ScoredTerms:
     """The terms behind the selected documents' scores, and the one that is picked."""
     picked = in_slot(now, SCORED_TERM)
     terms = sentiment(now).terms_in(selected(now, (SCORED_TERM,)), weights(now))
@@ -100,8 +102,10 @@ class SentimentPanel(Panel[SentimentOptions]):
     name = "sentiment"
     default_options = SentimentOptions()
 
-    def render(self, now: Snapshot, options: SentimentOptions, table: Tables) -> Content:
-        content = {
+    def render(
+        self, now: Snapshot, options: SentimentOptions, table: Tables
+    ) -> messages.SentimentContent:
+        content: messages.SentimentContent = {
             "standing": standing(now),
             "base": now.state.lexicon.base,
             "bases": base_choices(),
@@ -113,8 +117,11 @@ class SentimentPanel(Panel[SentimentOptions]):
         }
         if content["standing"]["withheld"]:
             return content
-        view = {"summary": _summary, "documents": _documents, "agreement": _agreement}[options.view]
-        return content | {options.view: view(now, table)}
+        if options.view == "summary":
+            return content | {"summary": _summary(now, table)}
+        if options.view == "documents":
+            return content | {"documents": _documents(now, table)}
+        return content | {"agreement": _agreement(now, table)}
 
     @action
     def pick_scores(self, low: Finite, high: Finite) -> None:
@@ -161,7 +168,7 @@ class SentimentPanel(Panel[SentimentOptions]):
         self.workspace.edit(label, lambda old: with_settings(old, check_language=on))
 
 
-def _summary(now: Snapshot, table: Tables) -> Content:
+def _summary(now: Snapshot, table: Tables) -> messages.SummaryView:
     scores, rows = sentiment(now), selected(now, (SCORE,))
     picked = in_slot(now, SCORE)
     groups = scores.summary_in(rows, weights(now)).reset_index()
@@ -180,7 +187,7 @@ def _summary(now: Snapshot, table: Tables) -> Content:
     }
 
 
-def _documents(now: Snapshot, table: Tables) -> Content:
+def _documents(now: Snapshot, table: Tables) -> messages.DocumentsView:
     scores, rows = sentiment(now), np.flatnonzero(selected(now, (ROW,)))
     frame = scores.documents.iloc[rows].reset_index(drop=True)
     frame.insert(0, "row", rows + 1)
@@ -203,10 +210,13 @@ def _documents(now: Snapshot, table: Tables) -> Content:
     return {"table": page, "row": picked.row + 1 if isinstance(picked, filters.OneRow) else None}
 
 
-def _agreement(now: Snapshot, table: Tables) -> Content:
+def _agreement(now: Snapshot, table: Tables) -> messages.AgreementView:
     rating, picked = now.state.rating, in_slot(now, RATING)
     columns = [name for name in now.state.table.named("number", "category") if name != rating]
-    content = {"rating": rating, "columns": [*filter(None, [rating]), *columns]}
+    content: messages.AgreementView = {
+        "rating": rating,
+        "columns": [*filter(None, [rating]), *columns],
+    }
     if rating is None:
         return content
     rows = selected(now, (RATING,))
@@ -214,24 +224,24 @@ def _agreement(now: Snapshot, table: Tables) -> Content:
         found = agreement_in(now, rows)
     except ValueError as error:
         return content | {"problem": str(error).replace("rating", f"“{rating}”", 1)}
-    queues = [
+    queues: list[messages.Queue] = [
         {
             "side": side,
             "label": label,
-            "documents": np.count_nonzero(filters.Disagrees(side).mask(now) & rows),
+            "documents": (filters.Disagrees(side).mask(now) & rows).sum(),
             "picked": picked == filters.Disagrees(side),
         }
         for side, label in filters.SIDES.items()
     ]
     level_columns = LEVEL_COLUMNS if weights(now) is None else [*LEVEL_COLUMNS, WEIGHTED]
-    result = {
+    result: messages.Correlation = {
         "pearson": found.pearson,
         "documents": found.documents,
         "unscored": found.unscored,
         "notes": found.notes,
         "chart": rating_bars(found.levels, rating),
         "levels": table("score by rating", found.levels, level_columns),
-        "bars": found.levels,
+        "bars": records(found.levels),
         "level": picked.name if isinstance(picked, filters.Rated) else None,
         "queues": queues,
     }

@@ -12,15 +12,16 @@ from msgspec import Meta
 from termlens.analyses.sentiment.results import sentiment
 from termlens.analyses.terms import lists, results
 from termlens.analyses.terms.lists import LIST_NAMES, ListName
+from termlens.analyses.terms.messages import Imported, TermsContent, View
 from termlens.analyses.terms.results import PHRASE, Ranking, Side
 from termlens.charts.cloud import cloud
 from termlens.core.inputs import check_choice
 from termlens.core.sheets import text_of
 from termlens.engine.basics import corpus, numbers, term_counts
 from termlens.engine.cache import Snapshot
-from termlens.engine.messages import Count, Download, action
+from termlens.engine.messages import Count, Download, action, records
 from termlens.engine.paging import LONG_PAGE, Column, Tables, csv_download
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Panel
 from termlens.engine.search import HasPhrase
 from termlens.engine.state import with_rules
 from termlens.text.rules import TermRules
@@ -66,13 +67,12 @@ class TermsPanel(Panel[TermsOptions]):
     name = "terms"
     default_options = TermsOptions()
 
-    def render(self, now: Snapshot, options: TermsOptions, table: Tables) -> Content:
-        rules = now.state.terms
-        content: Content = {"settings": {name: getattr(rules, name) for name in SETTINGS}}
+    def render(self, now: Snapshot, options: TermsOptions, table: Tables) -> TermsContent:
+        settings: Any = {name: getattr(now.state.terms, name) for name in SETTINGS}
         try:
-            return content | _VIEWS[options.view](now, options, table)
+            return {**_VIEWS[options.view](now, options, table), "settings": settings}
         except ValueError as error:  # the settings and lists that would mend it stay in reach
-            return content | {"problem": str(error)}
+            return {"problem": str(error), "settings": settings}
 
     @action
     def pick_term(self, term: str | None) -> None:
@@ -142,7 +142,7 @@ class TermsPanel(Panel[TermsOptions]):
         )
 
     @action(edits=True)
-    def import_list(self, which: ListName, name: str, data: bytes) -> Content:
+    def import_list(self, which: ListName, name: str, data: bytes) -> Imported:
         """Read a file into a list. Gives how many entries were added, and those removed."""
 
         def entries() -> set[str]:
@@ -192,7 +192,7 @@ def _named(terms: list[str]) -> str:
     return f"“{terms[0]}”" + (f" and {len(terms) - 1:,} more" if len(terms) > 1 else "")
 
 
-def _picked(now: Snapshot) -> Content:
+def _picked(now: Snapshot) -> View:
     """The chosen term by its label in the list, with its spellings, and the chosen phrase."""
     counts, term = term_counts(now), now.state.term
     column = -1 if term is None else counts.column(term)
@@ -205,14 +205,15 @@ def _picked(now: Snapshot) -> Content:
     }
 
 
-def _list(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
+def _list(now: Snapshot, options: TermsOptions, table: Tables) -> View:
     terms = results.term_list(now)
     term_columns = [Column("term", "Term"), *_COUNTS, *([_SHARE] if "share" in terms else [])]
     phrase_columns = [
         _PHRASE,
         *(_COUNTS if options.ranking == "count" else [_STRENGTH, _COUNTS[1]]),
     ]
-    return _picked(now) | {
+    return {
+        **_picked(now),
         "terms": table("terms", terms, term_columns, size=LONG_PAGE),
         "phrases": table(
             "phrases", results.phrase_list(now, options.ranking), phrase_columns, size=LONG_PAGE
@@ -220,7 +221,7 @@ def _list(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
     }
 
 
-def _cloud(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
+def _cloud(now: Snapshot, options: TermsOptions, table: Tables) -> View:
     top, columns = results.term_list(now).head(CLOUD_WORDS), now.state.table.named("number")
     colour = options.colour if options.colour in columns else None
     values = np.full(len(corpus(now)), np.nan)
@@ -228,7 +229,8 @@ def _cloud(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
         values = sentiment(now).scores if colour is None else numbers(now, colour)
     means, centre = results.term_means(now, top.index.to_numpy(), values)
     laid_out = cloud(top["term"].tolist(), top["count"].to_numpy(), means, np.nan_to_num(centre))
-    return _picked(now) | {
+    return {
+        **_picked(now),
         "cloud": laid_out,
         "centre": centre,
         "colour": colour,
@@ -236,35 +238,39 @@ def _cloud(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
     }
 
 
-def _context(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
+def _context(now: Snapshot, options: TermsOptions, table: Tables) -> View:
     first, last = results.matches(now, options.side)
     page = min(options.page, max(len(first) - 1, 0) // LONG_PAGE)
     shown = slice(page * LONG_PAGE, (page + 1) * LONG_PAGE)
     lines = results.in_context(now, first[shown], last[shown])
     lines["at"] = first[shown] - corpus(now).offsets[lines["row"].to_numpy(int) - 1]
-    return {"context": {"lines": lines, "total": len(first), "page": page, "size": LONG_PAGE}}
+    return {
+        "context": {"lines": records(lines), "total": len(first), "page": page, "size": LONG_PAGE},
+    }
 
 
-def _spelling(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
+def _spelling(now: Snapshot, options: TermsOptions, table: Tables) -> View:
     columns = [
         Column("word", "Written"),
         Column("count", "Count", "count"),
         Column("term", "Probably means"),
         Column("term_count", "Its count", "count"),
     ]
-    return _picked(now) | {
-        "spellings": table("spellings", results.misspellings(now), columns, size=LONG_PAGE)
+    return {
+        **_picked(now),
+        "spellings": table("spellings", results.misspellings(now), columns, size=LONG_PAGE),
     }
 
 
-def _names(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
+def _names(now: Snapshot, options: TermsOptions, table: Tables) -> View:
     names = results.phrase_list(now, "names")
-    return _picked(now) | {
-        "names": table("names", names, [Column("name", "Name"), *_COUNTS], size=LONG_PAGE)
+    return {
+        **_picked(now),
+        "names": table("names", names, [Column("name", "Name"), *_COUNTS], size=LONG_PAGE),
     }
 
 
-def _lists(now: Snapshot, options: TermsOptions, table: Tables) -> Content:
+def _lists(now: Snapshot, options: TermsOptions, table: Tables) -> View:
     rules = now.state.terms
     sizes = {name: len(lists.rows_of(rules, name)) for name in LIST_NAMES}
     return {"lists": {"text": lists.list_text(rules, options.list), "sizes": sizes}}
