@@ -38,6 +38,7 @@ class Grammar(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     compounds: Compounds | None = None
 
     plurals: Rewrites = ()  # steps that take a noun and its plural to one key
+    verb_reach: int = 7  # the most tokens from a verb to a negator that follows it
     adjective_after_noun: bool = False
     capitalised_nouns: bool = False
     lone_negator: float = -30.0  # the score of a negator with nothing to negate

@@ -7,7 +7,6 @@ from termlens.sentiment.entries import INTENSIFIER, NEGATOR
 from termlens.sentiment.hits import LexiconHits
 
 # In tokens.
-VERB_REACH = 7  # back from a negator to its verb
 PAIR_REACH = 5  # from a negator to the word that repeats or completes it
 PREDICATE_REACH = 2  # from a negator to the word that it is plainly about
 
@@ -60,12 +59,14 @@ def verbs_before(hits: LexiconHits, negators: Ints) -> Ints:
     verbs = scored[hits.entries.verb[hits.entry[scored]] | unknown]
     # A word that opens the clause before its verb: "gut ist das nicht", "Probleme gab es keine".
     fronted = scored[text.after("after_noun", hits.end[scored])]
-    fronted = fronted[text.clauses.start(hits.at[fronted]) >= hits.first[fronted]]
+    first = hits.first[fronted]
+    first = first - (text.before("function", first) & ~text.before("determiner", first))
+    fronted = fronted[text.clauses.start(hits.at[fronted]) >= first]
     closes = text.clauses.end(at) == hits.end[negators[late]]
     for candidates, allowed in ((fronted, closes), (verbs, True)):
         nearest = np.append(-1, candidates)[np.searchsorted(hits.at[candidates], at)]
         near = hits.look(hits.at, nearest) >= start
-        near &= (at - hits.look(hits.end, nearest) <= VERB_REACH) & allowed
+        near &= (at - hits.look(hits.end, nearest) <= text.types.grammar.verb_reach) & allowed
         found[late[near]] = nearest[near]
     return found
 
