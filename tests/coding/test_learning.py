@@ -17,6 +17,7 @@ from termlens.coding.learned import Learned
 from termlens.coding.space import Block, Space
 from termlens.project import codec
 from termlens.text.meaning import reading as readings
+from termlens.text.meaning.models import ModelUnavailable
 from termlens.text.meaning.reading import read_meaning
 from tests.coding.planted import fine_messages, survey
 
@@ -233,6 +234,15 @@ def test_names_and_a_model_that_say_little_leave_it_to_the_words(several):
     (texts, codes), (new, truth) = survey(200, several=several), survey(200, 1, several)
     coder = pickle.loads(pickle.dumps(fit_coder(texts, codes, model="linear", meaning=Letters())))
     assert (coder.predict(new)["code"] == truth).mean() > 0.85
+
+
+def test_a_stored_model_name_starts_no_download():
+    book, texts = Codebook(["Price", "Staff"]), survey(20)[0]
+    stored = through_a_file(book.learn(texts, meaning=Letters()), Learned)
+    with pytest.raises(ModelUnavailable, match="not on this machine"):
+        book.apply(texts, learned=stored)
+    expected = book.apply(texts, meaning=Letters())
+    assert book.apply(texts, learned=stored, meaning=Letters()).equals(expected)
 
 
 def test_scores_learn_from_words_with_no_model():

@@ -13,6 +13,7 @@ from termlens.core.progress import report
 from termlens.text.corpus import Corpus
 from termlens.text.meaning.choice import Meaning, encoder_for, is_on
 from termlens.text.meaning.encoders import Encoder, OwnEncoder, unit
+from termlens.text.meaning.models import DEFAULTS, ModelUnavailable, SentenceModel
 from termlens.text.meaning.reading import Reading
 from termlens.text.meaning.word_map import WordMap
 
@@ -56,11 +57,20 @@ class Frame:
         return []
 
     def read(self, corpus: Corpus, meaning: Meaning = None) -> Reading:
-        """``meaning`` is needed only if the model is not to be found under its name."""
-        if meaning is True or not is_on(meaning):
-            encoder = self.own_encoder[0] if self.own_encoder else encoder_for(self.model, corpus)
-        else:
+        """``meaning`` is needed only if the model is not on this machine under its name."""
+        if is_on(meaning) and meaning is not True:
             encoder = encoder_for(meaning, corpus)
+        elif self.own_encoder:
+            encoder = self.own_encoder[0]
+        else:
+            model = DEFAULTS.get(self.model, SentenceModel(self.model))
+            # A name from a file starts no download, unless it is a default that was asked for.
+            if not model.is_here and not (meaning is True and self.model in DEFAULTS):
+                raise ModelUnavailable(
+                    f"The codes were learned with {self.model}, which is not on this machine. "
+                    "Give it as meaning, or fetch it by calling embed with it."
+                )
+            encoder = encoder_for(model, corpus)
         probe = encoder.encode([PROBE])[0]
         if len(probe) != len(self.mean) or (
             self.fingerprint.any() and unit(probe[:PROBE_LENGTH]) @ self.fingerprint < SAME_MODEL
