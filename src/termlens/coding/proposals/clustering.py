@@ -20,7 +20,9 @@ NEIGHBOUR_WEIGHT = 2.0  # of the neighbours' mean, beside a vector's own weight 
 STRAY = 0.5  # of the usual cosine with neighbours, under which an answer is in no theme
 WIDEST_GAP = 0.25  # below a usual cosine; it sets the limit where answers are close together
 SIZE_POWER = 0.7  # Ward's method has 1, which evens out sizes; 0 ignores them
-REFINEMENTS = 8
+SPARE = 30  # small clusters, beyond two for each theme
+BROAD_THEMES = 40  # or fewer; more are narrow ones
+RUNS, REFINEMENTS = 6, 5
 CHOSEN_FROM, MOST_CHOSEN = 3, 200
 CLEAR = 0.4  # the silhouette of a theme that stands well apart
 # What halving or doubling the usual number of themes has to gain in silhouette: a sum, and a share.
@@ -58,7 +60,7 @@ def find_clusters(
     """
     aim = n or int(np.clip(len(points) / 40, CHOSEN_FROM, MOST_CHOSEN))
     k = int(np.clip(len(points) / aim / 3, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS))
-    kept, smooth = np.arange(len(points)), points
+    kept, smooth, labels = np.arange(len(points)), points, np.full(len(points), -1)
     if len(points) > 4 * max(k, aim):
         nearest = _neighbours(points, k)
         cosines = np.einsum("ij,ij->i", vectors, nearest @ vectors) / k
@@ -68,15 +70,29 @@ def find_clusters(
         for _ in range(2):
             pull = NEIGHBOUR_WEIGHT / k / weights[:, None]
             smooth = unit(smooth + pull * (nearest @ smooth))
-    small = _small_clusters(smooth[kept], weights[kept], aim)
-    levels = _merged(smooth[kept], weights[kept], small, least)
-    labels = np.full(len(points), -1)
+    points, smooth, weights = points[kept], smooth[kept], weights[kept]
     if n is None:
-        labels[kept] = _clearest(points[kept], weights[kept], small, levels)
+        small = _small_clusters(smooth, weights, 2 * aim + SPARE, 0)
+        found = _clearest(points, weights, small, _merged(smooth, weights, small, least))
+        n = int(found.max()) + 1
+    if n <= BROAD_THEMES:
+        labels[kept] = _consensus(smooth, weights, n, least)
     else:
-        labels[kept] = next(groups for groups in levels if groups.max() < n)[small]
-    labels[kept] = _refined(points[kept], weights[kept], labels[kept], least)
+        labels[kept] = _refined(points, weights, _cut(smooth, weights, n, least, 0), least)
     return labels
+
+
+def _cut(points: Floats, weights: Floats, n: int, least: int, seed: int) -> Ints:
+    small = _small_clusters(points, weights, 2 * n + SPARE, seed)
+    return next(each for each in _merged(points, weights, small, least) if each.max() < n)[small]
+
+
+def _consensus(points: Floats, weights: Floats, n: int, least: int) -> Ints:
+    """Broad themes can be cut in many ways, so keep together what several runs keep together."""
+    runs = [np.eye(n, dtype=np.float32)[_cut(points, weights, n, least, s)] for s in range(RUNS)]
+    small = _small_clusters(points, weights, 3 * (n + SPARE), RUNS)
+    levels = _merged(unit(np.hstack(runs)), weights, small, least)
+    return next(each for each in levels if each.max() < n)[small]
 
 
 def _refined(points: Floats, weights: Floats, labels: Ints, least: int) -> Ints:
@@ -103,14 +119,16 @@ def _neighbours(points: Floats, k: int) -> sparse.csr_array:
     return sparse.csr_array(cells, (len(points), len(points)))
 
 
-def _small_clusters(points: Floats, weights: Floats, aim: int) -> Ints:
+def _small_clusters(points: Floats, weights: Floats, n: int, seed: int) -> Ints:
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
     report(MESSAGE)
-    n = min(2 * aim + 30, len(points))
+    n = min(n, len(points))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # equal points
-        model = KMeans(n, n_init=1, max_iter=30, random_state=0).fit(points, sample_weight=weights)
+        model = KMeans(n, n_init=1, max_iter=15, random_state=seed).fit(
+            points, sample_weight=weights
+        )
     return np.unique(model.labels_, return_inverse=True)[1]
 
 

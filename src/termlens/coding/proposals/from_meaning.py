@@ -5,7 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from termlens.coding.proposals.clustering import find_clusters, least_cosine, membership, reduced
+from termlens.coding.proposals.clustering import (
+    BROAD_THEMES,
+    find_clusters,
+    least_cosine,
+    membership,
+    reduced,
+)
 from termlens.coding.proposals.question import question_words
 from termlens.coding.proposals.sample import Sample, draw_sample
 from termlens.coding.prototypes import LEAST_ANSWERS, PROBE, PROBE_LENGTH, Prototype, pack
@@ -16,7 +22,6 @@ from termlens.text.meaning.encoders import unit
 from termlens.text.meaning.reading import Reading
 
 CONTEXT = 0.8  # the share of such a document in each of its passages
-BROAD_THEMES = 40  # among more, a very common word is needed to tell neighbouring themes apart
 WORD_DIMENSIONS = 100
 PENALTY = 1.5
 LEAST_SCORE = 0.3  # of the median score in a theme
@@ -49,7 +54,7 @@ def find_by_meaning(reading: Reading, counts: TermCounts, n: int | None, among: 
     sample, vectors = sample.take(once), vectors[once]
     echoed: Ints = np.empty(0, np.intp)
     directions = vectors[:0]
-    if (n or 0) <= BROAD_THEMES:
+    if (n or 0) <= BROAD_THEMES:  # narrow themes need even common words to tell them apart
         echoed, directions = question_words(reading, counts, sample, vectors)
     subjects = vectors - vectors @ directions.T @ directions
     points = unit(subjects - subjects.mean(axis=0))
