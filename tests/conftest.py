@@ -15,10 +15,19 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session", autouse=True)
 def runtime_folder(tmp_path_factory):
-    """Keeps the tests' claims on project files out of the user's own Jupyter folder."""
+    """Keeps the tests' locks and drafts out of the user's own folders."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path_factory.mktemp("runtime")))
+        patch.setenv("TERMLENS_DRAFTS", str(tmp_path_factory.mktemp("drafts")))
         yield
+
+
+@pytest.fixture
+def drafts_folder(tmp_path_factory, monkeypatch):
+    """A folder of drafts for one test, which does not exist yet."""
+    folder = tmp_path_factory.mktemp("own") / "drafts"
+    monkeypatch.setenv("TERMLENS_DRAFTS", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")

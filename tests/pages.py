@@ -75,6 +75,7 @@ class Server:
                 stderr=log,
                 env=os.environ
                 | {
+                    "TERMLENS_DRAFTS": str(self.folder / ".drafts"),
                     "JUPYTERLAB_SETTINGS_DIR": str(self.folder / ".settings"),
                     "JUPYTERLAB_WORKSPACES_DIR": str(self.folder / ".workspaces"),
                 },

@@ -120,13 +120,13 @@ def _run(given: argparse.Namespace) -> None:
         write_report(job, given.output, passages=not given.no_passages)
         _say(f"wrote {given.output}")
     else:
-        from termlens.app.page import offer
+        from termlens.app.page import offering
         from termlens.app.server import claim_port, serve
 
-        offer(job)
-        sockets = claim_port(given.port)
-        _say("serving the explorer at this address until you press Ctrl+C.")
-        serve(sockets, browser=not given.no_browser)
+        with offering(job):
+            sockets = claim_port(given.port)
+            _say("serving the explorer at this address until you press Ctrl+C.")
+            serve(sockets, browser=not given.no_browser)
 
 
 def _in_options(message: str) -> str:

@@ -1,7 +1,9 @@
+import json
 import signal
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pandas as pd
@@ -24,18 +26,46 @@ def page(browser):
         yield page
 
 
-@pytest.fixture
-def opened(tmp_path):
-    termlens.sample_data(300).to_csv(tmp_path / "my table.csv", index=False, sep=";")
-    command = ["open", "my table.csv", "--outcome", "churned", "--port", "0", "--no-browser"]
+@contextmanager
+def running(folder, *arguments):
+    command = ["open", *arguments, "--outcome", "churned", "--port", "0", "--no-browser"]
     with subprocess.Popen(
-        [sys.executable, "-m", "termlens", *command],
-        cwd=tmp_path,
-        stdout=subprocess.PIPE,
-        text=True,
+        [sys.executable, "-m", "termlens", *command], cwd=folder, stdout=subprocess.PIPE, text=True
     ) as process:
-        yield process, process.stdout.readline().strip()
-        process.terminate()
+        try:
+            yield process, process.stdout.readline().strip()
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def opened(tmp_path, drafts_folder):
+    termlens.sample_data(300).to_csv(tmp_path / "my table.csv", index=False, sep=";")
+    with running(tmp_path, "my table.csv") as started:
+        yield started
+
+
+def open_table(page, file):
+    page.locator('[data-panel="open_table"] input[type="file"]').set_input_files(file)
+    page.get_by_role("button", name="Open", exact=True).click()
+
+
+def predictions(page):
+    return pd.read_csv(download(page, "All rows (CSV)").path())["prediction"]
+
+
+def score_word(page, word, score):
+    page.get_by_label("Search the documents").fill(word)
+    page.locator("mark.tl-match .tl-word", has_text=word).first.click()
+    page.get_by_role("dialog").get_by_role("button", name=score).click()
+    expect(page.get_by_role("button", name="Undo", exact=True)).to_be_enabled()
+
+
+def scores(page):
+    page.get_by_role("button", name="Project", exact=True).click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download project").click()
+    return json.loads(started.value.path().read_bytes())["lexicon"]["sentiment"]
 
 
 def download(page, label):
@@ -65,16 +95,13 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
 
     large = pd.DataFrame({"said": ["The staff were lovely. " * 300] * 1700})  # over 10 MB
     large.to_csv(tmp_path / "large.csv", index=False)
-    page.locator('[data-panel="open_table"] input[type="file"]').set_input_files(
-        tmp_path / "large.csv"
-    )
-    page.get_by_role("button", name="Open", exact=True).click()
+    open_table(page, tmp_path / "large.csv")
     expect(page.locator(".tl-count")).to_contain_text("1,700 of 1,700")
     assert all(each.startswith((home, "blob:", "data:")) for each in page.requested)
 
     closed = psutil.Process(process.pid).children()
     page.reload()
-    expect(page.locator(".tl-count")).to_contain_text(" of ")
+    expect(page.locator(".tl-count")).to_contain_text("1,700 of 1,700")
     assert closed and not psutil.wait_procs(closed, 60)[1]
 
     known = psutil.Process(process.pid).children()
@@ -99,3 +126,53 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("figure:has(.main-svg)")).to_have_count(4)
     assert (len(page.requested), page.errors) == (1, [])
+
+
+def test_next_months_file_is_scored_by_this_months_model(page, tmp_path):
+    sample = termlens.sample_data(500)
+    sample[:300].to_csv(tmp_path / "jan.csv", index=False)
+    sample[100:].to_csv(tmp_path / "feb.csv", index=False)
+    wine = pd.DataFrame({"notes": [f"A dry red wine, number {n}." for n in range(40)], "price": 9})
+    wine.to_csv(tmp_path / "wine.csv", index=False)
+    command = tmp_path, "jan.csv", "--project", "work.json"
+    with running(*command) as (_, url):
+        page.goto(url)
+        january = predictions(page)
+        open_table(page, tmp_path / "feb.csv")
+        expect(page.locator(".tl-count")).to_contain_text("of 400")
+        page.reload()
+        expect(page.locator(".tl-count")).to_contain_text("of 400")
+        page.get_by_role("tab", name="Drivers").click()
+        expect(page.get_by_text("of jan.csv, and kept as it was")).to_be_visible()
+        assert predictions(page)[:200].tolist() == pytest.approx(january[100:].tolist())
+        open_table(page, tmp_path / "wine.csv")
+        expect(page.get_by_text("saved apart, in work.wine.json")).to_be_visible()
+    with running(*command) as (_, url):
+        page.goto(url)
+        assert predictions(page).tolist() == pytest.approx(january.tolist())
+
+
+def test_two_tabs_share_their_work_and_the_next_run_offers_it_back(opened, page, tmp_path):
+    process, url = opened
+    other = page.context.new_page()
+    other.set_default_timeout(PATIENCE)
+    page.goto(url)
+    other.goto(url)
+    other.get_by_label("Search the documents").fill("courier")
+    word = other.locator("mark.tl-match").first
+    expect(word).to_be_visible()
+    unscored = word.evaluate("mark => mark.outerHTML")
+    score_word(page, "courier", "−90")
+    expect(word).not_to_have_js_property("outerHTML", unscored)
+    score_word(other, "agent", "+30")
+    assert scores(other) == {"courier": -90, "agent": 30}
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect(page.get_by_role("button", name="Redo", exact=True)).to_be_enabled()
+    assert scores(page) == {"agent": 30}
+    process.terminate()
+
+    with running(tmp_path, "my table.csv") as (_, url):  # on another port
+        page.goto(url)
+        page.get_by_role("button", name="Restore", exact=True).click()
+        expect(page.get_by_role("button", name="Restore", exact=True)).to_have_count(0)
+        assert scores(page) == {"agent": 30}

@@ -131,3 +131,24 @@ def test_the_dashboard_links_its_controls_and_keeps_one_draft(open_app):
     expect(restore_button(app)).to_have_count(1)
     restore_button(app).click()
     expect(tally).to_be_visible()
+
+
+CLASH = """
+other = termlens.explorer(termlens.sample_data(300), project={path!r})
+for each, score in ((other, 20), (ex, -40)):
+    each.lexicon = each.lexicon.with_sentiment({{"courier": score, "agent": score}})
+ex"""
+
+
+def test_a_conflict_is_settled_on_screen(open_app, tmp_path):
+    path = tmp_path / "work.json"
+    app = open_app("lab", CELL.format(f", project={str(path)!r}") + CLASH.format(path=str(path)))
+    expect(app.page.get_by_text("2 edits clashed")).to_be_visible()
+    app.screenshot("/tmp/saving_clash.png")
+    clashes = app.page.locator(".tl-clash")
+    clashes.filter(has_text="courier").get_by_role("button", name="Theirs").click()
+    expect(clashes).to_have_count(1)
+    clashes.get_by_role("button", name="Yours").click()
+    expect(clashes).to_have_count(0)
+    assert json.loads(path.read_bytes())["lexicon"]["sentiment"] == {"courier": 20, "agent": -40}
+    assert not app.errors

@@ -18,7 +18,7 @@ from termlens.engine.cache import Snapshot
 from termlens.project import store
 from termlens.project.contents import read_project
 from termlens.project.loading import load_project
-from tests.panels import ask, shown
+from tests.panels import shown
 
 pytestmark = pytest.mark.filterwarnings("error::termlens.ProjectWarning")
 
@@ -99,64 +99,47 @@ def test_an_impossible_place_is_refused_at_once(name, df, tmp_path):
         termlens.explorer(df, project=tmp_path / name)
 
 
-def test_the_newest_explorer_takes_over_and_the_loser_is_recovered(df, path):
-    old = termlens.explorer(df, project=path)
-    score(old, early=1)
-    new = termlens.explorer(df, project=path)
-    with pytest.warns(ProjectWarning, match="taken over work.json"):
-        score(old, lost=2)
-    score(old, later=3)
-    score(new, won=4)
-    assert scores(path) == {"early": 1, "won": 4}
-    assert scores(recovery(path)) == {"early": 1, "lost": 2, "later": 3}
-    assert recovery(path).name in shown(old.panels.project)["lost"]
-
-    ask(old.panels.project, "take_over")
-    assert scores(path) == {"early": 1, "lost": 2, "later": 3}
-    assert scores(recovery(path)) == {"early": 1, "won": 4}
-    assert shown(old.panels.project)["lost"] is None
-    with pytest.warns(ProjectWarning, match=recovery(path).name):
-        termlens.explorer(df, project=path)
-
-
-def test_a_fit_in_a_replaced_explorer_writes_nothing(df, path):
-    old = termlens.explorer(df, outcome="churned", project=path)
-    termlens.explorer(df, project=path)
-    before = path.read_bytes()
-    assert len(old.drivers.terms)
-    assert [file.read_bytes() for file in path.parent.iterdir()] == [before]
-
-
-def test_only_an_explorer_that_could_edit_takes_over(df, path):
-    ex = termlens.explorer(df, project=path)
-    termlens.explorer(df, project=path, editable=False)
-    termlens.explorer(df, project=path).close()
-    with pytest.raises(ValueError, match="lacks"):
-        termlens.explorer(df.drop(columns="text"), project=path)
-    score(ex, zonk=1)
-    assert scores(path) == {"zonk": 1}
-
-
 @pytest.mark.parametrize(
     "theirs", [b"half a file", b'{"format": "termlens project", "version": 9}']
 )
 def test_a_file_that_something_else_changed_is_not_overwritten(theirs, df, path):
     ex = termlens.explorer(df, project=path)
     path.write_bytes(theirs)
-    with pytest.warns(ProjectWarning, match="taken over"):
+    with pytest.warns(ProjectWarning, match="unreadable"):
         score(ex, zonk=1)
     with pytest.raises(ValueError, match="left as it is"):
         ex.save(path)
     assert (path.read_bytes(), scores(recovery(path))) == (theirs, {"zonk": 1})
+    path.unlink()
+    score(ex, later=2)
+    assert (scores(path), list(path.parent.iterdir())) == ({"zonk": 1, "later": 2}, [path])
 
 
-def test_without_a_runtime_folder_the_first_to_write_wins(df, path, monkeypatch):
-    monkeypatch.setattr(store, "jupyter_runtime_dir", lambda: os.devnull)
-    first, second = (termlens.explorer(df, project=path) for _ in range(2))
-    score(first, won=1)
-    with pytest.warns(ProjectWarning):
-        score(second, lost=2)
-    assert (scores(path), scores(recovery(path))) == ({"won": 1}, {"lost": 2})
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_ctrl_c_during_a_save_costs_no_later_edit(when, df, path, monkeypatch):
+    def interrupted(*arguments, write=store.write_file):
+        if when == "after":
+            write(*arguments)
+        raise KeyboardInterrupt
+
+    ex, other = (termlens.explorer(df, project=path) for _ in range(2))
+    score(other, theirs=1)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(store, "write_file", interrupted)
+        score(ex, zonk=1)
+    score(ex, zonk=2)
+    assert scores(path) == {"theirs": 1, "zonk": 2}
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_an_edit_after_closing_is_refused(df, path):
+    ex = termlens.explorer(df, project=path)
+    score(ex, zonk=1)
+    ex.close()
+    for edit in (lambda: score(ex, zonk=2), ex.undo, lambda: setattr(ex, "by", "region")):
+        with pytest.raises(ValueError, match="closed"):
+            edit()
+    assert scores(path) == {"zonk": 1}
 
 
 def test_edits_and_fits_on_several_threads_end_in_the_last_state(df, path):
@@ -176,16 +159,16 @@ def test_edits_and_fits_on_several_threads_end_in_the_last_state(df, path):
 
 OPEN_ELSEWHERE = """
 import sys, termlens
-termlens.explorer(termlens.sample_data(50), project=sys.argv[1])
+ex = termlens.explorer(termlens.sample_data(50), project=sys.argv[1])
+ex.lexicon = ex.lexicon.with_sentiment({"theirs": 2})
 """
 
 
-def test_another_process_takes_over_too(df, path):
+def test_another_process_is_merged_with(df, path):
     ex = termlens.explorer(df, project=path)
     subprocess.run([sys.executable, "-c", OPEN_ELSEWHERE, path], check=True)
-    with pytest.warns(ProjectWarning, match="taken over"):
-        score(ex, lost=1)
-    assert (scores(path), scores(recovery(path))) == ({}, {"lost": 1})
+    score(ex, ours=1)
+    assert scores(path) == {"ours": 1, "theirs": 2}
 
 
 # Forks, so that a hundred victims cost one start-up. Each reports the edits that have returned.

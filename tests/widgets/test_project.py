@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import asdict
 from types import SimpleNamespace
 
@@ -6,6 +7,7 @@ import IPython
 import pytest
 
 import termlens
+from termlens.project import draft_folder
 from termlens.project.drafts import Author
 from tests.panels import Refused, ask, shown
 
@@ -23,11 +25,13 @@ def draft_of(ex):
 
 
 def verdicts(ex, *labels):
-    return {one.pop("id"): one for one in ask(ex.panels.project, "sort_drafts", drafts=labels)}
+    stored = [{"label": label, "saved": 0} for label in labels]
+    found = ask(ex.panels.project, "list_drafts", in_browser=stored)
+    return {one.pop("id"): one for one in found if not one["on_disk"]}
 
 
 @pytest.fixture
-def run_cell(monkeypatch):
+def run_cell(monkeypatch, drafts_folder):
     """Start a run of a notebook cell, as the kernel would describe it."""
     shell, runs = SimpleNamespace(), iter(range(100))
     monkeypatch.setattr(IPython, "get_ipython", lambda: shell)
@@ -109,7 +113,7 @@ def test_a_cell_is_offered_its_own_draft_and_not_its_neighbours(run_cell):
     run_cell("b, cut and pasted")
     assert offered(termlens.explorer(DF)) == [False, False, True]
     assert offered(termlens.explorer(DF[:50])) == [False, False, False]
-    assert verdicts(termlens.explorer(DF[["text"]]), *labels) == {}
+    assert verdicts(termlens.explorer(DF[["text"]][:50].add_prefix("x")), *labels) == {}
 
 
 def test_a_draft_with_nothing_new_is_not_offered():
@@ -118,3 +122,60 @@ def test_a_draft_with_nothing_new_is_not_offered():
     ex = termlens.explorer(DF)
     assert verdicts(ex, label)[label["id"]]["same_data"]
     assert verdicts(ex, asdict(Author().label(ex.workspace.state, "all undone", False))) == {}
+
+
+def offers(ex):
+    return [one for one in ask(ex.panels.project, "list_drafts", in_browser=[]) if one["offered"]]
+
+
+def test_a_notebook_keeps_its_draft_on_disk_and_gets_it_back_with_a_new_column(
+    run_cell, drafts_folder
+):
+    run_cell("first cell")
+    ex = termlens.explorer(DF, outcome="churned")
+    assert len(ex.drivers.terms) and not drafts_folder.exists()
+    edited(ex).close()
+    assert os.name == "nt" or drafts_folder.stat().st_mode & 0o077 == 0
+
+    run_cell("another cell")
+    wider = termlens.explorer(DF.assign(extra=1))
+    (offer,) = offers(wider)
+    ask(wider.panels.project, "restore_from_disk", id=offer["id"])
+    ask(wider.panels.project, "answer_offers", ids=[offer["id"]])
+    assert "zonk" in wider.lexicon
+    assert offers(wider) == []
+    ask(wider.panels.project, "delete_draft", id=offer["id"])
+    with pytest.raises(Refused, match="deleted"):
+        ask(wider.panels.project, "restore_from_disk", id=offer["id"])
+
+
+def test_only_the_newest_drafts_are_kept(run_cell, drafts_folder, monkeypatch):
+    monkeypatch.setattr(draft_folder, "MOST_DRAFTS", 2)
+    run_cell("a")
+    for number in range(4):
+        edited(termlens.explorer(DF), zonk=number)
+    kept = [json.loads(each.path.read_bytes()) for each in draft_folder.drafts()]
+    assert sorted(each["lexicon"]["sentiment"]["zonk"] for each in kept) == [2, 3]
+    assert len(list(drafts_folder.iterdir())) == 4
+
+
+def test_a_draft_that_cannot_be_written_does_not_stop_the_work(run_cell, drafts_folder):
+    drafts_folder.write_text("in the way")
+    run_cell("a")
+    ex = edited(termlens.explorer(DF))
+    assert "zonk" in ex.lexicon
+    assert "No draft could be kept" in shown(ex.panels.project)["notes"][0]
+
+
+def test_scripts_and_visitors_neither_write_nor_see_drafts_on_disk(run_cell, monkeypatch):
+    edited(termlens.explorer(DF))
+    assert draft_folder.drafts() == []
+    run_cell("a")
+    edited(termlens.explorer(DF))
+    monkeypatch.setenv("VOILA_PREHEAT", "False")
+    monkeypatch.delenv("TERMLENS_OPEN", raising=False)
+    visitor = edited(termlens.explorer(DF), other=1)
+    (own,) = draft_folder.drafts()
+    assert ask(visitor.panels.project, "list_drafts", in_browser=[]) == []
+    with pytest.raises(Refused):
+        ask(visitor.panels.project, "restore_from_disk", id=own.label.id)

@@ -9,7 +9,7 @@ import termlens
 from termlens.analyses.topics import results as topic_results
 from termlens.drivers import select
 from termlens.engine.hosts import OWN_APP
-from tests.panels import Refused, ask, shown
+from tests.panels import ask, shown
 from tests.project.curation import curated, written
 from tests.widgets.visitor import Visitor
 
@@ -48,8 +48,7 @@ def test_visitors_change_neither_the_file_nor_each_other(project, published):
     before = project.read_bytes()
     one, other = (termlens.explorer(DF, project=project) for _ in range(2))
     ask(one.panels.lexicon, "set_entry", term="zonk", list="sentiment", value=5)
-    with pytest.raises(Refused, match="no project file"):
-        ask(one.panels.project, "take_over")
+    assert shown(one.panels.project)["kept"] == "browser"
     assert "zonk" in one.lexicon
     assert "zonk" not in other.lexicon
     assert [file.read_bytes() for file in project.parent.iterdir()] == [before]

@@ -36,6 +36,9 @@ export interface FitNote {
   refits: ("all" | "same" | "selection")[];
 }
 
+export interface NoOptions {
+}
+
 export interface Paging {
   page: number;
   sort: null | string;

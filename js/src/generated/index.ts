@@ -4,6 +4,7 @@ export interface Panels {
   codes: import("./codes").Messages;
   features: import("./features").Messages;
   lexicon: import("./lexicon").Messages;
+  project: import("./project").Messages;
   sentiment: import("./sentiment").Messages;
   terms: import("./terms").Messages;
 }

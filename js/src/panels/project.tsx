@@ -1,25 +1,17 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useReducer } from "preact/hooks";
+import type { ProjectContent } from "../generated/project";
 import { useHost } from "../kernel/host";
-import type { Panel, PanelProps } from "../kernel/panel";
+import type { PanelProps } from "../kernel/panel";
 import { Bar, Button, Upload } from "../ui/controls";
 import { plural } from "../ui/format";
 import { Frame, Note, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
-import { announce, describe, useDrafting, useRestorable } from "./project/drafts";
-import { type Draft, deleteDraft } from "./project/storage";
+import { Conflicts } from "./project/conflicts";
+import { describe, useDrafting, useRestorable } from "./project/drafts";
 import "./project/project.css";
 
-interface Content {
-  revision: number;
-  columns: string;
-  file: string | null;
-  lost: string | null;
-  notes: string[];
-  outdated: string | null;
-}
-
-type Props = PanelProps<Content>;
+type Props = PanelProps<"project">;
 
 const NO_STORAGE =
   "This browser will not keep a draft, so edits last only as long as the kernel. " +
@@ -47,15 +39,20 @@ export function Keeping() {
 
 function Banners({ panel, content }: Props) {
   const { editable, send } = panel;
-  const wanted = editable && !content.file ? content.revision : 0;
+  const wanted = editable && content.kept === "browser" ? content.revision : 0;
   const copied = useDrafting(send, wanted);
   const { offers, answer, restore } = useRestorable(panel, content.columns);
   const [newest] = offers;
+  const link = useHost().links.project;
+  useEffect(() => {
+    link.tell("follow", { on: true });
+    return () => link.tell("follow", { on: false });
+  }, [link]);
   return (
     <div class="tl-banners" data-copied={copied === wanted}>
       {newest && (
         <Banner
-          message={`This browser has a draft from ${describe(newest)}.${
+          message={`There is a draft from ${describe(newest)}.${
             offers.length > 1
               ? ` The Project menu has ${plural(offers.length - 1, "older draft")}.`
               : ""
@@ -70,18 +67,8 @@ function Banners({ panel, content }: Props) {
         </Banner>
       )}
       {copied === null && <Problem message={NO_STORAGE} />}
-      {content.lost && (
-        <Problem message={content.lost}>
-          {editable && (
-            <Button
-              title="The other explorer's work goes to a recovery file"
-              onClick={() => send("take_over")}
-            >
-              Make this the project
-            </Button>
-          )}
-        </Problem>
-      )}
+      {content.lost && <Problem message={content.lost} />}
+      {editable && content.conflict_count > 0 && <Conflicts panel={panel} content={content} />}
       {content.notes.length > 0 && (
         <Banner message={content.notes.join(" ")}>
           <Button onClick={() => send("dismiss_notes")}>Dismiss</Button>
@@ -120,34 +107,37 @@ export function Project({ panel, content }: Props) {
               <Button onClick={() => panel.send("update_lexicon")}>Use the new version</Button>
             </Banner>
           )}
-          <Drafts panel={panel} columns={content.columns} close={close} />
+          <Drafts panel={panel} content={content} close={close} />
         </div>
       )}
     </Menu>
   );
 }
 
-function whereKept({ file, lost }: Content): string {
+function whereKept({ kept, file, lost }: ProjectContent): string {
   if (lost) return lost;
   if (file) return `Every edit is saved in ${file}.`;
-  return "Edits are kept as a draft in this browser. Download the project to keep or share them.";
+  const place = kept === "disk" ? "your own data folder" : "this browser";
+  return `Edits are kept as a draft in ${place}. Download the project to keep or share them.`;
 }
 
-function Drafts({ panel, columns, close }: { panel: Panel; columns: string; close: () => void }) {
-  const { drafts, restore } = useRestorable(panel, columns);
-  const remove = (draft: Draft) =>
-    confirm("Delete this draft? It cannot be brought back.") &&
-    deleteDraft(draft.label.id).then(announce);
+function Drafts({ panel, content, close }: Props & { close: () => void }) {
+  const { drafts, restore, remove } = useRestorable(panel, content.columns);
   if (!drafts.length) return null;
   return (
     <div class="tl-list">
-      <h3>Restore a draft from this browser</h3>
+      <h3>Restore a draft</h3>
       {drafts.map((draft) => (
-        <div key={draft.label.id} class="tl-draft">
+        <div key={draft.id} class="tl-draft">
           <Button look="quiet" onClick={() => restore(draft).then(close)}>
             {describe(draft)}
           </Button>
-          <Button look="link" onClick={() => remove(draft)}>
+          <Button
+            look="link"
+            onClick={() =>
+              confirm("Delete this draft? It cannot be brought back.") && remove(draft)
+            }
+          >
             Delete
           </Button>
         </div>

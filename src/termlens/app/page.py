@@ -1,16 +1,26 @@
 """The job of ``termlens open``, passed to each page's kernel in the environment."""
 
 import os
+import pickle
 import warnings
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
 
 import msgspec
 
 from termlens.app.job import Job
+from termlens.core.saving import replacing
+from termlens.engine.digest import digest_of
 from termlens.engine.hosts import OWN_APP
-from termlens.project.loading import ProjectWarning
+from termlens.engine.table import Table
+from termlens.project.autosave import Autosave
+from termlens.project.contents import read_project
+from termlens.project.draft_folder import new_path
+from termlens.project.loading import ProjectWarning, on_a_present_question
+from termlens.project.starting import start
 from termlens.tables.reading import TableWarning
 
 SAMPLE_ROLES = {
@@ -22,35 +32,80 @@ SAMPLE_ROLES = {
 }
 
 
-def offer(job: Job) -> None:
+@dataclass(frozen=True)
+class _Run:
+    """All its pages share a project: the job's, or else ``draft``.
+
+    ``opened`` is a file in a private folder, with the table that Open table… last gave.
+    """
+
+    job: Job
+    draft: str
+    opened: str
+
+
+@contextmanager
+def offering(job: Job) -> Iterator[None]:
     """Check a job, so that a fault shows in the terminal, and leave it for the kernels."""
-    file, project = (
-        name and Path(name).expanduser().absolute() for name in (job.file, job.project)
-    )
-    if job.file is None:
-        job = Job(roles=SAMPLE_ROLES)
-    else:
-        if project and not project.parent.is_dir():
-            raise ValueError(f"--project is {job.project!r}, whose folder does not exist.")
-        replace(job, project=job.project if project and project.exists() else None).state(
-            job.table()
-        )
-        job = replace(job, file=str(file), project=str(project) if project else None)
-    os.environ[OWN_APP] = msgspec.json.encode(job).decode()
+    job = Job(roles=SAMPLE_ROLES) if job.file is None else _checked(job, job.file)
+    with TemporaryDirectory(prefix="termlens-") as folder:
+        run = _Run(job, str(new_path()), str(Path(folder, "table")))
+        os.environ[OWN_APP] = msgspec.json.encode(run).decode()
+        yield
+
+
+def _checked(job: Job, file: str) -> Job:
+    project = Path(job.project).expanduser().absolute() if job.project else None
+    if project and not project.parent.is_dir():
+        raise ValueError(f"--project is {job.project!r}, whose folder does not exist.")
+    table, trial = job.table(), replace(job, project=None)
+    if project and project.exists():
+        saved = on_a_present_question(read_project(project), rows := Table.of(table))
+        is_there = saved.text not in saved.absent_from(rows)
+        trial = replace(job, questions=job.questions or (saved.text,) * is_there)
+    trial.state(table)
+    file = str(Path(file).expanduser().absolute())
+    return replace(job, file=file, project=str(project) if project else None)
 
 
 def show() -> None:
     from IPython.display import Pretty, display
 
-    from termlens.widgets.explorer import explorer
+    from termlens.widgets.explorer import Explorer
 
-    job = msgspec.json.decode(os.environ[OWN_APP], type=Job)
-    options: dict[str, Any] = {"project": job.project, "language": job.language or "en"}
-    options |= job.roles
     try:
         with warnings.catch_warnings():  # the explorer shows these itself
             for category in (TableWarning, ProjectWarning):
                 warnings.simplefilter("ignore", category)
-            display(explorer(job.table(), list(job.questions), **options))  # type: ignore[no-untyped-call]
+            display(Explorer(resume()))  # type: ignore[no-untyped-call]
     except (ValueError, OSError) as error:  # a file has changed since the command checked it
         display(Pretty(str(error)))  # type: ignore[no-untyped-call]
+
+
+def resume() -> Autosave:
+    """The work as the last page left it, on the table that it had open."""
+    run = msgspec.json.decode(os.environ[OWN_APP], type=_Run)
+    job, opened = run.job, Path(run.opened)
+    if is_other := opened.exists():
+        frame, name, project = pickle.loads(opened.read_bytes())  # only this run wrote it
+        table, job = Table.of(frame, name), Job(job.file, project=project)
+    else:
+        table = Table.of(job.table(), Path(job.file or "").name)
+    path, is_draft = job.project or run.draft, run.job.project is None
+    text, language = job.questions, job.language or "en"
+    autosave = start(table, text, job.roles, language, None, path, None, True, is_draft)
+    autosave.author.place = digest_of(job.file)
+    first = shown = autosave.workspace.state.table
+
+    def keep_table() -> None:
+        nonlocal shown
+        if (now := autosave.workspace.state.table) is shown or autosave.store is None:
+            return
+        shown = now
+        opened.unlink(missing_ok=True)
+        if is_other or now is not first:
+            with suppress(OSError, ValueError), replacing(opened) as file:  # the work is saved
+                pickle.dump((now.frame, now.name, str(autosave.store.path)), file)
+
+    autosave.workspace.listeners.append(keep_table)
+    return autosave

@@ -20,7 +20,6 @@ from voila.app import Voila
 
 HERE = Path(__file__).parent
 LOOPBACK = "127.0.0.1"
-# The browser keeps drafts by address, so the same port is used whenever it is free.
 USUAL_PORTS = range(8866, 8916)
 ABANDONED_SECONDS = 12 * 3600  # a browser that was killed never says that its page has closed
 STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)]

@@ -8,7 +8,7 @@ from termlens.core.wording import counted, listed
 from termlens.engine.cache import Snapshot
 from termlens.engine.digest import digest_of, table_digest
 
-RELEASE = f"termlens {__version__}"
+RELEASE: str = f"termlens {__version__}"
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,13 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from termlens.engine.cache import same
+from termlens.engine.merging import Merge
+from termlens.engine.model import Fits
 from termlens.engine.sections import Key, Sections
-from termlens.engine.state import SELECTION, State
+from termlens.engine.state import ROLES, SELECTION, State
+from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.lexicon_patch import LexiconPatch
+from termlens.tables.names import same_name
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,7 @@ class Step:
 
     label: str
     changes: dict[str, Any]
+    start: dict[str, Any]  # the same fields as they were, to tell what others have changed since
 
     @staticmethod
     def between(old: State, new: State, label: str) -> "Step":
@@ -30,21 +35,51 @@ class Step:
             changes["lexicon"] = LexiconPatch.between(old.lexicon, new.lexicon)
         if "table" in changes or "questions" in changes:  # switching questions is not a step
             changes |= {"text": new.text, "questions": new.questions}
-        return Step(label, changes)
+        start = {name: getattr(old, name) for name in changes}
+        if "lexicon" in changes:
+            start["lexicon"] = LexiconPatch.between(new.lexicon, old.lexicon)
+        return Step(label, changes, start)
 
     def apply(self, state: State) -> State:
-        changes = dict(self.changes)
+        """Whatever has been changed since, in another tab, stays as it is."""
+        changes, start, merge = dict(self.changes), self.start, Merge(prefer="theirs")
+        for name in changes.keys() - {"table", "text", "questions", "lexicon", "sections"}:
+            changes[name] = merge(start[name], changes[name], getattr(state, name))
         if "lexicon" in changes:
-            changes["lexicon"] = changes["lexicon"].apply(state.lexicon)
+            changes["lexicon"] = _patched(state.lexicon, changes["lexicon"], start["lexicon"])
         if "sections" in changes:
-            merged = {**state.sections, **changes["sections"]}
-            changes["sections"] = {key: each for key, each in merged.items() if each is not None}
+            sections, defaults = dict(state.sections), _defaults(state)
+            for key, value in changes["sections"].items():
+                was, now = (
+                    each.get(key, defaults[key[0]]) for each in (start["sections"], sections)
+                )
+                if now is not was and not isinstance(now, Fits):
+                    value = merge(was, defaults[key[0]] if value is None else value, now)
+                sections[key] = value
+            changes["sections"] = {key: each for key, each in sections.items() if each is not None}
+        for role in ROLES if "table" in changes else ():
+            name = changes.get(role, getattr(state, role))
+            changes[role] = name and same_name(name, changes["table"].columns)
         return replace(state, **changes)
+
+
+def _patched(lexicon: Lexicon, patch: LexiconPatch, reverse: LexiconPatch) -> Lexicon:
+    entry = lexicon.lists.entry
+    own = patch.terms - {
+        term for term in reverse.terms if entry(term) != reverse.entries.entry(term)
+    }
+    return replace(patch, entries=patch.entries.only(own), removed=patch.removed & own).apply(
+        lexicon
+    )
+
+
+def _defaults(state: State) -> dict[str, Any]:
+    return {each.name: each.default for one in state.analyses for each in one.all_sections}
 
 
 def _changed_sections(old: State, new: State) -> Sections:
     """Only those that differ, so that a fit recorded in another is not undone. None removes one."""
-    defaults = {each.name: each.default for one in new.analyses for each in one.all_sections}
+    defaults = _defaults(new)
 
     def value(state: State, key: Key) -> Any:
         return state.sections.get(key, defaults.get(key[0]))

@@ -16,6 +16,7 @@ from termlens.engine.basics import has_text
 from termlens.engine.basis import RELEASE, Basis
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.digest import table_digest
+from termlens.engine.merging import Merge, alike
 from termlens.engine.scope import Scope
 from termlens.engine.sections import Section
 from termlens.engine.selection import active_filters, selected
@@ -59,6 +60,31 @@ class Fits:
         return replace(self, fits=tuple(fits))
 
 
+def merged_fits(merge: Merge, base: Fits, ours: Fits, theirs: Fits) -> Fits:
+    """A frozen fit gives way only to a refit, never to a live fit that was merely recorded."""
+
+    def source(fit: Fit) -> tuple[str, str]:
+        return fit.basis.table, fit.basis.release
+
+    def holds(fits: Iterable[Fit], fit: Fit) -> bool:
+        return any(alike(fit.model, each.model) for each in fits)
+
+    def is_refitted(fit: Fit, by: Fits) -> bool:
+        known = set(map(source, base.fits))
+        is_new = any(source(each) not in known for each in by.fits)
+        return is_new and source(fit) in known and not holds(by.fits, fit)
+
+    frozen = [fit for fit in ours.frozen if not is_refitted(fit, theirs)]
+    frozen[:0] = [f for f in theirs.frozen if not is_refitted(f, ours) and not holds(frozen, f)]
+    mine, other = ([fit for fit in side.fits if not fit.frozen] for side in (ours, theirs))
+    news = [
+        fit for fit in other if not holds(base.fits, fit) and source(fit) not in map(source, mine)
+    ]
+    live = [fit for fit in news or mine if source(fit) not in map(source, frozen)]
+    scope = merge.setting("scope")(base.scope, ours.scope, theirs.scope)
+    return Fits(ours.used or theirs.used, scope, (*frozen, *live))
+
+
 @dataclass(frozen=True)
 class FitNote:
     """What a panel says of its model, and the rows that it offers to refit it on."""
@@ -88,7 +114,7 @@ class Model(ABC, Generic[Result, Plain]):
     own_slots: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self) -> None:
-        self.section = Section(f"{self.name}_model", Fits, per_question=True)
+        self.section = Section(f"{self.name}_model", Fits, per_question=True, merge=merged_fits)
         self._live, self._applied = derived(self._fitted), derived(self.apply)
 
     @abstractmethod

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 if TYPE_CHECKING:
+    from termlens.engine.merging import Merge
     from termlens.engine.state import State
 
 Settings = TypeVar("Settings")
@@ -27,11 +28,15 @@ class Section(Generic[Settings]):
     """A frozen dataclass of settings, with a default for each. It is undone and saved by ``name``.
 
     With ``per_question``, each question has its own, and the one on screen is read and set.
+    Two people's settings are joined field by field, unless ``merge`` is given. ``follows`` is
+    another section, and how these settings keep up when that goes from one value to another.
     """
 
     name: str
     kind: type[Settings]
     per_question: bool = False
+    merge: "Callable[[Merge, Settings, Settings, Settings], Settings] | None" = None
+    follows: "tuple[Section[Any], Callable[[Settings, Any, Any], Settings]] | None" = None
 
     @cached_property
     def default(self) -> Settings:
@@ -60,6 +65,13 @@ class Section(Generic[Settings]):
         """Change the settings of every question."""
         own = {key: change(value) for key, value in state.sections.items() if key[0] == self.name}
         return replace(state, sections={**state.sections, **own})
+
+    def set_with_followers(self, state: "State", value: Settings) -> "State":
+        """For a value that comes whole, with no word of the edits that led to it."""
+        for each in (section for analysis in state.analyses for section in analysis.sections):
+            if each.follows is not None and each.follows[0] is self:
+                state = each.set(state, each.follows[1](each(state), self(state), value))
+        return self.set(state, value)
 
     def _key(self, state: "State") -> Key:
         return self.name, state.text if self.per_question else None

@@ -18,10 +18,13 @@ Value = TypeVar("Value")
 
 
 class Saver(Protocol):
-    def save_edit(self, state: State) -> None:
-        """Keep the state that an edit leads to before it takes effect, or stop it by raising."""
+    def save_edit(self, state: State) -> State:
+        """Keep the state that an edit leads to before it takes effect, or stop it by raising.
 
-    def save_fit(self, state: State) -> None:
+        Like ``save_fit``, it gives the state back with any edits that were made elsewhere.
+        """
+
+    def save_fit(self, state: State) -> State:
         """Keep a state that has gained a fitted model. The fit stands even if this fails."""
 
 
@@ -108,11 +111,10 @@ class Workspace:
         again = pick in self.state.filters
         self.filter(*([] if again else [pick]), without=(pick.slot,), **fields)
 
-    @contextmanager
-    def held(self) -> Iterator[State]:
-        """The state, which no other thread can change meanwhile."""
+    def receive(self, change: Callable[[State], State]) -> None:
+        """Take in work that was done elsewhere. It is not this explorer's to undo."""
         with self._changing(checked=False):
-            yield self.state
+            self.state = change(self.state)
 
     def record_fits(self) -> None:
         """Put in the state any model that has been fitted for it. That is no edit to undo.
@@ -123,9 +125,7 @@ class Workspace:
             return
         with self._changing(checked=False):
             if (new := with_fits_recorded(self.state, self.cache)) is not self.state:
-                if self.saver is not None:
-                    self.saver.save_fit(new)
-                self.state = new
+                self.state = new if self.saver is None else self.saver.save_fit(new)
 
     def undo(self) -> None:
         self._travel(self.done, self.undone)
@@ -176,9 +176,7 @@ class Workspace:
 
     def _saved(self, state: State) -> State:
         state = with_fits_recorded(replace(state, revision=self.state.revision + 1), self.cache)
-        if self.saver is not None:
-            self.saver.save_edit(state)
-        return state
+        return state if self.saver is None else self.saver.save_edit(state)
 
     def _become(self, new: State) -> None:
         if new.table is not self.state.table:

@@ -45,7 +45,10 @@ class Arguments:
 
 @dataclass(frozen=True)
 class Origin:
+    """``saves`` counts each recent explorer's saves that the file holds, the latest one last."""
+
     saved_by: str = RELEASE
+    saves: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Which of the drafts in a browser's storage belong to an explorer.
+"""Which drafts, on disk or in a browser's storage, belong to an explorer.
 
 Each explorer writes only a draft of its own, so a fresh one can overwrite nobody's work.
 """
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from weakref import WeakSet
 
 from termlens.core.wording import counted
-from termlens.engine.digest import digest_of, table_digest
+from termlens.engine.digest import column_digest, digest_of, table_digest
 from termlens.engine.hosts import running_request
 from termlens.engine.state import State
 
@@ -22,7 +22,8 @@ _NOTEBOOK = ("JPY_SESSION_NAME", "SCRIPT_NAME", "PATH_INFO")
 class Label:
     """What a draft says of itself: digests of where it was made, on what, and of its contents.
 
-    ``summary`` counts the work in it, and is empty when every edit has been undone.
+    ``summary`` counts the work in it, and is empty when every edit has been undone. ``names`` has
+    a digest of each column's name, and ``texts`` of each question's answers.
     """
 
     id: str
@@ -31,6 +32,8 @@ class Label:
     table: str
     contents: str
     summary: str
+    names: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
 
 
 class Author:
@@ -42,21 +45,31 @@ class Author:
 
     def label(self, state: State, contents: str, edited: bool) -> Label:
         table, summary = table_digest(state.table), _summary(state) if edited else ""
-        return Label(self.id, self.place, columns_digest(state), table, contents, summary)
+        return Label(
+            self.id,
+            self.place,
+            columns_digest(state),
+            table,
+            contents,
+            summary,
+            _names(state),
+            _texts(state),
+        )
 
-    def usable(self, drafts: list[Label], state: State) -> list[Label]:
-        """Other explorers' drafts that hold some work on a table with these columns."""
-        columns = columns_digest(state)
-        return [
-            one for one in drafts if one.id != self.id and one.columns == columns and one.summary
-        ]
+    def can_use(self, draft: Label, state: State) -> bool:
+        """Whether it is another's, with some work on these answers or on much the same columns."""
+        if draft.id == self.id or not draft.summary:
+            return False
+        shared = len({*_names(state)} & {*draft.names})
+        is_related = 2 * shared >= min(len(state.table.columns), len(draft.names)) > 0
+        return is_related or draft.columns == columns_digest(state) or _has_answers(draft, state)
 
     def continues(self, draft: Label, state: State) -> bool:
-        """Whether a draft is from this cell, or on this data and no other open explorer's."""
+        """Whether a draft is from this cell, or on these answers and no other open explorer's."""
         if draft.place == self.place:
             return True
         taken = {author.place for author in list(_authors)}
-        return draft.place not in taken and draft.table == table_digest(state.table)
+        return draft.place not in taken and _has_answers(draft, state)
 
     def retire(self) -> None:
         _authors.discard(self)
@@ -68,6 +81,18 @@ _made: Counter[str] = Counter()  # explorers made by the running cell, by its re
 
 def columns_digest(state: State) -> str:
     return digest_of(sorted(state.table.columns))
+
+
+def _has_answers(draft: Label, state: State) -> bool:
+    return draft.table == table_digest(state.table) or bool({*draft.texts} & {*_texts(state)})
+
+
+def _names(state: State) -> tuple[str, ...]:
+    return tuple(digest_of(name.casefold())[:8] for name in state.table.columns)
+
+
+def _texts(state: State) -> tuple[str, ...]:
+    return tuple(column_digest(state.table, name) for name in state.questions)
 
 
 def _summary(state: State) -> str:

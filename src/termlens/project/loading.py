@@ -50,6 +50,13 @@ def with_questions(project: Project, questions: Iterable[str]) -> Project:
     return replace(project, text=text, questions=listed, sections=sections)
 
 
+def on_a_present_question(project: Project, table: Table) -> Project:
+    """A table may lack the question that was last on screen, and have another."""
+    absent = project.absent_from(table)
+    present = (name for name in (project.text, *project.questions) if name not in absent)
+    return replace(project, text=next(present, project.text))
+
+
 def onto(project: Project, table: Table) -> State:
     """The project's state on a table. A role whose column is absent is left empty."""
     if project.text in (absent := project.absent_from(table)):
@@ -72,6 +79,25 @@ def onto(project: Project, table: Table) -> State:
         sections=sections,
         **roles | project.settings,
     )
+
+
+def with_absent_columns(project: Project, earlier: Project, table: Table) -> Project:
+    """With the earlier roles whose column a table lacks, as the next delivery may have it."""
+    absent = earlier.absent_from(table)
+    roles = {role: name for role, name in earlier.roles.items() if name in absent}
+    questions = (*project.questions, *(name for name in earlier.questions if name in absent))
+    return replace(project, roles=roles | project.roles, questions=questions)
+
+
+def with_columns_back(state: State, project: Project, last: Table) -> State:
+    """With the project's roles whose column the ``last`` table lacked, and this one has."""
+    back = set(project.absent_from(last)) - set(project.absent_from(state.table))
+    roles: dict[str, Any] = {
+        role: name
+        for role, name in project.roles.items()
+        if name in back and getattr(state, role) is None
+    }
+    return replace(state, **roles)
 
 
 def absent_notes(project: Project, table: Table) -> list[str]:

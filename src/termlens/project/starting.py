@@ -4,13 +4,14 @@ import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
 
-from termlens.engine.hosts import is_published
+from termlens.engine.hosts import has_reader, is_published, running_request
 from termlens.engine.table import Table
 from termlens.engine.workspace import Workspace
 from termlens.project.arguments import remembered, with_given_columns, with_given_words
 from termlens.project.autosave import Autosave
-from termlens.project.contents import Arguments, Project, parse_project, read_project
-from termlens.project.loading import ProjectWarning, onto
+from termlens.project.contents import Arguments, Project, read_project
+from termlens.project.draft_folder import new_path
+from termlens.project.loading import ProjectWarning, on_a_present_question, onto
 from termlens.project.opening import (
     first_state,
     given_columns,
@@ -34,8 +35,12 @@ def start(
     project: str | PathLike[str] | None,
     columns: Columns,
     editable: bool,
+    is_draft: bool = False,
 ) -> Autosave:
-    table = Table.of(df)
+    """``project`` is a file in the drafts folder if it ``is_draft``. A notebook gets a new one."""
+    table = df if isinstance(df, Table) else Table.of(df)
+    if project is None and editable and running_request() and has_reader() and not is_published():
+        project, is_draft = new_path(), True
     # English is the default, so it cannot be told from no wish at all.
     chosen = None if check_language(language) == "en" else check_language(language)
     given = Arguments(*given_columns(table, text, roles), chosen, given_lexicon(lexicon))
@@ -45,32 +50,35 @@ def start(
         autosave = _opened(read_project(project), table, given, columns, editable, may_refit=False)
         autosave.notes.clear()
         return autosave
-    autosave = _with_file(project, table, given, columns, editable)
+    autosave = _with_file(project, table, given, columns, editable, is_draft)
     for note in autosave.notes:
         warnings.warn(note, ProjectWarning, stacklevel=3)
     return autosave
 
 
 def _with_file(
-    path: str | PathLike[str], table: Table, given: Arguments, columns: Columns, editable: bool
+    path: str | PathLike[str],
+    table: Table,
+    given: Arguments,
+    columns: Columns,
+    editable: bool,
+    is_draft: bool,
 ) -> Autosave:
     store = Store(path)
-    with store.locked():
-        if (data := store.read()) is None:
-            autosave, save_now = _fresh(table, given, columns, editable), True
-        else:
-            saved = parse_project(store.path.name, data)
-            autosave = _opened(saved, table, given, columns, editable, may_refit=editable)
-            save_now = editable and autosave.arguments != saved.arguments
-        if editable:  # one that only shows a project leaves it with whoever is editing it
-            store.claim()
-    if found := store.recoveries():
+    if (saved := store.open()) is None:
+        autosave, save_now = _fresh(table, given, columns, editable), not is_draft
+    else:
+        autosave = _opened(saved, table, given, columns, editable, may_refit=editable)
+        save_now = editable and autosave.arguments != saved.arguments
+    if not is_draft and (found := store.left_over()):
         autosave.notes.append(
             f"Edits that did not reach this project are in {found[-1].name}, beside it"
             + (f" (the newest of {len(found)} such files)." if len(found) > 1 else ".")
             + " Open that file to see them, and delete it when you no longer need it."
         )
-    autosave.keep_in(store, save_now)
+    autosave.keep_in(store, saved is None, is_draft)
+    if save_now:
+        autosave.workspace.receive(autosave.save_edit)
     return autosave
 
 
@@ -88,7 +96,7 @@ def _opened(
     editable: bool,
     may_refit: bool,
 ) -> Autosave:
-    project = with_given_columns(project, given, table)
+    project = on_a_present_question(with_given_columns(project, given, table), table)
     onto(project, table)  # so that a missing text column is reported with all the table's columns
     used = {*project.columns, *given.roles.values()} - {*project.absent_from(table)}
     saved = onto(project, served(table, used, columns))

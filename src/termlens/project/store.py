@@ -1,40 +1,64 @@
-"""One project file on disk, and which of the explorers that have opened it may write it."""
+"""One project file on disk, which other explorers may write too."""
 
 import glob
 import hashlib
 import os
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_runtime_dir
 
 from termlens.core.saving import replacing
-from termlens.project.contents import parse_project, read_bytes
+from termlens.project.contents import Origin, Project, parse_project, read_bytes
 
 LOCK_SECONDS = 60
+KEPT_VERSIONS, KEPT_WRITERS = 20, 50
+Encode = Callable[[Project], bytes]
+
+
+@dataclass(frozen=True)
+class News:
+    """A file that has changed, and the last version that it and this explorer had in common.
+
+    It has ``missed`` saves if it was written without sight of them, as a synced folder allows.
+    It ``is_own`` if this store wrote it, in a save that was interrupted.
+    """
+
+    data: bytes
+    base: Project
+    theirs: Project
+    missed: bool
+    is_own: bool
+
+
+@dataclass(frozen=True)
+class _Version:
+    project: Project
+    digest: bytes
+    revision: int  # of the state that holds its work
 
 
 class Store:
-    """The file is this store's to write while nobody has claimed it since and it is unchanged.
+    """It remembers the versions that it has read and written. Use it while ``locked``.
 
-    Claims live in Jupyter's runtime folder, so that opening a project neither changes it nor
-    litters its folder. Other users and machines do not see them; there the first to write wins.
-    Either way the loser's work goes to ``recovery``, a whole project beside the first.
+    Locks live in Jupyter's runtime folder, so as not to litter the project's. Other users and
+    machines do not see them, so each file also counts the saves that went into it.
     """
 
     def __init__(self, path: str | PathLike[str]) -> None:
         if not isinstance(path, str | PathLike):
             raise TypeError(f"The project is {path!r:.80}; give a file's name, such as 'a.json'.")
         self.path = Path(path).expanduser().resolve()  # a later change of folder must not move it
-        self.recovery: Path | None = None
-        self._seen: bytes | None = None
-        self._token: str | None = None
+        self.recovery: Path | None = None  # has the work while the file cannot be read
+        self._versions: list[_Version] = []
+        self._writer, self._saves = secrets.token_hex(4), 0
         name = hashlib.sha256(os.fsencode(self.path)).hexdigest()[:32]
-        self._claim_file = Path(jupyter_runtime_dir(), "termlens", name)
+        self._lock_file = Path(jupyter_runtime_dir(), "termlens", f"{name}.lock")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -42,98 +66,107 @@ class Store:
         from filelock import FileLock
 
         with ExitStack() as stack:
-            with suppress(OSError):  # without a lock, the check of the contents still stands
-                self._claim_file.parent.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(FileLock(self._claim_file.with_suffix(".lock"), LOCK_SECONDS))
+            with suppress(OSError):  # without a lock, the count of saves still stands
+                self._lock_file.parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(FileLock(self._lock_file, LOCK_SECONDS))
             yield
 
-    def read(self) -> bytes | None:
-        """The contents, if there is a file. They are what a later ``write`` expects to replace."""
-        self._seen = self._contents()
-        return self._seen
+    @property
+    def latest(self) -> Project:
+        return self._versions[-1].project
 
-    def claim(self) -> None:
-        self._token = secrets.token_hex(8)
-        with suppress(OSError):
-            self._claim_file.write_text(self._token)
+    def open(self) -> Project | None:
+        """The project, if there is a file."""
+        if (data := self._contents()) is None:
+            return None
+        self.remember(parse_project(self.path.name, data), data)
+        return self.latest
 
-    def release(self) -> None:
-        with self.locked(), suppress(OSError):
-            if self._token is not None and self._claimant() == self._token:
-                self._claim_file.unlink()
+    def remember(self, project: Project, data: bytes = b"", revision: int = 0) -> None:
+        self._versions.append(_Version(project, _digest(data), revision))
+        del self._versions[1:-KEPT_VERSIONS]
 
-    def write(self, data: bytes, *, or_recover: bool = True) -> None:
-        """Replace the file, or if it is no longer this store's, the recovery file."""
-        with self.locked():
-            if self.recovery is None and self._is_mine(on_disk := self._contents()):
-                if self._token is None:
-                    self.claim()
-                if data != on_disk:
-                    _write(self.path, data)
-                self._seen = data
-            elif or_recover or self.recovery is not None:
-                recovery = self.recovery or self._beside("recovery")
-                _write(recovery, data)
-                self.recovery = recovery
+    def news(self, revision: int) -> News | None:
+        """What a state of some ``revision`` has not seen. A file that is unreadable raises."""
+        self._versions = known = [each for each in self._versions if each.revision <= revision]
+        if (data := self._contents()) is None or _digest(data) == known[-1].digest:
+            return None
+        theirs = parse_project(self.path.name, data)
+        saves = theirs.origin.saves
 
-    def take_over(self, data: bytes) -> None:
-        """Replace the file whoever has it. Work in it that this store never saw is set aside."""
-        with self.locked():
-            if (on_disk := self._replaceable()) and on_disk not in (self._seen, data):
-                _write(self._beside("recovery"), on_disk)
-            _write(self.path, data)
-            self.claim()
-            if self.recovery is not None:
-                self.recovery.unlink(missing_ok=True)
-            self._seen, self.recovery = data, None
+        def is_in_file(version: _Version) -> bool:
+            last = list(version.project.origin.saves.items())[-1:]
+            return all(saves.get(writer, 0) >= count for writer, count in last)
+
+        base = next(filter(is_in_file, reversed(known)), known[0])
+        is_own = list(saves.items())[-1:] == [(self._writer, self._saves)]
+        is_own &= saves != self.latest.origin.saves
+        return News(data, base.project, theirs, base is not known[-1], is_own)
+
+    def write(self, project: Project, encode: Encode, revision: int) -> None:
+        saves = self.latest.origin.saves
+        unchanged = _digest(encode(replace(project, origin=Origin(saves=saves))))
+        if unchanged != self._versions[-1].digest or not self.path.exists():
+            self._saves += 1
+            others = [each for each in saves.items() if each[0] != self._writer][-KEPT_WRITERS:]
+            origin = Origin(saves=dict([*others, (self._writer, self._saves)]))
+            project = replace(project, origin=origin)
+            write_file(self.path, data := encode(project))
+            self.remember(project, data, revision)
+        if self.recovery is not None:
+            self.recovery.unlink(missing_ok=True)
+            self.recovery = None
+
+    def recover(self, data: bytes) -> None:
+        recovery = self.recovery or self._beside("recovery")
+        write_file(recovery, data)
+        self.recovery = recovery
 
     def save_copy(self, data: bytes) -> None:
-        """Write the file once, with no claim on it."""
-        with self.locked():
-            self._replaceable()
-            _write(self.path, data)
+        """Replace a project, after refusing a file that this termlens could not have written."""
+        if on_disk := self._contents():
+            parse_project(self.path.name, on_disk)
+        write_file(self.path, data)
 
-    def set_aside(self) -> None:
-        """Copy what this store last wrote, before other work takes its place."""
-        if last := (self._seen if self.recovery is None else read_bytes(self.recovery)):
-            _write(self._beside("earlier"), last)
+    def set_aside(self, kind: str, data: bytes) -> Path:
+        write_file(path := self._beside(kind), data)
+        return path
 
     def lost_note(self) -> str | None:
-        """What to tell someone whose edits no longer reach the project file."""
+        """What to tell someone whose edits do not reach the project file."""
         if self.recovery is None:
             return None
         return (
-            f"Another explorer or program has taken over {self.path.name}, so the edits made "
-            f"here are being saved in {self.recovery.name} instead."
+            f"Another program has left {self.path.name} unreadable. Until it is repaired or "
+            f"deleted, the edits made here are saved in {self.recovery.name}."
         )
 
-    def recoveries(self) -> list[Path]:
-        return sorted(self.path.parent.glob(f"{glob.escape(self.path.stem)}.recovery-*.json"))
+    def left_over(self) -> list[Path]:
+        """Files beside the project with edits that never reached it, the newest last."""
+        stem, folder = glob.escape(self.path.stem), self.path.parent
+        found = [*folder.glob(f"{stem}.recovery-*.json"), *folder.glob(f"{stem}.conflict-*.json")]
+        return sorted(found, key=lambda path: path.name.rsplit("-", 3)[1:])
+
+    def stamp(self) -> tuple[int, ...] | None:
+        """Changes when the file does, and costs no read."""
+        try:
+            found = self.path.stat()
+        except OSError:
+            return None
+        return found.st_mtime_ns, found.st_size, found.st_ino
 
     def _contents(self) -> bytes | None:
         return read_bytes(self.path) if self.path.exists() else None
-
-    def _replaceable(self) -> bytes | None:
-        """The contents, after refusing any that this termlens could not have written."""
-        if on_disk := self._contents():
-            parse_project(self.path.name, on_disk)
-        return on_disk
-
-    def _claimant(self) -> str | None:
-        try:
-            return self._claim_file.read_text(errors="replace")
-        except OSError:
-            return None
-
-    def _is_mine(self, on_disk: bytes | None) -> bool:
-        unclaimed = self._token is None or self._claimant() in (None, "", self._token)
-        return unclaimed and on_disk in (None, self._seen)
 
     def _beside(self, kind: str) -> Path:
         moment = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
         return self.path.with_name(f"{self.path.stem}.{kind}-{moment}.json")
 
 
-def _write(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes) -> None:
     with replacing(path) as file:
         file.write(data)
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()

@@ -16,6 +16,10 @@ class LexiconPatch:
     origins: tuple[BuiltIn | None, BuiltIn | None]  # before and after
     dormant: frozenset[str]
 
+    @property
+    def terms(self) -> frozenset[str]:
+        return self.removed.union(self.entries.terms)
+
     @staticmethod
     def between(old: Lexicon, new: Lexicon) -> "LexiconPatch":
         origins = old.origin, new.origin

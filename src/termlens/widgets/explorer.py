@@ -99,7 +99,7 @@ class CodebookTrait(StateTrait[Codebook]):
     def store(self, state: State, value: Any) -> State:
         if not isinstance(value, Codebook):
             raise TypeError(f"codebook is {value!r:.80}; give a termlens.Codebook.")
-        return CODEBOOK.set(state, value)
+        return CODEBOOK.set_with_followers(state, value)
 
 
 class NonAnswersTrait(StateTrait[Any]):

@@ -1,16 +1,7 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import type { Restorable } from "../../generated/project";
 import type { Panel, Send } from "../../kernel/panel";
-import { type Draft, type Label, markAnswered, readDrafts, writeDraft } from "./storage";
-
-export interface Restorable extends Draft {
-  offered: boolean;
-  same_data: boolean;
-}
-
-interface Pieces {
-  label: Label;
-  pieces: [key: string, text: string | null][];
-}
+import { deleteDraft, markAnswered, readDrafts, writeDraft } from "./storage";
 
 const CHANGED = "termlens-drafts";
 
@@ -18,7 +9,7 @@ const CHANGED = "termlens-drafts";
  * Copy the work to the browser's storage after each edit, fetching only the parts that changed.
  * Gives the revision last copied, or `null` if the browser refuses. Revision 0 needs no copy.
  */
-export function useDrafting(send: Send, revision: number): number | null {
+export function useDrafting(send: Send<"project">, revision: number): number | null {
   const [copied, setCopied] = useState<number | null>(0);
   const work = useRef({ pieces: new Map<string, Blob>(), wanted: 0, queue: Promise.resolve() });
   useEffect(() => {
@@ -26,7 +17,7 @@ export function useDrafting(send: Send, revision: number): number | null {
     const copy = async () => {
       if (!revision || revision !== current.wanted) return;
       const known = current.pieces;
-      const reply = await send<Pieces>("draft", { known: [...known.keys()] });
+      const reply = await send("draft", { known: [...known.keys()] });
       if (!reply) return;
       current.pieces = new Map(
         reply.pieces.map(([key, text]) => [key, known.get(key) ?? new Blob([text ?? ""])]),
@@ -41,15 +32,13 @@ export function useDrafting(send: Send, revision: number): number | null {
 }
 
 /** The drafts that suit this explorer, newest first, and what can be done with them. */
-export function useRestorable({ send, editable }: Panel, columns: string) {
+export function useRestorable({ send, editable }: Panel<"project">, columns: string) {
   const [drafts, setDrafts] = useState<Restorable[]>([]);
   const refresh = useCallback(async () => {
-    const stored = editable ? await readDrafts().catch(() => []) : [];
-    const byId = new Map(stored.map((draft) => [draft.label.id, draft]));
-    const labels = stored.map((draft) => draft.label).filter((label) => label.columns === columns);
-    type Verdict = { id: string; offered: boolean; same_data: boolean };
-    const verdicts = labels.length ? await send<Verdict[]>("sort_drafts", { drafts: labels }) : [];
-    setDrafts((verdicts ?? []).map((each) => ({ ...(byId.get(each.id) as Draft), ...each })));
+    if (!editable) return;
+    const stored = await readDrafts().catch(() => []);
+    const in_browser = stored.map(({ label, saved, answered }) => ({ label, saved, answered }));
+    setDrafts((await send("list_drafts", { in_browser })) ?? []);
   }, [send, editable, columns]);
   useEffect(() => {
     refresh();
@@ -57,22 +46,34 @@ export function useRestorable({ send, editable }: Panel, columns: string) {
     return () => removeEventListener(CHANGED, refresh);
   }, [refresh]);
 
-  const offers = drafts.filter((draft) => draft.offered && !draft.answered);
-  const answer = () => markAnswered(offers.map((draft) => draft.label.id)).then(announce);
-  const restore = async (draft: Draft) => {
-    const done = await send("restore_draft", { data: await draft.file.arrayBuffer() });
+  const offers = drafts.filter((draft) => draft.offered);
+  const answer = async () => {
+    const ids = offers.map((draft) => draft.id);
+    await Promise.allSettled([markAnswered(ids), send("answer_offers", { ids })]);
+    announce();
+  };
+  const fromBrowser = async (id: string) => {
+    const file = (await readDrafts()).find((draft) => draft.label.id === id)?.file;
+    return file && send("restore_draft", { data: await file.arrayBuffer() });
+  };
+  const restore = async ({ id, on_disk }: Restorable) => {
+    const done = await (on_disk ? send("restore_from_disk", { id }) : fromBrowser(id));
     if (done !== undefined) await answer();
   };
-  return { drafts, offers, answer, restore };
+  const remove = async ({ id, on_disk }: Restorable) => {
+    await (on_disk ? send("delete_draft", { id }) : deleteDraft(id));
+    announce();
+  };
+  return { drafts, offers, answer, restore, remove };
 }
 
 /** Have every list of drafts on the page read the storage again. */
-export const announce = () => dispatchEvent(new Event(CHANGED));
+const announce = () => dispatchEvent(new Event(CHANGED));
 
 export function describe(draft: Restorable): string {
   const when = new Date(draft.saved).toLocaleString(undefined, {
     dateStyle: "medium",
     timeStyle: "short",
   });
-  return `${when}${draft.same_data ? "" : ", on other rows"}: ${draft.label.summary}`;
+  return `${when}${draft.same_data ? "" : ", on other rows"}: ${draft.summary}`;
 }

@@ -1,14 +1,6 @@
-/** Drafts in IndexedDB, which holds far more than localStorage's 5 MB. */
+/** A published app's drafts, in IndexedDB, which holds far more than localStorage's 5 MB. */
 
-/** As `Label` in workspace/project/drafts.py. */
-export interface Label {
-  id: string;
-  place: string;
-  columns: string;
-  table: string;
-  contents: string;
-  summary: string;
-}
+import type { Label } from "../../generated/project";
 
 export interface Draft {
   label: Label;

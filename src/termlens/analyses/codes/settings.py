@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
+from termlens.coding.codebook import Codebook
 from termlens.coding.coder import MODELS, Coder, check_accuracy
+from termlens.coding.lineage import successors
 from termlens.core.inputs import check_choice
 from termlens.engine.basis import Basis
+from termlens.engine.merging import Merge, alike
 from termlens.engine.sections import Section
+from termlens.engine.state import CODEBOOK
 
 
 @dataclass(frozen=True)
@@ -53,8 +57,41 @@ class CodingSettings:
         combined = self._leading_to(name, into) | {part: into}
         return replace(self, coder=self.coder.renamed(name, part), combined=combined)
 
+    def following(self, before: Codebook, after: Codebook) -> "CodingSettings":
+        """With the codes renamed and combined as they were between two codebooks."""
+        if self.coder is None:
+            return self
+        settings, taken = self, set(before.names)
+        for name, now in successors(before, after).items():
+            if now is not None and now != name:
+                settings = (settings.combining if now in taken else settings.renamed)(name, now)
+                taken.add(now)
+        return settings
+
     def _leading_to(self, name: str, new_name: str) -> dict[str, str]:
         return {part: new_name if now == name else now for part, now in self.combined.items()}
 
 
-CODING = Section("coding", CodingSettings, per_question=True)
+def _merged(merge: Merge, *sides: CodingSettings) -> CodingSettings:
+    """A coder goes with its own figures, and with the decision to accept it."""
+    base, ours, theirs = sides
+    if alike(ours.coder, theirs.coder):
+        return merge(base, ours, theirs)
+    if alike(base.coder, ours.coder) or alike(base.coder, theirs.coder):
+        trained = ours if alike(base.coder, theirs.coder) else theirs
+    else:
+        trained = merge.at("coder").choose(ours, theirs, ("Trained here", "Trained there"))
+    chosen = {
+        name: merge.setting(name)(*(getattr(side, name) for side in sides))
+        for name in ("model", "accuracy")
+    }
+    return replace(trained, **chosen)
+
+
+CODING = Section(
+    "coding",
+    CodingSettings,
+    per_question=True,
+    merge=_merged,
+    follows=(CODEBOOK, CodingSettings.following),
+)
