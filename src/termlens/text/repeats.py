@@ -1,42 +1,36 @@
-"""Form letters: copies of one text, which are not separate evidence."""
+"""Which documents repeat each other, for the statistics that must allow for it."""
+
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
-from termlens.core.arrays import Ints, gather, in_parallel, row_blocks
+from termlens.core.arrays import Ints
+from termlens.core.dependence import Repeats, read_units
 from termlens.text.corpus import Corpus
+from termlens.text.templates import Matches, match_templates
 
-LETTER_WORDS = 20  # shorter texts that match are separate people giving the same answer
+LETTER_WORDS = 20
+LEAST_SHARED = 0.25  # a document with less from its template, such as a footer, is its writer's own
+
+_MATCHES: "WeakKeyDictionary[Corpus, Matches]" = WeakKeyDictionary()
+
+
+def matches_of(corpus: Corpus) -> Matches:
+    """Worked out once for each corpus."""
+    if corpus not in _MATCHES:
+        _MATCHES[corpus] = match_templates(corpus)
+    return _MATCHES[corpus]
+
+
+def repeats_of(corpus: Corpus, unit: object = None) -> Repeats:
+    """The templates and identical texts of a corpus, with a caller's ``unit``."""
+    units, found = read_units(unit, corpus.pairing), matches_of(corpus)
+    return Repeats(units, np.where(found.shared >= LEAST_SHARED, found.originals, -1), found.texts)
 
 
 def form_letters(corpus: Corpus) -> Ints:
-    """A group number for each document, shared by the copies of a form letter.
-
-    Copies match once case, digits, punctuation and masks such as XXXX are ignored.
-    """
-    letters = pc.replace_substring_regex(corpus.word_array, r"[^\pL]+", "")
-    letters = pc.replace_substring_regex(letters, r"x{2,}", "")
-    numbers = pc.dictionary_encode(letters)
-    rng = np.random.default_rng(0)
-    hashes = rng.integers(1, 2**64, len(numbers.dictionary), np.uint64)[numbers.indices.to_numpy()]
-    hashes[np.asarray(pc.equal(letters, ""))] = 0
-    of_spelling = hashes[corpus.fold]
-
-    def digest(rows: slice) -> Ints:
-        """The sum over each text of a hash of every word with the one before it."""
-        bounds = corpus.offsets[rows.start : rows.stop + 1]
-        words = gather(of_spelling, corpus.ids[bounds[0] : bounds[-1]])
-        kept = np.flatnonzero(words)
-        words, bounds = words.take(kept), np.searchsorted(kept, bounds - bounds[0])
-        before = np.roll(words, 1) >> np.uint64(7) | np.uint64(1)
-        before[bounds[bounds < len(words)]] = 1
-        running = np.zeros(len(words) + 1, np.uint64)
-        np.cumsum(words * before, out=running[1:])
-        sums: Ints = np.diff(running[bounds])
-        return sums
-
-    digests = np.concatenate(in_parallel(digest, row_blocks(corpus.offsets)))
-    separate = (np.diff(corpus.offsets) < LETTER_WORDS) | (digests == 0)
-    digests[separate] = np.flatnonzero(separate)
-    return pd.factorize(digests)[0]
+    """A group number for each document, shared by the copies of a template."""
+    found = matches_of(corpus)
+    own = np.arange(len(corpus))
+    return pd.factorize(np.where(found.shared >= LEAST_SHARED, found.originals, own))[0]

@@ -1,0 +1,165 @@
+"""Near-duplicates and shared boilerplate, from a sample of each text's runs of four words.
+
+A run is sampled by its hash, so every text that has it samples it. Each run belongs to the most
+typical text that has it, and a text joins the one that owns most of its runs. No pair of texts is
+ever compared, so the time grows with the number of words.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from termlens.core.arrays import Bools, Floats, Ints, in_parallel, row_blocks
+from termlens.text.corpus import Corpus
+
+FEWEST_WORDS = 12  # shorter texts that match may be separate people giving the same answer
+RUN = 4
+NEAR = 0.35  # the share of its runs that a near-duplicate has from its original
+SAME = 0.6  # with this share, a text takes its own near-duplicates along to its original
+FEWEST_RUNS, FEWEST_SAMPLED = 12, 4  # that two texts must share
+PASSAGE = 20  # words in a row that make boilerplate
+FEWEST_SHARING = 5  # documents, for a passage to be boilerplate and not a quotation
+SAMPLED_RUNS, LOWEST_RATE = 250_000, 1 / 6
+_LOW = np.uint64(2**32 - 1)
+_HALF = np.uint64(32)
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """Each array has an entry for each document.
+
+    ``originals`` is the row of the most typical copy of its template, or -1, and ``shared`` is
+    about how much of it comes from there. Identical ``texts`` have the same number.
+    """
+
+    originals: Ints
+    shared: Floats
+    texts: Ints
+
+
+def match_templates(corpus: Corpus) -> Matches:
+    """Case, punctuation, numbers and masks such as XXXX are ignored, except in short texts."""
+    lengths = np.diff(corpus.offsets)
+    words = int(lengths[lengths >= FEWEST_WORDS].sum())
+    rate = float(np.clip(SAMPLED_RUNS / max(words, 1), LOWEST_RATE, 1))
+    digests, hashes, rows, places = _sample_runs(corpus, rate)
+    short = digests == 0
+    strings = pc.ascii_lower(corpus.texts.filter(short & (lengths > 0)))
+    digests[short & (lengths > 0)] = -1 - pc.dictionary_encode(strings).indices.to_numpy()
+    texts = pd.factorize(digests)[0]
+    copies = np.bincount(texts)
+    first = np.empty(len(copies), np.intp)
+    first[texts[::-1]] = np.arange(len(texts))[::-1]
+    if len(copies) < len(texts):
+        once = np.flatnonzero((first[texts] == np.arange(len(texts)))[rows])
+        hashes, rows, places = hashes[once], rows[once], places[once]
+    parents, shared = _parents(hashes, texts[rows], places, copies, rate)
+    originals = _originals(parents, shared, copies)
+    shared[originals == np.arange(len(copies))] = 1
+    # An original has as much from its template as its copies typically do.
+    followers = np.flatnonzero(originals != np.arange(len(copies)))
+    typical = pd.Series(shared[followers]).groupby(originals[followers]).median()
+    alone = copies[typical.index] == 1
+    shared[typical.index[alone]] = typical.to_numpy()[alone]
+    found = (np.bincount(originals, copies)[originals] > 1)[texts] & ~short
+    return Matches(np.where(found, first[originals][texts], -1), shared[texts] * found, texts)
+
+
+def _sample_runs(corpus: Corpus, rate: float) -> tuple[Ints, Ints, Ints, Ints]:
+    """A digest of each text (0 if it is short), and each sampled run's hash, row and place."""
+    ignored = pc.match_substring_regex(corpus.word_array, r"\d|^(?:\PL|xx+)*$")
+    of_word = np.random.default_rng(0).integers(1, 2**32, len(ignored), np.uint32)
+    of_word[np.asarray(ignored)] = 0
+    of_spelling, highest = of_word[corpus.fold], np.uint32(rate * (2**32 - 1))
+
+    def sample(part: slice) -> tuple[Ints, Ints, Ints, Ints]:
+        bounds = corpus.offsets[part.start : part.stop + 1]
+        words = of_spelling.take(corpus.ids[bounds[0] : bounds[-1]], mode="wrap")
+        bounds, counted = bounds - bounds[0], words != 0
+        bounds = bounds - np.searchsorted(np.flatnonzero(~counted), bounds)
+        words = np.append(words[counted], np.ones(RUN, np.uint32))
+        pairs = words[:-1] * np.uint32(0x9E3779B1) ^ words[1:]
+        runs = pairs[:-2] * np.uint32(0x85EBCA6B) ^ pairs[2:]
+        lengths = np.diff(bounds)
+        long = lengths >= FEWEST_WORDS
+        inside = np.repeat(np.append(long, False), np.append(lengths, 1))
+        inside[bounds[1:][long, None] - np.arange(1, RUN)] = False
+        runs *= inside
+        digests = np.zeros(len(lengths), np.int64)
+        digests[long] = np.add.reduceat(runs, bounds[:-1][long], dtype=np.int64)
+        digests[long] += lengths[long] << 40
+        places = np.flatnonzero((runs <= highest) & inside)
+        each = np.diff(np.searchsorted(places, bounds))
+        rows = np.repeat(np.arange(part.start, part.stop, dtype=np.int32), each)
+        return digests, runs.take(places), rows, places.astype(np.int32)
+
+    parts = in_parallel(sample, row_blocks(corpus.offsets))
+    digests, hashes, rows, places = map(np.concatenate, zip(*parts, strict=True))
+    return digests, hashes, rows, places
+
+
+def _parents(
+    hashes: Ints, texts: Ints, places: Ints, copies: Ints, rate: float
+) -> tuple[Ints, Floats]:
+    """The more typical text that each distinct text draws on, or itself, and by how much."""
+    n = len(copies)
+    parents, shared, sampled = np.arange(n), np.zeros(n), np.bincount(texts, minlength=n)
+    keys = hashes.astype(np.uint64) << _HALF | np.arange(len(hashes), dtype=np.uint64)
+    keys.sort()
+    leads = _leads(keys >> _HALF)
+    repeated = np.flatnonzero(~(leads & np.append(leads[1:], True)))
+    if not len(repeated):
+        return parents, shared
+    at, starts = (keys[repeated] & _LOW).astype(np.intp), np.flatnonzero(leads[repeated])
+    users, sizes = texts[at], np.diff(starts, append=len(at))
+    commonness = np.repeat(np.log(np.add.reduceat(copies[users], starts)), sizes)
+    by_rank = np.argsort(-np.bincount(users, commonness, n) / (sampled + 1), kind="stable")
+    ranks = np.empty(n, np.int32)
+    ranks[by_rank] = np.arange(n)
+    owners = np.full(len(hashes), -1, np.int32)
+    owners[at] = np.repeat(by_rank[np.minimum.reduceat(ranks[users], starts)], sizes)
+    borrowed = np.flatnonzero((owners >= 0) & (owners != texts))
+    if not len(borrowed):
+        return parents, shared
+
+    # Stretches of a text's sampled runs that have one owner, and then each owner's total.
+    pairs = texts[borrowed] * n + owners[borrowed]
+    starts = np.flatnonzero(_leads(pairs) | (np.diff(borrowed, prepend=0) > 1))
+    runs = np.diff(starts, append=len(pairs))
+    spans = places[borrowed[starts + runs - 1]] - places[borrowed[starts]] + RUN
+    passages = pairs[starts][(spans >= PASSAGE) & (runs >= FEWEST_SAMPLED)]
+    pairs, votes = np.unique(pairs, return_counts=True)
+    pairs, votes = pairs[votes >= FEWEST_SAMPLED], votes[votes >= FEWEST_SAMPLED]
+    shares = votes / sampled[pairs // n]
+    near = (shares >= NEAR) & (votes >= FEWEST_RUNS * rate) | (shares >= (1 + SAME) / 2)
+    linked = np.flatnonzero(near | np.isin(pairs, passages))
+    linked = linked[np.argsort(votes[linked], kind="stable")]  # the strongest is written last
+    text, owner = np.divmod(pairs[linked], n)
+    parents[text], shared[text] = owner, shares[linked]
+    return parents, shared
+
+
+def _originals(parents: Ints, shared: Floats, copies: Ints) -> Ints:
+    """Only close links are followed further, so that templates do not chain into one."""
+    itself = np.arange(len(parents))
+    roots = np.where(shared >= SAME, parents, itself)
+    while not np.array_equal(further := roots[roots], roots):
+        roots = further
+    # A text with near-duplicates of its own leads them, whatever passage it shares with others.
+    near = (shared >= NEAR) & (parents != itself)
+    leading = np.zeros(len(parents), bool)
+    leading[roots[parents[near]]] = True
+    originals = np.where(leading, itself, roots[parents])
+    originals = np.where(originals[originals] == originals, originals, originals[originals])
+    rare = np.bincount(originals, copies, len(copies))[originals] < FEWEST_SHARING
+    found: Ints = np.where(rare & ~near, itself, originals)
+    return found
+
+
+def _leads(keys: Ints) -> Bools:
+    """Whether each key differs from the one before it."""
+    leads = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=leads[1:])
+    return leads
