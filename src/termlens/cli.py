@@ -20,6 +20,7 @@ ROLES = {
     "weight": "the column of survey weights",
     "id": "the column that identifies a row from one delivery of data to the next",
     "rating": "the column that sentiment should agree with",
+    "unit": "the column that says whose row each is: a respondent, customer or product",
 }
 READING: dict[str, tuple[type, str, str]] = {
     "sheet": (str, "S", "the name of a workbook's sheet"),

@@ -10,7 +10,7 @@ import { OpenTable } from "./open-table";
 import { Project } from "./project";
 import { Share } from "./share";
 
-type Role = "text" | "outcome" | "date" | "by" | "weight" | "id" | "rating";
+type Role = "text" | "outcome" | "date" | "by" | "weight" | "id" | "rating" | "unit";
 type Kind = "text" | "category" | "number" | "date";
 
 interface Content {
@@ -43,6 +43,7 @@ const ROLES: [Role, string, Kind[]][] = [
   ["rating", "Rating", ["number", "category"]],
   ["weight", "Survey weight", ["number"]],
   ["id", "Row id", ["number", "category", "text"]],
+  ["unit", "Respondent or unit", ["number", "category", "text"]],
 ];
 
 export function Toolbar(props: Props) {

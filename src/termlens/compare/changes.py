@@ -10,12 +10,14 @@ from termlens.compare.estimates import mean_difference, mean_table, sums
 from termlens.compare.grouping import Groups, optional_weights
 from termlens.compare.groups import contrast_common_terms, corpus_for, count_for_groups, usable
 from termlens.core.arrays import Bools, Floats, Ints, distinct
+from termlens.core.dependence import INDEPENDENT, Repeats
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.inputs import align
 from termlens.tables.date_parts import Times
 from termlens.tables.dates import date_span, read_dates
 from termlens.text.corpus import Corpus, Texts
 from termlens.text.counts import TermCounts
+from termlens.text.repeats import repeats_of
 
 SIDES = ("before", "after")
 _DAY = np.timedelta64(1, "D")
@@ -58,6 +60,7 @@ def changing_terms(
     after: Any = None,
     vectorizer: Any = None,
     weights: Any = None,
+    unit: Any = None,
     day_first: bool | None = None,
 ) -> pd.DataFrame:
     """Each term's share of documents in two periods, from the most rising to the most falling.
@@ -65,11 +68,13 @@ def changing_terms(
     A period is a date, such as ``"2008"`` or ``"2008-03"``, or a (first, last) pair. One that is
     left out is all that lies on its side of the other; with neither, the documents are halved.
     ``direction`` is "rising" or "falling" at a false discovery rate of 5%, and otherwise "steady".
+    Copies, templates and rows of one ``unit`` are not separate evidence; see ``attrs["notes"]``.
     """
     corpus = corpus_for(texts, vectorizer)
     scaled = optional_weights(weights, corpus.pairing)
     sides = _read_sides(corpus, dates, before, after, day_first, usable(corpus, scaled))
-    return term_changes(count_for_groups(corpus, vectorizer, len(SIDES)), sides, scaled)
+    counts = count_for_groups(corpus, vectorizer, len(SIDES))
+    return term_changes(counts, sides, scaled, repeats_of(corpus, unit))
 
 
 def explain_change(
@@ -79,11 +84,12 @@ def explain_change(
     before: Any = None,
     after: Any = None,
     weights: Any = None,
+    unit: Any = None,
     day_first: bool | None = None,
 ) -> SentimentChange:
     """Split the change in mean sentiment between two periods among the phrases that made it.
 
-    ``sentiment`` comes from ``score_sentiment``. Periods are given as for ``changing_terms``.
+    ``sentiment`` comes from ``score_sentiment``. The rest is as for ``changing_terms``.
     """
     if not isinstance(sentiment, Scored):
         raise TypeError(
@@ -92,7 +98,7 @@ def explain_change(
     corpus = sentiment.corpus
     scaled = optional_weights(weights, corpus.pairing)
     sides = _read_sides(corpus, dates, before, after, day_first, usable(corpus, scaled))
-    return sentiment_change(sentiment, sides, scaled)
+    return sentiment_change(sentiment, sides, scaled, repeats_of(corpus, unit))
 
 
 def two_spans(times: Times, before: Span | None, after: Span | None) -> tuple[Span, Span]:
@@ -120,9 +126,13 @@ def sides_of(times: Times, spans: tuple[Span, Span], rows: Bools) -> Ints:
     return sides
 
 
-def term_changes(counts: TermCounts, sides: Ints, weights: Floats | None) -> pd.DataFrame:
+def term_changes(
+    counts: TermCounts, sides: Ints, weights: Floats | None, repeats: Repeats = INDEPENDENT
+) -> pd.DataFrame:
     """``changing_terms`` on terms that are already counted."""
-    found, terms = contrast_common_terms(counts, Groups(sides, pd.Index(SIDES)), weights)
+    found, terms, notes = contrast_common_terms(
+        counts, Groups(sides, pd.Index(SIDES)), weights, repeats
+    )
     direction = np.where(found.q_value[1] < SIGNIFICANCE, np.sign(found.z[1]), 0).astype(int)
     columns = {
         "term": terms.array,
@@ -138,12 +148,16 @@ def term_changes(counts: TermCounts, sides: Ints, weights: Floats | None) -> pd.
         "documents_after": found.documents[1],
     }
     order = np.lexsort((found.share[0] - found.share[1], -found.z[1]))
-    return pd.DataFrame(columns).take(order).reset_index(drop=True)
+    table = pd.DataFrame(columns).take(order).reset_index(drop=True)
+    table.attrs["notes"] = notes
+    return table
 
 
-def sentiment_change(sentiment: Scored, sides: Ints, weights: Floats | None) -> SentimentChange:
+def sentiment_change(
+    sentiment: Scored, sides: Ints, weights: Floats | None, repeats: Repeats = INDEPENDENT
+) -> SentimentChange:
     """``explain_change`` for rows that are already put on their sides."""
-    cells = sums(sentiment.scores, weights, sides, len(SIDES))
+    cells = sums(sentiment.scores, weights, sides, len(SIDES), repeats)
     if not cells.n.all():
         raise ValueError(
             f"No document in the period {SIDES[cells.n.argmin()]!r} has a sentiment score. "

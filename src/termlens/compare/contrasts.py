@@ -39,6 +39,28 @@ class Tally:
 
 
 @dataclass(frozen=True)
+class Tested:
+    """Tallies in which dependent rows share their weight, so that no cluster drowns the rest.
+
+    ``ratios`` is each item's variance as a multiple of what these tallies imply.
+    """
+
+    having: Tally
+    everyone: Tally
+    whole: tuple[Tally, Tally]
+    ratios: Floats
+
+    def columns(self, part: slice | Ints) -> "Tested":
+        whole = self.whole[0].columns(part), self.whole[1]
+        return Tested(self.having.columns(part), self.everyone, whole, self.ratios[part])
+
+    def deviates(self, part: slice) -> Floats:
+        some = self.columns(part)
+        rest = some.whole[0] - some.having, some.whole[1] - some.everyone
+        return _deviates(some.having, some.everyone, *rest, some.ratios)
+
+
+@dataclass(frozen=True)
 class Contrasts:
     """Groups-by-items arrays. ``z`` is positive where the item is commoner in the group."""
 
@@ -55,15 +77,24 @@ class Contrasts:
         return (self.q_value < SIGNIFICANCE) & (self.log_ratio > 0)
 
 
-def tally(matrix: Any, groups: Ints, n_groups: int, weights: Floats | None) -> tuple[Tally, Tally]:
-    """The documents of each group that have each item, and all the documents of each group."""
+def tally(
+    matrix: Any, groups: Ints, n_groups: int, weights: Floats | None, effects: Floats | None = None
+) -> tuple[Tally, Tally]:
+    """The documents of each group that have each item, and all the documents of each group.
+
+    With design ``effects``, each document has that much less weight.
+    """
     inside = groups >= 0 if weights is None else (groups >= 0) & (weights > 0)
     if 2 * np.count_nonzero(inside) < len(inside):
         rows = np.flatnonzero(inside)
         matrix, groups, inside = matrix[rows], groups[rows], inside[rows]
-        weights = None if weights is None else weights[rows]
+        weights, effects = (None if each is None else each[rows] for each in (weights, effects))
     n_items, codes = matrix.shape[1], np.maximum(groups, 0)
     each = [inside * 1.0] if weights is None else [inside * weights**power for power in range(3)]
+    if effects is not None:
+        each = (
+            [each[0] / effects] if weights is None else [each[0], *(w / effects for w in each[1:])]
+        )
     # With a column for each group and item, one pass over the entries gives every sum.
     cells = np.repeat((codes * n_items).astype(matrix.indices.dtype), np.diff(matrix.indptr))
     cells += matrix.indices
@@ -77,10 +108,16 @@ def tally(matrix: Any, groups: Ints, n_groups: int, weights: Floats | None) -> t
     return Tally(*having * copies), Tally(*everyone * copies)
 
 
-def contrast(having: Tally, everyone: Tally, whole: tuple[Tally, Tally] | None = None) -> Contrasts:
+def contrast(
+    having: Tally,
+    everyone: Tally,
+    whole: tuple[Tally, Tally] | None = None,
+    tested: "Tested | None" = None,
+) -> Contrasts:
     """Each group against all the documents outside it, with one false discovery rate for all.
 
-    Groups that overlap need ``whole``: the tally of all their documents as one group.
+    Groups that overlap need ``whole``: the tally of all their documents as one group. Where rows
+    depend on each other, the shares are still those of all rows, and the test is of ``tested``.
     """
     n_groups, n_items = having.n.shape
     all_having, all_documents = whole or (having.total(), everyone.total())
@@ -88,7 +125,12 @@ def contrast(having: Tally, everyone: Tally, whole: tuple[Tally, Tally] | None =
 
     def compare(part: slice) -> tuple[Floats, Floats, Floats, Floats]:
         here = having.columns(part)
-        return _compare(here, everyone, all_having.columns(part) - here, rest)
+        there = all_having.columns(part) - here
+        share, elsewhere, log_ratio = _shares(here, everyone, there, rest)
+        if tested is None:
+            return share, elsewhere, log_ratio, _deviates(here, everyone, there, rest)
+        z = tested.deviates(part)
+        return share, elsewhere, log_ratio, np.where(z * log_ratio > 0, z, 0)
 
     parts = in_parallel(compare, blocks(n_items, max(BLOCK // 4 // n_groups, 1)))
     share, share_elsewhere, log_ratio, z = map(np.hstack, zip(*parts, strict=True))
@@ -102,19 +144,28 @@ def contrast(having: Tally, everyone: Tally, whole: tuple[Tally, Tally] | None =
     return Contrasts(having.n.astype(np.int64), share, share_elsewhere, log_ratio, z, worth, q)
 
 
-def _compare(
-    having: Tally, group: Tally, having_elsewhere: Tally, rest: Tally
-) -> tuple[Floats, Floats, Floats, Floats]:
+def _deviates(
+    having: Tally, group: Tally, having_elsewhere: Tally, rest: Tally, ratios: Floats | float = 1
+) -> Floats:
     share = divide(having.w, group.w).clip(0, 1)
     elsewhere = divide(having_elsewhere.w, rest.w).clip(0, 1)
     with np.errstate(divide="ignore", invalid="ignore"):
-        size, rest_size = _effective_sizes((having, having_elsewhere), (group, rest))
-        z = fisher_z(share * size, size, elsewhere * rest_size, rest_size)
+        sizes = _effective_sizes((having, having_elsewhere), (group, rest))
+        size, rest_size = (each / ratios for each in sizes)
+        return fisher_z(share * size, size, elsewhere * rest_size, rest_size)
+
+
+def _shares(
+    having: Tally, group: Tally, having_elsewhere: Tally, rest: Tally
+) -> tuple[Floats, Floats, Floats]:
+    share = divide(having.w, group.w).clip(0, 1)
+    elsewhere = divide(having_elsewhere.w, rest.w).clip(0, 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
         log_ratio = np.log2(
             np.where(share > 0, share, np.minimum(HALF / group.n, elsewhere / 2))
             / np.where(elsewhere > 0, elsewhere, np.minimum(HALF / rest.n, share / 2))
         )
-    return share, elsewhere, np.nan_to_num(log_ratio), z
+    return share, elsewhere, np.nan_to_num(log_ratio)
 
 
 def _effective_sizes(having: tuple[Tally, Tally], sides: tuple[Tally, Tally]) -> list[Floats]:

@@ -6,8 +6,9 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from termlens.compare.estimates import Sums, sums
+from termlens.compare.estimates import Cells, Sums
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.dependence import INDEPENDENT, Repeats
 from termlens.core.inputs import Pairing, align, check_weights, index_of
 from termlens.core.labels import factorize_labels
 from termlens.tables.missing_codes import Ends
@@ -57,8 +58,35 @@ class Groups:
         """A value for each row as a value for each entry."""
         return column if column is None or self.rows is None else cast(Column, column[self.rows])
 
-    def sums(self, values: Floats | Bools, weights: Floats | None) -> Sums:
-        return sums(self.spread(values), self.spread(weights), self.codes, len(self))
+    def spread_repeats(self, repeats: Repeats) -> Repeats:
+        """For each entry. Only rows in the same group are clustered, so none repeats itself."""
+        if self.rows is None or repeats is INDEPENDENT:
+            return repeats
+
+        def apart(numbers: Ints | None) -> Ints | None:
+            if numbers is None:
+                return None
+            each = self.spread(numbers)
+            return np.where(each < 0, -1, pd.factorize(each * (len(self) + 1) + self.codes)[0])
+
+        return Repeats(*map(apart, vars(repeats).values()))
+
+    def cells(self, values: Floats | Bools, weights: Floats | None, repeats: Repeats) -> Cells:
+        entries = self.spread(values), self.spread(weights)
+        return Cells.of(*entries, self.codes, len(self), self.spread_repeats(repeats))
+
+    def sums(
+        self, values: Floats | Bools, weights: Floats | None, repeats: Repeats = INDEPENDENT
+    ) -> Sums:
+        return self.cells(values, weights, repeats).sums()
+
+    @property
+    def memberships(self) -> Ints:
+        """A number for each row, shared by those that are in just the same groups."""
+        if self.rows is None:
+            return self.codes + 1
+        marks = np.random.default_rng(0).integers(2**40, size=len(self) + 1)
+        return pd.factorize(np.bincount(self.rows, marks[self.codes]))[0]
 
     def within(self, rows: Bools) -> "Groups":
         """The groups that some of the rows form; the other rows are in none."""

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termlens.compare.contrasts import Contrasts, Tally, contrast, tally
+from termlens.compare.contrasts import Contrasts, Tally, Tested, contrast, tally
 from termlens.compare.estimates import bases
 from termlens.compare.grouping import BLANK, Groups, check_groups, optional_weights
-from termlens.core.arrays import Bools, Floats
+from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.dependence import INDEPENDENT, Repeats
+from termlens.core.matrices import presence
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
+from termlens.text.repeats import repeats_of
 from termlens.text.rules import TermRules, as_rules
 
 MAX_TESTS = 20_000_000  # groups times terms
@@ -37,6 +40,7 @@ class GroupComparison:
     groups: pd.DataFrame
     n_documents: int
     n_dropped: int  # rows with no text, or a weight of 0
+    notes: tuple[str, ...] = ()  # how dependent rows were counted
 
     @property
     def marked(self) -> pd.DataFrame:
@@ -50,17 +54,18 @@ class GroupComparison:
 
 
 def compare_groups(
-    texts: Texts, by: Any, *, vectorizer: Any = None, weights: Any = None
+    texts: Texts, by: Any, *, vectorizer: Any = None, weights: Any = None, unit: Any = None
 ) -> GroupComparison:
     """Find the terms that each group of ``by`` uses more, or less, than the other groups do.
 
     ``weights`` are survey weights. With no ``vectorizer``, the terms are unstemmed words in at
-    least five documents (fewer in a corpus of under 500).
+    least five documents (fewer in a corpus of under 500). ``unit`` says whose row each is, such as
+    a respondent. Rows of one unit are not separate evidence, and nor are copies and templates.
     """
     corpus = corpus_for(texts, vectorizer)
     groups, scaled = check_groups(by, corpus.pairing), optional_weights(weights, corpus.pairing)
     counts = count_for_groups(corpus, vectorizer, len(groups))
-    return compare_counts(counts, groups, scaled)
+    return compare_counts(counts, groups, scaled, repeats_of(corpus, unit))
 
 
 def corpus_for(texts: Texts, vectorizer: Any) -> Corpus:
@@ -81,26 +86,47 @@ def fewest_documents(n_documents: int) -> int:
 
 
 def tally_groups(
-    matrix: Any, groups: Groups, weights: Floats | None
+    matrix: Any, groups: Groups, weights: Floats | None, effects: Floats | None = None
 ) -> tuple[Tally, Tally, tuple[Tally, Tally]]:
     """The arguments of ``contrast``. A document in several groups counts once in the whole."""
     entries = groups.spread(matrix)
-    having, everyone = tally(entries, groups.codes, len(groups), groups.spread(weights))
+    having, everyone = tally(
+        entries, groups.codes, len(groups), groups.spread(weights), groups.spread(effects)
+    )
     if groups.rows is None:
         return having, everyone, (having.total(), everyone.total())
-    return having, everyone, tally(matrix, groups.grouped - 1, 1, weights)
+    return having, everyone, tally(matrix, groups.grouped - 1, 1, weights, effects)
+
+
+def contrast_items(
+    matrix: Any, groups: Groups, weights: Floats | None, repeats: Repeats, least: int = 0
+) -> tuple[Contrasts, Ints, tuple[str, ...]]:
+    """Test the columns that are in ``least`` grouped rows. Also gives those columns, and notes."""
+    having, everyone, (all_having, documents) = tally_groups(matrix, groups, weights)
+    common = np.flatnonzero(all_having.n[0] >= least)
+    rows = groups.grouped if weights is None else groups.grouped & (weights > 0)
+    dependence, tested = repeats.take(rows).dependence(groups.memberships[rows]), None
+    if not dependence.independent:
+        effects, ratios = np.ones(len(rows)), np.ones(matrix.shape[1])
+        effects[rows] = effect = dependence.design_effect
+        if dependence.correlation.any():
+            present = presence(matrix) if rows.all() else presence(matrix)[rows]
+            shared = 1 / effect if weights is None else weights[rows] / effect
+            ratios = dependence.variance_ratios(present, shared, effect)
+        tested = Tested(*tally_groups(matrix, groups, weights, effects), ratios).columns(common)
+    whole = all_having.columns(common), documents
+    return contrast(having.columns(common), everyone, whole, tested), common, dependence.notes
 
 
 def contrast_common_terms(
-    counts: TermCounts, groups: Groups, weights: Floats | None
-) -> tuple[Contrasts, "pd.Series[str]"]:
+    counts: TermCounts, groups: Groups, weights: Floats | None, repeats: Repeats = INDEPENDENT
+) -> tuple[Contrasts, "pd.Series[str]", tuple[str, ...]]:
     """Test the terms that are common enough among the rows that are in a group, and name them."""
     if len(counts.vocabulary) > (most := MAX_TESTS // len(groups)):
         counts = counts.take(np.sort(np.argsort(-counts.n_documents, kind="stable")[:most]))
-    having, everyone, (all_having, documents) = tally_groups(counts.matrix, groups, weights)
-    common = np.flatnonzero(all_having.n[0] >= fewest_documents(int(documents.n.sum())))
-    found = contrast(having.columns(common), everyone, (all_having.columns(common), documents))
-    return found, counts.table["term"].iloc[common]
+    least = fewest_documents(int((groups.grouped & usable(counts.corpus, weights)).sum()))
+    found, common, notes = contrast_items(counts.matrix, groups, weights, repeats, least)
+    return found, counts.table["term"].iloc[common], notes
 
 
 def usable(corpus: Corpus, weights: Floats | None) -> Bools:
@@ -109,17 +135,20 @@ def usable(corpus: Corpus, weights: Floats | None) -> Bools:
     return has_text if weights is None else has_text & (weights > 0)
 
 
-def compare_counts(counts: TermCounts, groups: Groups, weights: Floats | None) -> GroupComparison:
+def compare_counts(
+    counts: TermCounts, groups: Groups, weights: Floats | None, repeats: Repeats = INDEPENDENT
+) -> GroupComparison:
     """``compare_groups`` on terms that are already counted."""
     groups = groups.within(usable(counts.corpus, weights))
     _check_size(groups, len(counts.vocabulary))
     report("Comparing groups…")
-    found = contrast(*tally_groups(counts.matrix, groups, weights))
+    found, _, notes = contrast_items(counts.matrix, groups, weights, repeats)
     return GroupComparison(
         terms_table(found, groups.labels, counts.table["term"]),
         bases_by_group(groups, weights),
         int(groups.grouped.sum()),
         int((~groups.grouped).sum()),
+        notes,
     )
 
 

@@ -1,15 +1,16 @@
 """Net Promoter Score, and the points that go with mentioning each code or feature."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from termlens.compare.estimates import Sums, bases, estimate_table, sums
+from termlens.compare.estimates import Cells, Sums, bases, estimate_table
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
 from termlens.core.arrays import Floats, divide
+from termlens.core.dependence import INDEPENDENT, Repeats, unit_repeats
 from termlens.core.evidence import Z_95, logworth, q_values
 from termlens.core.indicators import check_indicators, read_indicators
 from termlens.core.inputs import align_table, index_of, pairing_of
@@ -45,12 +46,18 @@ class NetPromoter:
 
 
 def net_promoter(
-    ratings: Any, by: Any = None, *, mentions: pd.DataFrame | None = None, weights: Any = None
+    ratings: Any,
+    by: Any = None,
+    *,
+    mentions: pd.DataFrame | None = None,
+    weights: Any = None,
+    unit: Any = None,
 ) -> NetPromoter:
     """The share who rate 9 or 10 minus the share who rate 0 to 6, in points.
 
     ``mentions`` has a yes/no column for each code or feature. Missing ratings are left out, and so
-    are codes for no answer, such as 99.
+    are codes for no answer, such as 99. ``unit`` says whose row each is, such as a customer, and
+    makes the errors cluster-robust.
     """
     scale = check_numbers(ratings, "ratings", ENDS)
     votes, pairing = votes_of(scale), pairing_of(ratings)
@@ -58,16 +65,18 @@ def net_promoter(
     table = pd.DataFrame(index=index_of(pairing)) if mentions is None else mentions
     table = align_table(check_indicators(table, "mentions"), pairing, "mentions")
     flags = sparse.csr_array(read_indicators(table, "mentions"))
-    overall = score_table(sums(votes, scaled)).iloc[0]
+    repeats = unit_repeats(unit, pairing)
+    everyone = Cells.of(votes, scaled, None, 1, repeats)
+    overall = score_table(everyone.sums()).iloc[0]
     return NetPromoter(
         score=float(overall["estimate"]),
         standard_error=float(overall["standard_error"]),
         low=float(overall["low"]),
         high=float(overall["high"]),
-        groups=scores_by_group(votes, groups, scaled),
-        points=mention_points(votes, flags, table.columns, scaled),
+        groups=scores_by_group(votes, groups, scaled, repeats),
+        points=mention_points(votes, flags, table.columns, scaled, repeats),
         rated=int(overall["documents"]),
-        notes=scale.code_notes + groups.notes,
+        notes=scale.code_notes + groups.notes + everyone.notes,
     )
 
 
@@ -106,19 +115,23 @@ def score_table(cells: Sums) -> pd.DataFrame:
     return estimate_table(cells, low, high)
 
 
-def scores_by_group(votes: Floats, groups: Groups, weights: Floats | None) -> pd.DataFrame:
-    table = score_table(groups.sums(votes, weights))
+def scores_by_group(
+    votes: Floats, groups: Groups, weights: Floats | None, repeats: Repeats = INDEPENDENT
+) -> pd.DataFrame:
+    table = score_table(groups.sums(votes, weights, repeats))
     table.insert(0, "group", groups.labels)
     for name, vote in (("promoters", POINTS), ("passives", 0), ("detractors", -POINTS)):
         table[name] = groups.sums(np.where(np.isnan(votes), np.nan, votes == vote), weights).mean
     return table
 
 
-def mention_points(votes: Floats, matrix: Any, names: Any, weights: Floats | None) -> pd.DataFrame:
+def mention_points(
+    votes: Floats, matrix: Any, names: Any, weights: Floats | None, repeats: Repeats = INDEPENDENT
+) -> pd.DataFrame:
     """``NetPromoter.points`` for the columns of a CSR matrix, the most costly first."""
     w = np.where(np.isnan(votes), 0, 1.0 if weights is None else weights)
     wy = w * np.nan_to_num(votes)
-    each = np.column_stack([w > 0, w, wy, w * w, w * wy, wy * wy])
+    each = np.column_stack([w > 0, w, wy, w * w, w * wy, wy * wy, w > 0, w * w])
     everyone, those = Sums(*each.sum(0)[:, None]), Sums(*(presence(matrix).T @ each).T)
     others = everyone - those
     (centre, variance), (other_centre, other_variance) = _adjusted(those), _adjusted(others)
@@ -126,6 +139,11 @@ def mention_points(votes: Floats, matrix: Any, names: Any, weights: Floats | Non
     # A few who happen to agree have little variance of their own, so the test allows for all's.
     spread = everyone.variance * everyone.effective_base
     pooled = divide(spread, those.effective_base) + divide(spread, others.effective_base)
+    rated = np.flatnonzero(w > 0)
+    if not (dependence := repeats.take(rated).dependence(votes[rated])).independent:
+        ratios = dependence.variance_ratios(presence(matrix)[rated], w[rated])
+        error, pooled = error * np.sqrt(ratios), pooled * ratios
+        those = replace(those, squares=those.squares * np.maximum(ratios, 1))
     z = np.nan_to_num(gap / np.maximum(error, np.sqrt(pooled)))
     difference = those.mean - others.mean
     columns = {
@@ -146,7 +164,7 @@ def mention_points(votes: Floats, matrix: Any, names: Any, weights: Floats | Non
 def _adjusted(cells: Sums) -> tuple[Floats, Floats]:
     """The centre and variance of the adjusted Wald interval, on the effective base."""
     base, mean = cells.effective_base, cells.mean
-    spread = np.nan_to_num(cells.variance * divide(cells.n - 1, cells.n)) * base
+    spread = np.nan_to_num(cells.variance * divide(cells.pieces - 1, cells.pieces)) * base
     centre = mean * base / (base + _ADDED)
     square = ((spread + mean**2) * base + _ADDED_AT_ENDS * POINTS**2) / (base + _ADDED)
     return centre, (square - centre**2) / (base + _ADDED)

@@ -1,15 +1,17 @@
 """A mean, a share or the number of documents, period by period."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from termlens.compare.estimates import Sums, bases, mean_table, share_table, sums
+from termlens.compare.estimates import Cells, bases, mean_table, share_table
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
 from termlens.compare.means import is_share
 from termlens.core.arrays import Floats, Ints, divide
+from termlens.core.dependence import INDEPENDENT, Repeats, unit_repeats
 from termlens.core.evidence import Z_95
 from termlens.core.inputs import align, check_choice, check_count, pairing_of
 from termlens.tables.date_parts import Times
@@ -89,13 +91,15 @@ def trend(
     period: Period | None = None,
     by: Any = None,
     weights: Any = None,
+    unit: Any = None,
     reach: int | None = None,
     day_first: bool | None = None,
 ) -> Trend:
     """The mean of ``values`` in each period: a share if they are True/False, volume if ``None``.
 
     ``period`` and ``reach`` are chosen to suit the data unless given; ``reach=0`` does not smooth.
-    ``dates`` may be text, read as ``parse_dates`` does.
+    ``dates`` may be text, read as ``parse_dates`` does. ``unit`` says whose row each is, such as a
+    customer, and makes the errors cluster-robust.
     """
     if not pd.api.types.is_list_like(dates):
         raise TypeError(f"dates is a {type(dates).__name__}; give a Series or a list of dates.")
@@ -105,8 +109,9 @@ def trend(
     scale, calendar = check_numbers(given, "values"), calendar_of(read.values, period)
     measure: Measure = "volume" if values is None else "share" if is_share(given, scale) else "mean"
     groups, scaled = check_groups(by, pairing), optional_weights(weights, pairing)
-    table, reach = trend_table(scale.values, measure, calendar, groups, scaled, reach)
-    return Trend(table, measure, calendar.period, reach, read.notes + scale.notes + groups.notes)
+    repeats = unit_repeats(unit, pairing)
+    found = trend_of(scale.values, measure, calendar, groups, scaled, reach, repeats)
+    return replace(found, notes=read.notes + scale.notes + found.notes)
 
 
 def calendar_of(times: Times, period: Period | None = None) -> Calendar:
@@ -137,28 +142,31 @@ def period_labels(starts: Times, period: Period) -> list[str]:
     return labels
 
 
-def trend_table(
+def trend_of(
     values: Floats,
     measure: Measure,
     calendar: Calendar,
     groups: Groups,
     weights: Floats | None,
     reach: int | None = None,
-) -> tuple[pd.DataFrame, int]:
-    """``Trend.table`` and the reach used. A row whose value is NaN counts nowhere."""
+    repeats: Repeats = INDEPENDENT,
+) -> Trend:
+    """A row whose value is NaN counts nowhere."""
     shape = (len(groups), len(calendar))
     if (size := shape[0] * shape[1]) > MAX_POINTS:
         raise ValueError(
             f"period {calendar.period!r} gives {shape[1]:,} periods for {shape[0]:,} groups; "
             f"the limit is {MAX_POINTS:,} in all. Choose a longer period or fewer groups."
         )
-    cells = sums(groups.spread(values), groups.spread(weights), places(groups, calendar), size)
+    entries = groups.spread(values), groups.spread(weights), places(groups, calendar)
+    found = Cells.of(*entries, size, groups.spread_repeats(repeats))
+    cells = found.sums()
     filled = cells.n > 0
     if reach is None:
         top, bottom = (cells.w, filled * 1.0) if measure == "volume" else (cells.wy, cells.w)
         reach = _best_reach(top, bottom, shape[1])
     check_count("reach", reach, 0, MAX_REACH)
-    table, smooth = (_estimates(cells, measure, _kernel(r), shape[1]) for r in (0, reach))
+    table, smooth = (_estimates(found, measure, _kernel(r), shape[1]) for r in (0, reach))
     columns = {name: table[name] for name in ("estimate", "standard_error", "low", "high")}
     columns |= {
         "smooth": smooth["estimate"],
@@ -170,7 +178,8 @@ def trend_table(
         "period": np.tile(calendar.edges[:-1], shape[0]),
     }
     gapped = {name: np.where(filled, column.to_numpy(), np.nan) for name, column in columns.items()}
-    return pd.DataFrame(labels | gapped | bases(cells), copy=False), reach
+    table = pd.DataFrame(labels | gapped | bases(cells), copy=False)
+    return Trend(table, measure, calendar.period, reach, groups.notes + found.notes)
 
 
 def places(groups: Groups, calendar: Calendar) -> Ints:
@@ -211,21 +220,28 @@ def _spread(cells: Floats, kernel: Floats, n_periods: int) -> Floats:
     return summed[:, reach:-reach].ravel()
 
 
-def _estimates(cells: Sums, measure: Measure, kernel: Floats, n_periods: int) -> pd.DataFrame:
+def _spread_clusters(totals: Any, kernel: Floats, n_periods: int) -> Any:
+    """``_spread`` for each row of a sparse matrix of clusters by cells."""
+    filled, steps = np.unique(totals.indices)[:, None], np.arange(len(kernel)) - len(kernel) // 2
+    source, step = np.nonzero((filled + steps) // n_periods == filled // n_periods)
+    cells, size = filled[source, 0], totals.shape[1]
+    return totals @ sparse.csr_array((kernel[step], (cells, cells + steps[step])), (size, size))
+
+
+def _estimates(cells: Cells, measure: Measure, kernel: Floats, n_periods: int) -> pd.DataFrame:
     """Smoothing multiplies each document's weight by the kernel, so the usual errors hold."""
-    powers = (0, 1, 1, 2, 2, 2)
-    near = Sums(
-        *(
-            _spread(total, kernel**power, n_periods)
-            for total, power in zip(vars(cells).values(), powers, strict=True)
-        )
-    )
+
+    def blend(totals: Any, power: int) -> Any:
+        spread = _spread_clusters if sparse.issparse(totals) else _spread
+        return spread(totals, kernel**power, n_periods)
+
+    near = cells.sums(blend)
     if measure != "volume":
         return share_table(near) if measure == "share" else mean_table(near)
-    periods = _spread((cells.n > 0) * 1.0, kernel, n_periods)
+    periods = _spread((cells.rows.n > 0) * 1.0, kernel, n_periods)
     volume, error = divide(near.w, periods), divide(np.sqrt(near.ww), periods)
     # The score interval of a Poisson count, on the effective count.
-    pull = divide(np.full_like(volume, Z_95**2), near.effective_base)
+    pull = divide(Z_95**2 * near.ww, near.w**2)
     centre, margin = volume * (1 + pull / 2), volume * np.sqrt(pull + pull**2 / 4)
     interval = {"low": centre - margin, "high": centre + margin}
     return pd.DataFrame({"estimate": volume, "standard_error": error} | interval | bases(near))

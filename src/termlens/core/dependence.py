@@ -4,7 +4,7 @@
 the resulting ``Dependence`` gives weights, variances and folds.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,6 @@ from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import Pairing, align
-from termlens.core.labels import factorize_labels
 
 LARGE_TEMPLATE = 30  # from this size, a template's own outcomes show how alike they are
 FEWEST_REPEATED = 10  # texts that must repeat before copying can be told from agreement
@@ -37,10 +36,10 @@ class Dependence:
     groups: Ints
     by_unit: bool = False
 
-    def take(self, rows: Ints | Bools) -> "Dependence":
-        arrays = (self.clusters, self.correlation, self.copies, self.groups)
-        clusters, correlation, copies, groups = (each[rows] for each in arrays)
-        return Dependence(clusters, correlation, copies, groups, self.by_unit)
+    def within(self, cells: Ints) -> "Dependence":
+        """With each cluster split by cell, for figures that are each of one cell."""
+        split = pd.factorize(self.clusters * (int(cells.max(initial=0)) + 1) + cells)[0]
+        return replace(self, clusters=np.where(self.clusters >= 0, split, -1))
 
     @cached_property
     def independent(self) -> bool:
@@ -119,6 +118,8 @@ class Repeats:
     texts: Ints | None = None
 
     def take(self, rows: Ints | Bools) -> "Repeats":
+        if self is INDEPENDENT:
+            return self
         return Repeats(*(None if each is None else each[rows] for each in vars(self).values()))
 
     def dependence(self, outcome: Floats | Ints, cells: Ints | None = None) -> Dependence:
@@ -148,9 +149,19 @@ class Repeats:
 INDEPENDENT = Repeats()
 
 
+def unit_repeats(unit: object, pairing: Pairing) -> Repeats:
+    """For a statistic that has no texts."""
+    return INDEPENDENT if unit is None else Repeats(read_units(unit, pairing))
+
+
 def read_units(unit: object, pairing: Pairing) -> Ints | None:
     """A caller's ``unit`` as numbers. A row whose unit is missing or blank stands alone."""
-    return None if unit is None else factorize_labels(align(unit, pairing, "unit"))[0]
+    if unit is None:
+        return None
+    column = align(unit, pairing, "unit")
+    if column.dtype.kind in "OU":
+        column = column.astype("string[pyarrow]").str.strip().replace("", None)
+    return pd.factorize(column)[0]
 
 
 def _shared(numbers: Ints | None, n: int) -> Ints:
@@ -222,12 +233,12 @@ def _copies(texts: Ints, outcome: Floats | Ints, cells: Ints | None) -> tuple[Fl
     none = np.ones(len(texts)), np.full(len(texts), -1)
     if len(ranked) < FEWEST_REPEATED:
         return none
-    labels = pd.factorize(outcome)[0]
-    if cells is not None:
-        labels = pd.factorize(labels * (int(cells.max()) + 1) + cells)[0]
-    last = np.zeros(len(sizes), labels.dtype)
-    last[texts] = labels
-    agree = np.bincount(texts, labels != last[texts]) == 0
+    labels, last = pd.factorize(outcome)[0], np.zeros(len(sizes), np.intp)
+    last[texts] = np.arange(len(texts))
+    differs = labels != labels[last[texts]]
+    if cells is not None and np.ptp(cells):  # the outcome may follow from the text, as a score does
+        labels, differs = cells, differs | (cells != cells[last[texts]])
+    agree = np.bincount(texts, differs) == 0
     most = min(3 * ranked[max(FEWEST_REPEATED - 1, len(ranked) // 10)], len(ranked) // 2)
     few = (sizes > 1) & (sizes <= most)
     counts, times = np.unique(np.bincount(labels), return_counts=True)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.dependence import Dependence
 from termlens.core.progress import report
 from termlens.drivers.collinearity import twins
 from termlens.drivers.model import LENGTH, NO_TEXT, with_text_controls
@@ -33,9 +34,8 @@ class Design:
 
     A twin whose sign is -1 stands just where the others do not. Columns
     are rescaled by ``shifts`` and ``units``, and a numeric ``y`` is standardised by
-    ``y_shift`` and ``y_unit``. The copies of a form letter share one row's weight. ``weights`` are
-    scaled to sum to the effective number of rows; a row adds its ``variance_weights`` times its
-    own variance to that of a weighted sum, with copies taken to be perfectly correlated.
+    ``y_shift`` and ``y_unit``. Rows that depend on each other share their weight, and
+    ``weights`` are scaled to sum to the effective number of rows.
     """
 
     columns: Columns
@@ -46,9 +46,8 @@ class Design:
     y_unit: float
     binomial: bool
     weights: Floats
-    variance_weights: Floats
     surveyed: bool
-    row_groups: Ints
+    dependence: Dependence
     labels: list[str]
     candidates: Columns
     group_of: Ints
@@ -59,6 +58,11 @@ class Design:
     @cached_property
     def n_groups(self) -> int:
         return int(self.group_of.max()) + 1
+
+    @property
+    def row_groups(self) -> Ints:
+        """Rows that share a number are held out together."""
+        return self.dependence.groups
 
     @cached_property
     def group_sizes(self) -> Ints:
@@ -98,8 +102,7 @@ class Design:
 
     def on(self, rows: Bools) -> "Design":
         """The same columns, with no weight on any other row."""
-        weights, variances = self.weights * rows, self.variance_weights * rows
-        return replace(self, weights=weights, variance_weights=variances)
+        return replace(self, weights=self.weights * rows)
 
     def varies(self) -> bool:
         counted = self.y[self.weights > 0]
@@ -124,7 +127,7 @@ def build_design(study: Study) -> Design:
         parts.insert(0, study.counts.weighted().tocsc())
     _check_width(len(labels))
     candidates = Columns(_joined(parts))
-    weights, variance_weights = _row_weights(study)
+    weights = _row_weights(study)
     report("Looking for terms that go together…", 0.1)
     group_of, signs = twins(candidates, weights)
     controls, control_columns = _controls(study, candidates)
@@ -144,9 +147,8 @@ def build_design(study: Study) -> Design:
         y_unit=y_unit,
         binomial=study.outcome.binomial,
         weights=weights,
-        variance_weights=variance_weights,
         surveyed=study.weights is not None and bool(np.ptp(study.weights[rows]) > 0),
-        row_groups=study.groups[rows],
+        dependence=study.dependence,
         labels=labels,
         candidates=candidates,
         group_of=group_of,
@@ -179,12 +181,11 @@ def _merged(candidates: Columns, group_of: Ints, signs: Floats) -> sparse.csc_ar
     return candidates.matrix @ means
 
 
-def _row_weights(study: Study) -> tuple[Floats, Floats]:
-    groups = study.groups[study.positions]
-    copies = np.bincount(groups)[groups]
-    survey = np.ones(len(groups)) if study.weights is None else study.weights[study.positions]
-    survey = survey * (survey / copies).sum() / (survey**2 / copies).sum()
-    return survey / copies, survey**2 / copies
+def _row_weights(study: Study) -> Floats:
+    effect = study.dependence.design_effect
+    survey = np.ones(len(effect)) if study.weights is None else study.weights[study.positions]
+    weights: Floats = survey / effect * (survey / effect).sum() / (survey**2 / effect).sum()
+    return weights
 
 
 def _controls(study: Study, candidates: Columns) -> tuple[tuple[Variable, ...], sparse.csc_array]:

@@ -55,6 +55,15 @@ class _Remainders(NamedTuple):
         return np.repeat(values, np.diff(self.starts))
 
 
+class _Variance(NamedTuple):
+    """The variance of a score: a part from each row, and a part from each cluster's total."""
+
+    weights: Floats
+    totals: sparse.csc_array
+    clusters: Columns  # the totals of the basis
+    gram: Floats
+
+
 def weigh_evidence(design: Design, fit: Fit) -> Evidence:
     """The evidence for each candidate, adjusted for the controls and the other terms of ``fit``."""
     judge = _Judge(design, fit)
@@ -101,33 +110,45 @@ class _Judge:
         self.dispersion = 1.0
         if not design.binomial:
             self.dispersion = max(float(design.weights @ squares) / design.size, 1e-8)
-        self.variances: list[tuple[Floats, Floats]] = []
-        if design.surveyed:
-            self._add_variance(self.dispersion * self.unit_variance)
-        if design.surveyed or not design.binomial:
-            self._add_variance(squares)
+        self.variances: list[_Variance] = []
+        dependence = design.dependence
+        self.modelled = design.surveyed or bool(dependence.correlation.any())
+        if self.modelled:
+            variance = self.dispersion * self.unit_variance
+            shared = np.sqrt(variance * dependence.correlation)
+            self._add_variance(variance * dependence.own_variance, shared)
+        self.estimated = design.surveyed or not design.binomial
+        if self.estimated:  # the cluster-robust sandwich
+            alone = dependence.copies * (dependence.clusters < 0)
+            self._add_variance(squares * alone, np.sqrt(squares) * np.sign(self.residuals))
 
-    def _add_variance(self, of_rows: Floats) -> None:
-        weights = self.design.variance_weights * of_rows
-        self.variances.append((weights, self.basis.gram(weights)))
+    def _add_variance(self, of_rows: Floats, shared: Floats) -> None:
+        design = self.design
+        weights = design.weights**2 * of_rows
+        gram, totals = self.basis.gram(weights), design.dependence.totals(design.weights * shared)
+        clusters = Columns(totals.tocsc() @ self.basis.matrix)
+        gram += clusters.gram(np.ones(clusters.n_rows))
+        self.variances.append(_Variance(weights, totals.tocsc(), clusters, gram))
 
     def block(self, part: slice) -> Evidence:
         design, block = self.design, self.design.columns.take(part)
         places = self.place[part]
         outside = block.take(np.flatnonzero(places < 0))
 
-        def against_basis(weights: Floats, gram: Floats) -> Floats:
-            products: Floats = gram[places]
-            products[places < 0] = outside.cross(self.basis, weights)
-            return products
-
-        cross = against_basis(self.curvature, self.hessian)
+        cross = self.hessian[places]
+        cross[places < 0] = outside.cross(self.basis, self.curvature)
         loadings = self._loadings(cross, places)
-        information = self._spread(block, loadings, self.curvature, self.hessian, cross)
-        variance = np.zeros(len(information)) if design.surveyed else self.dispersion * information
-        for weights, gram in self.variances:
-            overlap = against_basis(weights, gram)
-            variance = np.maximum(variance, self._spread(block, loadings, weights, gram, overlap))
+        squares = block.sums(self.curvature, squared=True)
+        information = self._spread(squares, loadings, self.hessian, cross)
+        variance = np.zeros(len(information)) if self.modelled else self.dispersion * information
+        for weights, totals, clusters, gram in self.variances:
+            summed, each = Columns(totals @ outside.matrix), np.ones(clusters.n_rows)
+            overlap, squares = gram[places], gram[places, places]
+            overlap[places < 0] = outside.cross(self.basis, weights)
+            if totals.nnz:
+                overlap[places < 0] += summed.cross(clusters, each)
+            squares[places < 0] = outside.sums(weights, True) + summed.sums(each, True)
+            variance = np.maximum(variance, self._spread(squares, loadings, gram, overlap))
         # Damping leaves some of the candidate out of its remainder; this scale puts that back.
         scale = 1 + loadings**2 @ self.damping / (information + 1e-12)
         information, variance = scale**2 * information, scale**2 * variance
@@ -143,7 +164,7 @@ class _Judge:
             effect = (information * start + score) / curvature
             ratio = effect**2 * curvature
         squared_t, margin = ratio / inflation, np.sqrt(inflation / curvature)
-        if not self.variances:
+        if not self.estimated:
             return Evidence(effect, Z_95 * margin, np.sign(effect) * np.sqrt(squared_t))
         df = self._df(block, remainders)
         reach = _t_quantile(Z_95, df.clip(LEAST_INTERVAL_DF))
@@ -159,12 +180,10 @@ class _Judge:
         return loadings
 
     @staticmethod
-    def _spread(
-        block: Columns, loadings: Floats, weights: Floats, gram: Floats, cross: Floats
-    ) -> Floats:
+    def _spread(squares: Floats, loadings: Floats, gram: Floats, cross: Floats) -> Floats:
         """The weighted sum of squares of each remainder, over all rows."""
         explained = np.einsum("ij,ij->i", loadings, loadings @ gram - 2 * cross)
-        spread: Floats = np.maximum(block.sums(weights, squared=True) + explained, 0.0)
+        spread: Floats = np.maximum(squares + explained, 0.0)
         return spread
 
     def _remainders(self, block: Columns, loadings: Floats, scale: Floats) -> _Remainders:
@@ -224,12 +243,21 @@ class _Judge:
 
     def _df(self, block: Columns, remainders: _Remainders) -> Floats:
         """Satterthwaite's degrees of freedom: about the number of documents that have the term."""
-        weights = self.design.variance_weights * self.unit_variance
+        dependence = self.design.dependence
+        weights = self.design.weights**2 * dependence.design_effect * self.unit_variance
         parts = weights[remainders.rows] * remainders.values**2
-        # The copies of a letter are one part, as large as theirs together.
-        copies = np.bincount(self.design.row_groups)[self.design.row_groups[remainders.rows]]
+        # The rows of a cluster are one part, as large as theirs together.
+        groups = dependence.groups
+        together = sparse.csc_array(
+            (parts.copy(), groups[remainders.rows], remainders.starts.copy()),
+            (len(groups), block.n_columns),
+        )
         near = remainders.sums(parts)
-        count = near**2 / np.maximum(remainders.sums(copies * parts**2), 1e-300)
+        if not dependence.independent:
+            together.sum_duplicates()
+        count = near**2 / np.maximum(
+            np.add.reduceat(together.data**2, together.indptr[:-1]), 1e-300
+        )
         present = (
             (block.sums(weights) / weights.sum()) * block.ones * (block.sizes <= block.n_rows / 2)
         )

@@ -15,7 +15,7 @@ from termlens.drivers.study import Study
 from termlens.drivers.variables import as_table
 from termlens.tables.scales import label_of
 from termlens.text.corpus import Texts, as_corpus
-from termlens.text.repeats import form_letters
+from termlens.text.repeats import repeats_of
 from termlens.text.rules import as_rules
 
 VALIDATION = YES | {"validation", "validate", "valid", "test", "holdout", "held out"}
@@ -30,6 +30,7 @@ def select_terms(
     vectorizer: Any = None,
     covariates: Any = None,
     weights: Any = None,
+    unit: Any = None,
     method: Method = "elastic_net",
     tuning: Tuning = "aicc",
     holdout: Any = None,
@@ -50,6 +51,8 @@ def select_terms(
     vectorizer : the candidates. The default is the presence of each of the 2,000 commonest words.
     covariates : columns to control for, numeric or categorical. They are never penalised.
     weights : survey weights.
+    unit : whose row each is, such as a respondent, customer or product. Rows of one unit are not
+        separate evidence, and are held out together. Nor, by default, are copies and templates.
     method : "elastic_net", "adaptive", "lasso", "ridge" or "stepwise" (which needs no tuning).
     tuning : "aicc", "bic", "cv", "cv_1se" or "holdout".
     holdout : the share of rows that ``tuning="holdout"`` keeps out, or a column that marks them.
@@ -85,7 +88,7 @@ def select_terms(
         refit_predictors=refit,
         weights=survey,
         validation=_read_validation(align(holdout, pairing, "holdout")) if marked else None,
-        groups=form_letters(corpus),
+        repeats=repeats_of(corpus, unit),
         settings=settings,
         rows=rows,
     )

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.dependence import Dependence, Repeats
 from termlens.drivers.outcome import Outcome
 from termlens.drivers.settings import FitSettings
 from termlens.drivers.variables import as_table
@@ -24,7 +25,7 @@ class Study:
     """Every array and table has a row for each text; ``rows`` marks those to fit on.
 
     ``refit_predictors`` makes the predictors again from some training rows, if they are themselves
-    fitted. ``groups`` joins the copies of a form letter.
+    fitted. ``repeats`` says which rows are not separate evidence.
     """
 
     corpus: Corpus
@@ -35,13 +36,18 @@ class Study:
     refit_predictors: Callable[[Bools], Any] | None
     weights: Floats | None
     validation: Bools | None
-    groups: Ints
+    repeats: Repeats
     settings: FitSettings
     rows: Bools
 
     @cached_property
     def positions(self) -> Ints:
         return np.flatnonzero(self.rows)
+
+    @cached_property
+    def dependence(self) -> Dependence:
+        """Among the rows that are fitted on."""
+        return self.repeats.take(self.positions).dependence(self.outcome.values[self.positions])
 
     @cached_property
     def fitted_corpus(self) -> Corpus:

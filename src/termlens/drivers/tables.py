@@ -32,6 +32,7 @@ def gather_findings(fitting: Fitting) -> Findings:
         leading_paths=paths[leading].rename(columns=fitting.design.labels.__getitem__),
         notes=(
             *notes(study.outcome, y, terms, _left_by_controls(fitting)),
+            *study.dependence.notes,
             *code_notes(study.covariates.iloc[study.positions]),
         ),
         figures=_figures(fitting, terms),
@@ -65,7 +66,7 @@ def _figures(fitting: Fitting, terms: pd.DataFrame) -> dict[str, str | int | flo
         "controls": ", ".join(model.control_names),
         "rows": len(study.positions),
         "missing_outcomes": int(np.isnan(study.outcome.values).sum()),
-        "form_letter_copies": len(study.positions) - len(np.unique(study.groups[study.rows])),
+        "form_letter_copies": len(study.positions) - len(np.unique(study.dependence.groups)),
         "effective_rows": fitting.design.size,
         "candidates": len(terms),
         "selected": int(terms["selected"].sum()),

@@ -14,9 +14,10 @@ FEW_ROWS = 2000  # with fewer, each fold is held out in turn; with more, one fol
 
 
 def beside_actual(study: Study, predicted: Floats) -> Predictions:
-    """The rows of a study for which ``predicted`` is not NaN."""
-    rows = np.flatnonzero(study.rows & ~np.isnan(predicted))
-    weights = np.ones(len(rows)) if study.weights is None else study.weights[rows]
+    """The rows of a study for which ``predicted`` is not NaN. Dependent rows share a weight."""
+    known = ~np.isnan(predicted[study.positions])
+    rows, shares = study.positions[known], 1 / study.dependence.design_effect[known]
+    weights = shares if study.weights is None else shares * study.weights[rows]
     outcome = study.outcome
     return Predictions(rows, predicted[rows], outcome.values[rows], weights, outcome.binomial)
 
@@ -44,13 +45,12 @@ def _varies(study: Study) -> bool:
 
 
 def _held_rows(study: Study) -> list[Bools]:
-    if study.validation is not None:
-        return [study.rows & np.isin(study.groups, study.groups[study.validation & study.rows])]
-    rows = study.positions
+    rows, groups = study.positions, study.dependence.groups
     folds = np.full(len(study.rows), -1)
-    folds[rows] = (
-        spread(study.groups[rows], study.outcome.values[rows], study.settings.seed) * FOLDS
-    )
+    if study.validation is not None:
+        folds[rows] = np.isin(groups, groups[study.validation[rows]])
+        return [folds == 1]
+    folds[rows] = spread(groups, study.outcome.values[rows], study.settings.seed) * FOLDS
     return [
         folds == fold for fold in np.unique(folds[rows])[: FOLDS if len(rows) < FEW_ROWS else 1]
     ]

@@ -1,14 +1,19 @@
 """The results that every part of the explorer starts from."""
 
+from typing import Any
+
 import numpy as np
+import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.dependence import Repeats
 from termlens.core.inputs import check_weights
 from termlens.core.progress import report
 from termlens.engine.cache import Snapshot, derived, derived_many
 from termlens.tables.scales import Scale, read_scale
 from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts, count_terms
+from termlens.text.repeats import repeats_of
 
 
 @derived
@@ -40,6 +45,18 @@ def weights(now: Snapshot) -> Floats | None:
         return None
     column = now.state.table.column(name)
     return check_weights(column, column.index, f"The weight column {name!r}")
+
+
+def unit_column(now: Snapshot) -> "pd.Series[Any] | None":
+    """Whose row each is. With no unit, rows that share an id are one."""
+    name = now.state.unit or now.state.id
+    return None if name is None else now.state.table.column(name)
+
+
+@derived
+def repeats(now: Snapshot) -> Repeats:
+    """The rows that are not separate evidence."""
+    return repeats_of(corpus(now), unit_column(now))
 
 
 @derived_many

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
-ROLES = ("text", "outcome", "date", "by", "weight", "id", "rating")
+ROLES = ("text", "outcome", "date", "by", "weight", "id", "rating", "unit")
 # What is being looked at. Changing it is no edit: it is neither undone nor saved.
 SELECTION = ("term", "feature", "filters", "lens", "revision")
 
@@ -43,6 +43,7 @@ class State:
     weight: str | None = None
     id: str | None = None
     rating: str | None = None
+    unit: str | None = None  # whose row each is
     day_first: bool | None = None  # for dates written so that either order of day and month fits
 
     non_answers: NonAnswers = "default"

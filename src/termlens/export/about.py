@@ -14,6 +14,7 @@ ROLE_LABELS = {
     "rating": "Rating",
     "weight": "Survey weight",
     "id": "Row id",
+    "unit": "Unit",
 }
 
 

@@ -144,6 +144,7 @@ class Explorer(Panel[NoOptions]):
     by = RoleTrait()
     weight = RoleTrait()
     rating = RoleTrait()
+    unit = RoleTrait()
 
     def __init__(self, autosave: Autosave) -> None:
         workspace = autosave.workspace
@@ -284,6 +285,7 @@ def explorer(
     weight: Hashable | None = None,
     id: Hashable | None = None,
     rating: Hashable | None = None,
+    unit: Hashable | None = None,
     language: str = "en",
     lexicon: Lexicon | str | None = None,
     project: str | PathLike[str] | None = None,
@@ -299,6 +301,8 @@ def explorer(
     outcome, date, by, weight, rating : the columns that terms should explain, that date a row,
         that group rows, that hold survey weights, and that sentiment should agree with.
     id : the column that identifies a row from one delivery of data to the next.
+    unit : the column that says whose row each is, such as a respondent, customer or product. Rows
+        of one unit are not separate evidence. By default, rows that share an ``id`` are one.
     lexicon : a ``Lexicon``, "general" or "finance". By default "general" for English, and
         otherwise an empty one.
     project : a file that is opened or started, and that has each edit before the edit returns.
@@ -314,5 +318,6 @@ def explorer(
         "weight": weight,
         "id": id,
         "rating": rating,
+        "unit": unit,
     }
     return Explorer(start(df, text, roles, language, lexicon, project, columns, editable))

@@ -16,7 +16,7 @@ from termlens.project.opening import check_role
 from termlens.text.languages import LANGUAGES
 from termlens.text.non_answers import NonAnswers
 
-Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating"]
+Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating", "unit"]
 SHOWN_HISTORY = 50
 
 

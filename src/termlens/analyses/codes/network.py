@@ -8,16 +8,16 @@ import pandas as pd
 
 from termlens.analyses.codes.results import assignment
 from termlens.core.arrays import Bools, Ints
+from termlens.core.dependence import Dependence
 from termlens.core.labels import factorize_labels
 from termlens.core.progress import report
-from termlens.engine.basics import column_scale, corpus, has_text, term_counts, weights
+from termlens.engine.basics import column_scale, corpus, has_text, repeats, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter
 from termlens.engine.model import Model
 from termlens.engine.scope import Scope
 from termlens.engine.stored import Stored
 from termlens.tables.scales import as_categories
-from termlens.text.repeats import form_letters
 
 if TYPE_CHECKING:
     from termlens.coding.network import Network
@@ -57,16 +57,21 @@ def source_of(now: Snapshot, wanted: Source) -> Source:
 
 
 @derived
-def _letters(now: Snapshot) -> Ints:
-    return form_letters(corpus(now))
+def _dependence(now: Snapshot) -> tuple[Bools, Dependence]:
+    """The answers in scope that have an outcome, and how they depend on each other."""
+    outcomes = factorize_labels(categories(now))[0]
+    rows: Bools = has_text(now) & (outcomes >= 0)
+    if (within := NETWORK.rows(now)) is not None:
+        rows &= within
+    return rows, repeats(now).take(rows).dependence(outcomes[rows])
 
 
 @derived
 def letter_copies(now: Snapshot) -> Bools:
-    """Each copy of a form letter after the first: it is no separate evidence."""
-    rows = slice(None) if (within := NETWORK.rows(now)) is None else within
-    copies = np.zeros(len(corpus(now)), bool)
-    copies[rows] = pd.Index(_letters(now)[rows]).duplicated()
+    """The rows left out so that those that remain are separate evidence."""
+    rows, dependence = _dependence(now)
+    copies = np.zeros(len(rows), bool)
+    copies[rows] = ~dependence.thinned()
     return copies
 
 
@@ -75,18 +80,10 @@ def network_rows(now: Snapshot, source: Source) -> Bools:
 
     A rule reads every answer; a code without one is unknown on the answers still uncoded.
     """
-    rows: Bools = has_text(now) & _has_outcome(now) & ~letter_copies(now)
-    if (within := NETWORK.rows(now)) is not None:
-        rows &= within
+    rows = _dependence(now)[0] & ~letter_copies(now)
     if source == "terms" or all(code.rule.strip() for code in now.state.codebook.codes):
         return rows
     return rows & ~assignment(now).uncoded
-
-
-@derived
-def _has_outcome(now: Snapshot) -> Bools:
-    known: Bools = factorize_labels(categories(now))[0] >= 0
-    return known
 
 
 @derived

@@ -1,6 +1,6 @@
 """Terms, sentiment, items and recommendation scores for each group of the selected documents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,19 @@ from termlens.analyses.compare.clicks import (
     counted_rows,
 )
 from termlens.analyses.compare.columns import column_groups, column_ratings
-from termlens.compare.contrasts import Contrasts, contrast
+from termlens.compare.contrasts import Contrasts
 from termlens.compare.estimates import bases, mean_table, sums
 from termlens.compare.grouping import BLANK, Groups
-from termlens.compare.groups import bases_by_group, contrast_common_terms, tally_groups, terms_table
+from termlens.compare.groups import (
+    bases_by_group,
+    contrast_common_terms,
+    contrast_items,
+    terms_table,
+)
 from termlens.compare.nps import mention_points, scores_by_group, votes_of
 from termlens.core.arrays import Bools, Floats
-from termlens.engine.basics import has_text, term_counts, weights
+from termlens.core.dependence import Repeats
+from termlens.engine.basics import has_text, repeats, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.variables import Number, items, variable
 from termlens.sentiment.lexicon import MAX_SCORE
@@ -40,6 +46,11 @@ def groups_within(now: Snapshot, by: str | None, rows: Bools) -> Groups:
     return column_groups(now, by).within(rows)
 
 
+def repeats_for(now: Snapshot, key: str) -> Repeats:
+    """When templates are what is counted, each use of one is evidence."""
+    return replace(repeats(now), templates=None, texts=None) if key == "template" else repeats(now)
+
+
 def sizes(now: Snapshot, groups: Groups) -> pd.DataFrame:
     return bases_by_group(groups, weights(now))
 
@@ -50,6 +61,7 @@ class MarkedTerms:
     rest: pd.DataFrame  # the bases of the documents outside each group
     found: Contrasts
     terms: "pd.Series[str]"
+    notes: tuple[str, ...]
 
     @property
     def most_marked(self) -> int:
@@ -74,9 +86,9 @@ def marked_terms(now: Snapshot, by: str | None) -> MarkedTerms:
             "Remove a filter, or compare the selection with the rest."
         )
     weight, inside = weights(now), groups.grouped
-    found, terms = contrast_common_terms(term_counts(now), groups, weight)
+    found, terms, notes = contrast_common_terms(term_counts(now), groups, weight, repeats(now))
     rest = sums(only(inside, inside), weight) - groups.sums(inside, weight)
-    return MarkedTerms(sizes(now, groups), pd.DataFrame(bases(rest)), found, terms)
+    return MarkedTerms(sizes(now, groups), pd.DataFrame(bases(rest)), found, terms, notes)
 
 
 def _selection_and_rest(now: Snapshot) -> Groups:
@@ -108,7 +120,9 @@ def mean_title(now: Snapshot, key: str) -> str:
 
 def means_by_group(now: Snapshot, by: str | None, key: str = "sentiment") -> pd.DataFrame:
     groups = selected_groups(now, by)
-    table = mean_table(groups.sums(measured(now, key), weights(now)))
+    cells = groups.cells(measured(now, key), weights(now), repeats(now))
+    table = mean_table(cells.sums())
+    table.attrs["notes"] = cells.notes
     table.insert(0, "group", groups.labels)
     table = on_scale(table) if variable(now, Number, key).signed else table
     return table.assign(unscored=sizes(now, groups)["documents"] - table["documents"])
@@ -117,11 +131,12 @@ def means_by_group(now: Snapshot, by: str | None, key: str = "sentiment") -> pd.
 def item_shares(now: Snapshot, kind: str, by: str) -> pd.DataFrame:
     """A row for each group and item: its share there and elsewhere, and the group's bases."""
     groups, found = selected_groups(now, by), items(now, kind)
-    shares = contrast(*tally_groups(found.matrix, groups, weights(now)))
+    shares, _, notes = contrast_items(found.matrix, groups, weights(now), repeats_for(now, kind))
     names = ("share", "share_elsewhere", "log_ratio", "q_value", "documents")
     base = sizes(now, groups).rename(columns={"documents": "base"})
     table = base.take(np.repeat(np.arange(len(groups)), len(found.names))).reset_index(drop=True)
     table.insert(0, "item", found.names * len(groups))
+    table.attrs["notes"] = notes
     return table.assign(**{name: getattr(shares, name).ravel() for name in names})
 
 
@@ -132,7 +147,9 @@ def feature_sentiment(now: Snapshot, by: str) -> pd.DataFrame:
     group = groups.codes[entries.row]
     cells = np.where(group < 0, -1, group * size + entries.col)
     weight = None if weight is None else groups.spread(weight)[entries.row]
-    table = mean_table(sums(entries.data, weight, cells, len(groups) * size))
+    mentions = Groups(cells, pd.RangeIndex(len(groups) * size), entries.row)
+    alike = mentions.spread_repeats(groups.spread_repeats(repeats(now)))
+    table = mean_table(sums(entries.data, weight, cells, len(mentions), alike))
     table.insert(0, "group", groups.labels.repeat(size))
     table.insert(0, "item", found.names * len(groups))
     return on_scale(table)
@@ -147,12 +164,13 @@ def nps_by_group(now: Snapshot, rating: str, by: str | None) -> pd.DataFrame:
     """Of every selected row with a rating; ``with_text`` counts those that a click can list."""
     groups, rated = groups_within(now, by, counted_rows(now, GROUP_SLOTS)), votes(now, rating)
     with_text = groups.sums(only(has_text(now), rated), None).n.astype(int)
-    return scores_by_group(rated, groups, weights(now)).assign(with_text=with_text)
+    return scores_by_group(rated, groups, weights(now), repeats(now)).assign(with_text=with_text)
 
 
 def nps_points(now: Snapshot, rating: str, kind: str) -> pd.DataFrame:
     found, rows = items(now, kind), counted_rows(now, GROUP_SLOTS)
-    return mention_points(only(rows, votes(now, rating)), found.matrix, found.names, weights(now))
+    rated, alike = only(rows, votes(now, rating)), repeats_for(now, kind)
+    return mention_points(rated, found.matrix, found.names, weights(now), alike)
 
 
 def on_scale(table: pd.DataFrame) -> pd.DataFrame:

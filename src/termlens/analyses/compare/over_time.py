@@ -1,15 +1,22 @@
 """Trends among the selected documents, and what changed between two periods."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from termlens.analyses.compare.by_group import groups_within, measured, on_scale, only, votes
+from termlens.analyses.compare.by_group import (
+    groups_within,
+    measured,
+    on_scale,
+    only,
+    repeats_for,
+    votes,
+)
 from termlens.analyses.compare.clicks import ALL_SLOTS, PERIOD_SLOTS, counted, counted_rows
 from termlens.analyses.compare.columns import column_dates, column_ratings
 from termlens.analyses.sentiment.results import AboutFeature
 from termlens.compare.changes import Span, sides_of, two_spans
-from termlens.compare.trends import Measure, Period, Trend, calendar_of, places, trend_table
+from termlens.compare.trends import Measure, Period, Trend, calendar_of, places, trend_of
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.engine.basics import has_text, weights
 from termlens.engine.cache import Snapshot
@@ -94,13 +101,15 @@ def selected_trend(
             "Choose a longer period, or filter the dates."
         )
     values = only(rows, tracked.values(now))
-    table, reach = trend_table(values, tracked.measure, calendar, groups, weights(now), reach)
+    alike = repeats_for(now, tracked.subject)
+    found = trend_of(values, tracked.measure, calendar, groups, weights(now), reach, alike)
+    table = found.table
 
     def count(some: Bools) -> Ints:
         cells = places(groups, calendar)[groups.spread(some)]
         return np.bincount(cells[cells >= 0], minlength=len(table))
 
-    notes = dates.notes + groups.notes
+    notes = dates.notes + found.notes
     if tracked.is_score(now):
         table = on_scale(table)
     elif tracked.measure == "share":
@@ -108,7 +117,7 @@ def selected_trend(
     if tracked.subject == "nps":
         table["with_text"] = count(has_text(now) & ~np.isnan(values))
         notes += column_ratings(now, tracked.name).code_notes
-    return Trend(table, tracked.measure, calendar.period, reach, notes)
+    return replace(found, table=table, notes=notes)
 
 
 def whole_periods(start: str, stop: str, period: Period) -> tuple[str, str]:

@@ -25,7 +25,7 @@ from termlens.charts.compare_time import MOST_LINES, plot_trend, plot_trend_map
 from termlens.compare.changes import SIDES, sentiment_change, term_changes
 from termlens.compare.estimates import bases, sums
 from termlens.core.arrays import Ints
-from termlens.engine.basics import term_counts, weights
+from termlens.engine.basics import repeats, term_counts, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.paging import Column, Tables
 from termlens.engine.panel import Content
@@ -124,7 +124,7 @@ def changes_view(now: Snapshot, options: CompareOptions, table: Tables) -> Conte
 
 
 def _terms(now: Snapshot, sides: Ints, table: Tables) -> Content:
-    terms = term_changes(term_counts(now), sides, weights(now))
+    terms = term_changes(term_counts(now), sides, weights(now), repeats(now))
     rising, falling = (terms[terms["direction"] == way] for way in ("rising", "falling"))
     charted = pd.concat([rising.head(CHARTED_EACH_WAY), falling.tail(CHARTED_EACH_WAY)])
     points = (100 * (charted["share_after"] - charted["share_before"])).sort_values(ascending=False)
@@ -148,7 +148,7 @@ def _terms(now: Snapshot, sides: Ints, table: Tables) -> Content:
 
 
 def _phrases(now: Snapshot, sides: Ints, table: Tables) -> Content:
-    found = sentiment_change(sentiment(now), sides, weights(now))
+    found = sentiment_change(sentiment(now), sides, weights(now), repeats(now))
     charted = found.phrases.head(2 * CHARTED_EACH_WAY).sort_values("points", ascending=False)
     title = "Points of the change in mean sentiment"
     put_in = "The points that it put into that period's mean."

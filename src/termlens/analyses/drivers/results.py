@@ -12,7 +12,7 @@ from termlens.core.arrays import Floats
 from termlens.drivers.accuracy import Predictions
 from termlens.drivers.outcome import interpret
 from termlens.drivers.result import TermSelection
-from termlens.engine.basics import corpus, numbers, weights
+from termlens.engine.basics import unit_column, corpus, numbers, weights
 from termlens.engine.cache import Snapshot, derived, derived_many, same
 from termlens.engine.model import Model
 from termlens.engine.selection import TERM
@@ -46,6 +46,7 @@ def fit(now: Snapshot, recipe: Recipe) -> "FittedSelection":
         vectorizer=inputs.candidate_rules(now, recipe),
         covariates=controls.astype(dict.fromkeys(inputs.numbered_groups(now, recipe), "category")),
         weights=weights(now),
+        unit=unit_column(now),
         method=recipe.method,
         tuning=recipe.tuning,
         holdout=recipe.holdout if recipe.validation is None else table.column(recipe.validation),
@@ -103,6 +104,7 @@ class _DriversModel(Model[TermSelection, StoredDrivers]):
             "the word lists": state.terms,
             "the non-answers": state.non_answers,
             "the weights": state.weight,
+            **({} if state.unit is None else {"the unit": state.unit}),
             "the controls": controls,
         }
 

@@ -58,8 +58,6 @@ def heading(now: Snapshot) -> Content:
     ]
     if (missing := figures["missing_outcomes"]) and not of_selection:
         facts.append(f"{missing:,} with no outcome are left out.")
-    if copies := figures["form_letter_copies"]:
-        facts.append(f"Form letters count once ({copies:,} repeats).")
     if now.state.weight is not None and old is None:
         facts.append(f"Weighted by {now.state.weight}.")
     return {"facts": facts, "notes": found.notes, "fit": DRIVERS.note(now)}
