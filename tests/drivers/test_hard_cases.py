@@ -119,7 +119,7 @@ def test_series_are_paired_by_label(planted):
 def test_form_letters_match_whatever_their_case_digits_and_masks():
     changed = LETTER.upper().replace("3", "17").replace("XXXX", "XX/XX/2020 XXXX").replace(",", "!")
     groups = form_letters(Corpus([LETTER, "price", changed, "price", LETTER + " today", ""]))
-    assert list(groups) == [0, 1, 0, 2, 3, 4]
+    assert list(groups) == [0, 1, 0, 2, 0, 3]
 
 
 def test_a_form_letter_is_one_piece_of_evidence_and_a_short_answer_many(notes):

@@ -108,7 +108,7 @@ def contrast_items(
     dependence, tested = repeats.take(rows).dependence(groups.memberships[rows]), None
     if not dependence.independent:
         effects, ratios = np.ones(len(rows)), np.ones(matrix.shape[1])
-        effects[rows] = effect = dependence.design_effect
+        effects[rows] = effect = dependence.term_effect
         if dependence.correlation.any():
             present = presence(matrix) if rows.all() else presence(matrix)[rows]
             shared = 1 / effect if weights is None else weights[rows] / effect

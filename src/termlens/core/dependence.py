@@ -16,6 +16,7 @@ from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.inputs import Pairing, align
 
 LARGE_TEMPLATE = 30  # from this size, a template's own outcomes show how alike they are
+COPIED, ALL_COPIED = 0.5, 0.8  # of repeated texts, the share that agree beyond chance
 FEWEST_REPEATED = 10  # texts that must repeat before copying can be told from agreement
 _ONE_SIDED_95 = 1.645
 _STANDS_OUT = 4.0  # the squared deviate of a cluster's mean, beyond which it is not chance
@@ -27,14 +28,19 @@ class Dependence:
 
     ``clusters`` numbers the units and templates, with -1 for a row in neither, and two rows of one
     have outcomes with ``correlation``. ``copies`` is how many times a row is thought to have been
-    entered. Rows that share a number in ``groups`` must be held out together.
+    entered. Rows that share a number in ``groups`` must be held out together. With units, rows
+    that share one in ``wordings`` have the same template or text.
     """
 
     clusters: Ints
     correlation: Floats
     copies: Floats
     groups: Ints
-    by_unit: bool = False
+    wordings: Ints | None = None
+
+    @property
+    def by_unit(self) -> bool:
+        return self.wordings is not None
 
     def within(self, cells: Ints) -> "Dependence":
         """With each cluster split by cell, for figures that are each of one cell."""
@@ -55,6 +61,20 @@ class Dependence:
         """How many rows like each one make one independent row."""
         sizes = np.bincount(self.clusters + 1)[self.clusters + 1]
         effect: Floats = self.own_variance + self.correlation * sizes
+        return effect
+
+    @cached_property
+    def term_effect(self) -> Floats:
+        """The design effect for the use of a term, by which each row's weight is divided.
+
+        A unit's rows differ in their words, so each tells more about a term than about a mean.
+        This only makes good use of the rows: variances are exact whatever the weights.
+        """
+        if self.wordings is None:
+            return self.design_effect
+        same = pd.factorize(self.clusters * (int(self.wordings.max()) + 1) + self.wordings)[0]
+        sizes = np.bincount(self.clusters + 1)[self.clusters + 1] * np.bincount(same)[same]
+        effect: Floats = self.own_variance + self.correlation * np.sqrt(sizes)
         return effect
 
     def totals(self, values: Floats) -> sparse.csr_array:
@@ -143,7 +163,9 @@ class Repeats:
         else:
             keys = clusters
         groups = pd.factorize(np.where(keys >= 0, keys, -1 - np.arange(n)))[0]
-        return Dependence(clusters, correlation, copies, groups, by_unit)
+        texts = np.arange(n) if self.texts is None else self.texts
+        wordings = np.where(templates >= 0, templates, n + texts) if by_unit else None
+        return Dependence(clusters, correlation, copies, groups, wordings)
 
 
 INDEPENDENT = Repeats()
@@ -216,7 +238,8 @@ def _correlations(clusters: Ints, outcome: Floats | Ints, by_unit: bool) -> Floa
     if not by_unit:
         pooled *= products.sum() > _ONE_SIDED_95 * np.sqrt(products @ products)
         pooled = np.where(sizes < LARGE_TEMPLATE, pooled, np.minimum(pooled, own))
-    stands_out = (squared_sum > _STANDS_OUT * sizes * variance) & (sizes > 3)
+    expected = sizes * variance * (1 + pooled * (sizes - 1))
+    stands_out = (squared_sum > _STANDS_OUT * expected) & (sizes > 3)
     found: Floats = np.append(np.maximum(pooled, own * stands_out), 0)[clusters]
     return found
 
@@ -246,10 +269,10 @@ def _copies(texts: Ints, outcome: Floats | Ints, cells: Ints | None) -> tuple[Fl
     chance = ((counts / len(labels)) ** present[:, None] @ times)[size_of]
     smaller = sizes[few] <= np.median(ranked)
     copied = max(_excess(agree[few], chance), _excess(agree[few][smaller], chance[smaller]))
-    if not copied:
+    if copied < COPIED:
         return none
     copies = np.where(few & agree, 1 + copied * (sizes - 1), 1.0)
-    usual = np.average(copies, weights=sizes * (sizes <= most))
+    usual = np.average(copies, weights=sizes * (sizes <= most)) if copied > ALL_COPIED else 1
     copies = np.where(few & agree, copies, np.minimum(usual, sizes))
     return copies[texts], np.where(few[texts], texts, -1)
 
@@ -257,5 +280,5 @@ def _copies(texts: Ints, outcome: Floats | Ints, cells: Ints | None) -> tuple[Fl
 def _excess(agree: Bools, chance: Floats) -> float:
     """The share of texts whose rows all agree, beyond chance; 0 unless it is clearly more."""
     excess = float(agree.sum() - chance.sum())
-    clear = excess > 1 + 3 * np.sqrt(np.abs(chance @ (1 - chance)))
+    clear = excess > FEWEST_REPEATED / 2 + 3 * np.sqrt(np.abs(chance @ (1 - chance)))
     return excess / float((1 - chance).sum()) if clear else 0.0

@@ -182,7 +182,7 @@ def _merged(candidates: Columns, group_of: Ints, signs: Floats) -> sparse.csc_ar
 
 
 def _row_weights(study: Study) -> Floats:
-    effect = study.dependence.design_effect
+    effect = study.dependence.term_effect
     survey = np.ones(len(effect)) if study.weights is None else study.weights[study.positions]
     weights: Floats = survey / effect * (survey / effect).sum() / (survey**2 / effect).sum()
     return weights

@@ -244,7 +244,7 @@ class _Judge:
     def _df(self, block: Columns, remainders: _Remainders) -> Floats:
         """Satterthwaite's degrees of freedom: about the number of documents that have the term."""
         dependence = self.design.dependence
-        weights = self.design.weights**2 * dependence.design_effect * self.unit_variance
+        weights = self.design.weights**2 * dependence.term_effect * self.unit_variance
         parts = weights[remainders.rows] * remainders.values**2
         # The rows of a cluster are one part, as large as theirs together.
         groups = dependence.groups

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.codes.results import assignment
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools
 from termlens.core.dependence import Dependence
 from termlens.core.labels import factorize_labels
 from termlens.core.progress import report
-from termlens.engine.basics import column_scale, corpus, has_text, repeats, term_counts, weights
+from termlens.engine.basics import column_scale, has_text, repeats, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter
 from termlens.engine.model import Model

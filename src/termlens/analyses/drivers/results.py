@@ -12,7 +12,7 @@ from termlens.core.arrays import Floats
 from termlens.drivers.accuracy import Predictions
 from termlens.drivers.outcome import interpret
 from termlens.drivers.result import TermSelection
-from termlens.engine.basics import unit_column, corpus, numbers, weights
+from termlens.engine.basics import corpus, numbers, unit_column, weights
 from termlens.engine.cache import Snapshot, derived, derived_many, same
 from termlens.engine.model import Model
 from termlens.engine.selection import TERM
@@ -104,7 +104,7 @@ class _DriversModel(Model[TermSelection, StoredDrivers]):
             "the word lists": state.terms,
             "the non-answers": state.non_answers,
             "the weights": state.weight,
-            **({} if state.unit is None else {"the unit": state.unit}),
+            "the unit": state.unit or state.id,
             "the controls": controls,
         }
 
