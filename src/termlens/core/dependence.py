@@ -152,7 +152,8 @@ class Repeats:
         by_unit = bool((units >= 0).any())
         clusters = _joined(units, templates) if by_unit else templates
         correlation = _correlations(clusters, outcome, by_unit)
-        copies, copied = np.ones(n), np.full(n, -1)
+        copies: Floats = np.ones(n)
+        copied: Ints = np.full(n, -1)
         if not by_unit:
             small = np.bincount(clusters + 1)[clusters + 1] < LARGE_TEMPLATE
             if self.texts is not None:
@@ -226,6 +227,7 @@ def _correlations(clusters: Ints, outcome: Floats | Ints, by_unit: bool) -> Floa
             np.bincount(members, residuals) ** 2,
         )
     else:  # the same sums, over an indicator of each category
+        outcome = outcome.astype(np.intp, copy=False)
         shares = np.bincount(outcome) / len(outcome)
         chance, own_share = float(shares @ shares), np.bincount(members, shares[outcome[rows]])
         counts = sparse.csr_array((np.ones(len(rows)), (members, outcome[rows])))
@@ -256,7 +258,8 @@ def _copies(texts: Ints, outcome: Floats | Ints, cells: Ints | None) -> tuple[Fl
     none = np.ones(len(texts)), np.full(len(texts), -1)
     if len(ranked) < FEWEST_REPEATED:
         return none
-    labels, last = pd.factorize(outcome)[0], np.zeros(len(sizes), np.intp)
+    labels: Ints = pd.factorize(outcome)[0]
+    last = np.zeros(len(sizes), np.intp)
     last[texts] = np.arange(len(texts))
     differs = labels != labels[last[texts]]
     if cells is not None and np.ptp(cells):  # the outcome may follow from the text, as a score does
