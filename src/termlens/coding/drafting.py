@@ -106,10 +106,10 @@ def write_rule(counts: TermCounts, clauses: Sequence[Clause], tolerance: float =
 def is_subject(counts: TermCounts) -> Bools:
     """Terms that are not numbers, links, handles, markers, or words that name no subject."""
     labels = counts.vocabulary.labels
-    wordy: Bools = np.asarray(pc.match_substring_regex(labels, r"^\pL[\pL\pM\pN '&·-]+$"))
-    wordy = wordy & ~np.asarray(pc.match_substring_regex(labels, _NEGATORS))
+    wordy: Bools = np.array(pc.match_substring_regex(labels, r"^\pL[\pL\pM\pN '&·-]+$"))
+    wordy &= ~np.asarray(pc.match_substring_regex(labels, _NEGATORS))
     if counts.corpus.language == "en":
-        wordy = wordy & ~np.asarray(pc.match_substring_regex(labels, _LIGHT_WORDS))
+        wordy &= ~np.asarray(pc.match_substring_regex(labels, _LIGHT_WORDS))
     return wordy
 
 
