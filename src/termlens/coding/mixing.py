@@ -78,7 +78,8 @@ class MeaningScorer:
 
 
 def reach(block: Block, products: Floats, centres: Centres, frame: Frame) -> Reach:
-    products = block.in_context(products, frame.context)
+    # By columns, as sums and maxima over a few codes are then several times quicker.
+    products = np.asfortranarray(block.in_context(products, frame.context))
     shares = link(centres.odds(products, frame), False)
     return Reach(shares, centres.on_topic(products, frame) * block.is_read)
 

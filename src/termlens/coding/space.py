@@ -139,6 +139,7 @@ class Block:
         """For each document, the highest of its passages' values."""
         if self.is_whole:
             return values
+        values = np.ascontiguousarray(values)
         best, counts = values[self.offsets[:-1]], np.diff(self.offsets)
         longer = np.arange(len(counts))
         for place in range(1, counts.max()):  # several times quicker than reduceat
