@@ -17,6 +17,13 @@ export interface Base {
   small_base?: boolean;
 }
 
+export interface Between {
+  key: string;
+  title: string;
+  low: number;
+  high: number;
+}
+
 export interface Column {
   key: string;
   label: string;
@@ -44,6 +51,20 @@ export interface Paging {
   sort: null | string;
   descending: boolean;
   search: string;
+}
+
+export interface Passage {
+  start: number;
+  stop: number;
+  segments: Segment[];
+}
+
+export interface Segment {
+  parts: string[];
+  match: boolean;
+  score: null | number;
+  note: null | string;
+  left_out: boolean;
 }
 
 export interface TableData<Row> {

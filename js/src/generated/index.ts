@@ -2,9 +2,17 @@
 
 export interface Panels {
   codes: import("./codes").Messages;
+  compare: import("./compare").Messages;
+  documents: import("./documents").Messages;
+  drivers: import("./drivers").Messages;
   features: import("./features").Messages;
+  filters: import("./filters").Messages;
   lexicon: import("./lexicon").Messages;
+  open_table: import("./open_table").Messages;
   project: import("./project").Messages;
   sentiment: import("./sentiment").Messages;
+  share: import("./share").Messages;
   terms: import("./terms").Messages;
+  toolbar: import("./toolbar").Messages;
+  topics: import("./topics").Messages;
 }

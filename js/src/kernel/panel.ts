@@ -38,6 +38,18 @@ export type PanelProps<Name = object, View = Content<Name>> = Name extends keyof
   ? { panel: Panel<Name>; content: View & { options: Options<Name> } }
   : { panel: Panel<View>; content: Name & { options: View } };
 
+export type LensName = {
+  [Name in keyof Panels]: "details" extends keyof Panels[Name] ? Name : never;
+}[keyof Panels];
+
+/** What a panel draws under each document, from its lens's `details`. */
+export interface LensProps<Name extends LensName> {
+  row: number;
+  /** The row's cell in the outcome column. */
+  outcome: string;
+  detail: Panels[Name]["details"][number];
+}
+
 export interface Task extends Progress {
   cancel: () => void;
 }

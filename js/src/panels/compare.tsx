@@ -1,7 +1,7 @@
 import type { PanelProps } from "../kernel/panel";
 import { Tabs } from "../ui/controls";
 import { Changes } from "./compare/changes";
-import type { Content, Options } from "./compare/common";
+import type { Content } from "./compare/common";
 import { HeatMap, MarkedTerms, NetPromoter, SentimentByGroup } from "./compare/groups";
 import { OverTime } from "./compare/time";
 import "./compare/compare.css";
@@ -24,7 +24,7 @@ const TABS = [
   ["changes", "Changes"],
 ] as const;
 
-export function Compare({ panel, content }: PanelProps<Content<never>, Options>) {
+export function Compare({ panel, content }: PanelProps<"compare">) {
   const { view } = content.options;
   const View = VIEWS[view];
   return (
@@ -35,7 +35,7 @@ export function Compare({ panel, content }: PanelProps<Content<never>, Options>)
         choices={TABS}
         onChange={(view) => panel.setOptions({ view })}
       />
-      <View content={content} />
+      <View content={content as Content<never>} />
     </>
   );
 }

@@ -1,66 +1,22 @@
 import type { ComponentType } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { PanelProps } from "../kernel/panel";
+import type { Document, DocumentsOptions } from "../generated/documents";
+import type { LensName, LensProps, PanelProps } from "../kernel/panel";
 import { Bar, Button, NumberInput, Pager, Select } from "../ui/controls";
 import { count, plural, score, tone } from "../ui/format";
 import { Empty, Note } from "../ui/frame";
 import { Explained } from "../ui/popover";
 import { useWording } from "../ui/wording";
 import { CodesLens } from "./codes";
-import { type Reading, ReadingBar } from "./documents/reading";
-import { anchorOf, type Passage, type Pick, Text } from "./documents/text";
+import { ReadingBar } from "./documents/reading";
+import { anchorOf, type Pick, Text } from "./documents/text";
 import { WordMenu } from "./documents/word-menu";
 import { DriversLens } from "./drivers";
 import "./documents/documents.css";
 
-interface Document {
-  row: number;
-  score: number | null;
-  steps: string[];
-  caption: string;
-  outcome: string;
-  detail: unknown;
-  passages: Passage[];
-  words: number;
-  matches: number;
-  reading?: Reading;
-}
+type Props = PanelProps<"documents">;
 
-interface Content {
-  documents: Document[];
-  total: number;
-  page: number;
-  size: number;
-  readingPage: number;
-  order: string;
-  orders: [order: string, words: string][];
-  filters: string[];
-  unscored: string | null;
-  lens: string | null;
-  marks: "sentiment" | "contribution" | null;
-  strata: string[];
-}
-
-interface Options {
-  order: string;
-  seed: number;
-  strata: string | null;
-  page: number;
-  opened: number | null;
-  opened_at: number;
-}
-
-type Props = PanelProps<Content, Options>;
-
-/** What another panel draws under each document, from its lens's `details`. */
-export interface LensProps<Detail> {
-  row: number;
-  /** The row's cell in the outcome column. */
-  outcome: string;
-  detail: Detail;
-}
-
-const LENSES: Record<string, ComponentType<LensProps<never>>> = {
+const LENSES: { [Name in LensName]: ComponentType<LensProps<Name>> } = {
   codes: CodesLens,
   drivers: DriversLens,
 };
@@ -111,7 +67,7 @@ export function Documents(props: Props) {
 function Ordering({ panel, content }: Props) {
   const { seed, strata } = content.options;
   const { order, orders } = content;
-  const set = (changes: Partial<Options>) => panel.setOptions({ ...changes, page: 0 });
+  const set = (changes: Partial<DocumentsOptions>) => panel.setOptions({ ...changes, page: 0 });
   return (
     <Bar>
       <Select
@@ -157,7 +113,7 @@ function Card(props: Props & { document: Document; onPick: (pick: Pick) => void 
     card.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
     open(null);
   };
-  const Lens = LENSES[content.lens ?? ""] as ComponentType<LensProps<unknown>> | undefined;
+  const Lens = LENSES[content.lens as LensName] as ComponentType<LensProps<never>> | undefined;
   return (
     <article ref={card} class="tl-document" data-row={row} aria-label={`Row ${count(row + 1)}`}>
       <div class={`tl-score ${tone(document.score)}`}>
@@ -215,7 +171,7 @@ function Card(props: Props & { document: Document; onPick: (pick: Pick) => void 
           </dl>
         )}
         {Lens && document.detail !== null && (
-          <Lens row={row} outcome={document.outcome} detail={document.detail} />
+          <Lens row={row} outcome={document.outcome} detail={document.detail as never} />
         )}
       </div>
     </article>

@@ -1,25 +1,15 @@
 import type { ComponentType } from "preact";
-import type { PanelProps } from "../kernel/panel";
+import type { DriversOptions } from "../generated/drivers";
+import type { LensProps, PanelProps } from "../kernel/panel";
 import { Bar, BarEnd, Button, Tabs } from "../ui/controls";
-import { FitNote, type FitNoteData } from "../ui/fit-note";
+import { FitNote } from "../ui/fit-note";
 import { number, percent } from "../ui/format";
 import { Empty, Note, Problem } from "../ui/frame";
 import { Explained } from "../ui/popover";
-import type { LensProps } from "./documents";
 import { AccuracyView, ModelsView, PathView } from "./drivers/fit";
 import { InputsMenu, ModelMenu, OutcomeFields, SaveMenu } from "./drivers/settings";
 import { PredictionsView, TermsView } from "./drivers/terms";
-import type { Options, Settings } from "./drivers/types";
 import "./drivers/drivers.css";
-
-interface Content extends Settings {
-  likely?: string[];
-  problem?: string;
-  facts?: string[];
-  notes?: string[];
-  fit?: FitNoteData;
-  view?: object;
-}
 
 const VIEWS = {
   terms: TermsView,
@@ -37,9 +27,9 @@ const TABS = [
   ["models", "Models"],
 ] as const;
 
-export function Drivers({ panel, content }: PanelProps<Content, Options>) {
+export function Drivers({ panel, content }: PanelProps<"drivers">) {
   const { options, view, problem } = content;
-  const View = VIEWS[options.view] as ComponentType<{ view: object; options: Options }>;
+  const View = VIEWS[options.view] as ComponentType<{ view: object; options: DriversOptions }>;
   const fittable = panel.editable && content.outcome !== null;
   return (
     <>
@@ -89,16 +79,7 @@ export function Drivers({ panel, content }: PanelProps<Content, Options>) {
   );
 }
 
-interface Prediction {
-  prediction: number;
-  actual: number | null;
-  positive: number;
-  negative: number;
-  target: string | null;
-  steps: string[];
-}
-
-export function DriversLens({ detail, outcome }: LensProps<Prediction>) {
+export function DriversLens({ detail, outcome }: LensProps<"drivers">) {
   const { prediction, actual, target } = detail;
   return (
     <div class="tl-drivers-prediction">

@@ -2,31 +2,10 @@ import { useEffect } from "preact/hooks";
 import type { PanelProps } from "../kernel/panel";
 import { Bar, Button, Checkbox, NumberInput, Select, TextInput } from "../ui/controls";
 import { Menu } from "../ui/popover";
-import { Table, type TableData } from "../ui/table";
-import { Hint, type Trouble, Unshown } from "./compare/common";
+import { Table } from "../ui/table";
+import { Hint, Unshown } from "./compare/common";
 
-interface Content extends Trouble {
-  columns: string[];
-  found: [key: string, title: string][];
-  results?: TableData<{ place: number; ticked: boolean }>;
-  range?: { low: number; high: number };
-  column?: string;
-  kind?: "text" | "category" | "number" | "date";
-  /** The fields of the column's filter, if it has one. */
-  active?: {
-    exclude?: boolean;
-    low?: number;
-    high?: number;
-    first?: string;
-    last?: string;
-    text?: string;
-  } | null;
-  values?: TableData<{ value: string; ticked: boolean }>;
-  limits?: [number, number] | [string, string];
-  notes?: string[];
-}
-
-type Props = PanelProps<Content, { column: string | null; result: string | null }>;
+type Props = PanelProps<"filters">;
 
 const NOTHING = { column: null, result: null };
 
@@ -67,7 +46,7 @@ function Chooser(props: Props) {
           }
         />
         {active && (
-          <Button look="link" onClick={() => panel.send("clear", { column })}>
+          <Button look="link" onClick={() => column && panel.send("clear", { column })}>
             Clear
           </Button>
         )}
@@ -78,7 +57,7 @@ function Chooser(props: Props) {
           data={content.results}
           label="Values"
           isPicked={(row) => row.ticked}
-          onPick={({ place }) => panel.send("toggle_result", { result, place })}
+          onPick={({ place }) => result && panel.send("toggle_result", { result, place })}
         />
       )}
       {content.range && <ResultRange key={result} {...props} />}
@@ -87,7 +66,7 @@ function Chooser(props: Props) {
   );
 }
 
-function Values({ panel, content: { column, values, active } }: Props) {
+function Values({ panel, content: { column = "", values, active } }: Props) {
   const toggle = ({ value }: { value: string }) => panel.send("toggle_value", { column, value });
   if (!values) return null;
   return (
@@ -102,19 +81,19 @@ function Values({ panel, content: { column, values, active } }: Props) {
       <Checkbox
         label="Leave the ticked values out"
         disabled={!active}
-        value={active?.exclude ?? false}
+        value={!!active && "exclude" in active && active.exclude}
         onChange={(exclude) => panel.send("set_exclude", { column, exclude })}
       />
     </>
   );
 }
 
-function Range({ panel, content: { column, limits, active, notes } }: Props) {
+function Range({ panel, content: { column = "", limits, active, notes } }: Props) {
   const end = (key: "low" | "high", label: string, limit: unknown) => (
     <NumberInput
       label={label}
       step="any"
-      value={active?.[key] ?? Number(limit)}
+      value={active && "low" in active ? active[key] : Number(limit)}
       onChange={(value) => panel.send("set_range", { column, [key]: value })}
     />
   );
@@ -135,7 +114,9 @@ function ResultRange({ panel, content: { range, options } }: Props) {
       label={label}
       step="any"
       value={range?.[key] ?? 0}
-      onChange={(value) => panel.send("set_result_range", { result: options.result, [key]: value })}
+      onChange={(value) =>
+        options.result && panel.send("set_result_range", { result: options.result, [key]: value })
+      }
     />
   );
   return (
@@ -146,11 +127,11 @@ function ResultRange({ panel, content: { range, options } }: Props) {
   );
 }
 
-function Dates({ panel, content: { column, limits, active, notes } }: Props) {
+function Dates({ panel, content: { column = "", limits, active, notes } }: Props) {
   const end = (key: "first" | "last", label: string, limit: unknown) => (
     <TextInput
       label={label}
-      value={active?.[key] ?? String(limit)}
+      value={active && "first" in active ? active[key] : String(limit)}
       onChange={(value) => panel.send("set_dates", { column, [key]: value })}
     />
   );
@@ -163,12 +144,12 @@ function Dates({ panel, content: { column, limits, active, notes } }: Props) {
   );
 }
 
-function Words({ panel, content: { column, active } }: Props) {
+function Words({ panel, content: { column = "", active } }: Props) {
   return (
     <TextInput
       label="Contains"
       live
-      value={active?.text ?? ""}
+      value={active && "text" in active ? active.text : ""}
       onChange={(text) => panel.send("set_text", { column, text })}
     />
   );

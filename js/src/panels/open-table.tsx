@@ -1,53 +1,19 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Choices, OpenTableContent, Preview } from "../generated/open_table";
 import type { PanelProps } from "../kernel/panel";
 import { Bar, BarEnd, Button, Checkbox, NumberInput, Select, Upload } from "../ui/controls";
 import { count, plural } from "../ui/format";
 import { Note, Problem } from "../ui/frame";
 import "./open-table.css";
 
-interface Content {
-  accept: string;
-  encodings: Record<string, string>;
-  most: { skip_rows: number; header_rows: number };
-}
-
-interface Choices {
-  sheet?: string | null;
-  encoding?: string | null;
-  skip_rows?: number | null;
-  header_rows?: number | null;
-}
-
-interface Column {
-  name: string;
-  label: string | null;
-  kind: "text" | "category" | "number" | "date";
-  cells: string[];
-}
-
-/** `choices` are the reader's corrections; `found` has each choice that such a file offers. */
-interface Preview {
-  name: string;
-  choices: Choices;
-  found: Choices;
-  sheets: string[];
-  top: [number, string[]][];
-  notes: string[];
-  problem: string | null;
-  rows?: number;
-  width?: number;
-  questions?: string[];
-  columns?: Column[];
-}
-
-export function OpenTable({ panel, content }: PanelProps<Content>) {
+export function OpenTable({ panel, content }: PanelProps<"open_table">) {
   const [preview, setPreview] = useState<Preview | null>(null);
   const [questions, setQuestions] = useState<string[]>([]);
   const [pending, setPending] = useState(0);
   const wanted = useRef(false);
-  const ask = async <Result,>(action: string, args: object) => {
+  const ask = async <Result,>(request: Promise<Result>) => {
     setPending((n) => n + 1);
-    const result = await panel.send<Result>(action, args);
+    const result = await request;
     setPending((n) => n - 1);
     return result;
   };
@@ -57,9 +23,9 @@ export function OpenTable({ panel, content }: PanelProps<Content>) {
     setPreview(next);
     setQuestions(kept.length ? kept : (next.questions ?? []));
   };
-  const upload = async (file: object) => {
+  const upload = async (file: { name: string; data: ArrayBuffer }) => {
     wanted.current = true;
-    show(await ask<Preview>("preview", file), []);
+    show(await ask(panel.send("preview", file)), []);
   };
   const close = () => {
     wanted.current = false;
@@ -67,7 +33,7 @@ export function OpenTable({ panel, content }: PanelProps<Content>) {
     panel.send("discard");
   };
   const confirm = async () => {
-    const opened = await ask<string>("confirm", { questions });
+    const opened = await ask(panel.send("confirm", { questions }));
     close();
     if (opened) panel.notify(opened);
   };
@@ -81,7 +47,9 @@ export function OpenTable({ panel, content }: PanelProps<Content>) {
           {...{ content, preview, questions }}
           busy={pending > 0}
           onQuestions={setQuestions}
-          onChoices={async (choices) => show(await ask<Preview>("revise", { choices }), questions)}
+          onChoices={async (choices) =>
+            show(await ask(panel.send("revise", { choices })), questions)
+          }
           onOpen={confirm}
           onClose={close}
         />
@@ -91,7 +59,7 @@ export function OpenTable({ panel, content }: PanelProps<Content>) {
 }
 
 interface DialogProps {
-  content: Content;
+  content: OpenTableContent;
   preview: Preview;
   questions: string[];
   busy: boolean;
@@ -163,7 +131,9 @@ function Reading({ content, preview, onChoices }: DialogProps) {
           label="Sheet"
           value={found.sheet ?? choices.sheet ?? ""}
           choices={sheets}
-          onChange={(sheet) => onChoices({ sheet })}
+          onChange={(sheet) =>
+            onChoices({ sheet, encoding: null, skip_rows: null, header_rows: null, text: [] })
+          }
         />
       )}
       {"encoding" in found && (

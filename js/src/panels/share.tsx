@@ -3,21 +3,17 @@ import type { PanelProps } from "../kernel/panel";
 import { Button, Checkbox } from "../ui/controls";
 import { Menu } from "../ui/popover";
 
-interface Content {
-  narrowed: boolean;
-}
-
-export function Share({ panel, content }: PanelProps<Content>) {
+export function Share({ panel, content }: PanelProps<"share">) {
   const [passages, setPassages] = useState(true);
   return (
     <Menu label="Export">
       {(close) => {
-        const item = (label: string, action: string, args?: object) => (
+        const item = (label: string, act: () => unknown) => (
           <Button
             look="quiet"
             onClick={() => {
               close();
-              panel.send(action, args);
+              act();
             }}
           >
             {label}
@@ -26,17 +22,19 @@ export function Share({ panel, content }: PanelProps<Content>) {
         return (
           <div class="tl-list">
             <h3>Findings, from all documents</h3>
-            {item("Report (HTML)", "report", { passages })}
+            {item("Report (HTML)", () => panel.send("report", { passages }))}
             <Checkbox label="Quote passages in it" value={passages} onChange={setPassages} />
             {panel.editable && (
               <>
-                {item("Workbook (Excel)", "workbook")}
-                {item("Python script", "script")}
+                {item("Workbook (Excel)", () => panel.send("workbook"))}
+                {item("Python script", () => panel.send("script"))}
                 <h3>Rows with their scores</h3>
-                {item("All rows (CSV)", "rows", { format: "csv" })}
-                {item("All rows (Parquet)", "rows", { format: "parquet" })}
+                {item("All rows (CSV)", () => panel.send("rows", { format: "csv" }))}
+                {item("All rows (Parquet)", () => panel.send("rows", { format: "parquet" }))}
                 {content.narrowed &&
-                  item("Selected rows (CSV)", "rows", { format: "csv", selected: true })}
+                  item("Selected rows (CSV)", () =>
+                    panel.send("rows", { format: "csv", selected: true }),
+                  )}
               </>
             )}
           </div>

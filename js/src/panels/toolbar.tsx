@@ -1,39 +1,19 @@
 import type { ComponentChildren } from "preact";
+import type { ToolbarContent } from "../generated/toolbar";
 import type { PanelProps } from "../kernel/panel";
 import { Bar, BarEnd, Button, Select, TextInput } from "../ui/controls";
 import { count, plural } from "../ui/format";
 import { Frame, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
-import { NonAnswers, type NonAnswersData } from "./documents/non-answers";
+import { NonAnswers } from "./documents/non-answers";
 import { Filters } from "./filters";
 import { OpenTable } from "./open-table";
 import { Project } from "./project";
 import { Share } from "./share";
 
-type Role = "text" | "outcome" | "date" | "by" | "weight" | "id" | "rating" | "unit";
-type Kind = "text" | "category" | "number" | "date";
-
-interface Content {
-  rows: number;
-  documents: number;
-  nonAnswers: NonAnswersData;
-  selected?: number;
-  weighted?: number;
-  problem?: string;
-  search: string;
-  chips: { slot: string; label: string }[];
-  roles: Record<Role, string | null>;
-  questions: string[];
-  kinds: Record<string, Kind>;
-  labels: Record<string, string>;
-  language: string;
-  languages: Record<string, string>;
-  note: string | null;
-  done: string[];
-  undone: string[];
-}
-
-type Props = PanelProps<Content>;
+type Props = PanelProps<"toolbar">;
+type Role = keyof ToolbarContent["roles"];
+type Kind = ToolbarContent["kinds"][string];
 
 const ROLES: [Role, string, Kind[]][] = [
   ["text", "Text", ["text", "category"]],
@@ -57,7 +37,7 @@ export function Toolbar(props: Props) {
         questions.length > 1 ? (
           <Select
             label="Question"
-            value={roles.text}
+            value={roles.text ?? ""}
             choices={questions}
             onChange={(column) => panel.send("switch_question", { column })}
           />
@@ -145,7 +125,7 @@ export function Selection(
 }
 
 function History({ panel, content: { done, undone } }: Props) {
-  const list = (action: string, labels: string[]) =>
+  const list = (action: "undo" | "redo", labels: string[]) =>
     labels.toReversed().map((label, place) => (
       <Button key={place} look="quiet" onClick={() => panel.send(action, { steps: place + 1 })}>
         {label}
@@ -176,7 +156,7 @@ function Roles({ panel, content }: Props) {
   const fitting = (role: Role, wanted: Kind[]) => [
     ...new Set([
       ...wanted.flatMap((kind) => Object.keys(kinds).filter((name) => kinds[name] === kind)),
-      ...(roles[role] === null ? [] : [roles[role]]),
+      ...(roles[role] ? [roles[role]] : []),
     ]),
   ];
   return (
@@ -186,7 +166,7 @@ function Roles({ panel, content }: Props) {
           <Select
             key={role}
             label={label}
-            value={roles[role]}
+            value={roles[role] ?? null}
             choices={[
               ...(role === "text" ? [] : [[null, "None"] as const]),
               ...fitting(role, wanted),

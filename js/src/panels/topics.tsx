@@ -1,45 +1,16 @@
 import type { PanelProps } from "../kernel/panel";
 import { Bar, BarEnd, Button, Checkbox, NumberInput, Select, Tabs } from "../ui/controls";
-import { FitNote, type FitNoteData } from "../ui/fit-note";
+import { FitNote } from "../ui/fit-note";
 import { count, plural } from "../ui/format";
 import { Empty, Note } from "../ui/frame";
 import { Menu } from "../ui/popover";
-import { Cards, type CardsContent } from "./topics/cards";
-import { Clusters, type ClustersContent, Scree, type ScreeContent } from "./topics/clusters";
-import { type MapContent, ScoreMap } from "./topics/map";
-import { Network, type NetworkContent } from "./topics/network";
-import type { Options } from "./topics/options";
+import { Cards } from "./topics/cards";
+import { Clusters, Scree } from "./topics/clusters";
+import { ScoreMap } from "./topics/map";
+import { Network } from "./topics/network";
 import "./topics/topics.css";
 
-interface Method {
-  center: boolean;
-  scale: boolean;
-  rotate: boolean;
-  balance: boolean;
-}
-
-interface Content {
-  settings: Method & { n: number };
-  k: number;
-  limits: { topics: number; clusters: number };
-  problem?: string;
-  notes?: string[];
-  fit: FitNoteData;
-  placeable: number;
-  lost?: string[];
-  names?: string[];
-  documents: number;
-  listed: number;
-  selected: number;
-  weighted: boolean;
-  cards?: CardsContent;
-  map?: MapContent;
-  clusters?: ClustersContent;
-  network?: NetworkContent;
-  scree?: ScreeContent;
-}
-
-type Props = PanelProps<Content, Options>;
+type Props = PanelProps<"topics">;
 
 const VIEWS = [
   ["cards", "Cards"],
@@ -112,7 +83,7 @@ function Settings({ panel, content }: Props) {
 }
 
 function Use({ panel, content }: Props) {
-  const { selected, documents } = content;
+  const { selected = 0, documents = 0 } = content;
   const narrowed = selected > 0 && selected < documents;
   const chosen = narrowed ? `the ${plural(selected, "selected document")}` : "a selection";
   const code = async () => {
@@ -140,7 +111,7 @@ function Use({ panel, content }: Props) {
 }
 
 function Notes({ panel, content }: Props) {
-  const { listed, placeable } = content;
+  const { listed = 0, placeable = 0 } = content;
   return (
     <>
       {content.notes?.map((note) => (

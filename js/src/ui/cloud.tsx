@@ -30,8 +30,6 @@ function standalone(svg: SVGSVGElement): string {
   return new XMLSerializer().serializeToString(copy);
 }
 
-export type { CloudData };
-
 export function Cloud({ data, label, describe, onPick, picked }: CloudProps) {
   const roving = useRoving<SVGSVGElement>();
   const svg = roving.ref;

@@ -1,10 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
+import type { ToolbarContent } from "../generated/toolbar";
 import { useHost } from "../kernel/host";
-
-interface Columns {
-  kinds?: Record<string, string>;
-  labels?: Record<string, string>;
-}
 
 const LONGEST = 90;
 
@@ -14,7 +10,7 @@ const LONGEST = 90;
  */
 export function useWording(choices: string[]): string[] {
   const link = useHost().links.toolbar;
-  const read = () => link.content as Columns;
+  const read = () => link.content as Partial<ToolbarContent>;
   const [, setSeen] = useState(read().labels);
   useEffect(() => {
     if (!read().kinds) link.tell("watch", { version: link.status.version }); // a panel shown alone

@@ -12,14 +12,14 @@ Tuning = Literal["aicc", "bic", "cv", "cv_1se", "holdout"]
 ALPHA = 0.99
 HOLDOUT = 0.25
 
-METHOD_NAMES = {
+METHOD_NAMES: dict[Method, str] = {
     "elastic_net": "Elastic net",
     "adaptive": "Adaptive elastic net",
     "lasso": "Lasso",
     "ridge": "Ridge",
     "stepwise": "Stepwise",
 }
-TUNING_NAMES = {
+TUNING_NAMES: dict[Tuning, str] = {
     "aicc": "AICc",
     "bic": "BIC",
     "cv": "Cross-validation",

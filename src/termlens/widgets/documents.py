@@ -4,13 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from textwrap import shorten
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 import pandas as pd
 from msgspec import Meta
 
 from termlens.analyses.sentiment.arithmetic import by_document, document_steps
+from termlens.analyses.sentiment.edits import ListName
 from termlens.analyses.sentiment.results import sentiment
 from termlens.core.arrays import Floats, Ints
 from termlens.engine.cache import Snapshot, derived
@@ -18,12 +19,13 @@ from termlens.engine.filters import Highlights
 from termlens.engine.messages import Count, action
 from termlens.engine.ordering import orders, page_of_rows
 from termlens.engine.paging import Tables
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Panel
 from termlens.engine.passages import READING_PAGE, Marked, mark_up
 from termlens.engine.selection import active_filters, listed_rows
 from termlens.sentiment.forms import runs_of
 from termlens.sentiment.wildcards import is_stem
 from termlens.text.tokens import words_of
+from termlens.widgets.messages import Document, DocumentsContent, Entry, Reading, Text
 
 PAGE_SIZE = 20
 LONGEST_CELL = 2000
@@ -49,7 +51,7 @@ class DocumentsPanel(Panel[DocumentsOptions]):
     default_options = DocumentsOptions()
     _listed: object = None  # the selection that the page number belongs to
 
-    def render(self, now: Snapshot, options: DocumentsOptions, table: Tables) -> Content:
+    def render(self, now: Snapshot, options: DocumentsOptions, table: Tables) -> DocumentsContent:
         filters, lens = active_filters(now), now.state.lens
         total = int(listed_rows(now).sum())
         page = min(options.page, max(total - 1, 0) // PAGE_SIZE)
@@ -70,7 +72,7 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         marked = mark_up(now, rows, matches, scored)
         captions = _captions(now, rows, options.strata if order == "random" else None)
         outcomes = _short_cells(now, now.state.outcome, rows)
-        documents = [
+        documents: list[Document] = [
             {
                 "row": row,
                 "score": scores[place],
@@ -92,8 +94,8 @@ class DocumentsPanel(Panel[DocumentsOptions]):
             "orders": list(orders(now).items()),
             "filters": [each.caption(now) for each in filters],
             "unscored": unscored,
-            "lens": lens and lens.name,
-            "marks": scored and scored.kind,
+            "lens": lens.name if lens else None,
+            "marks": scored.kind if scored else None,
             "strata": now.state.table.named("category"),
         }
 
@@ -120,7 +122,7 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         self.set_options({"page": int(places[0]) // PAGE_SIZE, "opened": row, "opened_at": at})
 
     @action
-    def describe(self, text: Picked, around: Picked = "") -> dict[str, Any]:
+    def describe(self, text: Picked, around: Picked = "") -> Entry:
         """Some words picked in a document, as a term, and what the lexicon says of it.
 
         ``others`` are the lexicon's further entries in the highlight ``around`` those words,
@@ -137,8 +139,14 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         stems = (f"{term[:size]}*" for size in range(len(term), 1, -1))
         found = dict.fromkeys([*runs, *stems])
         others = [each for each in found if each != term and lexicon.entry(each)]
-        entry = {"term": term, "words": len(words), "list": kind, "value": value, "others": others}
-        return entry | ({"parts": [" ".join(part) for part in parts]} if len(parts) > 1 else {})
+        entry: Entry = {
+            "term": term,
+            "words": len(words),
+            "list": cast(ListName | None, kind),
+            "value": value,
+            "others": others,
+        }
+        return entry | {"parts": [" ".join(part) for part in parts]} if len(parts) > 1 else entry
 
     def _state_changed(self) -> None:
         state = self.workspace.state
@@ -185,17 +193,21 @@ def _scored(now: Snapshot, listed: tuple[int, ...]) -> tuple[Highlights, Floats,
     return runs, scores, steps
 
 
-def _text(marked: Marked, opened_at: int | None) -> dict[str, Any]:
-    text: dict[str, Any] = {"words": len(marked), "matches": marked.n_matches}
+def _text(marked: Marked, opened_at: int | None) -> Text:
     if opened_at is None:
-        return text | {"passages": marked.excerpt()}
+        return {"words": len(marked), "matches": marked.n_matches, "passages": marked.excerpt()}
     at = min(opened_at, len(marked) - 1)
     start = at - at % READING_PAGE
     passage = marked.passage(start, min(start + READING_PAGE, len(marked)))
-    return text | {"passages": [passage], "reading": _reading(marked, at)}
+    return {
+        "words": len(marked),
+        "matches": marked.n_matches,
+        "passages": [passage],
+        "reading": _reading(marked, at),
+    }
 
 
-def _reading(marked: Marked, at: int) -> dict[str, int | None]:
+def _reading(marked: Marked, at: int) -> Reading:
     """The word being read, which match it begins if any, and the matches on either side of it."""
     words = np.flatnonzero(marked.matches >= 0)
     starts = np.sort(words[np.unique(marked.matches[words], return_index=True)[1]])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -24,10 +24,11 @@ from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter, in_slot
 from termlens.engine.messages import Count, action
 from termlens.engine.paging import Column, TableData, Tables
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Panel
 from termlens.engine.selection import selected
 from termlens.engine.variable_filters import Between, HasTag, Untagged
 from termlens.engine.variables import Number, Tags, find, items, variable, variables
+from termlens.widgets.messages import ColumnFilter, Fields, FiltersContent, ValueRow
 
 Typed = Annotated[str, Meta(max_length=500)]
 
@@ -47,16 +48,18 @@ class FiltersPanel(Panel[FilterOptions]):
     name = "filters"
     default_options = FilterOptions()
 
-    def render(self, now: Snapshot, options: FilterOptions, table: Tables) -> Content:
+    def render(self, now: Snapshot, options: FilterOptions, table: Tables) -> FiltersContent:
         kinds = now.state.table.kinds
-        content: Content = {"columns": [name for name in kinds if name != now.state.text]}
         found = variables(now, Tags, minor=True) | variables(now, Number, minor=True)
-        content["found"] = [(key, each.title) for key, each in found.items()]
+        content: FiltersContent = {
+            "columns": [name for name in kinds if name != now.state.text],
+            "found": [(key, each.title) for key, each in found.items()],
+        }
         if options.result in found:
             try:
-                return content | _result(now, options.result, table)
+                return {**content, **_result(now, options.result, table)}
             except ValueError as error:
-                return content | problem(error)
+                return {**content, **problem(error)}
         if (name := options.column) is None or name not in kinds:
             return content
         active = _filter_on(now, name)
@@ -69,9 +72,10 @@ class FiltersPanel(Panel[FilterOptions]):
                     content["limits"] = _number_limits(now, name)
                     content["notes"] = column_scale(now, name).code_notes
                 case "date":
-                    content |= _date_limits(now, name)
+                    content["limits"] = _date_limits(now, name)
+                    content["notes"] = column_dates(now, name).notes
         except ValueError as error:
-            content |= problem(error)
+            return {**content, **problem(error)}
         return content
 
     @action(slow=True)
@@ -117,7 +121,7 @@ class FiltersPanel(Panel[FilterOptions]):
     def set_dates(self, column: str, first: Typed | None = None, last: Typed | None = None) -> None:
         """Move one end of a range of dates, or both. An emptied end goes back to the column's."""
         now = self.workspace.snapshot()
-        old, limits = _filter_on(now, column), _date_limits(now, column)["limits"]
+        old, limits = _filter_on(now, column), _date_limits(now, column)
         ends = (old.first, old.last) if isinstance(old, InDates) else limits
         first = ends[0] if first is None else first.strip() or limits[0]
         last = ends[1] if last is None else last.strip() or limits[1]
@@ -136,11 +140,12 @@ class FiltersPanel(Panel[FilterOptions]):
         self.workspace.filter(*([] if new is None else [new]), without=(column_slot(column),))
 
 
-def _filter_on(now: Snapshot, name: str) -> Filter | None:
-    return in_slot(now, column_slot(name))
+def _filter_on(now: Snapshot, name: str) -> ColumnFilter | None:
+    found = in_slot(now, column_slot(name))
+    return found if isinstance(found, ColumnFilter) else None
 
 
-def _values(now: Snapshot, name: str, active: Filter | None, table: Tables) -> TableData[Any]:
+def _values(now: Snapshot, name: str, active: Filter | None, table: Tables) -> TableData[ValueRow]:
     """Each value, with the documents that it would leave under the other filters."""
     values = column_values(now, name)
     codes = values.codes[values.spread(selected(now, (column_slot(name),)))]
@@ -154,7 +159,7 @@ def _values(now: Snapshot, name: str, active: Filter | None, table: Tables) -> T
     return table("values", frame, _COLUMNS, size=SHOWN_VALUES, of_rows=True)
 
 
-def _result(now: Snapshot, key: str, table: Tables) -> Content:
+def _result(now: Snapshot, key: str, table: Tables) -> Fields:
     if find(now, Number, key):
         return {"range": Between.current(now, key)}
     offered = _offered(now, key)
@@ -193,9 +198,8 @@ def _number_limits(now: Snapshot, name: str) -> tuple[float, float]:
     return float(values.min()), float(values.max())
 
 
-def _date_limits(now: Snapshot, name: str) -> Content:
+def _date_limits(now: Snapshot, name: str) -> list[str]:
     dates = column_dates(now, name)
     if not len(times := dates.values[~np.isnat(dates.values)]):
         raise ValueError(f"“{name}” has no dates to filter by.")
-    limits = [str(end.astype("M8[D]")) for end in (times.min(), times.max())]
-    return {"limits": limits, "notes": dates.notes}
+    return [str(end.astype("M8[D]")) for end in (times.min(), times.max())]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyarrow.compute as pc
 
@@ -11,7 +11,7 @@ from termlens.core.progress import report
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import action
 from termlens.engine.paging import Tables
-from termlens.engine.panel import Content, NoOptions, Panel
+from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.replacing import with_table
 from termlens.engine.state import State
 from termlens.engine.table import Table
@@ -19,6 +19,7 @@ from termlens.tables.choices import MAX_HEADER_ROWS, MAX_SKIPPED_ROWS, Choices, 
 from termlens.tables.names import same_name
 from termlens.tables.suffixes import SUFFIXES
 from termlens.text.corpus import as_strings
+from termlens.widgets.messages import OpenTableContent, Preview, PreviewColumn
 
 if TYPE_CHECKING:
     from termlens.tables.source import Source
@@ -41,7 +42,7 @@ class OpenTablePanel(Panel[NoOptions]):
     name = "open_table"
     _upload: _Upload | None = None
 
-    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> Content:
+    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> OpenTableContent:
         return {
             "accept": ",".join(SUFFIXES),
             "encodings": ENCODINGS,
@@ -49,14 +50,14 @@ class OpenTablePanel(Panel[NoOptions]):
         }
 
     @action(edits=True, slow=True)
-    def preview(self, name: str, data: bytes) -> Content:
+    def preview(self, name: str, data: bytes) -> Preview:
         from termlens.tables.reading import uploaded
 
         self._upload = _read(uploaded(PurePath(name).name[-100:], data))
         return self._shown(self._upload)
 
     @action(edits=True, slow=True)
-    def revise(self, choices: Choices) -> Content:
+    def revise(self, choices: Choices) -> Preview:
         self._upload = _read(self._waiting().source.read_with(choices))
         return self._shown(self._upload)
 
@@ -87,12 +88,13 @@ class OpenTablePanel(Panel[NoOptions]):
             raise ValueError("No file is waiting. Choose it again with Open table….")
         return self._upload
 
-    def _shown(self, upload: _Upload) -> Content:
+    def _shown(self, upload: _Upload) -> Preview:
         source, table, found = upload.source, upload.table, upload.source.found
-        content: Content = {
+        offers: Any = {name: getattr(found, name) for name in offered(source.suffix)}
+        content: Preview = {
             "name": source.name,
             "choices": source.choices,
-            "found": {name: getattr(found, name) for name in offered(source.suffix)},
+            "found": offers,
             "sheets": found.sheets,
             "top": [(at, [cell[:SHOWN_LETTERS] for cell in row]) for at, row in found.top.items()],
             "notes": source.notes,
@@ -136,7 +138,7 @@ def _likely_questions(table: Table, state: State) -> list[str]:
         return []
 
 
-def _column(table: Table, name: str) -> Content:
+def _column(table: Table, name: str) -> PreviewColumn:
     cells = as_strings(table.column(name).iloc[:SHOWN_ROWS])
     return {
         "name": name,

@@ -7,8 +7,9 @@ from termlens.core.progress import report
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import Download, action
 from termlens.engine.paging import Tables
-from termlens.engine.panel import Content, NoOptions, Panel
+from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.selection import active_filters, selected_rows
+from termlens.widgets.messages import ShareContent
 
 if TYPE_CHECKING:
     from termlens.export.results import Results
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class SharePanel(Panel[NoOptions]):
     name = "share"
 
-    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> Content:
+    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> ShareContent:
         return {"narrowed": bool(active_filters(now))}
 
     def results(self) -> "Results":

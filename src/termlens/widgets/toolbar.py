@@ -1,33 +1,33 @@
 """The bar above the panels: search, the active filters, the counts, column roles and undo."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import get_args
 
 from termlens.engine.basics import corpus, has_text, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import action
 from termlens.engine.non_answers import IsNonAnswer, wordings
 from termlens.engine.paging import Tables
-from termlens.engine.panel import Content, NoOptions, Panel
+from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.search import Search
 from termlens.engine.selection import FEATURE, TERM, active_filters, selected
-from termlens.engine.state import ROLES, with_language
+from termlens.engine.state import with_language
 from termlens.project.opening import check_role
 from termlens.text.languages import LANGUAGES
 from termlens.text.non_answers import NonAnswers
+from termlens.widgets.messages import Role, ToolbarContent
 
-Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating", "unit"]
 SHOWN_HISTORY = 50
 
 
 class ToolbarPanel(Panel[NoOptions]):
     name = "toolbar"
 
-    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> Content:
+    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> ToolbarContent:
         state = now.state
         filters = active_filters(now)
         now.part("revision")  # the history has changed whenever this has
-        content: Content = {
+        content: ToolbarContent = {
             "rows": len(state.table),
             "documents": has_text(now).sum(),
             "nonAnswers": {
@@ -38,7 +38,7 @@ class ToolbarPanel(Panel[NoOptions]):
             },
             "search": next((each.query for each in filters if isinstance(each, Search)), ""),
             "chips": [{"slot": each.slot, "label": each.label} for each in filters],
-            "roles": {role: getattr(state, role) for role in ROLES},
+            "roles": {role: getattr(state, role) for role in get_args(Role)},
             "questions": state.questions,
             "kinds": state.table.kinds,
             "labels": state.table.labels,

@@ -1,6 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { AnswerCodes } from "../../generated/codes";
-import { usePanel } from "../../kernel/panel";
+import { type LensProps, usePanel } from "../../kernel/panel";
 import { count, percent } from "../../ui/format";
 
 const BROWSER = '[data-panel="documents"]';
@@ -75,7 +74,7 @@ function matching(names: string[], typed: string) {
 }
 
 /** An answer's codes with their sources, and the box in which they are changed. */
-export function CodesLens({ row, detail }: { row: number; detail: AnswerCodes }) {
+export function CodesLens({ row, detail }: LensProps<"codes">) {
   const panel = usePanel();
   const { names, codes, suggested, confidence } = detail;
   const box = useRef<HTMLInputElement>(null);

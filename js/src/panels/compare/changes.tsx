@@ -1,40 +1,21 @@
+import type { ChangeRow, ChangesView } from "../../generated/compare";
 import { usePanel } from "../../kernel/panel";
-import { type Base, describeBase } from "../../ui/bases";
-import { Chart, type Figure } from "../../ui/chart";
+import { describeBase } from "../../ui/bases";
+import { Chart } from "../../ui/chart";
 import { Bar, Button, Select, TextInput } from "../../ui/controls";
 import { count, plural, score } from "../../ui/format";
-import { Table, type TableData } from "../../ui/table";
-import {
-  type Content,
-  type Estimate,
-  Interval,
-  type Options,
-  RoleSelect,
-  type Span,
-  Unshown,
-} from "./common";
+import { Table } from "../../ui/table";
+import { type Content, Interval, RoleSelect, Unshown } from "./common";
 
 type Side = "before" | "after";
-type Row = { term: string } & Record<`documents_${Side}`, number>;
 
-interface Change {
-  spans: [Span, Span];
-  sizes: [Base, Base];
-  rising?: number;
-  falling?: number;
-  means?: [number, number];
-  change?: Estimate;
-  chart: Figure | null;
-  table: TableData<Row>;
-}
-
-type Props = { content: Content<Change> };
+type Props = { content: Content<ChangesView> };
 
 export function Changes({ content }: Props) {
-  const { send, setOptions } = usePanel<Options>();
+  const { send, setOptions } = usePanel<"compare">();
   const { options, shown, picked } = content;
   const pick = (term: string, side: Side) => send("pick_change", { term, side });
-  const documents = (side: Side) => (row: Row) => (
+  const documents = (side: Side) => (row: ChangeRow) => (
     <Button look="link" onClick={() => pick(row.term, side)}>
       {count(row[`documents_${side}`])}
     </Button>
@@ -82,7 +63,7 @@ export function Changes({ content }: Props) {
             label="Changes"
             cells={{ documents_before: documents("before"), documents_after: documents("after") }}
             onPick={(row) => pick(row.term, row.documents_after ? "after" : "before")}
-            isPicked={(row) => row.term === picked.item?.term}
+            isPicked={(row) => row.term === picked.term}
           />
         </>
       )}
@@ -91,7 +72,7 @@ export function Changes({ content }: Props) {
 }
 
 function PeriodFields({ content, side }: Props & { side: Side }) {
-  const { setOptions } = usePanel<Options>();
+  const { setOptions } = usePanel<"compare">();
   const place = side === "before" ? 0 : 1;
   const name = side === "before" ? "Before" : "After";
   const [first, last] = content.options[side] ?? content.shown?.spans[place] ?? ["", ""];
@@ -117,11 +98,11 @@ function PeriodFields({ content, side }: Props & { side: Side }) {
   );
 }
 
-function Finding({ rising = 0, falling = 0, means, change }: Change) {
+function Finding({ rising = 0, falling = 0, means, change }: ChangesView) {
   if (means && change)
     return (
       <div>
-        Mean sentiment went from {score(means[0])} to {score(means[1])}, a change of{" "}
+        Mean sentiment went from {score(means[0] ?? 0)} to {score(means[1] ?? 0)}, a change of{" "}
         <Interval {...change} />.
       </div>
     );

@@ -1,61 +1,16 @@
 import type { ComponentChildren } from "preact";
+import type { CompareContent, Estimate } from "../../generated/compare";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button, Select } from "../../ui/controls";
 import { number, score, tone } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 
-export type Period = "day" | "week" | "month" | "quarter" | "year";
-export type Span = [first: string, last: string];
-
-export interface Options {
-  view: "terms" | "sentiment" | "map" | "nps" | "time" | "changes";
-  by: string | null;
-  date: string | null;
-  rating: string | null;
-  selection: boolean;
-  group: string | null;
-  measure: string;
-  kind: string;
-  scores: boolean;
-  subject: string;
-  item: string | null;
-  period: Period | null;
-  split: "none" | "lines" | "map";
-  reach: number | null;
-  change: "terms" | "sentiment";
-  before: Span | null;
-  after: Span | null;
-}
-
-export interface Trouble {
-  problem?: string;
-  unclear_date?: string | null;
-}
-
 /** `shown` is the view's own content, and is absent when there is a `problem`. */
-export interface Content<Shown> extends Trouble {
-  options: Options;
-  columns: Record<"by" | "date" | "rating", string[]>;
-  group_notes: string[];
-  numbers: [key: string, title: string][];
-  kinds: [key: string, title: string][];
-  term: string | null;
-  feature: string | null;
-  weighted: boolean;
-  shaded: { first: string; last: string; label: string }[];
-  picked: { group: { group: string } | null; item: { term?: string; name?: string } | null };
-  shown?: Shown;
-}
-
-export interface Estimate {
-  estimate: number | null;
-  low: number | null;
-  high: number | null;
-}
+export type Content<Shown> = Omit<CompareContent, "shown"> & { shown?: Shown };
 
 /** Chooses the column of groups or of dates. Where it may, it changes that role for good. */
 export function RoleSelect(props: { content: Content<unknown>; of: "by" | "date" }) {
-  const { editable, to, setOptions } = usePanel<Options>();
+  const { editable, to, setOptions } = usePanel<"compare">();
   const { content, of: role } = props;
   const choose = (column: string | null) => {
     if (editable) to("toolbar")("set_role", { role, column });
@@ -72,9 +27,11 @@ export function RoleSelect(props: { content: Content<unknown>; of: "by" | "date"
   );
 }
 
+export type Trouble = Pick<CompareContent, "problem" | "unclear_date">;
+
 /** Why there is nothing to show. Unclear dates get the question that settles them. */
 export function Unshown({ problem, unclear_date }: Trouble) {
-  const { editable, to } = usePanel();
+  const { editable, to } = usePanel<"compare">();
   const answer = (day_first: boolean) => to("compare")("set_day_first", { day_first });
   if (!problem) return null;
   if (!unclear_date || !editable) return <Empty>{problem}</Empty>;

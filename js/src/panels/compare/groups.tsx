@@ -1,35 +1,17 @@
+import type { MapView, MarkedView, MeansView } from "../../generated/compare";
 import { usePanel } from "../../kernel/panel";
-import { BASE_CELLS, type Base, baseCell, describeBase, SMALL_BASES } from "../../ui/bases";
-import { Chart, type Figure } from "../../ui/chart";
+import { BASE_CELLS, baseCell, describeBase, SMALL_BASES } from "../../ui/bases";
+import { Chart } from "../../ui/chart";
 import { Bar, Button, Select } from "../../ui/controls";
 import { count, plural } from "../../ui/format";
 import { Empty } from "../../ui/frame";
-import { Table, type TableData } from "../../ui/table";
-import {
-  type Content,
-  type Estimate,
-  Hint,
-  Interval,
-  type Options,
-  RoleSelect,
-  Unshown,
-} from "./common";
+import { Table } from "../../ui/table";
+import { type Content, Hint, Interval, RoleSelect, Unshown } from "./common";
 
-type GroupRow = Base & Estimate & { group: string };
-
-interface Marked {
-  groups: string[];
-  group: Base & { group: string };
-  rest: Base;
-  marked: number;
-  chart: Figure;
-  table: TableData<{ term: string }>;
-}
-
-export function MarkedTerms({ content }: { content: Content<Marked> }) {
-  const { send, setOptions } = usePanel<Options>();
+export function MarkedTerms({ content }: { content: Content<MarkedView> }) {
+  const { send, setOptions } = usePanel<"compare">();
   const { options, shown, weighted, picked } = content;
-  const pick = (term: string) => send("pick_term", { term, group: shown?.group.group });
+  const pick = (term: string) => shown && send("pick_term", { term, group: shown.group.group });
   return (
     <>
       <Bar>
@@ -73,7 +55,7 @@ export function MarkedTerms({ content }: { content: Content<Marked> }) {
             label="Marked terms"
             search="Find a term"
             onPick={(row) => pick(row.term)}
-            isPicked={(row) => row.term === picked.item?.term}
+            isPicked={(row) => row.term === picked.term}
           />
         </>
       )}
@@ -81,17 +63,8 @@ export function MarkedTerms({ content }: { content: Content<Marked> }) {
   );
 }
 
-interface Means {
-  title: string;
-  signed: boolean;
-  overall: GroupRow;
-  partial: boolean;
-  chart: Figure;
-  table: TableData<GroupRow>;
-}
-
-function Overall({ shown, weighted }: { shown: Means; weighted: boolean }) {
-  const { send } = usePanel();
+function Overall({ shown, weighted }: { shown: MeansView; weighted: boolean }) {
+  const { send } = usePanel<"compare">();
   return (
     <div>
       {shown.title}: <Interval {...shown.overall} signed={shown.signed} />, from{" "}
@@ -102,8 +75,8 @@ function Overall({ shown, weighted }: { shown: Means; weighted: boolean }) {
   );
 }
 
-function GroupMeans({ content, shown }: { content: Content<unknown>; shown: Means }) {
-  const { send } = usePanel();
+function GroupMeans({ content, shown }: { content: Content<unknown>; shown: MeansView }) {
+  const { send } = usePanel<"compare">();
   const pick = (group: string) => send("pick_group", { group });
   const label = `${shown.title} by group`;
   if (content.options.by === null) return null;
@@ -115,7 +88,7 @@ function GroupMeans({ content, shown }: { content: Content<unknown>; shown: Mean
         label={label}
         cells={BASE_CELLS}
         onPick={(row) => pick(row.group)}
-        isPicked={(row) => row.group === content.picked.group?.group}
+        isPicked={(row) => row.group === content.picked.group}
       />
       <Hint>
         The dotted line is the overall figure.{" "}
@@ -126,8 +99,8 @@ function GroupMeans({ content, shown }: { content: Content<unknown>; shown: Mean
   );
 }
 
-export function SentimentByGroup({ content }: { content: Content<Means> }) {
-  const { setOptions } = usePanel<Options>();
+export function SentimentByGroup({ content }: { content: Content<MeansView> }) {
+  const { setOptions } = usePanel<"compare">();
   const { shown, weighted, numbers } = content;
   return (
     <>
@@ -149,15 +122,8 @@ export function SentimentByGroup({ content }: { content: Content<Means> }) {
   );
 }
 
-interface Promoters extends Means {
-  overall: GroupRow & { with_text: number };
-  notes: string[];
-  points?: TableData<Base & { mention: string }>;
-  no_points?: string;
-}
-
-export function NetPromoter({ content }: { content: Content<Promoters> }) {
-  const { send, setOptions } = usePanel<Options>();
+export function NetPromoter({ content }: { content: Content<MeansView> }) {
+  const { send, setOptions } = usePanel<"compare">();
   const { options, columns, shown, weighted, picked } = content;
   return (
     <>
@@ -185,9 +151,9 @@ export function NetPromoter({ content }: { content: Content<Promoters> }) {
             {shown.title}: <Interval {...shown.overall} />, from{" "}
             {describeBase(shown.overall, weighted, "rating")};{" "}
             <Button look="link" onClick={() => send("pick_group")}>
-              {count(shown.overall.with_text)} with text
+              {count(shown.overall.with_text ?? 0)} with text
             </Button>
-            <Hint>{shown.notes.join(" ")}</Hint>
+            <Hint>{shown.notes?.join(" ")}</Hint>
           </div>
           <GroupMeans content={content} shown={shown} />
           <h3>Points that go with each {options.kind}: an association, not a cause</h3>
@@ -197,7 +163,7 @@ export function NetPromoter({ content }: { content: Content<Promoters> }) {
               label="Points"
               cells={BASE_CELLS}
               onPick={(row) => send("pick_group", { item: row.mention })}
-              isPicked={(row) => row.mention === picked.item?.name}
+              isPicked={(row) => row.mention === picked.tag}
             />
           ) : (
             <Empty>{shown.no_points}</Empty>
@@ -208,16 +174,8 @@ export function NetPromoter({ content }: { content: Content<Promoters> }) {
   );
 }
 
-interface Cells {
-  items: string[];
-  groups: string[];
-  partial: boolean;
-  chart: Figure;
-  table: TableData<Base & { item: string; group: string; base: number }>;
-}
-
-export function HeatMap({ content }: { content: Content<Cells> }) {
-  const { send, setOptions } = usePanel<Options>();
+export function HeatMap({ content }: { content: Content<MapView> }) {
+  const { send, setOptions } = usePanel<"compare">();
   const { options, shown, picked } = content;
   const scores = options.kind === "feature" && options.scores;
   return (
@@ -260,9 +218,9 @@ export function HeatMap({ content }: { content: Content<Cells> }) {
           <Table
             data={shown.table}
             label="Heat map"
-            cells={scores ? BASE_CELLS : { base: (row) => baseCell(row.base, row.small_base) }}
+            cells={scores ? BASE_CELLS : { base: (row) => baseCell(row.base ?? 0, row.small_base) }}
             onPick={({ group, item }) => send("pick_group", { group, item })}
-            isPicked={(row) => row.item === picked.item?.name && row.group === picked.group?.group}
+            isPicked={(row) => row.item === picked.tag && row.group === picked.group}
           />
         </>
       )}

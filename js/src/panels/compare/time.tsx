@@ -1,36 +1,15 @@
 import { useState } from "preact/hooks";
+import type { TimeView } from "../../generated/compare";
 import { usePanel } from "../../kernel/panel";
-import { BASE_CELLS, type Base, SMALL_BASES } from "../../ui/bases";
-import { Chart, type Figure } from "../../ui/chart";
+import { BASE_CELLS, SMALL_BASES } from "../../ui/bases";
+import { Chart } from "../../ui/chart";
 import { Bar, Button, Select, TextInput } from "../../ui/controls";
 import { plural } from "../../ui/format";
 import { Menu } from "../../ui/popover";
-import { Table, type TableData } from "../../ui/table";
-import {
-  type Content,
-  Hint,
-  type Options,
-  type Period,
-  RoleSelect,
-  type Span,
-  Unshown,
-} from "./common";
+import { Table } from "../../ui/table";
+import { type Content, Hint, RoleSelect, Unshown } from "./common";
 
-interface Trend {
-  title: string;
-  period: Period;
-  reach: number;
-  notes: string[];
-  item: string;
-  items: string[];
-  groups: string[];
-  partial: boolean;
-  brushed: Span | null;
-  chart: Figure;
-  table: TableData<Base & { period: string; group: string }>;
-}
-
-type Props = { content: Content<Trend> };
+type Props = { content: Content<TimeView> };
 
 const subjects = ({ numbers, kinds, options }: Props["content"]): [string, string][] => [
   ...numbers,
@@ -44,10 +23,10 @@ const PERIODS = ["day", "week", "month", "quarter", "year"] as const;
 const REACHES = [1, 2, 3, 5, 8, 13];
 
 export function OverTime({ content }: Props) {
-  const { send, setOptions } = usePanel<Options>();
+  const { send, setOptions } = usePanel<"compare">();
   const { options, shown } = content;
   const pick = (date: string | number, group?: string) =>
-    send("pick_period", { date, group, period: shown?.period });
+    shown && send("pick_period", { date: String(date), group, period: shown.period });
   return (
     <>
       <Controls content={content} />
@@ -58,7 +37,12 @@ export function OverTime({ content }: Props) {
             figure={shown.chart}
             label={`${shown.title} over time`}
             onClick={({ x, y, customdata }) => pick(x, shown.groups[customdata ?? Number(y)])}
-            onSelect={(region) => send("brush", { ends: region?.x ?? null, period: shown.period })}
+            onSelect={(region) =>
+              send("brush", {
+                ends: region && [String(region.x[0]), String(region.x[1])],
+                period: shown.period,
+              })
+            }
           />
           <Hint>
             {options.split !== "map" &&
@@ -89,7 +73,7 @@ export function OverTime({ content }: Props) {
 }
 
 function Controls({ content }: Props) {
-  const { to, setOptions } = usePanel<Options>();
+  const { to, setOptions } = usePanel<"compare">();
   const { options, shown } = content;
   const { subject } = options;
   return (
@@ -174,7 +158,7 @@ function Controls({ content }: Props) {
 const NO_PERIOD = { first: "", last: "", label: "" };
 
 function Shading({ content }: Props) {
-  const { send, editable } = usePanel();
+  const { send, editable } = usePanel<"compare">();
   const [draft, setDraft] = useState(NO_PERIOD);
   const [added, setAdded] = useState(0);
   const field = (key: keyof typeof draft, label: string, placeholder: string) => (

@@ -4,15 +4,8 @@ import { Bar, Button } from "../../ui/controls";
 import { count, plural } from "../../ui/format";
 import { Menu } from "../../ui/popover";
 
-export interface NonAnswersData {
-  count: number;
-  wordings: [string, number][];
-  entries: string[];
-  builtIn: boolean;
-}
-
 /** How many rows are non-answers, what they say, and the list that decides. */
-export function NonAnswers({ panel, content }: PanelProps<{ nonAnswers: NonAnswersData }>) {
+export function NonAnswers({ panel, content }: PanelProps<"toolbar">) {
   const data = content.nonAnswers;
   const [draft, setDraft] = useState<string | null>(null);
   const set = async (entries: string[] | null) => {

@@ -1,13 +1,6 @@
+import type { Reading } from "../../generated/documents";
 import { Button, Pager } from "../../ui/controls";
 import { count } from "../../ui/format";
-
-/** The word being read, which match it begins if any, and the matches on either side of it. */
-export interface Reading {
-  at: number;
-  match: number | null;
-  previous: number | null;
-  next: number | null;
-}
 
 interface ReadingProps {
   reading: Reading;

@@ -1,21 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Passage, Segment } from "../../generated/common";
 import { tone } from "../../ui/format";
 import { Tooltip } from "../../ui/popover";
-
-/** `parts` alternate between gaps and words, starting with a gap. */
-interface Segment {
-  parts: string[];
-  match: boolean;
-  score: number | null;
-  note: string | null;
-  left_out: boolean;
-}
-
-export interface Passage {
-  start: number;
-  stop: number;
-  segments: Segment[];
-}
 
 /** One word or several that the reader has picked. */
 export interface Pick {

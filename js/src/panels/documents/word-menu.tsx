@@ -1,21 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Entry } from "../../generated/documents";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button } from "../../ui/controls";
 import { score, tone } from "../../ui/format";
 import { Popover } from "../../ui/popover";
 import type { Pick } from "./text";
-
-type List = "sentiment" | "intensifier" | "negator";
-
-interface Entry {
-  term: string;
-  words: number;
-  list: List | null;
-  value: number | null;
-  others: string[];
-  /** The stretches of the picked words, if punctuation parts them. */
-  parts?: string[];
-}
 
 const SCORES = [-90, -60, -30, 30, 60, 90];
 const USUAL_FACTOR = 1.3;
@@ -35,11 +24,11 @@ interface WordMenuProps {
 
 /** What can be done with the words picked in a document. */
 export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
-  const { send, to, notify, editable } = usePanel();
+  const { send, to, notify, editable } = usePanel<"documents">();
   const [entry, setEntry] = useState<Entry>();
   useEffect(() => {
     const around = pick.anchor.closest("mark")?.textContent.slice(0, LONGEST_HIGHLIGHT) ?? "";
-    send<Entry>("describe", { text: pick.text, around }).then(setEntry);
+    send("describe", { text: pick.text, around }).then(setEntry);
   }, [pick, send]);
   if (!entry) return null;
 
@@ -65,7 +54,7 @@ export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
     onClose();
     return to(name);
   };
-  const setList = async (list: List | null, value: number | null = null) => {
+  const setList = async (list: Entry["list"], value: number | null = null) => {
     if ((await closingTo("lexicon")("set_entry", { term, list, value })) === undefined) return;
     const effect = await to("lexicon")("last_effect");
     if (effect) notify(effect);

@@ -1,9 +1,10 @@
+import type { AccuracyContent, ModelsContent, PathContent } from "../../generated/drivers";
 import { usePanel } from "../../kernel/panel";
-import { Chart, type Figure, type Point } from "../../ui/chart";
+import { Chart, type Point } from "../../ui/chart";
 import { Bar, Button } from "../../ui/controls";
 import { count, number } from "../../ui/format";
 import { Empty } from "../../ui/frame";
-import { Table, type TableData } from "../../ui/table";
+import { Table } from "../../ui/table";
 import { usePicking } from "./terms";
 
 const MEASURES: Record<string, string> = {
@@ -12,21 +13,13 @@ const MEASURES: Record<string, string> = {
 };
 
 function useRowPicking() {
-  const { send } = usePanel();
+  const { send } = usePanel<"drivers">();
   return ({ customdata: row }: Point<number | undefined>) =>
     row !== undefined && send("pick_row", { row });
 }
 
-interface AccuracyContent {
-  measure: string;
-  scores: { rows: string; score: number; size: number | null }[];
-  calibration?: Figure;
-  fit?: Figure;
-  table?: TableData<{ rows: string; number: number }>;
-}
-
 export function AccuracyView({ view }: { view: AccuracyContent }) {
-  const { send } = usePanel();
+  const { send } = usePanel<"drivers">();
   const pickRow = useRowPicking();
   const pickBin = (rows: string, number: number) => send("pick_bin", { rows, number });
   return (
@@ -34,7 +27,7 @@ export function AccuracyView({ view }: { view: AccuracyContent }) {
       <Bar>
         {view.scores.map(({ rows, score, size }) => (
           <span key={rows} class="tl-drivers-figure">
-            {rows} {view.measure} <strong>{number(score)}</strong>
+            {rows} {view.measure} <strong>{score === null ? "–" : number(score)}</strong>
             {size !== null && <span class="tl-muted"> ({count(size)} rows)</span>}
           </span>
         ))}
@@ -66,7 +59,7 @@ export function AccuracyView({ view }: { view: AccuracyContent }) {
   );
 }
 
-export function PathView({ view }: { view: { path: Figure; tuning: Figure; text: string } }) {
+export function PathView({ view }: { view: PathContent }) {
   const { click } = usePicking();
   return (
     <>
@@ -79,15 +72,8 @@ export function PathView({ view }: { view: { path: Figure; tuning: Figure; text:
   );
 }
 
-interface Model {
-  number: number;
-  inputs: string;
-  current: boolean;
-  problem: string | null;
-}
-
-export function ModelsView({ view }: { view: { table: TableData<Model>; figure: Figure | null } }) {
-  const { editable, send } = usePanel();
+export function ModelsView({ view }: { view: ModelsContent }) {
+  const { editable, send } = usePanel<"drivers">();
   const pickRow = useRowPicking();
   return (
     <>

@@ -1,7 +1,7 @@
+import type { DriversContent, Recipe } from "../../generated/drivers";
 import { usePanel } from "../../kernel/panel";
 import { Button, Checkbox, NumberInput, Select, TextInput } from "../../ui/controls";
 import { Menu } from "../../ui/popover";
-import type { Recipe, Settings } from "./types";
 
 const WEIGHTINGS = [
   ["binary", "Present or not"],
@@ -12,12 +12,12 @@ const WEIGHTINGS = [
 ] as const;
 
 const useRecipe = () => {
-  const { send } = usePanel();
+  const { send } = usePanel<"drivers">();
   return (changes: Partial<Recipe>) => send("set_recipe", { changes });
 };
 
-export function OutcomeFields({ outcome, outcomes, target }: Settings) {
-  const { editable, send, to } = usePanel();
+export function OutcomeFields({ outcome, outcomes, target }: DriversContent) {
+  const { editable, send, to } = usePanel<"drivers">();
   const setTarget = (level: string) => send("set_target", { levels: level.trim() ? [level] : [] });
   const named = (name: string) => [name, name] as const;
   return (
@@ -53,7 +53,7 @@ export function OutcomeFields({ outcome, outcomes, target }: Settings) {
   );
 }
 
-export function ModelMenu({ recipe, methods, tunings, columns, mostTerms }: Settings) {
+export function ModelMenu({ recipe, methods, tunings, columns, mostTerms }: DriversContent) {
   const set = useRecipe();
   const stepwise = recipe.method === "stepwise";
   return (
@@ -98,7 +98,7 @@ export function ModelMenu({ recipe, methods, tunings, columns, mostTerms }: Sett
           max={mostTerms}
           onChange={(max_terms) => set({ max_terms })}
         />
-        <Select<string>
+        <Select
           label="Count a term as"
           value={recipe.weighting}
           choices={WEIGHTINGS}
@@ -112,8 +112,8 @@ export function ModelMenu({ recipe, methods, tunings, columns, mostTerms }: Sett
   );
 }
 
-export function InputsMenu({ recipe, by, columns, sources }: Settings) {
-  const { send } = usePanel();
+export function InputsMenu({ recipe, by, columns, sources }: DriversContent) {
+  const { send } = usePanel<"drivers">();
   const set = useRecipe();
   return (
     <Menu label="Inputs">
@@ -164,10 +164,10 @@ const FILES = [
   { action: "save_predictions", label: "Predictions", ofRows: true },
   { action: "save_formula", label: "Formula and document-term matrix", ofRows: true },
   { action: "save_lexicon", label: "Sentiment scores, to merge in Lexicon", ofRows: false },
-];
+] as const;
 
 export function SaveMenu() {
-  const { editable, send } = usePanel();
+  const { editable, send } = usePanel<"drivers">();
   return (
     <Menu label="Save">
       {(close) => (

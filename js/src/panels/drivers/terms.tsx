@@ -1,29 +1,17 @@
+import type {
+  Candidate,
+  CandidateRow,
+  DriversOptions,
+  PredictionsContent,
+  TermsContent,
+} from "../../generated/drivers";
 import { usePanel } from "../../kernel/panel";
-import { Chart, type Figure, type Point } from "../../ui/chart";
-import { Cloud, type CloudData } from "../../ui/cloud";
+import { Chart, type Point } from "../../ui/chart";
+import { Cloud } from "../../ui/cloud";
 import { Bar, Button, Tabs } from "../../ui/controls";
 import { number } from "../../ui/format";
 import { Empty, Note } from "../../ui/frame";
-import { Table, type TableData } from "../../ui/table";
-import type { Candidate, Named, Options } from "./types";
-
-interface Row extends Candidate {
-  reversed: boolean;
-  together_with: string;
-}
-
-interface TermsContent {
-  figure?: Figure;
-  cloud?: CloudData;
-  table: TableData<Row>;
-  about: {
-    term: string;
-    chosen: boolean;
-    absent: string | null;
-    sentences: string[];
-    flag: string | null;
-  };
-}
+import { Table } from "../../ui/table";
 
 const PLOTS = [
   ["ranked", "Ranked"],
@@ -34,16 +22,20 @@ const PLOTS = [
 
 /** The ways in which a table row and a chart's point list a candidate's documents. */
 export function usePicking() {
-  const { send } = usePanel();
+  const { send } = usePanel<"drivers">();
   const pick = ({ term, kind }: Candidate) => send("pick", { term, kind });
-  return { pick, click: ({ customdata: [term, kind] }: Point<Named>) => pick({ term, kind }) };
+  return {
+    pick,
+    click: ({ customdata: [term, kind] }: Point<[string, Candidate["kind"]]>) =>
+      pick({ term, kind }),
+  };
 }
 
-export function TermsView({ view, options }: { view: TermsContent; options: Options }) {
-  const { setOptions } = usePanel<Options>();
+export function TermsView({ view, options }: { view: TermsContent; options: DriversOptions }) {
+  const { setOptions } = usePanel<"drivers">();
   const { pick, click } = usePicking();
   const { about, cloud, figure } = view;
-  const isPicked = (row: Row) => about.chosen && row.term === about.term;
+  const isPicked = (row: CandidateRow) => about.chosen && row.term === about.term;
   return (
     <>
       <div class="tl-drivers-evidence">
@@ -100,7 +92,7 @@ export function TermsView({ view, options }: { view: TermsContent; options: Opti
   );
 }
 
-function TermCell({ row, picked }: { row: Row; picked: boolean }) {
+function TermCell({ row, picked }: { row: CandidateRow; picked: boolean }) {
   return (
     <button type="button" aria-pressed={picked}>
       {row.term}
@@ -110,21 +102,14 @@ function TermCell({ row, picked }: { row: Row; picked: boolean }) {
   );
 }
 
-interface PredictionsContent {
-  figure: Figure | null;
-  table: TableData<Candidate>;
-  chosen: string | null;
-  order: string | null;
-}
-
 const ORDERS = [
   ["highest", "Highest prediction"],
   ["lowest", "Lowest prediction"],
   ["missed", "Largest miss"],
-];
+] as const;
 
 export function PredictionsView({ view }: { view: PredictionsContent }) {
-  const { send } = usePanel();
+  const { send } = usePanel<"drivers">();
   const { pick, click } = usePicking();
   return (
     <>

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { CardsContent, Topic } from "../../generated/topics";
 import { usePanel } from "../../kernel/panel";
 import { Bar, Button, DownloadButton } from "../../ui/controls";
 import { useRoving } from "../../ui/focus";
@@ -7,28 +8,8 @@ import { Explained } from "../../ui/popover";
 
 const LONGEST_NAME = 80;
 
-interface Topic {
-  name: string;
-  given: string;
-  colour: string;
-  terms: string[];
-  opposite: string[];
-  documents: number;
-  share: number | null;
-  sentiment: number | null;
-  scored: number;
-  passages: { row: number; text: string }[];
-}
-
-export interface CardsContent {
-  cards: Topic[];
-  unplaced: number;
-  picked: number | null;
-  term: string | null;
-}
-
 export function Cards({ cards, unplaced, picked, term }: CardsContent) {
-  const { send } = usePanel();
+  const { send } = usePanel<"topics">();
   const roving = useRoving<HTMLDivElement>();
   const peak = Math.max(...cards.map(({ share }) => share ?? 0));
   return (
@@ -65,7 +46,7 @@ interface CardProps {
 }
 
 function Card({ card, topic, term, peak, picked }: CardProps) {
-  const { send, editable } = usePanel();
+  const { send, editable } = usePanel<"topics">();
   const [naming, setNaming] = useState(false);
   const pick = (lead?: number) => send("pick_topic", { topic, lead });
   const named = (name: string | null) => {
@@ -153,7 +134,7 @@ function Name({ card, onDone }: { card: Topic; onDone: (name: string | null) => 
 }
 
 export function Terms(props: { terms: string[]; chosen: string | null; label?: string }) {
-  const { send } = usePanel();
+  const { send } = usePanel<"topics">();
   return (
     <div class="tl-topic-terms">
       {props.label && <span class="tl-muted">{props.label}</span>}

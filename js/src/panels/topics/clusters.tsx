@@ -1,17 +1,15 @@
+import type { ClustersContent, ScreeContent, TopicsOptions } from "../../generated/topics";
 import { usePanel } from "../../kernel/panel";
-import { Chart, type Figure } from "../../ui/chart";
+import { Chart } from "../../ui/chart";
 import { Bar, NumberInput, Select } from "../../ui/controls";
 import { percent } from "../../ui/format";
-import { Table, type TableData } from "../../ui/table";
-import { ITEMS, type Options } from "./options";
+import { Table } from "../../ui/table";
+import { ITEMS } from "./options";
 
-export interface ClustersContent {
-  figure: Figure;
-  table: TableData<{ number: number; picked: boolean }>;
-}
-
-export function Clusters(props: ClustersContent & { options: Options; k: number; most: number }) {
-  const { send, setOptions, editable } = usePanel<Options>();
+export function Clusters(
+  props: ClustersContent & { options: TopicsOptions; k: number; most: number },
+) {
+  const { send, setOptions, editable } = usePanel<"topics">();
   const pick = (cluster: number) => send("pick_cluster", { cluster });
   return (
     <>
@@ -47,14 +45,8 @@ export function Clusters(props: ClustersContent & { options: Options; k: number;
   );
 }
 
-export interface ScreeContent {
-  figure: Figure;
-  explained: number;
-  table: TableData<{ number: number }>;
-}
-
 export function Scree({ figure, explained, table }: ScreeContent) {
-  const { send } = usePanel();
+  const { send } = usePanel<"topics">();
   return (
     <>
       <p class="tl-muted">

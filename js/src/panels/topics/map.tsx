@@ -1,37 +1,22 @@
+import type { MapContent, TopicsOptions } from "../../generated/topics";
 import { usePanel } from "../../kernel/panel";
-import { Chart, type Figure, type Region } from "../../ui/chart";
+import { Chart, type Region } from "../../ui/chart";
 import { Bar, NumberInput, Select } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { Note } from "../../ui/frame";
 import { Menu } from "../../ui/popover";
-import { Table, type TableData } from "../../ui/table";
+import { Table } from "../../ui/table";
 import { Terms } from "./cards";
-import { ITEMS, type Options } from "./options";
+import { ITEMS } from "./options";
 
-/** A quarter of the document map, or a term of the term map. */
-type Row = { number: number; picked: boolean } | { term: string };
-
-export interface MapContent {
-  figure: Figure;
-  names: string[];
-  axes: [number, number];
-  ranges: { topic: number; low: number; high: number }[];
-  colours: [string, string][];
-  colour: string;
-  problem: string | null;
-  drawn: number;
-  total: number;
-  table: TableData<Row>;
-  term: string | null;
-  near: string[];
-}
-
-export function ScoreMap(props: MapContent & { options: Options }) {
-  const { send, setOptions } = usePanel<Options>();
+export function ScoreMap(props: MapContent & { options: TopicsOptions }) {
+  const { send, setOptions } = usePanel<"topics">();
   const { options, drawn, total, term } = props;
   const topics = props.names.map((name, topic) => [topic, `${topic + 1}: ${name}`] as const);
   const select = (region: Region | null) =>
-    region ? send("lasso", { x: region.x, y: region.y }) : send("clear_pick");
+    region
+      ? send("lasso", { x: region.x.map(Number), y: region.y.map(Number) })
+      : send("clear_pick");
   return (
     <>
       <div class="tl-bar tl-topic-axes">
@@ -43,13 +28,13 @@ export function ScoreMap(props: MapContent & { options: Options }) {
         />
         <Select
           label="Across"
-          value={props.axes[0]}
+          value={props.axes[0] ?? 0}
           choices={topics}
           onChange={(across) => setOptions({ across })}
         />
         <Select
           label="Up"
-          value={props.axes[1]}
+          value={props.axes[1] ?? 0}
           choices={topics}
           onChange={(up) => setOptions({ up })}
         />
@@ -80,7 +65,7 @@ export function ScoreMap(props: MapContent & { options: Options }) {
       {props.near.length > 0 && (
         <Terms label={`Used like ${term}`} terms={props.near} chosen={term} />
       )}
-      <Table<Row>
+      <Table
         label={options.of === "terms" ? "Term scores" : "Quarters of the map"}
         search={options.of === "terms" ? "Find a term" : undefined}
         data={props.table}
@@ -101,7 +86,7 @@ const ENDS = [
 ] as const;
 
 function ScoreRanges({ ranges }: Pick<MapContent, "ranges">) {
-  const filters = usePanel().to("filters");
+  const filters = usePanel<"topics">().to("filters");
   return (
     <Menu label="Filter by score">
       <div class="tl-form">

@@ -1,15 +1,9 @@
+import type { NetworkContent, TopicsOptions } from "../../generated/topics";
 import { usePanel } from "../../kernel/panel";
-import { Chart, type Figure } from "../../ui/chart";
+import { Chart } from "../../ui/chart";
 import { Bar, Button, NumberInput, Select } from "../../ui/controls";
 import { Empty } from "../../ui/frame";
-import { Table, type TableData } from "../../ui/table";
-import type { Options } from "./options";
-
-export interface NetworkContent {
-  figure: Figure;
-  table: TableData<{ term: string; other: string }>;
-  chosen: string[];
-}
+import { Table } from "../../ui/table";
 
 const MEASURES = [
   ["npmi", "Normalised PMI"],
@@ -19,9 +13,14 @@ const MEASURES = [
   ["count", "Times together"],
 ] as const;
 
-export function Network({ figure, table, chosen, options }: NetworkContent & { options: Options }) {
-  const { send, setOptions } = usePanel<Options>();
-  const pick = ([term, other]: string[]) =>
+export function Network({
+  figure,
+  table,
+  chosen,
+  options,
+}: NetworkContent & { options: TopicsOptions }) {
+  const { send, setOptions } = usePanel<"topics">();
+  const pick = ([term = "", other]: string[]) =>
     other === undefined ? send("pick_term", { term }) : send("pick_link", { term, other });
   return (
     <>

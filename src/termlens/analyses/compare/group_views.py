@@ -6,6 +6,7 @@ import pandas as pd
 
 from termlens.analyses.compare import by_group
 from termlens.analyses.compare.columns import column_ratings
+from termlens.analyses.compare.messages import GroupRow, MapView, MarkedView, MeansView
 from termlens.analyses.compare.options import (
     LOG_RATIO,
     Q_VALUE,
@@ -20,15 +21,15 @@ from termlens.charts.compare import interval_chart, items_heat_map, largest, mar
 from termlens.compare.nps import votes_of
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.engine.cache import Snapshot
-from termlens.engine.paging import Column, Tables
-from termlens.engine.panel import Content
+from termlens.engine.messages import records
+from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.variables import Number, variable
 
 CHARTED_GROUPS = 20
 MAPPED_GROUPS, MAPPED_ITEMS = 14, 16
 
 
-def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> MarkedView:
     by = None if options.selection else options.by
     compared = by_group.marked_terms(now, by)
     names = compared.groups["group"].tolist()
@@ -45,15 +46,15 @@ def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content
     ]
     return {
         "groups": [] if by is None else names,
-        "group": compared.groups.iloc[place].to_dict(),
-        "rest": compared.rest[["documents", "weighted_base"]].iloc[place].to_dict(),
+        "group": records(compared.groups.iloc[place]),
+        "rest": records(compared.rest[["documents", "weighted_base"]].iloc[place]),
         "marked": terms["marked"].sum(),
         "chart": marked_terms_chart(terms),
         "table": table("marked terms", terms, columns, size=10),
     }
 
 
-def sentiment_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+def sentiment_view(now: Snapshot, options: CompareOptions, table: Tables) -> MeansView:
     overall = by_group.means_by_group(now, None, options.measure).iloc[0]
     groups = by_group.means_by_group(now, options.by, options.measure)
     title, signed = (
@@ -68,12 +69,10 @@ def sentiment_view(now: Snapshot, options: CompareOptions, table: Tables) -> Con
             "unscored", "No score", "count", "Documents with nothing to score; not in the mean."
         ),
     ]
-    return _by_group(groups, overall, title, signed) | {
-        "table": table("sentiment by group", groups, columns)
-    }
+    return _by_group(groups, overall, table("sentiment by group", groups, columns), title, signed)
 
 
-def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> MeansView:
     if options.rating is None:
         if (chosen := now.state.rating) is not None:  # its own fault, if it has one, says more
             votes_of(column_ratings(now, chosen).checked("ratings"))
@@ -88,9 +87,9 @@ def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
         *base_columns(now, "Rated"),
         WITH_TEXT,
     ]
-    content = _by_group(groups, overall, "Net Promoter Score")
+    page = table("NPS by group", groups, columns, size=8)
+    content = _by_group(groups, overall, page, "Net Promoter Score")
     content["notes"] = column_ratings(now, options.rating).code_notes
-    content["table"] = table("NPS by group", groups, columns, size=8)
     try:
         some_items(now, options.kind)
         points = by_group.nps_points(now, options.rating, options.kind)
@@ -109,10 +108,11 @@ def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
         Q_VALUE,
         *base_columns(now, "Rated")[:2],
     ]
-    return content | {"points": table("NPS points", points, columns, size=10)}
+    content["points"] = table("NPS points", points, columns, size=10)
+    return content
 
 
-def map_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+def map_view(now: Snapshot, options: CompareOptions, table: Tables) -> MapView:
     if options.by is None:
         raise ValueError("A heat map needs a column that sorts the documents into groups.")
     some_items(now, options.kind)
@@ -147,13 +147,18 @@ def map_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
 
 
 def _by_group(
-    groups: pd.DataFrame, overall: "pd.Series[Any]", title: str, signed: bool = True
-) -> Content:
+    groups: pd.DataFrame,
+    overall: "pd.Series[Any]",
+    page: TableData[GroupRow],
+    title: str,
+    signed: bool = True,
+) -> MeansView:
     charted = groups[groups["group"].isin(largest(groups, "group", CHARTED_GROUPS))]
     return {
         "title": title,
         "signed": signed,
-        "overall": overall.to_dict(),
+        "table": page,
+        "overall": records(overall),
         "partial": len(charted) < len(groups),
         "chart": interval_chart(
             charted, f"{title}, with its 95% interval", overall["estimate"], signed

@@ -1,7 +1,7 @@
 """The Compare panel's options, and the pieces that its views share."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 from msgspec import Meta
 
@@ -11,7 +11,6 @@ from termlens.core.bases import SMALL_BASE
 from termlens.engine.basics import weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.paging import Column
-from termlens.engine.panel import Content
 from termlens.engine.variables import Items, Number, Tags, items, variables
 from termlens.tables.dates import AmbiguousDates
 
@@ -70,8 +69,14 @@ def one_of(choices: list[str], wanted: str | None) -> str | None:
     return wanted if wanted in choices else next(iter(choices), None)
 
 
-def problem(error: ValueError) -> Content:
+class Trouble(TypedDict, total=False):
     """What stands in for a view that cannot be drawn. For unclear dates, the page asks."""
+
+    problem: str
+    unclear_date: str | None
+
+
+def problem(error: ValueError) -> Trouble:
     unclear = error.example if isinstance(error, AmbiguousDates) else None
     return {"problem": str(error), "unclear_date": unclear}
 

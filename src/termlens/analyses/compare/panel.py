@@ -1,6 +1,6 @@
 """The Compare panel: how language and sentiment differ between groups and over time."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from termlens.analyses.compare import clicks as picks
@@ -8,6 +8,7 @@ from termlens.analyses.compare import columns, over_time
 from termlens.analyses.compare.clicks import HasWeight, Picked
 from termlens.analyses.compare.filters import InDates, InGroup, InRange
 from termlens.analyses.compare.group_views import map_view, nps_view, sentiment_view, terms_view
+from termlens.analyses.compare.messages import CompareContent, View
 from termlens.analyses.compare.options import CompareOptions, problem
 from termlens.analyses.compare.settings import COMPARE
 from termlens.analyses.compare.time_views import changes_view, date_of, split_by, time_view, tracked
@@ -21,12 +22,12 @@ from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.messages import action
 from termlens.engine.paging import Tables
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Panel
 from termlens.engine.selection import HasTerm
 from termlens.engine.variable_filters import HasTag, HasValue
 from termlens.engine.variables import Number, Tags, variables
 
-VIEWS = {
+VIEWS: dict[str, Callable[[Snapshot, CompareOptions, Tables], View]] = {
     "terms": terms_view,
     "sentiment": sentiment_view,
     "map": map_view,
@@ -47,9 +48,10 @@ class ComparePanel(Panel[CompareOptions]):
             "Change the shaded periods", lambda state: COMPARE.update(state, shaded=shaded)
         )
 
-    def render(self, now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+    def render(self, now: Snapshot, options: CompareOptions, table: Tables) -> CompareContent:
         options = options.settled(now)
-        content: Content = {
+        group, item = picks.picked(now, "group"), picks.picked(now, "item")
+        content: CompareContent = {
             "options": options,
             "columns": {
                 "by": columns.group_columns(now),
@@ -63,12 +65,16 @@ class ComparePanel(Panel[CompareOptions]):
             "feature": now.state.feature,
             "weighted": now.state.weight is not None,
             "shaded": COMPARE.of(now).shaded,
-            "picked": {part: picks.picked(now, part) for part in ("group", "item")},
+            "picked": {
+                "group": group.group if isinstance(group, InGroup) else None,
+                "term": item.term if isinstance(item, HasTerm | by_score.HasScoredTerm) else None,
+                "tag": item.name if isinstance(item, HasTag) else None,
+            },
         }
         try:
             return content | {"shown": VIEWS[options.view](now, options, table)}
         except ValueError as error:
-            return content | problem(error)
+            return {**content, **problem(error)}
 
     # Clicks. Each lists exactly the documents that the number clicked was counted from.
 

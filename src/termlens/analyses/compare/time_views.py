@@ -7,6 +7,7 @@ from termlens.analyses.compare import over_time
 from termlens.analyses.compare.by_group import mean_title
 from termlens.analyses.compare.clicks import picked
 from termlens.analyses.compare.filters import InDates
+from termlens.analyses.compare.messages import Changed, ChangesView, TimeView
 from termlens.analyses.compare.options import (
     LOG_RATIO,
     Q_VALUE,
@@ -27,8 +28,8 @@ from termlens.compare.estimates import bases, sums
 from termlens.core.arrays import Ints
 from termlens.engine.basics import repeats, term_counts, weights
 from termlens.engine.cache import Snapshot
+from termlens.engine.messages import records
 from termlens.engine.paging import Column, Tables
-from termlens.engine.panel import Content
 from termlens.engine.variables import Number, variables
 
 CHARTED_EACH_WAY = 6
@@ -64,7 +65,7 @@ def tracked(now: Snapshot, options: CompareOptions) -> Tracked:
     return Tracked(subject, name)
 
 
-def time_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+def time_view(now: Snapshot, options: CompareOptions, table: Tables) -> TimeView:
     followed, by = tracked(now, options), split_by(options)
     found = over_time.selected_trend(
         now, date_of(options), followed, by, options.period, options.reach
@@ -114,16 +115,20 @@ def _title(now: Snapshot, followed: Tracked) -> str:
     return f"Share with {followed.name}" if followed.name else mean_title(now, followed.subject)
 
 
-def changes_view(now: Snapshot, options: CompareOptions, table: Tables) -> Content:
+def changes_view(now: Snapshot, options: CompareOptions, table: Tables) -> ChangesView:
     date = date_of(options)
     spans = over_time.two_periods(now, date, options.before, options.after)
     sides = over_time.selected_sides(now, date, spans)
     sizes = pd.DataFrame(bases(sums(sides >= 0, weights(now), sides, len(SIDES))))
-    content = {"spans": [over_time.days_of(span) for span in spans], "sizes": sizes}
-    return content | (_terms if options.change == "terms" else _phrases)(now, sides, table)
+    changed = (_terms if options.change == "terms" else _phrases)(now, sides, table)
+    return {
+        **changed,
+        "spans": [over_time.days_of(span) for span in spans],
+        "sizes": records(sizes),
+    }
 
 
-def _terms(now: Snapshot, sides: Ints, table: Tables) -> Content:
+def _terms(now: Snapshot, sides: Ints, table: Tables) -> Changed:
     terms = term_changes(term_counts(now), sides, weights(now), repeats(now))
     rising, falling = (terms[terms["direction"] == way] for way in ("rising", "falling"))
     charted = pd.concat([rising.head(CHARTED_EACH_WAY), falling.tail(CHARTED_EACH_WAY)])
@@ -147,7 +152,7 @@ def _terms(now: Snapshot, sides: Ints, table: Tables) -> Content:
     }
 
 
-def _phrases(now: Snapshot, sides: Ints, table: Tables) -> Content:
+def _phrases(now: Snapshot, sides: Ints, table: Tables) -> Changed:
     found = sentiment_change(sentiment(now), sides, weights(now), repeats(now))
     charted = found.phrases.head(2 * CHARTED_EACH_WAY).sort_values("points", ascending=False)
     title = "Points of the change in mean sentiment"

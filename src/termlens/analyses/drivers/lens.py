@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
+from termlens.analyses.drivers.messages import Prediction
 from termlens.analyses.drivers.results import drivers
 from termlens.core.arrays import Floats, Ints, ranges
 from termlens.drivers.model import DriverModel
@@ -13,6 +14,7 @@ from termlens.drivers.narrative import number
 from termlens.drivers.variables import labels_of
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Highlights, Lens
+from termlens.engine.messages import records
 
 MOST_STEPS = 10  # contributions listed in a document's arithmetic
 LOG_ODDS_PLACES, MOST_PLACES = 3, 12
@@ -44,13 +46,12 @@ class Contributions(Lens):
         shades = 100 * added / (abs(added).max(initial=0) or 1)
         return Highlights(first, last, shades, notes, "contribution")
 
-    def details(self, now: Snapshot, rows: Ints) -> list[Any]:
+    def details(self, now: Snapshot, rows: Ints) -> list[Prediction]:
         found = drivers(now)
         added = found.matrix[rows].toarray() * found.model.coefficients
-        records = found.documents.iloc[rows].to_dict("records")
         return [
             record | {"target": found.target, "steps": prediction_steps(found.model, parts)}
-            for record, parts in zip(records, added, strict=True)
+            for record, parts in zip(records(found.documents.iloc[rows]), added, strict=True)
         ]
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 import msgspec
 from msgspec import Meta
 
 from termlens.analyses.drivers import documents, downloads, inputs, results
 from termlens.analyses.drivers.lens import Contributions
+from termlens.analyses.drivers.messages import DriversContent, Settings, TargetChoices
 from termlens.analyses.drivers.models import method_name
 from termlens.analyses.drivers.results import DRIVERS
 from termlens.analyses.drivers.settings import MOST_TERMS, SETTINGS, DriversSettings, Recipe, Target
@@ -17,11 +18,10 @@ from termlens.core.inputs import check_choice
 from termlens.drivers.outcome import interpret
 from termlens.drivers.settings import METHOD_NAMES, TUNING_NAMES
 from termlens.engine.cache import Snapshot, derived
-from termlens.engine.filters import Lens
 from termlens.engine.messages import Count, Download, action
 from termlens.engine.model import Rows
 from termlens.engine.paging import Tables, csv_download
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Panel
 from termlens.engine.table import SAMPLE_ROWS
 from termlens.engine.variables import predictors
 
@@ -36,19 +36,19 @@ class DriversPanel(Panel[DriversOptions]):
     name = "drivers"
     default_options = DriversOptions()
 
-    def render(self, now: Snapshot, options: DriversOptions, table: Tables) -> Content:
-        content = _settings(now)
+    def render(self, now: Snapshot, options: DriversOptions, table: Tables) -> DriversContent:
+        content = cast(DriversContent, _settings(now))
         if not DRIVERS.in_use(now):
             return content | {"likely": _likely_outcomes(now)}
         try:
-            return content | heading(now) | {"view": VIEWS[options.view](now, options, table)}
+            return {**content, **heading(now), "view": VIEWS[options.view](now, options, table)}
         except (ValueError, TypeError) as error:  # the controls above the message can mend it
             return content | {"problem": str(error)}
 
-    def controls(self, now: Snapshot) -> Content:
+    def controls(self, now: Snapshot) -> Settings:
         return _settings(now)
 
-    def lens(self, options: DriversOptions) -> Lens | None:
+    def lens(self, options: DriversOptions) -> Contributions | None:
         about_documents = options.view in ("predictions", "accuracy", "models")
         return Contributions() if about_documents else None
 
@@ -157,7 +157,7 @@ class DriversPanel(Panel[DriversOptions]):
         return Download("formula.zip", downloads.formula_archive(self.workspace.snapshot()))
 
 
-def _settings(now: Snapshot) -> Content:
+def _settings(now: Snapshot) -> Settings:
     state = now.state
     usable = [name for name in state.table.named("category", "number") if name != state.text]
     return {
@@ -192,7 +192,7 @@ def _likely_outcomes(now: Snapshot) -> list[str]:
 
 
 @derived
-def _target_choices(now: Snapshot) -> Content | None:
+def _target_choices(now: Snapshot) -> TargetChoices | None:
     """What may count as yes, and what does. For a number, "" stands for the number itself."""
     if (name := now.state.outcome) is None:
         return None

@@ -7,18 +7,17 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from termlens.analyses.drivers import documents, models
+from termlens.analyses.drivers import documents, messages, models
 from termlens.analyses.drivers.results import DRIVERS, checks, drivers
 from termlens.charts import drivers as charts
 from termlens.charts import drivers_fit
-from termlens.charts.cloud import cloud
+from termlens.charts.cloud import Cloud, cloud
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.wording import listed
 from termlens.drivers.model import DriverModel, odds
 from termlens.drivers.narrative import REVERSED, describe
 from termlens.engine.cache import Snapshot, derived_many
 from termlens.engine.paging import Column, Tables
-from termlens.engine.panel import Content
 
 View = Literal["terms", "predictions", "accuracy", "path", "models"]
 Plot = Literal["ranked", "volcano", "forest", "cloud"]
@@ -44,7 +43,7 @@ class DriversOptions:
     plot: Plot = "ranked"
 
 
-def heading(now: Snapshot) -> Content:
+def heading(now: Snapshot) -> messages.Heading:
     """What stands above every view: what was fitted on which rows, and any caveats."""
     found, old = drivers(now), DRIVERS.frozen(now)
     model, figures = found.model, found.findings.figures
@@ -72,11 +71,11 @@ def terms_table(now: Snapshot) -> pd.DataFrame:
     return terms.assign(**ends)
 
 
-def _terms_view(now: Snapshot, options: DriversOptions, table: Tables) -> Content:
+def _terms_view(now: Snapshot, options: DriversOptions, table: Tables) -> messages.TermsContent:
     model, terms, chosen = drivers(now).model, terms_table(now), documents.chosen_place(now)
     row = terms.iloc[chosen or 0]
     sentences = [each for each in describe(model, row) if each != REVERSED]
-    content: Content = {
+    content: messages.TermsContent = {
         "table": table("drivers", terms, _term_columns(model), size=10),
         "about": {
             "term": row["term"],
@@ -87,8 +86,8 @@ def _terms_view(now: Snapshot, options: DriversOptions, table: Tables) -> Conten
         },
     }
     if options.plot == "cloud":
-        return content | _cloud(now)
-    return content | {"figure": PLOTS[options.plot](terms, model, chosen)}
+        return {**content, "cloud": _cloud(now)}
+    return {**content, "figure": PLOTS[options.plot](terms, model, chosen)}
 
 
 def _term_columns(model: DriverModel) -> list[Column]:
@@ -114,15 +113,17 @@ def _term_columns(model: DriverModel) -> list[Column]:
 
 
 @derived_many
-def _cloud(now: Snapshot) -> Content:
+def _cloud(now: Snapshot) -> Cloud:
     """The model's best-supported terms, sized by their coefficients."""
     terms = drivers(now).terms
     top = terms[terms["selected"] & (terms["kind"] == "term")].head(CLOUD_WORDS)
     values = top["coefficient"].to_numpy()
-    return {"cloud": cloud(top["term"].tolist(), np.abs(values), values)}
+    return cloud(top["term"].tolist(), np.abs(values), values)
 
 
-def _predictions_view(now: Snapshot, options: DriversOptions, table: Tables) -> Content:
+def _predictions_view(
+    now: Snapshot, options: DriversOptions, table: Tables
+) -> messages.PredictionsContent:
     found = drivers(now)
     listed_now = documents.listed_terms(now)[["term", "kind", "documents"]]
     summary = found.contributions.drop(columns="documents").merge(listed_now, on="term")
@@ -143,14 +144,16 @@ def _predictions_view(now: Snapshot, options: DriversOptions, table: Tables) -> 
     }
 
 
-def _accuracy_view(now: Snapshot, options: DriversOptions, table: Tables) -> Content:
+def _accuracy_view(
+    now: Snapshot, options: DriversOptions, table: Tables
+) -> messages.AccuracyContent:
     found, old, named = drivers(now), DRIVERS.frozen(now), checks(now)
-    scores = [
+    scores: list[messages.Score] = [
         {"rows": name, "score": each.score, "size": len(each.rows)} for name, each in named.items()
     ]
     if old is not None and old.held_out_score is not None:
         scores.append({"rows": "Held out when fitted", "score": old.held_out_score, "size": None})
-    content: Content = {"measure": _measure(found.model), "scores": scores}
+    content: messages.AccuracyContent = {"measure": _measure(found.model), "scores": scores}
     if not named:
         return content
     name, last = list(named.items())[-1]
@@ -163,14 +166,15 @@ def _accuracy_view(now: Snapshot, options: DriversOptions, table: Tables) -> Con
         Column("predicted", "Predicted", kind),
         Column("actual", "Actual", kind),
     ]
-    return content | {
+    return {
+        **content,
         "calibration": drivers_fit.calibration_chart(named),
         "fit": drivers_fit.fit_chart(named),
         "table": table("calibration", bins, columns),
     }
 
 
-def _path_view(now: Snapshot, options: DriversOptions, table: Tables) -> Content:
+def _path_view(now: Snapshot, options: DriversOptions, table: Tables) -> messages.PathContent:
     findings = drivers(now).findings
     path, figures = findings.path, findings.figures
     text = (
@@ -192,7 +196,7 @@ def _path_view(now: Snapshot, options: DriversOptions, table: Tables) -> Content
     }
 
 
-def _models_view(now: Snapshot, options: DriversOptions, table: Tables) -> Content:
+def _models_view(now: Snapshot, options: DriversOptions, table: Tables) -> messages.ModelsContent:
     if now.state.outcome is None:
         raise ValueError("Models are compared on an outcome. Choose one.")
     measure, tried = _measure(drivers(now).model), models.models_table(now)
@@ -217,7 +221,7 @@ def _measure(model: DriverModel) -> str:
     return "R²" if model.target is None else "AUC"
 
 
-VIEWS: dict[View, Callable[[Snapshot, DriversOptions, Tables], Content]] = {
+VIEWS: dict[View, Callable[[Snapshot, DriversOptions, Tables], messages.ViewContent]] = {
     "terms": _terms_view,
     "predictions": _predictions_view,
     "accuracy": _accuracy_view,

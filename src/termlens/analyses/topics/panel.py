@@ -1,22 +1,22 @@
 """The Topics panel: cards, maps, clusters, the word network and the scree."""
 
-from dataclasses import asdict
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 import numpy as np
 from msgspec import Meta
 
 from termlens.analyses.topics import edits, filters, summaries
+from termlens.analyses.topics.messages import Controls, TopicsContent
 from termlens.analyses.topics.results import TOPICS, clusters, fitted, term_clusters, topics
 from termlens.analyses.topics.settings import SETTINGS
-from termlens.analyses.topics.views import CORNERS, VIEWS, TopicsOptions, corner, map_axes
+from termlens.analyses.topics.views import CORNERS, TopicsOptions, corner, map_axes, view
 from termlens.core.inputs import check_count
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import Count, Download, action
 from termlens.engine.model import Rows
 from termlens.engine.paging import Tables, csv_download
-from termlens.engine.panel import Content, Panel
+from termlens.engine.panel import Panel
 from termlens.engine.selection import selected
 from termlens.topics.cooccurrence import commonest, cooccurrence_of, documents_with
 from termlens.topics.names import place_names
@@ -37,16 +37,16 @@ class TopicsPanel(Panel[TopicsOptions]):
     name = "topics"
     default_options = TopicsOptions()
 
-    def controls(self, now: Snapshot) -> Content:
+    def controls(self, now: Snapshot) -> Controls:
         settings = SETTINGS.of(now)
         return {
-            "settings": asdict(settings.options),
+            "settings": settings.options,
             "k": settings.n_clusters,
             "limits": {"topics": MOST_TOPICS, "clusters": MOST_CLUSTERS},
         }
 
-    def render(self, now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
-        settings, controls = SETTINGS.of(now), self.controls(now)
+    def render(self, now: Snapshot, options: TopicsOptions, table: Tables) -> TopicsContent:
+        settings, controls = SETTINGS.of(now), cast(TopicsContent, self.controls(now))
         try:
             model = fitted(now).model
         except ValueError as error:
@@ -62,12 +62,12 @@ class TopicsPanel(Panel[TopicsOptions]):
             "lost": sorted(
                 {n.name for n, at in zip(settings.names, places, strict=True) if at < 0}
             ),
-            "documents": np.count_nonzero(has_text(now)),
-            "placeable": np.count_nonzero(fitted(now).placeable),
-            "listed": np.count_nonzero(counted(now)),
-            "selected": np.count_nonzero(selected(now)),
+            "documents": has_text(now).sum(),
+            "placeable": fitted(now).placeable.sum(),
+            "listed": counted(now).sum(),
+            "selected": selected(now).sum(),
             "weighted": now.state.weight is not None,
-            options.view: VIEWS[options.view](now, options, table),
+            **view(now, options, table),
         }
 
     # Picks. Those that need the topics are slow, since the topics may still be on their way.

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 from msgspec import Meta
 
-from termlens.analyses.topics import colouring, filters, summaries
+from termlens.analyses.topics import colouring, filters, messages, summaries
 from termlens.analyses.topics.results import clusters, fitted, place_of, term_clusters, topics
 from termlens.charts.topics import dendrogram, network_chart, scree, topic_colour
 from termlens.charts.topics_map import MapPoints, score_map
@@ -16,9 +16,8 @@ from termlens.core.arrays import Bools, Ints
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import of_kind
-from termlens.engine.messages import Count
+from termlens.engine.messages import Count, records
 from termlens.engine.paging import Column, TableData, Tables
-from termlens.engine.panel import Content
 from termlens.engine.selection import passing, selected
 from termlens.engine.variable_filters import Between
 from termlens.text.cleaning import MERGED
@@ -64,13 +63,16 @@ def corner(now: Snapshot, options: TopicsOptions, number: int) -> filters.InRegi
     return filters.InRegion(across, up, ((0, 0), (x, 0), (x, y), (0, y)), words.capitalize())
 
 
-def cards(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
+def cards(now: Snapshot, options: TopicsOptions, table: Tables) -> messages.CardsContent:
     found, chosen = topics(now), of_kind(now, filters.InTopic)
     terms, quotes = found.model.vocabulary.terms, summaries.passages(now)
-    *figures, rest = summaries.group_summary(now, found.members, len(found)).to_dict("records")
-    drawn = [
+    *figures, rest = records(summaries.group_summary(now, found.members, len(found)))
+    drawn: list[messages.Topic] = [
         {
-            **figures[topic],
+            "documents": figures[topic]["documents"],
+            "share": figures[topic]["share"],
+            "sentiment": figures[topic]["sentiment"],
+            "scored": figures[topic]["scored"],
             "name": found.names[topic],
             "given": found.given_names[topic],
             "colour": topic_colour(topic),
@@ -90,12 +92,12 @@ def cards(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
     return {
         "cards": drawn,
         "unplaced": rest["documents"],
-        "picked": chosen and place_of(now, chosen.topic),
+        "picked": place_of(now, chosen.topic) if chosen else None,
         "term": now.state.term,
     }
 
 
-def score_maps(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
+def score_maps(now: Snapshot, options: TopicsOptions, table: Tables) -> messages.MapContent:
     names, axes, choices = topics(now).names, map_axes(now, options), colouring.choices(now)
     colour = options.colour if options.colour in choices else "topic"
     try:
@@ -129,7 +131,7 @@ def score_maps(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
     }
 
 
-def cluster_tree(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
+def cluster_tree(now: Snapshot, options: TopicsOptions, table: Tables) -> messages.ClustersContent:
     columns = [Column("cluster", "Cluster"), DOCUMENTS]
     if options.of == "documents":
         found, chosen = clusters(now), of_kind(now, filters.InCluster)
@@ -158,7 +160,7 @@ def cluster_tree(now: Snapshot, options: TopicsOptions, table: Tables) -> Conten
     return {"figure": dendrogram(found, sizes), "table": table("clusters", frame, columns)}
 
 
-def word_links(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
+def word_links(now: Snapshot, options: TopicsOptions, table: Tables) -> messages.NetworkContent:
     found = summaries.network(now, options.words, options.window, options.measure)
     pair, term = of_kind(now, filters.NearEachOther), now.state.term
     chosen = (pair.term, pair.other) if pair else (term,) if term else ()
@@ -179,7 +181,7 @@ def word_links(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
     }
 
 
-def scree_plot(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
+def scree_plot(now: Snapshot, options: TopicsOptions, table: Tables) -> messages.ScreeContent:
     found = topics(now)
     frame = found.summary[["name", "variance_explained"]].assign(number=range(len(found)))
     frame["documents"] = summaries.group_summary(now, found.members, len(found))["documents"]
@@ -192,16 +194,20 @@ def scree_plot(now: Snapshot, options: TopicsOptions, table: Tables) -> Content:
     }
 
 
-VIEWS = {
-    "cards": cards,
-    "map": score_maps,
-    "clusters": cluster_tree,
-    "network": word_links,
-    "scree": scree_plot,
-}
+def view(now: Snapshot, options: TopicsOptions, table: Tables) -> messages.View:
+    match options.view:
+        case "cards":
+            return {"cards": cards(now, options, table)}
+        case "map":
+            return {"map": score_maps(now, options, table)}
+        case "clusters":
+            return {"clusters": cluster_tree(now, options, table)}
+        case "network":
+            return {"network": word_links(now, options, table)}
+    return {"scree": scree_plot(now, options, table)}
 
 
-def _range(now: Snapshot, topic: int) -> Content:
+def _range(now: Snapshot, topic: int) -> messages.ScoreRange:
     found = Between.current(now, f"topic_{topic + 1}")
     return {"topic": topic, "low": found.low, "high": found.high}
 

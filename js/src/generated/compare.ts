@@ -1,0 +1,185 @@
+// Written by js/generate_types.py from the Python annotations. Do not edit.
+import type * as common from "./common";
+
+export interface Actions extends common.Actions {
+  add_shade(args: { first: string; last: string; label?: string }): null;
+  brush(args: { ends: [string, string] | null; period: "day" | "month" | "quarter" | "week" | "year" }): null;
+  pick_change(args: { term: string; side: "after" | "before" }): null;
+  pick_group(args?: { group?: null | string; item?: null | string }): null;
+  pick_period(args: { date: string; period: "day" | "month" | "quarter" | "week" | "year"; group?: null | string }): null;
+  pick_term(args: { term: string; group: string }): null;
+  remove_shade(args: { period: Shaded }): null;
+  set_day_first(args: { day_first: boolean }): null;
+}
+
+export interface CellRow {
+  documents: number;
+  weighted_base: number;
+  small_base?: boolean;
+  group: string;
+  item: string;
+  base?: number;
+}
+
+export interface ChangeRow {
+  term: string;
+  documents_before: number;
+  documents_after: number;
+}
+
+export interface ChangesView {
+  rising?: number;
+  falling?: number;
+  means?: number[];
+  change?: Estimate;
+  chart: common.Figure | null;
+  table: common.TableData<ChangeRow>;
+  spans: [string, string][];
+  sizes: common.Base[];
+}
+
+export interface Columns {
+  by: string[];
+  date: string[];
+  rating: string[];
+}
+
+export interface CompareContent {
+  problem?: string;
+  unclear_date?: null | string;
+  options: CompareOptions;
+  columns: Columns;
+  group_notes: string[];
+  numbers: [string, string][];
+  kinds: [string, string][];
+  term: null | string;
+  feature: null | string;
+  weighted: boolean;
+  shaded: Shaded[];
+  picked: Picks;
+  shown?: ChangesView | MapView | MarkedView | MeansView | TimeView;
+}
+
+export interface CompareOptions {
+  view: "changes" | "map" | "nps" | "sentiment" | "terms" | "time";
+  by: null | string;
+  date: null | string;
+  rating: null | string;
+  selection: boolean;
+  group: null | string;
+  measure: string;
+  kind: string;
+  scores: boolean;
+  subject: string;
+  item: null | string;
+  period: "day" | "month" | "quarter" | "week" | "year" | null;
+  split: "lines" | "map" | "none";
+  reach: null | number;
+  change: "sentiment" | "terms";
+  before: [string, string] | null;
+  after: [string, string] | null;
+}
+
+export interface Estimate {
+  estimate: null | number;
+  low: null | number;
+  high: null | number;
+}
+
+export interface Group {
+  documents: number;
+  weighted_base: number;
+  small_base?: boolean;
+  group: string;
+}
+
+export interface GroupRow {
+  documents: number;
+  weighted_base: number;
+  small_base?: boolean;
+  estimate: null | number;
+  low: null | number;
+  high: null | number;
+  group: string;
+  with_text?: number;
+}
+
+export interface MapView {
+  items: string[];
+  groups: string[];
+  partial: boolean;
+  chart: common.Figure;
+  table: common.TableData<CellRow>;
+}
+
+export interface MarkedView {
+  groups: string[];
+  group: Group;
+  rest: common.Base;
+  marked: number;
+  chart: common.Figure;
+  table: common.TableData<TermRow>;
+}
+
+export interface MeansView {
+  title: string;
+  signed: boolean;
+  overall: GroupRow;
+  partial: boolean;
+  chart: common.Figure;
+  table: common.TableData<GroupRow>;
+  notes?: string[];
+  points?: common.TableData<MentionRow>;
+  no_points?: string;
+}
+
+export interface MentionRow {
+  documents: number;
+  weighted_base: number;
+  small_base?: boolean;
+  mention: string;
+}
+
+export interface Messages {
+  content: CompareContent;
+  options: CompareOptions;
+  actions: Actions;
+}
+
+export interface PeriodRow {
+  documents: number;
+  weighted_base: number;
+  small_base?: boolean;
+  group: string;
+  period: string;
+}
+
+export interface Picks {
+  group: null | string;
+  term: null | string;
+  tag: null | string;
+}
+
+export interface Shaded {
+  first: string;
+  last: string;
+  label: string;
+}
+
+export interface TermRow {
+  term: string;
+}
+
+export interface TimeView {
+  title: string;
+  period: "day" | "month" | "quarter" | "week" | "year";
+  reach: number;
+  notes: string[];
+  item: string;
+  items: string[];
+  groups: string[];
+  partial: boolean;
+  brushed: [string, string] | null;
+  chart: common.Figure;
+  table: common.TableData<PeriodRow>;
+}
