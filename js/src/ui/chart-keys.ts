@@ -1,4 +1,4 @@
-import type { Figure, Point } from "./chart";
+import type { Figure, Point } from "../generated/common";
 
 interface Trace {
   type?: string;
