@@ -122,7 +122,6 @@ def files() -> dict[str, str]:
     """The text of each file, by its name."""
     found = [resolve_name(name) for analysis in ANALYSES for name in analysis.panels]
     found += [each for each in vars(explorer).values() if Panel in getattr(each, "__mro__", ())[1:]]
-    found = [each for each in found if returned(each.render) != dict[str, Any]]
     panels = {each.name: each for each in found if each is not explorer.Explorer}
     common, index, texts = Module(), Module(), {}
     common.actions(Panel)

@@ -1,22 +1,9 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import type { Panels } from "../generated";
 import type { Link } from "./link";
 
-export type PanelName =
-  | "documents"
-  | "terms"
-  | "sentiment"
-  | "lexicon"
-  | "features"
-  | "drivers"
-  | "topics"
-  | "codes"
-  | "compare"
-  | "toolbar"
-  | "filters"
-  | "open_table"
-  | "share"
-  | "project";
+export type PanelName = keyof Panels;
 
 /** What every view of one explorer shares. */
 export interface HostValue {

@@ -1,42 +1,44 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useMemo, useReducer, useState } from "preact/hooks";
 import type { Panels } from "../generated";
+import type { Actions as CommonActions } from "../generated/common";
 import { type PanelName, useHost } from "./host";
 import { CancelledError, type Progress, type Status } from "./link";
 
-type Actions<Name> = Name extends keyof Panels ? Panels[Name]["actions"] : never;
+/** With no name, what every panel has. */
+type Messages<Name> = Name extends PanelName
+  ? Panels[Name]
+  : { actions: CommonActions; content: object; options: object };
+type Actions<Name> = Messages<Name>["actions"];
 type Arguments<Action> = Action extends (...args: infer Given) => unknown ? Given : never;
 type Result<Action> = Action extends (...args: never) => infer Given ? Given : never;
-type Options<Name> = Name extends keyof Panels ? Panels[Name]["options"] : Name;
-type Content<Name> = Name extends keyof Panels ? Panels[Name]["content"] : object;
 
 /**
  * Call an `@action` in the kernel. A failure is shown in this panel's frame and gives `undefined`;
  * an action that returns nothing gives `null`.
  */
-export type Send<Name = object> = Name extends keyof Panels
-  ? <Action extends keyof Actions<Name>>(
-      action: Action,
-      ...args: Arguments<Actions<Name>[Action]>
-    ) => Promise<Result<Actions<Name>[Action]> | undefined>
-  : <Result = null>(action: string, args?: object) => Promise<Result | undefined>;
+export type Send<Name> = <Action extends keyof Actions<Name>>(
+  action: Action,
+  ...args: Arguments<Actions<Name>[Action]>
+) => Promise<Result<Actions<Name>[Action]> | undefined>;
 
-export interface Panel<Name = object> {
+export interface Panel<Name extends PanelName | null = null> {
   name: PanelName;
   editable: boolean;
   status: Status;
   send: Send<Name>;
   /** As `send`, but to another panel of the same explorer. */
   to: <Other extends PanelName>(name: Other) => Send<Other>;
-  setOptions: (changes: Partial<Options<Name>>) => void;
+  setOptions: (changes: Partial<Messages<Name>["options"]>) => void;
   /** Show a passing message, such as what an edit did. */
   notify: (message: string) => void;
 }
 
 /** `content` is what the panel's `render` returned, or one `View` of that, with its options. */
-export type PanelProps<Name = object, View = Content<Name>> = Name extends keyof Panels
-  ? { panel: Panel<Name>; content: View & { options: Options<Name> } }
-  : { panel: Panel<View>; content: Name & { options: View } };
+export interface PanelProps<Name extends PanelName, View = Panels[Name]["content"]> {
+  panel: Panel<Name>;
+  content: View & { options: Panels[Name]["options"] };
+}
 
 export type LensName = {
   [Name in keyof Panels]: "details" extends keyof Panels[Name] ? Name : never;
@@ -57,7 +59,7 @@ export interface Task extends Progress {
 export const CurrentPanel = createContext<Panel | null>(null);
 
 /** The panel that a component is drawn in. */
-export function usePanel<Name = object>(): Panel<Name> {
+export function usePanel<Name extends PanelName | null = null>(): Panel<Name> {
   const panel = useContext(CurrentPanel);
   if (!panel) throw new Error("A termlens component was drawn outside a panel.");
   return panel as unknown as Panel<Name>;
@@ -88,16 +90,16 @@ export function useWatched(name: PanelName) {
 
   const requests = useMemo(() => {
     const to =
-      (target: PanelName): Send =>
-      async <Result>(action: string, args: object = {}) => {
+      (target: PanelName) =>
+      async (action: string, args: object = {}) => {
         const cancel = () => links[target].tell("cancel");
         let reported = false;
         setError(null);
         try {
-          return (await links[target].request(action, args, (progress) => {
+          return await links[target].request(action, args, (progress) => {
             reported = true;
             setTask({ ...progress, cancel });
-          })) as Result;
+          });
         } catch (failure) {
           if (!(failure instanceof CancelledError)) setError((failure as Error).message);
           return undefined;

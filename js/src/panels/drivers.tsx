@@ -45,7 +45,7 @@ export function Drivers({ panel, content }: PanelProps<"drivers">) {
       {content.notes?.map((note) => (
         <Note key={note}>{note}</Note>
       ))}
-      {content.fit && <FitNote note={content.fit} />}
+      {content.fit && <FitNote note={content.fit} onRefit={(rows) => panel.send("refit", rows)} />}
       {(view || options.view !== "terms") && (
         <Tabs
           label="Views of drivers"

@@ -52,7 +52,7 @@ export function Topics({ panel, content }: Props) {
           {panel.editable && <Use panel={panel} content={content} />}
         </BarEnd>
       </Bar>
-      <FitNote note={content.fit} />
+      <FitNote note={content.fit} onRefit={(rows) => panel.send("refit", rows)} />
       {content.problem ? <Empty>{content.problem}</Empty> : <Notes {...{ panel, content }} />}
       {content.cards && <Cards {...content.cards} />}
       {content.map && <ScoreMap {...content.map} options={options} />}

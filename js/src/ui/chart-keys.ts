@@ -1,4 +1,12 @@
-import type { Figure, Point } from "../generated/common";
+import type { Figure } from "../generated/common";
+
+export interface Point<Custom = unknown> {
+  curveNumber: number;
+  pointNumber: number | number[];
+  x: number | string;
+  y: number | string;
+  customdata: Custom;
+}
 
 interface Trace {
   type?: string;

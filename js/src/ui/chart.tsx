@@ -1,19 +1,9 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Figure } from "../generated/common";
 import { useHost } from "../kernel/host";
-import { move, type Stop, stopsOf } from "./chart-keys";
+import { move, type Point, type Stop, stopsOf } from "./chart-keys";
 import { DownloadButton } from "./controls";
 import { Problem } from "./frame";
-
-export type { Figure };
-
-export interface Point<Custom = unknown> {
-  curveNumber: number;
-  pointNumber: number | number[];
-  x: number | string;
-  y: number | string;
-  customdata: Custom;
-}
 
 /** A box's two corners or a lasso's outline, in the units of the axes. */
 export interface Region {

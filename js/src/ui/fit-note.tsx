@@ -3,17 +3,20 @@ import { usePanel } from "../kernel/panel";
 import { Button } from "./controls";
 import { Note } from "./frame";
 
-export type { FitNoteData };
-
 const REFITS = {
   same: "Refit on the same rows",
   all: "Refit on all rows",
   selection: "Refit on the selection",
 };
 
-/** What a panel's model was fitted on, and what has changed since. `action` refits it. */
-export function FitNote({ note, action = "refit" }: { note: FitNoteData; action?: string }) {
-  const { editable, send } = usePanel();
+interface FitNoteProps {
+  note: FitNoteData;
+  onRefit?: (args: { on: FitNoteData["refits"][number] }) => unknown;
+}
+
+/** What a panel's model was fitted on, and what has changed since. */
+export function FitNote({ note, onRefit }: FitNoteProps) {
+  const { editable } = usePanel();
   const words = (
     <>
       {note.fitted} {note.changed}
@@ -21,7 +24,7 @@ export function FitNote({ note, action = "refit" }: { note: FitNoteData; action?
         note.refits.map((on) => (
           <>
             {" "}
-            <Button look="link" onClick={() => send(action, { on })}>
+            <Button look="link" onClick={() => onRefit?.({ on })}>
               {REFITS[on]}
             </Button>
           </>

@@ -2,7 +2,7 @@ import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
 import type { PanelName } from "../kernel/host";
 import type { Progress } from "../kernel/link";
-import { CurrentPanel, type PanelProps, useWatched } from "../kernel/panel";
+import { CurrentPanel, type Panel, useWatched } from "../kernel/panel";
 import { Button } from "./controls";
 
 const NOTICE_MS = 4000;
@@ -32,7 +32,7 @@ export function Frame({ name, view, bare }: FrameProps) {
   const { panel, content, error, setError, notice, notify, task } = useWatched(name);
   const { phase, message } = panel.status;
   const [crash, recover] = useErrorBoundary();
-  const View = view as ComponentType<PanelProps>;
+  const View = view as ComponentType<{ panel: Panel; content: object }>;
   const drawn = Object.keys(content).length > 0 && !crash;
   const busy = phase === "working" || phase === "stale";
   const slow = useSlow(busy);
@@ -43,11 +43,7 @@ export function Frame({ name, view, bare }: FrameProps) {
     shown.current = (
       <CurrentPanel.Provider value={panel}>
         <div class="tl-content">
-          <View
-            key={bare ? 0 : (panel.status.table ?? 0)}
-            panel={panel}
-            content={content as PanelProps["content"]}
-          />
+          <View key={bare ? 0 : (panel.status.table ?? 0)} panel={panel} content={content} />
         </div>
       </CurrentPanel.Provider>
     );

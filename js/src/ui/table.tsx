@@ -8,8 +8,6 @@ import { format, tone } from "./format";
 import { Empty } from "./frame";
 import { Explained } from "./popover";
 
-export type { TableData };
-
 interface TableProps<Row> {
   data: TableData<Row>;
   /** Names the table for screen readers. */

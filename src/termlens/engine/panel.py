@@ -32,7 +32,6 @@ from termlens.engine.state import State
 from termlens.engine.workspace import Workspace
 
 Options = TypeVar("Options")
-Content = dict[str, Any]
 Phase = Literal["stale", "working", "ready", "failed", "cancelled"]
 
 PROGRESS_SECONDS = 0.25  # the least time before a progress message, and between two
@@ -84,7 +83,7 @@ class Panel(KernelOwned, Generic[Options]):
         """What the page draws, as a ``TypedDict``. It runs on the worker."""
         return {}
 
-    def controls(self, now: Snapshot) -> Mapping[str, Any]:
+    def controls(self, now: Snapshot) -> Mapping[str, object]:
         """The quick part of the content, which is shown at once while the rest is being fitted."""
         return {}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from termlens.coding.codebook import Codebook
 from termlens.engine.sections import Section, Sections
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
-ROLES = ("text", "outcome", "date", "by", "weight", "id", "rating", "unit")
+Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating", "unit"]
+ROLES: tuple[Role, ...] = get_args(Role)
 # What is being looked at. Changing it is no edit: it is neither undone nor saved.
 SELECTION = ("term", "feature", "filters", "lens", "revision")
 

@@ -8,11 +8,11 @@ from termlens.analyses.compare.options import Trouble
 from termlens.analyses.sentiment.edits import ListName
 from termlens.engine.paging import TableData
 from termlens.engine.passages import Passage
+from termlens.engine.state import Role
 from termlens.engine.table import Kind
 from termlens.engine.variable_filters import Between
 from termlens.tables.choices import Choices
 
-Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating", "unit"]
 ColumnFilter = Contains | HasValue | InDates | InRange
 
 

@@ -1,7 +1,6 @@
 """The bar above the panels: search, the active filters, the counts, column roles and undo."""
 
 from dataclasses import replace
-from typing import get_args
 
 from termlens.engine.basics import corpus, has_text, weights
 from termlens.engine.cache import Snapshot
@@ -11,11 +10,11 @@ from termlens.engine.paging import Tables
 from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.search import Search
 from termlens.engine.selection import FEATURE, TERM, active_filters, selected
-from termlens.engine.state import with_language
+from termlens.engine.state import ROLES, Role, with_language
 from termlens.project.opening import check_role
 from termlens.text.languages import LANGUAGES
 from termlens.text.non_answers import NonAnswers
-from termlens.widgets.messages import Role, ToolbarContent
+from termlens.widgets.messages import ToolbarContent
 
 SHOWN_HISTORY = 50
 
@@ -38,7 +37,7 @@ class ToolbarPanel(Panel[NoOptions]):
             },
             "search": next((each.query for each in filters if isinstance(each, Search)), ""),
             "chips": [{"slot": each.slot, "label": each.label} for each in filters],
-            "roles": {role: getattr(state, role) for role in get_args(Role)},
+            "roles": {role: getattr(state, role) for role in ROLES},
             "questions": state.questions,
             "kinds": state.table.kinds,
             "labels": state.table.labels,

@@ -36,7 +36,9 @@ export function Network(props: Props) {
           onChange={(source) => panel.setOptions({ source, given: {} })}
         />
       </Bar>
-      {content.outcome && <FitNote note={content.fit} action="refit_network" />}
+      {content.outcome && (
+        <FitNote note={content.fit} onRefit={(rows) => panel.send("refit_network", rows)} />
+      )}
       {problem && <Empty>{problem}</Empty>}
       {network && <Findings {...props} network={network} />}
     </>

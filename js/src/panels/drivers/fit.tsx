@@ -1,6 +1,7 @@
 import type { AccuracyContent, ModelsContent, PathContent } from "../../generated/drivers";
 import { usePanel } from "../../kernel/panel";
-import { Chart, type Point } from "../../ui/chart";
+import { Chart } from "../../ui/chart";
+import type { Point } from "../../ui/chart-keys";
 import { Bar, Button } from "../../ui/controls";
 import { count, number } from "../../ui/format";
 import { Empty } from "../../ui/frame";

@@ -6,7 +6,8 @@ import type {
   TermsContent,
 } from "../../generated/drivers";
 import { usePanel } from "../../kernel/panel";
-import { Chart, type Point } from "../../ui/chart";
+import { Chart } from "../../ui/chart";
+import type { Point } from "../../ui/chart-keys";
 import { Cloud } from "../../ui/cloud";
 import { Bar, Button, Tabs } from "../../ui/controls";
 import { number } from "../../ui/format";

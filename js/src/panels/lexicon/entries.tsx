@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
+import type { TableData } from "../../generated/common";
 import type { EntryRow } from "../../generated/lexicon";
 import { usePanel } from "../../kernel/panel";
 import { Button, NumberInput } from "../../ui/controls";
 import { count } from "../../ui/format";
-import { Table, type TableData } from "../../ui/table";
+import { Table } from "../../ui/table";
 import { useTicks } from "../../ui/ticks";
 import { type List, Paste } from "./files";
 
