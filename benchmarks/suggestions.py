@@ -18,7 +18,7 @@ from termlens import (
     suggest_phrases,
     suggest_spellings,
 )
-from termlens.text.detection import detect_language
+from termlens.text.detection import foreign_rows
 from termlens.text.rules import TermRules
 
 ROWS = 100_000
@@ -51,7 +51,7 @@ def speed():
     budget("phrases after a new stop word", seconds(lambda: suggest_phrases(corpus, rules)), 0.2)
     budget("names", seconds(lambda: suggest_names(corpus)))
     budget("misspellings", seconds(lambda: suggest_spellings(corpus)))
-    budget("language check", seconds(lambda: detect_language(corpus)))
+    budget("language check", seconds(lambda: foreign_rows(corpus)))
     budget("possible sentiment terms", seconds(score_sentiment(corpus).suggestions))
 
 

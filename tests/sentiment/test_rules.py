@@ -129,7 +129,7 @@ def test_a_score_of_zero_turns_a_rule_word_off():
 
 def test_a_language_with_no_built_in_needs_a_lexicon_and_gets_no_english_rules():
     corpus = Corpus(["Dat was niet zeer goed.", "Die reis was goed.", "I wish goed"], "nl")
-    with pytest.raises(ValueError, match=r"lexicon.*'nl'"):
+    with pytest.raises(ValueError, match=r"lexicon.*Dutch"):
         score_sentiment(corpus)
     scores = score_sentiment(corpus, Lexicon({"goed": 60}, {"zeer": 1.5}, ["niet"])).scores
     assert scores.tolist() == [60 * Rule.NEGATED_PRAISE.factor, 60, 60]
@@ -138,7 +138,9 @@ def test_a_language_with_no_built_in_needs_a_lexicon_and_gets_no_english_rules()
 def test_plainly_foreign_strings_are_not_scored_as_english():
     texts = ["Die Reise war gut, und das Essen ist auch besser als in der Stadt, die ich kenne."]
     assert score_sentiment(texts).lexicon.base == "de"
-    assert score_sentiment(texts).scores[0] > 0 > score_sentiment(texts, "general").scores[0]
+    assert score_sentiment(texts).scores[0] > 0
+    assert score_sentiment(texts, "general").scores[0] > 0
+    assert score_sentiment(Corpus(texts, by_row=False)).scores[0] < 0
 
 
 def test_french_elision_in_an_entry():

@@ -192,18 +192,8 @@ def test_every_language_has_stop_words_and_stems(language, stop_word, forms):
     ]
 
 
-def test_another_language_needs_a_stop_list():
-    with pytest.raises(ValueError, match="your own list as stop_words"):
-        counted(["dobry hotel"], language="pl")
-    assert counted(["dobry i tani"], language="pl", stop_words=["i"]) == {"dobry": 1, "tani": 1}
-
-
-@pytest.mark.parametrize(
-    "text", ["这家酒店的服务非常好", "このホテルはとても良かったです", "โรงแรมนี้บริการดีมากและสะอาด"]
-)
-def test_text_without_spaces_needs_segmenting(text):
-    with pytest.raises(ValueError, match="needs segmenting"):
-        counted([text])
+def test_a_language_with_no_stop_list_takes_ones_own():
+    assert counted(["nzuri na safi"], language="sw", stop_words=["na"]) == {"nzuri": 1, "safi": 1}
 
 
 def test_segmented_text_is_counted():

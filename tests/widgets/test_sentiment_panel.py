@@ -3,11 +3,9 @@ import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
-from termlens import Lexicon, explorer, sample_data, score_sentiment
+from termlens import Lexicon, explorer, sample_data
 from termlens.analyses.sentiment import outputs
-from tests.panels import Refused, ask, open_table, shown
-
-GERMAN = ["Die Lieferung war spät und ich habe von der Firma auch keine Antwort."] * 3
+from tests.panels import Refused, ask, shown
 
 
 @pytest.fixture(scope="module")
@@ -129,41 +127,6 @@ def test_a_column_that_is_no_rating_is_explained_beside_the_control():
     ex = explorer(pd.DataFrame({"text": ["good day", "bad day"], "g": ["a", "b"]}), rating="g")
     agreement = shown(ex.panels.sentiment, view="agreement")["agreement"]
     assert "“g” has values such as 'a'" in agreement["problem"]
-
-
-def test_german_is_not_scored_as_english():
-    ex = explorer(GERMAN)
-    standing = shown(ex.panels.sentiment)["standing"]
-    assert standing["withheld"]
-    assert standing["found"] == {"code": "de", "name": "German"}
-    with pytest.raises(ValueError, match="language='de'"):
-        _ = ex.sentiment
-    with pytest.warns(UserWarning, match="looks like German"):
-        assert ex.to_frame()["sentiment"].isna().all()
-    assert "found" not in shown(ex.panels.features)
-    assert shown(ex.panels.lexicon, view="suggestions")["view"] == {}
-
-    ask(ex.panels.toolbar, "set_language", language="de")
-    assert shown(ex.panels.sentiment)["standing"]["empty"]
-    ask(ex.panels.lexicon, "set_entry", term="spät", list="sentiment", value=-40)
-    assert ex.sentiment.scores.tolist() == [-40] * 3
-
-
-def test_the_language_check_can_be_overruled():
-    ex = explorer(GERMAN)
-    ask(ex.panels.sentiment, "set_language_check", on=False)
-    np.testing.assert_array_equal(
-        ex.sentiment.scores, score_sentiment(GERMAN, Lexicon.builtin()).scores
-    )
-
-
-def test_another_table_has_its_language_checked_afresh():
-    ex = explorer(GERMAN)
-    ask(ex.panels.sentiment, "set_language_check", on=False)
-    open_table(ex, "\n".join(["text", *GERMAN]).encode(), name="next.csv")
-    assert shown(ex.panels.sentiment)["standing"]["withheld"]
-    ex.undo()
-    assert not shown(ex.panels.sentiment)["standing"]["withheld"]
 
 
 @pytest.mark.parametrize("texts", [["table"], ["good"], ["good", None]])

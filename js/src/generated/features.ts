@@ -45,17 +45,12 @@ export interface FeatureRow {
 export interface FeaturesContent {
   standing: Standing;
   feature: null | string;
-  found?: FeatureList;
+  found: FeatureList;
   about?: AboutFeature;
 }
 
 export interface FeaturesOptions {
   order: "negative" | "positive" | "scored";
-}
-
-export interface Language {
-  code: string;
-  name: null | string;
 }
 
 export interface Messages {
@@ -76,8 +71,5 @@ export interface ScoredTerm {
 }
 
 export interface Standing {
-  withheld: boolean;
-  stated: string;
-  found: Language | null;
-  empty: boolean;
+  notes: string[];
 }

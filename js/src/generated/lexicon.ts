@@ -58,11 +58,6 @@ export interface ImportPreview {
   adding: string;
 }
 
-export interface Language {
-  code: string;
-  name: null | string;
-}
-
 export interface LexiconContent {
   standing: Standing;
   base: null | string;
@@ -101,8 +96,5 @@ export interface ProposalsView {
 }
 
 export interface Standing {
-  withheld: boolean;
-  stated: string;
-  found: Language | null;
-  empty: boolean;
+  notes: string[];
 }

@@ -9,7 +9,6 @@ export interface Actions extends common.Actions {
   pick_scores(args: { low: number; high: number }): null;
   pick_term(args: { term: string }): null;
   set_aggregate(args: { aggregate: "mean" | "minmax" }): null;
-  set_language_check(args: { on: boolean }): null;
   set_rules(args: { rules: "basic" | "context" }): null;
 }
 
@@ -43,11 +42,6 @@ export interface GroupRow {
   small_base?: boolean;
   group: "all" | "balanced" | "negative" | "no evidence" | "positive";
   mean: null | number;
-}
-
-export interface Language {
-  code: string;
-  name: null | string;
 }
 
 export interface Level {
@@ -100,7 +94,6 @@ export interface SentimentContent {
   bases: [string, string][];
   rules: "basic" | "context";
   aggregate: "mean" | "minmax";
-  checkLanguage: boolean;
   feature: null | string;
   weighted: boolean;
   summary?: SummaryView;
@@ -113,10 +106,7 @@ export interface SentimentOptions {
 }
 
 export interface Standing {
-  withheld: boolean;
-  stated: string;
-  found: Language | null;
-  empty: boolean;
+  notes: string[];
 }
 
 export interface SummaryView {

@@ -15,7 +15,6 @@ type Side = "positive" | "negative";
 
 export function Features({ panel, content }: PanelProps<"features">) {
   const { found, about, feature } = content;
-  if (!found) return <StandingNote standing={content.standing} />;
   return (
     <>
       <Bar>

@@ -2,7 +2,7 @@ import type { DocumentsView, GroupRow, ScoreRow, SummaryView } from "../generate
 import { type PanelProps, usePanel } from "../kernel/panel";
 import { BASE_CELLS, hasSmallBase, SMALL_BASES } from "../ui/bases";
 import { Chart } from "../ui/chart";
-import { Bar, Checkbox, Select, Tabs } from "../ui/controls";
+import { Bar, Select, Tabs } from "../ui/controls";
 import { count, format, score } from "../ui/format";
 import { Explained, Menu } from "../ui/popover";
 import { Table } from "../ui/table";
@@ -73,11 +73,6 @@ function Scoring({ panel, content }: Props) {
             ["minmax", "Best plus worst phrase"],
           ]}
           onChange={(aggregate) => panel.send("set_aggregate", { aggregate })}
-        />
-        <Checkbox
-          label="Withhold scores from text in another language"
-          value={content.checkLanguage}
-          onChange={(on) => panel.send("set_language_check", { on })}
         />
       </div>
     </Menu>

@@ -3,6 +3,7 @@
 from termlens.analyses.codes.analysis import CodesAnalysis
 from termlens.analyses.compare.analysis import CompareAnalysis
 from termlens.analyses.drivers.analysis import DriversAnalysis
+from termlens.analyses.languages.analysis import LanguagesAnalysis
 from termlens.analyses.sentiment.analysis import SentimentAnalysis
 from termlens.analyses.terms.analysis import TermsAnalysis
 from termlens.analyses.topics.analysis import TopicsAnalysis
@@ -15,4 +16,5 @@ ANALYSES: list[Analysis] = [
     TopicsAnalysis(),
     CodesAnalysis(),
     CompareAnalysis(),
+    LanguagesAnalysis(),
 ]

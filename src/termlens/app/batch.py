@@ -14,6 +14,7 @@ from termlens.export.replay import Replay
 from termlens.export.results import Results, warn_of
 from termlens.tables.reading import read_chunks
 from termlens.tables.writing import with_index, writer_for
+from termlens.text.languages import name_of
 
 
 def score(job: Job, output: str) -> int:
@@ -43,8 +44,8 @@ def _replay(job: Job, first: pd.DataFrame) -> Replay:
         notes.append(f"Scoring the column {state.text!r}. Name another with text=COLUMN.")
     if not len(state.lexicon):
         notes.append("The lexicon is empty, so no row gets a sentiment score.")
-    elif job.project is None:
-        _ = results.sentiment  # with nothing else to add, text in another language is an error
+    if job.language is None and job.project is None and state.language != "en":
+        notes.append(f"Reading the text as {name_of(state.language)}. Name another with language=.")
     warn_of(notes + Results(replace(state, replaying=True), results.cache).caveats())
     return Replay.stored(results)
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from termlens.engine.state import State, with_language
+from termlens.engine.languages import with_language
+from termlens.engine.state import State
 from termlens.engine.table import Table
 from termlens.project.loading import load_project
 from termlens.project.opening import first_state, given_columns
@@ -36,6 +37,6 @@ class Job:
         if self.project is None:
             rows = Table.of(table)
             questions, roles = given_columns(rows, list(self.questions), self.roles)
-            return first_state(rows, questions, roles, self.language or "en")
+            return first_state(rows, questions, roles, self.language)
         state = replace(load_project(self.project, table, self.text), **self.roles)  # type: ignore[arg-type]
         return state if self.language is None else with_language(state, self.language)

@@ -9,7 +9,7 @@ from termlens.coding.assignment import Assignment
 from termlens.coding.learned import Learned, Scoring
 from termlens.coding.space import Block
 from termlens.core.arrays import Floats, Ints, ranges
-from termlens.text.languages import LANGUAGES, stop_words
+from termlens.text.languages import any_stop_words
 from termlens.text.meaning.passages import passages_of, subject_words
 from termlens.text.meaning.reading import Reading
 
@@ -115,7 +115,7 @@ def evidence_table(scoring: Scoring, assignment: Assignment, learned: Learned) -
 def _word_vectors(reading: Reading, words: Ints) -> tuple[Ints, Floats]:
     """Those of some words that can be a subject, each read by itself."""
     corpus = reading.corpus
-    empty = stop_words(corpus.language) if corpus.language in LANGUAGES else frozenset()
+    empty = any_stop_words(corpus.language_codes)
     words = words[subject_words(corpus)[words]]
     spelled = corpus.word_array.take(words).to_pylist()
     kept = np.array([word not in empty for word in spelled], bool)

@@ -6,7 +6,8 @@ screen. So the project wins, except where an argument differs from the one that 
 
 from dataclasses import replace
 
-from termlens.engine.state import State, with_language
+from termlens.engine.languages import with_language
+from termlens.engine.state import State
 from termlens.engine.table import Table
 from termlens.project.contents import Arguments, Project
 from termlens.project.lexicons import up_to_date

@@ -13,6 +13,9 @@ _PER_QUESTION = ("codebook", "coding", "drivers", "topics")
 def _from_1(file: Json) -> Json:
     """Version 1 had one codebook and one of each model, which served all questions."""
     file, origin = dict(file), dict(file["origin"])
+    file["sentiment"] = dict(file.get("sentiment") or {})
+    if not file["sentiment"].pop("check_language", True):
+        file["languages"] = {"by_row": False}
     live = origin.pop("live_models", [])
     table = origin.pop("table", "")
     questions = list(dict.fromkeys([file["text"], *file["questions"]]))

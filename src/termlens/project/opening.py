@@ -6,6 +6,7 @@ from typing import Any
 from termlens.analyses import ANALYSES
 from termlens.core.inputs import check_choice, check_weights
 from termlens.engine.hosts import is_published
+from termlens.engine.languages import with_first_language
 from termlens.engine.state import State, default_lexicon, default_rules
 from termlens.engine.table import SAMPLE_ROWS, Table
 from termlens.sentiment.built_ins import BUILT_IN
@@ -59,17 +60,18 @@ def first_state(
     table: Table,
     questions: tuple[str, ...] = (),
     roles: Mapping[str, Any] | None = None,
-    language: str = "en",
+    language: str | None = None,
     lexicon: Lexicon | None = None,
     columns: Iterable[Hashable] | None = None,
 ) -> State:
     questions, roles = questions or table.likeliest_questions(), roles or {}
-    return State(
+    state = State(
         served(table, [*questions, *roles.values()], columns),
         questions[0],
         questions,
-        terms=default_rules(language, len(table)),
-        lexicon=default_lexicon(language) if lexicon is None else lexicon,
+        terms=default_rules("en", len(table)),
+        lexicon=default_lexicon("en") if lexicon is None else lexicon,
         analyses=tuple(ANALYSES),
         **roles,
     )
+    return with_first_language(state, language, lexicon)

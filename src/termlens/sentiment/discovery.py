@@ -128,8 +128,8 @@ def _in_idioms(text: TextBlock) -> Bools:
 
 
 def _content_words(corpus: Corpus) -> Bools:
-    language, words = corpus.language, corpus.word_array
-    stops = languages.stop_words(language) if language in languages.LANGUAGES else frozenset()
+    words = corpus.word_array
+    stops = languages.any_stop_words(corpus.language_codes)
     content: Bools = (corpus.kinds == WORD) & ~np.asarray(pc.is_in(words, strings(stops)))
     cued = word_types_of(corpus).cues[:-1] & cue_bits("function") != 0
     content[corpus.fold[cued]] = False

@@ -1,7 +1,7 @@
 """Find and score the phrases of a corpus, redoing only the sentences that an edit touches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -42,10 +42,11 @@ Spans = tuple[Ints, Ints]  # starts and lengths
 
 @dataclass(frozen=True)
 class FoundPhrases:
-    """A corpus's phrases, and what they were found with."""
+    """A corpus's phrases, and what they were found with; ``parts`` are those of its own parts."""
 
     entries: Entries
     phrases: Phrases
+    parts: dict[str, "FoundPhrases"] = field(default_factory=dict)
 
 
 _latest: WeakKeyDictionary[Corpus, FoundPhrases] = WeakKeyDictionary()

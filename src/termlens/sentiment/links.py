@@ -67,19 +67,35 @@ class Links(NamedTuple):
 
 
 def link(corpus: Corpus, found: FoundPhrases, mentions: Matches) -> Links:
-    if not len(found.phrases) or not len(mentions.starts):
+    if not (parts := _link_by_language(corpus, found, mentions)):
         return Links(np.empty(0, np.intp), found.phrases.take(slice(0)))
-
-    def link_some(part: slice) -> tuple[Ints, Ints, Floats, Ints]:
-        return _link(corpus, found, mentions.take(part))
-
-    parts = in_parallel(link_some, blocks(len(mentions.starts), MENTIONS_AT_A_TIME))
     feature, phrase, nearness, added = map(np.concatenate, zip(*parts, strict=True))
     # A phrase near two mentions of one feature counts once, for the one that it suits better.
     keys = feature * np.int64(len(found.phrases)) + phrase
     order = np.argsort(keys * 4 + (added != 0) * 2 + (nearness < 1), kind="stable")
     order = order[np.diff(keys[order], prepend=-1) != 0]
     return Links(feature[order], _rescored(found, phrase[order], nearness[order], added[order]))
+
+
+def _link_by_language(
+    corpus: Corpus, found: FoundPhrases, mentions: Matches
+) -> list[tuple[Ints, Ints, Floats, Ints]]:
+    """``_link`` a block at a time, with each mention under the grammar of its row."""
+    if not len(found.phrases) or not len(mentions.starts):
+        return []
+    linked = []
+    for language, own in found.parts.items():
+        rows, part = corpus.parts[language]
+        owners = corpus.rows_of(mentions.starts)
+        inside = corpus.language_numbers[owners] == corpus.language_numbers[rows[0]]
+        some, owners, mentions = mentions.take(inside), owners[inside], mentions.take(~inside)
+        shifts = part.offsets[rows.searchsorted(owners)] - corpus.offsets[owners]
+        moved = some._replace(starts=some.starts + shifts)
+        for feature, phrase, nearness, added in _link_by_language(part, own, moved):
+            at = corpus.positions_from(rows, part, own.phrases.at[phrase])
+            linked.append((feature, found.phrases.at.searchsorted(at), nearness, added))
+    spans = blocks(len(mentions.starts), MENTIONS_AT_A_TIME) if len(mentions.starts) else []
+    return linked + in_parallel(lambda span: _link(corpus, found, mentions.take(span)), spans)
 
 
 def _rescored(found: FoundPhrases, which: Ints, nearness: Floats, added: Ints) -> Phrases:

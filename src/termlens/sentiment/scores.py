@@ -22,7 +22,7 @@ from termlens.core.arrays import (
 from termlens.core.inputs import check_choice, check_count, check_weights
 from termlens.sentiment.aggregation import AGGREGATES, combine, shares, summarise
 from termlens.sentiment.arithmetic import arithmetic
-from termlens.sentiment.built_ins import BUILT_IN, default_for
+from termlens.sentiment.by_language import corpus_and_lexicon, find_by_language
 from termlens.sentiment.discovery import discover
 from termlens.sentiment.features import (
     FeatureCells,
@@ -31,7 +31,7 @@ from termlens.sentiment.features import (
     score_features,
     total_features,
 )
-from termlens.sentiment.finding import FoundPhrases, find_phrases
+from termlens.sentiment.finding import FoundPhrases
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.links import link
 from termlens.sentiment.mentions import Feature, check_feature, find_mentions
@@ -39,13 +39,10 @@ from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.rules import rule_factor, rule_names
 from termlens.sentiment.suggestions import ScoredCorpus, suggest_terms
 from termlens.sentiment.terms import PhraseTerms, name_phrases, total_terms
-from termlens.text.corpus import Corpus, Texts, as_corpus
-from termlens.text.detection import detect_language
-from termlens.text.languages import LANGUAGES
+from termlens.text.corpus import Corpus, Texts
 from termlens.text.trie import Matches
 
 RULES = ("basic", "context")
-DETECTION_TOKENS = 50_000  # about how many words are read to tell the language
 
 
 def score_sentiment(
@@ -59,7 +56,8 @@ def score_sentiment(
     """Score each text from -100 to 100.
 
     ``lexicon`` is a ``Lexicon`` or a built-in's name, such as "finance" or "de". By default it is
-    the built-in of the texts' language. ``feature`` is a term, a phrase or a list of them, and
+    the built-in of the texts' language, which is found. A row in another language is scored with
+    that one's built-in and the same edits. ``feature`` is a term, a phrase or a list of them, and
     keeps only the phrases that are about it. Scoring one ``Corpus`` again with an edited lexicon
     is much faster.
     """
@@ -71,41 +69,9 @@ def score_sentiment(
             f"lexicon is {lexicon!r:.80}; give a built-in's name, such as 'finance', or a Lexicon, "
             "such as Lexicon.read(path) or Lexicon(sentiment={'good': 60})."
         )
-    corpus, lexicon = _in_one_language(texts, lexicon)
-    found = find_phrases(corpus, lexicon, context=rules == "context")
+    corpus, lexicon = corpus_and_lexicon(texts, lexicon)
+    found = find_by_language(corpus, lexicon, context=rules == "context")
     return SentimentScores(corpus, lexicon, found, aggregate, terms)
-
-
-def _in_one_language(texts: Texts, lexicon: Lexicon | str | None) -> tuple[Corpus, Lexicon]:
-    """The corpus and the lexicon, where one that is not given follows the other's language."""
-    if isinstance(lexicon, Lexicon):
-        follows = lexicon.origin and not isinstance(texts, Corpus)
-        return as_corpus(texts, BUILT_IN[str(lexicon.base)] if follows else None), lexicon
-    if lexicon is None:
-        texts = as_corpus(texts)
-        language = _language_of(texts)
-        if (lexicon := default_for(language)) is None:
-            raise ValueError(
-                f"lexicon is None, but the texts are in language {language!r}, which has no "
-                f"built-in lexicon. Pass Corpus(texts, {language!r}) and a Lexicon of your own, "
-                "or lexicon='general' to score them as English all the same."
-            )
-    check_choice("lexicon", lexicon, tuple(BUILT_IN))
-    language = BUILT_IN[lexicon]
-    if not isinstance(texts, Corpus):
-        texts = Corpus(texts, language)
-    elif texts.language == "en" != language:
-        texts = Corpus(texts.texts.to_pandas().set_axis(texts.index), language)
-    return texts, Lexicon.builtin(lexicon)
-
-
-def _language_of(corpus: Corpus) -> str:
-    """A corpus's language. English is the default, so the text may overrule it."""
-    if corpus.language != "en":
-        return corpus.language
-    step = len(corpus.ids) // DETECTION_TOKENS + 1
-    detected = detect_language(corpus.take(np.arange(0, len(corpus), step)))
-    return detected if detected in LANGUAGES else "en"
 
 
 def _kinds(columns: list[NDArray[Any]]) -> tuple[Ints, Ints]:

@@ -25,7 +25,7 @@ from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.wordlists import REFERENCE, cue_lists
 from termlens.text.corpus import Corpus
-from termlens.text.languages import LANGUAGES, stop_words
+from termlens.text.languages import any_stop_words
 from termlens.text.names import name_flags
 from termlens.text.phrases import count_sequences
 from termlens.text.tokens import CLAUSE, EMOJI, SENTENCE, WORD
@@ -115,7 +115,7 @@ def _flags(corpus: Corpus, words: Iterable[str]) -> Bools:
 def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
     corpus, found, lexicon = scores.corpus, scores.found, scores.lexicon
     words, marks = corpus.words_at, corpus.marks
-    stops = stop_words(corpus.language) if corpus.language in LANGUAGES else ()
+    stops = any_stop_words(corpus.language_codes)
     ands = cue_lists(REFERENCE, "neighbours")["and_in_any_language"]
     free = np.isin(corpus.kinds, [WORD, EMOJI]) & (corpus.word_counts >= LEAST_DOCUMENTS)
     free &= ~_flags(corpus, [*lexicon.terms, *stops, *ands])[:-1]

@@ -13,7 +13,7 @@ from termlens.core.progress import report
 from termlens.text import languages
 from termlens.text.acronyms import acronym_words, acronyms
 from termlens.text.corpus import Corpus
-from termlens.text.matching import distinct_runs, find_sequences, longest_first
+from termlens.text.matching import distinct_runs, find_sequences, longest_first, positions_of
 from termlens.text.merges import Words, final_targets
 from termlens.text.rules import TermRules
 from termlens.text.tokens import LINK, PRIVATE, words_of
@@ -174,6 +174,8 @@ def clean(
     spared = (stopped - stopped_last) if rules.stop_words == "default" else set()
     matches, capitals = _with_acronyms(matches, forms, spared, merged_acronyms)
 
+    matches = _with_tokens(matches, _foreign_stop_words(corpus, rules), forms.number(()))
+
     strings = forms.strings()
     dropped = np.array(pc.is_in(strings, _joined([*stops, ()])))
     dropped[: len(corpus.kinds)] |= hidden
@@ -195,9 +197,28 @@ def _with_acronyms(
     words = [(word,) for word in corpus.word_array.take(distinct).to_pylist()]
     own = {word: forms.number(word, apart=True) for word in words if word in spared}
     numbers = np.array([(own | merged).get(word, -1) for word in words], np.int32)[which]
-    found = Matches(at, np.ones(len(at), np.int64), numbers).take(numbers >= 0)
-    both = Matches.join([matches, found])
-    return both.take(np.argsort(both.starts, kind="stable")), list(own.values())
+    return _with_tokens(matches, at[numbers >= 0], numbers[numbers >= 0]), list(own.values())
+
+
+def _foreign_stop_words(corpus: Corpus, rules: TermRules) -> Ints:
+    """The tokens that are stop words of their own row's language, unless the list is the user's."""
+    found, usual = [np.empty(0, np.int32)], languages.stop_words(rules.language)
+    if rules.stop_words == "default" or 2 * len(usual & {*(rules.stop_words or ())}) > len(usual):
+        for language, (rows, part) in corpus.parts.items():
+            listed = pa.array(languages.stop_words(language), pa.large_string())
+            at = positions_of(part.ids, np.asarray(pc.is_in(part.word_array, listed))[part.fold])
+            found.append(corpus.positions_from(rows, part, at))
+    return np.concatenate(found)
+
+
+def _with_tokens(matches: Matches, at: Ints, forms: Ints | int) -> Matches:
+    """Add some tokens as matches of their own, where they are outside the others."""
+    if not len(at):
+        return matches
+    found = Matches(at, np.ones(len(at), np.int64), np.full(len(at), forms, np.int32))
+    outside = ~np.isin(at, ranges(matches.starts, matches.lengths))
+    both = Matches.join([matches, found.take(outside)])
+    return both.take(np.argsort(both.starts, kind="stable"))
 
 
 def _in_capitals(units: Units, forms: list[int]) -> Units:

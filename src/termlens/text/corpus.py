@@ -24,17 +24,25 @@ from termlens.core.arrays import (
 from termlens.core.inputs import Pairing, check_shape
 from termlens.text import tokens
 from termlens.text.asides import find_asides
+from termlens.text.detection import foreign_rows
 from termlens.text.languages import check_language
 from termlens.text.non_answers import check_non_answers, find_non_answers, listed
 from termlens.text.ranks import Ranks
-from termlens.text.runs import close_up, tokens_before
-from termlens.text.stream import byte_offsets, character_spans, tokenise
+from termlens.text.runs import close_up, tokens_before, with_rows
+from termlens.text.stream import byte_offsets, character_spans, spans_by_language, tokenise
 
 MAX_DOCUMENT_BYTES = 200_000_000
 MAX_TOTAL_BYTES = 4_000_000_000  # keeps every token's position within an int32
 
 # What a corpus remembers that does not hold for a part of it.
-_PER_TOKEN = ("spelling_counts", "word_counts", "sentences", "_sentence_ranks", "_document_ranks")
+_PER_TOKEN = (
+    "parts",
+    "spelling_counts",
+    "word_counts",
+    "sentences",
+    "_sentence_ranks",
+    "_document_ranks",
+)
 
 Texts: TypeAlias = "Corpus | pd.Series[Any] | Iterable[Any]"
 
@@ -51,9 +59,10 @@ class Corpus:
     Parameters
     ----------
     texts : a Series or a list of strings.
-    language : a code such as "en" or "de".
+    language : a code such as "en" or "de": that of the column, and of answers too short to tell.
     non_answers : "default" for the language's own list, a list such as ``["none", "no comment"]``,
         or None to read every answer.
+    by_row : whether a row that is plainly in another language is read in that one.
     """
 
     texts: pa.Array
@@ -64,12 +73,13 @@ class Corpus:
         texts: Texts,
         language: str = "en",
         non_answers: str | Iterable[str] | None = "default",
+        by_row: bool = True,
     ) -> None:
         self.language = check_language(language)
-        entries = check_non_answers(non_answers)
+        self._entries = entries = check_non_answers(non_answers)
         self.non_answers = listed(entries, self.language)
         self.texts, self.index = (
-            (texts.texts, texts.index) if isinstance(texts, Corpus) else _read_texts(texts)
+            (texts.texts, texts.index) if isinstance(texts, Corpus) else read_texts(texts)
         )
         self._labelled: bool = (
             texts._labelled
@@ -78,17 +88,64 @@ class Corpus:
         )
         stream = tokenise(self.texts, self.language)
         self.ids, self.marks, self.offsets = stream.ids, stream.marks, stream.offsets
-        self.spelling_array: pa.Array = stream.spellings
-        folded = _fold(stream.spellings, self.language)
-        self.word_array: pa.Array = folded.dictionary
-        self.fold: NDArray[np.int32] = folded.indices.to_numpy()  # the word of each spelling
-        self.kinds = tokens.classify(self.word_array)
+        self._set_spellings(stream.spellings)
         self._asides = self._leave_out_asides(stream.cued)
         self.is_non_answer = find_non_answers(
             entries, self.language, self.word_array, self.fold, self.ids, self.offsets
         )
         rows = np.flatnonzero(self.is_non_answer)
         self._drop(self.offsets[rows], self.offsets[rows + 1])
+        foreign = foreign_rows(self) if by_row else {}
+        self.language_codes = (self.language, *foreign)
+        self.language_numbers = np.zeros(len(self), np.int8)  # each row's place among those
+        for number, rows in enumerate(foreign.values(), 1):
+            self.language_numbers[rows] = number
+        for rows, part in self.parts.values():
+            self._read_as(rows, part)
+
+    def _set_spellings(self, spellings: pa.Array) -> None:
+        self.spelling_array: pa.Array = spellings
+        folded = _fold(spellings, self.language)
+        self.word_array: pa.Array = folded.dictionary
+        self.fold: NDArray[np.int32] = folded.indices.to_numpy()  # the word of each spelling
+        self.kinds = tokens.classify(self.word_array)
+
+    def _read_as(self, rows: Ints, part: "Corpus") -> None:
+        """Take some rows' tokens from ``part``, where its language cuts them otherwise."""
+        self.is_non_answer[rows] = part.is_non_answer
+        lengths = np.diff(self.offsets)
+        differing = np.flatnonzero(lengths[rows] != np.diff(part.offsets))
+        if not len(differing):
+            return
+        rows, part = rows[differing], part.take(differing)
+        both = pc.dictionary_encode(pa.concat_arrays([self.spelling_array, part.spelling_array]))
+        ids = both.indices.to_numpy()[len(self.fold) + part.ids]
+        lengths[rows] = np.diff(part.offsets)
+        self.ids = with_rows(self.ids, self.offsets, rows, ids, lengths[rows])
+        self.marks = with_rows(self.marks, self.offsets, rows, part.marks, lengths[rows])
+        self.offsets = offsets_of(lengths)
+        self._set_spellings(both.dictionary)
+
+    @cached_property
+    def parts(self) -> dict[str, tuple[Ints, "Corpus"]]:
+        """For each other language, its rows, and those as a corpus with the same tokens."""
+        found = {}
+        for number, code in enumerate(self.language_codes[1:], 1):
+            if len(rows := np.flatnonzero(self.language_numbers == number)):
+                found[code] = rows, Corpus(self.texts.take(rows), code, self._entries, by_row=False)
+        return found
+
+    @property
+    def languages(self) -> "pd.Series[Any]":
+        """The code of the language that each row is read in."""
+        codes = np.array(self.language_codes)[self.language_numbers]
+        return pd.Series(codes, self.index, "str", "language")
+
+    def positions_from(self, rows: Ints, part: "Corpus", positions: Ints) -> Ints:
+        """Where some tokens of one of the ``parts`` are in this stream."""
+        shifts = self.offsets[rows] - part.offsets[:-1]
+        moved: Ints = (positions + shifts[part.rows_of(positions)]).astype(np.int32)
+        return moved
 
     def _leave_out_asides(self, rows: Ints) -> pa.Array:
         """Drop the asides of some rows, and give each row's list of their starts and ends."""
@@ -203,6 +260,7 @@ class Corpus:
         part.texts, part.index = self.texts.take(rows), self.index[rows]
         part.ids, part.marks = self.ids[positions], self.marks[positions]
         part.is_non_answer, part._asides = self.is_non_answer[rows], self._asides.take(rows)
+        part.language_numbers = self.language_numbers[rows]
         part.offsets, part._labelled = offsets_of(lengths), True
         return part
 
@@ -233,7 +291,10 @@ class Corpus:
 
     def token_spans(self, rows: Ints) -> tuple[Ints, Ints]:
         """Character offsets, each in its own text, of all the tokens of some documents."""
-        starts, ends, bounds = character_spans(self.texts.take(rows), self.language)
+        numbers = self.language_numbers[rows]
+        starts, ends, bounds = spans_by_language(
+            self.texts.take(rows), self.language_codes, numbers
+        )
         kept: Bools = np.repeat(~self.is_non_answer[rows], np.diff(bounds))
         asides = self._asides.take(rows)
         if len(edges := asides.flatten().to_numpy()):
@@ -262,7 +323,7 @@ def as_corpus(texts: Texts, language: str | None = None) -> Corpus:
     return texts
 
 
-def _read_texts(texts: Any) -> tuple[pa.Array, "pd.Index[Any]"]:
+def read_texts(texts: Any) -> tuple[pa.Array, "pd.Index[Any]"]:
     if isinstance(texts, pd.DataFrame) and texts.shape[1] == 1:
         texts = texts.iloc[:, 0]
     if isinstance(texts, pa.Array | pa.ChunkedArray):

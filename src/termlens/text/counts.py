@@ -22,9 +22,6 @@ from termlens.text.rules import TermRules
 from termlens.text.tokens import words_of
 from termlens.text.vocabulary import FITTED_WEIGHTINGS, Vocabulary, term_weights, weigh
 
-# A run this long in one of these scripts is a sentence, not a word.
-_UNSEGMENTED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{6}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{14}"
-
 
 @dataclass(frozen=True, eq=False)
 class TermCounts:
@@ -170,7 +167,6 @@ def count_terms(corpus: Corpus, rules: TermRules | Vocabulary) -> TermCounts:
         counts = _count_all(corpus, rules.rules, rules.keys)
         here = pc.index_in(rules.keys, counts.vocabulary.keys).fill_null(-1).to_numpy()
         return counts._placed(here[here >= 0], np.flatnonzero(here >= 0), rules)
-    check_segmented(corpus)
     counts = _count_all(corpus, rules)
     if len(columns := _within_limits(counts, rules)) < len(counts.vocabulary):
         counts = counts.take(columns)
@@ -190,22 +186,6 @@ def terms_table(vocabulary: Vocabulary, totals: Ints, n_documents: Ints) -> pd.D
         columns | {"count": totals, "documents": n_documents}
     ).to_pandas()
     return table
-
-
-def check_segmented(corpus: Corpus) -> None:
-    """Refuse text that is mostly in a script written without spaces between its words."""
-    foreign = np.flatnonzero(~np.asarray(pc.string_is_ascii(corpus.word_array)))
-    runs = foreign[
-        np.asarray(pc.match_substring_regex(corpus.word_array.take(foreign), _UNSEGMENTED))
-    ]
-    if len(runs):
-        letters = pc.utf8_length(corpus.word_array).to_numpy() * corpus.word_counts
-        if 2 * letters[runs].sum() > letters.sum():
-            raise ValueError(
-                "texts is in a script written without spaces between words, such as Chinese, "
-                "Japanese or Thai. It needs segmenting first: put spaces between the words with "
-                "a segmenter for that language, and pass the result."
-            )
 
 
 def _count_all(corpus: Corpus, rules: TermRules, fitted: pa.Array | None = None) -> TermCounts:

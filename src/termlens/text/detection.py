@@ -1,113 +1,153 @@
-"""Whether a corpus is plainly in another language than the one stated."""
+"""The language of each row, which depends only on its own words and on the column's language.
+
+Stop words settle most rows at once. The others go to the ELD detector, and keep the column's
+language unless it is sure of another.
+"""
 
 from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
+from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints
-from termlens.text.corpus import Corpus
-from termlens.text.dictionary import in_dictionary
-from termlens.text.languages import LANGUAGES, stop_words
+from termlens.core.arrays import Bools, Ints, offsets_of, ranges
+from termlens.text.languages import LANGUAGES, NAMES, OTHER, any_stop_words, stop_words
+from termlens.text.strings import matching
 from termlens.text.tokens import WORD
 
-OTHER = "und"  # the standard code for a language that is not determined
+if TYPE_CHECKING:
+    from termlens.text.corpus import Corpus
 
-# The evidence for a language is those of its stop words that the stated language lacks.
-LEAST_SHARE = 0.12  # of all words, not counting the commonest such stop word
-LEAST_DISTINCT = 3
-LEAST_DISTINCT_IN_KEYWORDS = 8  # since "Los Angeles", "war" and "hat" are English answers too
-KEYWORD_LENGTH = 3  # words in the average answer
-CLEAR_LEAD = 2.0  # over the stop words that only the stated language has
-# Running text in a language is at least this much its stop words.
-RUNNING_TEXT = 0.2
-LEAST_FOREIGN_SHARE = 0.2  # of words with letters that the stated language does not use
-LEAST_FOREIGN_WORDS = 5
-LEAST_LOOKED_UP, MOST_LOOKED_UP = 20, 200  # distinct words
-SHORTEST_LOOKED_UP = 4  # letters; most shorter strings are some word or abbreviation
-MOST_KNOWN_SHARE = 0.35
+WORDS_READ = 60  # of each row
+SETTLED, LIKELY = 4, 2  # votes for the column's language: at any point, and at the end of the row
 
-_ACCENTS = {
-    "da": "æøåé",
-    "de": "äöüß",
-    "en": "é",
-    "es": "áéíóúüñ",
-    "fr": "àâæçéèêëîïôœùûü",
-    "it": "àèéìíòóù",
-    "nl": "éèëïóö",
-    "no": "æøåéèô",
-    "pt": "áàâãçéêíóôõú",
-    "ro": "ăâîșț",
-    "ru": "а-яё",
-    "sv": "åäöé",
-}
+# The detector scores each language from 0 to 1. By the number of words in a row: the least score
+# for another language, and its least lead over the column's.
+EVIDENCE = {2: (0.83, 0.22), 3: (0.78, 0.15), 4: (0.74, 0.13), 6: (0.66, 0.1), 10: (0.6, 0.07)}
+SHORTEST = 8  # characters
+NAME_SCORE = 0.92  # the least for a row whose longer words all have capitals, as names do
+RARER = 0.04  # taken off a language with no built-in word lists, such as Catalan beside Spanish
+ENGLISH_BONUS = 0.06  # the detector scores English lower, since all languages borrow from it
+SCRIPT_SCORE = 0.5  # enough where the row is in another script than the column
+UNKNOWN_WORDS, UNKNOWN_SCORE = 12, 0.3  # so many words that score so little are not the column's
 
-
-def detect_language(corpus: Corpus) -> str | None:
-    """The language that a corpus is plainly in, if that is not its stated language.
-
-    It is ``OTHER`` for text in none of the built-in languages, and ``None`` wherever there is
-    doubt, as with lists of keywords.
-    """
-    if corpus.language not in LANGUAGES:
-        return None
-    words, members = _stop_word_table()
-    word_counts = np.where(corpus.kinds == WORD, corpus.word_counts, 0)
-    total = word_counts.sum()
-    places = pc.index_in(corpus.word_array, words).fill_null(len(words)).to_numpy()
-    counts = np.bincount(places, word_counts, len(words) + 1)[:-1]
-
-    codes = list(LANGUAGES)
-    stated = members[codes.index(corpus.language)]
-    # Capped, so that one keyword such as "pain" or "die" cannot decide which language leads.
-    best = int(np.argmax(members @ np.minimum(counts, LEAST_SHARE * total)))
-    theirs, ours = counts[members[best] & ~stated], counts[stated & ~members[best]]
-    evidence = theirs.sum() - theirs.max(initial=0)
-    share = counts[members[best]].sum() - theirs.max(initial=0)
-    is_keywords = total < KEYWORD_LENGTH * np.count_nonzero(np.diff(corpus.offsets))
-    if (
-        np.count_nonzero(theirs) >= (LEAST_DISTINCT_IN_KEYWORDS if is_keywords else LEAST_DISTINCT)
-        and share >= LEAST_SHARE * total
-        and evidence >= CLEAR_LEAD * ours.sum()
-        and _foreign_words(corpus, word_counts, codes[best]).sum() < LEAST_FOREIGN_SHARE * total
-    ):
-        return codes[best]
-    if counts[stated].sum() < RUNNING_TEXT * total:
-        foreign = _foreign_words(corpus, word_counts, corpus.language)
-        if len(foreign) >= LEAST_FOREIGN_WORDS and foreign.sum() >= LEAST_FOREIGN_SHARE * total:
-            return OTHER
-        if not is_keywords and _is_unknown(corpus, word_counts):
-            return OTHER
-    return None
-
-
-def _is_unknown(corpus: Corpus, word_counts: Ints) -> bool:
-    """Whether the commonest words are mostly missing from the stated language's dictionary.
-
-    Only words written in lower case count, since names and codes are in no dictionary.
-    """
-    lower = np.asarray(pc.utf8_is_lower(corpus.spelling_array)) * corpus.spelling_counts
-    counts = np.bincount(corpus.fold, lower, len(word_counts)) * (word_counts > 0)
-    counts *= np.asarray(pc.utf8_length(corpus.word_array)) >= SHORTEST_LOOKED_UP
-    commonest = np.argsort(-counts, kind="stable")[: min(MOST_LOOKED_UP, np.count_nonzero(counts))]
-    if len(commonest) < LEAST_LOOKED_UP or 2 * counts.sum() < word_counts.sum():
-        return False
-    known = [*map(in_dictionary(corpus.language), corpus.word_array.take(commonest).to_pylist())]
-    return bool(np.mean(known) < MOST_KNOWN_SHARE)
+# Languages that are not written in Latin letters, in which one word is enough.
+_NOT_LATIN = frozenset(
+    "am ar be bg bn el fa gu he hi hy ja ka kn ko ku lo ml mr or pa ru sr ta te th uk ur zh".split()  # noqa: SIM905
+)
+_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
+_KANA = regex.compile(r"\p{Hiragana}")
 
 
 @cache
-def _stop_word_table() -> tuple[pa.Array, Bools]:
-    """The stop words of all languages, and a row for each language flagging its own."""
-    words = sorted(frozenset().union(*map(stop_words, LANGUAGES)))
-    members = [[word in own for word in words] for own in map(stop_words, LANGUAGES)]
-    return pa.array(words, pa.large_string()), np.array(members)
+def _detector() -> Any:
+    import eldc
+
+    eldc.init()
+    detector = eldc.instance()
+    detector.set_scores(20)
+    return detector
 
 
-def _foreign_words(corpus: Corpus, word_counts: Ints, language: str) -> Ints:
-    """The counts of the words that have a letter which a language does not use."""
-    pattern = rf"[^\PLa-z{_ACCENTS[language]}]"
-    foreign = np.asarray(pc.match_substring_regex(corpus.word_array, pattern))
-    counts: Ints = word_counts[foreign & (word_counts > 0)]
-    return counts
+def other_language(text: str, usual: str) -> str | None:
+    """The language that some words are plainly in, if that is not the ``usual`` one."""
+    detector, usual = _detector(), "ms" if usual == "id" else usual  # it does not part these two
+    if detector.detect(text) == usual:
+        return None
+    if usual == "zh" and len(_KANA.findall(text)) > 1:
+        return "ja"
+    scores: dict[str, float] = detector.detect_details(text).scores
+    is_latin, words = text.isascii() or not _OTHER_SCRIPT.search(text), text.split()
+    rivals = {
+        code: score + ENGLISH_BONUS * (code == "en") - RARER * (code not in LANGUAGES)
+        for code, score in scores.items()
+        if code != usual and not (is_latin and code in _NOT_LATIN)
+    }
+    if not rivals:
+        return None
+    best = max(rivals, key=rivals.__getitem__)
+    score, own = rivals[best], scores.get(usual, 0)
+    is_other_script = (best in _NOT_LATIN) != (usual in _NOT_LATIN)
+    is_long = len(words) > 1 and len(text) >= SHORTEST
+    if is_other_script and (is_long or not is_latin) and score >= max(SCRIPT_SCORE, 2 * own):
+        return best
+    if not is_long:
+        return None
+    least, lead = EVIDENCE[max(size for size in EVIDENCE if size <= len(words))]
+    lower = [word for word in words if word.islower()]
+    is_name = len(words) - len(lower) > 1 and all(len(word) <= 3 for word in lower)
+    if is_name and best != "de" and not text.isupper():  # German nouns all have capitals
+        least = NAME_SCORE
+    if score >= least and score - own >= lead:
+        return best
+    is_prose = len(words) >= UNKNOWN_WORDS and 2 * len(lower) > len(words)
+    return OTHER if is_prose and own < min(UNKNOWN_SCORE, score - lead) else None
+
+
+def foreign_rows(corpus: "Corpus") -> dict[str, Ints]:
+    """The rows of each language other than the corpus's own, the commonest language first."""
+    if corpus.language not in NAMES or corpus.language == OTHER:
+        return {}  # the detector would take it for its nearest neighbour
+    rows = np.flatnonzero(~plainly_usual(corpus) & (np.diff(corpus.offsets) > 0))
+    distinct = pc.dictionary_encode(running_words(corpus, rows))
+    found = [other_language(text, corpus.language) for text in distinct.dictionary.to_pylist()]
+    told = pc.dictionary_encode(pa.array(found, pa.string())).take(distinct.indices)
+    numbers = told.indices.fill_null(-1).to_numpy()
+    groups = {code: rows[numbers == at] for at, code in enumerate(told.dictionary.to_pylist())}
+    return dict(sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])))
+
+
+def plainly_usual(corpus: "Corpus") -> Bools:
+    """Whether each row's stop words show it to be in the corpus's language."""
+    votes, ids = _votes(corpus)[corpus.fold], corpus.ids
+    plain = np.zeros(len(corpus), bool)
+    rows = np.flatnonzero(np.diff(corpus.offsets))
+    at, ends, total = corpus.offsets[rows], corpus.offsets[rows + 1], np.zeros(len(rows), np.int16)
+    for _ in range(WORDS_READ):
+        total += votes.take(ids.take(at))
+        at += 1
+        done = (total >= SETTLED) | (at == ends)
+        plain[rows[done & (total >= LIKELY)]] = True
+        left = np.flatnonzero(~done)
+        if not len(left):
+            break
+        rows, at, ends, total = (each.take(left) for each in (rows, at, ends, total))
+    return plain
+
+
+def _votes(corpus: "Corpus") -> NDArray[np.int8]:
+    """What each word says for the corpus's language, or against it."""
+    listed, votes, strange_letter = _stop_word_votes(corpus.language)
+    words = corpus.word_array
+    found: NDArray[np.int8] = votes[pc.index_in(words, listed).fill_null(-1).to_numpy()]
+    unusual = np.flatnonzero(~np.asarray(pc.string_is_ascii(words)) & (corpus.kinds == WORD))
+    found[unusual[matching(words.take(unusual), strange_letter)]] = -LIKELY
+    return found
+
+
+@cache
+def _stop_word_votes(language: str) -> tuple[pa.Array, NDArray[np.int8], str]:
+    """Stop words, their votes with a last one of 0, and RE2 for a letter of another alphabet."""
+    own = stop_words(language)
+    others = any_stop_words(NAMES.keys() - {language})
+    # Very short words are shared with languages that have no list here.
+    votes = {word: 1 if len(word) < 3 else LIKELY for word in own - others}
+    votes |= dict.fromkeys(others - own, -1)
+    letters = "".join(sorted(filter(str.isalpha, set("".join(own)))))
+    strange = rf"[^\PLa-z{letters}]" if language not in _NOT_LATIN else r"[^\s\S]"
+    return pa.array(votes, pa.large_string()), np.array([*votes.values(), 0], np.int8), strange
+
+
+def running_words(corpus: "Corpus", rows: Ints) -> pa.Array:
+    """The first words of some rows as they are written, without links, handles or figures."""
+    lengths = np.minimum(np.diff(corpus.offsets)[rows], WORDS_READ)
+    ids = corpus.ids[ranges(corpus.offsets[rows], lengths)]
+    is_word = corpus.kinds[corpus.fold[ids]] == WORD
+    written = corpus.spelling_array.take(ids)
+    is_word &= ~matching(written, r"\d")
+    bounds = offsets_of(is_word)[offsets_of(lengths)]
+    words = pa.LargeListArray.from_arrays(bounds, written.filter(is_word))
+    return pc.binary_join(words, pa.scalar(" ", pa.large_string()))

@@ -1,12 +1,13 @@
 """Stop words, stems and lemmas for each language."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from importlib import resources
 
 from termlens.text import snowball
 
+# Those with a stemmer, and a list of non-answers.
 LANGUAGES = {
     "da": "Danish",
     "de": "German",
@@ -21,9 +22,23 @@ LANGUAGES = {
     "ru": "Russian",
     "sv": "Swedish",
 }
+OTHER = "und"  # the standard code for a language that is not determined
+# Those that can be told apart.
+NAMES = LANGUAGES | {
+    "am": "Amharic", "ar": "Arabic", "az": "Azerbaijani", "be": "Belarusian", "bg": "Bulgarian",
+    "bn": "Bengali", "ca": "Catalan", "cs": "Czech", "el": "Greek", "et": "Estonian",
+    "eu": "Basque", "fa": "Persian", "fi": "Finnish", "gu": "Gujarati", "he": "Hebrew",
+    "hi": "Hindi", "hr": "Croatian", "hu": "Hungarian", "hy": "Armenian", "id": "Indonesian",
+    "is": "Icelandic", "ja": "Japanese", "ka": "Georgian", "kn": "Kannada", "ko": "Korean",
+    "ku": "Kurdish", "lo": "Lao", "lt": "Lithuanian", "lv": "Latvian", "ml": "Malayalam",
+    "mr": "Marathi", "ms": "Malay or Indonesian", "or": "Odia", "pa": "Punjabi", "pl": "Polish",
+    "sk": "Slovak", "sl": "Slovene", "sq": "Albanian", "sr": "Serbian", "ta": "Tamil",
+    "te": "Telugu", "th": "Thai", "tl": "Tagalog", "tr": "Turkish", "uk": "Ukrainian", "ur": "Urdu",
+    "vi": "Vietnamese", "yo": "Yoruba", "zh": "Chinese", OTHER: "Another language",
+}  # fmt: skip
 LONGEST_WORD = 60  # anything longer is no word of any language, and is left as it is
 
-_CODES = {name.lower(): code for code, name in LANGUAGES.items()} | {"nb": "no"}
+_CODES = {name.lower(): code for code, name in NAMES.items()} | {"nb": "no", "malay": "ms"}
 _KNOWN = ", ".join(LANGUAGES)
 
 
@@ -36,15 +51,20 @@ def check_language(language: object) -> str:
     return code
 
 
+def name_of(language: str) -> str:
+    return NAMES.get(language, language)
+
+
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    if language not in LANGUAGES:
-        raise ValueError(
-            f"language is {language!r}, which has no built-in stop words (these do: {_KNOWN}). "
-            "Pass your own list as stop_words, or stop_words=None."
-        )
-    path = resources.files("termlens.text") / "stop_words" / f"{language}.txt"
-    return frozenset(path.read_text(encoding="utf-8").split())
+    """A language's built-in stop words, if it has any."""
+    name = "ms" if language == "id" else language
+    path = resources.files("termlens.text") / "stop_words" / f"{name}.txt"
+    return frozenset(path.read_text(encoding="utf-8").split() if path.is_file() else ())
+
+
+def any_stop_words(languages: Iterable[str]) -> frozenset[str]:
+    return frozenset().union(*map(stop_words, languages))
 
 
 @cache
@@ -65,10 +85,7 @@ def reducer(language: str, lemmas: bool) -> Callable[[str], str]:
 
 def _stemmer(language: str) -> Callable[[str], str]:
     if language not in LANGUAGES:
-        raise ValueError(
-            f"language is {language!r}, which has no stemmer (these do: {_KNOWN}). "
-            "Pass stemming='none' or 'lemma'."
-        )
+        return lambda word: word
     stem = snowball.stemmer(LANGUAGES[language].lower())
     if language == "ro":  # NLTK knows only the older letters, with a cedilla
         older, newer = str.maketrans("șț", "şţ"), str.maketrans("şţ", "șț")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Ints
+from termlens.core.arrays import Ints, offsets_of, ranges
 
 
 def close_up(values: NDArray[Any], first: Ints, after: Ints) -> NDArray[Any]:
@@ -24,3 +24,12 @@ def tokens_before(starts: Ints, bounds: Ints, rows: Ints, places: Ints) -> Ints:
     keys, wanted = (owners << 32) + starts, (rows.astype(np.int64) << 32) + places
     counts: Ints = np.searchsorted(keys, wanted) - bounds[rows]
     return counts
+
+
+def with_rows(
+    values: NDArray[Any], offsets: Ints, rows: Ints, others: NDArray[Any], lengths: Ints
+) -> NDArray[Any]:
+    """A stream with some rows, in order, replaced by ``others``, which have these ``lengths``."""
+    old = np.diff(offsets)[rows]
+    kept = np.delete(values, ranges(offsets[rows], old))
+    return np.insert(kept, np.repeat(offsets[rows] - offsets_of(old)[:-1], lengths), others)

@@ -260,3 +260,18 @@ def character_spans(texts: pa.Array, language: str) -> tuple[Ints, Ints, Ints]:
             source, own = source_positions(texts[row].as_py()), slice(*offsets[row : row + 2])
             starts[own], ends[own] = source[starts[own]], source[ends[own]]
     return starts, ends, offsets
+
+
+def spans_by_language(
+    texts: pa.Array, languages: tuple[str, ...], numbers: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """``character_spans`` of texts that are each in one of some languages."""
+    if not numbers.any():
+        return character_spans(texts, languages[0])
+    groups = {number: np.flatnonzero(numbers == number) for number in np.unique(numbers)}
+    found = [character_spans(texts.take(rows), languages[at]) for at, rows in groups.items()]
+    starts, ends, bounds = zip(*found, strict=True)
+    lengths = np.concatenate([*map(np.diff, bounds)])
+    back = np.argsort(np.concatenate([*groups.values()]))
+    order = ranges(offsets_of(lengths)[back], lengths[back])
+    return np.concatenate(starts)[order], np.concatenate(ends)[order], offsets_of(lengths[back])

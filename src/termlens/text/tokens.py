@@ -11,6 +11,7 @@ import regex
 from numpy.typing import NDArray
 
 from termlens.text.repair import repair
+from termlens.text.segmenting import segmented
 
 # Marks: bit flags for what follows a token. END implies SENTENCE, which implies CLAUSE.
 # ITEM is punctuation inside a sentence that parts two items, such as a semicolon.
@@ -73,9 +74,9 @@ _TAG = regex.compile(MARKUP)
 _GAP_MARKS = [
     (regex.compile(r"[,:、，،]"), CLAUSE),
     (regex.compile(r"[;()\[\]—–|；؛]|--|-\s|\s-"), CLAUSE | ITEM),
-    (regex.compile(r"[.…。¿¡\n\r\v\f\u2028\u2029•◦‣⁃●○■▪►]|^[*·] "), CLAUSE | SENTENCE),
+    (regex.compile(r"[.…。｡।۔¿¡\n\r\v\f\u2028\u2029•◦‣⁃●○■▪►]|^[*·] "), CLAUSE | SENTENCE),
     (regex.compile(r"[!！‼⁉]"), CLAUSE | SENTENCE | EXCLAIM),
-    (regex.compile(r"[?？⁉]"), CLAUSE | SENTENCE | QUESTION),
+    (regex.compile(r"[?？؟⁉]"), CLAUSE | SENTENCE | QUESTION),
 ]
 _BLOCK_TAG = regex.compile(rf"</?(?i:{_BLOCK_TAGS})\b")
 
@@ -138,8 +139,11 @@ def split(text: str, language: str) -> list[str]:
 
 
 def split_all(repaired: list[str], language: str) -> list[list[str]]:
-    direct = _pattern(language).split
-    return [direct(text, 0, False) for text in repaired]
+    direct = _pattern(language if language in ("en", *_ELIDED) else "").split
+    return [
+        direct(text, 0, False) if text.isascii() else segmented(direct(text, 0, False))
+        for text in repaired
+    ]
 
 
 def gap_mark(gap: str) -> int:
@@ -157,6 +161,7 @@ _FOLDS = [
     for pattern, replacement in [
         (r"[\u00AD\uFE0F\p{Emoji_Modifier} ]|(?<=\w)[\u200C\u200D](?=\w)", ""),
         ("‐", "-"),
+        ("\u0e4d\u0e32", "\u0e33"),  # NFKC takes this Thai vowel apart
         # Arabic and Hebrew vowel marks are optional, and a tatweel only stretches a word.
         (r"(?<=.)[\u0640\u064B-\u0652\u0670\u05B0-\u05BD\u05C1\u05C2]+", ""),
         (rf"^({'|'.join(TITLES)})\.$", r"\1"),

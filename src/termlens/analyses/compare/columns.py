@@ -10,6 +10,7 @@ from termlens.compare.grouping import Groups, answer_groups
 from termlens.compare.nps import ENDS, is_recommendation
 from termlens.engine.basics import column_scale, numbers
 from termlens.engine.cache import Snapshot, derived, derived_many
+from termlens.engine.languages import is_mixed, language_names
 from termlens.tables.dates import Dates, read_dates
 from termlens.tables.scales import MOST_WORDED, Scale, read_scale
 from termlens.text.corpus import as_strings
@@ -17,12 +18,14 @@ from termlens.text.corpus import as_strings
 MOST_GROUPS = 60  # past this, the smallest are merged
 MOST_UNBANDED = 20  # a number with more values than this is cut into bands
 BANDS = 5
+FOUND_LANGUAGE = "Language of the text"  # forms groups as a column would
 
 
 @derived_many
 def column_values(now: Snapshot, name: str) -> Groups:
     """A group for each value, or for each answer among several, labelled in words."""
-    values = answer_groups(now.state.table.column(name))
+    is_found = name == FOUND_LANGUAGE and name not in now.state.table.columns
+    values = answer_groups(language_names(now) if is_found else now.state.table.column(name))
     return replace(values, labels=pd.Index(as_strings(values.labels.to_series()).to_pandas()))
 
 
@@ -48,7 +51,8 @@ def group_notes(now: Snapshot, name: str) -> tuple[str, ...]:
 
 
 def _is_banded(now: Snapshot, name: str) -> bool:
-    return now.state.table.kinds[name] == "number" and len(column_values(now, name)) > MOST_UNBANDED
+    is_number = now.state.table.kinds.get(name) == "number"
+    return is_number and len(column_values(now, name)) > MOST_UNBANDED
 
 
 @derived_many
@@ -88,7 +92,8 @@ def group_columns(now: Snapshot) -> list[str]:
         sample = _sample(now, name)
         return not 2 <= len(answer_groups(sample)) <= min(MOST_UNBANDED, len(sample) / 2)
 
-    return _after(now.state.by, sorted(found, key=awkward))
+    usable = [name for name in found if not awkward(name)] + [FOUND_LANGUAGE] * is_mixed(now)
+    return _after(now.state.by, list(dict.fromkeys(usable + found)))
 
 
 def date_columns(now: Snapshot) -> list[str]:

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from termlens.analyses.compare.columns import between, column_dates, column_groups, column_values
+from termlens.analyses.compare.columns import (
+    between,
+    column_dates,
+    column_groups,
+    column_values,
+)
 from termlens.compare.grouping import BLANK
 from termlens.core.arrays import Bools
 from termlens.core.inputs import check_range

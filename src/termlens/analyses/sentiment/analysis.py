@@ -1,7 +1,5 @@
 """Sentiment, features and categories, as the rest of the explorer uses them."""
 
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,9 +10,9 @@ from termlens.analyses.sentiment import outputs, report
 from termlens.analyses.sentiment.filters import GROUPS, InGroup
 from termlens.analyses.sentiment.results import (
     AboutFeature,
-    ScoresWithheld,
     category_counts,
     feature_terms,
+    language_notes,
     overall,
     scores_or_blank,
 )
@@ -28,7 +26,6 @@ from termlens.engine.report import some
 from termlens.engine.state import State
 from termlens.engine.variables import Items, Number, Predictor, Tags, Variable
 from termlens.sentiment.categories import as_proportions
-from termlens.sentiment.lexicon import Lexicon
 
 MOST_FEATURES = 30
 
@@ -53,12 +50,11 @@ def _features(now: Snapshot) -> Items:
 
 @derived
 def _feature_columns(now: Snapshot) -> dict[str, Floats]:
-    """The score about each feature that is exported; missing where scores are withheld."""
+    """The score about each feature that is exported."""
     features = {name: feature_terms(now, name) for name in SENTIMENT.part(now, "columns")}
     scores = np.full((len(features), len(now.state.table)), np.nan)
-    with suppress(ScoresWithheld):
-        found = overall(now).feature_scores(features)
-        scores[found["feature"].cat.codes.to_numpy(int), found["document"]] = found["score"]
+    found = overall(now).feature_scores(features)
+    scores[found["feature"].cat.codes.to_numpy(int), found["document"]] = found["score"]
     return dict(zip(features, scores, strict=True))
 
 
@@ -164,22 +160,7 @@ class SentimentAnalysis(Analysis):
         }
 
     def caveats(self, now: Snapshot) -> list[str]:
-        try:
-            overall(now)
-        except ScoresWithheld as error:
-            return [str(error)]
-        return []
-
-    def script(self, now: Snapshot) -> dict[str, str]:
-        return {"lexicon": "lexicon"} | ({} if self.caveats(now) else {"sentiment": "sentiment"})
-
-    def for_replay(self, now: Snapshot, state: State) -> State:
-        lexicon = Lexicon() if self.caveats(now) else state.lexicon
-        return SENTIMENT.update(replace(state, lexicon=lexicon), check_language=False)
+        return language_notes(now)[1]
 
     def work(self, state: State) -> dict[str, int]:
         return {"lexicon edit": len(state.lexicon.changes) + len(state.lexicon.removed)}
-
-    def on_other_table(self, state: State, related: bool) -> State:
-        """Overruling the check of the language spoke of the old text only."""
-        return SENTIMENT.update(state, check_language=True)

@@ -10,7 +10,7 @@ from termlens.sentiment.built_ins import BUILT_IN
 from termlens.sentiment.forms import runs_of
 from termlens.sentiment.lexicon import Lexicon, unedited
 from termlens.sentiment.lists import checked_terms
-from termlens.text.languages import LANGUAGES
+from termlens.text.languages import name_of
 
 ListName = Literal["sentiment", "intensifier", "negator"]
 
@@ -22,17 +22,15 @@ def with_settings(state: State, **changes: Any) -> State:
 def base_choices() -> list[tuple[str, str]]:
     """Each built-in lexicon's name, and its title on screen."""
     return [
-        (name, f"{'General' if name == spoken else name.title()} ({LANGUAGES[spoken]})")
+        (name, f"{'General' if name == spoken else name.title()} ({name_of(spoken)})")
         for name, spoken in BUILT_IN.items()
     ]
 
 
 def with_entries(
-    lexicon: Lexicon, terms: list[str], name: ListName | None, value: float | None
+    lexicon: Lexicon, terms: list[str], name: ListName, value: float | None
 ) -> Lexicon:
-    """The terms put in one list, or with no ``name`` removed."""
-    if name is None:
-        return lexicon.without(terms)
+    """The terms put in one list."""
     if name == "negator":
         return lexicon.with_negators(terms)
     if value is None:

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from termlens.analyses.sentiment.edits import with_settings
 from termlens.analyses.sentiment.filters import InGroup
-from termlens.analyses.sentiment.messages import FeaturesContent
+from termlens.analyses.sentiment.messages import FeatureList, FeaturesContent
 from termlens.analyses.sentiment.panel import STARRED, scored_terms, standing
 from termlens.analyses.sentiment.results import sentiment
 from termlens.analyses.sentiment.settings import SENTIMENT
@@ -65,13 +65,10 @@ class FeaturesPanel(Panel[FeaturesOptions]):
 
     def render(self, now: Snapshot, options: FeaturesOptions, table: Tables) -> FeaturesContent:
         feature = now.state.feature
-        content: FeaturesContent = {"standing": standing(now), "feature": feature}
-        if content["standing"]["withheld"]:
-            return content
         found = ranked(features(now), options.order)
         charted = found.head(CHARTED)
         groups = SENTIMENT.part(now, "groups")
-        content["found"] = {
+        listed: FeatureList = {
             "table": table("features", found, COLUMNS, size=10),
             "chart": feature_bars(charted, feature),
             "charted": charted["feature"],
@@ -79,6 +76,7 @@ class FeaturesPanel(Panel[FeaturesOptions]):
             "groups": [{"name": name, "terms": terms} for name, terms in groups.items()],
             "columns": SENTIMENT.part(now, "columns"),
         }
+        content: FeaturesContent = {"standing": standing(now), "feature": feature, "found": listed}
         if feature is not None:
             rows = selected(now, FOLLOW_FEATURE)
             summary = sentiment(now).summary_in(rows, weights(now))

@@ -1,7 +1,6 @@
 """The Lexicon panel: the three lists, what could join them, and category dictionaries."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
@@ -14,8 +13,8 @@ from termlens.analyses.sentiment.lexicon_imports import ImportPreview, imported,
 from termlens.analyses.sentiment.lexicon_views import LexiconOptions, view
 from termlens.analyses.sentiment.messages import Effect, LexiconContent
 from termlens.analyses.sentiment.panel import standing
-from termlens.analyses.sentiment.results import ScoresWithheld
 from termlens.analyses.sentiment.settings import SENTIMENT
+from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.messages import Download, action
@@ -23,6 +22,7 @@ from termlens.engine.paging import Tables
 from termlens.engine.panel import Panel
 from termlens.engine.search import HasPhrase, Search
 from termlens.engine.state import State
+from termlens.sentiment.by_language import without_in
 from termlens.sentiment.categories import Categories
 from termlens.sentiment.category_files import categories_bytes, import_categories, typed_entries
 from termlens.sentiment.formats import parse_file, parse_pasted
@@ -73,9 +73,12 @@ class LexiconPanel(Panel[LexiconOptions]):
     @action(edits=True)
     def set_entries(self, terms: Terms, list: ListName | None, value: float | None = None) -> None:
         label = edits.describe_entries(terms, list, value)
-        if list is not None:
+        if list is None:
+            others = corpus(self.workspace.snapshot()).language_codes[1:]
+            self._edit_entries(label, lambda old: without_in(others, old, terms))
+        else:
             edits.check_unbroken(terms, self.workspace.state.lexicon, self.workspace.state.language)
-        self._edit_entries(label, lambda lexicon: edits.with_entries(lexicon, terms, list, value))
+            self._edit_entries(label, lambda old: edits.with_entries(old, terms, list, value))
 
     @action(edits=True)
     def add_scores(self, scores: Annotated[dict[Term, float], Meta(min_length=1)]) -> None:
@@ -239,6 +242,5 @@ class LexiconPanel(Panel[LexiconOptions]):
         """What the last edit made here did, unless the lexicon has changed again."""
         last = self._last
         if last is not None and last.moved.after == now.state.lexicon:
-            with suppress(ScoresWithheld):
-                return {"label": last.label, "moved": int(last.moved.mask(now).sum())}
+            return {"label": last.label, "moved": int(last.moved.mask(now).sum())}
         return None

@@ -12,7 +12,6 @@ from termlens.analyses.sentiment.edits import ListName
 from termlens.analyses.sentiment.filters import CATEGORY, InCategory
 from termlens.analyses.sentiment.messages import CategoriesView, EntriesView, ProposalsView
 from termlens.analyses.sentiment.outputs import category_totals
-from termlens.analyses.sentiment.results import ScoresWithheld
 from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
@@ -87,10 +86,7 @@ def _entries(now: Snapshot, name: ListName, table: Tables) -> EntriesView:
 
 
 def _suggestions(now: Snapshot, table: Tables) -> ProposalsView:
-    try:
-        found = tables.suggestions(now)
-    except ScoresWithheld:
-        return {}
+    found = tables.suggestions(now)
     dismissed = SENTIMENT.part(now, "dismissed")
     columns = [TERM, PROPOSED, DOCUMENTS, Column("example", "Example")]
     found = found[~found["term"].isin(dismissed)]

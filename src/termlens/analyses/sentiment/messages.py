@@ -8,16 +8,8 @@ from termlens.engine.messages import Figure
 from termlens.engine.paging import Base, TableData
 
 
-class Language(TypedDict):
-    code: str
-    name: str | None
-
-
 class Standing(TypedDict):
-    withheld: bool
-    stated: str
-    found: Language | None
-    empty: bool
+    notes: list[str]
 
 
 class ScoredTerm(Base):
@@ -102,7 +94,6 @@ class LexiconChoice(TypedDict):
 class SentimentContent(LexiconChoice):
     rules: Literal["context", "basic"]
     aggregate: Literal["mean", "minmax"]
-    checkLanguage: bool
     feature: str | None
     weighted: bool
     summary: NotRequired[SummaryView]
@@ -141,7 +132,7 @@ class AboutFeature(ScoredTerms):
 class FeaturesContent(TypedDict):
     standing: Standing
     feature: str | None
-    found: NotRequired[FeatureList]
+    found: FeatureList
     about: NotRequired[AboutFeature]
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.sentiment.results import (
-    ScoresWithheld,
     agreement,
     category_counts,
     overall,
@@ -20,11 +19,10 @@ from termlens.engine.cache import Snapshot
 def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
     """The results over all documents, by title. One that has no rows is left out."""
     found = {}
-    with suppress(ScoresWithheld):
-        scores, weight = overall(now), weights(now)
-        found["Sentiment"] = scores.summary_in(has_text(now), weight).reset_index()
-        found["Sentiment terms"] = scores.terms_in(None, weight)
-        found["Features"] = scores.features(groups=SENTIMENT.part(now, "groups"), weights=weight)
+    scores, weight = overall(now), weights(now)
+    found["Sentiment"] = scores.summary_in(has_text(now), weight).reset_index()
+    found["Sentiment terms"] = scores.terms_in(None, weight)
+    found["Features"] = scores.features(groups=SENTIMENT.part(now, "groups"), weights=weight)
     with suppress(ValueError):  # no rating, or none that can be compared
         found["Sentiment by rating"] = agreement(now).levels.drop(columns=["low", "high"])
     if now.state.lexicon.base is not None:

@@ -12,10 +12,8 @@ from termlens.analyses.sentiment.arithmetic import by_document, document_steps, 
 from termlens.analyses.sentiment.edits import base_choices, with_settings
 from termlens.analyses.sentiment.filters import RATING, ROW, SCORE, SCORED_TERM, Group, Side
 from termlens.analyses.sentiment.results import (
-    ScoresWithheld,
     agreement_in,
-    other_language,
-    overall,
+    language_notes,
     sentiment,
 )
 from termlens.analyses.sentiment.settings import SENTIMENT
@@ -28,7 +26,8 @@ from termlens.engine.messages import action, records
 from termlens.engine.paging import LONG_PAGE, Column, Tables
 from termlens.engine.panel import Panel
 from termlens.engine.selection import selected
-from termlens.text.languages import LANGUAGES
+from termlens.sentiment.built_ins import default_for
+from termlens.text.languages import name_of
 
 OPENING_CHARACTERS = 120
 Finite = Annotated[float, Meta(ge=-1e300, le=1e300)]
@@ -71,18 +70,19 @@ class SentimentOptions:
 
 
 def standing(now: Snapshot) -> messages.Standing:
-    """Whether there are scores to show, and the language to offer if the text is in another."""
-    found, withheld = other_language(now), False
-    try:
-        overall(now)
-    except ScoresWithheld:
-        withheld = True
-    return {
-        "withheld": withheld,
-        "stated": LANGUAGES.get(now.state.language, now.state.language),
-        "found": {"code": found, "name": LANGUAGES.get(found)} if found else None,
-        "empty": not now.state.lexicon.sentiment,
-    }
+    """What must be said about the lexicon, before any score."""
+    scored, unscored = language_notes(now)
+    notes = scored + unscored
+    if not now.state.lexicon.sentiment:
+        language = name_of(now.state.language)
+        none_built_in = f", and none is built in for {language}" * (
+            default_for(now.state.language) is None
+        )
+        notes.append(
+            f"The lexicon has no sentiment terms yet{none_built_in}. Click a word in a document "
+            "to score it, or import or paste a list in the Lexicon panel."
+        )
+    return {"notes": notes}
 
 
 def scored_terms(
@@ -111,12 +111,9 @@ class SentimentPanel(Panel[SentimentOptions]):
             "bases": base_choices(),
             "rules": SENTIMENT.part(now, "rules"),
             "aggregate": SENTIMENT.part(now, "aggregate"),
-            "checkLanguage": SENTIMENT.part(now, "check_language"),
             "feature": now.state.feature,
             "weighted": now.state.weight is not None,
         }
-        if content["standing"]["withheld"]:
-            return content
         if options.view == "summary":
             return content | {"summary": _summary(now, table)}
         if options.view == "documents":
@@ -161,11 +158,6 @@ class SentimentPanel(Panel[SentimentOptions]):
     def set_aggregate(self, aggregate: Literal["mean", "minmax"]) -> None:
         label = f"Score documents by their {'mean' if aggregate == 'mean' else 'extremes'}"
         self.workspace.edit(label, lambda old: with_settings(old, aggregate=aggregate))
-
-    @action(edits=True)
-    def set_language_check(self, on: bool) -> None:
-        label = "Check the text's language" if on else "Score the text whatever its language"
-        self.workspace.edit(label, lambda old: with_settings(old, check_language=on))
 
 
 def _summary(now: Snapshot, table: Tables) -> messages.SummaryView:

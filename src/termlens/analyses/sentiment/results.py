@@ -8,37 +8,23 @@ import pandas as pd
 from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.progress import report
+from termlens.core.wording import counted, listed
 from termlens.engine.basics import column_scale, corpus, has_text, rows_with, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter, Highlights
+from termlens.engine.languages import is_mixed, language_counts
 from termlens.sentiment.agreement import Agreement, compare_with_scale
+from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.categories import count_categories
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores, score_sentiment
-from termlens.text.detection import detect_language
-from termlens.text.languages import LANGUAGES
 
-
-class ScoresWithheld(ValueError):
-    """The text is plainly not in the language of the lexicon."""
-
-
-@derived
-def other_language(now: Snapshot) -> str | None:
-    """The language that the text is plainly in, if that is not the stated one."""
-    return detect_language(corpus(now)) if SENTIMENT.part(now, "check_language") else None
+MOST_NAMED = 4  # languages in a note
 
 
 @derived
 def scores_under(now: Snapshot, lexicon: Lexicon) -> SentimentScores:
     texts = corpus(now)
-    if lexicon.origin and (found := other_language(now)) not in (None, lexicon.origin.language):
-        name = LANGUAGES.get(str(found), "another language")
-        raise ScoresWithheld(
-            f"The text looks like {name}, so the {LANGUAGES[lexicon.origin.language]} lexicon "
-            "gives it no scores. "
-            f"Set the language in the Sentiment panel, or pass language={found!r}."
-        )
     report("Scoring sentiment…")
     rules, aggregate = SENTIMENT.part(now, "rules"), SENTIMENT.part(now, "aggregate")
     return score_sentiment(texts, lexicon, rules=rules, aggregate=aggregate)
@@ -46,6 +32,27 @@ def scores_under(now: Snapshot, lexicon: Lexicon) -> SentimentScores:
 
 def overall(now: Snapshot) -> SentimentScores:
     return scores_under(now, now.state.lexicon)
+
+
+def language_notes(now: Snapshot) -> tuple[list[str], list[str]]:
+    """In a mixed column: which other built-ins score its rows, and which rows have none."""
+    lexicon, usual = now.state.lexicon, now.state.language
+    if not is_mixed(now) or (lexicon.origin is None and default_for(usual)):
+        return [], []
+    others = language_counts(now)[1:]
+    scored = [each.name for each in others if default_for(each.code)]
+    lacking = [each for each in others if not default_for(each.code)]
+    named = [each.name for each in lacking]
+    named = named if len(named) <= MOST_NAMED else [*named[: MOST_NAMED - 1], "other languages"]
+    own = f"Documents in {listed(scored)} are scored with their own language's built-in lexicon"
+    none = (
+        f"There is no built-in lexicon for {listed(named)} "
+        f"({counted(sum(each.documents for each in lacking), 'document')})"
+    )
+    return (
+        [f"{own} and your edits."] * bool(scored),
+        [f"{none}, so only your own entries score them."] * bool(lacking),
+    )
 
 
 def feature_terms(now: Snapshot, feature: str) -> tuple[str, ...]:

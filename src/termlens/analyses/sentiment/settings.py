@@ -10,13 +10,11 @@ from termlens.engine.sections import Section
 class SentimentSettings:
     """``groups`` name features made of several terms, and ``columns`` are the features to export.
 
-    ``dismissed`` holds suggested terms that were turned down. With ``check_language``, a built-in
-    lexicon gives no scores to text that is plainly in another language.
+    ``dismissed`` holds suggested terms that were turned down.
     """
 
     rules: Literal["context", "basic"] = "context"
     aggregate: Literal["mean", "minmax"] = "mean"
-    check_language: bool = True
     groups: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     columns: tuple[str, ...] = ()
     category_measure: Literal["count", "proportion"] = "count"

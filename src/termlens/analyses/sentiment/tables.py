@@ -1,7 +1,6 @@
 """The tables of the Lexicon and Features panels."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ import pyarrow as pa
 
 from termlens.analyses.sentiment.edits import ListName
 from termlens.analyses.sentiment.filters import SCORE, SCORED_TERM
-from termlens.analyses.sentiment.results import ScoresWithheld, overall
+from termlens.analyses.sentiment.results import overall
 from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.core.arrays import Ints
 from termlens.core.wording import signed
@@ -60,10 +59,9 @@ def entries(now: Snapshot, name: ListName) -> pd.DataFrame:
     if name != "sentiment":
         documents = _documents_with(now, tuple(values))
     else:
-        with suppress(ScoresWithheld):
-            used = overall(now).terms
-            places = index_in(terms, pa.array(used["term"], pa.large_string()))
-            documents = np.append(used["documents"], 0)[places]
+        used = overall(now).terms
+        places = index_in(terms, pa.array(used["term"], pa.large_string()))
+        documents = np.append(used["documents"], 0)[places]
         if stems := tuple(filter(is_stem, lexicon.changes.sentiment)):
             documents[index_in(strings(stems), terms)] = _documents_with_stems(now, stems)
     table = pd.DataFrame(

@@ -12,7 +12,7 @@ from termlens.engine.basics import term_counts
 from termlens.engine.cache import Snapshot
 from termlens.engine.report import NAMED, ROWS, Chapter, quoted, some
 from termlens.engine.state import State
-from termlens.text.languages import LANGUAGES
+from termlens.text.languages import name_of
 
 if TYPE_CHECKING:
     from termlens.text.vectorizer import Vectorizer
@@ -55,7 +55,7 @@ class TermsAnalysis(Analysis):
         rules = now.state.terms
         stops, apart = rules.stop_words, now.state.non_answers
         return {
-            "Language": LANGUAGES.get(rules.language, rules.language),
+            "Language": name_of(rules.language),
             "Non-answers": apart != "default" and some(apart or ["no list"]),
             "Stop words": "the built-in list" if stops == "default" else some(stops or ["none"]),
             "Added stop words": some(rules.extra_stop_words),

@@ -176,13 +176,12 @@ def _with_rows(rules: TermRules, name: ListName, rows: list[tuple[str, ...]]) ->
     if name != "stop_words":
         return replace(rules, **{name: listed})  # type: ignore[arg-type]
     # The user's own words stay apart, since they alone outrank a merge's name.
-    built_in = rules.language in languages.LANGUAGES
-    default = _folded(languages.stop_words(rules.language) if built_in else (), rules.language)
+    default = _folded(languages.stop_words(rules.language), rules.language)
     known = default | _base_stop_words(rules)
     base = tuple(word for word in listed if word in known)
     return replace(
         rules,
-        stop_words="default" if built_in and set(base) == default else base,
+        stop_words="default" if set(base) == default else base,
         extra_stop_words=tuple(word for word in listed if word not in known),
     )
 

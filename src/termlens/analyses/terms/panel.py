@@ -225,7 +225,7 @@ def _cloud(now: Snapshot, options: TermsOptions, table: Tables) -> View:
     top, columns = results.term_list(now).head(CLOUD_WORDS), now.state.table.named("number")
     colour = options.colour if options.colour in columns else None
     values = np.full(len(corpus(now)), np.nan)
-    with suppress(ValueError):  # withheld scores leave the cloud plain
+    with suppress(ValueError):  # scores that cannot be had leave the cloud plain
         values = sentiment(now).scores if colour is None else numbers(now, colour)
     means, centre = results.term_means(now, top.index.to_numpy(), values)
     laid_out = cloud(top["term"].tolist(), top["count"].to_numpy(), means, np.nan_to_num(centre))

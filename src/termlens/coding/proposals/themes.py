@@ -22,10 +22,9 @@ from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.blas import sparing_cores
 from termlens.core.inputs import check_count
 from termlens.core.progress import report
+from termlens.text.column_language import in_found_language
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
-from termlens.text.detection import detect_language
-from termlens.text.languages import LANGUAGES
 from termlens.text.meaning.choice import Meaning, is_on
 from termlens.text.meaning.reading import Reading, read_meaning
 from termlens.text.rules import TermRules, as_rules
@@ -75,16 +74,12 @@ def propose_codebook(
     """
     if n is not None:
         check_count("n", n, 1, MOST_CODES)
-    corpus = as_corpus(texts, None if vectorizer is None else as_rules(vectorizer).language)
-    reading = None
-    if is_on(meaning):
-        if vectorizer is None and (language := detect_language(corpus)):
-            corpus = Corpus(corpus, language)  # so that names come from its own words
-        reading = read_meaning(corpus, meaning)
-    if corpus.language in LANGUAGES:
-        rules = as_rules(vectorizer, TermRules(corpus.language, stemming="combine"))
+    if vectorizer is None:
+        corpus = texts if isinstance(texts, Corpus) else in_found_language(texts)
     else:
-        rules = as_rules(vectorizer, TermRules(corpus.language, stop_words=None))
+        corpus = as_corpus(texts, as_rules(vectorizer).language)
+    reading = read_meaning(corpus, meaning) if is_on(meaning) else None
+    rules = as_rules(vectorizer, TermRules(corpus.language, stemming="combine"))
     themes = propose_themes(count_terms(corpus, rules), n, reading)
     return Codebook(theme.code for theme in themes)
 

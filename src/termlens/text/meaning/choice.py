@@ -5,21 +5,16 @@ from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Floats, Ints
+from termlens.core.arrays import Floats
 from termlens.text.corpus import Corpus, Texts, as_corpus
-from termlens.text.detection import detect_language
-from termlens.text.languages import LANGUAGES, stop_words
 from termlens.text.meaning.encoders import Encoder, OwnEncoder, OwnModel, model_encoder
 from termlens.text.meaning.models import DEFAULTS, ENGLISH, MULTILINGUAL, SentenceModel
-from termlens.text.tokens import WORD
 
 Meaning: TypeAlias = bool | str | PathLike[str] | SentenceModel | OwnModel | None
 
 FOREIGN_SHARE = 0.05  # of the documents, from which a column counts as one of mixed languages
-LOOKED_AT = 5_000
 
 
 def is_on(meaning: Meaning) -> bool:
@@ -82,22 +77,6 @@ def embed(texts: Texts, meaning: Meaning = True) -> Floats:
 
 
 def _is_english(corpus: Corpus) -> bool:
-    """False also for a mixed column, where some documents have more of another language."""
-    if corpus.language != "en" or detect_language(corpus) is not None:
-        return False
-    sample = corpus.take(np.arange(0, len(corpus), len(corpus) // LOOKED_AT + 1))
-    words = sample.words_at(slice(None))
-    rows = np.repeat(np.arange(len(sample)), np.diff(sample.offsets))
-
-    def among(listed: frozenset[str]) -> Ints:
-        flags = pc.is_in(corpus.word_array, pa.array(listed, pa.large_string()))
-        return np.bincount(rows, np.asarray(flags)[words], len(sample))
-
-    ours = stop_words("en")
-    english = among(ours)
-    other = np.max([among(stop_words(code) - ours) for code in LANGUAGES], axis=0)
-    unlatin = np.asarray(pc.match_substring_regex(corpus.word_array, r"[^\PL\p{Latin}]"))
-    scripts = np.bincount(rows, (unlatin & (corpus.kinds == WORD))[words], len(sample))
-    lengths = np.diff(sample.offsets)
-    foreign = ((other >= 2) & (other > english + 1)) | (2 * scripts > lengths)
-    return bool(foreign.sum() <= FOREIGN_SHARE * np.count_nonzero(lengths))
+    """False also for a mixed column, where some documents are in another language."""
+    foreign, filled = np.count_nonzero(corpus.language_numbers), np.diff(corpus.offsets) > 0
+    return corpus.language == "en" and bool(foreign <= FOREIGN_SHARE * filled.sum())
