@@ -51,7 +51,7 @@ def parser() -> argparse.ArgumentParser:
         text += "; repeat it for several questions" * (name == "open")
         sub.add_argument("--text", metavar="C", action="append", help=text)
         sub.add_argument("--project", metavar="P", help=project)
-        sub.add_argument("--language", metavar="L", help="such as de or fr (default: en)")
+        sub.add_argument("--language", metavar="L", help="such as de or fr (default: found)")
         reading = sub.add_argument_group("reading FILE (by default, found from the file)")
         for choice, (kind, value, meaning) in READING.items():
             option = f"--{choice.replace('_', '-')}"

@@ -92,7 +92,7 @@ def resume() -> Autosave:
     else:
         table = Table.of(job.table(), Path(job.file or "").name)
     path, is_draft = job.project or run.draft, run.job.project is None
-    text, language = job.questions, job.language or "en"
+    text, language = job.questions, job.language
     autosave = start(table, text, job.roles, language, None, path, None, True, is_draft)
     autosave.author.place = digest_of(job.file)
     first = shown = autosave.workspace.state.table

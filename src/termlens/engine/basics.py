@@ -10,6 +10,7 @@ from termlens.core.dependence import Repeats
 from termlens.core.inputs import check_weights
 from termlens.core.progress import report
 from termlens.engine.cache import Snapshot, derived, derived_many
+from termlens.engine.language_settings import LANGUAGE
 from termlens.tables.scales import Scale, read_scale
 from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts, count_terms
@@ -21,7 +22,7 @@ def corpus(now: Snapshot) -> Corpus:
     """The current question's texts, with the table's index."""
     texts, language = now.state.table.column(now.state.text), now.state.language
     report(f"Reading {len(texts):,} texts…")
-    return Corpus(texts, language, now.state.non_answers)
+    return Corpus(texts, language, now.state.non_answers, LANGUAGE.part(now, "by_row"))
 
 
 @derived

@@ -20,21 +20,26 @@ def found_languages(state: State) -> list[str]:
     return column_languages(*map(state.table.column, state.questions))
 
 
-def with_language(state: State, language: str | None) -> State:
-    """The state read in a language, or with None in the one that is found.
+def with_language(state: State, language: str) -> State:
+    """To name a language that the text does not show is to overrule the detector for every row."""
+    if (code := check_language(language)) == state.language:
+        return state
+    return _read_as(state, code, found_languages(state))
 
-    To name one that the text does not show is to overrule the detector, for each row too.
-    """
+
+def with_found_language(state: State) -> State:
     found = found_languages(state)
-    return _read_as(state, found[0] if language is None else check_language(language), found)
+    return _read_as(state, found[0], found)
 
 
 def with_first_language(state: State, language: str | None, lexicon: Lexicon | None) -> State:
-    """A built-in ``lexicon`` that was asked for stays, unless no text is in its language."""
-    if lexicon is None or lexicon.origin is None:
-        return with_language(state, language)
+    """A built-in ``lexicon`` that was asked for stays, unless the text is in another language."""
     if language is not None:
-        return replace(with_language(state, language), lexicon=lexicon)
+        state = _read_as(state, check_language(language), found_languages(state))
+        return state if lexicon is None else replace(state, lexicon=lexicon)
+    if lexicon is None or lexicon.origin is None:
+        state = with_found_language(state)
+        return state if lexicon is None else replace(state, lexicon=lexicon)
     found, own = found_languages(state), lexicon.origin.language
     # English is also what is found where nothing can be told.
     return _read_as(state, own if own in found or found == ["en"] else found[0], [own, *found])

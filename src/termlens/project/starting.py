@@ -30,7 +30,7 @@ def start(
     df: object,
     text: Hashable | list[Hashable] | None,
     roles: Mapping[str, Hashable | None],
-    language: str,
+    language: str | None,
     lexicon: Lexicon | str | None,
     project: str | PathLike[str] | None,
     columns: Columns,
@@ -41,8 +41,7 @@ def start(
     table = df if isinstance(df, Table) else Table.of(df)
     if project is None and editable and running_request() and has_reader() and not is_published():
         project, is_draft = new_path(), True
-    # English is the default, so it cannot be told from no wish at all.
-    chosen = None if check_language(language) == "en" else check_language(language)
+    chosen = None if language is None else check_language(language)
     given = Arguments(*given_columns(table, text, roles), chosen, given_lexicon(lexicon))
     if project is None:
         return _fresh(table, given, columns, editable)
@@ -83,8 +82,7 @@ def _with_file(
 
 
 def _fresh(table: Table, given: Arguments, columns: Columns, editable: bool) -> Autosave:
-    language = given.language or "en"
-    state = first_state(table, given.questions, given.roles, language, given.lexicon, columns)
+    state = first_state(table, given.questions, given.roles, given.language, given.lexicon, columns)
     return Autosave(Workspace(state, editable), given)
 
 

@@ -286,7 +286,7 @@ def explorer(
     id: Hashable | None = None,
     rating: Hashable | None = None,
     unit: Hashable | None = None,
-    language: str = "en",
+    language: str | None = None,
     lexicon: Lexicon | str | None = None,
     project: str | PathLike[str] | None = None,
     columns: Iterable[Hashable] | None = None,
@@ -303,8 +303,8 @@ def explorer(
     id : the column that identifies a row from one delivery of data to the next.
     unit : the column that says whose row each is, such as a respondent, customer or product. Rows
         of one unit are not separate evidence. By default, rows that share an ``id`` are one.
-    lexicon : a ``Lexicon``, "general" or "finance". By default "general" for English, and
-        otherwise an empty one.
+    language : a code such as "en" or "de". By default, the one that the text is found to be in.
+    lexicon : a ``Lexicon`` or a built-in's name, such as "finance". By default the language's own.
     project : a file that is opened or started, and that has each edit before the edit returns.
         It wins over the other arguments, except those that have changed since it was saved.
     columns : the other columns that the page may show, filter on or export. By default all of

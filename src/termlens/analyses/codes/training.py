@@ -16,6 +16,7 @@ from termlens.core.progress import report
 from termlens.engine.basics import corpus
 from termlens.engine.basis import Basis
 from termlens.engine.cache import Snapshot, derived
+from termlens.engine.language_settings import LANGUAGE
 from termlens.engine.model import FitNote
 from termlens.text.corpus import Corpus
 
@@ -49,7 +50,9 @@ def trained(now: Snapshot) -> CodingSettings:
         given = np.column_stack([labels.given, has_none])
         labels = Labels((*labels.codes, NO_CODE), labels.rows, given)
 
-    examples = Corpus(texts, now.state.language, now.state.non_answers)
+    examples = Corpus(
+        texts, now.state.language, now.state.non_answers, LANGUAGE.part(now, "by_row")
+    )
     usable = np.flatnonzero(examples.n_tokens)
     if len(np.unique(labels.given[usable], axis=0)) < 2:
         raise ValueError(

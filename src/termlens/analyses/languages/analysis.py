@@ -6,7 +6,7 @@ from termlens.engine.analysis import Analysis
 from termlens.engine.basics import corpus, has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.language_settings import LANGUAGE
-from termlens.engine.languages import is_mixed, language_counts, language_names, with_language
+from termlens.engine.languages import is_mixed, language_counts, language_names, with_found_language
 from termlens.engine.state import State
 from termlens.engine.variables import Items, Tags
 from termlens.text.languages import name_of
@@ -41,4 +41,4 @@ class LanguagesAnalysis(Analysis):
         return LANGUAGE.update(state, mixed=is_mixed(now))
 
     def on_other_table(self, state: State, related: bool) -> State:
-        return state if related else with_language(state, None)
+        return state if related else with_found_language(state)
