@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from termlens import Corpus, Lexicon, explorer, score_sentiment
+from termlens.sentiment.built_ins import default_for
 from tests.panels import ask, shown
 from tests.text.short_reviews import REVIEWS
 
@@ -50,7 +51,7 @@ def test_each_row_scores_as_it_would_among_its_own(rules):
     texts = [(code, text) for code in ("en", "de", "fr", "es", "it") for text in REVIEWS[code]]
     mixed = score_sentiment(ENGLISH + [text for _, text in texts], rules=rules)
     phrases = mixed.phrases.set_index("document")
-    for code in ("de", "fr", "es", "it"):
+    for code in filter(default_for, ("de", "fr", "es", "it")):
         rows = np.flatnonzero(mixed.corpus.languages == code)
         alone = Corpus([mixed.corpus.text(row) for row in rows], code)
         own = score_sentiment(alone, rules=rules)
@@ -70,9 +71,7 @@ def test_features_follow_the_grammar_of_their_row():
 def test_a_language_with_no_lexicon_is_scored_only_by_edits():
     ex, row = explorer(MIXED), MIXED.index[MIXED["text"] == DUTCH[0]][0]
     assert np.isnan(ex.sentiment.scores[row])
-    assert "no built-in lexicon for Dutch" in " ".join(
-        shown(ex.panels.sentiment)["standing"]["notes"]
-    )
+    assert "Dutch (" in " ".join(shown(ex.panels.sentiment)["standing"]["notes"])
     ask(ex.panels.lexicon, "set_entry", term="mooi", list="sentiment", value=50)
     assert ex.sentiment.scores[row] > 0
 

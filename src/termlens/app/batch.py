@@ -45,9 +45,7 @@ def _replay(job: Job, first: pd.DataFrame) -> Replay:
     if not len(state.lexicon):
         notes.append("The lexicon is empty, so no row gets a sentiment score.")
     if job.language is None and job.project is None and state.language != "en":
-        notes.append(
-            f"Reading the text as {name_of(state.language)}. Name another with language=L."
-        )
+        notes.append(f"Reading the text as {name_of(state.language)}. Change it with language=L.")
     warn_of(notes + Results(replace(state, replaying=True), results.cache).caveats())
     return Replay.stored(results)
 
