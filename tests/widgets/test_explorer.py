@@ -110,7 +110,7 @@ def test_the_state_keeps_parameters_and_not_the_callers_vectorizer():
 
 def test_the_english_lexicon_leaves_with_english_and_the_users_words_stay():
     ex = explorer(["die war gut"], lexicon=Lexicon.builtin().with_sentiment({"gut": 55}))
-    ask(ex.panels.toolbar, "set_language", language="de")
+    ask(ex.panels.toolbar, "set_language", language="nl")
     assert ex.lexicon == Lexicon({"gut": 55})
 
 
