@@ -109,7 +109,7 @@ def contrast_items(
     if not dependence.independent:
         effects, ratios = np.ones(len(rows)), np.ones(matrix.shape[1])
         effects[rows] = effect = dependence.term_effect
-        if dependence.correlation.any():
+        if dependence.varied:
             present = presence(matrix) if rows.all() else presence(matrix)[rows]
             shared = 1 / effect if weights is None else weights[rows] / effect
             ratios = dependence.variance_ratios(present, shared, effect)

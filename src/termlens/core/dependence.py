@@ -52,6 +52,15 @@ class Dependence:
         return not (self.clusters >= 0).any() and not (self.copies > 1).any()
 
     @cached_property
+    def varied(self) -> bool:
+        """Whether a cluster's rows may differ enough in their words to repay exact variances.
+
+        If not, they can be taken to have the same words, which never understates a variance.
+        """
+        largest = np.bincount(self.clusters + 1)[1:].max(initial=0)
+        return self.by_unit or bool(largest >= LARGE_TEMPLATE)
+
+    @cached_property
     def own_variance(self) -> Floats:
         """The part of each row's variance that its cluster does not share."""
         return self.copies * (1 - self.correlation)

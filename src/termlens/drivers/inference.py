@@ -111,24 +111,24 @@ class _Judge:
         if not design.binomial:
             self.dispersion = max(float(design.weights @ squares) / design.size, 1e-8)
         self.variances: list[_Variance] = []
-        dependence = design.dependence
-        self.modelled = design.surveyed or bool(dependence.correlation.any())
+        self.modelled = design.surveyed or design.dependence.varied
         if self.modelled:
             variance = self.dispersion * self.unit_variance
-            shared = np.sqrt(variance * dependence.correlation)
-            self._add_variance(variance * dependence.own_variance, shared)
+            self._add_variance(np.sqrt(variance), design.dependence.correlation)
         self.estimated = design.surveyed or not design.binomial
         if self.estimated:  # the cluster-robust sandwich
-            alone = dependence.copies * (dependence.clusters < 0)
-            self._add_variance(squares * alone, np.sqrt(squares) * np.sign(self.residuals))
+            errors = np.sqrt(squares) * np.sign(self.residuals)
+            self._add_variance(errors, (design.dependence.clusters >= 0) * 1.0)
 
-    def _add_variance(self, of_rows: Floats, shared: Floats) -> None:
-        design = self.design
-        weights = design.weights**2 * of_rows
-        gram, totals = self.basis.gram(weights), design.dependence.totals(design.weights * shared)
-        clusters = Columns(totals.tocsc() @ self.basis.matrix)
-        gram += clusters.gram(np.ones(clusters.n_rows))
-        self.variances.append(_Variance(weights, totals.tocsc(), clusters, gram))
+    def _add_variance(self, errors: Floats, shared: Floats) -> None:
+        """``shared`` is the part of each row's squared error that its cluster has in common."""
+        dependence, errors = self.design.dependence, self.design.weights * errors
+        own = dependence.copies * (1 - shared) if dependence.varied else dependence.term_effect
+        totals = dependence.totals(errors * np.sqrt(shared) * dependence.varied).tocsc()
+        totals.eliminate_zeros()
+        weights, clusters = errors**2 * own, Columns(totals @ self.basis.matrix)
+        gram = self.basis.gram(weights) + clusters.gram(np.ones(clusters.n_rows))
+        self.variances.append(_Variance(weights, totals, clusters, gram))
 
     def block(self, part: slice) -> Evidence:
         design, block = self.design, self.design.columns.take(part)

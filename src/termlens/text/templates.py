@@ -21,7 +21,7 @@ SAME = 0.6  # with this share, a text takes its own near-duplicates along to its
 FEWEST_RUNS, FEWEST_SAMPLED = 12, 4  # that two texts must share
 PASSAGE = 20  # words in a row that make boilerplate
 FEWEST_SHARING = 5  # documents, for a passage to be boilerplate and not a quotation
-SAMPLED_RUNS, LOWEST_RATE = 250_000, 1 / 6
+SAMPLED_RUNS, LOWEST_RATE = 200_000, 1 / 8
 _LOW = np.uint64(2**32 - 1)
 _HALF = np.uint64(32)
 
@@ -48,14 +48,14 @@ def match_templates(corpus: Corpus) -> Matches:
     short = digests == 0
     strings = pc.ascii_lower(corpus.texts.filter(short & (lengths > 0)))
     digests[short & (lengths > 0)] = -1 - pc.dictionary_encode(strings).indices.to_numpy()
-    texts = pd.factorize(digests)[0]
+    texts = pd.factorize(digests)[0].astype(np.int32)
     copies = np.bincount(texts)
     first = np.empty(len(copies), np.intp)
     first[texts[::-1]] = np.arange(len(texts))[::-1]
     if len(copies) < len(texts):
         once = np.flatnonzero((first[texts] == np.arange(len(texts)))[rows])
         hashes, rows, places = hashes[once], rows[once], places[once]
-    parents, shared = _parents(hashes, texts[rows], places, copies, rate)
+    parents, shared = _parents(hashes, texts.take(rows), places, copies, rate)
     originals = _originals(parents, shared, copies)
     shared[originals == np.arange(len(copies))] = 1
     # An original has as much from its template as its copies typically do.
@@ -64,7 +64,8 @@ def match_templates(corpus: Corpus) -> Matches:
     alone = copies[typical.index] == 1
     shared[typical.index[alone]] = typical.to_numpy()[alone]
     found = (np.bincount(originals, copies)[originals] > 1)[texts] & ~short
-    return Matches(np.where(found, first[originals][texts], -1), shared[texts] * found, texts)
+    rows = np.where(found, first[originals][texts], -1)
+    return Matches(rows, shared[texts] * found, texts.astype(np.intp))
 
 
 def _sample_runs(corpus: Corpus, rate: float) -> tuple[Ints, Ints, Ints, Ints]:
@@ -112,29 +113,30 @@ def _parents(
     repeated = np.flatnonzero(~(leads & np.append(leads[1:], True)))
     if not len(repeated):
         return parents, shared
-    at, starts = (keys[repeated] & _LOW).astype(np.intp), np.flatnonzero(leads[repeated])
-    users, sizes = texts[at], np.diff(starts, append=len(at))
-    commonness = np.repeat(np.log(np.add.reduceat(copies[users], starts)), sizes)
+    at, starts = (keys.take(repeated) & _LOW).view(np.intp), np.flatnonzero(leads.take(repeated))
+    users, sizes = texts.take(at), np.diff(starts, append=len(at))
+    commonness = np.repeat(np.log(np.add.reduceat(copies.take(users), starts)), sizes)
     by_rank = np.argsort(-np.bincount(users, commonness, n) / (sampled + 1), kind="stable")
     ranks = np.empty(n, np.int32)
     ranks[by_rank] = np.arange(n)
     owners = np.full(len(hashes), -1, np.int32)
-    owners[at] = np.repeat(by_rank[np.minimum.reduceat(ranks[users], starts)], sizes)
+    owners[at] = np.repeat(by_rank[np.minimum.reduceat(ranks.take(users), starts)], sizes)
     borrowed = np.flatnonzero((owners >= 0) & (owners != texts))
     if not len(borrowed):
         return parents, shared
 
     # Stretches of a text's sampled runs that have one owner, and then each owner's total.
-    pairs = texts[borrowed] * n + owners[borrowed]
+    pairs = texts.take(borrowed).astype(np.int64) * n + owners.take(borrowed)
     starts = np.flatnonzero(_leads(pairs) | (np.diff(borrowed, prepend=0) > 1))
     runs = np.diff(starts, append=len(pairs))
+    starts, runs = starts[runs >= FEWEST_SAMPLED], runs[runs >= FEWEST_SAMPLED]
     spans = places[borrowed[starts + runs - 1]] - places[borrowed[starts]] + RUN
-    passages = pairs[starts][(spans >= PASSAGE) & (runs >= FEWEST_SAMPLED)]
+    passages = pairs[starts[spans >= PASSAGE]]
     pairs, votes = np.unique(pairs, return_counts=True)
     pairs, votes = pairs[votes >= FEWEST_SAMPLED], votes[votes >= FEWEST_SAMPLED]
     shares = votes / sampled[pairs // n]
     near = (shares >= NEAR) & (votes >= FEWEST_RUNS * rate) | (shares >= (1 + SAME) / 2)
-    linked = np.flatnonzero(near | np.isin(pairs, passages))
+    linked = np.flatnonzero(near | pd.Index(pairs).isin(passages))
     linked = linked[np.argsort(votes[linked], kind="stable")]  # the strongest is written last
     text, owner = np.divmod(pairs[linked], n)
     parents[text], shared[text] = owner, shares[linked]
