@@ -76,8 +76,14 @@ def passage_texts(corpus: Corpus, at: Ints, without: Ints | None = None) -> pa.A
     ``without`` has the ids of further words to leave out.
     """
     passages = passages_of(corpus)
-    lengths = passages.lengths(at)
-    positions = ranges(passages.bounds[at], lengths)
+    return span_texts(corpus, passages.bounds[at], passages.lengths(at), without)
+
+
+def span_texts(
+    corpus: Corpus, starts: Ints, lengths: Ints, without: Ints | None = None
+) -> pa.Array:
+    """As ``passage_texts``, for any runs of tokens."""
+    positions = ranges(starts, lengths)
     ids = corpus.words_at(positions)
     kept = subject_words(corpus)[ids] & ~np.isin(ids, [] if without is None else without)
     positions, offsets = positions[kept], offsets_of(kept)[offsets_of(lengths)]
