@@ -7,6 +7,7 @@ import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from termlens import __version__
@@ -52,6 +53,8 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument("--text", metavar="C", action="append", help=text)
         sub.add_argument("--project", metavar="P", help=project)
         sub.add_argument("--language", metavar="L", help="such as de or fr (default: found)")
+        model = "read with a sentence model: the default, downloaded once, or a name or folder"
+        sub.add_argument("--meaning", metavar="MODEL", nargs="?", const=True, help=model)
         reading = sub.add_argument_group("reading FILE (by default, found from the file)")
         for choice, (kind, value, meaning) in READING.items():
             option = f"--{choice.replace('_', '-')}"
@@ -109,7 +112,13 @@ def _run(given: argparse.Namespace) -> None:
     choices = Choices(**reading)
     roles = {role: values[role] for role in ROLES if values.get(role) is not None}
     job = Job(
-        values.get("file"), choices, questions, values.get("project"), values.get("language"), roles
+        values.get("file"),
+        choices,
+        questions,
+        values.get("project"),
+        values.get("language"),
+        roles,
+        _model(values.get("meaning")),
     )
     if given.command == "score":
         from termlens.app.batch import score
@@ -128,6 +137,12 @@ def _run(given: argparse.Namespace) -> None:
             sockets = claim_port(given.port)
             _say("serving the explorer at this address until you press Ctrl+C.")
             serve(sockets, browser=not given.no_browser)
+
+
+def _model(meaning: bool | str | None) -> bool | str | None:
+    """A folder's whole path, since a page's kernel starts elsewhere."""
+    is_folder = isinstance(meaning, str) and Path(meaning).is_dir()
+    return str(Path(str(meaning)).absolute()) if is_folder else meaning
 
 
 def _in_options(message: str) -> str:

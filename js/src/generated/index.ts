@@ -8,6 +8,7 @@ export interface Panels {
   features: import("./features").Messages;
   filters: import("./filters").Messages;
   lexicon: import("./lexicon").Messages;
+  meaning: import("./meaning").Messages;
   open_table: import("./open_table").Messages;
   project: import("./project").Messages;
   sentiment: import("./sentiment").Messages;

@@ -10,6 +10,7 @@ import { Drivers } from "./drivers";
 import { Features } from "./features";
 import { Filters } from "./filters";
 import { Lexicon } from "./lexicon";
+import { Meaning } from "./meaning";
 import { OpenTable } from "./open-table";
 import { Keeping, Project } from "./project";
 import { Sentiment } from "./sentiment";
@@ -30,6 +31,7 @@ const VIEWS = {
   compare: Compare,
   toolbar: Toolbar,
   filters: Filters,
+  meaning: Meaning,
   open_table: OpenTable,
   share: Share,
   project: Project,

@@ -7,6 +7,7 @@ import { Frame, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
 import { NonAnswers } from "./documents/non-answers";
 import { Filters } from "./filters";
+import { Meaning } from "./meaning";
 import { OpenTable } from "./open-table";
 import { Project } from "./project";
 import { Share } from "./share";
@@ -50,6 +51,7 @@ export function Toolbar(props: Props) {
     >
       {panel.editable && <History {...props} />}
       {panel.editable && <Roles {...props} />}
+      {panel.editable && <Frame name="meaning" view={Meaning} bare />}
       {panel.editable && <Frame name="project" view={Project} bare />}
       {panel.editable && <Frame name="open_table" view={OpenTable} bare />}
       <Frame name="share" view={Share} bare />

@@ -4,6 +4,7 @@ from termlens.analyses.codes.analysis import CodesAnalysis
 from termlens.analyses.compare.analysis import CompareAnalysis
 from termlens.analyses.drivers.analysis import DriversAnalysis
 from termlens.analyses.languages.analysis import LanguagesAnalysis
+from termlens.analyses.meaning.analysis import MeaningAnalysis
 from termlens.analyses.sentiment.analysis import SentimentAnalysis
 from termlens.analyses.terms.analysis import TermsAnalysis
 from termlens.analyses.topics.analysis import TopicsAnalysis
@@ -11,6 +12,7 @@ from termlens.engine.analysis import Analysis
 
 ANALYSES: list[Analysis] = [
     TermsAnalysis(),
+    MeaningAnalysis(),
     SentimentAnalysis(),
     DriversAnalysis(),
     TopicsAnalysis(),

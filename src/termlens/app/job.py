@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from termlens.engine.languages import with_language
+from termlens.engine.meaning import with_meaning
 from termlens.engine.state import State
 from termlens.engine.table import Table
 from termlens.project.loading import load_project
@@ -24,6 +25,7 @@ class Job:
     project: str | None = None
     language: str | None = None
     roles: dict[str, str] = field(default_factory=dict)
+    meaning: bool | str | None = None
 
     @property
     def text(self) -> str | None:
@@ -33,6 +35,9 @@ class Job:
         return sample_data() if self.file is None else read_path(self.file, self.choices)
 
     def state(self, table: pd.DataFrame) -> State:
+        return with_meaning(self._state(table), self.meaning)
+
+    def _state(self, table: pd.DataFrame) -> State:
         """The project is only read. Roles and a language that were given overrule its own."""
         if self.project is None:
             rows = Table.of(table)

@@ -15,13 +15,15 @@ from termlens.app.job import Job
 from termlens.core.saving import replacing
 from termlens.engine.digest import digest_of
 from termlens.engine.hosts import OWN_APP
+from termlens.engine.meaning import MEANING
 from termlens.engine.table import Table
 from termlens.project.autosave import Autosave
 from termlens.project.contents import read_project
 from termlens.project.draft_folder import new_path
 from termlens.project.loading import ProjectWarning, on_a_present_question
-from termlens.project.starting import start
+from termlens.project.starting import start, turn_on
 from termlens.tables.reading import TableWarning
+from termlens.text.meaning.models import ModelUnavailable
 
 SAMPLE_ROLES = {
     "outcome": "churned",
@@ -47,7 +49,11 @@ class _Run:
 @contextmanager
 def offering(job: Job) -> Iterator[None]:
     """Check a job, so that a fault shows in the terminal, and leave it for the kernels."""
-    job = Job(roles=SAMPLE_ROLES) if job.file is None else _checked(job, job.file)
+    job = (
+        Job(roles=SAMPLE_ROLES, meaning=job.meaning)
+        if job.file is None
+        else _checked(job, job.file)
+    )
     with TemporaryDirectory(prefix="termlens-") as folder:
         run = _Run(job, str(new_path()), str(Path(folder, "table")))
         os.environ[OWN_APP] = msgspec.json.encode(run).decode()
@@ -63,7 +69,13 @@ def _checked(job: Job, file: str) -> Job:
         saved = on_a_present_question(read_project(project), rows := Table.of(table))
         is_there = saved.text not in saved.absent_from(rows)
         trial = replace(job, questions=job.questions or (saved.text,) * is_there)
-    trial.state(table)
+    # The model is fetched here, where progress shows.
+    try:
+        model = MEANING.of(trial.state(table)).model
+    except ModelUnavailable as error:
+        warnings.warn(str(error), ProjectWarning, stacklevel=2)
+        model = None
+    job = replace(job, meaning=None if model is None else job.meaning)
     file = str(Path(file).expanduser().absolute())
     return replace(job, file=file, project=str(project) if project else None)
 
@@ -94,6 +106,7 @@ def resume() -> Autosave:
     path, is_draft = job.project or run.draft, run.job.project is None
     text, language = job.questions, job.language
     autosave = start(table, text, job.roles, language, None, path, None, True, is_draft)
+    turn_on(autosave, run.job.meaning)
     autosave.author.place = digest_of(job.file)
     first = shown = autosave.workspace.state.table
 

@@ -17,13 +17,15 @@ from termlens.text.rules import TermRules
 if TYPE_CHECKING:
     from termlens.engine.analysis import Analysis
     from termlens.engine.filters import Filter, Lens
+    from termlens.text.meaning.encoders import OwnModel
+    from termlens.text.meaning.models import SentenceModel
 
 Value = TypeVar("Value")
 
 Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating", "unit"]
 ROLES: tuple[Role, ...] = get_args(Role)
 # What is being looked at. Changing it is no edit: it is neither undone nor saved.
-SELECTION = ("term", "feature", "filters", "lens", "revision")
+SELECTION = ("term", "feature", "filters", "lens", "given_model", "revision")
 
 CODEBOOK = Section("codebook", Codebook, per_question=True)
 
@@ -59,6 +61,7 @@ class State:
     feature: str | None = None
     filters: "tuple[Filter, ...]" = ()
     lens: "Lens | None" = None
+    given_model: "SentenceModel | OwnModel | None" = None  # the last that was asked for here
     revision: int = 0  # counts edits, undos and redos
 
     def __post_init__(self) -> None:

@@ -181,4 +181,6 @@ class Workspace:
     def _become(self, new: State) -> None:
         if new.table is not self.state.table:
             new = replace(new, term=None, feature=None, filters=())
+        if new.given_model is None and self.state.given_model is not None:
+            new = replace(new, given_model=self.state.given_model)
         self.state = new

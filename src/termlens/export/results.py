@@ -11,8 +11,10 @@ import pandas as pd
 from termlens.engine.analysis import Analysis
 from termlens.engine.cache import Cache, Snapshot
 from termlens.engine.fitting import with_models_fitted
+from termlens.engine.meaning import with_meaning
 from termlens.engine.state import State
 from termlens.project.loading import load_project
+from termlens.text.meaning.choice import Meaning
 
 Part = TypeVar("Part")
 
@@ -112,7 +114,11 @@ class Results:
 
 
 def load_results(
-    project: str | PathLike[str] | Mapping[str, Any], df: object, text: Hashable | None = None
+    project: str | PathLike[str] | Mapping[str, Any],
+    df: object,
+    text: Hashable | None = None,
+    *,
+    meaning: Meaning = None,
 ) -> Results:
     """A saved project's results on a table, with no widget.
 
@@ -121,6 +127,7 @@ def load_results(
     project : a project file, which is only read, or its contents as a dict.
     df : the table. Stored models are applied to it as they are.
     text : the column of text, if it is not named as the project's is.
+    meaning : the sentence model, if the project's is your own, or True to allow its download.
 
     Returns
     -------
@@ -128,7 +135,9 @@ def load_results(
         ``.sentiment``, ``.drivers``, ``.topics``, ``.codes`` and ``.to_frame()`` are as the
         explorer's. ``.question(name)`` gives the same for another question.
     """
-    return Results.of(load_project(project, df, text))
+    return Results.of(
+        with_meaning(load_project(project, df, text), meaning, cache := Cache()), cache
+    )
 
 
 def warn_of(problems: list[str]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
 
 from termlens.engine.hosts import has_reader, is_published, running_request
+from termlens.engine.meaning import MEANING, with_meaning
 from termlens.engine.table import Table
 from termlens.engine.workspace import Workspace
 from termlens.project.arguments import remembered, with_given_columns, with_given_words
@@ -22,6 +23,8 @@ from termlens.project.publishing import with_numbers_for_ids, without_selection_
 from termlens.project.store import Store
 from termlens.sentiment.lexicon import Lexicon
 from termlens.text.languages import check_language
+from termlens.text.meaning.choice import Meaning
+from termlens.text.meaning.models import ModelUnavailable
 
 Columns = Iterable[Hashable] | None
 
@@ -53,6 +56,19 @@ def start(
     for note in autosave.notes:
         warnings.warn(note, ProjectWarning, stacklevel=3)
     return autosave
+
+
+def turn_on(autosave: Autosave, meaning: Meaning) -> None:
+    """Follow ``meaning=``. If the model cannot be had, the explorer opens without it."""
+    workspace = autosave.workspace
+    try:
+        state = with_meaning(workspace.state, meaning, workspace.cache)
+    except ModelUnavailable as error:
+        autosave.notes.append(str(error))
+        warnings.warn(str(error), ProjectWarning, stacklevel=3)
+        return
+    is_news = workspace.editable and MEANING.of(state) != MEANING.of(workspace.state)
+    workspace.receive(lambda _: autosave.save_edit(state) if is_news and autosave.store else state)
 
 
 def _with_file(

@@ -23,9 +23,10 @@ from termlens.engine.selection import selected_rows
 from termlens.engine.state import CODEBOOK, SELECTION, State, with_rules
 from termlens.project.autosave import Autosave
 from termlens.project.opening import check_role, given_lexicon
-from termlens.project.starting import start
+from termlens.project.starting import start, turn_on
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores
+from termlens.text.meaning.choice import Meaning
 from termlens.text.non_answers import listed
 from termlens.text.rules import as_rules
 from termlens.widgets.documents import DocumentsPanel
@@ -288,6 +289,7 @@ def explorer(
     unit: Hashable | None = None,
     language: str | None = None,
     lexicon: Lexicon | str | None = None,
+    meaning: Meaning = None,
     project: str | PathLike[str] | None = None,
     columns: Iterable[Hashable] | None = None,
     editable: bool = True,
@@ -305,6 +307,8 @@ def explorer(
         of one unit are not separate evidence. By default, rows that share an ``id`` are one.
     language : a code such as "en" or "de". By default, the one that the text is found to be in.
     lexicon : a ``Lexicon`` or a built-in's name, such as "finance". By default the language's own.
+    meaning : True to read the text with a sentence model, which is downloaded once; or a model's
+        name or folder, or an object with ``encode``. By default, as the project has it, or off.
     project : a file that is opened or started, and that has each edit before the edit returns.
         It wins over the other arguments, except those that have changed since it was saved.
     columns : the other columns that the page may show, filter on or export. By default all of
@@ -320,4 +324,6 @@ def explorer(
         "rating": rating,
         "unit": unit,
     }
-    return Explorer(start(df, text, roles, language, lexicon, project, columns, editable))
+    autosave = start(df, text, roles, language, lexicon, project, columns, editable)
+    turn_on(autosave, meaning)
+    return Explorer(autosave)

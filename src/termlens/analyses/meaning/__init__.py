@@ -1,0 +1,1 @@
+"""The sentence model: turning it on, and pinning it in the project."""
