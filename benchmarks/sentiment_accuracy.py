@@ -2,9 +2,16 @@
 
 The lexicons and rules were developed on one half of each set. Figures are from the other.
 The exception is phrasebank, all of which informed the first finance rules.
+Other languages are measured on their sets' test splits, beside those tools of sentiment_peers.py
+that are installed for the Python in TERMLENS_PEERS_PYTHON, by default this one.
 """
 
+import json
+import os
+import subprocess
+import sys
 import zlib
+from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -17,6 +24,11 @@ RATED = [
     ("clothing_reviews", "general", 0.70),
     ("tweeteval", "general", 0.58),
     ("phrasebank", "finance", 0.72),
+]
+OTHER_LANGUAGES = [
+    ("german_tweets", "de", 0.50),
+    ("french_tweets", "fr", 0.48),
+    ("spanish_tweets", "es", 0.55),
 ]
 PEER_ROWS = 4000  # the peers are slow, so on larger sets they score a sample
 
@@ -40,6 +52,12 @@ def peers():
         "TextBlob": lambda text: TextBlob(text).polarity,
         "AFINN": Afinn(emoticons=True).score,
     }
+
+
+def peer_scores(texts, language):
+    python = os.environ.get("TERMLENS_PEERS_PYTHON", sys.executable)
+    command = [python, "-I", Path(__file__).with_name("sentiment_peers.py"), language]
+    return json.loads(subprocess.check_output(command, input=json.dumps(list(texts)), text=True))
 
 
 def correlation(scores, ratings):
@@ -67,6 +85,18 @@ def show(job, ours, theirs, target):
     print(f"{job:40} {ours:.3f}  {others}  (target {target:.2f}{missed})", flush=True)
 
 
+def other_languages():
+    heading("Sentiment accuracy in other languages, on the test splits")
+    for name, language, target in OTHER_LANGUAGES:
+        table = load(name).query("split == 'test'")
+        ours = correlation(score_sentiment(table["text"], language).scores, table["rating"])
+        theirs = {
+            peer: correlation(scores, table["rating"])
+            for peer, scores in peer_scores(table["text"], language).items()
+        }
+        show(f"Pearson r, {name}", ours, theirs, target)
+
+
 def run() -> None:
     heading("Sentiment accuracy, on the held-out half of each set")
     tools = peers()
@@ -89,3 +119,4 @@ def run() -> None:
     ]:
         theirs = {peer: roc_auc_score(rows["good"], rows[peer]) for peer in tools}
         show(f"AUC, {job}", roc_auc_score(rows["good"], rows["ours"]), theirs, target)
+    other_languages()

@@ -171,7 +171,7 @@ class TextBlock:
         ends[self.find("concession clause_opener") - 1] = True
         ends[self.contrast_starts(self.find("contrast")) - 1] = True
         joins = self.find("and")
-        ends[joins[self.after("subject determiner", joins)] - 1] = True
+        ends[joins[self.after("subject determiner auxiliary", joins)] - 1] = True
         return Segments(ends)
 
 

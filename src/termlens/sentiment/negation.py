@@ -39,12 +39,19 @@ def negate(hits: LexiconHits) -> None:
     if not hits.scored.any():
         _score_lone(hits, negators)
         return
-    targets, within = _targets(hits, ends, LONG_REACH)
-    reached = within & (hits.first[targets] - ends <= reach)
+    # A negated opinion reaches into the clause that states it: "finde nicht, dass es gut ist".
+    that = text.clauses.end(ends) + 1
+    carried = (opinion | text.before("opinion", hits.at[negators])) & text.has(
+        "complementizer", that
+    )
+    carried &= text.sentences.end(ends) >= that
+    starts = np.where(carried, that, ends)
+    targets, within = _targets(hits, starts, LONG_REACH)
+    reached = within & ((hits.first[targets] - ends <= reach) | carried)
     # A negator that opens a clause reaches its predicate: "no part of the tour was fun".
     opens = text.clauses.start(ends) == hits.at[negators]
     reached |= within & opens & text.before("copula", hits.first[targets])
-    reached &= _in_scope(hits, ends, targets)
+    reached &= _in_scope(hits, starts, targets)
     verbs = negator_order.verbs_before(hits, negators)
     backward, reached = negator_order.share_out(hits, negators, verbs, targets, reached)
     backward &= _negatable(hits, verbs)
@@ -128,8 +135,11 @@ def _harmless_subjects(hits: LexiconHits, negators: Ints) -> Ints:
     """The faults that some negators go on to excuse: "the noise wasn't a problem"."""
     text, at = hits.text, hits.at[negators]
     linking = text.has("after_noun", at) | text.before("after_noun", at)
+    # A pronoun may stand between: "der Lärm hat uns nicht gestört".
+    parted = text.before("function", at) & text.before("auxiliary", at - 1) & ~linking
+    parted, linking = parted[(linking | parted) & (negators > 0)], linking | parted
     subjects = negators[linking & (negators > 0)] - 1
-    near = hits.at[subjects + 1] - hits.end[subjects] <= 2
+    near = hits.at[subjects + 1] - hits.end[subjects] <= 2 + parted
     near &= hits.end[subjects] >= text.clauses.start(hits.at[subjects + 1])
     near &= hits.scored[subjects] & ~hits.edited[subjects]
     return subjects[near & ~hits.positive(subjects)]
