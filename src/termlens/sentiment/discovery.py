@@ -104,8 +104,8 @@ def _nouns(
         inside = text.marks[at - 1] & SENTENCE == 0
         capitals = count(inside & text.written(TITLE, at))
         if capitals.sum() >= CAPITALS_SHARE * len(at):  # or else the writers do without them
-            introduced_once = count(signs | uses.has("article", -1)) > 0
-            by_capitals: Bools = (capitals > count(inside) / 2) & introduced_once
+            with_article = count(signs | uses.has("article", -1) | uses.has("article", -2)) > 0
+            by_capitals: Bools = (capitals > count(inside) / 2) & with_article
             return by_capitals
 
     closed = uses.has("of preposition", 1) | (text.marks[at] & SENTENCE != 0)

@@ -29,13 +29,14 @@ def negate_plainly(hits: LexiconHits) -> None:
 
 def negate(hits: LexiconHits) -> None:
     text = hits.text
-    negators = np.flatnonzero(hits.kind == NEGATOR)
+    negators: Ints = np.flatnonzero(hits.kind == NEGATOR)
     negators = negators[hits.edited[negators] | ~text.has("not_negating", hits.end[negators])]
     negators = negator_order.without_repeats(hits, negators)
     ends = hits.end[negators]
     reach = np.where(text.has("short_negator", ends), SHORT_REACH, REACH)
     opinion = text.after("opinion", ends) | text.after("opinion", ends + 1)
     reach[text.has("long_negator", ends) | opinion] = LONG_REACH
+    reach += np.maximum(negator_order.repeats_of(text, ends) - ends, 0)
     if not hits.scored.any():
         _score_lone(hits, negators)
         return

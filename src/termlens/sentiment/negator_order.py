@@ -3,12 +3,26 @@
 import numpy as np
 
 from termlens.core.arrays import Bools, Ints
+from termlens.sentiment.block import TextBlock, count_before
 from termlens.sentiment.entries import INTENSIFIER, NEGATOR
 from termlens.sentiment.hits import LexiconHits
 
 # In tokens.
 PAIR_REACH = 5  # from a negator to the word that repeats or completes it
 PREDICATE_REACH = 2  # from a negator to the word that it is plainly about
+
+
+def repeats_of(text: TextBlock, ends: Ints) -> Ints:
+    """The word that repeats or completes each negator, as "mai" does "non", or 0."""
+    repeats = np.append(text.find("concord"), len(text.ids))
+    second = repeats[np.searchsorted(repeats, ends, "right")]
+    return np.where(second <= _pair_limits(text, ends), second, 0)
+
+
+def _pair_limits(text: TextBlock, ends: Ints) -> Ints:
+    joins = np.append(text.find("and"), len(text.ids))
+    limits = np.minimum(text.clauses.end(ends), joins[np.searchsorted(joins, ends)])
+    return np.minimum(limits, ends + PAIR_REACH)
 
 
 def without_repeats(hits: LexiconHits, negators: Ints) -> Ints:
@@ -18,15 +32,10 @@ def without_repeats(hits: LexiconHits, negators: Ints) -> Ints:
     "ne ... que", nor does any negator before an expression with its own: "ne marche pas".
     """
     text, at, end = hits.text, hits.at[negators], hits.end[negators]
-    repeats = text.find("concord")
     opener = text.has("negation_opener", end) & (at == end)
-    if not len(repeats) and not opener.any():
+    if not len(text.find("concord")) and not opener.any():
         return negators
-    joins = np.append(text.find("and"), len(text.ids))
-    limit = np.minimum(text.clauses.end(end), joins[np.searchsorted(joins, end)])
-    limit = np.minimum(limit, end + PAIR_REACH)
-    second = np.append(repeats, len(text.ids))[np.searchsorted(repeats, end, "right")]
-    second[second > limit] = 0
+    second, limit = repeats_of(text, end), _pair_limits(text, end)
     holder = hits.holding(second)
     is_negator = (holder >= 0) & (hits.look(hits.kind, holder) == NEGATOR)
     is_expression = (holder >= 0) & (hits.look(hits.at, holder) < hits.look(hits.end, holder))
@@ -34,7 +43,7 @@ def without_repeats(hits: LexiconHits, negators: Ints) -> Ints:
     later = np.minimum(end[:, None] + np.arange(1, PAIR_REACH + 1), limit[:, None])
     idle = opener & (second == 0) & text.has("restrictive", later).any(axis=1)
     # In "no funciona para nada bien" the expression may be a second phrase, after the negated one.
-    scored_before = np.cumsum(hits.scored) - hits.scored
+    scored_before = count_before(hits.scored)
     adjoins = hits.look(scored_before, holder) == scored_before[negators]
     idle |= is_expression & (opener | adjoins)
     idle |= opener & is_negator & text.has("negator_after", second)

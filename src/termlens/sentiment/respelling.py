@@ -79,7 +79,8 @@ def _unstretched(words: pa.Array, language: str) -> Guesses:
     """Words with each run of three or more of a letter cut to two, or to one."""
     doubled = "".join(f"|....{letter * 2}$" for letter in grammar_of(language).doubled_letters)
     rows = np.flatnonzero(matching(words, stretch_pattern(language) + doubled))
-    owners, others = [], []
+    owners: list[int] = []
+    others: list[str] = []
     for row, word in zip(rows.tolist(), words.take(rows).to_pylist(), strict=True):
         pieces = _RUN.split(word)
         if len(pieces) <= 2 * MOST_STRETCHES + 1:
@@ -127,5 +128,5 @@ def _compound_parts(words: pa.Array, facts: Compounds, grammar: Grammar) -> Iter
         yield rows[which[fits]], heads.filter(fits)
     if modifiers := sorted(spelled(facts.modifiers, grammar), key=len, reverse=True):
         first = f"^({'|'.join(modifiers)}).{{{facts.shortest_part - 1},}}"
-        for which, parts in _rewritten(words, ((first, r"\1"),)):
-            yield rows[which], parts
+        for opening, parts in _rewritten(words, ((first, r"\1"),)):
+            yield rows[opening], parts
