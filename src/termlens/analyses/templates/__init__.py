@@ -1,0 +1,1 @@
+"""Form letters, boilerplate and repeated rows."""
