@@ -13,6 +13,7 @@ from .compare.changes import explain_change as explain_change
 from .compare.groups import compare_groups as compare_groups
 from .compare.means import mean_by_group as mean_by_group
 from .compare.nps import net_promoter as net_promoter
+from .compare.templates import find_templates as find_templates
 from .compare.trends import trend as trend
 from .drivers.estimator import TermClassifier as TermClassifier
 from .drivers.estimator import TermRegressor as TermRegressor

@@ -25,7 +25,7 @@ export function Templates({ panel, content }: PanelProps<"templates">) {
         <BarEnd>
           <Checkbox
             label="Count each once"
-            checked={once}
+            value={once}
             onChange={(once) => panel.send("count_once", { once })}
           />
         </BarEnd>

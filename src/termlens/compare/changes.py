@@ -11,7 +11,6 @@ from termlens.compare.grouping import Groups, optional_weights
 from termlens.compare.groups import contrast_common_terms, corpus_for, count_for_groups, usable
 from termlens.core.arrays import Bools, Floats, Ints, distinct
 from termlens.core.dependence import INDEPENDENT, Repeats
-from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.inputs import align
 from termlens.tables.date_parts import Times
 from termlens.tables.dates import date_span, read_dates
@@ -133,12 +132,9 @@ def term_changes(
     found, terms, notes = contrast_common_terms(
         counts, Groups(sides, pd.Index(SIDES)), weights, repeats
     )
-    direction = np.where(found.q_value[1] < SIGNIFICANCE, np.sign(found.z[1]), 0).astype(int)
     columns = {
         "term": terms.array,
-        "direction": pd.Categorical.from_codes(
-            direction + 1, pd.Index(["falling", "steady", "rising"])
-        ),
+        "direction": found.directions(1),
         "share_before": found.share[0],
         "share_after": found.share[1],
         "log_ratio": found.log_ratio[1],

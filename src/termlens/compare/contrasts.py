@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from termlens.core.arrays import BLOCK, Bools, Floats, Ints, blocks, divide, in_parallel
@@ -71,6 +72,11 @@ class Contrasts:
     z: Floats
     logworth: Floats
     q_value: Floats
+
+    def directions(self, group: int) -> pd.Categorical:
+        """Where the group is the later of two periods: "rising", "falling" or "steady"."""
+        signs = np.where(self.q_value[group] < SIGNIFICANCE, np.sign(self.z[group]), 0).astype(int)
+        return pd.Categorical.from_codes(signs + 1, pd.Index(["falling", "steady", "rising"]))
 
     @property
     def marked(self) -> Bools:

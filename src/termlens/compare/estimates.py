@@ -25,7 +25,7 @@ from termlens.core.arrays import Bools, Floats, Ints, divide
 from termlens.core.bases import base_fields, effective_size
 from termlens.core.dependence import INDEPENDENT, Repeats
 from termlens.core.evidence import Z_95
-from termlens.core.matrices import presence
+from termlens.core.matrices import one_hot, presence
 
 _UPPER_TAIL = 0.975
 _ROUNDING = 1e-9
@@ -123,9 +123,7 @@ class Cells:
         ww, wwy, wwyy = (total(own * each) for each in (w * w, w * wy, wy * wy))
         squares = total(w * w * found.within(cells).design_effect)
         each_row = Sums(n, total(w), total(wy), ww, wwy, wwyy, total(alone * 1.0), squares)
-        placed = sparse.csr_array(
-            (np.ones(len(y)), cells, np.arange(len(y) + 1)), (len(y), n_groups)
-        )
+        placed = one_hot(cells, n_groups)
         return Cells(each_row, found.totals(w) @ placed, found.totals(wy) @ placed, found.notes)
 
     def sums(self, blend: Callable[[Any, int], Any] = lambda totals, power: totals) -> Sums:

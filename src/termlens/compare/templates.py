@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from termlens.compare.changes import sides_of, two_spans
 from termlens.compare.contrasts import contrast, tally
 from termlens.core.arrays import Bools, Ints
-from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.inputs import align
 from termlens.core.matrices import one_hot
 from termlens.core.progress import report
@@ -96,7 +95,9 @@ class Templates:
             spread = rows[:: max(len(rows) // (4 * COMPARED_COPIES), 1)].tolist()
             versions = {self.corpus.text(row): row for row in spread}
             versions.pop(self.corpus.text(original), None)
-            copies = np.array([*versions.values()], int)[:: max(len(versions) // COMPARED_COPIES, 1)]
+            copies = np.array([*versions.values()], int)[
+                :: max(len(versions) // COMPARED_COPIES, 1)
+            ]
             self._wordings[place] = wording_of(self.corpus, original, copies)
         return self._wordings[place]
 
@@ -142,6 +143,5 @@ def _over_time(members: Ints, size: int, times: Times, rows: Bools) -> pd.DataFr
         return table.assign(share_before=np.nan, share_after=np.nan, trend=None)
     sides = sides_of(times, two_spans(dated, None, None), rows)
     found = contrast(*tally(one_hot(members, size), sides, 2, None))
-    direction = np.where(found.q_value[1] < SIGNIFICANCE, np.sign(found.z[1]), 0).astype(int)
-    trend = np.array(["falling", "steady", "rising"])[direction + 1]
+    trend = found.directions(1)
     return table.assign(share_before=found.share[0], share_after=found.share[1], trend=trend)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termlens.core.arrays import Floats
+from termlens.core.arrays import Floats, Ints
 
 
 def with_data(matrix: Any, data: Floats) -> sparse.csr_array:
@@ -16,6 +16,12 @@ def with_data(matrix: Any, data: Floats) -> sparse.csr_array:
 def presence(matrix: Any, dtype: Any = np.float64) -> sparse.csr_array:
     """1 for each stored entry."""
     return with_data(matrix, np.ones(matrix.nnz, dtype))
+
+
+def one_hot(members: Ints, size: int) -> sparse.csr_array:
+    """A 1 in each row at its place among ``size`` columns; a row of -1 is empty."""
+    rows = np.flatnonzero(members >= 0)
+    return sparse.csr_array((np.ones(len(rows)), (rows, members[rows])), (len(members), size))
 
 
 def row_sums(matrix: Any, values: Floats) -> Floats:

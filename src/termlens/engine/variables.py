@@ -12,6 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.matrices import one_hot
 from termlens.engine.cache import Snapshot, derived_many
 from termlens.engine.filters import Filter
 from termlens.engine.stored import Stored
@@ -30,9 +31,7 @@ class Items:
     @staticmethod
     def of_members(names: list[str], members: Ints) -> "Items":
         """From each document's place in ``names``, or -1."""
-        rows = np.flatnonzero(members >= 0)
-        entries = (np.ones(len(rows)), (rows, members[rows]))
-        return Items(names, sparse.csr_array(entries, (len(members), len(names))))
+        return Items(names, one_hot(members, len(names)))
 
     @property
     def members(self) -> Ints:

@@ -1,7 +1,6 @@
 """Templates, as the rest of the explorer uses them."""
 
 import numpy as np
-import pandas as pd
 
 from termlens.analyses.templates.filters import InTemplate
 from termlens.analyses.templates.results import templates
@@ -36,7 +35,15 @@ class TemplatesAnalysis(Analysis):
     def variables(self, now: Snapshot) -> list[Variable]:
         untagged = "No large template"
         return [
-            Tags("template", "Template", _largest, exclusive=True, exported=False, filter=_in_template, untagged=untagged)
+            Tags(
+                "template",
+                "Template",
+                _largest,
+                exclusive=True,
+                exported=False,
+                filter=_in_template,
+                untagged=untagged,
+            )
         ]
 
     def predictors(self, now: Snapshot) -> list[Predictor]:

@@ -1,6 +1,5 @@
 """The Templates panel, and the line that points out repeated rows when a table opens."""
 
-from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 import numpy as np
@@ -15,12 +14,11 @@ from termlens.analyses.templates.filters import (
 )
 from termlens.analyses.templates.results import dates, identical_rows, shared_ids, templates
 from termlens.charts.compare_time import plot_trend
-from termlens.charts.figure import Figure
 from termlens.compare.trends import trend
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import of_kind
-from termlens.engine.messages import action
+from termlens.engine.messages import Figure, action
 from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.selection import selected
@@ -61,8 +59,13 @@ class TemplatesPanel(Panel[NoOptions]):
         ]
         if dated:
             summary["first_date"] = summary["first_date"].dt.strftime("%Y-%m-%d")
-            halves = f"Its share of the later half of the documents by {dated[0]}, against the earlier."
-            columns[3:3] = [Column("first_date", "First seen"), Column("trend", "Trend", help=halves)]
+            halves = (
+                f"Its share of the later half of the documents by {dated[0]}, against the earlier."
+            )
+            columns[3:3] = [
+                Column("first_date", "First seen"),
+                Column("trend", "Trend", help=halves),
+            ]
         listed = summary.drop(columns=["example", "last_date"], errors="ignore")
         once, picked = of_kind(now, CountedOnce), of_kind(now, InTemplate)
         return {
@@ -94,7 +97,12 @@ def _chosen(now: Snapshot, picked: InTemplate) -> Chosen:
         if not np.isnat(times).all():
             shares = trend(times, picked.mask(now), reach=0)
             chart = plot_trend(shares, title="Share of documents").update_layout(height=190)
-    return {"number": picked.number, "text": wording.fixed, "varies": wording.varies, "chart": chart}
+    return {
+        "number": picked.number,
+        "text": wording.fixed,
+        "varies": wording.varies,
+        "chart": chart,
+    }
 
 
 class RepeatsContent(TypedDict):
