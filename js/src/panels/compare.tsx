@@ -26,6 +26,7 @@ const TABS = [
 
 export function Compare({ panel, content }: PanelProps<"compare">) {
   const { view } = content.options;
+  const { shown } = content;
   const View = VIEWS[view];
   return (
     <>
@@ -36,6 +37,7 @@ export function Compare({ panel, content }: PanelProps<"compare">) {
         onChange={(view) => panel.setOptions({ view })}
       />
       <View content={content as Content<never>} />
+      {shown && "dependence" in shown && <div class="tl-muted">{shown.dependence?.join(" ")}</div>}
     </>
   );
 }

@@ -118,7 +118,9 @@ def score_table(cells: Sums) -> pd.DataFrame:
 def scores_by_group(
     votes: Floats, groups: Groups, weights: Floats | None, repeats: Repeats = INDEPENDENT
 ) -> pd.DataFrame:
-    table = score_table(groups.sums(votes, weights, repeats))
+    cells = groups.cells(votes, weights, repeats)
+    table = score_table(cells.sums())
+    table.attrs["notes"] = cells.notes
     table.insert(0, "group", groups.labels)
     for name, vote in (("promoters", POINTS), ("passives", 0), ("detractors", -POINTS)):
         table[name] = groups.sums(np.where(np.isnan(votes), np.nan, votes == vote), weights).mean

@@ -14,7 +14,7 @@ from termlens.analyses.compare.clicks import (
 )
 from termlens.analyses.compare.columns import column_groups, column_ratings
 from termlens.compare.contrasts import Contrasts
-from termlens.compare.estimates import bases, mean_table, sums
+from termlens.compare.estimates import Cells, bases, mean_table, sums
 from termlens.compare.grouping import BLANK, Groups
 from termlens.compare.groups import (
     bases_by_group,
@@ -27,6 +27,7 @@ from termlens.core.arrays import Bools, Floats
 from termlens.core.dependence import Repeats
 from termlens.engine.basics import has_text, repeats, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
+from termlens.engine.repeated_rows import identical_rows
 from termlens.engine.variables import Number, items, variable
 from termlens.sentiment.lexicon import MAX_SCORE
 
@@ -49,6 +50,14 @@ def groups_within(now: Snapshot, by: str | None, rows: Bools) -> Groups:
 def repeats_for(now: Snapshot, key: str) -> Repeats:
     """When templates are what is counted, each use of one is evidence."""
     return replace(repeats(now), templates=None, texts=None) if key == "template" else repeats(now)
+
+
+def _repeats_by(now: Snapshot, by: str | None) -> Repeats:
+    """With no column, all follows from the text, so only a whole repeated row shows a copy."""
+    if by is not None:
+        return repeats(now)
+    same = identical_rows(now)
+    return replace(repeats(now), texts=np.where(same >= 0, len(same) + same, np.arange(len(same))))
 
 
 def sizes(now: Snapshot, groups: Groups) -> pd.DataFrame:
@@ -86,7 +95,9 @@ def marked_terms(now: Snapshot, by: str | None) -> MarkedTerms:
             "Remove a filter, or compare the selection with the rest."
         )
     weight, inside = weights(now), groups.grouped
-    found, terms, notes = contrast_common_terms(term_counts(now), groups, weight, repeats(now))
+    found, terms, notes = contrast_common_terms(
+        term_counts(now), groups, weight, _repeats_by(now, by)
+    )
     rest = sums(only(inside, inside), weight) - groups.sums(inside, weight)
     return MarkedTerms(sizes(now, groups), pd.DataFrame(bases(rest)), found, terms, notes)
 
@@ -120,7 +131,7 @@ def mean_title(now: Snapshot, key: str) -> str:
 
 def means_by_group(now: Snapshot, by: str | None, key: str = "sentiment") -> pd.DataFrame:
     groups = selected_groups(now, by)
-    cells = groups.cells(measured(now, key), weights(now), repeats(now))
+    cells = groups.cells(measured(now, key), weights(now), _repeats_by(now, by))
     table = mean_table(cells.sums())
     table.attrs["notes"] = cells.notes
     table.insert(0, "group", groups.labels)
@@ -149,7 +160,9 @@ def feature_sentiment(now: Snapshot, by: str) -> pd.DataFrame:
     weight = None if weight is None else groups.spread(weight)[entries.row]
     mentions = Groups(cells, pd.RangeIndex(len(groups) * size), entries.row)
     alike = mentions.spread_repeats(groups.spread_repeats(repeats(now)))
-    table = mean_table(sums(entries.data, weight, cells, len(mentions), alike))
+    totals = Cells.of(entries.data, weight, cells, len(mentions), alike)
+    table = mean_table(totals.sums())
+    table.attrs["notes"] = totals.notes
     table.insert(0, "group", groups.labels.repeat(size))
     table.insert(0, "item", found.names * len(groups))
     return on_scale(table)

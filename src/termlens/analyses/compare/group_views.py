@@ -48,6 +48,7 @@ def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> MarkedV
         "groups": [] if by is None else names,
         "group": records(compared.groups.iloc[place]),
         "rest": records(compared.rest[["documents", "weighted_base"]].iloc[place]),
+        "dependence": compared.notes,
         "marked": terms["marked"].sum(),
         "chart": marked_terms_chart(terms),
         "table": table("marked terms", terms, columns, size=10),
@@ -138,6 +139,7 @@ def map_view(now: Snapshot, options: CompareOptions, table: Tables) -> MapView:
         ]
     items, groups = largest(cells, "item", MAPPED_ITEMS), largest(cells, "group", MAPPED_GROUPS)
     return {
+        "dependence": cells.attrs["notes"],
         "items": items,
         "groups": groups,
         "partial": len(items) * len(groups) < len(cells),
@@ -157,6 +159,7 @@ def _by_group(
     return {
         "title": title,
         "signed": signed,
+        "dependence": groups.attrs["notes"],
         "table": page,
         "overall": records(overall),
         "partial": len(charted) < len(groups),

@@ -24,7 +24,11 @@ class Group(Base):
     group: str
 
 
-class MarkedView(TypedDict):
+class Tested(TypedDict):
+    dependence: NotRequired[Collection[str]]  # how copies, templates and units were counted
+
+
+class MarkedView(Tested):
     groups: list[str]
     group: Group
     rest: Base
@@ -42,7 +46,7 @@ class MentionRow(Base):
     mention: str
 
 
-class MeansView(TypedDict):
+class MeansView(Tested):
     title: str
     signed: bool
     overall: GroupRow
@@ -59,7 +63,7 @@ class CellRow(Group):
     base: NotRequired[int]
 
 
-class MapView(TypedDict):
+class MapView(Tested):
     items: list[str]
     groups: list[str]
     partial: bool
@@ -90,7 +94,7 @@ class ChangeRow(TermRow):
     documents_after: int
 
 
-class Changed(TypedDict):
+class Changed(Tested):
     rising: NotRequired[int]
     falling: NotRequired[int]
     means: NotRequired[Collection[float]]

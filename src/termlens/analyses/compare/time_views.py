@@ -145,6 +145,7 @@ def _terms(now: Snapshot, sides: Ints, table: Tables) -> Changed:
     ]
     strongest = terms.sort_values("logworth", ascending=False, kind="stable")
     return {
+        "dependence": terms.attrs["notes"],
         "rising": len(rising),
         "falling": len(falling),
         "chart": effects_chart(names, points.tolist(), title) if names else None,

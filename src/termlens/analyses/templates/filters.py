@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from termlens.analyses.templates.results import identical_rows, shared_ids, templates
+from termlens.analyses.templates.results import templates
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.engine.basics import repeats
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter, Highlights
+from termlens.engine.repeated_rows import identical_rows, shared_ids
 from termlens.text.template_wording import aligned, runs_of
 
 TEMPLATE, ONCE = "template", "counted once"

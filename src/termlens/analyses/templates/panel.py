@@ -12,7 +12,7 @@ from termlens.analyses.templates.filters import (
     Repeated,
     later_copies,
 )
-from termlens.analyses.templates.results import dates, identical_rows, shared_ids, templates
+from termlens.analyses.templates.results import dates, templates
 from termlens.charts.compare_time import plot_trend
 from termlens.compare.trends import trend
 from termlens.engine.basics import has_text
@@ -21,6 +21,7 @@ from termlens.engine.filters import of_kind
 from termlens.engine.messages import Figure, action
 from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.panel import NoOptions, Panel
+from termlens.engine.repeated_rows import identical_rows, shared_ids
 from termlens.engine.selection import selected
 
 
