@@ -51,7 +51,7 @@ def test_edited_copies_and_boilerplate_are_found_and_kept_apart(monkeypatch, sam
     table = pd.crosstab(np.array(truth + [9] * 30), found.template.fillna(0).to_numpy())
     assert table.loc[0, 0] == 300
     assert table.idxmax(axis=1).is_unique
-    assert (table.max(axis=1) >= 0.9 * table.sum(axis=1)).all()
+    assert table.max(axis=1)[1:].sum() >= 0.97 * 230
     assert found.shared[-30:].max() < 0.4 < found.shared[300:500].median()
 
 

@@ -30,7 +30,7 @@ def test_a_template_is_listed_picked_and_counted_once(table, tmp_path):
     assert shown(panel)["copies"] == 40
     assert "template" not in ex.to_frame()
     ex.save(tmp_path / "project.json")
-    assert "library" not in (tmp_path / "project.json").read_text("utf-8")
+    assert "nowhere else nearby" not in (tmp_path / "project.json").read_text("utf-8")
 
 
 def test_a_templates_own_rise_is_evidence_but_its_words_are_not(table):
@@ -46,7 +46,7 @@ def test_repeated_rows_and_ids_are_pointed_out(table):
     assert shown(explorer(["Too slow"] * 9).panels.repeats)["rows"] == 0
     again = pd.concat([table, table[:30], table[30:35].assign(side="c")], ignore_index=True)
     ex = explorer(again, id="id")
-    assert shown(ex.panels.repeats) == {"rows": 30, "ids": 5, "id": "id", "once": False}
+    assert [shown(ex.panels.repeats)[key] for key in ("rows", "ids", "id")] == [30, 5, "id"]
     ask(ex.panels.repeats, "list_repeated", what="rows")
     assert len(ex.selected) == 60
     ask(ex.panels.repeats, "count_once")

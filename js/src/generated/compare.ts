@@ -28,6 +28,7 @@ export interface ChangeRow {
 }
 
 export interface ChangesView {
+  dependence?: string[];
   rising?: number;
   falling?: number;
   means?: number[];
@@ -105,6 +106,7 @@ export interface GroupRow {
 }
 
 export interface MapView {
+  dependence?: string[];
   items: string[];
   groups: string[];
   partial: boolean;
@@ -113,6 +115,7 @@ export interface MapView {
 }
 
 export interface MarkedView {
+  dependence?: string[];
   groups: string[];
   group: Group;
   rest: common.Base;
@@ -122,6 +125,7 @@ export interface MarkedView {
 }
 
 export interface MeansView {
+  dependence?: string[];
   title: string;
   signed: boolean;
   overall: GroupRow;

@@ -11,8 +11,10 @@ export interface Panels {
   meaning: import("./meaning").Messages;
   open_table: import("./open_table").Messages;
   project: import("./project").Messages;
+  repeats: import("./repeats").Messages;
   sentiment: import("./sentiment").Messages;
   share: import("./share").Messages;
+  templates: import("./templates").Messages;
   terms: import("./terms").Messages;
   toolbar: import("./toolbar").Messages;
   topics: import("./topics").Messages;

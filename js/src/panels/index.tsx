@@ -15,6 +15,7 @@ import { OpenTable } from "./open-table";
 import { Keeping, Project } from "./project";
 import { Sentiment } from "./sentiment";
 import { Share } from "./share";
+import { Repeats, Templates } from "./templates";
 import { Terms } from "./terms";
 import { Selection, Toolbar } from "./toolbar";
 import { Topics } from "./topics";
@@ -29,6 +30,8 @@ const VIEWS = {
   topics: Topics,
   codes: Codes,
   compare: Compare,
+  templates: Templates,
+  repeats: Repeats,
   toolbar: Toolbar,
   filters: Filters,
   meaning: Meaning,
@@ -46,6 +49,7 @@ const TABS = [
   ["topics", "Topics"],
   ["codes", "Codes"],
   ["compare", "Compare"],
+  ["templates", "Templates"],
 ] as const;
 
 /** A visitor to an app has no cell to run. */

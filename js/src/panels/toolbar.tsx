@@ -11,6 +11,7 @@ import { Meaning } from "./meaning";
 import { OpenTable } from "./open-table";
 import { Project } from "./project";
 import { Share } from "./share";
+import { Repeats } from "./templates";
 
 type Props = PanelProps<"toolbar">;
 type Role = keyof ToolbarContent["roles"];
@@ -119,6 +120,7 @@ export function Selection(
             </span>
           )}
         </span>
+        {props.source && <Frame name="repeats" view={Repeats} bare />}
         <NonAnswers {...props} />
       </Bar>
       {content.problem && <Problem message={content.problem} />}

@@ -6,6 +6,7 @@ from termlens.analyses.drivers.analysis import DriversAnalysis
 from termlens.analyses.languages.analysis import LanguagesAnalysis
 from termlens.analyses.meaning.analysis import MeaningAnalysis
 from termlens.analyses.sentiment.analysis import SentimentAnalysis
+from termlens.analyses.templates.analysis import TemplatesAnalysis
 from termlens.analyses.terms.analysis import TermsAnalysis
 from termlens.analyses.topics.analysis import TopicsAnalysis
 from termlens.engine.analysis import Analysis
@@ -18,5 +19,6 @@ ANALYSES: list[Analysis] = [
     TopicsAnalysis(),
     CodesAnalysis(),
     CompareAnalysis(),
+    TemplatesAnalysis(),
     LanguagesAnalysis(),
 ]

@@ -56,7 +56,9 @@ function Findings(props: Props & { network: FittedNetwork }) {
         <span class="tl-muted">
           From {plural(network.rows, "answer")}
           {network.uncoded > 0 && `; ${plural(network.uncoded, "uncoded answer")} left out`}
-          {network.copies > 0 && `; ${plural(network.copies, "row")} left out as no separate evidence`}.
+          {network.copies > 0 &&
+            `; ${plural(network.copies, "row")} left out as no separate evidence`}
+          .
         </span>
       </p>
       {network.notes.map((note) => (

@@ -60,9 +60,7 @@ class TemplatesPanel(Panel[NoOptions]):
         ]
         if dated:
             summary["first_date"] = summary["first_date"].dt.strftime("%Y-%m-%d")
-            halves = (
-                f"Its share of the later half of the documents by {dated[0]}, against the earlier."
-            )
+            halves = f"Its share of the later half against the earlier, by {dated[0]}."
             columns[3:3] = [
                 Column("first_date", "First seen"),
                 Column("trend", "Trend", help=halves),
