@@ -62,7 +62,7 @@ def ask(panel, action, data=None, **arguments):
     if buffers:
         return Download(reply["download"], buffers[0])
     if "result" in reply:
-        check_type(reply["result"], get_type_hints(getattr(panel, action))["return"])
+        check_type(reply["result"], get_type_hints(getattr(panel, action)).get("return", object))
     return reply.get("result")
 
 
@@ -73,7 +73,7 @@ def shown(panel, **options):
     ask(panel, "watch")
     if panel.status["phase"] != "ready":
         raise Refused(panel.status.get("message"))
-    check_type(panel.content, get_type_hints(panel.render)["return"])
+    check_type(panel.content, get_type_hints(panel.render).get("return", object))
     return panel.content
 
 

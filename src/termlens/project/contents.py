@@ -65,7 +65,9 @@ class Project:
 
     @staticmethod
     def of(state: State, arguments: Arguments) -> "Project":
-        roles = {role: name for role in OTHER_ROLES if (name := getattr(state, role)) is not None}
+        roles: dict[str, str] = {
+            role: name for role in OTHER_ROLES if (name := getattr(state, role)) is not None
+        }
         settings = {each.name: getattr(state, each.name) for each in _SETTINGS}
         return Project(state.text, state.questions, roles, settings, state.sections, arguments)
 
