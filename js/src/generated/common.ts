@@ -43,6 +43,12 @@ export interface FitNote {
   refits: ("all" | "same" | "selection")[];
 }
 
+export interface LanguageCount {
+  code: string;
+  name: string;
+  documents: number;
+}
+
 export interface NoOptions {
 }
 

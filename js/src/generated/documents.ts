@@ -2,7 +2,7 @@
 import type * as common from "./common";
 
 export interface Actions extends common.Actions {
-  describe(args: { text: string; around?: string }): Entry;
+  describe(args: { text: string; around?: string; row?: number }): Entry;
   open_at(args: { row: number; at: number }): null;
   row(args: { row: number }): [string, string][];
 }

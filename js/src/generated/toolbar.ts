@@ -9,8 +9,10 @@ export interface Actions extends common.Actions {
   select_feature(args: { feature: null | string }): null;
   select_term(args: { term: null | string }): null;
   set_language(args: { language: string }): null;
+  set_language_by_row(args: { on: boolean }): null;
   set_non_answers(args: { entries: null | string[] }): null;
   set_role(args: { role: "by" | "date" | "id" | "outcome" | "rating" | "text" | "unit" | "weight"; column: null | string }): null;
+  show_language(args: { language: string }): null;
   show_non_answers(): null;
   switch_question(args: { column: string }): null;
   undo(args?: { steps?: number }): null;
@@ -19,6 +21,14 @@ export interface Actions extends common.Actions {
 export interface Chip {
   slot: string;
   label: string;
+}
+
+export interface LanguageData {
+  code: string;
+  choices: [string, string][];
+  byRow: boolean;
+  mixed: boolean;
+  counts: common.LanguageCount[];
 }
 
 export interface Messages {
@@ -44,8 +54,7 @@ export interface ToolbarContent {
   questions: string[];
   kinds: Record<string, "category" | "date" | "number" | "text">;
   labels: Record<string, string>;
-  language: string;
-  languages: Record<string, string>;
+  language: LanguageData;
   note: null | string;
   done: string[];
   undone: string[];

@@ -7,6 +7,7 @@ import { Frame, Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
 import { NonAnswers } from "./documents/non-answers";
 import { Filters } from "./filters";
+import { Language } from "./language";
 import { Meaning } from "./meaning";
 import { OpenTable } from "./open-table";
 import { Project } from "./project";
@@ -121,6 +122,7 @@ export function Selection(
           )}
         </span>
         {props.source && <Frame name="repeats" view={Repeats} bare />}
+        <Language {...props} />
         <NonAnswers {...props} />
       </Bar>
       {content.problem && <Problem message={content.problem} />}
@@ -178,12 +180,6 @@ function Roles({ panel, content }: Props) {
             onChange={(column) => panel.send("set_role", { role, column })}
           />
         ))}
-        <Select
-          label="Language"
-          value={content.language}
-          choices={Object.entries(content.languages)}
-          onChange={(language) => panel.send("set_language", { language })}
-        />
       </div>
     </Menu>
   );

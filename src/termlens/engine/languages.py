@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from termlens.core.arrays import Bools
 from termlens.engine.basics import corpus, has_text
 from termlens.engine.cache import Snapshot, derived
+from termlens.engine.filters import Filter
 from termlens.engine.language_settings import LANGUAGE
 from termlens.engine.state import State, with_rules
 from termlens.sentiment.lexicon import Lexicon
@@ -80,3 +82,18 @@ def is_mixed(now: Snapshot) -> bool:
         return bool(settled)
     own, *others = (each.documents for each in language_counts(now))
     return sum(others) > MIXED_SHARE * (own + sum(others))
+
+
+@dataclass(frozen=True)
+class InLanguage(Filter):
+    SLOT = "language"
+    code: str
+
+    @property
+    def label(self) -> str:
+        return f"Language: {name_of(self.code)}"
+
+    def mask(self, now: Snapshot) -> Bools:
+        texts = corpus(now)
+        rows: Bools = (np.array(texts.language_codes) == self.code)[texts.language_numbers]
+        return rows & has_text(now)

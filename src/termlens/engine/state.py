@@ -10,7 +10,7 @@ from termlens.engine.table import Table
 from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.categories import Categories
 from termlens.sentiment.lexicon import Lexicon
-from termlens.text.languages import LANGUAGES, check_language
+from termlens.text.languages import check_language
 from termlens.text.non_answers import NonAnswers, check_non_answers
 from termlens.text.rules import TermRules
 
@@ -93,13 +93,8 @@ class State:
 
 
 def default_rules(language: str, n_documents: int) -> TermRules:
-    built_in = check_language(language) in LANGUAGES
-    return TermRules(
-        language,
-        stop_words="default" if built_in else None,
-        stemming="combine" if built_in else "none",
-        min_docs=2 if n_documents >= MANY_DOCUMENTS else 1,
-    )
+    min_docs = 2 if n_documents >= MANY_DOCUMENTS else 1
+    return TermRules(language, stemming="combine", min_docs=min_docs)
 
 
 def default_lexicon(language: str) -> Lexicon:
@@ -112,7 +107,3 @@ def with_rules(state: State, rules: TermRules) -> State:
     if rules.language not in (state.language, lexicon.origin and lexicon.origin.language):
         lexicon = lexicon.with_base(default_for(rules.language))
     return replace(state, terms=rules, lexicon=lexicon)
-
-
-def with_language(state: State, language: str) -> State:
-    return with_rules(state, replace(state.terms, language=language))

@@ -14,6 +14,7 @@ from termlens.analyses.sentiment.arithmetic import by_document, document_steps
 from termlens.analyses.sentiment.edits import ListName
 from termlens.analyses.sentiment.results import sentiment
 from termlens.core.arrays import Floats, Ints
+from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Highlights
 from termlens.engine.messages import Count, action
@@ -22,6 +23,7 @@ from termlens.engine.paging import Tables
 from termlens.engine.panel import Panel
 from termlens.engine.passages import READING_PAGE, Marked, mark_up
 from termlens.engine.selection import active_filters, listed_rows
+from termlens.sentiment.by_language import lexicon_for
 from termlens.sentiment.forms import runs_of
 from termlens.sentiment.wildcards import is_stem
 from termlens.text.tokens import words_of
@@ -122,16 +124,20 @@ class DocumentsPanel(Panel[DocumentsOptions]):
         self.set_options({"page": int(places[0]) // PAGE_SIZE, "opened": row, "opened_at": at})
 
     @action
-    def describe(self, text: Picked, around: Picked = "") -> Entry:
-        """Some words picked in a document, as a term, and what the lexicon says of it.
+    def describe(self, text: Picked, around: Picked = "", row: int = -1) -> Entry:
+        """Some words picked in a document, as a term, and what the lexicon of its ``row`` says.
 
         ``others`` are the lexicon's further entries in the highlight ``around`` those words,
         and any that stand for them with a wildcard.
         No term runs across punctuation: where that parts the words, ``parts`` are the choices.
         """
         state = self.workspace.state
-        lexicon = state.lexicon.with_usual_modifiers(state.language)
-        parts, near = runs_of(text, state.language), words_of(around, state.language)[:MOST_AROUND]
+        texts = corpus(self.workspace.snapshot(state))
+        language = texts.language_codes[texts.language_numbers[row] if 0 <= row < len(texts) else 0]
+        lexicon = lexicon_for(language, state.lexicon, state.language).with_usual_modifiers(
+            language
+        )
+        parts, near = runs_of(text, language), words_of(around, language)[:MOST_AROUND]
         words = max(parts, key=len, default=())
         term = text if is_stem(text) else " ".join(words)
         kind, value = lexicon.entry(term) or (None, None)

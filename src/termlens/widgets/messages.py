@@ -6,6 +6,7 @@ from typing import Literal, NotRequired, TypedDict
 from termlens.analyses.compare.filters import Contains, HasValue, InDates, InRange
 from termlens.analyses.compare.options import Trouble
 from termlens.analyses.sentiment.edits import ListName
+from termlens.engine.languages import LanguageCount
 from termlens.engine.paging import TableData
 from termlens.engine.passages import Passage
 from termlens.engine.state import Role
@@ -28,6 +29,14 @@ class Chip(TypedDict):
     label: str
 
 
+class LanguageData(TypedDict):
+    code: str
+    choices: list[tuple[str, str]]
+    byRow: bool
+    mixed: bool
+    counts: list[LanguageCount]
+
+
 class ToolbarContent(TypedDict):
     rows: int
     documents: int
@@ -38,8 +47,7 @@ class ToolbarContent(TypedDict):
     questions: Collection[str]
     kinds: dict[str, Kind]
     labels: Mapping[str, str]
-    language: str
-    languages: dict[str, str]
+    language: LanguageData
     note: str | None
     done: list[str]
     undone: list[str]

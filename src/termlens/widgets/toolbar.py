@@ -1,18 +1,21 @@
 """The bar above the panels: search, the active filters, the counts, column roles and undo."""
 
 from dataclasses import replace
+from operator import itemgetter
 
 from termlens.engine.basics import corpus, has_text, weights
 from termlens.engine.cache import Snapshot
+from termlens.engine.language_settings import LANGUAGE
+from termlens.engine.languages import InLanguage, is_mixed, language_counts, with_language
 from termlens.engine.messages import action
 from termlens.engine.non_answers import IsNonAnswer, wordings
 from termlens.engine.paging import Tables
 from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.search import Search
 from termlens.engine.selection import FEATURE, TERM, active_filters, selected
-from termlens.engine.state import ROLES, Role, with_language
+from termlens.engine.state import ROLES, Role
 from termlens.project.opening import check_role
-from termlens.text.languages import LANGUAGES
+from termlens.text.languages import NAMES, check_language, name_of
 from termlens.text.non_answers import NonAnswers
 from termlens.widgets.messages import ToolbarContent
 
@@ -41,8 +44,15 @@ class ToolbarPanel(Panel[NoOptions]):
             "questions": state.questions,
             "kinds": state.table.kinds,
             "labels": state.table.labels,
-            "language": state.language,
-            "languages": {state.language: state.language} | LANGUAGES,
+            "language": {
+                "code": state.language,
+                "choices": sorted(
+                    ({state.language: state.language} | NAMES).items(), key=itemgetter(1)
+                ),
+                "byRow": LANGUAGE.part(now, "by_row"),
+                "mixed": is_mixed(now),
+                "counts": language_counts(now),
+            },
             "note": state.table.frame.attrs.get("note"),
             "done": [step.label for step in self.workspace.done[-SHOWN_HISTORY:]],
             "undone": [step.label for step in self.workspace.undone[-SHOWN_HISTORY:]],
@@ -74,6 +84,10 @@ class ToolbarPanel(Panel[NoOptions]):
         self.workspace.select(term=None, feature=None, filters=(IsNonAnswer(),))
 
     @action
+    def show_language(self, language: str) -> None:
+        self.workspace.filter(InLanguage(check_language(language)))
+
+    @action
     def remove_filter(self, slot: str) -> None:
         if slot in (TERM, FEATURE):
             self.workspace.select(**{slot: None})
@@ -99,8 +113,13 @@ class ToolbarPanel(Panel[NoOptions]):
 
     @action(edits=True)
     def set_language(self, language: str) -> None:
-        label = f"Read the text as {LANGUAGES.get(language, language)}"
+        label = f"Read the text as {name_of(language)}"
         self.workspace.edit(label, lambda state: with_language(state, language))
+
+    @action(edits=True)
+    def set_language_by_row(self, on: bool) -> None:
+        label = "Read each document in its own language" if on else "Read all in one language"
+        self.workspace.edit(label, lambda state: LANGUAGE.update(state, by_row=on))
 
     @action(edits=True)
     def set_non_answers(self, entries: list[str] | None) -> None:

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Passage, Segment } from "../../generated/common";
+import { directionOf } from "../../ui/direction";
 import { tone } from "../../ui/format";
 import { Tooltip } from "../../ui/popover";
 
@@ -126,7 +127,7 @@ export function Text({ passages, words, at, onPick }: TextProps) {
   const drawn = useMemo(
     () =>
       passages.map(({ start, stop, segments }) => (
-        <p key={start} dir="auto">
+        <p key={start} dir={directionOf(segments.flatMap(({ parts }) => parts).join(""))}>
           {start > 0 && "… "}
           {segments.map(drawSegment)}
           {stop < words && "…"}
@@ -175,6 +176,7 @@ function textOf(words: Element[]): string {
 /** The place of the word that a key leads to from another's, which is -1 before the first key. */
 function wordAfter(key: string, words: Element[], from: number): number | undefined {
   const last = words.length - 1;
+  const rightward = words[Math.max(from, 0)]?.closest("[dir=rtl]") ? -1 : 1;
   const line = (by: 1 | -1) => {
     const here = words[from]?.getBoundingClientRect();
     let [to, top] = [from, here?.top];
@@ -183,13 +185,13 @@ function wordAfter(key: string, words: Element[], from: number): number | undefi
       if (Math.abs(there.top - here.top) < here.height / 2) continue;
       if (to !== from && Math.abs(there.top - (top ?? 0)) > here.height / 2) break;
       [to, top] = [place, there.top];
-      if (by > 0 ? there.right > here.left : there.left <= here.left) break;
+      if (by * rightward > 0 ? there.right > here.left : there.left <= here.left) break;
     }
     return to;
   };
   const moves: Record<string, () => number> = {
-    ArrowRight: () => from + 1,
-    ArrowLeft: () => from - 1,
+    ArrowRight: () => from + rightward,
+    ArrowLeft: () => from - rightward,
     ArrowDown: () => line(1),
     ArrowUp: () => line(-1),
     Home: () => 0,

@@ -28,7 +28,8 @@ export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
   const [entry, setEntry] = useState<Entry>();
   useEffect(() => {
     const around = pick.anchor.closest("mark")?.textContent.slice(0, LONGEST_HIGHLIGHT) ?? "";
-    send("describe", { text: pick.text, around }).then(setEntry);
+    const row = Number(pick.anchor.closest("[data-row]")?.getAttribute("data-row") ?? -1);
+    send("describe", { text: pick.text, around, row }).then(setEntry);
   }, [pick, send]);
   if (!entry) return null;
 

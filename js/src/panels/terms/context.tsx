@@ -1,6 +1,7 @@
 import type { ContextData } from "../../generated/terms";
 import type { PanelProps } from "../../kernel/panel";
 import { Bar, DownloadButton, Pager, Select } from "../../ui/controls";
+import { directionOf } from "../../ui/direction";
 import { useRoving } from "../../ui/focus";
 import { count } from "../../ui/format";
 import { Empty } from "../../ui/frame";
@@ -15,6 +16,7 @@ export function Context({ panel, content, data }: PanelProps<"terms"> & { data: 
       </Empty>
     );
   }
+  const shown = data.lines.flatMap(({ before, match, after }) => [before, match, after]);
   return (
     <div class="tl-table tl-fill tl-context">
       <Bar>
@@ -31,7 +33,7 @@ export function Context({ panel, content, data }: PanelProps<"terms"> & { data: 
         <span class="tl-muted">Click a line to read on from there.</span>
       </Bar>
       <div key={data.page} class="tl-scroll">
-        <table aria-label="Words in context">
+        <table aria-label="Words in context" dir={directionOf(shown.join(" "))}>
           <thead>
             <tr>
               <th scope="col">Row</th>

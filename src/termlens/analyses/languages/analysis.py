@@ -6,10 +6,16 @@ from termlens.engine.analysis import Analysis
 from termlens.engine.basics import corpus, has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.language_settings import LANGUAGE
-from termlens.engine.languages import is_mixed, language_counts, language_names, with_found_language
+from termlens.engine.languages import (
+    InLanguage,
+    is_mixed,
+    language_counts,
+    language_names,
+    with_found_language,
+)
 from termlens.engine.state import State
 from termlens.engine.variables import Items, Tags
-from termlens.text.languages import name_of
+from termlens.text.languages import check_language, name_of
 
 
 def _languages(now: Snapshot) -> Items:
@@ -19,7 +25,14 @@ def _languages(now: Snapshot) -> Items:
     return Items.of_members([*map(name_of, texts.language_codes)], members)
 
 
-_VARIABLE = Tags("language", "Language", _languages, exclusive=True, untagged="No text")
+_VARIABLE = Tags(
+    "language",
+    "Language",
+    _languages,
+    exclusive=True,
+    filter=lambda _, name: InLanguage(check_language(name)),
+    untagged="No text",
+)
 
 
 class LanguagesAnalysis(Analysis):
