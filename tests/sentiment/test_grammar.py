@@ -85,6 +85,10 @@ def test_a_written_form_wins_over_an_inflected_one(tmp_path):
         ("fr", "C'est plus agréable", {"agréable": True}),
         ("fr", "Je suis decu", {"déçu": False}),
         ("fr", "Je suis deçu", {"déçu": False}),
+        ("it", "Porzioni molto piccole", {"piccole": False}),
+        ("it", "Non mi piace per niente", {"piace": False}),
+        ("it", "Non è mai pulito", {"pulito": False}),
+        ("it", "Un bagno pulitissimo", {"pulito": True}),
     ],
 )
 def test_what_is_found_and_which_way(language, text, expected):
@@ -145,6 +149,26 @@ def test_german_features_are_its_nouns():
     texts = ["Heute war das Zimmer ganz toll.", "Wir fanden die blauen Betten eher schlecht."] * 5
     assert set(score_sentiment(texts, "de").features()["feature"]) >= {"zimmer", "betten"}
     assert "blauen" not in set(score_sentiment(texts, "de").features()["feature"])
+
+
+def test_an_adjective_after_its_noun_is_no_feature_by_itself():
+    texts = ["Je déteste la cuisine ouverte.", "La cuisine ouverte est magnifique."] * 5
+    assert set(score_sentiment(texts, "fr").features()["feature"]) == {"cuisine", "cuisine ouverte"}
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "Keine Idee"),
+        ("de", "Dazu kann ich nichts sagen."),
+        ("fr", "J'sais pas"),
+        ("es", "Nada que comentar"),
+        ("it", "Non ne ho idea"),
+        ("pt", "Não tenho sugestões"),
+    ],
+)
+def test_non_answers_are_known_in_each_language(language, text):
+    assert Corpus([text, f"{text} hotel"], language).is_non_answer.tolist() == [True, False]
 
 
 def test_english_loads_no_other_language():

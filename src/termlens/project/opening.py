@@ -43,7 +43,7 @@ def given_lexicon(lexicon: object) -> Lexicon | None:
         return lexicon
     if not isinstance(lexicon, str):
         raise TypeError(
-            f"lexicon is {lexicon!r:.80}; give a termlens.Lexicon, 'general' or 'finance'."
+            f"lexicon is {lexicon!r:.80}; give a termlens.Lexicon or a name such as 'finance'."
         )
     check_choice("lexicon", lexicon, tuple(BUILT_IN))
     return Lexicon.builtin(lexicon)

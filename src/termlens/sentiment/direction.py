@@ -3,7 +3,7 @@
 import numpy as np
 
 from termlens.core.arrays import Bools, Floats, Ints
-from termlens.sentiment.entries import LATENT
+from termlens.sentiment.entries import INTENSIFIER, LATENT
 from termlens.sentiment.figures import compare_figures, quantities_in
 from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.rules import Rule
@@ -31,6 +31,9 @@ def _score_plain(hits: LexiconHits, values: Floats, good: str, bad: str) -> None
     at, is_size = hits.at[moves], hits.entries.size[hits.entry[moves]] != 0
     is_verb = (at - quantity == 1) & ~text.has("needs_quantity", at) & ~is_size
     is_subject = is_verb | text.after("copula after_noun", quantity)
+    if text.types.grammar.adjective_after_noun:  # "attente longue", "prezzi molto alti"
+        graded = hits.joined[moves] & (hits.kind[moves - 1] == INTENSIFIER)
+        is_subject |= np.where(graded, hits.at[moves - 1], at) - quantity == 1
     found &= (quantity > at) | (is_subject & (quantity >= text.clauses.start(at)))
     _score_pairs(hits, moves[found], quantity[found], values, bad)
 

@@ -56,13 +56,16 @@ def _candidates(corpus: Corpus) -> Ints:
     uses = WordUses(corpus, text.in_corpus(at))
     can_tell = bool(cue_lists(corpus.language, "nouns")["article"])
     is_noun = _nouns(text, uses, at, noun, content, size) if can_tell else counts > 0
-    is_noun &= np.bincount(noun[at], _in_idioms(text)[at], size) <= IDIOM_SHARE * counts
+    in_idiom = _in_idioms(text)
+    is_noun &= np.bincount(noun[at], in_idiom[at], size) <= IDIOM_SHARE * counts
 
     heads = at[is_noun[noun[at]] & uses.may_be_nouns()]
     # The noun is last in "loan demand", and first in "servicio técnico".
     noun_first = types.grammar.adjective_after_noun
     seconds = heads + noun_first
     seconds = seconds[content[seconds - 1] & content[seconds] & text.runs_on(seconds - 1)]
+    if noun_first:  # "le service laisse à désirer"
+        seconds = seconds[~in_idiom[seconds]]
     pairs, pair, pair_counts = np.unique(
         noun[seconds - 1] * size + noun[seconds], return_inverse=True, return_counts=True
     )
@@ -93,13 +96,16 @@ def _nouns(
     ends_phrase = ~text.runs_on(at) | text.has("function", at + 1)
     introduced = uses.has("article demonstrative preposition", -1)
     signs = possible & (uses.has("verb", 1) | (ends_phrase & introduced))
+    noun_first = text.types.grammar.adjective_after_noun
+    if noun_first:  # in "la chambre double est", the noun is the word after the article
+        signs = possible & (uses.has("article", -1) | (signs & ~content[at - 1]))
     # "The deep colour" and "for car loans" count too, but not "the colour fades".
     described = content[at - 1] & uses.has("article demonstrative preposition", -2)
-    described &= (count(signs) < needed)[noun[at - 1]] | uses.has("preposition", -2)
+    described &= (count(signs) < needed)[noun[at - 1]] | (
+        uses.has("preposition", -2) & (not noun_first)
+    )
     signs |= possible & ends_phrase & described
 
-    if text.types.grammar.adjective_after_noun:  # "la chambre double"
-        signs |= possible & uses.has("article", -1)
     if text.types.grammar.capitalised_nouns:
         inside = text.marks[at - 1] & SENTENCE == 0
         capitals = count(inside & text.written(TITLE, at))

@@ -106,7 +106,7 @@ export function Changes({ table, term, base }: ListProps<EntryRow> & { base: str
 export function RuleWords({ table }: { table: TableData<object> }) {
   return (
     <Table data={table} label="Words that the rules use" fill search="Find a word">
-      <span class="tl-muted">The English words that the context rules look for.</span>
+      <span class="tl-muted">The words that the context rules look for in this language.</span>
     </Table>
   );
 }
