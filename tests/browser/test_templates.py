@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 CELL = """import pandas as pd, termlens
 df = termlens.sample_data()
 letter = "Please keep the shop in {} open, since my family has relied on it for many years now."
-df.loc[:39, "comment"] = [letter.format(town) for town in ["Leeds", "York", "Hull", "Bath"] * 10]
+df.loc[:39, "text"] = [letter.format(town) for town in ["Leeds", "York", "Hull", "Bath"] * 10]
 df = pd.concat([df, df[:5]], ignore_index=True)
-termlens.explorer(df, "comment", date="date", columns=df.columns)"""
+termlens.explorer(df, "text", date="date", columns=df.columns)"""
 
 
 def test_templates_and_repeated_rows_list_their_documents(open_app):

@@ -7,6 +7,7 @@ from scipy import sparse
 from termlens import (
     changing_terms,
     compare_groups,
+    fit_coder,
     mean_by_group,
     net_promoter,
     select_terms,
@@ -151,6 +152,16 @@ def test_a_persons_habits_of_speech_are_no_finding():
     found = select_terms(texts, outcome, unit=unit)
     assert found.drivers.empty
     assert found.held_out.score < 0.62
+
+
+def test_copies_and_units_do_not_flatter_the_coder():
+    rng = np.random.default_rng(7)
+    unit = np.repeat(np.arange(120), 3)
+    copies, codes = answers(rng, 120)[unit].to_numpy(), rng.choice(["a", "b"], 120)[unit]
+    assert fit_coder(copies, codes, model="linear").accuracy < 0.65
+    habits = copies + " " + answers(rng, 360, 1)
+    assert fit_coder(habits, codes, model="linear").accuracy > 0.8
+    assert fit_coder(habits, codes, model="linear", unit=unit).accuracy < 0.65
 
 
 def test_a_missing_or_blank_unit_stands_alone():

@@ -48,7 +48,7 @@ export function Templates({ panel, content }: PanelProps<"templates">) {
           <p class="tl-muted">
             {chosen.varies
               ? `What varies, marked in the documents: ${chosen.varies}`
-              : "The copies have the same words."}
+              : "The copies have the same words, apart from any masks."}
           </p>
           {chosen.chart && <Chart figure={chosen.chart} label="The template over time" />}
         </section>

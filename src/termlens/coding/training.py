@@ -26,6 +26,7 @@ from termlens.coding.variables import (
 )
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.blas import sparing_cores
+from termlens.core.dependence import read_units
 from termlens.core.inputs import check_choice, check_count
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
@@ -33,7 +34,7 @@ from termlens.text.counts import count_terms
 from termlens.text.languages import LANGUAGES
 from termlens.text.meaning.choice import Meaning, is_on
 from termlens.text.meaning.reading import read_meaning
-from termlens.text.repeats import form_letters
+from termlens.text.repeats import repeats_of
 
 FEWEST_ANSWERS = 4
 FEW_EXAMPLES = 5
@@ -78,6 +79,7 @@ def fit_coder(
     language: str = "en",
     seed: int = 0,
     meaning: Meaning = None,
+    unit: Any = None,
 ) -> Coder:
     """Learn to code answers from those already coded.
 
@@ -92,6 +94,8 @@ def fit_coder(
         The model of the words. ``blend`` adds up ``linear`` and ``forest``.
     language : str
     seed : int
+    unit : Series or list, optional
+        Whose answer each is. Those of one unit are held out together, as copies always are.
     meaning : optional
         The sentence model, as for ``embed``. The coder then also learns from what the answers
         mean, from the codes' names, and from the answers that are not coded yet.
@@ -111,7 +115,7 @@ def fit_coder(
     corpus = as_corpus(texts, None if isinstance(texts, Corpus) and language == "en" else language)
     labels = read_labels(codes, corpus.pairing)
     space = Space(read_meaning(corpus, meaning)) if is_on(meaning) else None
-    training = train_coder(corpus, labels, model, seed)
+    training = train_coder(corpus, labels, model, seed, read_units(unit, corpus.pairing))
     if space is None:
         return training.coder
     labels = training.labels
@@ -135,17 +139,25 @@ def with_meaning(
 
 
 @sparing_cores()
-def train_coder(corpus: Corpus, labels: Labels, model: str, seed: int = 0) -> Training:
+def train_coder(
+    corpus: Corpus, labels: Labels, model: str, seed: int = 0, units: Ints | None = None
+) -> Training:
     labels, notes = _learnable(labels)
     corpus = corpus.take(labels.rows)
     if not len(corpus.ids):
         raise ValueError("texts is empty in every coded row. Code some answers that have words.")
 
     folds = evaluation.FOLDS if len(corpus) <= MANY_ANSWERS else FEWER_FOLDS
-    whole = search = _Study(corpus, labels.given, labels.multiple, seed, folds)
+    repeats = replace(repeats_of(corpus), units=None if units is None else units[labels.rows])
+    groups = repeats.dependence(labels.given.argmax(axis=1)).groups
+    if not groups.any():  # one unit leaves nothing to hold out
+        groups = repeats_of(corpus).dependence(labels.given.argmax(axis=1)).groups
+    whole = search = _Study(corpus, labels.given, groups, labels.multiple, seed, folds)
     if len(corpus) > SEARCH_ANSWERS:
         rows = np.sort(np.random.default_rng(seed).permutation(len(corpus))[:SEARCH_ANSWERS])
-        search = _Study(corpus.take(rows), labels.given[rows], labels.multiple, seed, folds)
+        search = _Study(
+            corpus.take(rows), labels.given[rows], groups[rows], labels.multiple, seed, folds
+        )
     trials, winner = _search(search, model)
     comparison = _comparison(trials, winner)
     if search is not whole:
@@ -172,9 +184,11 @@ def train_coder(corpus: Corpus, labels: Labels, model: str, seed: int = 0) -> Tr
 class _Study:
     """Some coded answers in folds, counted once for each set of text options."""
 
-    def __init__(self, corpus: Corpus, given: Bools, multiple: bool, seed: int, folds: int) -> None:
+    def __init__(
+        self, corpus: Corpus, given: Bools, groups: Ints, multiple: bool, seed: int, folds: int
+    ) -> None:
         self.corpus, self.given, self.multiple, self.seed = corpus, given, multiple, seed
-        self.folds = evaluation.deal_folds(given.argmax(axis=1), seed, form_letters(corpus), folds)
+        self.folds = evaluation.deal_folds(given.argmax(axis=1), seed, groups, folds)
         if not self.folds.any():
             raise ValueError(
                 "texts holds only copies of one long answer in its coded rows. "

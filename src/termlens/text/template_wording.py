@@ -1,5 +1,6 @@
 """What the copies of a template have in common, and what each fills in."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ GAP = "[…]"
 ALIGNED_WORDS = 3000  # of each copy
 SHORTEST_MATCH = 2  # words in a row; a lone "the" matches by chance
 LONGEST_WORDING, LONGEST_FILLING, FILLINGS = 1200, 40, 6
+_SAYS_SOMETHING = re.compile(r"[^\WXx]")  # and is not just a mask such as XXXX
 
 
 class Wording(NamedTuple):
@@ -53,7 +55,7 @@ def wording_of(corpus: Corpus, original: int, copies: Ints) -> Wording:
     fillings = dict.fromkeys(
         _cut(passage, LONGEST_FILLING)
         for copy, (_, matched) in zip(copies.tolist(), pairs, strict=True)
-        for passage in _passages(corpus, copy, ~matched)[:2]
+        for passage in [*filter(_SAYS_SOMETHING.search, _passages(corpus, copy, ~matched))][:2]
     )
     return Wording(_cut(wording, LONGEST_WORDING), " · ".join(list(fillings)[:FILLINGS]))
 

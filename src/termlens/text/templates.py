@@ -18,7 +18,8 @@ FEWEST_WORDS = 12  # shorter texts that match may be separate people giving the 
 RUN = 4
 NEAR = 0.35  # the share of its runs that a near-duplicate has from its original
 SAME = 0.6  # with this share, a text takes its own near-duplicates along to its original
-FEWEST_RUNS, FEWEST_SAMPLED = 12, 4  # that two texts must share
+FEWEST_RUNS = 12  # that a near-duplicate shares, unless its share is ``SAME``
+FEWEST_SAMPLED = 4  # sampled runs, for any link
 PASSAGE = 20  # words in a row that make boilerplate
 FEWEST_SHARING = 5  # documents, for a passage to be boilerplate and not a quotation
 SAMPLED_RUNS, LOWEST_RATE = 200_000, 1 / 8
@@ -135,7 +136,7 @@ def _parents(
     pairs, votes = np.unique(pairs, return_counts=True)
     pairs, votes = pairs[votes >= FEWEST_SAMPLED], votes[votes >= FEWEST_SAMPLED]
     shares = votes / sampled[pairs // n]
-    near = (shares >= NEAR) & (votes >= FEWEST_RUNS * rate) | (shares >= (1 + SAME) / 2)
+    near = (shares >= NEAR) & (votes >= FEWEST_RUNS * rate) | (shares >= SAME)
     linked = np.flatnonzero(near | pd.Index(pairs).isin(passages))
     linked = linked[np.argsort(votes[linked], kind="stable")]  # the strongest is written last
     text, owner = np.divmod(pairs[linked], n)

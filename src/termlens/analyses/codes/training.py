@@ -13,7 +13,7 @@ from termlens.coding.labels import Labels
 from termlens.coding.matching import without_matches
 from termlens.core.arrays import Bools
 from termlens.core.progress import report
-from termlens.engine.basics import corpus
+from termlens.engine.basics import corpus, repeats
 from termlens.engine.basis import Basis
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.language_settings import LANGUAGE
@@ -60,8 +60,9 @@ def trained(now: Snapshot) -> CodingSettings:
             "Code some answers by hand, write rules, or import a coded column."
         )
     settings = CODING.of(now)
+    units = None if (known := repeats(now).units) is None else known[labels.rows]
     training = train_coder(
-        examples, Labels(labels.codes, usable, labels.given[usable]), settings.model
+        examples, Labels(labels.codes, usable, labels.given[usable]), settings.model, units=units
     )
     keys = answer_keys(now).of(labels.rows[usable])
     tested = _cells(keys, training.labels.given, training.guessed)

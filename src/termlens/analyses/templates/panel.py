@@ -13,8 +13,8 @@ from termlens.analyses.templates.filters import (
     later_copies,
 )
 from termlens.analyses.templates.results import dates, templates
-from termlens.charts.compare_time import plot_trend
-from termlens.compare.trends import trend
+from termlens.charts.templates import copies_over_time
+from termlens.compare.trends import calendar_of
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import of_kind
@@ -73,7 +73,7 @@ class TemplatesPanel(Panel[NoOptions]):
             "templates": len(summary),
             "once": once is not None and once.templates,
             "chosen": _chosen(now, picked) if picked and picked.applies(now) else None,
-            "table": table("templates", listed, columns, size=10, of_rows=True),
+            "table": table("templates", listed, columns, size=8, of_rows=True),
         }
 
     @action
@@ -94,8 +94,10 @@ def _chosen(now: Snapshot, picked: InTemplate) -> Chosen:
     if (dated := dates(now)) is not None:
         times = np.where(selected(now, (TEMPLATE, ONCE)), dated[1], np.datetime64("NaT"))
         if not np.isnat(times).all():
-            shares = trend(times, picked.mask(now), reach=0)
-            chart = plot_trend(shares, title="Share of documents").update_layout(height=190)
+            calendar = calendar_of(times)
+            periods = calendar.codes[picked.mask(now) & (calendar.codes >= 0)]
+            copies = np.bincount(periods, minlength=len(calendar))
+            chart = copies_over_time(calendar, copies)
     return {
         "number": picked.number,
         "text": wording.fixed,
