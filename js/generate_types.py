@@ -91,7 +91,7 @@ class Module:
 
     def actions(self, panel: Any) -> None:
         members = []
-        for name, method in inspect.getmembers(panel, lambda each: hasattr(each, "action")):
+        for name, method in inspect.getmembers_static(panel, lambda each: hasattr(each, "action")):
             if panel is not Panel and method is getattr(Panel, name, None):
                 continue
             hints = get_type_hints(method)
