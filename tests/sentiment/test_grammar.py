@@ -74,6 +74,8 @@ def test_a_written_form_wins_over_an_inflected_one(tmp_path):
         ("de", "Ein Getriebeschaden", {"schaden": False}),
         ("de", "Die Katastrophenfahrt", {"katastrophen": False}),
         ("de", "Die Fehlerbehebung", {}),
+        ("de", "Er ist fahruntüchtig", {}),
+        ("de", "Sie schicken die Bescheinigung an Müller", {}),
         ("de", "Ein Abenteuer mit Zigarette in der Werkstatt", {}),
         ("de", "Grossartig und schööön", {"großartig": True, "schön": True}),
         ("de", "Er ist schon da", {}),

@@ -18,6 +18,7 @@ class Compounds(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     short_heads: str = ""  # last parts that count though they are shorter
     not_heads: str = ""  # last parts that say nothing about the whole
     modifiers: str = ""  # first parts that give their score to a head that has none
+    denying: str = ""  # prefixes after which a last part does not count: "fahr-un-tüchtig"
     reversing: str = ""  # first or last parts that turn the sense round, so that neither counts
 
 

@@ -111,6 +111,7 @@ def _hyphenated_parts(words: pa.Array, language: str) -> Guesses:
 def _compound_parts(words: pa.Array, facts: Compounds, grammar: Grammar) -> Iterator[Guesses]:
     """A compound's possible last parts, longest first, and then its first part."""
     reversing = "|".join(spelled(facts.reversing, grammar))
+    denying = "|".join(spelled(facts.denying, grammar))
     short_heads, not_heads = spelled(facts.short_heads, grammar), spelled(facts.not_heads, grammar)
     rows = np.flatnonzero(
         ~matching(words, f"^({reversing})|({reversing})$|-" if reversing else "-")
@@ -125,6 +126,8 @@ def _compound_parts(words: pa.Array, facts: Compounds, grammar: Grammar) -> Iter
         fits = still[which] & (
             (lengths[which] - cut >= facts.shortest_head) | among(heads, short_heads)
         )
+        if denying:
+            fits &= ~matching(pc.utf8_slice_codeunits(words.take(which), 0, cut), f"({denying})$")
         yield rows[which[fits]], heads.filter(fits)
     if modifiers := sorted(spelled(facts.modifiers, grammar), key=len, reverse=True):
         first = f"^({'|'.join(modifiers)}).{{{facts.shortest_part - 1},}}"
