@@ -7,6 +7,7 @@ from .coding.codeframe import Code as Code
 from .coding.learned import Learned as Learned
 from .coding.network import fit_network as fit_network
 from .coding.proposals.themes import propose_codebook as propose_codebook
+from .coding.shares import estimate_shares as estimate_shares
 from .coding.training import fit_coder as fit_coder
 from .compare.changes import changing_terms as changing_terms
 from .compare.changes import explain_change as explain_change

@@ -69,6 +69,10 @@ def assert_same(found, expected):
         spread = expected["prediction"].std()
         assert (found["prediction"] - expected["prediction"]).abs().median() < 1e-6 * spread
         expected = expected.drop(columns="prediction")
+    if "topic" in expected:  # a document with no clear topic now has none, or a lower one
+        same = found["topic"].astype("string").fillna("") == expected["topic"].fillna("")
+        assert (same | found["topic"].isna()).mean() > 0.9 and same.mean() > 0.4
+        expected = expected.drop(columns="topic")
     numbers = expected.select_dtypes("number").columns
     pd.testing.assert_frame_equal(found[numbers].astype(float), expected[numbers].astype(float))
     for name in expected.columns.difference(numbers):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize_scalar
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-from termlens import Corpus, Vectorizer, find_topics
+from termlens import Corpus, Vectorizer, find_topics, sample_data
 from termlens.topics.names import name_topic, names_by_topic, place_names
 from termlens.topics.rotation import varimax
 
@@ -177,3 +177,22 @@ def test_complaints_topics_follow_the_products(data):
     assert topics.summary.share.between(0.02, 0.3).all()
     for word in ("mortgage", "debt", "theft", "card"):
         assert any(word in name for name in topics.names)
+
+
+def test_a_letter_about_something_else_has_no_clear_topic():
+    letter = (
+        "We ask the council to keep the swimming pool open, because families depend on its lessons "
+        "every week of the year and no other lies within a bus ride."
+    )
+    topics = find_topics(sample_data(600)["text"].dropna().tolist() + [letter] * 200)
+    place = topics.members[-1]
+    assert place == -1 or any(word in letter for word in topics.names[place].split(", "))
+
+
+def test_the_luggage_topic_is_about_luggage(data):
+    texts = data("airline_tweets")["text"]
+    topics = find_topics(texts)
+    (place,) = (at for at, name in enumerate(topics.names) if name.startswith("bag"))
+    mentions = texts.str.contains("bag|luggage|suitcase", case=False).to_numpy()
+    assert mentions[topics.members == place].mean() > 0.85
+    assert (topics.members[mentions] == place).mean() > 0.6

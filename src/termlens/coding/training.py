@@ -115,14 +115,26 @@ def fit_coder(
     corpus = as_corpus(texts, None if isinstance(texts, Corpus) and language == "en" else language)
     labels = read_labels(codes, corpus.pairing)
     space = Space(read_meaning(corpus, meaning)) if is_on(meaning) else None
-    training = train_coder(corpus, labels, model, seed, read_units(unit, corpus.pairing))
+    return train_with(corpus, labels, model, space, seed, read_units(unit, corpus.pairing)).coder
+
+
+def train_with(
+    corpus: Corpus,
+    labels: Labels,
+    model: str,
+    space: Space | None,
+    seed: int = 0,
+    units: Ints | None = None,
+) -> Training:
+    """On words and, given their ``space``, on what the answers and the codes' names mean."""
+    training = train_coder(corpus, labels, model, seed, units)
     if space is None:
-        return training.coder
+        return training
     labels = training.labels
     said = [statement(code) if isinstance(code, str) else "" for code in labels.codes]
     described = space.reading.encoder.encode(said) * np.array([*map(bool, said)])[:, None]
     coded = HandCoded(space, labels.rows, labels.given, training.folds)
-    return with_meaning(training, coded, Anchors.of(described), np.arange(len(said)))[0].coder
+    return with_meaning(training, coded, Anchors.of(described), np.arange(len(said)))[0]
 
 
 def with_meaning(

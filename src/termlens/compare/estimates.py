@@ -175,10 +175,14 @@ def share_table(cells: Sums) -> pd.DataFrame:
     # The base at which a simple random sample would be as precise, and never above Kish's.
     as_precise = divide(spread * cells.pieces, cells.variance * (cells.pieces - 1))
     base = np.fmin(np.where(spread > _ROUNDING, as_precise, np.nan), cells.effective_base)
+    return estimate_table(cells, *wilson_interval(share, base))
+
+
+def wilson_interval(share: Floats, base: Floats) -> tuple[Floats, Floats]:
     pull = divide(np.full_like(base, Z_95**2), base)
     centre = (share + pull / 2) / (1 + pull)
-    margin = np.sqrt(spread * pull + pull**2 / 4) / (1 + pull)
-    return estimate_table(cells, (centre - margin).clip(0, share), (centre + margin).clip(share, 1))
+    margin = np.sqrt(share * (1 - share) * pull + pull**2 / 4) / (1 + pull)
+    return (centre - margin).clip(0, share), (centre + margin).clip(share, 1)
 
 
 def estimate_table(cells: Sums, low: Floats, high: Floats) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Floats, Ints
+from termlens.core.matrices import presence, row_sums
 from termlens.text.cleaning import MERGED
 from termlens.text.corpus import Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
@@ -15,6 +16,10 @@ from termlens.topics.balance import Balance
 
 LABEL_TERMS = 3
 NO_TOPIC = -1
+EVIDENCE = (
+    0.4  # summed over a document's terms: the square of each loading over the topic's top one
+)
+LEAST_COSINE = 0.02  # between a document and its main topic
 ROUNDING = 1e-12  # a score this small is 0, as when every document is the same
 
 
@@ -75,10 +80,20 @@ class TopicModel:
         return pd.DataFrame(self.score(counts), counts.corpus.index, self.columns)
 
 
-def main_topics(scores: Floats, counts: TermCounts) -> Ints:
-    """Each document's highest topic, or ``NO_TOPIC`` if it has no term or none above 0."""
-    has_topic = (np.diff(counts.matrix.indptr) > 0) & (scores.max(axis=1) > ROUNDING)
-    return np.where(has_topic, scores.argmax(axis=1), NO_TOPIC)
+def main_topics(model: TopicModel, scores: Floats, counts: TermCounts) -> Ints:
+    """Each document's highest topic among those that it is clearly about, or ``NO_TOPIC``.
+
+    Under a balance, it must use the topic's leading terms, and not be nearly all about other things.
+    """
+    clear = (np.diff(counts.matrix.indptr) > 0)[:, None] & (scores > ROUNDING)
+    if model.balance is not None:
+        leading = (model.loadings / model.loadings.max(axis=0).clip(ROUNDING)).clip(0) ** 2
+        weighed = model.weigh(counts)
+        lengths = np.sqrt(row_sums(weighed, weighed.data**2))[:, None]
+        clear &= (presence(counts.matrix) @ leading >= EVIDENCE) & (
+            scores >= LEAST_COSINE * lengths
+        )
+    return np.where(clear.any(axis=1), np.where(clear, scores, 0).argmax(axis=1), NO_TOPIC)
 
 
 def label_of(vocabulary: Vocabulary, columns: Ints) -> str:

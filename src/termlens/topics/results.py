@@ -92,7 +92,7 @@ class Topics:
     @cached_property
     def members(self) -> Ints:
         """The position of each document's main topic, or -1."""
-        return np.where(self.placeable, main_topics(self.scores, self.counts), NO_TOPIC)
+        return np.where(self.placeable, main_topics(self.model, self.scores, self.counts), NO_TOPIC)
 
     @cached_property
     def placeable(self) -> Bools:
@@ -105,7 +105,7 @@ class Topics:
 
     @property
     def main_topic(self) -> "pd.Series[Any]":
-        """The topic that each document scores highest on; missing where none is above 0."""
+        """The topic that each document scores highest on; missing where it has no clear topic."""
         topics = pd.Categorical.from_codes(self.members, pd.Index(self.model.columns))
         return pd.Series(topics, self.counts.corpus.index, name="topic")
 

@@ -82,7 +82,7 @@ class TopicsAnalysis(Analysis):
         tags = partial(Tags, exclusive=True, exported=used)
         return [
             *scores,
-            tags("topic", "Topic", _main_topics, filter=_in_topic, untagged="No main topic"),
+            tags("topic", "Topic", _main_topics, filter=_in_topic, untagged="No clear topic"),
             tags("cluster", "Cluster", _clusters, filter=_in_cluster, untagged="No cluster"),
         ]
 

@@ -77,7 +77,7 @@ class InTopic(_Picked):
 
 @dataclass(frozen=True)
 class NoTopic(_Picked):
-    LABEL = "No main topic"
+    LABEL = "No clear topic"
 
     def mask(self, now: Snapshot) -> Bools:
         found = fitted(now)
