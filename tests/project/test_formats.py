@@ -88,3 +88,23 @@ def test_a_project_goes_on_scoring_with_its_own_copy_of_the_built_in(lexicon, pa
     ex = termlens.explorer(termlens.sample_data(50), project=path)
     assert ex.lexicon.base == lexicon
     assert ex.lexicon.sentiment == json.loads(stored)["built_in_lexicons"][lexicon]["sentiment"]
+
+
+@pytest.mark.parametrize("kind", ["themes", "selection", "second question"])
+def test_a_released_project_with_two_questions_opens_whole(kind, path):
+    stored = unpack("questions", 1)[kind]
+    path.write_text(stored["project"], "utf-8")
+    scored, old = pd.DataFrame(**stored["scored"]), json.loads(stored["project"])
+    given = [*GIVEN, "more"]
+    for _ in range(2):  # the second time, from the file as this release saved it
+        ex = termlens.explorer(scored[given], project=path)
+        assert_same(ex.to_frame(), scored.drop(columns=given))
+        assert (ex.text, ex.topics.names[0]) == (old["text"], "First")
+        assert ("a selection" in shown(ex.panels.drivers)["fit"]["fitted"]) == (kind == "selection")
+        codebook, shown_first = ex.codebook, ex.text
+        ex.text = "text" if shown_first == "more" else "more"
+        assert ex.codebook == codebook and codebook.decisions
+        assert CODING.of(ex.workspace.state).accepted
+        ex.text = shown_first
+        ex.by = None if ex.by else "region"
+        assert json.loads(path.read_bytes())["version"] == 2

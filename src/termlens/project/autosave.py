@@ -222,6 +222,9 @@ class Autosave:
         state = replace(taken_in(project, state), revision=state.revision + 1)
         if (found := merge.conflicts) and not news.is_own:
             copy = store.set_aside("conflict", news.data)
+            if self.homes and self.is_draft:  # so that it can be found if nobody answers
+                theirs = taken_in(merged(Merge(prefer="theirs"), *sides), state)
+                self.homes.describe(copy, self.label(theirs), answered=True)
             self._disputes.setdefault(store, []).append(Dispute(sides, found, copy))
             self._warn(
                 f"{counted(len(found), 'edit')} made here and elsewhere in {store.path.name} could "
