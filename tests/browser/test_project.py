@@ -144,7 +144,6 @@ def test_a_conflict_is_settled_on_screen(open_app, tmp_path):
     path = tmp_path / "work.json"
     app = open_app("lab", CELL.format(f", project={str(path)!r}") + CLASH.format(path=str(path)))
     expect(app.page.get_by_text("2 edits clashed")).to_be_visible()
-    app.screenshot("/tmp/saving_clash.png")
     clashes = app.page.locator(".tl-clash")
     clashes.filter(has_text="courier").get_by_role("button", name="Theirs").click()
     expect(clashes).to_have_count(1)
