@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from termlens import Corpus, Vectorizer
+from termlens import Corpus, Vectorizer, suggest_phrases, suggest_spellings
 from termlens.text.column_language import column_languages
 from tests.text.short_reviews import REVIEWS
 
@@ -189,3 +189,12 @@ def test_a_thai_vowel_stays_whole():
 
 def test_any_language_code_is_accepted():
     assert terms(["mzigo wangu"], language="sw", stemming="combine") == {"mzigo", "wangu"}
+
+
+def test_suggestions_skip_other_languages_stop_words_and_spellings():
+    english = ["They have not received the parcel"] * 40
+    corpus = Corpus([*english, *["Le prix de la chambre est trop élevé http http"] * 5])
+    phrases = set(suggest_phrases(corpus)["phrase"])
+    assert "prix de la chambre" in phrases
+    assert not phrases & {"de la", "la chambre", "http http"}
+    assert suggest_spellings(Corpus([*english, "Ya tengo la parcela que compré ayer"])).empty

@@ -1,10 +1,14 @@
 """The language is found, by row, and every result follows it."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from termlens import Corpus, Lexicon, explorer, score_sentiment
+from termlens.project.migrations import MIGRATIONS
 from termlens.sentiment.built_ins import default_for
 from tests.panels import ask, shown
 from tests.text.short_reviews import REVIEWS
@@ -115,3 +119,26 @@ def test_three_languages_in_one_column(data):
     found = score_sentiment(table["text"]).corpus.languages
     written = np.repeat(["de", "es", "en"], [*map(len, parts), len(data("tweeteval"))])
     assert (found == written).mean() > 0.93
+
+
+def test_the_toolbar_counts_filters_and_overrules():
+    ex = explorer(MIXED)
+    toolbar = ex.panels.toolbar
+    counts = {each["name"]: each["documents"] for each in shown(toolbar)["language"]["counts"]}
+    assert counts == {"English": 21, "German": 2, "French": 2, "Dutch": 1}
+    ask(toolbar, "show_language", language="fr")
+    assert shown(toolbar)["selected"] == len(FRENCH)
+    ask(toolbar, "set_language_by_row", on=False)
+    assert not shown(toolbar)["language"]["mixed"]
+
+
+def test_a_picked_word_is_looked_up_in_its_rows_lexicon():
+    documents = explorer(MIXED).panels.documents
+    assert ask(documents, "describe", text="schön", row=len(ENGLISH))["value"] > 0
+    assert ask(documents, "describe", text="schön", row=0)["value"] is None
+
+
+def test_an_old_project_that_overruled_the_check_stays_in_one_language():
+    stored = (Path(__file__).parents[1] / "project" / "files" / "format-1.json").read_text("utf-8")
+    file = json.loads(stored.replace('"check_language": true', '"check_language": false'))
+    assert MIGRATIONS[0](file)["languages"] == {"by_row": False}

@@ -23,7 +23,7 @@ MERGED = "·"  # ends the label of a term that has several spellings
 UNSTEMMED = "="  # ends the key of a word kept unstemmed, to part it from a stem spelled alike
 LONGEST_TERM = 1000  # characters; a longer word is encoded data, and no term
 _ADDRESS = r"^@|^www\.|/"  # a handle or a link; a bare domain such as amazon.com is a name
-_LINK_STUBS = ("http", "https")  # what is left of a link that was cut short or masked
+LINK_STUBS = ("http", "https")  # what is left of a link that was cut short or masked
 
 
 @dataclass(frozen=True)
@@ -129,6 +129,14 @@ def all_stop_words(rules: TermRules) -> list[str]:
     return [*(listed or ()), *rules.extra_stop_words]
 
 
+def has_usual_stop_words(rules: TermRules) -> bool:
+    """Whether the stop list is the built-in one, or most of it."""
+    usual = languages.stop_words(rules.language)
+    return rules.stop_words == "default" or 2 * len(usual & {*(rules.stop_words or ())}) > len(
+        usual
+    )
+
+
 def clean(
     corpus: Corpus, rules: TermRules, fitted: pa.Array | None = None
 ) -> tuple[Units, Cleaned]:
@@ -202,8 +210,8 @@ def _with_acronyms(
 
 def _foreign_stop_words(corpus: Corpus, rules: TermRules) -> Ints:
     """The tokens that are stop words of their own row's language, unless the list is the user's."""
-    found, usual = [np.empty(0, np.int32)], languages.stop_words(rules.language)
-    if rules.stop_words == "default" or 2 * len(usual & {*(rules.stop_words or ())}) > len(usual):
+    found = [np.empty(0, np.int32)]
+    if has_usual_stop_words(rules):
         for language, (rows, part) in corpus.parts.items():
             listed = pa.array(languages.stop_words(language), pa.large_string())
             at = positions_of(part.ids, np.asarray(pc.is_in(part.word_array, listed))[part.fold])
@@ -239,7 +247,7 @@ def _never_terms(corpus: Corpus, rules: TermRules, fitted: pa.Array | None) -> B
         links = links[np.asarray(pc.match_substring_regex(corpus.word_array.take(links), _ADDRESS))]
         if len(links) and (retweet := corpus.word_id("rt")) >= 0:
             links = np.append(links, retweet)
-        stubs = np.array([*map(corpus.word_id, _LINK_STUBS)])
+        stubs = np.array([*map(corpus.word_id, LINK_STUBS)])
         links = np.append(links, stubs[stubs >= 0])
         if fitted is not None:
             links = links[~np.asarray(pc.is_in(corpus.word_array.take(links), fitted))]

@@ -141,6 +141,14 @@ class Corpus:
         codes = np.array(self.language_codes)[self.language_numbers]
         return pd.Series(codes, self.index, "str", "language")
 
+    def mostly_in(self, languages: Iterable[str]) -> Bools:
+        """Whether most uses of each word are in rows of some languages, other than the column's."""
+        counts = np.zeros(len(self.kinds), np.int64)
+        for rows, part in filter(None, map(self.parts.get, languages)):
+            words = self.words_at(ranges(self.offsets[rows], np.diff(part.offsets)))
+            counts += np.bincount(words, minlength=len(counts))
+        return 2 * counts > self.word_counts
+
     def positions_from(self, rows: Ints, part: "Corpus", positions: Ints) -> Ints:
         """Where some tokens of one of the ``parts`` are in this stream."""
         shifts = self.offsets[rows] - part.offsets[:-1]

@@ -69,7 +69,7 @@ def opens_sentence(corpus: Corpus, positions: Ints) -> Bools:
 def name_flags(corpus: Corpus) -> Bools:
     """Whether each word is mostly written as a name. In German, where nouns are too, none is."""
     as_name, lower = _name_counts(corpus)
-    return (as_name > lower) & (corpus.language != "de")
+    return (as_name > lower) & (corpus.language != "de") & ~corpus.mostly_in(["de"])
 
 
 def _name_counts(corpus: Corpus) -> tuple[Ints, Ints]:

@@ -1,6 +1,6 @@
 """Runs of words that recur often enough to be worth declaring as phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from termlens.core.arrays import Bools, Ints, blocks, by_rows, gather, in_parallel
 from termlens.core.inputs import check_choice, check_count
 from termlens.text.caching import per_corpus
-from termlens.text.cleaning import all_stop_words
+from termlens.text.cleaning import LINK_STUBS, all_stop_words, has_usual_stop_words
 from termlens.text.corpus import Corpus
-from termlens.text.languages import LONGEST_WORD
+from termlens.text.languages import LONGEST_WORD, any_stop_words
 from termlens.text.matching import Sequences, longest_first
 from termlens.text.merges import joined_phrases
 from termlens.text.rules import TermRules
@@ -70,9 +70,15 @@ def suggest_phrases(
 
 
 def stop_word_flags(corpus: Corpus, rules: TermRules) -> Bools:
-    """Whether each word of the corpus is a stop word."""
+    """Whether each word of the corpus is a stop word, in the language that it is mostly used in."""
     listed = [" ".join(words_of(word, rules.language)) for word in all_stop_words(rules)]
-    return np.asarray(pc.is_in(corpus.word_array, pa.array(listed, pa.large_string())))
+
+    def among(words: Iterable[str]) -> Bools:
+        return np.asarray(pc.is_in(corpus.word_array, pa.array(words, pa.large_string())))
+
+    if not corpus.parts or not has_usual_stop_words(rules):
+        return among(listed)
+    return among(listed) | (among(any_stop_words(corpus.parts)) & corpus.mostly_in(corpus.parts))
 
 
 def known_phrases(rules: TermRules) -> set[str]:
@@ -99,6 +105,7 @@ def _count_runs(corpus: Corpus) -> _Runs:
     least = max(2, -(-len(corpus.ids) // TOKENS_PER_OCCURRENCE))
     counts = np.where(np.isin(corpus.kinds, [WORD, NUMBER]), corpus.word_counts, 0)
     counts[np.asarray(pc.utf8_length(corpus.word_array)) > LONGEST_WORD] = 0
+    counts[[word for word in map(corpus.word_id, LINK_STUBS) if word >= 0]] = 0
     commonest = np.argsort(-counts, kind="stable")[: min((counts >= least).sum(), WORD_MASK)]
     words = np.append(-1, commonest)  # rank 0 stands for every word that takes no part
     rank = np.zeros(len(counts), np.uint16)

@@ -87,6 +87,7 @@ def _rare_and_common(corpus: Corpus, listed: Callable[[str], bool]) -> tuple[Int
     sizes = np.asarray(pc.utf8_length(corpus.word_array))
     usable = np.asarray(pc.utf8_is_alpha(corpus.word_array)) & (corpus.kinds == WORD)
     usable &= (counts > 0) & (sizes >= SHORTEST) & (sizes <= LONGEST_WORD)
+    usable &= ~corpus.mostly_in(corpus.parts)  # the dictionary is the column's
     by_count = np.argsort(-counts, kind="stable")
     by_count = by_count[usable[by_count]]
     common = by_count[counts[by_count] >= TIMES_COMMONER][:MOST_TERMS]

@@ -18,8 +18,9 @@ from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.categories import count_categories
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores, score_sentiment
+from termlens.text.languages import OTHER
 
-MOST_NAMED = 4  # languages in a note
+MOST_NAMED = 3  # languages in a note
 
 
 @derived
@@ -42,8 +43,8 @@ def language_notes(now: Snapshot) -> tuple[list[str], list[str]]:
     others = language_counts(now)[1:]
     scored = [each.name for each in others if default_for(each.code)]
     lacking = [each for each in others if not default_for(each.code)]
-    named = [each.name for each in lacking]
-    named = named if len(named) <= MOST_NAMED else [*named[: MOST_NAMED - 1], "other languages"]
+    named = [each.name for each in lacking if each.code != OTHER][:MOST_NAMED]
+    named += ["other languages"] * (len(named) < len(lacking))
     own = f"Documents in {listed(scored)} are scored with their own language's built-in lexicon"
     none = (
         f"There is no built-in lexicon for {listed(named)} "
