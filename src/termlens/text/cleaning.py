@@ -210,7 +210,7 @@ def _with_acronyms(
 
 def _foreign_stop_words(corpus: Corpus, rules: TermRules) -> Ints:
     """The tokens that are stop words of their own row's language, unless the list is the user's."""
-    found = [np.empty(0, np.int32)]
+    found: list[Ints] = [np.empty(0, np.int32)]
     if has_usual_stop_words(rules):
         for language, (rows, part) in corpus.parts.items():
             listed = pa.array(languages.stop_words(language), pa.large_string())

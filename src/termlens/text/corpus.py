@@ -98,10 +98,10 @@ class Corpus:
         foreign = foreign_rows(self) if by_row else {}
         self.language_codes = (self.language, *foreign)
         self.language_numbers = np.zeros(len(self), np.int8)  # each row's place among those
-        for number, rows in enumerate(foreign.values(), 1):
-            self.language_numbers[rows] = number
-        for rows, part in self.parts.values():
-            self._read_as(rows, part)
+        for number, own in enumerate(foreign.values(), 1):
+            self.language_numbers[own] = number
+        for own, part in self.parts.values():
+            self._read_as(own, part)
 
     def _set_spellings(self, spellings: pa.Array) -> None:
         self.spelling_array: pa.Array = spellings
@@ -129,7 +129,7 @@ class Corpus:
     @cached_property
     def parts(self) -> dict[str, tuple[Ints, "Corpus"]]:
         """For each other language, its rows, and those as a corpus with the same tokens."""
-        found = {}
+        found: dict[str, tuple[Ints, Corpus]] = {}
         for number, code in enumerate(self.language_codes[1:], 1):
             if len(rows := np.flatnonzero(self.language_numbers == number)):
                 found[code] = rows, Corpus(self.texts.take(rows), code, self._entries, by_row=False)

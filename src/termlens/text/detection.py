@@ -114,7 +114,7 @@ def plainly_usual(corpus: "Corpus") -> Bools:
         left = np.flatnonzero(~done)
         if not len(left):
             break
-        rows, at, ends, total = (each.take(left) for each in (rows, at, ends, total))
+        rows, at, ends, total = rows[left], at[left], ends[left], total[left]
     return plain
 
 
