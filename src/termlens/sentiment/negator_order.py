@@ -22,7 +22,8 @@ def repeats_of(text: TextBlock, ends: Ints) -> Ints:
 def _pair_limits(text: TextBlock, ends: Ints) -> Ints:
     joins = np.append(text.find("and"), len(text.ids))
     limits = np.minimum(text.clauses.end(ends), joins[np.searchsorted(joins, ends)])
-    return np.minimum(limits, ends + PAIR_REACH)
+    near: Ints = np.minimum(limits, ends + PAIR_REACH)
+    return near
 
 
 def without_repeats(hits: LexiconHits, negators: Ints) -> Ints:
