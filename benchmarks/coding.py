@@ -127,6 +127,7 @@ def panel(rows=100_000):
 
     timed("first drawing", 0.2)
     timed("propose codes", 3, "propose")
+    timed("keep them", 0.2, "keep_proposed")
     timed("type a rule", 0.2, "try_rule", rule="(size* or fit*) near small not return*")
     timed("list a code", 0.2, "list_code", name=ex.codebook.names[0])
     timed("open the queue", 0.2, "list_queue")

@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 import pytest
 
 from termlens import Codebook, explorer
+from termlens.analyses.codes import machine_coding as codes_module
 from termlens.analyses.codes import outputs
-from termlens.analyses.codes import panel as codes_module
 from termlens.engine.cache import Snapshot
 from termlens.engine.table import Table
 from tests.coding.planted import survey
@@ -120,7 +120,7 @@ def test_codes_from_terms_a_selection_and_a_proposal(ex):
     ex.term = None
     assert listed(ex, "list_code", name="rude") == documents
     assert ex.codebook.code("rude 2").rule == "rude or slow"
-    assert ask(panel, "propose") == len(ex.codebook.codes) - 2 > 0
+    assert ask(panel, "propose") == ask(panel, "keep_proposed") == len(ex.codebook.codes) - 2 > 0
 
 
 @pytest.mark.parametrize(

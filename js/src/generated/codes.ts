@@ -5,6 +5,7 @@ export interface Actions extends common.Actions {
   accept(args: { accepted: boolean }): null;
   allow_several(args: { allowed: boolean }): null;
   cancel_import(): null;
+  check_sample(): boolean;
   close_rule(): null;
   code_from_selection(): string;
   code_from_terms(args: { terms: string[]; name?: null | string }): string;
@@ -12,11 +13,14 @@ export interface Actions extends common.Actions {
   confirm(args: { row: number }): null;
   delete_code(args: { name: string }): number;
   dismiss(args: { row: number }): null;
+  drop_proposed(args?: { names?: null | string[] }): null;
   export_codebook(): null;
   export_columns(): null;
   finish_import(): string;
   import_codebook(args: { name: string; data: ArrayBuffer }): string;
   import_column(args: { column: string }): string;
+  keep_proposed(args?: { names?: null | string[] }): number;
+  learn_again(): null;
   list_classified(args: { row: number; column: number }): null;
   list_code(args: { name: string; group?: boolean; source?: "model" | "person" | "rule" | null }): null;
   list_coder_term(args: { term: string }): null;
@@ -24,20 +28,28 @@ export interface Actions extends common.Actions {
   list_confused(args: { row: number; column: number }): null;
   list_disagreements(args: { first: null | string; second: null | string; code?: null | string }): null;
   list_node(args: { name: string }): null;
+  list_proposed(args: { names: string[]; title: string }): null;
   list_queue(): boolean;
+  list_quoted(args: { first: number; last: number }): null;
   list_source(args: { source: "model" | "person" | "rule" }): null;
+  mark_example(args: { row: number; passage: number; name: string; applies: boolean | null }): null;
+  merge_proposed(args: { names: string[] }): null;
+  passages(args: { row: number }): MarkedPassage[];
   pick(args: { row: number; name: string; toggle?: boolean }): null;
-  propose(): number;
+  propose(args?: { n?: null | number; more?: boolean }): number;
+  read_for_meaning(): null;
   refit_network(args: { on: "all" | "same" | "selection" }): null;
   refuse(args: { row: number; name: string }): null;
+  rename_proposed(args: { name: string; new_name: string; description: string }): null;
   save_code(args: { name: string; rule: string; group: string; was?: null | string; description?: string }): null;
   set_accuracy(args: { accuracy: number }): null;
   set_model(args: { model: string }): null;
   settle(args: { side: "ours" | "theirs"; key?: null | string }): null;
+  split_proposed(args: { name: string }): null;
   suppose(args: { name: string; state: boolean | null }): null;
   take_back(args: { row: number }): null;
   train(): null;
-  try_rule(args: { rule: string }): RuleFault | null;
+  try_rule(args: { rule: string; name?: string; description?: string; was?: null | string }): RuleFault | null;
 }
 
 export interface AgreementView {
@@ -57,6 +69,8 @@ export interface AnswerCodes {
   confidence: null | number;
   dismissed: boolean;
   decided: boolean;
+  meaning: boolean;
+  listed: null | string;
 }
 
 export interface Chance {
@@ -77,6 +91,8 @@ export interface CodebookRow {
 }
 
 export interface CodebookView {
+  meaning: boolean;
+  learning: Learning | null;
   multiple: boolean;
   hasCodes: boolean;
   codes: KnownCode[];
@@ -89,6 +105,15 @@ export interface CodebookView {
   table: common.TableData<CodebookRow>;
   chart: common.Figure;
   charted: (null | string)[];
+}
+
+export interface CoderDetails {
+  codes: string[];
+  code: string;
+  chart: common.Figure;
+  terms: string[];
+  influence: common.TableData<TermRow>;
+  quality: common.TableData<CodeRow>;
 }
 
 export interface CoderView {
@@ -136,8 +161,8 @@ export interface ConflictsView {
 }
 
 export interface Draft {
-  rule: string;
   matches: number;
+  byMeaning: boolean;
 }
 
 export interface FittedNetwork {
@@ -158,6 +183,7 @@ export interface FittedNetwork {
 export interface GivenCode {
   name: string;
   source: string;
+  reason?: Reason;
 }
 
 export interface GridData {
@@ -182,8 +208,29 @@ export interface KnownCode {
   decisions: number;
 }
 
+export interface LearnerView {
+  learning: Learning | null;
+  byModel: number;
+  byCoder: null | number;
+  details: CoderDetails | null;
+}
+
+export interface Learning {
+  accuracy: null | number;
+  note: string;
+  sampled: number;
+  checked: number;
+  step: number;
+  fit: common.FitNote | null;
+}
+
+export interface MarkedPassage {
+  text: string;
+  marks: Record<string, boolean>;
+}
+
 export interface Messages {
-  content: AgreementView | CodebookView | CoderView | ConflictsView | NetworkView;
+  content: AgreementView | CodebookView | CoderView | ConflictsView | LearnerView | NetworkView | ProposalView;
   options: CodesOptions;
   details: AnswerCodes[];
   actions: Actions;
@@ -203,6 +250,48 @@ export interface NetworkView {
   problem: null | string;
 }
 
+export interface ProposalView {
+  proposal: Proposed;
+}
+
+export interface Proposed {
+  nets: ProposedNet[];
+  answers: number;
+  uncoded: number;
+  byMeaning: boolean;
+  meaning: boolean;
+  picked: string[];
+}
+
+export interface ProposedCode {
+  name: string;
+  description: string;
+  rule: string;
+  size: number;
+  typical: Quote[];
+  borderline: Quote[];
+}
+
+export interface ProposedNet {
+  name: string;
+  size: number;
+  codes: ProposedCode[];
+}
+
+export interface Quote {
+  first: number;
+  last: number;
+  text: string;
+}
+
+export interface Reason {
+  chance: number;
+  words: string[];
+  passage: number;
+  text: null | string;
+  score: null | number;
+}
+
 export interface RuleFault {
   message: string;
   parts: [string, string, string];
@@ -220,6 +309,12 @@ export interface TermRow {
 }
 
 export interface Trained {
+  codes: string[];
+  code: string;
+  chart: common.Figure;
+  terms: string[];
+  influence: common.TableData<TermRow>;
+  quality: common.TableData<CodeRow>;
   model: string;
   accuracy: number;
   baseline: number;
@@ -231,12 +326,6 @@ export interface Trained {
   fromRules: boolean;
   confident: number;
   curve: common.Figure;
-  codes: string[];
-  code: string;
-  chart: common.Figure;
-  terms: string[];
-  influence: common.TableData<TermRow>;
   confusion: GridData;
-  quality: common.TableData<CodeRow>;
   comparison: common.TableData<ModelRow>;
 }

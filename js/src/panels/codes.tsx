@@ -6,6 +6,7 @@ import { Codebook } from "./codes/codebook";
 import { Coder } from "./codes/coder";
 import { Network } from "./codes/network";
 import "./codes/codes.css";
+import "./codes/meaning.css";
 
 export { CodesLens } from "./codes/keyboard";
 

@@ -1,15 +1,17 @@
 import { useState } from "preact/hooks";
-import type { CodebookRow, CodebookView, ConflictsView } from "../../generated/codes";
+import type { CodebookRow, CodebookView, ConflictsView, ProposalView } from "../../generated/codes";
 import type { PanelProps } from "../../kernel/panel";
 import { Chart } from "../../ui/chart";
 import { Bar, Button, Checkbox, Upload } from "../../ui/controls";
-import { count, percent, plural } from "../../ui/format";
+import { count, percent } from "../../ui/format";
 import { Empty } from "../../ui/frame";
 import { Menu } from "../../ui/popover";
 import { Table } from "../../ui/table";
 import { Conflicts } from "./conflicts";
 import { type Editing, Editor } from "./editor";
 import { useQueue } from "./keyboard";
+import { Accuracy } from "./learning";
+import { Proposal, usePropose } from "./proposal";
 
 type Props = PanelProps<"codes", CodebookView>;
 
@@ -17,9 +19,10 @@ type Props = PanelProps<"codes", CodebookView>;
 const SOURCES = ["person", "rule", "model"] as const;
 const NEW_CODE: Editing = { was: null, name: "", rule: "", group: "", description: "" };
 
-export function Codebook(props: PanelProps<"codes", CodebookView | ConflictsView>) {
+export function Codebook(props: PanelProps<"codes", CodebookView | ConflictsView | ProposalView>) {
   const { panel, content } = props;
   if ("conflicts" in content) return <Conflicts data={content.conflicts} />;
+  if ("proposal" in content) return <Proposal panel={panel} content={content} />;
   return <Codes panel={panel} content={content} />;
 }
 
@@ -48,6 +51,7 @@ function Codes(props: Props) {
           key={editing.was}
           editing={editing}
           draft={content.draft}
+          meaning={content.meaning}
           groups={content.groups}
           codes={content.codes}
           onClose={() => edit(null)}
@@ -63,6 +67,7 @@ function Codes(props: Props) {
       {content.hasCodes && (
         <>
           <Coverage {...props} />
+          {content.learning && <Accuracy learning={content.learning} />}
           <Table
             data={content.table}
             label="Codes"
@@ -79,7 +84,8 @@ function Codes(props: Props) {
               rule_text: (row) =>
                 row.kind === "code" && panel.editable ? (
                   <Button look="quiet" title={`Edit ${row.code}`} onClick={() => open(row)}>
-                    <span class="tl-unseen">Edit {row.code}: </span>✎ {row.rule_text || "No rule"}
+                    <span class="tl-unseen">Edit {row.code}: </span>✎{" "}
+                    {row.rule_text || (content.meaning ? "By meaning" : "No rule")}
                   </Button>
                 ) : (
                   row.rule_text
@@ -101,10 +107,7 @@ function Codes(props: Props) {
 
 function Commands({ panel, content, onNew }: Props & { onNew: () => void }) {
   const { send, notify } = panel;
-  const propose = async () => {
-    const added = await send("propose");
-    if (added !== undefined) notify(`Added ${plural(added, "code")} to rename and refine.`);
-  };
+  const propose = usePropose();
   const importColumn = async (column: string) => {
     const warning = await send("import_column", { column });
     if (warning) notify(warning);
@@ -129,7 +132,12 @@ function Commands({ panel, content, onNew }: Props & { onNew: () => void }) {
       >
         From selection
       </Button>
-      <Button onClick={propose}>Propose codes</Button>
+      <Button
+        title={content.hasCodes ? "Look for themes among the uncoded answers" : undefined}
+        onClick={() => propose()}
+      >
+        {content.hasCodes ? "Propose more" : "Propose codes"}
+      </Button>
       <Menu label="Import">
         {(close) => (
           <div class="tl-list">

@@ -1,6 +1,7 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { CoderView, Trained } from "../../generated/codes";
-import type { PanelProps } from "../../kernel/panel";
+import type { CoderDetails, CoderView, LearnerView, Trained } from "../../generated/codes";
+import { type PanelProps, usePanel } from "../../kernel/panel";
 import { Chart } from "../../ui/chart";
 import { Bar, Button, NumberInput, Select } from "../../ui/controls";
 import { FitNote } from "../../ui/fit-note";
@@ -9,6 +10,7 @@ import { Empty, Note } from "../../ui/frame";
 import { Table } from "../../ui/table";
 import { Grid } from "./grid";
 import { useQueue } from "./keyboard";
+import { Accuracy, MeaningOffer } from "./learning";
 
 type Props = PanelProps<"codes", CoderView>;
 
@@ -22,7 +24,63 @@ const MODELS: Record<string, string> = {
   knn: "Nearest neighbours",
 };
 
-export function Coder(props: Props) {
+export function Coder({ panel, content }: PanelProps<"codes", CoderView | LearnerView>) {
+  if ("byModel" in content) return <ByMeaning panel={panel} content={content} />;
+  return <ByWords panel={panel} content={content} />;
+}
+
+function ByMeaning({ panel, content }: PanelProps<"codes", LearnerView>) {
+  const { learning, byModel, byCoder, details } = content;
+  const openQueue = useQueue();
+  return (
+    <>
+      {learning ? (
+        <>
+          <p>
+            The model has coded {plural(byModel, "answer")}. It learns from names, descriptions,
+            rules, examples and hand codes as you go, so there is nothing to train.
+          </p>
+          <Accuracy learning={learning} />
+          <Bar>
+            <Button
+              disabled={!byModel}
+              onClick={() => panel.send("list_source", { source: "model" })}
+            >
+              List the least sure
+            </Button>
+            <Button onClick={openQueue}>{panel.editable ? "Code" : "List"} the rest</Button>
+          </Bar>
+        </>
+      ) : (
+        <Empty>
+          The model codes from a name, a description, examples or hand codes. Add any of those in
+          the codebook. A code that has only a rule goes by its rule.
+        </Empty>
+      )}
+      {byCoder !== null && (
+        <Note>
+          A coder that was trained on words and accepted still codes{" "}
+          <Button look="link" onClick={() => panel.send("list_confident")}>
+            {plural(byCoder, "answer")}
+          </Button>
+          .{" "}
+          {panel.editable && (
+            <Button onClick={() => panel.send("accept", { accepted: false })}>
+              Withdraw its codes
+            </Button>
+          )}
+        </Note>
+      )}
+      {details && (
+        <Details coder={details}>
+          <h3>Accuracy by code</h3>
+        </Details>
+      )}
+    </>
+  );
+}
+
+function ByWords(props: Props) {
   const { panel, content } = props;
   const { coder, byHand, enough } = content;
   const [training, setTraining] = useState(false);
@@ -50,7 +108,20 @@ export function Coder(props: Props) {
       {coder ? (
         <>
           <Triage {...props} coder={coder} />
-          <Details {...props} coder={coder} />
+          <Details coder={coder}>
+            <h3>Where it goes wrong</h3>
+            <Grid
+              data={coder.confusion}
+              corner="Coded as ↓, read as →"
+              onPick={(row, column) => panel.send("list_confused", { row, column })}
+            />
+          </Details>
+          <h3>Models compared</h3>
+          <Table
+            data={coder.comparison}
+            label="Models compared"
+            isPicked={({ chosen }) => chosen}
+          />
         </>
       ) : (
         <Empty>
@@ -58,6 +129,7 @@ export function Coder(props: Props) {
           rest for you. {enough} answers coded by hand are a start, and some hundreds work well.
         </Empty>
       )}
+      {!coder && <MeaningOffer>With meaning, a code’s name is enough to start.</MeaningOffer>}
     </>
   );
 }
@@ -128,7 +200,8 @@ function Triage({ panel, content, coder }: Props & { coder: Trained }) {
   );
 }
 
-function Details({ panel, coder }: Props & { coder: Trained }) {
+function Details({ coder, children }: { coder: CoderDetails; children: ComponentChildren }) {
+  const panel = usePanel<"codes">();
   const listTerm = (term?: string) => term && panel.send("list_coder_term", { term });
   return (
     <>
@@ -154,20 +227,13 @@ function Details({ panel, coder }: Props & { coder: Trained }) {
           onPick={({ term }) => listTerm(term)}
         />
       </div>
-      <h3>Where it goes wrong</h3>
-      <Grid
-        data={coder.confusion}
-        corner="Coded as ↓, read as →"
-        onPick={(row, column) => panel.send("list_confused", { row, column })}
-      />
+      {children}
       <Table
         data={coder.quality}
         label="Accuracy by code"
         onPick={({ code }) => panel.setOptions({ code })}
         isPicked={({ code }) => code === coder.code}
       />
-      <h3>Models compared</h3>
-      <Table data={coder.comparison} label="Models compared" isPicked={({ chosen }) => chosen} />
     </>
   );
 }

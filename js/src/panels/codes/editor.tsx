@@ -16,6 +16,7 @@ export interface Editing {
 interface EditorProps {
   editing: Editing;
   draft: Draft | null;
+  meaning: boolean;
   groups: string[];
   codes: KnownCode[];
   onClose: () => void;
@@ -24,10 +25,11 @@ interface EditorProps {
 const PAUSE_MS = 60; // lets a burst of keys count as one change
 const CONTEXT = 30; // characters shown on each side of a fault
 
-export function Editor({ editing, draft, groups, codes, onClose }: EditorProps) {
+export function Editor({ editing, draft, meaning, groups, codes, onClose }: EditorProps) {
   const { send, notify } = usePanel<"codes">();
   const [code, setCode] = useState(editing);
   const [fault, setFault] = useState<RuleFault | null>(null);
+  const [read, setRead] = useState(false);
   const form = useRef<HTMLFormElement>(null);
   const id = useId();
   const { was, name, rule, group, description } = code;
@@ -41,10 +43,14 @@ export function Editor({ editing, draft, groups, codes, onClose }: EditorProps) 
     form.current?.querySelector<HTMLElement>(was === null ? "input" : "textarea")?.focus();
   }, [was]);
   useEffect(() => {
-    const check = async () => setFault((await send("try_rule", { rule })) ?? null);
+    if (meaning) send("read_for_meaning").then((done) => setRead(done === null));
+  }, [meaning, send]);
+  useEffect(() => {
+    const typed = read ? { rule, name, description, was } : { rule };
+    const check = async () => setFault((await send("try_rule", typed)) ?? null);
     const timer = setTimeout(check, PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [rule, send]);
+  }, [rule, name, description, was, read, send]);
   useEffect(() => () => void send("close_rule"), [send]);
 
   const field = (part: keyof Editing) => ({
@@ -124,13 +130,17 @@ export function Editor({ editing, draft, groups, codes, onClose }: EditorProps) 
             </code>{" "}
             {fault.message}
           </>
-        ) : draft?.rule === rule ? (
-          <b>Matches {plural(draft.matches, "answer")}</b>
+        ) : draft ? (
+          <b>
+            {draft.byMeaning ? "Applies to" : "Matches"} {plural(draft.matches, "answer")}
+          </b>
         ) : (
           <span class="tl-muted">
             {rule.trim()
               ? "Matching…"
-              : "Join words and phrases with and, or, not, near. * is any letters. With no rule, you code by hand."}
+              : meaning
+                ? "A name or a description is enough. A rule adds the answers that have its words."
+                : "Join words and phrases with and, or, not, near. * is any letters. With no rule, you code by hand, or turn Meaning on."}
           </span>
         )}
       </div>

@@ -1,6 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type LensProps, usePanel } from "../../kernel/panel";
+import { Button } from "../../ui/controls";
 import { count, percent } from "../../ui/format";
+import { Passages, Why } from "./passages";
 
 const BROWSER = '[data-panel="documents"]';
 const BOX = ".tl-coding input";
@@ -12,8 +14,8 @@ const boxesIn = (browser?: Element | null) => [
   ...(browser?.querySelectorAll<HTMLInputElement>(BOX) ?? []),
 ];
 
-/** Lists the uncoded answers, and puts the keyboard on the first once they are drawn. */
-export function useQueue() {
+/** Lists some answers to code, and puts the keyboard on the first once they are drawn. */
+export function useQueue(action: "list_queue" | "check_sample" = "list_queue") {
   const { send } = usePanel<"codes">();
   return async () => {
     const browser = document.activeElement?.closest(".termlens")?.querySelector(BROWSER);
@@ -24,7 +26,7 @@ export function useQueue() {
     const redrawn = new MutationObserver(() => browser?.ariaBusy === "false" && focus());
     if (browser) redrawn.observe(browser, { attributeFilter: ["data-version"] });
     setTimeout(() => redrawn.disconnect(), LONGEST_WAIT_MS);
-    if ((await send("list_queue")) === false) focus();
+    if ((await send(action)) === false) focus();
   };
 }
 
@@ -53,6 +55,8 @@ function handOver(box: HTMLInputElement | null) {
   });
 }
 
+const chance = (value: number | null) => (value === null ? "" : ` ${percent(value)}`);
+
 const WITHIN_WORD = 3;
 
 /** How well a name fits what was typed: all of it, its start, a word's start, or further in. */
@@ -80,6 +84,7 @@ export function CodesLens({ row, detail }: LensProps<"codes">) {
   const box = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
   const [active, setActive] = useState(false);
+  const [marking, setMarking] = useState(false);
   const typed = text.trim();
   const { found, best } = matching(names, typed);
   const offered = found.slice(0, MOST_OFFERED);
@@ -137,12 +142,12 @@ export function CodesLens({ row, detail }: LensProps<"codes">) {
         </div>
       ))}
       <div class="tl-bar">
-        {codes.map(({ name, source }) => (
+        {codes.map(({ name, source, reason }) => (
           <span key={name} class="tl-code" data-source={source}>
             {name}
             <small>
               {source}
-              {source === "model" && confidence !== null && ` ${percent(confidence)}`}
+              {source === "model" && chance(reason?.chance ?? confidence)}
             </small>
             {panel.editable && (
               <button
@@ -180,7 +185,17 @@ export function CodesLens({ row, detail }: LensProps<"codes">) {
             onBlur={() => setActive(false)}
           />
         )}
+        {panel.editable && detail.meaning && names.length > 0 && (
+          <Button look="quiet" pressed={marking} onClick={() => setMarking(!marking)}>
+            Mark examples
+          </Button>
+        )}
       </div>
+      {marking ? (
+        <Passages row={row} detail={detail} />
+      ) : (
+        codes.map(({ name, reason }) => reason && <Why key={name} {...{ row, name, reason }} />)
+      )}
       {active && (
         <div class="tl-palette" onPointerDown={(event) => event.preventDefault()}>
           {offered.map((name, place) => (

@@ -10,8 +10,8 @@ from scipy import sparse
 from termlens.analyses.codes import outputs
 from termlens.analyses.codes.filters import HasCode
 from termlens.analyses.codes.network import NETWORK
-from termlens.analyses.codes.results import assignment
-from termlens.analyses.codes.settings import CODING, Tested
+from termlens.analyses.codes.results import LEARNED, assignment, learned
+from termlens.analyses.codes.settings import CODING, SAMPLE, Tested
 from termlens.charts.codes import codes_chart
 from termlens.coding.answers import with_id
 from termlens.coding.codeframe import Decision
@@ -41,6 +41,7 @@ def chapter(now: Snapshot) -> Chapter | None:
     ]
     if by_model := int(summary["model"].sum()):
         findings.append(f"{by_model:,} codes were given by the model rather than a rule or person.")
+        findings += [by_meaning.note] if (by_meaning := learned(now)) else []
     return Chapter(findings, codes_chart(pd.concat([top, summary.tail(1)], ignore_index=True)))
 
 
@@ -58,8 +59,8 @@ _CODES = Tags("code", "Code", _codes, filter=lambda _, name: HasCode(name), unta
 
 class CodesAnalysis(Analysis):
     subject = "codes"
-    sections = (CODEBOOK, CODING)
-    models = (NETWORK,)
+    sections = (CODEBOOK, CODING, SAMPLE)
+    models = (NETWORK, LEARNED)
     panels = ("termlens.analyses.codes.panel:CodesPanel",)
     results = {"codebook": lambda now: now.state.codebook, "codes": assignment}
     chapters = {"Codes": chapter}
@@ -84,6 +85,7 @@ class CodesAnalysis(Analysis):
         return {
             "Codes": some(now.state.codebook.names),
             "Coder": used and f"{used.model}, at {coding.accuracy:.0%} accuracy",
+            "Coding by meaning": (by_meaning := learned(now)) and by_meaning.note,
         }
 
     def script(self, now: Snapshot) -> dict[str, str]:

@@ -1,26 +1,25 @@
-"""The answers behind each number in the Codes panel, and the codes shown on each answer."""
+"""The answers behind each number in the Codes panel."""
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.analyses.codes import results
-from termlens.analyses.codes.agreement import agreement, coding_of
-from termlens.analyses.codes.messages import AnswerCodes
+from termlens.analyses.codes import evidence, results
+from termlens.analyses.codes.agreement import agreement
 from termlens.analyses.codes.network import Source, network, network_rows
-from termlens.coding.assignment import PERSON, SOURCES
-from termlens.coding.codeframe import Code, Decision
+from termlens.analyses.codes.sample import sampled_rows
+from termlens.coding.assignment import SOURCES
+from termlens.coding.codeframe import Code, Codeframe, Decision
 from termlens.coding.locating import TermLocator
 from termlens.coding.matching import rule_places
 from termlens.coding.variables import WORD_COUNT
 from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.engine.basics import corpus, rows_mask
 from termlens.engine.cache import Snapshot, derived
-from termlens.engine.filters import Filter, Highlights, Lens, in_slot
+from termlens.engine.filters import Filter, Highlights, RowFilter, in_slot
 from termlens.text.cleaning import Occurrences
 
 SLOT = "codes"
@@ -46,6 +45,52 @@ class MatchesRule(CodeFilter):
 
 
 @dataclass(frozen=True)
+class Drafted(CodeFilter):
+    """Some codes of a codebook that is not yet the explorer's: one being typed, or proposed."""
+
+    LABEL = "{title}"
+    title: str
+    codebook: Codeframe
+    names: tuple[str, ...]
+
+    def mask(self, now: Snapshot) -> Bools:
+        coded = results.drafted(now, self.codebook).assignment
+        return rows_mask(now, np.concatenate([coded.rows(name) for name in self.names]))
+
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
+        codes = list(map(self.codebook.code, self.names))
+        return _code_highlights(now, results.drafted(now, self.codebook), codes, rows)
+
+
+@dataclass(frozen=True)
+class Quoted(RowFilter):
+    """The answer with an example, which is its tokens ``first`` to ``last``."""
+
+    SLOT = SLOT
+    first: int
+    last: int
+
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
+        return Highlights(np.array([self.first]), np.array([self.last]))
+
+
+@dataclass(frozen=True)
+class InSample(CodeFilter):
+    """The random sample, from its answer ``start`` on, in the order drawn."""
+
+    LABEL = "random check"
+    start: int
+
+    def mask(self, now: Snapshot) -> Bools:
+        return rows_mask(now, sampled_rows(now)[self.start :])
+
+    def rank(self, now: Snapshot) -> Floats:
+        places, rows = np.zeros(len(now.state.table)), sampled_rows(now)
+        places[rows] = np.arange(len(rows))
+        return places
+
+
+@dataclass(frozen=True)
 class HasCode(CodeFilter):
     """A code, or any code of a ``group``; with ``source``, only where that gave the code."""
 
@@ -66,8 +111,8 @@ class HasCode(CodeFilter):
         return rows_mask(now, cells.indices[wanted])
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
-        rules = [code.rule for code in now.state.codebook.codes if self._covers(code)]
-        return _rule_highlights(now, rules, rows)
+        codes = list(filter(self._covers, now.state.codebook.codes))
+        return _code_highlights(now, results.at_hand(now), codes, rows)
 
     def _covers(self, code: Code) -> bool:
         return self.name == (code.group if self.group else code.name)
@@ -85,6 +130,12 @@ class CodedBy(CodeFilter):
     def mask(self, now: Snapshot) -> Bools:
         coded: Bools = results.assignment(now).source == SOURCES.index(self.source)
         return coded
+
+    def rank(self, now: Snapshot) -> Floats | None:
+        """What the model is least sure of comes first."""
+        coded = results.coded(now)
+        is_ranked = self.source == "model" and coded.learned is not None
+        return evidence.least_chances(now, coded) if is_ranked else None
 
 
 @dataclass(frozen=True)
@@ -116,7 +167,8 @@ class Confident(CodeFilter):
     LABEL = "coder is confident"
 
     def mask(self, now: Snapshot) -> Bools:
-        return results.without_model(now).uncoded & ~results.with_model(now).uncoded
+        coded = results.without_model(now)
+        return coded.uncoded & ~results.with_coder(now, coded).uncoded
 
     def rank(self, now: Snapshot) -> Floats | None:
         guessed = results.guesses(now)
@@ -202,72 +254,10 @@ class Disagrees(CodeFilter):
         return np.zeros(len(now.state.table), bool)
 
 
-@dataclass(frozen=True)
-class Reviewed(CodeFilter):
-    """A list, with the ``rows`` that hand coding would have taken from under the keyboard."""
-
-    source: Filter
-    rows: frozenset[int]
-
-    @staticmethod
-    def of(listed: Filter, rows: Ints) -> "Reviewed":
-        held = listed.rows if isinstance(listed, Reviewed) else frozenset()
-        return Reviewed(listed.listing, held.union(rows.tolist()))
-
-    @property
-    def listing(self) -> Filter:
-        return self.source
-
-    @property
-    def label(self) -> str:
-        return f"{self.source.label} + {len(self.rows):,} just reviewed"
-
-    def mask(self, now: Snapshot) -> Bools:
-        return self.source.mask(now) | rows_mask(now, np.fromiter(self.rows, np.intp))
-
-    def highlights(self, now: Snapshot, rows: Ints) -> Highlights | None:
-        return self.source.highlights(now, rows)
-
-    def rank(self, now: Snapshot) -> Floats | None:
-        return self.source.rank(now)
-
-
 def listed(now: Snapshot) -> Filter | None:
     """The list that was last asked for in the Codes panel."""
     found = in_slot(now, SLOT)
     return found and found.listing
-
-
-@dataclass(frozen=True)
-class CodingLens(Lens):
-    """Each answer's codes with their sources, and the coder's suggestion while it has none.
-
-    In a list of disagreements, also what each of the two codings gave it.
-    """
-
-    name: ClassVar[str] = "codes"
-
-    def details(self, now: Snapshot, rows: Ints) -> list[AnswerCodes]:
-        coded, names = results.assignment(now), now.state.codebook.names
-        guessed, shown = results.guesses(now), listed(now)
-        compared = (shown.first, shown.second) if isinstance(shown, Disagrees) else ()
-        codings = [(name or "The codes here", coding_of(now, name)) for name in compared]
-        return [
-            {
-                "names": names,
-                "multiple": coded.codebook.multiple,
-                "codes": [
-                    {"name": names[code], "source": SOURCES[sources[code]]}
-                    for code in np.flatnonzero(sources)
-                ],
-                "codings": [{"by": by, "codes": each.of(row)} for by, each in codings],
-                "suggested": results.suggested(now, row),
-                "confidence": guessed.confidence[row] if guessed else None,
-                "dismissed": coded.source[row] == PERSON and not sources.any(),
-                "decided": coded.decided[row] >= 0,
-            }
-            for row, sources in zip(rows, coded.matrix[rows].toarray(), strict=True)
-        ]
 
 
 @derived
@@ -277,7 +267,7 @@ def _decided(now: Snapshot, decisions: tuple[Decision, ...]) -> Ints:
 
 @derived
 def _locator(now: Snapshot) -> TermLocator | None:
-    if (trained := results.coder(now)) is None:
+    if (trained := results.shown_coder(now)) is None:
         return None
     return TermLocator(results.coder_corpus(now, trained.language), trained.variables.vocabulary)
 
@@ -286,6 +276,15 @@ def _locator(now: Snapshot) -> TermLocator | None:
 def _coder_term(now: Snapshot, term: str) -> Occurrences | None:
     locator = _locator(now)
     return None if locator is None else locator.find(term)
+
+
+def _code_highlights(
+    now: Snapshot, coded: results.Coded, codes: list[Code], rows: Ints
+) -> Highlights:
+    by_rule = _rule_highlights(now, [code.rule for code in codes], rows)
+    by_meaning = evidence.highlights(now, coded, {code.name for code in codes}, rows)
+    first = np.append(by_meaning.first, by_rule.first)
+    return Highlights(first, np.append(by_meaning.last, by_rule.last))
 
 
 def _rule_highlights(now: Snapshot, rules: list[str], rows: Ints) -> Highlights:

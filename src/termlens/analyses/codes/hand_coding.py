@@ -6,19 +6,36 @@ import numpy as np
 from msgspec import Meta
 
 from termlens.analyses.codes.edits import codebook_edit
-from termlens.analyses.codes.filters import SLOT, Reviewed
-from termlens.analyses.codes.results import answer_keys, assignment, suggested
+from termlens.analyses.codes.evidence import quotes
+from termlens.analyses.codes.filters import SLOT, InSample, listed
+from termlens.analyses.codes.messages import MarkedPassage
+from termlens.analyses.codes.results import (
+    answer_keys,
+    at_hand,
+    has_meaning,
+    suggested,
+    without_model,
+)
+from termlens.analyses.codes.reviewing import Held, Reviewed
+from termlens.analyses.codes.sample import QUICK_CHECK, checked, enlarged
+from termlens.analyses.codes.settings import SAMPLE
 from termlens.analyses.codes.views import CodesOptions
 from termlens.coding.assignment import MODEL, PERSON
 from termlens.coding.codebook import Codebook
 from termlens.coding.codeframe import Choices, Code
+from termlens.coding.examples import with_example
+from termlens.engine.basics import corpus
+from termlens.engine.cache import Snapshot
 from termlens.engine.filters import in_slot
 from termlens.engine.messages import action
 from termlens.engine.panel import Panel
 from termlens.engine.selection import passing
 from termlens.engine.state import CODEBOOK
+from termlens.text.meaning.passages import passages_of
 
 Row = Annotated[int, Meta(ge=0)]
+
+MOST_PASSAGES = 200  # of one answer, offered as examples
 
 
 class HandCoding(Panel[CodesOptions]):
@@ -43,9 +60,15 @@ class HandCoding(Panel[CodesOptions]):
 
     @action(edits=True)
     def confirm(self, row: Row) -> None:
-        """Make an answer's codes, or else the coder's suggestion, a person's own."""
-        names = self._shown(row) or suggested(self.workspace.snapshot(), row)
-        self._decide(row, f"Confirm the codes of row {row + 1:,}", dict.fromkeys(names, True))
+        """Make an answer's codes, or else the coder's suggestion, a person's own.
+
+        In the random check, that also says that it has no other.
+        """
+        now = self.workspace.snapshot()
+        names = self._shown(row) or suggested(now, row)
+        others = now.state.codebook.names if isinstance(listed(now), InSample) else []
+        choices = dict.fromkeys(others, False) | dict.fromkeys(names, True)
+        self._decide(row, f"Confirm the codes of row {row + 1:,}", choices)
 
     @action(edits=True)
     def dismiss(self, row: Row) -> None:
@@ -57,10 +80,60 @@ class HandCoding(Panel[CodesOptions]):
         choices = dict.fromkeys(self.workspace.state.codebook.names)
         self._decide(row, f"Take back decisions on row {row + 1:,}", choices)
 
+    @action(edits=True)
+    def check_sample(self) -> bool:
+        """List the random sample from its first unchecked answer, and draw more if none is left.
+
+        Gives whether the list changes.
+        """
+        now = self.workspace.snapshot()
+        if (done := checked(now)).all():
+            sample = enlarged(now, QUICK_CHECK)
+            if len(sample.answers) == len(done):
+                raise ValueError("Every answer has been checked.")
+            self.workspace.edit("Draw random answers", lambda state: SAMPLE.set(state, sample))
+        before = self.workspace.state.filters
+        opened = InSample(int(np.append(done, False).argmin()))
+        self.workspace.select(term=None, feature=None, filters=(opened,))
+        return before != (opened,)
+
+    @action
+    def passages(self, row: Row) -> list[MarkedPassage]:
+        """An answer's passages, each with the codes that it is marked for or against."""
+        self._check_row(row)
+        now = self.workspace.snapshot()
+        passages = passages_of(corpus(now))
+        at, marks = passages.of(np.array([row]))[:MOST_PASSAGES], _marks(now, row)
+        texts = quotes(corpus(now), passages.bounds[at], passages.bounds[at + 1] - 1)
+        return [{"text": text, "marks": marks.get(place, {})} for place, text in enumerate(texts)]
+
+    @action(edits=True)
+    def mark_example(self, row: Row, passage: Row, name: str, applies: bool | None) -> None:
+        """Say that a passage is an example of a code, or is not, or with None unsay it.
+
+        That overrules an earlier decision or a rule, as far as the passage speaks for its answer.
+        """
+        self._check_row(row)
+        now = self.workspace.snapshot()
+        keys, before = answer_keys(now), without_model(now)
+        own = passages_of(keys.corpus).of(rows := np.array([row]))
+        if passage >= len(own):
+            raise ValueError(f"Row {row + 1:,} has no passage {passage + 1:,}.")
+        is_given = row in before.rows(name)
+        is_refused = before.verdicts(rows)[0, before.codebook.names.index(name)] < 0
+        overrules = is_refused if applies else applies is False and is_given and len(own) == 1
+
+        def change(codebook: Codebook) -> Codebook:
+            codebook = with_example(codebook, keys, name, int(own[passage]), applies)
+            return keys.decide(codebook, [(rows, {name: applies})]) if overrules else codebook
+
+        verb = {True: "Mark an example", False: "Mark a counter-example", None: "Unmark an example"}
+        self.workspace.edit(f"{verb[applies]} of {name}", codebook_edit(change))
+
     def _shown(self, row: int) -> dict[str, int]:
         """An answer's codes, with their sources."""
         self._check_row(row)
-        coded = self.workspace.current(assignment)
+        coded = at_hand(self.workspace.snapshot()).assignment
         sources = coded.matrix[[row]].toarray()[0]
         return {coded.codebook.codes[at].name: sources[at] for at in np.flatnonzero(sources)}
 
@@ -72,7 +145,7 @@ class HandCoding(Panel[CodesOptions]):
         self._check_row(row)
         workspace, before = self.workspace, self.workspace.state
         now = workspace.snapshot(before)
-        keys, listed = answer_keys(now), in_slot(now, SLOT)
+        keys, shown = answer_keys(now), in_slot(now, SLOT)
 
         def change(codebook: Codebook) -> Codebook:
             for name in choices.keys() - set(codebook.names):
@@ -80,8 +153,21 @@ class HandCoding(Panel[CodesOptions]):
             return keys.decide(codebook, [(np.array([row]), choices)])
 
         changed = change(before.codebook)
-        if listed is not None:
+        moves = not isinstance(shown, Held | InSample)
+        if shown and moves and has_meaning(now):
+            workspace.filter(Held(shown.listing, passing(now, shown), shown.rank(now)))
+        elif shown and moves:
             after = workspace.snapshot(CODEBOOK.set(before, changed))
-            if len(leaving := np.flatnonzero(passing(now, listed) & ~passing(after, listed))):
-                workspace.filter(Reviewed.of(listed, leaving))
+            if len(leaving := np.flatnonzero(passing(now, shown) & ~passing(after, shown))):
+                workspace.filter(Reviewed.of(shown, leaving))
         workspace.edit(label, codebook_edit(change, (before.codebook, changed)))
+
+
+def _marks(now: Snapshot, row: int) -> dict[int, dict[str, bool]]:
+    """By passage and code."""
+    answer, marks = answer_keys(now).hashes[row].as_py(), dict[int, dict[str, bool]]()
+    for code in now.state.codebook.codes:
+        for each in code.examples:
+            if each.answer == answer:
+                marks.setdefault(each.passage, {})[code.name] = each.applies
+    return marks

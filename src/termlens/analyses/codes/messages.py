@@ -1,7 +1,7 @@
 """What the Codes panel sends to the page."""
 
 from collections.abc import Collection
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from termlens.analyses.codes.network import Source
 from termlens.coding.merging import Side
@@ -29,8 +29,8 @@ class KnownCode(TypedDict):
 
 
 class Draft(TypedDict):
-    rule: str
     matches: int
+    byMeaning: bool
 
 
 class RuleFault(TypedDict):
@@ -45,7 +45,20 @@ class Sources(TypedDict):
     person: int
 
 
+class Learning(TypedDict):
+    """Of the codes that apply by meaning. ``fit`` is there while they are kept as they were."""
+
+    accuracy: float | None
+    note: str
+    sampled: int
+    checked: int
+    step: int
+    fit: FitNote | None
+
+
 class CodebookView(TypedDict):
+    meaning: bool
+    learning: Learning | None
     multiple: bool
     hasCodes: bool
     codes: list[KnownCode]
@@ -58,6 +71,40 @@ class CodebookView(TypedDict):
     table: TableData[CodebookRow]
     chart: Figure
     charted: Collection[str | None]
+
+
+class Quote(TypedDict):
+    first: int
+    last: int
+    text: str
+
+
+class ProposedCode(TypedDict):
+    name: str
+    description: str
+    rule: str
+    size: int
+    typical: list[Quote]
+    borderline: list[Quote]
+
+
+class ProposedNet(TypedDict):
+    name: str
+    size: int
+    codes: list[ProposedCode]
+
+
+class Proposed(TypedDict):
+    nets: list[ProposedNet]
+    answers: int
+    uncoded: int
+    byMeaning: bool
+    meaning: bool
+    picked: Collection[str]
+
+
+class ProposalView(TypedDict):
+    proposal: Proposed
 
 
 class ConflictRow(TypedDict):
@@ -92,7 +139,25 @@ class ModelRow(TypedDict):
     chosen: bool
 
 
-class Trained(TypedDict):
+class CoderDetails(TypedDict):
+    codes: Collection[str]
+    code: str
+    chart: Figure
+    terms: Collection[str]
+    influence: TableData[TermRow]
+    quality: TableData[CodeRow]
+
+
+class LearnerView(TypedDict):
+    """Machine coding with meaning on. ``byCoder`` counts the answers of an accepted coder."""
+
+    learning: Learning | None
+    byModel: int
+    byCoder: int | None
+    details: CoderDetails | None
+
+
+class Trained(CoderDetails):
     model: str
     accuracy: float
     baseline: float
@@ -104,13 +169,7 @@ class Trained(TypedDict):
     fromRules: bool
     confident: int
     curve: Figure
-    codes: Collection[str]
-    code: str
-    chart: Figure
-    terms: Collection[str]
-    influence: TableData[TermRow]
     confusion: GridData
-    quality: TableData[CodeRow]
     comparison: TableData[ModelRow]
 
 
@@ -174,9 +233,25 @@ class AgreementView(TypedDict):
     problem: str | None
 
 
+class Reason(TypedDict):
+    """``passage`` counts within its answer, and has no ``text`` if it is the whole of that."""
+
+    chance: float
+    words: Collection[str]
+    passage: int
+    text: str | None
+    score: float | None
+
+
+class MarkedPassage(TypedDict):
+    text: str
+    marks: dict[str, bool]
+
+
 class GivenCode(TypedDict):
     name: str
     source: str
+    reason: NotRequired[Reason]
 
 
 class Coding(TypedDict):
@@ -193,6 +268,16 @@ class AnswerCodes(TypedDict):
     confidence: float | None
     dismissed: bool
     decided: bool
+    meaning: bool
+    listed: str | None
 
 
-CodesContent = CodebookView | ConflictsView | CoderView | NetworkView | AgreementView
+CodesContent = (
+    CodebookView
+    | ConflictsView
+    | ProposalView
+    | CoderView
+    | LearnerView
+    | NetworkView
+    | AgreementView
+)

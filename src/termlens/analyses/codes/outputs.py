@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from termlens.analyses.codes.results import assignment, coder
-from termlens.analyses.sentiment.results import scores_or_blank
-from termlens.engine.basics import weights
+from termlens.analyses.codes.results import assignment, shown_coder
+from termlens.analyses.codes.summary import summaries
 from termlens.engine.cache import Snapshot, derived
 
 PREFIX = "code: "
@@ -25,10 +24,9 @@ def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
     """Over all answers, whatever is selected."""
     if not (codes := now.state.codebook.codes):
         return {}
-    scores = scores_or_blank(now, about_feature=False)
-    summary = assignment(now).summary(scores, weights(now)).fillna({"code": "Uncoded"})
+    summary = summaries(now, None, about_feature=False)[0].fillna({"code": "Uncoded"})
     found = {"Codes": summary.assign(rule_text=[*(code.rule for code in codes), ""])}
-    if (trained := coder(now)) is not None:
+    if (trained := shown_coder(now)) is not None:
         found["Coder accuracy"] = trained.by_code
         found["Coder confusion"] = trained.confusion.reset_index(allow_duplicates=True)
         found["Coder terms"] = trained.influence.groupby("code").head(EXPORTED_TERMS)

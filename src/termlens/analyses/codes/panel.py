@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
-from termlens.analyses.codes import filters, outputs, views
+from termlens.analyses.codes import filters, machine_views, outputs, views
 from termlens.analyses.codes.edits import (
     codebook_edit,
     with_combined_codes,
@@ -15,30 +15,33 @@ from termlens.analyses.codes.edits import (
 )
 from termlens.analyses.codes.hand_coding import HandCoding, Row
 from termlens.analyses.codes.importing import Importing
+from termlens.analyses.codes.learned import needs_learning
+from termlens.analyses.codes.lens import CodingLens
+from termlens.analyses.codes.machine_coding import MachineCoding
 from termlens.analyses.codes.messages import CodedBy, CodesContent, RuleFault
 from termlens.analyses.codes.network import NETWORK, FittedOn, network, source_of
-from termlens.analyses.codes.results import answer_keys
-from termlens.analyses.codes.settings import CODING
-from termlens.analyses.codes.training import trained
+from termlens.analyses.codes.proposals import proposal_view
+from termlens.analyses.codes.proposing import Proposing
+from termlens.analyses.codes.results import answer_keys, has_meaning, learner, scoring_at_hand
 from termlens.analyses.codes.views import CodesOptions
 from termlens.coding.codebook import Code, Codebook
 from termlens.coding.codebook_file import codebook_json
 from termlens.coding.drafting import code_from_answers, code_from_terms
-from termlens.coding.proposals.themes import propose_themes
 from termlens.coding.syntax import RuleError, parse, quote
-from termlens.core.progress import report
 from termlens.engine.basics import term_counts
 from termlens.engine.cache import Snapshot
+from termlens.engine.filters import Filter
 from termlens.engine.messages import Download, action
 from termlens.engine.model import Rows
 from termlens.engine.paging import Tables, csv_download
 from termlens.engine.selection import TERM, active_filters, selected
-from termlens.engine.state import CODEBOOK, State
 
 Terms = Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(min_length=1, max_length=200)]
 
+UNNAMED = "…"  # a name with no letters says nothing of what a code means
 
-class CodesPanel(HandCoding, Importing):
+
+class CodesPanel(HandCoding, Importing, MachineCoding, Proposing):
     name = "codes"
     default_options = CodesOptions()
 
@@ -48,33 +51,56 @@ class CodesPanel(HandCoding, Importing):
         incoming = self._incoming
         if options.view == "codebook" and incoming and incoming.question == now.state.text:
             return views.conflicts_view(now, table, incoming)
+        if options.view == "codebook" and (proposal := self._on_show(now)):
+            return proposal_view(now, proposal)
         if options.view == "codebook":
             return views.codebook_view(now, options, table)
+        if options.view == "coder" and has_meaning(now):
+            return machine_views.learner_view(now, options, table)
         if options.view == "coder":
-            return views.coder_view(now, options, table)
+            return machine_views.coder_view(now, options, table)
         return views.agreement_view(now, options, table)
 
-    def lens(self, options: CodesOptions) -> filters.CodingLens:
-        return filters.CodingLens()
+    def lens(self, options: CodesOptions) -> CodingLens:
+        return CodingLens(scoring_at_hand(self.workspace.snapshot().unrecorded()))
 
     # Listing the answers behind a number
 
     @action
-    def try_rule(self, rule: str) -> RuleFault | None:
-        """List a rule's matches while it is typed, or say which part of it cannot be read."""
+    def try_rule(
+        self, rule: str, name: str = "", description: str = "", was: str | None = None
+    ) -> RuleFault | None:
+        """List a code's answers while it is typed, or say which part of its rule cannot be read."""
         try:
             parse(rule)
         except RuleError as error:
             parts = rule[: error.start], rule[error.start : error.end], rule[error.end :]
             return {"message": error.problem, "parts": parts}
-        self.workspace.filter(
-            *[filters.MatchesRule(rule)] * bool(rule.strip()), without=(filters.SLOT,)
-        )
+        typed = self._drafted(name, rule, description, was)
+        typed = typed or (filters.MatchesRule(rule) if rule.strip() else None)
+        self.workspace.filter(*filter(None, [typed]), without=(filters.SLOT,))
         return None
+
+    def _drafted(self, name: str, rule: str, description: str, was: str | None) -> Filter | None:
+        """None if it needs no meaning or cannot be saved, or the text is still unread."""
+        state, now = self.workspace.state, self.workspace.snapshot()
+        if not (name.strip() or description.strip()) or learner.peek(now) is None:
+            return None
+        try:
+            group = state.codebook.code(was).group if was else ""
+            code = Code(name.strip() or UNNAMED, rule, group, description)
+            codebook = with_saved_code(state, code, was).codebook
+        except ValueError:
+            return None
+        if not needs_learning(codebook):
+            return None
+        return filters.Drafted(f"draft: {code.name}", codebook, (code.name,))
 
     @action
     def close_rule(self) -> None:
-        if any(isinstance(each, filters.MatchesRule) for each in self.workspace.state.filters):
+        if isinstance(
+            filters.listed(self.workspace.snapshot()), filters.MatchesRule | filters.Drafted
+        ):
             self.workspace.filter(without=(filters.SLOT,))
 
     @action
@@ -91,23 +117,6 @@ class CodesPanel(HandCoding, Importing):
         before = self.workspace.state.filters
         self.workspace.filter(filters.Queue(self.workspace.state.codebook.decisions))
         return self.workspace.state.filters != before
-
-    @action
-    def list_confident(self) -> None:
-        self.workspace.filter(filters.Confident())
-
-    @action
-    def list_confused(self, row: Row, column: Row) -> None:
-        coding = CODING.of(self.workspace.state)
-        for cell in coding.tested:
-            if coding.coder and (cell.row, cell.column) == (row, column):
-                names = coding.coder.confusion.index
-                title = f"{names[row]}, read as {names[column]}"
-                self.workspace.filter(filters.Confused(title, cell.answers))
-
-    @action
-    def list_coder_term(self, term: str) -> None:
-        self.workspace.filter(filters.HasCoderTerm(term))
 
     @action
     def list_node(self, name: str) -> None:
@@ -157,9 +166,10 @@ class CodesPanel(HandCoding, Importing):
         code = Code(name, rule, group, description)
         label = f"{'Add' if was is None else 'Change'} the code {code.name}"
         self.workspace.edit(label, lambda state: with_saved_code(state, code, was))
-        self.workspace.filter(
-            *[filters.HasCode(code.name)] * bool(rule.strip()), without=(filters.SLOT,)
-        )
+        now = self.workspace.snapshot()
+        waits = has_meaning(now) and needs_learning(now.state.codebook) and not scoring_at_hand(now)
+        is_listed = not waits and bool(rule.strip() or has_meaning(now))
+        self.workspace.filter(*[filters.HasCode(code.name)] * is_listed, without=(filters.SLOT,))
 
     @action(edits=True)
     def combine_codes(self, name: str, into: str, rule: str, description: str) -> None:
@@ -204,15 +214,6 @@ class CodesPanel(HandCoding, Importing):
         return self._add(code_from_answers(term_counts(now), members, name))
 
     @action(edits=True, slow=True)
-    def propose(self) -> int:
-        """Add proposed codes, and say how many were new."""
-        proposal = [theme.code for theme in propose_themes(term_counts(self.workspace.snapshot()))]
-        report("Adding the codes…")
-        new = [code for code in proposal if code.name not in self.workspace.state.codebook.names]
-        self._edit("Add proposed codes", lambda book: replace(book, codes=(*book.codes, *new)))
-        return len(new)
-
-    @action(edits=True, slow=True)
     def export_codebook(self) -> Download:
         return Download("codebook.json", codebook_json(self.workspace.state.codebook))
 
@@ -223,40 +224,6 @@ class CodesPanel(HandCoding, Importing):
         for name in dict.fromkeys(filter(None, (now.state.text, now.state.id))):
             table.insert(0, name, now.state.table.column(name).array, allow_duplicates=True)
         return csv_download("codes", table)
-
-    # The coder
-
-    @action(edits=True, slow=True)
-    def train(self) -> None:
-        """Edits made while it runs are kept: only the coder changes, and stays accepted."""
-        now = self.workspace.snapshot()
-        CODEBOOK.part(now, "names")  # a coder of codes that have since changed is of no use
-        learned = trained(now.unrecorded())
-        report("Saving the coder…", 1.0)
-
-        def change(state: State) -> State:
-            chosen = CODING.of(state)
-            kept = {name: getattr(chosen, name) for name in ("model", "accuracy", "accepted")}
-            return CODING.set(state, replace(learned, combined={}, **kept))
-
-        self.workspace.edit("Train the coder", change)
-
-    @action(edits=True)
-    def set_model(self, model: str) -> None:
-        self._set_coding(f"Choose the {model} model for coding", model=model)
-
-    @action(edits=True)
-    def set_accuracy(self, accuracy: float) -> None:
-        self._set_coding(f"Ask the coder for {accuracy:.0%} accuracy", accuracy=accuracy)
-
-    @action(edits=True)
-    def accept(self, accepted: bool) -> None:
-        self._set_coding(
-            f"{'Accept' if accepted else 'Withdraw'} the coder's codes", accepted=accepted
-        )
-
-    def _set_coding(self, label: str, **fields: Any) -> None:
-        self.workspace.edit(label, lambda state: CODING.update(state, **fields))
 
     def _edit(self, label: str, change: Callable[[Codebook], Codebook]) -> None:
         self.workspace.edit(label, codebook_edit(change))

@@ -1,21 +1,36 @@
-"""The codes of the explorer's answers: by rule, by hand and by the accepted coder."""
+"""The codes of the explorer's answers: by hand, by rule, by an accepted coder and by meaning."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from termlens.analyses.codes.learned import StoredCodes, needs_learning
 from termlens.analyses.codes.settings import CODING
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import Assignment, assign, matched_rows
 from termlens.coding.calibration import Guesses
-from termlens.coding.codeframe import MOST_CODES
+from termlens.coding.codeframe import MOST_CODES, Codeframe
 from termlens.coding.coder import Coder
 from termlens.coding.labels import Labels
+from termlens.coding.learned import Learned, Scoring
+from termlens.coding.space import Frame
 from termlens.core.arrays import Ints
-from termlens.engine.basics import corpus
-from termlens.engine.cache import Snapshot, derived
+from termlens.engine.basics import corpus, has_text
+from termlens.engine.cache import Derived, Snapshot, derived
+from termlens.engine.meaning import MEANING, reading, sentence_model
+from termlens.engine.model import Model
+from termlens.engine.state import CODEBOOK
 from termlens.text.corpus import Corpus
+
+if TYPE_CHECKING:
+    from termlens.coding.learning import Learner
+
+Reader = TypeVar("Reader", bound=Scoring)
+
+CODEBOOKS_KEPT = 4  # the present one, a draft, and those that each came from
 
 
 @derived
@@ -31,10 +46,19 @@ def rule_rows(now: Snapshot) -> Callable[[str], Ints]:
     return lru_cache(MOST_CODES + 50)(partial(matched_rows, corpus(now)))
 
 
-@derived
-def without_model(now: Snapshot) -> Assignment:
-    codebook, rows = now.state.codebook, rule_rows(now)
+def _assign(now: Snapshot, codebook: Codeframe) -> Assignment:
+    rows = rule_rows(now)
     return assign(codebook, answer_keys(now), [rows(code.rule) for code in codebook.codes])
+
+
+by_hand_and_rule = Derived(_assign, CODEBOOKS_KEPT)
+
+
+def without_model(now: Snapshot) -> Assignment:
+    return by_hand_and_rule(now, now.state.codebook)
+
+
+# The coder that is trained on request
 
 
 def coder(now: Snapshot) -> Coder | None:
@@ -69,25 +93,178 @@ def threshold(now: Snapshot) -> float:
 
 
 @derived
-def with_model(now: Snapshot) -> Assignment:
-    """The codes as they stand once the coder's confident answers are accepted."""
+def with_coder(now: Snapshot, coded: Assignment) -> Assignment:
+    """Some codes as they stand once the coder's confident answers are accepted."""
     trained, guessed = coder(now), guesses(now)
     if trained is None or guessed is None:
-        return without_model(now)
+        return coded
     rows = np.flatnonzero(guessed.confidence >= threshold(now))
     labels = Labels(trained.codes, rows, guessed.given[rows])
-    return without_model(now).with_model(labels.combined(CODING.part(now, "combined")))
+    return coded.with_model(labels.combined(CODING.part(now, "combined")))
 
 
-def assignment(now: Snapshot) -> Assignment:
-    return with_model(now) if CODING.part(now, "accepted") else without_model(now)
+def before_meaning(now: Snapshot, codebook: Codeframe) -> Assignment:
+    coded = by_hand_and_rule(now, codebook)
+    return with_coder(now, coded) if CODING.part(now, "accepted") else coded
 
 
 def suggested(now: Snapshot, row: int) -> list[str]:
     """The coder's best guess at an answer that nobody has decided and nothing has coded."""
-    trained, guessed, coded = coder(now), guesses(now), assignment(now)
+    trained, guessed, coded = coder(now), guesses(now), at_hand(now).assignment
     if trained is None or guessed is None or not coded.uncoded[row] or coded.decided[row] >= 0:
         return []
     names = [trained.names[code] for code in np.flatnonzero(guessed.given[row])]
     now_named = dict.fromkeys(CODING.part(now, "combined").get(name, name) for name in names)
     return [name for name in now_named if name in coded.codebook.names]
+
+
+# Learning by meaning, which follows the edits
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """Some codes, and what gave those that came by meaning, if any could."""
+
+    assignment: Assignment
+    scoring: Scoring | None = None
+    learned: Learned | None = None
+
+
+def has_meaning(now: Snapshot) -> bool:
+    return sentence_model(now) is not None and bool(has_text(now).any())
+
+
+@derived
+def learner(now: Snapshot) -> "Learner":
+    """With the text read, which is the slow part."""
+    from termlens.coding.learning import Learner
+
+    if not has_meaning(now):
+        raise ValueError("Meaning is off. Turn it on in the toolbar.")
+    return _read(Learner(answer_keys(now), reading(now)))
+
+
+@derived
+def _frozen_scoring(now: Snapshot, frame: Frame) -> Scoring:
+    return _read(Scoring(answer_keys(now), frame.read(corpus(now), sentence_model(now))))
+
+
+def _read(scoring: Reader) -> Reader:
+    _ = scoring.space and scoring.space.blocks
+    return scoring
+
+
+def _learn(now: Snapshot, codebook: Codeframe) -> Learned:
+    return learner(now).learn(by_hand_and_rule(now, codebook))
+
+
+def _apply(now: Snapshot, codebook: Codeframe, scoring: Scoring, learned: Learned) -> Coded:
+    return Coded(scoring.assign(before_meaning(now, codebook), learned), scoring, learned)
+
+
+_learned, _applied = Derived(_learn, CODEBOOKS_KEPT), Derived(_apply, CODEBOOKS_KEPT)
+
+
+@derived
+def _named(now: Snapshot, stored: StoredCodes, names: tuple[str, ...]) -> Learned:
+    return stored.named(names)
+
+
+def _as_stored(now: Snapshot, codebook: Codeframe, scoring: Scoring, stored: StoredCodes) -> Coded:
+    return _applied(now, codebook, scoring, _named(now, stored, tuple(codebook.names)))
+
+
+@derived
+def _is_same_model(now: Snapshot, frame: Frame) -> bool:
+    """A model in a folder can be the one that had another name."""
+    if (model := sentence_model(now)) is None:
+        return False
+    if frame.model == getattr(model, "name", type(model).__name__):
+        return True
+    try:
+        frame.read(Corpus([]), model)
+    except ValueError:
+        return False
+    return True
+
+
+class _CodesModel(Model[Learned, StoredCodes]):
+    name = "codes"
+
+    def fit(self, now: Snapshot) -> Learned:
+        return _learned(now, now.state.codebook)
+
+    def freeze(self, now: Snapshot, result: Learned) -> StoredCodes:
+        return StoredCodes.of(result, now.state.codebook)
+
+    def apply(self, now: Snapshot, stored: StoredCodes) -> Learned:
+        return _named(now, stored, tuple(CODEBOOK.part(now, "names")))
+
+    def suits(self, now: Snapshot, stored: StoredCodes) -> bool:
+        frame = stored.learned.frame
+        is_for_codes = stored.is_for(CODEBOOK.part(now, "codes"))
+        return is_for_codes and frame is not None and _is_same_model(now, frame)
+
+    def is_wanted(self, now: Snapshot) -> bool:
+        return MEANING.of(now) != MEANING.default and needs_learning(now.state.codebook)
+
+    def settings(self, now: Snapshot) -> dict[str, object]:
+        codebook = now.state.codebook
+        return {
+            "the rules": [code.rule for code in codebook.codes],
+            "the examples": [code.examples for code in codebook.codes],
+            "the hand codes": sorted(len(way.answers) for way in codebook.decisions),
+        }
+
+
+LEARNED = _CodesModel()
+
+
+def drafted(now: Snapshot, codebook: Codeframe) -> Coded:
+    """What some codebook would give, were it the explorer's."""
+    if not (has_meaning(now) and needs_learning(codebook)):
+        return Coded(before_meaning(now, codebook))
+    stored = LEARNED.frozen(now)
+    if stored and stored.learned.frame and stored.is_for(codebook.codes):
+        return _as_stored(now, codebook, _frozen_scoring(now, stored.learned.frame), stored)
+    return _applied(now, codebook, learner(now), _learned(now, codebook))
+
+
+def coded(now: Snapshot) -> Coded:
+    if has_meaning(now) and needs_learning(now.state.codebook):
+        LEARNED.current(now)  # so that the fit is recorded, or its absence is told in a replay
+    return drafted(now, now.state.codebook)
+
+
+def assignment(now: Snapshot) -> Assignment:
+    return coded(now).assignment
+
+
+def learned(now: Snapshot) -> Learned | None:
+    return coded(now).learned
+
+
+def shown_coder(now: Snapshot) -> Coder | None:
+    """The one whose figures are shown: what meaning learned from hand codes, or the trained one."""
+    by_meaning = learned(now)
+    return (by_meaning and by_meaning.coder) or coder(now)
+
+
+def scoring_at_hand(now: Snapshot) -> Scoring | None:
+    """None until the text has been read for meaning."""
+    if (stored := LEARNED.frozen(now)) and stored.learned.frame:
+        return _frozen_scoring.peek(now, stored.learned.frame)
+    return learner.peek(now)
+
+
+def at_hand(now: Snapshot) -> Coded:
+    """The codes for the documents on screen, which wait neither for reading nor for learning.
+
+    The last fit stands in while the next is made, and no fit while the text is being read.
+    """
+    codebook, stored = now.state.codebook, LEARNED.stored(now)
+    if not needs_learning(codebook) or (scoring := scoring_at_hand(now)) is None:
+        return Coded(before_meaning(now, codebook))
+    if stored is None or not LEARNED.suits(now, stored) or _learned.peek(now, codebook):
+        return drafted(now, codebook)
+    return _as_stored(now, codebook, scoring, stored)

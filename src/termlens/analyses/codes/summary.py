@@ -1,13 +1,39 @@
 """Counts and sentiment by code, for the documents that the other filters leave."""
 
+from contextlib import suppress
+
+import numpy as np
 import pandas as pd
 
+from termlens.analyses.codes.evidence import code_sentiment
 from termlens.analyses.codes.filters import SLOT
-from termlens.analyses.codes.results import assignment
-from termlens.analyses.sentiment.results import scores_or_blank
-from termlens.engine.basics import weights
+from termlens.analyses.codes.results import coded
+from termlens.analyses.sentiment.results import overall, scores_or_blank, sentiment
+from termlens.core.arrays import Bools
+from termlens.engine.basics import corpus, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.selection import selected_rows
+from termlens.text.meaning.passages import passages_of
+
+
+def summaries(
+    now: Snapshot, within: Bools | None, about_feature: bool = True
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each code and one for the uncoded answers; and a row for each group."""
+    found, weight = coded(now), weights(now)
+    given = scores_or_blank(now, about_feature), weight, within
+    codes = found.assignment.summary(*given)
+    groups = found.assignment.by_group().summary(*given)[:-1]
+    if found.learned is not None and np.diff(passages_of(corpus(now)).offsets).max() > 1:
+        counted = found.assignment.has_text & (True if within is None else within)
+        with suppress(ValueError):  # there are no scores
+            scores = (sentiment if about_feature else overall)(now)
+            by_code, by_group = code_sentiment(
+                now, found, scores, counted * (1.0 if weight is None else weight)
+            )
+            codes.loc[: len(by_code) - 1, "sentiment"] = by_code
+            groups = groups.assign(sentiment=groups["code"].map(by_group))
+    return codes, groups
 
 
 @derived
@@ -16,15 +42,10 @@ def code_table(now: Snapshot) -> pd.DataFrame:
 
     ``kind`` says which of the three a row is.
     """
-    coded, given = (
-        assignment(now),
-        (scores_or_blank(now), weights(now), selected_rows(now, (SLOT,))),
-    )
-    rules = [code.rule for code in coded.codebook.codes]
-    table = coded.summary(*given).assign(
-        kind=[*["code"] * len(rules), "uncoded"], rule_text=[*rules, ""]
-    )
-    groups = coded.by_group().summary(*given)[:-1].assign(kind="group", rule_text="")
+    table, groups = summaries(now, selected_rows(now, (SLOT,)))
+    rules = [code.rule for code in now.state.codebook.codes]
+    table = table.assign(kind=[*["code"] * len(rules), "uncoded"], rule_text=[*rules, ""])
+    groups = groups.assign(kind="group", rule_text="")
     if len(groups):
         table = pd.concat([groups.assign(group=groups["code"]), table], ignore_index=True)
         places = {group: place for place, group in enumerate(groups["code"])}

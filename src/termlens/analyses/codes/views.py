@@ -1,6 +1,6 @@
-"""What each of the Codes panel's four views shows."""
+"""What the Codes panel shows of the codebook, the network and agreement."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 
 from termlens.analyses.codes import messages, results
 from termlens.analyses.codes.agreement import agreement, coded_columns
-from termlens.analyses.codes.filters import SLOT, Confident, HasCode, MatchesRule, listed
+from termlens.analyses.codes.filters import SLOT, Drafted, HasCode, MatchesRule, listed
 from termlens.analyses.codes.joining import Incoming
 from termlens.analyses.codes.network import (
     NETWORK,
@@ -18,17 +18,16 @@ from termlens.analyses.codes.network import (
     network_rows,
     source_of,
 )
-from termlens.analyses.codes.settings import CODING
+from termlens.analyses.codes.sample import QUICK_CHECK, checked
 from termlens.analyses.codes.summary import code_table
-from termlens.analyses.codes.training import ENOUGH_BY_HAND, by_hand, coder_note
-from termlens.charts.codes import accuracy_chart, codes_chart, influence_chart
+from termlens.charts.codes import codes_chart
 from termlens.charts.codes_network import network_chart
 from termlens.coding.assignment import MODEL, PERSON, RULE, SOURCES
-from termlens.coding.coder import MODELS
 from termlens.coding.merging import ABOUT_ANSWER, conflict_table
 from termlens.engine.cache import Snapshot
+from termlens.engine.model import FitNote
 from termlens.engine.paging import Column, Tables
-from termlens.engine.selection import active_filters, selected
+from termlens.engine.selection import active_filters, passing, selected
 
 CHARTED_CODES = 15
 LONGEST_QUOTE = 2_000  # characters of an answer in the list of conflicts
@@ -40,38 +39,13 @@ CODE_COLUMNS = [
     Column(
         "share", "Share", "percent", "Of the answers with text, weighted if there are weights", True
     ),
-    Column("sentiment", "Sentiment", "score", "Mean score of the answers that have one"),
+    Column(
+        "sentiment",
+        "Sentiment",
+        "score",
+        "Mean score of its answers, or of their passages where the model gave it",
+    ),
     Column("rule_text", "Rule"),
-]
-INFLUENCE_COLUMNS = [
-    Column("term", "Term"),
-    Column(
-        "influence", "Influence", "number", "Share of the coder's gain for this code, of 100", True
-    ),
-    Column("way", "Direction"),
-]
-QUALITY_COLUMNS = [
-    Column("code", "Code"),
-    Column("answers", "Examples", "count"),
-    Column(
-        "precision", "Precision", "percent", "When the coder gives this code, how often it is right"
-    ),
-    Column("recall", "Recall", "percent", "How many of this code's answers the coder finds"),
-    Column("f1", "F1", "percent", "The harmonic mean of precision and recall"),
-]
-COMPARISON_COLUMNS = [
-    Column("model", "Model"),
-    Column("stop_words", "Stop words"),
-    Column("stemming", "Stemming"),
-    Column("ngrams", "Words in a row", "count"),
-    Column("letters", "Letter runs", help="Runs of 3 to 5 letters, which carry over typing slips"),
-    Column("accuracy", "Accuracy", "percent"),
-    Column(
-        "error",
-        "Error",
-        "number",
-        "Brier score: lower is better. A lead within chance does not count",
-    ),
 ]
 NETWORK_COLUMNS = [
     Column("code", "Code or term"),
@@ -114,8 +88,10 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> messag
     rows = code_table(now)
     largest = rows[rows["kind"] == "code"].nlargest(CHARTED_CODES, "answers")
     charted = pd.concat([largest, rows.tail(1).assign(code=None)])
-    draft = picked if isinstance(picked, MatchesRule) else None
+    draft = picked if isinstance(picked, MatchesRule | Drafted) else None
     return {
+        "meaning": results.has_meaning(now),
+        "learning": learning(now),
         "multiple": codebook.multiple,
         "hasCodes": bool(codebook.codes),
         "codes": [
@@ -137,12 +113,35 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> messag
         "picked": picked.name if isinstance(picked, HasCode) else None,
         "draft": None
         if draft is None
-        else {"rule": draft.rule, "matches": (draft.mask(now) & within).sum()},
+        else {
+            "matches": (passing(now, draft) & within).sum(),
+            "byMeaning": isinstance(draft, Drafted),
+        },
         "columns": coded_columns(now),
         "table": table("codes", rows, CODE_COLUMNS, size=20),
         "chart": codes_chart(charted),
         "charted": charted["code"],
     }
+
+
+def learning(now: Snapshot) -> messages.Learning | None:
+    if (learned := results.learned(now)) is None:
+        return None
+    done = checked(now)
+    return {
+        "accuracy": learned.accuracy,
+        "note": learned.note,
+        "sampled": len(done),
+        "checked": done.sum(),
+        "step": QUICK_CHECK,
+        "fit": _kept_note(now),
+    }
+
+
+def _kept_note(now: Snapshot) -> FitNote | None:
+    if results.LEARNED.frozen(now) is None:
+        return None
+    return replace(results.LEARNED.note(now), refits=["all"])
 
 
 def conflicts_view(now: Snapshot, table: Tables, incoming: Incoming) -> messages.ConflictsView:
@@ -160,53 +159,7 @@ def conflicts_view(now: Snapshot, table: Tables, incoming: Incoming) -> messages
     }
 
 
-def coder_view(now: Snapshot, options: CodesOptions, table: Tables) -> messages.CoderView:
-    settings, within = CODING.of(now), selected(now, (SLOT,))
-    uncoded = results.without_model(now).uncoded
-    content: messages.CoderView = {
-        "model": settings.model,
-        "models": MODELS,
-        "accuracy": settings.accuracy,
-        "accepted": settings.accepted,
-        "byHand": len(by_hand(now).rows),
-        "enough": ENOUGH_BY_HAND,
-        "uncoded": (uncoded & within).sum(),
-        "coder": None,
-    }
-    if (coder := settings.coder) is None:
-        return content
-    code = (
-        options.code
-        if options.code in coder.codes
-        else coder.by_code.nlargest(1, "answers")["code"].item()
-    )
-    influence = coder.influence[coder.influence["code"] == code]
-    influence = influence.assign(way=np.where(influence["direction"] > 0, "+ towards", "− away"))
-    content["coder"] = {
-        "model": coder.model,
-        "accuracy": coder.accuracy,
-        "baseline": coder.baseline,
-        "f1": coder.f1,
-        "multiple": coder.multiple,
-        "notes": coder.notes,
-        "answers": coder.n_answers,
-        "fit": coder_note(now),
-        "fromRules": settings.from_rules,
-        "confident": (Confident().mask(now) & within).sum(),
-        "curve": accuracy_chart(coder, settings.accuracy),
-        "codes": coder.names,
-        "code": code,
-        "chart": influence_chart(coder, code),
-        "terms": influence["term"].head(CHARTED_CODES),
-        "influence": table("influence", influence, INFLUENCE_COLUMNS, size=8),
-        "confusion": _grid("confusion", coder.confusion, table),
-        "quality": table("accuracy by code", coder.by_code, QUALITY_COLUMNS),
-        "comparison": table("models", coder.comparison, COMPARISON_COLUMNS),
-    }
-    return content
-
-
-def _grid(name: str, counts: pd.DataFrame, table: Tables) -> messages.GridData:
+def grid(name: str, counts: pd.DataFrame, table: Tables) -> messages.GridData:
     table(name, counts.reset_index(allow_duplicates=True), [])  # for its download
     shown = counts if len(counts) <= LARGEST_GRID else counts.iloc[:0, :0]
     return {"name": name, "labels": list(map(str, shown.index)), "counts": shown.to_numpy()}
@@ -245,7 +198,7 @@ def network_view(now: Snapshot, options: CodesOptions, table: Tables) -> message
         "nodes": influence["code"],
         "chart": network_chart(found),
         "influence": table("network", influence, NETWORK_COLUMNS, size=20),
-        "confusion": _grid("classification", found.confusion, table),
+        "confusion": grid("classification", found.confusion, table),
         "chances": [
             {"level": str(level), "usual": usual, "chance": chance}
             for level, usual, chance in chances
