@@ -34,7 +34,8 @@ def _explained(now: Snapshot, coded: Coded, rows: tuple[int, ...]) -> list[Evide
 def _sources(now: Snapshot, coded: Coded) -> Sources:
     """Of all the codes that the model gave."""
     if coded.scoring is None or coded.learned is None:
-        return Sources(*np.empty((3, 0), np.intp), np.empty(0))
+        none = np.empty(0, np.intp)
+        return Sources(none, none, none, np.empty(0))
     found = best_passages(coded.scoring, coded.assignment, coded.learned)
     if not len(found.rows):
         return found

@@ -36,7 +36,7 @@ class CodingLens(Lens):
         compared = (shown.first, shown.second) if isinstance(shown, Disagrees) else ()
         codings = [(name or "The codes here", coding_of(now, name)) for name in compared]
 
-        def given(row: int, code: int, source: int) -> GivenCode:
+        def given(row: int, code: np.intp, source: int) -> GivenCode:
             plain: GivenCode = {"name": names[code], "source": SOURCES[source]}
             reason = why.get((row, names[code]))
             by_meaning = source == MODEL and not by_coder[row, code]

@@ -53,7 +53,7 @@ def learner_view(now: Snapshot, options: CodesOptions, table: Tables) -> message
         "learning": learning(now),
         "byModel": (results.assignment(now).source[within] == MODEL).sum(),
         "byCoder": (Confident().mask(now) & within).sum() if CODING.part(now, "accepted") else None,
-        "details": coder and _details(coder, options, table),
+        "details": None if coder is None else _details(coder, options, table),
     }
 
 

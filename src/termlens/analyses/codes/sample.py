@@ -38,7 +38,7 @@ def _places(now: Snapshot) -> Ints:
     if not sample.answers or sample.population != _population(now).digest:
         return np.empty(0, np.intp)
     drawn = pd.MultiIndex.from_arrays([sample.answers, sample.copies])
-    places: Ints = _population(now).answers.get_indexer(drawn)  # type: ignore[no-untyped-call]
+    places: Ints = _population(now).answers.get_indexer(drawn)
     return places[places >= 0]
 
 
