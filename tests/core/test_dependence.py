@@ -8,6 +8,7 @@ from termlens import (
     changing_terms,
     compare_groups,
     fit_coder,
+    fit_network,
     mean_by_group,
     net_promoter,
     select_terms,
@@ -162,6 +163,16 @@ def test_copies_and_units_do_not_flatter_the_coder():
     habits = copies + " " + answers(rng, 360, 1)
     assert fit_coder(habits, codes, model="linear").accuracy > 0.8
     assert fit_coder(habits, codes, model="linear", unit=unit).accuracy < 0.65
+
+
+def test_the_network_learns_nothing_from_repeated_units():
+    rng = np.random.default_rng(8)
+    unit = np.repeat(np.arange(150), 12)
+    codes = pd.DataFrame((rng.random((150, 12)) < 0.3)[unit]).add_prefix("code ")
+    outcome = rng.integers(2, size=150)[unit]
+    assert fit_network(codes, outcome).blanket
+    found = fit_network(codes, outcome, unit=unit)
+    assert (found.n_rows, found.blanket, found.levels) == (150, [], (0, 1))
 
 
 def test_a_missing_or_blank_unit_stands_alone():

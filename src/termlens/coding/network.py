@@ -12,6 +12,7 @@ from termlens.coding.blanket import LARGEST_BLANKET, Cases, find_blanket, patter
 from termlens.coding.evaluation import FOLDS, beats, deal_folds
 from termlens.coding.graph import Graph, learn_graph
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.dependence import unit_repeats
 from termlens.core.indicators import check_indicators, read_indicators
 from termlens.core.inputs import align, check_count, check_weights
 from termlens.core.labels import factorize_labels
@@ -105,16 +106,26 @@ class Network:
 
 
 def fit_network(
-    indicators: pd.DataFrame, outcome: Any, *, weights: Any = None, seed: int = 0
+    indicators: pd.DataFrame, outcome: Any, *, weights: Any = None, unit: Any = None, seed: int = 0
 ) -> Network:
-    """Learn which 0/1 columns bear on a categorical outcome. Rows with a gap are left out."""
+    """Learn which 0/1 columns bear on a categorical outcome. Rows with a gap are left out.
+
+    ``unit`` says whose row each is. Each unit is thinned to as many rows as it is worth.
+    """
     check_indicators(indicators, "indicators")
     check_count("seed", seed, 0)
     values = align(outcome, indicators.index, "outcome")
     name = "outcome" if values.name is None else str(values.name)
     scale = read_scale(values, name)
     name += " (outcome)" * (name in indicators.columns)
-    cases, levels, kept = _read_cases(indicators, as_categories(values, scale), weights)
+    categories = as_categories(values, scale)
+    numbers = factorize_labels(categories)[0]
+    known = numbers >= 0
+    dependence = unit_repeats(unit, indicators.index).take(known).dependence(numbers[known])
+    if not dependence.independent:
+        known[np.flatnonzero(known)] = dependence.thinned()
+        categories = categories.convert_dtypes().where(known)
+    cases, levels, kept = _read_cases(indicators, categories, weights)
 
     cells = np.full(len(indicators), -1)
     cells[kept] = cases.levels * len(levels) + _cross_validate(cases, seed)
@@ -145,7 +156,8 @@ def fit_network(
         baseline=float(baseline),
         n_rows=len(cases.levels),
         notes=_notes(indicators, cases, len(members), beats(accuracy, baseline, len(cases.levels)))
-        + (scale.code_notes if scale.is_numeric else ()),
+        + (scale.code_notes if scale.is_numeric else ())
+        + dependence.notes,
     )
 
 
