@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from termlens import Lexicon, changing_terms, explain_change, score_sentiment
+from termlens import Lexicon, changing_terms, explain_change, score_sentiment, trend
 
 LEXICON = Lexicon(sentiment={"good": 50, "late": -60, "rude": -80}, negators=["not"])
 
@@ -90,3 +90,58 @@ def test_one_day_and_unscored_text_are_explained():
         explain_change(score_sentiment(["good", "tea"], LEXICON), [2020, 2021])
     with pytest.raises(TypeError, match="result of score_sentiment"):
         explain_change(["good"], [2020])
+
+
+def shifting(seed, planted=0.0):
+    """One shop always says "parking" more, and grows from a tenth of the rows to most of them."""
+    rng = np.random.default_rng(seed)
+    after = np.arange(3000) >= 1500
+    big = rng.random(3000) < np.where(after, 0.7, 0.1)
+    parking = rng.random(3000) < np.where(big, 0.4, 0.05)
+    queue = rng.random(3000) < 0.1 + planted * after
+    texts = [
+        f"visit {n}" + " parking" * int(p) + " queue" * int(q)
+        for n, (p, q) in enumerate(zip(parking, queue, strict=True))
+    ]
+    dates = np.where(after, "2024-06-01", "2024-01-01")
+    return pd.DataFrame(
+        {"text": texts, "date": dates, "shop": big, "parking": parking, "after": after}
+    )
+
+
+def test_a_shift_in_the_mix_of_groups_is_no_change():
+    found = []
+    for seed in range(20):
+        df = shifting(seed, planted=0.08)
+        terms = changing_terms(df["text"], df["date"], by=df["shop"]).set_index("term")
+        found.append(terms["direction"][["parking", "queue"]] != "steady")
+    assert np.mean(found, axis=0)[0] <= 0.1 and np.mean(found, axis=0)[1] >= 0.85
+    assert changing_terms(df["text"], df["date"]).iloc[0][["term", "direction"]].tolist() == [
+        "parking",
+        "rising",
+    ]
+
+    row = terms.loc["parking"]
+    assert row["within"] + row["mix"] == pytest.approx(row["share_after"] - row["share_before"])
+    tables = [pd.crosstab(~each["after"], ~each["parking"]) for _, each in df.groupby("shop")]
+    a, b, c, d = np.array([each.to_numpy().ravel() for each in tables]).T
+    n = a + b + c + d
+    mantel_haenszel = ((a * (c + d) - c * (a + b)) / n).sum() / ((a + b) * (c + d) / n).sum()
+    assert row["within"] == pytest.approx(mantel_haenszel)
+
+
+def test_an_airline_that_enters_late_raises_no_term_of_its_own(data):
+    df = data("airline_tweets")
+    plain, like = (
+        changing_terms(df["text"], df["date"], by=by).set_index("term")
+        for by in (None, df["airline"])
+    )
+    assert plain.loc["aa", "direction"] == "rising" and like.loc["aa", "direction"] == "steady"
+    assert like.loc["aa", "mix"] > abs(like.loc["aa", "within"])
+
+
+def test_two_periods_are_not_smoothed():
+    found = trend(
+        ["2024-01-05"] * 40 + ["2024-02-05"] * 40, [0.0, 1] * 20 + [5.0, 6] * 20, period="month"
+    )
+    assert found.reach == 0 and found.table["smooth"].tolist() == [0.5, 5.5]

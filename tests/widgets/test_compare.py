@@ -240,3 +240,18 @@ def test_the_workbook_gets_a_table_for_each_role(ex):
         "Volume over time",
     ]
     assert found["Marked terms"].marked.all()
+
+
+@pytest.mark.parametrize("kind", ["terms", "code", "topic"])
+def test_a_change_is_split_by_group_and_lists_its_documents(kind):
+    ex = explorer(sample_data(600), date="date", by="region")
+    ex.codebook = Codebook({"Late": "late or delay*", "Price": "price*"})
+    row = shown(ex.panels.compare, view="changes", change=kind)["shown"]["table"]["rows"][0]
+    assert row["within"] + row["mix"] == pytest.approx(
+        100 * (row["share_after"] - row["share_before"])
+    )
+    ask(ex.panels.compare, "pick_change", term=row["term"], side="after")
+    assert shown(ex.panels.toolbar)["selected"] == row["documents_after"] > 0
+    assert "mix" not in shown(ex.panels.compare, within="")["shown"]["table"]["rows"][0]
+    within = shown(ex.panels.compare, change="sentiment", within="region")["shown"]["within"]
+    assert within["low"] < within["estimate"] < within["high"]

@@ -29,6 +29,8 @@ export interface ChangeRow {
 
 export interface ChangesView {
   dependence?: string[];
+  noun?: string;
+  within?: Estimate | null;
   rising?: number;
   falling?: number;
   means?: number[];
@@ -76,7 +78,8 @@ export interface CompareOptions {
   period: "day" | "month" | "quarter" | "week" | "year" | null;
   split: "lines" | "map" | "none";
   reach: null | number;
-  change: "sentiment" | "terms";
+  change: string;
+  within: null | string;
   before: [string, string] | null;
   after: [string, string] | null;
 }

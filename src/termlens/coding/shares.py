@@ -112,7 +112,7 @@ def corrected_shares(
 
 
 def _usefulness(given: Bools, chances: Floats, weight: Floats) -> tuple[Floats, Floats]:
-    """For each code, the factor on its chances that leaves least error, and the precision gained."""
+    """For each code, the factor on its chances that leaves least error, and the precision won."""
     truth, model = (each - np.average(each, 0, weight) for each in (given * 1.0, chances))
     trust = np.nan_to_num(divide(weight @ (truth * model), weight @ model**2)).clip(0, MOST_TRUST)
     alone, left = (weight @ each**2 / weight.mean() for each in (truth, truth - trust * model))

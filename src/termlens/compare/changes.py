@@ -7,9 +7,15 @@ import numpy as np
 import pandas as pd
 
 from termlens.compare.estimates import mean_difference, mean_table, sums
-from termlens.compare.grouping import Groups, optional_weights
-from termlens.compare.groups import contrast_common_terms, corpus_for, count_for_groups, usable
-from termlens.core.arrays import Bools, Floats, Ints, distinct
+from termlens.compare.grouping import Groups, check_groups, optional_weights
+from termlens.compare.groups import (
+    contrast_items,
+    corpus_for,
+    count_for_groups,
+    fewest_documents,
+    usable,
+)
+from termlens.core.arrays import Bools, Floats, Ints, distinct, divide
 from termlens.core.dependence import INDEPENDENT, Repeats
 from termlens.core.inputs import align
 from termlens.tables.date_parts import Times
@@ -60,6 +66,7 @@ def changing_terms(
     vectorizer: Any = None,
     weights: Any = None,
     unit: Any = None,
+    by: Any = None,
     day_first: bool | None = None,
 ) -> pd.DataFrame:
     """Each term's share of documents in two periods, from the most rising to the most falling.
@@ -68,12 +75,16 @@ def changing_terms(
     left out is all that lies on its side of the other; with neither, the documents are halved.
     ``direction`` is "rising" or "falling" at a false discovery rate of 5%, and otherwise "steady".
     Copies, templates and rows of one ``unit`` are not separate evidence; see ``attrs["notes"]``.
+
+    With ``by``, like is compared with like. The change in share is split into that ``within`` the
+    groups, which alone is tested, and that from their changing ``mix``.
     """
     corpus = corpus_for(texts, vectorizer)
     scaled = optional_weights(weights, corpus.pairing)
     sides = _read_sides(corpus, dates, before, after, day_first, usable(corpus, scaled))
     counts = count_for_groups(corpus, vectorizer, len(SIDES))
-    return term_changes(counts, sides, scaled, repeats_of(corpus, unit))
+    groups = None if by is None else check_groups(by, corpus.pairing)
+    return term_changes(counts, sides, scaled, repeats_of(corpus, unit), groups)
 
 
 def explain_change(
@@ -125,23 +136,62 @@ def sides_of(times: Times, spans: tuple[Span, Span], rows: Bools) -> Ints:
     return sides
 
 
+def like_for_like(sides: Ints, groups: Groups, weights: Floats | None) -> Floats:
+    """Weights that give both periods the same mix of groups, and none to a group that one lacks.
+
+    The mix is Mantel and Haenszel's, under which a difference is most precise.
+    """
+    weight = (sides >= 0) * (1.0 if weights is None else weights)
+    strata = pd.factorize(groups.memberships)[0]
+    size, cells = strata.max() + 1, strata * len(SIDES) + sides.clip(0)
+    totals = np.bincount(cells, weight, size * len(SIDES)).reshape(size, len(SIDES))
+    if not (common := np.nan_to_num(divide(totals.prod(axis=1), totals.sum(axis=1)))).any():
+        raise ValueError("No group has documents in both periods, so none can be compared.")
+    balanced: Floats = weight * np.nan_to_num(divide(common[:, None], totals)).ravel()[cells]
+    return balanced
+
+
 def term_changes(
-    counts: TermCounts, sides: Ints, weights: Floats | None, repeats: Repeats = INDEPENDENT
+    counts: TermCounts,
+    sides: Ints,
+    weights: Floats | None,
+    repeats: Repeats = INDEPENDENT,
+    by: Groups | None = None,
 ) -> pd.DataFrame:
     """``changing_terms`` on terms that are already counted."""
-    found, terms, notes = contrast_common_terms(
-        counts, Groups(sides, pd.Index(SIDES)), weights, repeats
-    )
+    least = fewest_documents(int(np.count_nonzero(sides >= 0)))
+    return item_changes(counts.matrix, counts.table["term"], sides, weights, repeats, by, least)
+
+
+def item_changes(
+    matrix: Any,
+    names: "pd.Series[str]",
+    sides: Ints,
+    weights: Floats | None,
+    repeats: Repeats,
+    by: Groups | None,
+    least: int = 0,
+) -> pd.DataFrame:
+    """As ``changing_terms``, for the columns of any matrix that are in ``least`` documents."""
+    periods = Groups(sides, pd.Index(SIDES))
+    plain, common, notes = contrast_items(matrix, periods, weights, repeats, least)
+    found, parts = plain, {}
+    if by is not None:
+        balanced = like_for_like(sides, by, weights)
+        found, _, notes = contrast_items(matrix[:, common], periods, balanced, repeats)
+        within = found.share[1] - found.share[0]
+        parts = {"within": within, "mix": plain.share[1] - plain.share[0] - within}
     columns = {
-        "term": terms.array,
+        "term": names.iloc[common].array,
         "direction": found.directions(1),
-        "share_before": found.share[0],
-        "share_after": found.share[1],
+        "share_before": plain.share[0],
+        "share_after": plain.share[1],
+        **parts,
         "log_ratio": found.log_ratio[1],
         "q_value": found.q_value[1],
         "logworth": found.logworth[1],
-        "documents_before": found.documents[0],
-        "documents_after": found.documents[1],
+        "documents_before": plain.documents[0],
+        "documents_after": plain.documents[1],
     }
     order = np.lexsort((found.share[0] - found.share[1], -found.z[1]))
     table = pd.DataFrame(columns).take(order).reset_index(drop=True)

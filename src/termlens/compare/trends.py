@@ -249,6 +249,8 @@ def _estimates(cells: Cells, measure: Measure, kernel: Floats, n_periods: int) -
 
 def _best_reach(top: Floats, bottom: Floats, n_periods: int) -> int:
     """The reach that best predicts each period's ``top / bottom`` from its neighbours alone."""
+    if n_periods <= 2:  # smoothing would only pull the two toward each other
+        return 0
     filled = bottom > 0
     if not filled.any():
         return 0

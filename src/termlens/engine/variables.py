@@ -102,6 +102,7 @@ class Tags:
     filter: Callable[[Snapshot, str], Filter] | None = None
     marks: Callable[[str], Filter] | None = None
     untagged: str = "None"
+    of_copies: bool = False  # its documents are copies by nature, and their number is the point
 
     def columns(self, now: Snapshot) -> pd.DataFrame:
         found = items(now, self.key)

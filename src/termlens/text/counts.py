@@ -112,7 +112,10 @@ class TermCounts:
             return column
         words = words_of(term.replace(MERGED, ""), self.corpus.language)
         if (whole := self.unit(words)) >= 0:
-            return int(self.columns[whole])
+            # A stem that has one form in the text merges nothing: "universe" is not "university".
+            forms = self.units.forms.filter(self.units.of_form == whole).to_pylist()
+            is_it = len(forms) > 1 or " ".join(self._targets.get(words, words)) in forms
+            return int(self.columns[whole]) if is_it else -1
         units = [self.unit((word,)) for word in words]
         if len(units) < 2 or min(units) < 0:
             return -1
@@ -139,9 +142,7 @@ class TermCounts:
         if rules.stemming == "none" or not form or form in all_stop_words(rules):
             return -1
         stem = reducer(rules.language, rules.stemming == "lemma")(form)
-        unit = int(pc.index(units.keys, stem).as_py())
-        # A stem that has one form in the text merges nothing: "universe" is not "university".
-        return unit if np.count_nonzero(units.of_form == unit) > 1 else -1
+        return int(pc.index(units.keys, stem).as_py())
 
     @cached_property
     def _targets(self) -> dict[Words, Words]:

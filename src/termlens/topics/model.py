@@ -16,9 +16,7 @@ from termlens.topics.balance import Balance
 
 LABEL_TERMS = 3
 NO_TOPIC = -1
-EVIDENCE = (
-    0.4  # summed over a document's terms: the square of each loading over the topic's top one
-)
+EVIDENCE = 0.4  # over a document's terms, the sum of (loading / the topic's top loading) squared
 LEAST_COSINE = 0.02  # between a document and its main topic
 ROUNDING = 1e-12  # a score this small is 0, as when every document is the same
 
@@ -83,7 +81,7 @@ class TopicModel:
 def main_topics(model: TopicModel, scores: Floats, counts: TermCounts) -> Ints:
     """Each document's highest topic among those that it is clearly about, or ``NO_TOPIC``.
 
-    Under a balance, it must use the topic's leading terms, and not be nearly all about other things.
+    Under a balance, it must use the topic's leading terms, and not be all about other things.
     """
     clear = (np.diff(counts.matrix.indptr) > 0)[:, None] & (scores > ROUNDING)
     if model.balance is not None:

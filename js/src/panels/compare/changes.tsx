@@ -28,11 +28,22 @@ export function Changes({ content }: Props) {
           value={options.change}
           choices={[
             ["terms", "Rising and falling terms"],
+            ...content.kinds.map(
+              ([key, title]) => [key, `Rising and falling ${title.toLowerCase()}s`] as const,
+            ),
             ["sentiment", "Sentiment, by phrase"],
           ]}
           onChange={(change) => setOptions({ change })}
         />
         <RoleSelect content={content} of="date" />
+        {content.columns.by.length > 0 && (
+          <Select
+            label="Like with like, by"
+            value={options.within ?? ""}
+            choices={[["", "Nothing"], ...content.columns.by]}
+            onChange={(within) => setOptions({ within })}
+          />
+        )}
         {(options.before || options.after) && (
           <Button look="link" onClick={() => setOptions({ before: null, after: null })}>
             Split in half
@@ -63,7 +74,7 @@ export function Changes({ content }: Props) {
             label="Changes"
             cells={{ documents_before: documents("before"), documents_after: documents("after") }}
             onPick={(row) => pick(row.term, row.documents_after ? "after" : "before")}
-            isPicked={(row) => row.term === picked.term}
+            isPicked={(row) => row.term === (picked.term ?? picked.tag)}
           />
         </>
       )}
@@ -98,18 +109,24 @@ function PeriodFields({ content, side }: Props & { side: Side }) {
   );
 }
 
-function Finding({ rising = 0, falling = 0, means, change }: ChangesView) {
+function Finding({ rising = 0, falling = 0, noun = "term", means, change, within }: ChangesView) {
   if (means && change)
     return (
       <div>
         Mean sentiment went from {score(means[0] ?? 0)} to {score(means[1] ?? 0)}, a change of{" "}
         <Interval {...change} />.
+        {within && (
+          <>
+            {" "}
+            Like with like, it is <Interval {...within} />; the rest is the mix of groups.
+          </>
+        )}
       </div>
     );
-  if (!rising && !falling) return <div>No term rose or fell by more than chance explains.</div>;
+  if (!rising && !falling) return <div>No {noun} rose or fell by more than chance explains.</div>;
   return (
     <div>
-      <strong>{plural(rising, "term")}</strong> rose and <strong>{count(falling)}</strong> fell by
+      <strong>{plural(rising, noun)}</strong> rose and <strong>{count(falling)}</strong> fell by
       more than chance explains.
     </div>
   );

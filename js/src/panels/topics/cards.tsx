@@ -20,7 +20,9 @@ export function Cards({ cards, unplaced, picked, term }: CardsContent) {
         ))}
       </div>
       <Bar>
-        <span class="tl-muted">Each document counts under one topic, if it uses that topic’s leading terms.</span>
+        <span class="tl-muted">
+          Each document counts under one topic, if it uses that topic’s leading terms.
+        </span>
         {unplaced > 0 && (
           <Button look="link" onClick={() => send("pick_topic", { topic: null })}>
             {count(unplaced)} with no clear topic

@@ -95,6 +95,8 @@ class ChangeRow(TermRow):
 
 
 class Changed(Tested):
+    noun: NotRequired[str]
+    within: NotRequired[Estimate | None]
     rising: NotRequired[int]
     falling: NotRequired[int]
     means: NotRequired[Collection[float]]

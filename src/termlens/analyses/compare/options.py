@@ -50,7 +50,8 @@ class CompareOptions:
     period: Period | None = None
     split: Literal["none", "lines", "map"] = "none"
     reach: Annotated[int, Meta(ge=0, le=MAX_REACH)] | None = None
-    change: Literal["terms", "sentiment"] = "terms"
+    change: Key = "terms"  # or "sentiment", or some tags
+    within: str | None = None  # the groups to hold steady over a change; "" for none
     before: tuple[str, str] | None = None
     after: tuple[str, str] | None = None
 
@@ -59,6 +60,7 @@ class CompareOptions:
         return replace(
             self,
             by=one_of(group_columns(now), self.by),
+            within=now.state.by if self.within is None else self.within,
             date=one_of(date_columns(now), self.date),
             rating=one_of(rating_columns(now), self.rating),
             measure=one_of(list(variables(now, Number)), self.measure) or self.measure,

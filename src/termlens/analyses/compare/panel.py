@@ -130,10 +130,11 @@ class ComparePanel(Panel[CompareOptions]):
         spans = over_time.two_periods(
             self.workspace.snapshot(), date, options.before, options.after
         )
+        own = {"terms": HasTerm(term), "sentiment": by_score.HasScoredTerm(term)}
         self._list(
             picks.PERIOD_SLOTS,
             period=InDates(date, *over_time.days_of(spans[SIDES.index(side)])),
-            item=HasTerm(term) if options.change == "terms" else by_score.HasScoredTerm(term),
+            item=own.get(options.change, HasTag(options.change, term)),
         )
 
     # Edits

@@ -6,8 +6,9 @@ import pandas as pd
 from termlens.analyses.compare import over_time
 from termlens.analyses.compare.by_group import mean_title
 from termlens.analyses.compare.clicks import picked
+from termlens.analyses.compare.columns import column_groups
 from termlens.analyses.compare.filters import InDates
-from termlens.analyses.compare.messages import Changed, ChangesView, TimeView
+from termlens.analyses.compare.messages import Changed, ChangesView, Estimate, TimeView
 from termlens.analyses.compare.options import (
     LOG_RATIO,
     Q_VALUE,
@@ -23,14 +24,22 @@ from termlens.analyses.compare.settings import COMPARE
 from termlens.analyses.sentiment.results import sentiment
 from termlens.charts.compare import effects_chart
 from termlens.charts.compare_time import MOST_LINES, plot_trend, plot_trend_map
-from termlens.compare.changes import SIDES, sentiment_change, term_changes
-from termlens.compare.estimates import bases, sums
+from termlens.compare.changes import (
+    SIDES,
+    item_changes,
+    like_for_like,
+    sentiment_change,
+    term_changes,
+)
+from termlens.compare.estimates import bases, mean_difference, sums
+from termlens.compare.grouping import Groups
 from termlens.core.arrays import Ints
+from termlens.core.dependence import INDEPENDENT
 from termlens.engine.basics import repeats, term_counts, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import records
 from termlens.engine.paging import Column, Tables
-from termlens.engine.variables import Number, variables
+from termlens.engine.variables import Number, Tags, variable, variables
 
 CHARTED_EACH_WAY = 6
 _KINDS = {"mean": "number", "share": "percent", "volume": "count"}
@@ -120,7 +129,11 @@ def changes_view(now: Snapshot, options: CompareOptions, table: Tables) -> Chang
     spans = over_time.two_periods(now, date, options.before, options.after)
     sides = over_time.selected_sides(now, date, spans)
     sizes = pd.DataFrame(bases(sums(sides >= 0, weights(now), sides, len(SIDES))))
-    changed = (_terms if options.change == "terms" else _phrases)(now, sides, table)
+    by = column_groups(now, options.within) if options.within else None
+    if options.change == "sentiment":
+        changed = _phrases(now, sides, by, table)
+    else:
+        changed = _shares(now, options.change, sides, by, table)
     return {
         **changed,
         "spans": [over_time.days_of(span) for span in spans],
@@ -128,17 +141,40 @@ def changes_view(now: Snapshot, options: CompareOptions, table: Tables) -> Chang
     }
 
 
-def _terms(now: Snapshot, sides: Ints, table: Tables) -> Changed:
-    terms = term_changes(term_counts(now), sides, weights(now), repeats(now))
+def _shares(now: Snapshot, kind: str, sides: Ints, by: Groups | None, table: Tables) -> Changed:
+    if kind == "terms":
+        terms, noun = term_changes(term_counts(now), sides, weights(now), repeats(now), by), "Term"
+    else:
+        found, tags = some_items(now, kind), variable(now, Tags, kind)
+        copies, noun = INDEPENDENT if tags.of_copies else repeats(now), tags.title
+        terms = item_changes(found.matrix, pd.Series(found.names), sides, weights(now), copies, by)
     rising, falling = (terms[terms["direction"] == way] for way in ("rising", "falling"))
     charted = pd.concat([rising.head(CHARTED_EACH_WAY), falling.tail(CHARTED_EACH_WAY)])
-    points = (100 * (charted["share_after"] - charted["share_before"])).sort_values(ascending=False)
+    change = charted["share_after"] - charted["share_before"] if by is None else charted["within"]
+    points = (100 * change).sort_values(ascending=False)
     names = charted["term"][points.index].tolist()
-    title = "Change in the share of documents, in points"
+    title = f"Change in the share of documents{' within groups' * (by is not None)}, in points"
+    parts = (
+        []
+        if by is None
+        else [
+            Column(
+                "within",
+                "Within",
+                "score",
+                "Points of change, comparing like with like. This is tested.",
+            ),
+            Column(
+                "mix", "Mix", "score", "Points of change that come from the groups' changing sizes."
+            ),
+        ]
+    )
+    terms = terms.assign(**{part.key: 100 * terms[part.key] for part in parts})
     columns = [
-        Column("term", "Term"),
+        Column("term", noun),
         Column("share_before", "Before", "percent"),
         Column("share_after", "After", "percent"),
+        *parts,
         LOG_RATIO,
         Q_VALUE,
         *_document_columns(),
@@ -146,14 +182,15 @@ def _terms(now: Snapshot, sides: Ints, table: Tables) -> Changed:
     strongest = terms.sort_values("logworth", ascending=False, kind="stable")
     return {
         "dependence": terms.attrs["notes"],
+        "noun": noun.lower(),
         "rising": len(rising),
         "falling": len(falling),
         "chart": effects_chart(names, points.tolist(), title) if names else None,
-        "table": table("rising and falling terms", strongest, columns, size=8),
+        "table": table(f"rising and falling {noun.lower()}s", strongest, columns, size=8),
     }
 
 
-def _phrases(now: Snapshot, sides: Ints, table: Tables) -> Changed:
+def _phrases(now: Snapshot, sides: Ints, by: Groups | None, table: Tables) -> Changed:
     found = sentiment_change(sentiment(now), sides, weights(now), repeats(now))
     charted = found.phrases.head(2 * CHARTED_EACH_WAY).sort_values("points", ascending=False)
     title = "Points of the change in mean sentiment"
@@ -167,7 +204,16 @@ def _phrases(now: Snapshot, sides: Ints, table: Tables) -> Changed:
         Column("after", "After", "score", put_in),
         *_document_columns(),
     ]
+    within: Estimate | None = None
+    if by is not None:
+        scores = sentiment(now).scores
+        balanced = like_for_like(np.where(np.isnan(scores), -1, sides), by, weights(now))
+        estimate, low, high = mean_difference(
+            sums(scores, balanced, sides, len(SIDES), repeats(now))
+        )
+        within = {"estimate": estimate, "low": low, "high": high}
     return {
+        "within": within,
         "means": found.periods["estimate"],
         "change": {"estimate": found.change, "low": found.low, "high": found.high},
         "chart": effects_chart(charted["term"].tolist(), charted["points"].tolist(), title),

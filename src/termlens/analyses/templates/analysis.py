@@ -43,6 +43,7 @@ class TemplatesAnalysis(Analysis):
                 exported=False,
                 filter=_in_template,
                 untagged=untagged,
+                of_copies=True,
             )
         ]
 
