@@ -16,6 +16,7 @@ export interface Panels {
   share: import("./share").Messages;
   templates: import("./templates").Messages;
   terms: import("./terms").Messages;
+  tone: import("./tone").Messages;
   toolbar: import("./toolbar").Messages;
   topics: import("./topics").Messages;
 }

@@ -14,6 +14,7 @@ import { Meaning } from "./meaning";
 import { OpenTable } from "./open-table";
 import { Keeping, Project } from "./project";
 import { Sentiment } from "./sentiment";
+import { ToneNote } from "./sentiment/tone";
 import { Share } from "./share";
 import { Repeats, Templates } from "./templates";
 import { Terms } from "./terms";
@@ -38,6 +39,7 @@ const VIEWS = {
   open_table: OpenTable,
   share: Share,
   project: Project,
+  tone: () => null, // every view has its note
 };
 
 const TABS = [
@@ -72,6 +74,7 @@ export function Root({ name }: { name: PanelName | "explorer" }) {
     >
       {!alive && <Stopped />}
       <Keeping />
+      <ToneNote />
       {name === "documents" && <Frame name="toolbar" view={Selection} bare />}
       {name === "explorer" ? <Explorer /> : <Frame name={name} view={VIEWS[name]} />}
     </div>

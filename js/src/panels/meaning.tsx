@@ -32,8 +32,8 @@ export function Switch({ panel, content, close }: Props & { close?: () => void }
       {content.absence && <Note>{content.absence}</Note>}
       <p>
         A small sentence model reads what each answer means, whatever its words. It finds themes,
-        codes from a description, and searches by meaning. It runs on this computer, and your text
-        is sent nowhere.
+        codes from a description, searches by meaning, and scores sentiment in any language. It runs
+        on this computer, and your text is sent nowhere.
       </p>
       {offer && (
         <p class="tl-muted">

@@ -1,5 +1,6 @@
 """Everything that an exploration is, as one immutable value."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
@@ -25,7 +26,7 @@ Value = TypeVar("Value")
 Role = Literal["text", "outcome", "date", "by", "weight", "id", "rating", "unit"]
 ROLES: tuple[Role, ...] = get_args(Role)
 # What is being looked at. Changing it is no edit: it is neither undone nor saved.
-SELECTION = ("term", "feature", "filters", "lens", "given_model", "revision")
+SELECTION = ("term", "feature", "filters", "lens", "given_model", "as_of", "revision")
 
 CODEBOOK = Section("codebook", Codebook, per_question=True)
 
@@ -62,6 +63,8 @@ class State:
     filters: "tuple[Filter, ...]" = ()
     lens: "Lens | None" = None
     given_model: "SentenceModel | OwnModel | None" = None  # the last that was asked for here
+    # On screen, a quick result stands in for a slow one that had not finished by this moment.
+    as_of: float = math.inf
     revision: int = 0  # counts edits, undos and redos
 
     def __post_init__(self) -> None:

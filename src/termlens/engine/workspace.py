@@ -1,5 +1,6 @@
 """The current state, the edits that change it, and who is told when it does."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -59,6 +60,12 @@ class Workspace:
     def current(self, result: Callable[[Snapshot], Value]) -> Value:
         """A result for the state as it stands, computed now or awaited from the worker."""
         value = result(self.snapshot())
+        self.record_fits()
+        return value
+
+    def final(self, result: Callable[[Snapshot], Value]) -> Value:
+        """As ``current``, but with nothing provisional in it, however long that takes."""
+        value = result(self.snapshot(replace(self.state, as_of=math.inf)))
         self.record_fits()
         return value
 
@@ -183,4 +190,6 @@ class Workspace:
             new = replace(new, term=None, feature=None, filters=())
         if new.given_model is None and self.state.given_model is not None:
             new = replace(new, given_model=self.state.given_model)
+        if self.state.as_of < new.as_of == math.inf:
+            new = replace(new, as_of=self.state.as_of)
         self.state = new

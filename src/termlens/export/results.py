@@ -1,5 +1,6 @@
 """An exploration's results over all of its rows and questions, as columns and tables."""
 
+import math
 import warnings
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -36,7 +37,8 @@ class Results:
     @staticmethod
     def of(state: State, cache: Cache | None = None) -> "Results":
         cache = Cache() if cache is None else cache
-        return Results(replace(state, term=None, feature=None, filters=(), lens=None), cache)
+        state = replace(state, term=None, feature=None, filters=(), lens=None, as_of=math.inf)
+        return Results(state, cache)
 
     @property
     def now(self) -> Snapshot:

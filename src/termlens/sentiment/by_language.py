@@ -24,7 +24,9 @@ from termlens.text.languages import name_of, stop_words
 _latest: WeakKeyDictionary[Corpus, tuple[Lexicon, FoundPhrases]] = WeakKeyDictionary()
 
 
-def corpus_and_lexicon(texts: Texts, lexicon: Lexicon | str | None) -> tuple[Corpus, Lexicon]:
+def corpus_and_lexicon(
+    texts: Texts, lexicon: Lexicon | str | None, needs_lexicon: bool = True
+) -> tuple[Corpus, Lexicon]:
     """Texts are read in the language of a built-in that is given, or else in the one found."""
     if isinstance(lexicon, str):
         check_choice("lexicon", lexicon, tuple(BUILT_IN))
@@ -36,10 +38,10 @@ def corpus_and_lexicon(texts: Texts, lexicon: Lexicon | str | None) -> tuple[Cor
         texts = Corpus(texts, origin.language)
     if lexicon is not None:
         return texts, lexicon
-    if not any(map(default_for, texts.language_codes)):
+    if needs_lexicon and not any(map(default_for, texts.language_codes)):
         raise ValueError(
             f"lexicon is None, but the texts are in {name_of(texts.language)}, which has no "
-            "built-in lexicon. Pass a Lexicon of your own."
+            "built-in lexicon. Pass a Lexicon of your own, or meaning=True."
         )
     return texts, Lexicon().with_base(default_for(texts.language))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -40,8 +40,13 @@ from termlens.sentiment.rules import rule_factor, rule_names
 from termlens.sentiment.suggestions import ScoredCorpus, suggest_terms
 from termlens.sentiment.terms import PhraseTerms, name_phrases, total_terms
 from termlens.text.corpus import Corpus, Texts
+from termlens.text.meaning.choice import Meaning, is_on
 from termlens.text.trie import Matches
 
+if TYPE_CHECKING:
+    from termlens.sentiment.tone.reading import Tones
+
+MEANING_TERM = "(meaning)"  # stands for the sentence model among the terms of ``contributions``
 RULES = ("basic", "context")
 
 
@@ -52,6 +57,7 @@ def score_sentiment(
     rules: str = "context",
     aggregate: str = "mean",
     feature: Feature | None = None,
+    meaning: Meaning = None,
 ) -> "SentimentScores":
     """Score each text from -100 to 100.
 
@@ -60,6 +66,10 @@ def score_sentiment(
     that one's built-in and the same edits. ``feature`` is a term, a phrase or a list of them, and
     keeps only the phrases that are about it. Scoring one ``Corpus`` again with an edited lexicon
     is much faster.
+
+    With ``meaning``, a sentence model also reads each sentence, in any language, and gives 45% of
+    the overall score. It is True for the default model, which is downloaded once; a model's name or
+    folder; or an object with ``encode``. Scores about a feature are the lexicon's alone.
     """
     check_choice("rules", rules, RULES)
     check_choice("aggregate", aggregate, AGGREGATES)
@@ -69,9 +79,14 @@ def score_sentiment(
             f"lexicon is {lexicon!r:.80}; give a built-in's name, such as 'finance', or a Lexicon, "
             "such as Lexicon.read(path) or Lexicon(sentiment={'good': 60})."
         )
-    corpus, lexicon = corpus_and_lexicon(texts, lexicon)
+    corpus, lexicon = corpus_and_lexicon(texts, lexicon, needs_lexicon=not is_on(meaning))
     found = find_by_language(corpus, lexicon, context=rules == "context")
-    return SentimentScores(corpus, lexicon, found, aggregate, terms)
+    tones = None
+    if is_on(meaning):
+        from termlens.sentiment.tone.reading import read_tones
+
+        tones = read_tones(corpus, meaning)
+    return SentimentScores(corpus, lexicon, found, aggregate, terms, tones)
 
 
 def _kinds(columns: list[NDArray[Any]]) -> tuple[Ints, Ints]:
@@ -104,11 +119,13 @@ class SentimentScores:
         found: FoundPhrases,
         aggregate: str,
         feature: tuple[str, ...] | None,
+        tones: "Tones | None" = None,
     ) -> None:
         self.corpus, self.lexicon = corpus, lexicon
         self.aggregate, self.feature = aggregate, feature
         self.rules = "context" if found.entries.context else "basic"
-        self._found = found
+        self._found, self._tones = found, tones
+        self.tones = tones if feature is None else None  # the sentences' part in the scores
         self.found: Phrases = found.phrases  # the phrases that count, as arrays
         self.mentions: Matches | None = None  # of the feature, as tokens
         if feature is not None:
@@ -116,7 +133,8 @@ class SentimentScores:
             self.found = link(corpus, found, self.mentions).phrases
         # The phrases of document d are _offsets[d]:_offsets[d + 1].
         self._offsets = corpus.offsets_among(self.found.at)
-        self.scores: Floats = np.concatenate(in_parallel(self._combine, row_blocks(self._offsets)))
+        self._by_words = np.concatenate(in_parallel(self._combine, row_blocks(self._offsets)))
+        self.scores: Floats = self.tones.blend(self._by_words) if self.tones else self._by_words
         self.scores.flags.writeable = False
 
     def _combine(self, rows: slice) -> Floats:
@@ -138,11 +156,24 @@ class SentimentScores:
     def about(self, feature: Feature | None) -> "SentimentScores":
         """The same texts scored for a feature, or overall for None, without rescoring."""
         terms = None if feature is None else check_feature(feature)
-        return SentimentScores(self.corpus, self.lexicon, self._found, self.aggregate, terms)
+        return SentimentScores(
+            self.corpus, self.lexicon, self._found, self.aggregate, terms, self._tones
+        )
+
+    def with_tones(self, tones: "Tones | None") -> "SentimentScores":
+        """The same phrases, with another reading of the sentences or with none."""
+        if tones is self._tones:
+            return self
+        return SentimentScores(
+            self.corpus, self.lexicon, self._found, self.aggregate, self.feature, tones
+        )
 
     @cached_property
     def documents(self) -> pd.DataFrame:
-        """``score`` is NaN where no phrase was found. The sums and means are unweighted."""
+        """``score`` is NaN where no phrase was found. The sums and means are unweighted.
+
+        With meaning, it blends ``lexicon_score`` and ``meaning_score``, and needs only one of them.
+        """
 
         def add_up(_: Ints, lengths: Ints, which: Ints) -> Floats:
             score, size = self.found.take(which).score, 3 * len(lengths)
@@ -155,7 +186,19 @@ class SentimentScores:
             columns[f"{side}_sum"] = sums[cell::3]
             columns[f"{side}_mean"] = divide(sums[cell::3], counts[cell::3])
         columns["phrases"] = np.diff(self._offsets)
+        if self.tones is not None:
+            columns |= {"lexicon_score": self._by_words, "meaning_score": self.tones.means}
         return pd.DataFrame(columns, index=self.corpus.index)
+
+    @cached_property
+    def sentences(self) -> pd.DataFrame:
+        """A row a sentence that the model read: ``document``, ``start``, ``end``, ``score``."""
+        if (tones := self.tones) is None:
+            raise ValueError("No sentence was read. Score with meaning=True and no feature.")
+        start, end = self.corpus.spans(*tones.tokens(np.arange(len(tones.rows))))
+        return pd.DataFrame(
+            {"document": tones.rows, "start": start, "end": end, "score": tones.scores}
+        )
 
     @cached_property
     def phrases(self) -> pd.DataFrame:
@@ -233,13 +276,24 @@ class SentimentScores:
 
     @cached_property
     def contributions(self) -> pd.DataFrame:
-        """A row a phrase, with the ``points`` that it adds to its ``document``'s score."""
+        """A row a phrase, with the ``points`` that it adds to its ``document``'s score.
+
+        The sentence model's part is one more row for each document, with the term "(meaning)".
+        """
         (numbers, names), rows = self._named, self.phrase_rows
+        terms = pd.Index(names.to_pandas())
+        points = shares(rows, self.found.score, self.found.weight, self.aggregate)
+        if self.tones is not None:
+            of_words, read = self.tones.shares[0], np.flatnonzero(np.nan_to_num(self.tones.means))
+            rest = self.scores - of_words * np.nan_to_num(self._by_words)
+            rows, points = np.append(rows, read), np.append(points * of_words[rows], rest[read])
+            numbers = np.append(numbers, np.full(len(read), len(terms)))
+            terms = terms.insert(len(terms), MEANING_TERM)
         return pd.DataFrame(
             {
                 "document": rows,
-                "term": pd.Categorical.from_codes(numbers, pd.Index(names.to_pandas())),
-                "points": shares(rows, self.found.score, self.found.weight, self.aggregate),
+                "term": pd.Categorical.from_codes(numbers, terms),
+                "points": points,
             }
         )
 
@@ -289,9 +343,18 @@ class SentimentScores:
         return score_features(self.corpus, self._found, [*features.values()], self.aggregate)
 
     def suggestions(self) -> pd.DataFrame:
-        """Frequent unscored words that seem to carry sentiment here, with a proposed score."""
+        """Frequent unscored words that seem to carry sentiment here, with a proposed score.
+
+        With meaning, also the words on which the model and the lexicon disagree: their ``source``
+        is "meaning", and ``listed`` is any score that they have now.
+        """
         overall = self if self.feature is None else self.about(None)
-        return suggest_terms(ScoredCorpus(self.corpus, self.lexicon, overall.found, overall.scores))
+        scored = ScoredCorpus(self.corpus, self.lexicon, overall.found, overall._by_words)
+        if overall.tones is None:
+            return suggest_terms(scored)
+        from termlens.sentiment.tone.disagreement import disputed_terms, with_disputed
+
+        return with_disputed(suggest_terms(scored), disputed_terms(scored, overall.tones))
 
     def _mask(self, rows: Ints | Bools | None) -> Bools:
         mask = np.zeros(len(self.corpus), bool)

@@ -204,10 +204,10 @@ def _examples(corpus: Corpus, uses: _UnscoredUses, words: Ints, lean: Floats) ->
     agrees = uses.partner[mine] * lean[uses.words[mine]] > 0
     telling = pd.Series(2 * agrees + uses.cues["graded"][mine], index=uses.at[mine])
     best = telling.groupby(uses.words[mine]).idxmax()
-    return [_around(corpus, at) for at in best[words].tolist()]
+    return [words_around(corpus, at) for at in best[words].tolist()]
 
 
-def _around(corpus: Corpus, at: int) -> str:
+def words_around(corpus: Corpus, at: int) -> str:
     first = last = at
     while at - first < EXAMPLE_REACH and not corpus.marks[first - 1] & SENTENCE:
         first -= 1

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from msgspec import Meta
 
-from termlens.analyses.sentiment.arithmetic import by_document, document_steps
+from termlens.analyses.sentiment.arithmetic import by_document, score_steps
 from termlens.analyses.sentiment.edits import ListName
 from termlens.analyses.sentiment.results import sentiment
 from termlens.core.arrays import Floats, Ints
@@ -192,8 +192,8 @@ def _scored(now: Snapshot, listed: tuple[int, ...]) -> tuple[Highlights, Floats,
     phrases, scores = found.phrases_in(rows), found.scores[rows]
     first, last, score = (phrases[name].to_numpy() for name in ("first", "last", "score"))
     steps = [
-        document_steps(own, result, found.aggregate)
-        for own, result in zip(by_document(phrases, listed), scores, strict=True)
+        score_steps(found, row, own)
+        for row, own in zip(listed, by_document(phrases, listed), strict=True)
     ]
     runs = Highlights(first, last, score, phrases["arithmetic"].tolist(), "sentiment")
     return runs, scores, steps

@@ -1,6 +1,7 @@
 """The explorer: every panel over one workspace, and its face in Python."""
 
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -149,6 +150,7 @@ class Explorer(Panel[NoOptions]):
 
     def __init__(self, autosave: Autosave) -> None:
         workspace = autosave.workspace
+        workspace.select(as_of=time.monotonic())
         self._announced, self._announcing = workspace.state, threading.Lock()
         self._telling: dict[str, tuple[Any, Any]] = {}
         own = (DocumentsPanel, ToolbarPanel, FiltersPanel, OpenTablePanel, SharePanel)
@@ -164,21 +166,20 @@ class Explorer(Panel[NoOptions]):
     @property
     def sentiment(self) -> SentimentScores:
         """The current scores: about ``feature`` if one is chosen."""
-        return self.workspace.current(sentiment)
+        return self.workspace.final(sentiment)
 
     @property
     def drivers(self) -> "TermSelection":
-        return self.workspace.current(drivers)
+        return self.workspace.final(drivers)
 
     @property
     def topics(self) -> "Topics":
-        return self.workspace.current(topics)
+        return self.workspace.final(topics)
 
     @property
     def selected(self) -> pd.DataFrame:
         """All rows that match the term, the feature and the filters."""
-        now = self.workspace.snapshot()
-        return now.state.table.frame[selected_rows(now)]
+        return self.workspace.final(lambda now: now.state.table.frame[selected_rows(now)])
 
     def to_frame(self) -> pd.DataFrame:
         """Every row, with ``sentiment`` and any ``prediction``, topics and codes added."""

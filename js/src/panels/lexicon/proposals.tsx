@@ -78,7 +78,8 @@ export function Suggestions(props: ProposalsView & { term: string | null }) {
     <>
       <Bar>
         <span class="tl-muted">
-          Unscored words that this text uses like sentiment words. Click one to read it in context.
+          Words that this text uses like sentiment words, but that the lexicon lacks or reads
+          otherwise. Click one to read it in context.
         </span>
         {editable && !!props.dismissed && (
           <Button look="link" onClick={() => send("dismiss")}>

@@ -10,6 +10,7 @@ from termlens.analyses.sentiment import outputs, report
 from termlens.analyses.sentiment.filters import GROUPS, InGroup
 from termlens.analyses.sentiment.results import (
     AboutFeature,
+    by_lexicon,
     category_counts,
     feature_terms,
     language_notes,
@@ -17,6 +18,7 @@ from termlens.analyses.sentiment.results import (
     scores_or_blank,
 )
 from termlens.analyses.sentiment.settings import SENTIMENT
+from termlens.analyses.sentiment.tones import tones
 from termlens.core.arrays import Floats
 from termlens.engine.analysis import Analysis
 from termlens.engine.basics import corpus
@@ -70,7 +72,7 @@ def _category_column(name: str, now: Snapshot) -> Floats:
 
 
 def _phrase_counts(now: Snapshot) -> pd.DataFrame:
-    phrases, size = overall(now).contributions, len(now.state.table)
+    phrases, size = by_lexicon(now, now.state.lexicon).contributions, len(now.state.table)
     sides = {"Positive phrases": phrases["points"] > 0, "Negative phrases": phrases["points"] < 0}
     return pd.DataFrame(
         {
@@ -112,6 +114,7 @@ class SentimentAnalysis(Analysis):
         "termlens.analyses.sentiment.panel:SentimentPanel",
         "termlens.analyses.sentiment.lexicon_panel:LexiconPanel",
         "termlens.analyses.sentiment.features_panel:FeaturesPanel",
+        "termlens.analyses.sentiment.tone_panel:TonePanel",
     )
     results = {"lexicon": lambda now: now.state.lexicon, "sentiment": overall}
     chapters = {"Sentiment": report.sentiment, "What opinions are about": report.features}
@@ -160,6 +163,10 @@ class SentimentAnalysis(Analysis):
         }
 
     def caveats(self, now: Snapshot) -> list[str]:
+        try:
+            tones(now)
+        except ValueError as error:
+            return [f"There are no sentiment scores. {error}"]
         return language_notes(now)[1]
 
     def work(self, state: State) -> dict[str, int]:

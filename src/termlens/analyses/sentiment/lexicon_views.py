@@ -30,6 +30,10 @@ VALUES = {
     "intensifier": Column("value", "Factor", "number"),
 }
 PROPOSED = Column("score", "Proposed", "score")
+LISTED = Column("listed", "Now", "score", "Its score in the lexicon")
+SOURCE = Column(
+    "source", "Found by", "text", "Meaning: the sentence model disagrees with the lexicon"
+)
 CATEGORY_COLUMNS = [
     Column("category", "Category"),
     Column("entries", "Entries", "count"),
@@ -90,6 +94,11 @@ def _suggestions(now: Snapshot, table: Tables) -> ProposalsView:
     dismissed = SENTIMENT.part(now, "dismissed")
     columns = [TERM, PROPOSED, DOCUMENTS, Column("example", "Example")]
     found = found[~found["term"].isin(dismissed)]
+    if "source" in found:
+        found = found.assign(source=found["source"].map({"use": "Usage", "meaning": "Meaning"}))
+        columns[1:2] = (
+            [LISTED, PROPOSED, SOURCE] if found["listed"].notna().any() else [PROPOSED, SOURCE]
+        )
     page = table("possible sentiment terms", found, columns, size=LONG_PAGE, of_rows=True)
     return {"table": page, "dismissed": len(dismissed)}
 

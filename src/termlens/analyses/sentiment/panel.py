@@ -8,7 +8,7 @@ import pandas as pd
 from msgspec import Meta
 
 from termlens.analyses.sentiment import filters, messages
-from termlens.analyses.sentiment.arithmetic import by_document, document_steps, side_steps
+from termlens.analyses.sentiment.arithmetic import by_document, score_steps, side_steps
 from termlens.analyses.sentiment.edits import base_choices, with_settings
 from termlens.analyses.sentiment.filters import RATING, ROW, SCORE, SCORED_TERM, Group, Side
 from termlens.analyses.sentiment.results import (
@@ -22,6 +22,7 @@ from termlens.core.bases import SMALL_BASE
 from termlens.engine.basics import corpus, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import in_slot
+from termlens.engine.meaning import sentence_model
 from termlens.engine.messages import action, records
 from termlens.engine.paging import LONG_PAGE, Column, Tables
 from termlens.engine.panel import Panel
@@ -57,6 +58,10 @@ DOCUMENT_COLUMNS = [
     Column("negative_mean", "Mean −", "score", "The mean of the negative phrases"),
     Column("phrases", "Phrases", "count"),
 ]
+PART_COLUMNS = [
+    Column("lexicon_score", "Words", "score", "The lexicon's score alone"),
+    Column("meaning_score", "Meaning", "score", "The sentence model's score alone"),
+]
 LEVEL_COLUMNS = [
     Column("rating", "Rating"),
     Column("documents", "Scored documents", "count", STARRED, bar=True),
@@ -73,14 +78,16 @@ def standing(now: Snapshot) -> messages.Standing:
     """What must be said about the lexicon, before any score."""
     scored, unscored = language_notes(now)
     notes = scored + unscored
-    if not now.state.lexicon.sentiment:
+    if sentence_model(now) is not None and now.state.feature is not None:
+        notes.append("Scores about a feature are the lexicon's alone, without the sentence model.")
+    if not now.state.lexicon.sentiment and sentence_model(now) is None:
         language = name_of(now.state.language)
         none_built_in = f", and none is built in for {language}" * (
             default_for(now.state.language) is None
         )
         notes.append(
             f"The lexicon has no sentiment terms yet{none_built_in}. Click a word in a document "
-            "to score it, or import or paste a list in the Lexicon panel."
+            "to score it, import or paste a list in the Lexicon panel, or turn on Meaning."
         )
     return {"notes": notes}
 
@@ -183,14 +190,19 @@ def _documents(now: Snapshot, table: Tables) -> messages.DocumentsView:
     scores, rows = sentiment(now), np.flatnonzero(selected(now, (ROW,)))
     frame = scores.documents.iloc[rows].reset_index(drop=True)
     frame.insert(0, "row", rows + 1)
-    page = table("document scores", frame, DOCUMENT_COLUMNS, size=LONG_PAGE, of_rows=True)
+    columns = [
+        *DOCUMENT_COLUMNS[:2],
+        *(PART_COLUMNS if scores.tones else ()),
+        *DOCUMENT_COLUMNS[2:],
+    ]
+    page = table("document scores", frame, columns, size=LONG_PAGE, of_rows=True)
     listed = pd.DataFrame(page["rows"])
     shown = listed["row"].to_numpy() - 1
     phrases = dict(zip(shown.tolist(), by_document(scores.phrases_in(shown), shown), strict=True))
 
     def details(row: int) -> dict[str, Any]:
         own = phrases[row]
-        steps = {"score": document_steps(own, scores.scores[row], scores.aggregate)}
+        steps = {"score": score_steps(scores, row, own)}
         return {
             "text": corpus(now).text(row)[:OPENING_CHARACTERS],
             "steps": steps | side_steps(own),

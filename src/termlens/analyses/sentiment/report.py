@@ -5,6 +5,7 @@ import numpy as np
 from termlens.analyses.sentiment.results import overall
 from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.charts.sentiment import feature_bars, score_histogram
+from termlens.core.arrays import Ints
 from termlens.core.wording import listed, percent
 from termlens.engine.basics import has_text, weights
 from termlens.engine.cache import Snapshot
@@ -16,6 +17,7 @@ from termlens.engine.report import (
     excerpts_at,
     quoted,
 )
+from termlens.sentiment.scores import SentimentScores
 
 CONFIDENT = 10  # scored documents that a feature needs before it is called best or worst
 
@@ -33,6 +35,8 @@ def sentiment(now: Snapshot) -> Chapter:
         f"{percent(share['negative'])} negative. {documents['no evidence']:,} hold no sentiment "
         "phrase; they have no score and are not counted as neutral.",
     ]
+    if scores.tones is not None:
+        findings.append("Each score joins the lexicon's with a sentence model's reading.")
     excerpts = []
     for sign in (-1, 1):
         strength = np.nan_to_num(sign * scores.scores)
@@ -41,13 +45,20 @@ def sentiment(now: Snapshot) -> Chapter:
         # From the middle of the range upwards: the very strongest are seldom typical.
         places = np.unique((len(rows) * np.linspace(0.5, 0.9, QUOTED)).astype(int))
         for row in rows[places[: len(rows)]]:
-            phrases = scores.phrases_in(np.array([row]))
-            best = phrases.iloc[[int(np.argmax(sign * phrases["score"]))]]
             reason = f"Document score {scores.scores[row]:+.0f}"
-            first, last = best["first"].to_numpy(), best["last"].to_numpy()
-            excerpts += excerpts_at(scores.corpus, first, last, reason)
+            excerpts += excerpts_at(scores.corpus, *_strongest(scores, row, sign), reason)
     chart = score_histogram(scores.scores, weights(now), height=240)
     return Chapter(findings, chart, excerpts=excerpts)
+
+
+def _strongest(scores: SentimentScores, row: int, sign: int) -> tuple[Ints, Ints]:
+    """The tokens of a document's strongest phrase on one side, or else strongest sentence."""
+    phrases = scores.phrases_in(np.array([row]))
+    if (tones := scores.tones) is not None and not (sign * phrases["score"] > 0).any():
+        which = tones.within(np.array([row]))
+        return tones.tokens(which[[np.argmax(sign * tones.scores[which])]])
+    best = phrases.iloc[[int(np.argmax(sign * phrases["score"]))]]
+    return best["first"].to_numpy(), best["last"].to_numpy()
 
 
 def features(now: Snapshot) -> Chapter | None:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.sentiment.settings import SENTIMENT
+from termlens.analyses.sentiment.tones import tones
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.progress import report
 from termlens.core.wording import counted, listed
@@ -13,22 +14,36 @@ from termlens.engine.basics import column_scale, corpus, has_text, rows_with, we
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter, Highlights
 from termlens.engine.languages import is_mixed, language_counts
+from termlens.engine.meaning import sentence_model
 from termlens.sentiment.agreement import Agreement, compare_with_scale
 from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.categories import count_categories
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.scores import SentimentScores, score_sentiment
+from termlens.sentiment.tone.reading import Tones
 from termlens.text.languages import OTHER
+from termlens.text.meaning.models import ENGLISH
 
 MOST_NAMED = 3  # languages in a note
 
 
 @derived
-def scores_under(now: Snapshot, lexicon: Lexicon) -> SentimentScores:
+def by_lexicon(now: Snapshot, lexicon: Lexicon) -> SentimentScores:
     texts = corpus(now)
     report("Scoring sentiment…")
     rules, aggregate = SENTIMENT.part(now, "rules"), SENTIMENT.part(now, "aggregate")
     return score_sentiment(texts, lexicon, rules=rules, aggregate=aggregate)
+
+
+@derived
+def _with_tones(now: Snapshot, scores: SentimentScores, found: Tones) -> SentimentScores:
+    return scores.with_tones(found)
+
+
+def scores_under(now: Snapshot, lexicon: Lexicon) -> SentimentScores:
+    """It is not derived itself, so that an export which waits for the model holds up no panel."""
+    scores, found = by_lexicon(now, lexicon), tones(now)
+    return scores if found is None else _with_tones(now, scores, found)
 
 
 def overall(now: Snapshot) -> SentimentScores:
@@ -42,7 +57,8 @@ def language_notes(now: Snapshot) -> tuple[list[str], list[str]]:
         return [], []
     others = language_counts(now)[1:]
     scored = [each.name for each in others if default_for(each.code)]
-    lacking = [each for each in others if not default_for(each.code)]
+    is_read = sentence_model(now) not in (None, ENGLISH)
+    lacking = [each for each in others if not default_for(each.code) and not is_read]
     named = [each.name for each in lacking if each.code != OTHER][:MOST_NAMED]
     named += ["other languages"] * (len(named) < len(lacking))
     own = f"Documents in {listed(scored)} are scored with their own language's built-in lexicon"

@@ -1,0 +1,1 @@
+"""The tone of each sentence as a sentence model reads it, and its part in a score."""
