@@ -6,6 +6,7 @@ ever compared, so the time grows with the number of words.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,11 +19,12 @@ FEWEST_WORDS = 12  # shorter texts that match may be separate people giving the 
 RUN = 4
 NEAR = 0.35  # the share of its runs that a near-duplicate has from its original
 SAME = 0.6  # with this share, a text takes its own near-duplicates along to its original
+RELATED = 0.45  # the share that a template has from a larger one that it is a version of
 FEWEST_RUNS = 12  # that a near-duplicate shares, unless its share is ``SAME``
 FEWEST_SAMPLED = 4  # sampled runs, for any link
 PASSAGE = 20  # words in a row that make boilerplate
 FEWEST_SHARING = 5  # documents, for a passage to be boilerplate and not a quotation
-SAMPLED_RUNS, LOWEST_RATE = 200_000, 1 / 8
+SAMPLED_RUNS, LOWEST_RATE = 300_000, 1 / 8
 _LOW = np.uint64(2**32 - 1)
 _HALF = np.uint64(32)
 
@@ -38,6 +40,15 @@ class Matches:
     originals: Ints
     shared: Floats
     texts: Ints
+
+
+class _Loans(NamedTuple):
+    """How many sampled ``runs`` each text has from each owner, and whether they make a passage."""
+
+    texts: Ints
+    owners: Ints
+    runs: Ints
+    passage: Bools
 
 
 def match_templates(corpus: Corpus) -> Matches:
@@ -56,8 +67,11 @@ def match_templates(corpus: Corpus) -> Matches:
     if len(copies) < len(texts):
         once = np.flatnonzero((first[texts] == np.arange(len(texts)))[rows])
         hashes, rows, places = hashes[once], rows[once], places[once]
-    parents, shared = _parents(hashes, texts.take(rows), places, copies, rate)
+    sampled = np.bincount(texts.take(rows), minlength=len(copies))
+    loans = _loans(hashes, texts.take(rows), places, copies, sampled)
+    parents, shared = _parents(loans, sampled, rate)
     originals = _originals(parents, shared, copies)
+    originals, shared = _gathered(originals, shared, loans, sampled, rate)
     shared[originals == np.arange(len(copies))] = 1
     # An original has as much from its template as its copies typically do.
     followers = np.flatnonzero(originals != np.arange(len(copies)))
@@ -102,18 +116,14 @@ def _sample_runs(corpus: Corpus, rate: float) -> tuple[Ints, Ints, Ints, Ints]:
     return digests, hashes, rows, places
 
 
-def _parents(
-    hashes: Ints, texts: Ints, places: Ints, copies: Ints, rate: float
-) -> tuple[Ints, Floats]:
-    """The more typical text that each distinct text draws on, or itself, and by how much."""
-    n = len(copies)
-    parents, shared, sampled = np.arange(n), np.zeros(n), np.bincount(texts, minlength=n)
+def _loans(hashes: Ints, texts: Ints, places: Ints, copies: Ints, sampled: Ints) -> _Loans:
+    n, none = len(copies), np.zeros(0, np.intp)
     keys = hashes.astype(np.uint64) << _HALF | np.arange(len(hashes), dtype=np.uint64)
     keys.sort()
     leads = _leads(keys >> _HALF)
     repeated = np.flatnonzero(~(leads & np.append(leads[1:], True)))
     if not len(repeated):
-        return parents, shared
+        return _Loans(none, none, none, none > 0)
     at, starts = (keys.take(repeated) & _LOW).view(np.intp), np.flatnonzero(leads.take(repeated))
     users, sizes = texts.take(at), np.diff(starts, append=len(at))
     commonness = np.repeat(np.log(np.add.reduceat(copies.take(users), starts)), sizes)
@@ -124,7 +134,7 @@ def _parents(
     owners[at] = np.repeat(by_rank[np.minimum.reduceat(ranks.take(users), starts)], sizes)
     borrowed = np.flatnonzero((owners >= 0) & (owners != texts))
     if not len(borrowed):
-        return parents, shared
+        return _Loans(none, none, none, none > 0)
 
     # Stretches of a text's sampled runs that have one owner, and then each owner's total.
     pairs = texts.take(borrowed).astype(np.int64) * n + owners.take(borrowed)
@@ -134,22 +144,50 @@ def _parents(
     spans = places[borrowed[starts + runs - 1]] - places[borrowed[starts]] + RUN
     passages = pairs[starts[spans >= PASSAGE]]
     pairs, votes = np.unique(pairs, return_counts=True)
-    pairs, votes = pairs[votes >= FEWEST_SAMPLED], votes[votes >= FEWEST_SAMPLED]
-    shares = votes / sampled[pairs // n]
-    near = (shares >= NEAR) & (votes >= FEWEST_RUNS * rate) | (shares >= SAME)
-    linked = np.flatnonzero(near | pd.Index(pairs).isin(passages))
-    linked = linked[np.argsort(votes[linked], kind="stable")]  # the strongest is written last
-    text, owner = np.divmod(pairs[linked], n)
-    parents[text], shared[text] = owner, shares[linked]
+    return _Loans(*np.divmod(pairs, n), votes, pd.Index(pairs).isin(passages))
+
+
+def _parents(loans: _Loans, sampled: Ints, rate: float) -> tuple[Ints, Floats]:
+    """The more typical text that each distinct text draws on, or itself, and by how much."""
+    shares = loans.runs / sampled[loans.texts]
+    near = (shares >= NEAR) & (loans.runs >= FEWEST_RUNS * rate) | (shares >= SAME)
+    linked = np.flatnonzero((near | loans.passage) & (loans.runs >= FEWEST_SAMPLED))
+    return _strongest(loans.texts[linked], loans.owners[linked], shares[linked], len(sampled))
+
+
+def _strongest(texts: Ints, owners: Ints, shares: Floats, n: int) -> tuple[Ints, Floats]:
+    parents, shared, order = np.arange(n), np.zeros(n), np.argsort(shares, kind="stable")
+    parents[texts[order]], shared[texts[order]] = owners[order], shares[order]  # the last stays
     return parents, shared
+
+
+def _gathered(
+    originals: Ints, shared: Floats, loans: _Loans, sampled: Ints, rate: float
+) -> tuple[Ints, Floats]:
+    """A reworded copy has a little from each of many copies, so it is judged against them all."""
+    n = len(originals)
+    sizes = np.bincount(originals, minlength=n)
+    one, other = originals[loans.texts], originals[loans.owners]
+    upward = np.flatnonzero(sizes[other] > np.maximum(sizes[one], 2))
+    pair_of, pairs = pd.factorize(one[upward] * n + other[upward])
+    (one, other), runs = np.divmod(pairs, n), np.bincount(pair_of, loans.runs[upward])
+    shares = runs / np.bincount(originals, sampled, n)[one]
+    linked = shares >= np.where(sizes[one] > 1, RELATED, NEAR)
+    linked &= runs >= max(FEWEST_SAMPLED - 1, FEWEST_RUNS * rate)
+    larger, found = _strongest(one[linked], other[linked], shares[linked], n)
+    return _roots(larger)[originals], np.maximum(shared, found)
+
+
+def _roots(parents: Ints) -> Ints:
+    while not np.array_equal(further := parents[parents], parents):
+        parents = further
+    return parents
 
 
 def _originals(parents: Ints, shared: Floats, copies: Ints) -> Ints:
     """Only close links are followed further, so that templates do not chain into one."""
     itself = np.arange(len(parents))
-    roots = np.where(shared >= SAME, parents, itself)
-    while not np.array_equal(further := roots[roots], roots):
-        roots = further
+    roots = _roots(np.where(shared >= SAME, parents, itself))
     # A text with near-duplicates of its own leads them, whatever passage it shares with others.
     near = (shared >= NEAR) & (parents != itself)
     leading = np.zeros(len(parents), bool)
