@@ -73,7 +73,7 @@ class Contrasts:
     logworth: Floats
     q_value: Floats
 
-    def directions(self, group: int) -> pd.Categorical:
+    def directions(self, group: int) -> "pd.Categorical[str]":
         """Where the group is the later of two periods: "rising", "falling" or "steady"."""
         signs = np.where(self.q_value[group] < SIGNIFICANCE, np.sign(self.z[group]), 0).astype(int)
         return pd.Categorical.from_codes(signs + 1, pd.Index(["falling", "steady", "rising"]))
