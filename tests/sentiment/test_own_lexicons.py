@@ -219,3 +219,12 @@ def test_edits_outlast_any_change_of_built_in_and_can_be_undone(steps):
         assert {term: lexicon.entry(term) for term in edits} == edits
         assert LexiconPatch.between(lexicon, before).apply(lexicon).edits() == before.edits()
         assert Lexicon.from_edits(lexicon.edits()).edits() == lexicon.edits()
+
+
+@pytest.mark.parametrize("last", ["Total,12", "Sum:,12", "TOTAL,6"])
+def test_a_row_of_totals_is_no_term_and_sets_no_scale(last):
+    rows = "term,score\ngood,3\nbad,-3\nnice,2\nsuperb,5\nfine,1\ngreat,4\n"
+    found = parse_file((rows + last).encode(), "own.csv")
+    assert found.lists == parse_file(rows.encode(), "own.csv").lists
+    assert "totals the others" in found.doubts[0]
+    assert parse_file((rows + "total,2").encode(), "own.csv").lists.sentiment["total"] == 40

@@ -19,6 +19,7 @@ MOST_BYTES = 50_000_000
 MOST_ENTRIES = 500_000
 DELIMITERS = ",;\t"
 MOST_TITLE_LINES = 30
+TOTAL = re.compile(r"(?i)(?:grand )?(?:total[tes]?|totaal|sum|summ[ae]|gesamt|i alt|итого):?")
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _DETAIL = re.compile(r'"?(?:# |sep=)')

@@ -129,6 +129,8 @@ def _table(text: str, name: str, language: str, scale: Scale | None) -> LexiconF
     table = score_tables.read_table(text, name, is_file=True)
     if not (table.scores.given or table.names_lists):
         raise ValueError(f"{name} has no terms. Give a term and its score on each line.")
+    if not table.names_lists and (total := table.scores.drop_total()):
+        table.doubts += (f"The last line, {total!r}, totals the others and is left out.",)
     if scale is None and not table.is_labelled:
         scale = OUR_SCALE if table.names_lists else likely_scale(table.scores, table.heading)
     if scale == OUR_SCALE:

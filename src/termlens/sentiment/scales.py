@@ -1,9 +1,10 @@
 """A file's scores as written, and the way from its scale to ours."""
 
+import math
 import re
 from dataclasses import dataclass, field
 
-from termlens.core.sheets import at_line
+from termlens.core.sheets import TOTAL, at_line
 from termlens.sentiment import built_ins
 from termlens.sentiment.lists import MAX_SCORE
 
@@ -32,6 +33,17 @@ class Scores:
 
     def add(self, term: str, value: float, number: int, line: str) -> None:
         self.given.setdefault(term, []).append((value, number, line))
+
+    def drop_total(self) -> str | None:
+        """Take out a last row that sums or plainly counts the others, and name it."""
+        if len(self.given) < 3 or not TOTAL.fullmatch(term := next(reversed(self.given))):
+            return None
+        *others, total = (value for own in self.given.values() for value, _, _ in own)
+        is_count = total == len(others) > max(map(abs, others))
+        if not (is_count or math.isclose(total, sum(others), abs_tol=0.01)):
+            return None
+        del self.given[term]
+        return term
 
     def conflicts(self) -> dict[str, list[float]]:
         """The terms that have different scores, with those scores."""

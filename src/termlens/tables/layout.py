@@ -1,6 +1,6 @@
 """Find the table among the titles, notes, totals and empty rows that people put around it."""
 
-import re
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -9,6 +9,7 @@ from statistics import median_low
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from termlens.core.sheets import TOTAL
 from termlens.tables.columns import MISSING_MARKS
 from termlens.tables.headers import (
     MAX_SUBHEADERS,
@@ -27,8 +28,6 @@ HEAD_ROWS = 200
 MAX_TITLE_ROWS = 30
 SHOWN_ROWS, SHOWN_COLUMNS = 3, 60  # of the file as it is, below its header
 HEADER_FILL = 0.5  # a header fills more than this share of the cells that a usual row does
-
-_TOTAL = re.compile(r"(?i)(?:grand )?(?:total[tes]?|totaal|sum|summ[ae]|gesamt|i alt|итого):?|```")
 
 
 @dataclass(frozen=True)
@@ -176,14 +175,19 @@ def _has_numbers(rows: Sequence[Row]) -> bool:
 
 def data_rows(chunks: Iterable[pa.Table], source: Source) -> Iterator[pa.Table]:
     """``chunks`` without their empty rows, or a last row of totals."""
-    last = None
+    last, rows, amount = None, 0, 0.0
     for chunk in map(_without_empty_rows, chunks):
+        if chunk.num_columns == 2:
+            rows, amount = rows + len(chunk), amount + _sum(chunk.column(1))
         if last is None or len(chunk):
             if last is not None:
                 yield last
             last = chunk
     if last is not None:
-        if len(last) > 1 and _is_total([column[-1].as_py() for column in last.columns]):
+        # Beside a single number, "Total" could be somebody's answer, unless the column adds up.
+        is_sum = rows > 2 and math.isclose(amount, 2 * _sum(last.column(1)[-1:]))
+        cells = [column[-1].as_py() for column in last.columns] if len(last) > 1 else []
+        if (len(cells) > 2 or (cells and is_sum)) and _is_total(cells):
             source.note("The last row holds totals or closes the table; it was left out.")
             last = last.slice(0, len(last) - 1)
         yield last
@@ -203,5 +207,15 @@ def _without_empty_rows(chunk: pa.Table) -> pa.Table:
 
 def _is_total(row: Sequence[object]) -> bool:
     label, *sums = [str(cell).strip() for cell in row if cell is not None]
-    # Beside a single number, "Total" could be somebody's answer.
-    return len(row) > 2 and bool(_TOTAL.fullmatch(label)) and all(map(NUMBER.fullmatch, sums))
+    return (label == "```" or bool(TOTAL.fullmatch(label))) and all(map(NUMBER.fullmatch, sums))
+
+
+def _sum(column: pa.ChunkedArray) -> float:
+    """The sum of a column's cells, or NaN unless all are numbers."""
+    try:
+        cells = pc.utf8_trim_whitespace(column.cast(pa.large_string()))
+        plain = pc.replace_substring_regex(cells, r",(\d{3})\b", r"\1")  # thousands
+        numbers = pc.replace_substring(plain, ",", ".").cast(pa.float64())
+    except pa.ArrowInvalid:
+        return math.nan
+    return float(pc.sum(numbers, min_count=0).as_py())
