@@ -216,3 +216,14 @@ def test_several_answers_are_split(cells, answers):
 )
 def test_labels_with_a_separator_stay_whole(cells):
     assert split_answers(pd.Series(cells * 3)) is None
+
+
+@pytest.mark.parametrize("points", [range(11), range(1, 11), range(1, 8)])
+def test_minus_one_under_a_rating_is_no_answer(points):
+    scale = read_scale(pd.Series([*points] * 5 + [-1, -1, -2]))
+    assert scale.unanswered == {"-2": 1, "-1": 2}
+    assert not read_scale(pd.Series([*range(-3, 4)] * 5)).unanswered
+
+
+def test_nps_leaves_out_minus_one():
+    assert read_scale(pd.Series([10, 9, 0, -1]), ends=(0, 10)).unanswered == {"-1": 1}

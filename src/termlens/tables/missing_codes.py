@@ -9,6 +9,7 @@ Ends = tuple[float, float]  # the lowest and the highest point of a scale
 _LONG = [10**digits - less for digits in range(3, 8) for less in (1, 2, 3)] + [777, 888, 7777, 8888]
 _SHORT = [66, 77, 88, 96, 97, 98, 99]
 _LOW = [-7, -8, -9, *(-code for code in _SHORT + _LONG)]
+_SMALL = (-1.0, -2.0, -3.0)  # codes only under a scale that starts at 0 or 1
 _RATINGS = (-5, 10)  # the points that a rating may have
 _HIGHEST_BOUNDED = 120  # of a column such as an age or a percentage
 _ENOUGH_ROWS = 20  # to say what a column of amounts never holds
@@ -21,7 +22,7 @@ def missing_codes(values: Floats, ends: Ends | None = None) -> tuple[float, ...]
     ``ends`` are those of the scale, if it is known. Otherwise the other values say what it is.
     """
     if ends is not None:
-        return _around_rating(*ends)
+        return _around_rating(*ends) + _SMALL * (ends[0] >= 0)
     suspect = np.isin(values, [*_LOW, *_SHORT, *_LONG])
     rest = values[~suspect & np.isfinite(values)]
     if not len(rest) or (low := rest.min()) == (high := rest.max()) or low < _RATINGS[0]:
@@ -30,7 +31,7 @@ def missing_codes(values: Floats, ends: Ends | None = None) -> tuple[float, ...]
     if high <= _HIGHEST_BOUNDED and not (rest * 2 % 1).any():
         filled = len(np.unique(np.floor(rest))) / (np.floor(high) - np.floor(low) + 1)
     if high <= _RATINGS[1] and filled > 0.5:
-        return _around_rating(low, high) + _beside_five_points(rest)
+        return _around_rating(low, high) + _beside_five_points(rest) + _under_ten_points(rest)
     if low < 0 or len(rest) < _ENOUGH_ROWS:
         return ()
     # One negative amount may be real, unless it lies further out than all the others span.
@@ -51,3 +52,12 @@ def _beside_five_points(answers: Floats) -> tuple[float, ...]:
         return ()
     rating = np.mean(points == points.max()) >= _WELL_USED and 2 * len(points) > len(answers)
     return (-1.0, 8.0, 9.0) if rating else ()
+
+
+def _under_ten_points(answers: Floats) -> tuple[float, ...]:
+    """The -1 under a scale from 0 or 1 to 10, or from 1 to 7. No scale runs from -1 to there."""
+    points = answers[~np.isin(answers, _SMALL)]
+    if len(points) < _ENOUGH_ROWS or points.min() < 0 or 2 * len(points) <= len(answers):
+        return ()
+    is_scale = points.max() == 10 or (points.min(), points.max()) == (1, 7)
+    return _SMALL if is_scale and np.mean(points == points.max()) >= _WELL_USED else ()
