@@ -2,7 +2,9 @@
 
 import csv
 import datetime as dt
+import io
 import random
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -364,3 +366,29 @@ def test_a_real_surveymonkey_export(data_path):
     table = read_table(data_path("wine").with_name("steak-risk-survey.csv"))
     assert (len(table), table["RespondentID"].dtype.kind) == (550, "i")
     assert set(table["Gender"].dropna()) == {"Female", "Male"}
+
+
+def test_merged_cells_fill_their_rows_in_opendocument():
+    def cell(text, rows=1):
+        span = f'table:number-rows-spanned="{rows}" office:value-type="string"'
+        return f"<table:table-cell {span}><text:p>{text}</text:p></table:table-cell>"
+
+    gap, covered = (
+        '<table:table-cell table:number-columns-repeated="2"/>',
+        "<table:covered-table-cell/>",
+    )
+    rows = [
+        cell("shop") + cell("text"),
+        cell("North", 2) + cell("Slow to answer"),
+        covered + cell("Kind staff"),
+        "<table:table-cell/>" + cell("No shop given"),
+    ]
+    body = '<table:table-row table:number-rows-repeated="3"><table:table-cell/></table:table-row>'
+    body += "".join(f"<table:table-row>{gap}{row}</table:table-row>" for row in rows)
+    sheet = f'<table:table table:name="Answers">{body}</table:table>'
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f"<office:spreadsheet>{sheet}</office:spreadsheet>")
+    shops = read_bytes("t.ods", buffer.getvalue())["shop"]
+    assert shops.fillna("").tolist() == ["North", "North", ""]

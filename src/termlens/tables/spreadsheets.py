@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from termlens.tables import layout
+from termlens.tables import layout, ods_merges
 from termlens.tables.columns import cell_text, text_column
 from termlens.tables.headers import is_wordy
 from termlens.tables.source import Source, check_size
@@ -27,8 +27,7 @@ def excel_chunks(source: Source) -> Iterator[pa.Table]:
     rows = sheet.to_python()
     head = [[*map(cell_text, _with_integers(row))] for row in rows[: layout.HEAD_ROWS]]
     found = layout.find_layout(head, source, above=sheet.start[0] if sheet.start else 0)
-    if _has_merges(source):
-        _fill_merged(rows, sheet, found.start)
+    _fill_merged(rows, sheet, _merged_ranges(sheet, source), found.start)
     rows = [_with_integers(row) for row in rows[found.start :] if row.count("") < len(row)]
     cells = zip(*rows, strict=True) if rows else [()] * len(found.names)
     table = pa.table([text_column(column) for column in cells], names=found.names)
@@ -36,19 +35,24 @@ def excel_chunks(source: Source) -> Iterator[pa.Table]:
         yield _with_dates(chunk, rows)
 
 
-def _has_merges(source: Source) -> bool:
-    return source.suffix != ".ods"  # of which calamine gives none
+def _merged_ranges(sheet: "CalamineSheet", source: Source) -> list[ods_merges.Range]:
+    if source.suffix != ".ods":
+        return sheet.merged_cell_ranges or []
+    with source.packed(KIND) as file:
+        return ods_merges.merged_ranges(file, sheet.name)
 
 
 def _with_integers(row: Sequence[Any]) -> list[Any]:
     return [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row]
 
 
-def _fill_merged(rows: list[list[Any]], sheet: "CalamineSheet", start: int) -> None:
+def _fill_merged(
+    rows: list[list[Any]], sheet: "CalamineSheet", merged: list[ods_merges.Range], start: int
+) -> None:
     """Give the value of a cell merged downwards to each row of data that it spans."""
     top, left = sheet.start or (0, 0)
     done: dict[int, int] = {}  # by column, so that overlapping ranges cost nothing more
-    for (first, column), (last, _) in sorted(sheet.merged_cell_ranges or ()):
+    for (first, column), (last, _) in sorted(merged):
         first, column, last = first - top, column - left, last - top
         if done.get(column, start) <= first < len(rows) and 0 <= column < len(rows[first]):
             done[column] = last + 1
@@ -120,7 +124,7 @@ def _rows_with_text(sheet: "CalamineSheet") -> float:
 def _load(book: "CalamineWorkbook", name: str, source: Source) -> "CalamineSheet":
     try:
         with source.packed(KIND):
-            return book.get_sheet_by_name(name, load_merged_cells=_has_merges(source))
+            return book.get_sheet_by_name(name, load_merged_cells=source.suffix != ".ods")
     except ValueError as error:
         if "Cell limit exceeded" not in str(error):
             raise
