@@ -192,3 +192,12 @@ def test_uploads_arrive_in_pieces_up_to_a_limit(df, monkeypatch):
     monkeypatch.setattr(messages, "MAX_UPLOAD_BYTES", 3)
     send(0, b"text", True)
     assert "over the limit" in replies[-1]["error"]
+
+
+def test_settings_give_the_wording_of_the_columns_in_use(tmp_path):
+    df = pd.DataFrame({"Q1": ["Kind staff", "Slow reply"], "Q2": ["Lower fees", "More tills"]})
+    df["Q3"], df["Q4"] = [9, 2], ["a", "b"]
+    df.attrs["labels"] = {"Q1": "Why so?", "Q2": "What next?", "Q3": "How likely?", "Q4": "Unused?"}
+    termlens.explorer(df, ["Q1", "Q2"], rating="Q3").to_html(tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert [each in page for each in df.attrs["labels"].values()] == [True, True, True, False]

@@ -28,11 +28,15 @@ def row_counts(results: Results) -> str:
 def settings(results: Results) -> pd.DataFrame:
     """``Setting`` and ``Value``, leaving out what is not in use or is repeated."""
     state = results.state
+    labels = state.table.labels
     rows: dict[str, object] = {
         "Made with": RELEASE,
         "About the table": state.table.frame.attrs.get("note"),
         **{label: getattr(state, role) for role, label in ROLE_LABELS.items()},
     }
+    columns = [question.state.text for _, question in results.by_question()]
+    for column in (*columns, *(getattr(state, role) for role in ROLE_LABELS)):
+        rows[f"Wording of {column}"] = labels.get(column)
     for prefix, question in results.by_question():
         described, _ = question.gathered(lambda each, now: each.described(now))
         rows[f"{prefix}Rows"] = row_counts(question)
