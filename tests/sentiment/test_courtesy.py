@@ -7,8 +7,6 @@ from tests.sentiment.test_rules import EXPECTED, read_cases
 
 # Model-written, and tuned to: a regression set.
 CASES = pd.DataFrame(read_cases("tests/sentiment/courtesy_sentences.jsonl"))
-# Only knowing what the writer wanted would settle these.
-UNDECIDABLE = {"Thanks for cancelling my subscription as I asked.", "Thanks for charging me twice."}
 
 
 @pytest.mark.parametrize("kind", CASES["kind"].unique())
@@ -16,7 +14,7 @@ def test_polite_words_are_read_as_they_are_meant(kind):
     cases = CASES[CASES["kind"] == kind]
     scores = np.nan_to_num(score_sentiment(cases["text"]).scores)
     rows = zip(cases["text"], cases["expect"], scores, strict=True)
-    assert {text for text, expect, score in rows if not EXPECTED[expect](score)} <= UNDECIDABLE
+    assert not [text for text, expect, score in rows if not EXPECTED[expect](score)]
 
 
 def test_a_request_does_not_reach_into_the_next_document():

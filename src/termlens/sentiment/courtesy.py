@@ -16,6 +16,7 @@ VERB_REACH = 2  # from there to the verb
 IRONY_REACH = 6  # and to a fault that is thanked for
 DETERMINER_REACH = 3
 OBJECT_REACH = 12
+WISH_REACH = 6  # from a fault to "as I asked"
 MODAL_REACH = 4  # from "would" to "grateful"
 REQUEST_REACH = 8
 LONGEST_FORMULA = 8
@@ -95,6 +96,10 @@ def _is_dealt_with(hits: LexiconHits, starts: Ints, faults: Ints) -> Bools:
     handled |= _any_in(span, praise | text.has("handled_by", at), size)
     helped = _any_in(span, text.has("remedy circumstance", at), size) | (handled & ~caused)
     helped |= _any_in(span, verb & text.has("helping", at), size)
+    later, whose = _spans(faults, np.minimum(faults + WISH_REACH, text.sentences.end(faults)) + 1)
+    wished = _any_in(whose, text.has("as_wished", later), size)  # "cancelling it as I asked"
+    denied = _any_in(whose, hits.look(hits.kind, hits.holding(later)) == NEGATOR, size)
+    helped |= wished & ~denied & ~caused
     fault = hits.starting_at(faults)
     helped |= text.has("remedy", faults) | text.has("remedy", hits.end[fault])
     # "Thanks for not charging me" is sincere, and "thanks for not fixing it" is not.
