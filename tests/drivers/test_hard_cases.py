@@ -40,7 +40,8 @@ def test_perfect_separation_is_finite_and_warned_of(notes, rows):
 
 def test_terms_that_always_occur_together_share_their_evidence(planted):
     texts, _, chosen, _ = planted
-    alone = sound(select_terms(texts, chosen)).loc["bola"]
+    # A stop word keeps the texts equally long, since length bears on which are taken for copies.
+    alone = sound(select_terms(texts.str.replace("bola", "the bola"), chosen)).loc["bola"]
     terms = sound(select_terms(texts.str.replace("bola", "wells fargo"), chosen))
     assert terms.loc[["wells", "fargo"], "together_with"].tolist() == ["fargo", "wells"]
     np.testing.assert_allclose(terms.loc[["wells", "fargo"], "effect"], alone["effect"], rtol=1e-3)

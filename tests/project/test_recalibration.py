@@ -48,8 +48,6 @@ def test_the_new_version_can_be_taken_and_given_back(earlier):
 
 
 def test_its_script_makes_the_same_lexicon(earlier):
-    script = earlier.to_script()
-    start, stop = script.index("lexicon = "), script.index("sentiment = termlens")
-    names = {"termlens": termlens}
-    exec(script[start:stop], names)
+    names = {"df": earlier.df}
+    exec(earlier.to_script(), names)
     assert names["lexicon"] == earlier.lexicon

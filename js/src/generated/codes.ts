@@ -79,6 +79,11 @@ export interface Chance {
   chance: number;
 }
 
+export interface Check {
+  checked: number;
+  step: number;
+}
+
 export interface CodeRow {
   code: string;
 }
@@ -93,6 +98,7 @@ export interface CodebookRow {
 export interface CodebookView {
   meaning: boolean;
   learning: Learning | null;
+  shares: Shares | null;
   multiple: boolean;
   hasCodes: boolean;
   codes: KnownCode[];
@@ -218,9 +224,7 @@ export interface LearnerView {
 export interface Learning {
   accuracy: null | number;
   note: string;
-  sampled: number;
-  checked: number;
-  step: number;
+  check: Check;
   fit: common.FitNote | null;
 }
 
@@ -295,6 +299,12 @@ export interface Reason {
 export interface RuleFault {
   message: string;
   parts: [string, string, string];
+}
+
+export interface Shares {
+  checked: number;
+  step: number;
+  note: string;
 }
 
 export interface Sources {

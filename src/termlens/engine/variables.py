@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from termlens.compare.grouping import Groups
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.matrices import one_hot
 from termlens.engine.cache import Snapshot, derived_many
@@ -91,6 +92,7 @@ class Tags:
 
     ``filter`` gives the rule for one of them, where it can highlight or rank the documents too;
     ``marks`` gives one that serves only to highlight. ``untagged`` names having none.
+    ``estimates`` gives corrected shares by group, where counting the documents would mislead.
     """
 
     key: str
@@ -102,6 +104,7 @@ class Tags:
     filter: Callable[[Snapshot, str], Filter] | None = None
     marks: Callable[[str], Filter] | None = None
     untagged: str = "None"
+    estimates: Callable[[Snapshot, Groups], pd.DataFrame | None] | None = None
     of_copies: bool = False  # its documents are copies by nature, and their number is the point
 
     def columns(self, now: Snapshot) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import { Table } from "../../ui/table";
 import { Conflicts } from "./conflicts";
 import { type Editing, Editor } from "./editor";
 import { useQueue } from "./keyboard";
-import { Accuracy } from "./learning";
+import { Accuracy, SharesNote } from "./learning";
 import { Proposal, usePropose } from "./proposal";
 
 type Props = PanelProps<"codes", CodebookView>;
@@ -92,6 +92,7 @@ function Codes(props: Props) {
                 ),
             }}
           />
+          {content.shares && <SharesNote shares={content.shares} offer={!content.learning} />}
           <Chart
             figure={content.chart}
             label="Answers by code"

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Learning } from "../../generated/codes";
+import type { Check, Learning, Shares } from "../../generated/codes";
 import { usePanel } from "../../kernel/panel";
 import { Button } from "../../ui/controls";
 import { FitNote } from "../../ui/fit-note";
@@ -19,26 +19,37 @@ export function MeaningOffer({ children }: { children: ComponentChildren }) {
   );
 }
 
+function CheckButton({ checked, step }: Check) {
+  const check = useQueue("check_sample");
+  if (!usePanel().editable) return null;
+  return (
+    <Button title="Correct each answer’s codes, then press Enter" onClick={check}>
+      Check {count(step)} {checked >= step ? "more" : "random answers"}
+    </Button>
+  );
+}
+
 /** How far the codes that came by meaning can be trusted, and the way to find out. */
 export function Accuracy({ learning }: { learning: Learning }) {
-  const { send, editable } = usePanel<"codes">();
-  const { accuracy, note, sampled, checked, step, fit } = learning;
-  const check = useQueue("check_sample");
-  const offer =
-    checked < sampled
-      ? `Go on checking (${count(checked)} of ${count(sampled)} done)`
-      : `Check ${count(step)} ${sampled ? "more" : "random answers"}`;
+  const { send } = usePanel<"codes">();
+  const { accuracy, note, check, fit } = learning;
   return (
     <>
       <div class={`tl-bar tl-accuracy ${accuracy === null ? "tl-note" : ""}`}>
         <span>Coding by meaning: {note}</span>
-        {editable && (
-          <Button title="Correct each answer’s codes, then press Enter" onClick={check}>
-            {offer}
-          </Button>
-        )}
+        <CheckButton {...check} />
       </div>
       {fit && <FitNote note={fit} onRefit={() => send("learn_again")} />}
     </>
+  );
+}
+
+/** What the shares rest on. `offer` adds the way to correct them. */
+export function SharesNote({ shares, offer }: { shares: Shares; offer: boolean }) {
+  return (
+    <div class="tl-bar tl-muted">
+      <span>{shares.note}</span>
+      {offer && <CheckButton {...shares} />}
+    </div>
   );
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 from scipy import sparse
@@ -11,7 +11,8 @@ from termlens.analyses.codes import outputs
 from termlens.analyses.codes.filters import HasCode
 from termlens.analyses.codes.network import NETWORK
 from termlens.analyses.codes.results import LEARNED, assignment, learned
-from termlens.analyses.codes.settings import CODING, SAMPLE, Tested
+from termlens.analyses.codes.settings import CODING, Tested
+from termlens.analyses.codes.shares import estimates, shares_note, with_estimates
 from termlens.charts.codes import codes_chart
 from termlens.coding.answers import with_id
 from termlens.coding.codeframe import Decision
@@ -30,19 +31,23 @@ def chapter(now: Snapshot) -> Chapter | None:
     if not now.state.codebook.codes:
         return None
     coded = assignment(now)
-    summary = coded.summary(weights=weights(now))
+    summary = with_estimates(now, coded.summary(weights=weights(now)), None)
     top = summary.iloc[:-1].nlargest(ROWS, "answers")
-    named = [
-        f"{quoted(row['code'])} ({percent(row['share'])})" for _, row in top[:NAMED].iterrows()
-    ]
+    named = [_sized(row) for _, row in top.nlargest(NAMED, "share").iterrows()]
     findings = [
         f"{percent(coded.coverage)} of the answers are coded, with {len(summary) - 1:,} codes. "
         f"The commonest: {listed(named)}."
     ]
     if by_model := int(summary["model"].sum()):
         findings.append(f"{by_model:,} codes were given by the model rather than a rule or person.")
-        findings += [by_meaning.note] if (by_meaning := learned(now)) else []
+        by_meaning = learned(now)
+        findings += filter(None, [by_meaning and by_meaning.note, shares_note(now)])
     return Chapter(findings, codes_chart(pd.concat([top, summary.tail(1)], ignore_index=True)))
+
+
+def _sized(row: "pd.Series[Any]") -> str:
+    ends = f", {percent(row['low'])} to {percent(row['high'])}" if pd.notna(row.get("low")) else ""
+    return f"{quoted(row['code'])} ({percent(row['share'])}{ends})"
 
 
 def _codes(now: Snapshot) -> Items:
@@ -54,12 +59,19 @@ def _indicators(now: Snapshot) -> pd.DataFrame:
     return assignment(now).indicators.add_prefix("Code: ")
 
 
-_CODES = Tags("code", "Code", _codes, filter=lambda _, name: HasCode(name), untagged="Uncoded")
+_CODES = Tags(
+    "code",
+    "Code",
+    _codes,
+    filter=lambda _, name: HasCode(name),
+    untagged="Uncoded",
+    estimates=estimates,
+)
 
 
 class CodesAnalysis(Analysis):
     subject = "codes"
-    sections = (CODEBOOK, CODING, SAMPLE)
+    sections = (CODEBOOK, CODING)
     models = (NETWORK, LEARNED)
     panels = ("termlens.analyses.codes.panel:CodesPanel",)
     results = {"codebook": lambda now: now.state.codebook, "codes": assignment}

@@ -1,7 +1,7 @@
 """The answers behind each number in the Codes panel."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from termlens.analyses.codes import evidence, results
 from termlens.analyses.codes.agreement import agreement
 from termlens.analyses.codes.network import Source, network, network_rows
-from termlens.analyses.codes.sample import sampled_rows
+from termlens.analyses.codes.sample import QUICK_CHECK, sample_order
 from termlens.coding.assignment import SOURCES
 from termlens.coding.codeframe import Code, Codeframe, Decision
 from termlens.coding.locating import TermLocator
@@ -76,18 +76,16 @@ class Quoted(RowFilter):
 
 @dataclass(frozen=True)
 class InSample(CodeFilter):
-    """The random sample, from its answer ``start`` on, in the order drawn."""
+    """Some of the random sample, from its answer ``start`` on, in the order drawn."""
 
     LABEL = "random check"
     start: int
 
     def mask(self, now: Snapshot) -> Bools:
-        return rows_mask(now, sampled_rows(now)[self.start :])
+        return rows_mask(now, sample_order(now)[self.start :][:QUICK_CHECK])
 
     def rank(self, now: Snapshot) -> Floats:
-        places, rows = np.zeros(len(now.state.table)), sampled_rows(now)
-        places[rows] = np.arange(len(rows))
-        return places
+        return _sample_places(now)
 
 
 @dataclass(frozen=True)
@@ -142,6 +140,9 @@ class CodedBy(CodeFilter):
 class Queue(CodeFilter):
     """The uncoded answers, most informative first once there is a coder.
 
+    Those are no random sample, so every third answer is the sample's next, even if the model
+    has coded it.
+
     ``opened`` holds the decisions made before the queue was opened. Answers decided since then
     keep their places, so that the list does not move under the keyboard.
     """
@@ -151,13 +152,24 @@ class Queue(CodeFilter):
 
     def mask(self, now: Snapshot) -> Bools:
         coded = results.assignment(now)
-        return coded.uncoded | ((coded.decided >= 0) & (_decided(now, self.opened) < 0))
+        since = (coded.decided >= 0) & (_decided(now, self.opened) < 0)
+        return coded.uncoded | since | rows_mask(now, self._drawn(now))
 
     def rank(self, now: Snapshot) -> Floats:
-        guessed = results.guesses(now)
-        # With no coder yet, a random order makes the first answers coded a fair sample.
-        rows = len(now.state.table)
-        return np.random.default_rng(0).random(rows) if guessed is None else guessed.margin
+        guessed, drawn = results.guesses(now), self._drawn(now)
+        wanted = _sample_places(now) if guessed is None else guessed.margin
+        rows = np.flatnonzero(self.mask(now))
+        places = np.full(len(wanted), np.inf)
+        places[rows[np.argsort(wanted[rows], kind="stable")]] = 1.5 * np.arange(len(rows))
+        places[drawn] = np.minimum(places[drawn], 3 * np.arange(len(drawn)) + 2)
+        return places
+
+    def _drawn(self, now: Snapshot) -> Ints:
+        """The sample's next answers, as they stood when the queue was opened."""
+        before = results.by_hand_and_rule(now, replace(now.state.codebook, decisions=()))
+        is_open = (before.source == 0) & (_decided(now, self.opened) < 0)
+        order = sample_order(now)
+        return order[is_open[order]][:QUICK_CHECK]
 
 
 @dataclass(frozen=True)
@@ -258,6 +270,12 @@ def listed(now: Snapshot) -> Filter | None:
     """The list that was last asked for in the Codes panel."""
     found = in_slot(now, SLOT)
     return found and found.listing
+
+
+def _sample_places(now: Snapshot) -> Floats:
+    places, rows = np.full(len(now.state.table), np.inf), sample_order(now)
+    places[rows] = np.arange(len(rows))
+    return places
 
 
 @derived

@@ -17,8 +17,7 @@ from termlens.analyses.codes.results import (
     without_model,
 )
 from termlens.analyses.codes.reviewing import Held, Reviewed
-from termlens.analyses.codes.sample import QUICK_CHECK, checked, enlarged
-from termlens.analyses.codes.settings import SAMPLE
+from termlens.analyses.codes.sample import checked_rows, sample_order
 from termlens.analyses.codes.views import CodesOptions
 from termlens.coding.assignment import MODEL, PERSON
 from termlens.coding.codebook import Codebook
@@ -82,18 +81,11 @@ class HandCoding(Panel[CodesOptions]):
 
     @action(edits=True)
     def check_sample(self) -> bool:
-        """List the random sample from its first unchecked answer, and draw more if none is left.
-
-        Gives whether the list changes.
-        """
+        """List the random sample from its first open answer. Gives whether the list changes."""
         now = self.workspace.snapshot()
-        if (done := checked(now)).all():
-            sample = enlarged(now, QUICK_CHECK)
-            if len(sample.answers) == len(done):
-                raise ValueError("Every answer has been checked.")
-            self.workspace.edit("Draw random answers", lambda state: SAMPLE.set(state, sample))
-        before = self.workspace.state.filters
-        opened = InSample(int(np.append(done, False).argmin()))
+        if (start := len(checked_rows(now))) == len(sample_order(now)):
+            raise ValueError("Every answer has been checked.")
+        before, opened = self.workspace.state.filters, InSample(start)
         self.workspace.select(term=None, feature=None, filters=(opened,))
         return before != (opened,)
 

@@ -45,20 +45,30 @@ class Sources(TypedDict):
     person: int
 
 
+class Check(TypedDict):
+    """How much of the random sample is coded, and how many answers the next check lists."""
+
+    checked: int
+    step: int
+
+
+class Shares(Check):
+    note: str
+
+
 class Learning(TypedDict):
     """Of the codes that apply by meaning. ``fit`` is there while they are kept as they were."""
 
     accuracy: float | None
     note: str
-    sampled: int
-    checked: int
-    step: int
+    check: Check
     fit: FitNote | None
 
 
 class CodebookView(TypedDict):
     meaning: bool
     learning: Learning | None
+    shares: Shares | None
     multiple: bool
     hasCodes: bool
     codes: list[KnownCode]

@@ -95,29 +95,3 @@ CODING = Section(
     merge=_merged,
     follows=(CODEBOOK, CodingSettings.following),
 )
-
-
-@dataclass(frozen=True)
-class RandomSample:
-    """Answers in the order drawn: the hash of each one's text, and which copy of that text it is.
-
-    ``population`` is a digest of all the answers that they were drawn from.
-    """
-
-    population: str = ""
-    answers: tuple[str, ...] = ()
-    copies: tuple[int, ...] = ()
-
-    def __post_init__(self) -> None:
-        if len(self.answers) != len(self.copies):
-            raise ValueError("The random sample of answers is damaged.")
-
-
-def _merged_samples(_: Merge, *sides: RandomSample) -> RandomSample:
-    """Draws from the same answers go the same way, so the larger holds the smaller."""
-    base, ours, theirs = sides
-    is_larger = ours.population == theirs.population and len(theirs.answers) > len(ours.answers)
-    return theirs if ours == base or is_larger else ours
-
-
-SAMPLE = Section("random_sample", RandomSample, per_question=True, merge=_merged_samples)

@@ -8,6 +8,7 @@ import pandas as pd
 from termlens.analyses.codes.evidence import code_sentiment
 from termlens.analyses.codes.filters import SLOT
 from termlens.analyses.codes.results import coded
+from termlens.analyses.codes.shares import with_estimates
 from termlens.analyses.sentiment.results import overall, scores_or_blank, sentiment
 from termlens.core.arrays import Bools
 from termlens.engine.basics import corpus, weights
@@ -33,7 +34,7 @@ def summaries(
             )
             codes.loc[: len(by_code) - 1, "sentiment"] = by_code
             groups = groups.assign(sentiment=groups["code"].map(by_group))
-    return codes, groups
+    return with_estimates(now, codes, within), with_estimates(now, groups, within, nets=True)
 
 
 @derived

@@ -18,7 +18,8 @@ from termlens.analyses.codes.network import (
     network_rows,
     source_of,
 )
-from termlens.analyses.codes.sample import QUICK_CHECK, checked
+from termlens.analyses.codes.sample import QUICK_CHECK, checked_rows
+from termlens.analyses.codes.shares import shares_note
 from termlens.analyses.codes.summary import code_table
 from termlens.charts.codes import codes_chart
 from termlens.charts.codes_network import network_chart
@@ -35,10 +36,12 @@ LARGEST_GRID = 40  # a confusion table of more codes than this is offered for do
 
 CODE_COLUMNS = [
     Column("code", "Code"),
-    Column("answers", "Answers", "count"),
+    Column("answers", "Answers", "count", "How many a click lists"),
     Column(
         "share", "Share", "percent", "Of the answers with text, weighted if there are weights", True
     ),
+    Column("low", "Low", "percent", "The 95% interval of a share that is estimated"),
+    Column("high", "High", "percent"),
     Column(
         "sentiment",
         "Sentiment",
@@ -92,6 +95,7 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> messag
     return {
         "meaning": results.has_meaning(now),
         "learning": learning(now),
+        "shares": {**_check(now), "note": note} if (note := shares_note(now, within)) else None,
         "multiple": codebook.multiple,
         "hasCodes": bool(codebook.codes),
         "codes": [
@@ -118,7 +122,7 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> messag
             "byMeaning": isinstance(draft, Drafted),
         },
         "columns": coded_columns(now),
-        "table": table("codes", rows, CODE_COLUMNS, size=20),
+        "table": table("codes", rows, [each for each in CODE_COLUMNS if each.key in rows], size=20),
         "chart": codes_chart(charted),
         "charted": charted["code"],
     }
@@ -127,15 +131,16 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> messag
 def learning(now: Snapshot) -> messages.Learning | None:
     if (learned := results.learned(now)) is None:
         return None
-    done = checked(now)
     return {
         "accuracy": learned.accuracy,
         "note": learned.note,
-        "sampled": len(done),
-        "checked": done.sum(),
-        "step": QUICK_CHECK,
+        "check": _check(now),
         "fit": _kept_note(now),
     }
+
+
+def _check(now: Snapshot) -> messages.Check:
+    return {"checked": len(checked_rows(now)), "step": QUICK_CHECK}
 
 
 def _kept_note(now: Snapshot) -> FitNote | None:

@@ -23,10 +23,16 @@ from termlens.core.evidence import SIGNIFICANCE
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import records
 from termlens.engine.paging import Column, TableData, Tables
-from termlens.engine.variables import Number, variable
+from termlens.engine.variables import Number, Tags, variable
 
 CHARTED_GROUPS = 20
 MAPPED_GROUPS, MAPPED_ITEMS = 14, 16
+ESTIMATED = [
+    Column("corrected", "Corrected", "percent", "From the group's part of the random sample"),
+    Column("low", "Low", "percent", "The 95% interval of the corrected share"),
+    Column("high", "High", "percent"),
+]
+_COUNTED = "The chart and its tests count the model's codes. The table has corrected shares too."
 
 
 def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> MarkedView:
@@ -133,6 +139,8 @@ def map_view(now: Snapshot, options: CompareOptions, table: Tables) -> MapView:
             Q_VALUE,
             *base_columns(now, "Base", "base")[:2],
         ]
+        if (estimated := _with_estimates(now, options.kind, options.by, cells)) is not None:
+            cells, columns = estimated, [*columns[:4], *ESTIMATED, *columns[4:]]
         more = (cells["q_value"] < SIGNIFICANCE) & (cells["log_ratio"] > 0)
         listed = cells.loc[
             cells["q_value"].where(more, cells["q_value"] + 1).sort_values(kind="stable").index
@@ -146,6 +154,16 @@ def map_view(now: Snapshot, options: CompareOptions, table: Tables) -> MapView:
         "chart": items_heat_map(cells, items, groups),
         "table": table("heat map", listed, columns, size=8),
     }
+
+
+def _with_estimates(now: Snapshot, kind: str, by: str, cells: pd.DataFrame) -> pd.DataFrame | None:
+    estimates = variable(now, Tags, kind).estimates
+    if estimates is None or (found := estimates(now, by_group.selected_groups(now, by))) is None:
+        return None
+    found = found.rename(columns={"code": "item", "share": "corrected"})
+    joined = cells.merge(found, "left", ["group", "item"])
+    joined.attrs["notes"] = (*cells.attrs["notes"], _COUNTED)
+    return joined
 
 
 def _by_group(
