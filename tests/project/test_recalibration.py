@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 import termlens
@@ -48,6 +49,6 @@ def test_the_new_version_can_be_taken_and_given_back(earlier):
 
 
 def test_its_script_makes_the_same_lexicon(earlier):
-    names = {"df": earlier.df}
+    names = {"df": pd.DataFrame({earlier.text: TEXTS})}
     exec(earlier.to_script(), names)
     assert names["lexicon"] == earlier.lexicon
