@@ -193,3 +193,12 @@ def test_praise_and_blame_rank_by_what_stands_out():
     first = {order: ranked(table, order)["feature"] for order in ("scored", "positive", "negative")}
     assert [names.iloc[0] for names in first.values()] == ["flight", "crew", "food"]
     assert {names.iloc[-1] for names in first.values()} == {"unsaid"}
+
+
+def test_firms_and_a_job_well_done_are_not_proposed():
+    def proposed(*texts):
+        return set(score_sentiment([*texts] * 5).features()["feature"])
+
+    said = ["I think Norvia is great", "Amazing job, the crew was kind", "They did a superb job."]
+    assert proposed(*said, "Sadly the Merlot was awful") == {"crew", "merlot"}
+    assert "job" in proposed("My job is boring", "I love the job.")

@@ -16,6 +16,7 @@ from termlens.sentiment.wordlists import cue_bits, cue_lists
 from termlens.text import languages
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
+from termlens.text.names import name_flags
 from termlens.text.tokens import SENTENCE, WORD
 
 SAMPLE_TOKENS = 1_000_000
@@ -57,7 +58,15 @@ def _candidates(corpus: Corpus) -> Ints:
     can_tell = bool(cue_lists(corpus.language, "nouns")["article"])
     is_noun = _nouns(text, uses, at, noun, content, size) if can_tell else counts > 0
     in_idiom = _in_idioms(text)
-    is_noun &= np.bincount(noun[at], in_idiom[at], size) <= IDIOM_SHARE * counts
+    idiomatic = in_idiom[at] | (uses.has("deed") & content[at - 1] & text.runs_on(at - 1))
+    is_noun &= np.bincount(noun[at], idiomatic, size) <= IDIOM_SHARE * counts
+    if can_tell:  # "Delta" and "Boston" are no features, though "this Merlot" may be
+        is_name = np.bincount(noun[at], name_flags(corpus)[word[at]], size) > counts / 2
+        led = uses.has("article demonstrative of", -1)
+        led |= uses.has("article demonstrative", -2) & content[at - 1]
+        modifies = text.runs_on(at) & content.take(at + 1, mode="clip")  # "the Delta crew"
+        determined = np.bincount(noun[at], led & ~modifies, size)
+        is_noun &= ~is_name | (determined >= NOUN_SHARE * counts)
 
     heads = at[is_noun[noun[at]] & uses.may_be_nouns()]
     # The noun is last in "loan demand", and first in "servicio técnico".
