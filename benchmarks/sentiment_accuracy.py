@@ -30,6 +30,16 @@ OTHER_LANGUAGES = [
     ("french_tweets", "fr", 0.48),
     ("spanish_tweets", "es", 0.55),
 ]
+# Airlines and clothing keep the lexicon's targets.
+WITH_MEANING = {
+    "german_tweets": 0.58,
+    "french_tweets": 0.57,
+    "spanish_tweets": 0.66,
+    "airline_tweets": 0.69,
+    "clothing_reviews": 0.70,
+    "tweeteval": 0.67,
+    "phrasebank": 0.78,
+}
 PEER_ROWS = 4000  # the peers are slow, so on larger sets they score a sample
 
 
@@ -97,6 +107,20 @@ def other_languages():
         show(f"Pearson r, {name}", ours, theirs, target)
 
 
+def with_meaning():
+    heading("Sentiment accuracy with meaning=True, on the same rows")
+    for name, lexicon, _ in [*RATED, *OTHER_LANGUAGES]:
+        table = load(name)
+        table = table.query("split == 'test'") if "split" in table else part(name)
+        found = score_sentiment(table["text"], lexicon, meaning=True).documents
+        both, words, meaning = (
+            correlation(found[column], table["rating"])
+            for column in ("score", "lexicon_score", "meaning_score")
+        )
+        alone = {"lexicon alone": words, "model alone": meaning}
+        show(f"Pearson r, {name}", both, alone, WITH_MEANING[name])
+
+
 def run() -> None:
     heading("Sentiment accuracy, on the held-out half of each set")
     tools = peers()
@@ -120,3 +144,4 @@ def run() -> None:
         theirs = {peer: roc_auc_score(rows["good"], rows[peer]) for peer in tools}
         show(f"AUC, {job}", roc_auc_score(rows["good"], rows["ours"]), theirs, target)
     other_languages()
+    with_meaning()

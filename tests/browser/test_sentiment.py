@@ -84,3 +84,31 @@ def test_a_drag_across_punctuation_offers_the_parts(open_app):
     page.get_by_role("dialog").get_by_role("button", name="−60").click()
     expect(page.get_by_text("“tight fit” now scores −60: 1 document moved").first).to_be_visible()
     assert not app.errors
+
+
+HELD_MODEL = """import pathlib, time, termlens
+from termlens.text.meaning.encoders import model_encoder
+from termlens.text.meaning.models import ENGLISH
+
+class Held:
+    def encode(self, texts):
+        while not pathlib.Path({path!r}).exists():
+            time.sleep(0.05)
+        return model_encoder(ENGLISH).encode(texts)
+
+termlens.explorer(termlens.sample_data(200), meaning=Held())"""
+
+
+def test_scores_are_filled_in_when_the_text_has_been_read(open_app, english_model, tmp_path):
+    app = open_app("voila", HELD_MODEL.format(path=str(go := tmp_path / "go")))
+    page, note = app.page, app.page.get_by_role("status").filter(has_text="lexicon’s alone")
+    expect(page.locator(".tl-document").first).to_be_visible()
+    note.get_by_role("button", name="Cancel").click()
+    expect(note).to_contain_text("cancelled")
+    go.touch()
+    note.get_by_role("button", name="Resume").click()
+    expect(note).to_have_count(0)
+    app.settle()
+    page.locator(".tl-document .tl-score button").first.focus()
+    expect(page.get_by_role("tooltip")).to_contain_text("Meaning of “")
+    assert not app.errors

@@ -43,9 +43,9 @@ class Hashing:
 
 
 def test_the_model_reads_what_the_lexicon_misses(english_model):
-    texts = ["The wheels fell off after one trip.", "She sings like an angel."]
+    texts = ["The wheels fell off after one trip.", "She sings like an angel.", TEXTS[2]]
     scores = score_sentiment(texts, Lexicon({"zorpy": 10}), meaning=True).scores
-    assert np.sign(scores).tolist() == [-1, 1]
+    assert np.sign(scores).tolist() == [-1, 1, 0]
 
 
 def test_a_row_with_nothing_to_read_has_no_score(english_model):
@@ -202,3 +202,10 @@ def test_disputed_words_are_suggested(english_model):
     assert set(found["source"]) == {"meaning"}
     decided = lexicon.with_sentiment({"wonderful": -20, "horrible": 0})
     assert score_sentiment(texts, decided, meaning=True).suggestions().empty
+
+
+def test_a_built_in_score_that_the_model_disputes_is_suggested(english_model):
+    texts = [f"The {thing} was horrible." for thing in ("room", "meal", "trip", "show", "stay")]
+    mistaken = Lexicon.builtin().with_sentiment({"horrible": 40}).as_built_in()
+    [found] = score_sentiment(texts, mistaken, meaning=True).suggestions().itertuples()
+    assert (found.term, found.listed) == ("horrible", 40) and found.score < 0

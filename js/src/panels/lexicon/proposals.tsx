@@ -78,8 +78,7 @@ export function Suggestions(props: ProposalsView & { term: string | null }) {
     <>
       <Bar>
         <span class="tl-muted">
-          Words that this text uses like sentiment words, but that the lexicon lacks or reads
-          otherwise. Click one to read it in context.
+          Sentiment words that the lexicon may lack or misread. Click one to read it in context.
         </span>
         {editable && !!props.dismissed && (
           <Button look="link" onClick={() => send("dismiss")}>

@@ -12,7 +12,7 @@ import pandas as pd
 from termlens.sentiment.arithmetic import Working, rounded
 from termlens.sentiment.lists import MAX_SCORE
 from termlens.sentiment.scores import SentimentScores
-from termlens.sentiment.tone.reading import Tones
+from termlens.sentiment.tone.reading import MOST_SENTENCES, Tones
 
 MOST_STEPS = 12  # phrases listed; the rest get one line with their subtotal
 OPENING_CHARACTERS = 48  # of a sentence, to say which it is
@@ -52,10 +52,8 @@ def _sentence_steps(tones: Tones, row: int) -> tuple[list[str], Decimal]:
     if len(scores) == 1:
         return steps, scores[0]
     mean = rounded(_total(scores) / len(scores), 1)
-    return [
-        *steps,
-        f"Mean of the sentences: {_total(scores):+,f} ÷ {len(scores)} = {mean:+f}",
-    ], mean
+    name = "the sentences" if len(scores) < MOST_SENTENCES else "sentences from start to end"
+    return [*steps, f"Mean of {name}: {_total(scores):+,f} ÷ {len(scores)} = {mean:+f}"], mean
 
 
 def _opening(sentence: str) -> str:

@@ -25,8 +25,9 @@ from termlens.text.tokens import EMOJI, WORD
 
 MOST_SENTENCES = 60_000  # beyond this, an even sample is as telling
 MOST_CANDIDATES = 1000
-LEAST_GAP = 10  # between the model's reading of a word's sentences and the lexicon's
-LEAST_OWN_TONE = 40  # of the word read alone, which keeps out mere subjects of complaint
+LEAST_LEAN = 18  # of the mean tone of a word's sentences, shrunk where they are few
+LEAST_GAP = 5  # between the model's reading of a word's sentences and the lexicon's
+LEAST_OWN_TONE = 45  # of the word read alone, which keeps out mere subjects of complaint
 
 
 def disputed_terms(scored: ScoredCorpus, tones: Tones) -> pd.DataFrame:
@@ -48,10 +49,12 @@ def disputed_terms(scored: ScoredCorpus, tones: Tones) -> pd.DataFrame:
     settled |= lexicon.changes.terms | lexicon.removed
     free = ~np.asarray(pc.is_in(corpus.word_array, pa.array(settled, pa.large_string())))
     free &= np.isin(corpus.kinds, [WORD, EMOJI]) & ~name_flags(corpus) & (uses >= LEAST_DOCUMENTS)
-    found = np.flatnonzero(free & (np.abs(excess) >= LEAST_GAP) & (lean * excess > 0))
+    found = np.flatnonzero(
+        free & (np.abs(lean) >= LEAST_LEAN) & (np.sign(lean) * excess >= LEAST_GAP)
+    )
     listed = np.array([lexicon.sentiment.get(word, np.nan) for word in corpus.words[found]])
     found = found[~(listed * lean[found] >= 0)]
-    found = found[np.argsort(-np.abs(excess[found]), kind="stable")[:MOST_CANDIDATES]]
+    found = found[np.argsort(-np.abs(lean[found]), kind="stable")[:MOST_CANDIDATES]]
 
     alone = np.zeros(size)
     if tones.head is not None:

@@ -24,7 +24,9 @@ from termlens.text.meaning.models import DEFAULTS, ENGLISH, MULTILINGUAL, Senten
 from termlens.text.meaning.passages import span_texts
 
 MOST_SENTENCES = 20  # of one document; a longer one is read at even steps
-LEAST_TONE = 12  # a sentence that reads weaker than this is neutral
+# The head is surer of a sentence's side than of its strength, so its estimate is flattened.
+MOST_TONE, FLATTENING = 60, 40
+LEAST_TONE = 15  # a sentence that reads weaker than this is neutral
 WORDS_SHARE, MEANING_SHARE = 0.55, 0.45
 TEXTS_AT_ONCE = 500
 PROBES = ("It works well.", "It broke at once.")
@@ -50,11 +52,12 @@ class Head:
         return Head(encoder, _fitted[key])
 
     def tones(self, texts: list[str]) -> Floats:
-        """Whole numbers from -100 to 100."""
+        """Whole numbers from -60 to 60."""
         with listening(lambda *_: None):  # the caller knows how far along the whole is
             vectors = self.encoder.encode(texts)
-        tones = ((vectors * self.coefficients[:-1]).sum(axis=1) + self.coefficients[-1]).round()
-        return np.where(np.abs(tones) < LEAST_TONE, 0, tones.clip(-MAX_SCORE, MAX_SCORE))
+        estimates = (vectors * self.coefficients[:-1]).sum(axis=1) + self.coefficients[-1]
+        tones = np.round(MOST_TONE * np.tanh(estimates / FLATTENING))
+        return np.where(np.abs(tones) < LEAST_TONE, 0, tones)
 
 
 @dataclass(frozen=True, eq=False)
