@@ -143,13 +143,13 @@ def test_a_long_document_is_read_from_end_to_end_at_even_steps():
     assert (sentences["start"].iloc[0], sentences["end"].iloc[-1]) == (0, len(text) - 1)
 
 
-def test_another_model_is_fitted_once():
+def test_another_model_is_fitted_once_on_the_shipped_sentences():
     first, second = Hashing(), Hashing()
-    texts = ["The best ever, I love it", "The worst, a total waste of money"]
-    scores = score_sentiment(texts, Lexicon({"zorpy": 10}), meaning=first).scores
-    assert scores[0] > scores[1] + 20
-    score_sentiment(texts, meaning=second)
-    assert len(second.read) == len(reading.PROBES) + len(texts)
+    texts, labels = zip(*training.labelled_sentences(english_only=True), strict=True)
+    scores = score_sentiment(list(texts), Lexicon({"zorpy": 10}), meaning=first).scores
+    assert np.corrcoef(np.nan_to_num(scores), labels)[0, 1] > 0.3
+    score_sentiment(["Good soup"], meaning=second)
+    assert second.read == [*reading.PROBES, "Good soup."]
 
 
 def test_a_cancelled_reading_goes_on_from_where_it_stopped(monkeypatch):
