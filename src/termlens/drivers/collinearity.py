@@ -8,14 +8,14 @@ from scipy.sparse.csgraph import connected_components
 from termlens.core.arrays import Floats, Ints
 from termlens.drivers.sparse_design import Columns
 
-TWIN_CORRELATION = 0.95
-MOST_COMPARED = 2000  # the commonest columns; among the rest only exact twins are found
+COLLINEAR = 0.95
+MOST_COMPARED = 2000  # the commonest columns; among the rest only exact copies are found
 
 
-def twins(columns: Columns, weights: Floats) -> tuple[Ints, Floats]:
+def collinear_groups(columns: Columns, weights: Floats) -> tuple[Ints, Floats]:
     """A group number for each column, shared by those that always or nearly always go together.
 
-    A column and its opposite are twins too; the second array is -1 for one side, else 1.
+    A column and its opposite are collinear too; the second array is -1 for one side, else 1.
     """
     probe = np.random.default_rng(0).random(columns.n_rows)
     same = pd.factorize(columns.sums(probe))[0]
@@ -23,7 +23,7 @@ def twins(columns: Columns, weights: Floats) -> tuple[Ints, Floats]:
     compared = np.sort(leads[np.argsort(-columns.sizes[leads], kind="stable")[:MOST_COMPARED]])
     common = columns if len(compared) == columns.n_columns else columns.take(compared)
     correlations = common.correlations(weights)
-    left, right = np.nonzero((correlations > TWIN_CORRELATION) | (correlations < -TWIN_CORRELATION))
+    left, right = np.nonzero((correlations > COLLINEAR) | (correlations < -COLLINEAR))
     ends = np.append(leads[same], compared[left]), np.append(np.arange(len(same)), compared[right])
     links = sparse.coo_array((np.ones(len(ends[0])), ends), (len(same), len(same)))
     groups: Ints = connected_components(links, directed=False)[1]

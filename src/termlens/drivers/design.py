@@ -9,7 +9,7 @@ from scipy import sparse
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.dependence import Dependence
 from termlens.core.progress import report
-from termlens.drivers.collinearity import twins
+from termlens.drivers.collinearity import collinear_groups
 from termlens.drivers.model import LENGTH, NO_TEXT, with_text_controls
 from termlens.drivers.solver import Fit, Problem
 from termlens.drivers.sparse_design import Columns, rescaled
@@ -30,7 +30,7 @@ NUMERIC_CONTROL_SPREAD = 300.0
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """``columns`` holds ``n_groups`` candidates, twins merged into their mean, then the controls.
+    """``columns`` holds ``n_groups`` candidates, collinear ones averaged, then the controls.
 
     A twin whose sign is -1 stands just where the others do not. Columns
     are rescaled by ``shifts`` and ``units``, and a numeric ``y`` is standardised by
@@ -129,7 +129,7 @@ def build_design(study: Study) -> Design:
     candidates = Columns(_joined(parts))
     weights = _row_weights(study)
     report("Looking for terms that go together…", 0.1)
-    group_of, signs = twins(candidates, weights)
+    group_of, signs = collinear_groups(candidates, weights)
     controls, control_columns = _controls(study, candidates)
     matrix, shifts, units = rescaled(
         _joined([_merged(candidates, group_of, signs), control_columns])

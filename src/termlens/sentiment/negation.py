@@ -170,9 +170,9 @@ def _negate_by_verb(hits: LexiconHits) -> None:
         undone = (hits.look(hits.factor, verbs) < 0) | (
             positive & (hits.look(hits.base, verbs) > 0)
         )
-        standing = ~(undone & hits.look(hits.scored, verbs))
-        hits.first[targets[standing]] = ends[standing]
-        _reverse(hits, targets[standing])
+        negated = ~(undone & hits.look(hits.scored, verbs))
+        hits.first[targets[negated]] = ends[negated]
+        _reverse(hits, targets[negated])
 
 
 def _negate_afterwards(hits: LexiconHits) -> None:

@@ -41,10 +41,10 @@ def sample_data(rows: int = 2000) -> pd.DataFrame:
     grow throughout.
     """
     check_count("rows", rows, most=MAX_ROWS)
-    material = tomllib.loads((files("termlens.tables") / "sample.toml").read_text("utf-8"))
-    themes = pd.DataFrame(material["themes"]).T
+    phrases = tomllib.loads((files("termlens.tables") / "sample.toml").read_text("utf-8"))
+    themes = pd.DataFrame(phrases["themes"]).T
     rng = np.random.default_rng(SEED)
-    table = _customers(rows, list(material["products"]), rng)
+    table = _customers(rows, list(phrases["products"]), rng)
 
     raised, gripes = _experiences(table, themes, rng)
     rating = BASE_RATING + _total(themes["rating"], raised, gripes) + rng.normal(0, 1.1, rows)
@@ -55,7 +55,7 @@ def sample_data(rows: int = 2000) -> pd.DataFrame:
         rng.lognormal(0, 0.2, rows) / table["region"].map(REGIONS) / len(REGIONS)
     ).round(2)
 
-    writer = _Writer(material)
+    writer = _Writer(phrases)
     style = rng.random(rows)
     texts = [
         None if luck < MISSING else writer.terse(score) if luck < MISSING + TERSE
@@ -110,8 +110,10 @@ def _experiences(
     raised = np.argsort(-urge, axis=1)[:, : max(THEMES_PER_TEXT)]
     counts = rng.choice(list(THEMES_PER_TEXT), (len(table), 1), p=list(THEMES_PER_TEXT.values()))
     raised[np.arange(raised.shape[1]) >= counts] = -1
-    mood = rng.normal(0.3, 1.3, (len(table), 1))
-    gripes = themes["gripe"].to_numpy(float) + trouble + rng.logistic(size=trouble.shape) > mood
+    patience = rng.normal(0.3, 1.3, (len(table), 1))
+    gripes = (
+        themes["gripe"].to_numpy(float) + trouble + rng.logistic(size=trouble.shape) > tolerance
+    )
     return raised, gripes
 
 
@@ -130,28 +132,28 @@ def _wordings(templates: Sequence[str]) -> list[list[str]]:
     return [["".join(words) for words in itertools.product(*choices)] for choices in parts]
 
 
-def _mood(rating: int) -> str:
+def _polarity(rating: int) -> str:
     return "unhappy" if rating <= UNHAPPY_UP_TO else "happy" if rating >= HAPPY_FROM else "middling"
 
 
 class _Writer:
     """Puts a customer's experiences into words."""
 
-    def __init__(self, material: dict[str, Any]) -> None:
-        self._material = material
+    def __init__(self, phrases: dict[str, Any]) -> None:
+        self._phrases = phrases
         self._random = Random(SEED).random
-        self._openers = _wordings(material["openers"])
-        self._closers = {mood: _wordings(said) for mood, said in material["closers"].items()}
+        self._openers = _wordings(phrases["openers"])
+        self._closers = {polarity: _wordings(said) for polarity, said in phrases["closers"].items()}
         self._remarks = {}
-        for number, (name, theme) in enumerate(material["themes"].items()):
+        for number, (name, theme) in enumerate(phrases["themes"].items()):
             for bad, side in enumerate(("praise", "complaint")):
                 shared = _wordings(theme[side])
-                for product, own in material["products"].items():
+                for product, own in phrases["products"].items():
                     extra = _wordings(own[side]) if name == "Quality" else []
                     self._remarks[product, number, bad] = shared + extra
 
     def terse(self, rating: int) -> str:
-        return self._pick([self._material["terse"][_mood(rating)]])
+        return self._pick([self._phrases["terse"][_polarity(rating)]])
 
     def text(self, product: str, rating: int, experiences: list[tuple[int, bool]]) -> str:
         sentences = [self._pick(self._openers)] if self._random() < OPENED else []
@@ -165,9 +167,9 @@ class _Writer:
                 sentences.append(remark)
                 previous = bad
         if self._random() < CLOSED:
-            sentences.append(self._pick(self._closers[_mood(rating)]))
+            sentences.append(self._pick(self._closers[_polarity(rating)]))
         text = " ".join(map(self._punctuate, sentences))
-        return self._roughen(text.replace("ITEM", self._material["products"][product]["item"]))
+        return self._roughen(text.replace("ITEM", self._phrases["products"][product]["item"]))
 
     def _pick(self, templates: list[list[str]]) -> str:
         # Only random() is promised to give the same numbers in every version of Python.
@@ -180,6 +182,6 @@ class _Writer:
 
     def _roughen(self, text: str) -> str:
         if self._random() < MISSPELLED:
-            for right, wrong in self._material["misspellings"].items():
+            for right, wrong in self._phrases["misspellings"].items():
                 text = text.replace(right, wrong)
         return text.lower().rstrip(".") if self._random() < HASTY else text

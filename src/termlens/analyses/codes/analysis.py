@@ -11,7 +11,7 @@ from termlens.analyses.codes import outputs
 from termlens.analyses.codes.filters import HasCode
 from termlens.analyses.codes.network import NETWORK
 from termlens.analyses.codes.results import LEARNED, assignment, learned
-from termlens.analyses.codes.settings import CODING, Tested
+from termlens.analyses.codes.settings import CODING, ConfusionCell
 from termlens.analyses.codes.shares import estimates, shares_note, with_estimates
 from termlens.charts.codes import codes_chart
 from termlens.coding.answers import with_id
@@ -24,7 +24,7 @@ from termlens.engine.report import NAMED, ROWS, Chapter, quoted, some
 from termlens.engine.state import CODEBOOK, State
 from termlens.engine.variables import Items, Predictor, Tags
 
-Keyed = TypeVar("Keyed", Decision, Tested)
+Keyed = TypeVar("Keyed", Decision, ConfusionCell)
 
 
 def chapter(now: Snapshot) -> Chapter | None:

@@ -13,7 +13,7 @@ from termlens.engine.state import CODEBOOK
 
 
 @dataclass(frozen=True)
-class Tested:
+class ConfusionCell:
     """The keys of the answers in one cell of a coder's confusion table."""
 
     row: int
@@ -34,7 +34,7 @@ class CodingSettings:
     accuracy: float = 0.9
     coder: Coder | None = None
     basis: Basis | None = None
-    tested: tuple[Tested, ...] = ()
+    tested: tuple[ConfusionCell, ...] = ()
     from_rules: bool = False
     accepted: bool = False
     combined: dict[str, str] = field(default_factory=dict)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.codes.results import answer_keys, without_model
-from termlens.analyses.codes.settings import CODING, CodingSettings, Tested
+from termlens.analyses.codes.settings import CODING, CodingSettings, ConfusionCell
 from termlens.coding.assignment import RULE
 from termlens.coding.evaluation import NO_CODE, mistakes
 from termlens.coding.labels import Labels
@@ -117,7 +117,7 @@ def _once_each(now: Snapshot, labels: Labels) -> Labels:
     return labels.take(~pd.Index(answer_keys(now).of(labels.rows)).duplicated())
 
 
-def _cells(keys: list[str], given: Bools, guessed: Bools) -> tuple[Tested, ...]:
+def _cells(keys: list[str], given: Bools, guessed: Bools) -> tuple[ConfusionCell, ...]:
     cells: dict[tuple[int, int], list[str]] = {}
     for key, right, missed, added in zip(
         keys, given & guessed, *mistakes(given, guessed), strict=True
@@ -128,4 +128,4 @@ def _cells(keys: list[str], given: Bools, guessed: Bools) -> tuple[Tested, ...]:
         ]
         for row, column in pairs:
             cells.setdefault((int(row), int(column)), []).append(key)
-    return tuple(Tested(*cell, tuple(answers)) for cell, answers in sorted(cells.items()))
+    return tuple(ConfusionCell(*cell, tuple(answers)) for cell, answers in sorted(cells.items()))

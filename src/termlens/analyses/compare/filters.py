@@ -56,7 +56,7 @@ class HasValue(ColumnFilter):
 
 
 @dataclass(frozen=True)
-class InGroup(ColumnFilter):
+class InColumnGroup(ColumnFilter):
     """One of ``column_groups``."""
 
     LABEL = "{column}: {group}"

@@ -24,11 +24,11 @@ class Group(Base):
     group: str
 
 
-class Tested(TypedDict):
+class DependenceNotes(TypedDict):
     dependence: NotRequired[Collection[str]]  # how copies, templates and units were counted
 
 
-class MarkedView(Tested):
+class MarkedView(DependenceNotes):
     groups: list[str]
     group: Group
     rest: Base
@@ -46,7 +46,7 @@ class MentionRow(Base):
     mention: str
 
 
-class MeansView(Tested):
+class MeansView(DependenceNotes):
     title: str
     signed: bool
     overall: GroupRow
@@ -63,7 +63,7 @@ class CellRow(Group):
     base: NotRequired[int]
 
 
-class MapView(Tested):
+class MapView(DependenceNotes):
     items: list[str]
     groups: list[str]
     partial: bool
@@ -94,7 +94,7 @@ class ChangeRow(TermRow):
     documents_after: int
 
 
-class Changed(Tested):
+class Changed(DependenceNotes):
     noun: NotRequired[str]
     within: NotRequired[Estimate | None]
     rising: NotRequired[int]

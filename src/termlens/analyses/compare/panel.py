@@ -6,7 +6,7 @@ from typing import Any, Literal
 from termlens.analyses.compare import clicks as picks
 from termlens.analyses.compare import columns, over_time
 from termlens.analyses.compare.clicks import HasWeight, Picked
-from termlens.analyses.compare.filters import InDates, InGroup, InRange
+from termlens.analyses.compare.filters import InColumnGroup, InDates, InRange
 from termlens.analyses.compare.group_views import map_view, nps_view, sentiment_view, terms_view
 from termlens.analyses.compare.messages import CompareContent, View
 from termlens.analyses.compare.options import CompareOptions, problem
@@ -66,7 +66,7 @@ class ComparePanel(Panel[CompareOptions]):
             "weighted": now.state.weight is not None,
             "shaded": COMPARE.of(now).shaded,
             "picked": {
-                "group": group.group if isinstance(group, InGroup) else None,
+                "group": group.group if isinstance(group, InColumnGroup) else None,
                 "term": item.term if isinstance(item, HasTerm | by_score.HasScoredTerm) else None,
                 "tag": item.name if isinstance(item, HasTag) else None,
             },
@@ -158,7 +158,7 @@ class ComparePanel(Panel[CompareOptions]):
 
     def _group(self, group: str | None) -> Filter | None:
         by = self._settled().by
-        return None if by is None or group is None else InGroup(by, group)
+        return None if by is None or group is None else InColumnGroup(by, group)
 
     def _answered(self, subject: str) -> Filter | None:
         if subject == "nps" and (rating := self._settled().rating) is not None:

@@ -66,7 +66,7 @@ class InBin(_DriversFilter):
         return rows_mask(now, found.rows[found.bins == self.number])
 
 
-class OneRow(RowFilter):
+class PredictedRow(RowFilter):
     SLOT = SLOT
 
 

@@ -67,7 +67,7 @@ class DriversPanel(Panel[DriversOptions]):
 
     @action
     def pick_row(self, row: Count) -> None:
-        self.workspace.filter(documents.OneRow(row), term=None)
+        self.workspace.filter(documents.PredictedRow(row), term=None)
 
     @action
     def order_documents(self, order: documents.Order) -> None:

@@ -109,7 +109,7 @@ class Rated(Filter):
 
 
 @dataclass(frozen=True)
-class Disagrees(Filter):
+class FarFromRating(Filter):
     """The documents whose score is far from their rating, the furthest first."""
 
     SLOT = RATING
@@ -146,7 +146,7 @@ class InCategory(_Highlighted):
         return _category_runs(now, now.state.categories.lists.get(self.name, ()))
 
 
-class OneRow(RowFilter):
+class ScoredRow(RowFilter):
     SLOT = ROW
 
 

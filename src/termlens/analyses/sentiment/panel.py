@@ -144,7 +144,7 @@ class SentimentPanel(Panel[SentimentOptions]):
     @action
     def pick_row(self, row: int) -> None:
         """``row`` counts from 1, as on screen."""
-        self.workspace.toggle(filters.OneRow(row - 1))
+        self.workspace.toggle(filters.ScoredRow(row - 1))
 
     @action
     def pick_rating(
@@ -155,7 +155,7 @@ class SentimentPanel(Panel[SentimentOptions]):
 
     @action
     def pick_queue(self, side: Side) -> None:
-        self.workspace.toggle(filters.Disagrees(side))
+        self.workspace.toggle(filters.FarFromRating(side))
 
     @action(edits=True)
     def set_rules(self, rules: Literal["context", "basic"]) -> None:
@@ -211,7 +211,7 @@ def _documents(now: Snapshot, table: Tables) -> messages.DocumentsView:
     added = pd.DataFrame(map(details, shown.tolist()), index=listed.index)
     page["rows"] = listed.join(added)
     picked = in_slot(now, ROW)
-    return {"table": page, "row": picked.row + 1 if isinstance(picked, filters.OneRow) else None}
+    return {"table": page, "row": picked.row + 1 if isinstance(picked, filters.ScoredRow) else None}
 
 
 def _agreement(now: Snapshot, table: Tables) -> messages.AgreementView:
@@ -232,8 +232,8 @@ def _agreement(now: Snapshot, table: Tables) -> messages.AgreementView:
         {
             "side": side,
             "label": label,
-            "documents": (filters.Disagrees(side).mask(now) & rows).sum(),
-            "picked": picked == filters.Disagrees(side),
+            "documents": (filters.FarFromRating(side).mask(now) & rows).sum(),
+            "picked": picked == filters.FarFromRating(side),
         }
         for side, label in filters.SIDES.items()
     ]
