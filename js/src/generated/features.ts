@@ -28,6 +28,7 @@ export interface FeatureList {
   charted: string[];
   weighted: boolean;
   groups: FeatureGroup[];
+  synonyms: Synonyms | null;
   columns: string[];
 }
 
@@ -51,6 +52,7 @@ export interface FeaturesContent {
 
 export interface FeaturesOptions {
   order: "negative" | "positive" | "scored";
+  synonyms: boolean;
 }
 
 export interface Messages {
@@ -72,4 +74,8 @@ export interface ScoredTerm {
 
 export interface Standing {
   notes: string[];
+}
+
+export interface Synonyms {
+  groups: null | string[][];
 }

@@ -87,6 +87,10 @@ export interface SpellingRow {
   word: string;
 }
 
+export interface Synonyms {
+  groups: null | string[][];
+}
+
 export interface TermRow {
   term: string;
 }
@@ -99,6 +103,7 @@ export interface TermsContent {
   terms?: common.TableData<TermRow>;
   phrases?: common.TableData<PhraseRow>;
   spellings?: common.TableData<SpellingRow>;
+  synonyms?: Synonyms;
   names?: common.TableData<PhraseRow>;
   cloud?: Cloud;
   centre?: null | number;
@@ -110,7 +115,7 @@ export interface TermsContent {
 }
 
 export interface TermsOptions {
-  view: "cloud" | "context" | "list" | "lists" | "names" | "spelling";
+  view: "cloud" | "context" | "list" | "lists" | "names" | "spelling" | "synonyms";
   ranking: "association" | "count";
   colour: null | string;
   side: "after" | "before" | "table";

@@ -10,6 +10,7 @@ import { useTicks } from "../ui/ticks";
 import { NamedList } from "./lexicon/named-list";
 import { StandingNote } from "./sentiment/standing";
 import { TermTable } from "./sentiment/terms";
+import { Synonyms } from "./terms/synonyms";
 
 type Side = "positive" | "negative";
 
@@ -29,6 +30,14 @@ export function Features({ panel, content }: PanelProps<"features">) {
           ]}
           onChange={(order) => panel.setOptions({ order })}
         />
+        {panel.editable && (
+          <Button
+            pressed={!!found.synonyms}
+            onClick={() => panel.setOptions({ synonyms: !found.synonyms })}
+          >
+            Synonyms
+          </Button>
+        )}
         <span class="tl-spacer" />
         <TextInput
           label="Sentiment about"
@@ -38,6 +47,13 @@ export function Features({ panel, content }: PanelProps<"features">) {
         />
       </Bar>
       <StandingNote standing={content.standing} />
+      {found.synonyms && (
+        <Synonyms
+          data={found.synonyms}
+          verb="Group"
+          onJoin={(terms, name) => panel.send("set_group", { name, terms })}
+        />
+      )}
       {content.options.order !== "scored" && (
         <div class="tl-muted">
           Furthest {content.options.order === "positive" ? "above" : "below"} the mean of all

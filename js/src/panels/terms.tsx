@@ -7,6 +7,7 @@ import { Problem } from "../ui/frame";
 import { Menu } from "../ui/popover";
 import { Context } from "./terms/context";
 import { Lists } from "./terms/lists";
+import { Synonyms } from "./terms/synonyms";
 import { Names, Spellings, TermList } from "./terms/tables";
 import "./terms/terms.css";
 
@@ -23,6 +24,7 @@ export function Terms(props: PanelProps<"terms">) {
             ["cloud", "Cloud"],
             ["context", "In context"],
             ["spelling", "Spelling"],
+            ["synonyms", "Synonyms"],
             ["names", "Names"],
             ["lists", "Word lists"],
           ]}
@@ -36,6 +38,13 @@ export function Terms(props: PanelProps<"terms">) {
       <TermCloud {...props} />
       {content.context && <Context {...props} data={content.context} />}
       <Spellings {...props} />
+      {content.synonyms && (
+        <Synonyms
+          data={content.synonyms}
+          verb="Merge"
+          onJoin={(terms, into) => panel.send("merge", { terms, into })}
+        />
+      )}
       <Names {...props} />
       {content.lists && <Lists key={content.options.list} {...props} data={content.lists} />}
     </>

@@ -116,8 +116,9 @@ class Learner(Scoring):
             renamed = before.training.named(names)
             lesson = _Lesson(labels, renamed, before.coded)
         elif self._can_train(labels):
-            model = "auto" if self.space is None else "blend"
-            training = train_coder(self.keys.corpus, labels, model)
+            # With meaning it is saved unasked, so it keeps no word that is one answer's alone.
+            model, least = ("auto", 1) if self.space is None else ("blend", 2)
+            training = train_coder(self.keys.corpus, labels, model, least=least)
             coded = None
             if self.space is not None:
                 coded = HandCoded(self.space, labels.rows, labels.given, training.folds)

@@ -152,8 +152,14 @@ def with_meaning(
 
 @sparing_cores()
 def train_coder(
-    corpus: Corpus, labels: Labels, model: str, seed: int = 0, units: Ints | None = None
+    corpus: Corpus,
+    labels: Labels,
+    model: str,
+    seed: int = 0,
+    units: Ints | None = None,
+    least: int = 1,
 ) -> Training:
+    """A word must stand in ``least`` of the answers to be learned from."""
     labels, notes = _learnable(labels)
     corpus = corpus.take(labels.rows)
     if not len(corpus.ids):
@@ -164,11 +170,11 @@ def train_coder(
     groups = repeats.dependence(labels.given.argmax(axis=1)).groups
     if not groups.any():  # one unit leaves nothing to hold out
         groups = repeats_of(corpus).dependence(labels.given.argmax(axis=1)).groups
-    whole = search = _Study(corpus, labels.given, groups, labels.multiple, seed, folds)
+    whole = search = _Study(corpus, labels.given, groups, labels.multiple, seed, folds, least)
     if len(corpus) > SEARCH_ANSWERS:
         rows = np.sort(np.random.default_rng(seed).permutation(len(corpus))[:SEARCH_ANSWERS])
         search = _Study(
-            corpus.take(rows), labels.given[rows], groups[rows], labels.multiple, seed, folds
+            corpus.take(rows), labels.given[rows], groups[rows], labels.multiple, seed, folds, least
         )
     trials, winner = _search(search, model)
     comparison = _comparison(trials, winner)
@@ -197,8 +203,16 @@ class _Study:
     """Some coded answers in folds, counted once for each set of text options."""
 
     def __init__(
-        self, corpus: Corpus, given: Bools, groups: Ints, multiple: bool, seed: int, folds: int
+        self,
+        corpus: Corpus,
+        given: Bools,
+        groups: Ints,
+        multiple: bool,
+        seed: int,
+        folds: int,
+        least: int,
     ) -> None:
+        self.least = least
         self.corpus, self.given, self.multiple, self.seed = corpus, given, multiple, seed
         self.folds = evaluation.deal_folds(given.argmax(axis=1), seed, groups, folds)
         if not self.folds.any():
@@ -221,7 +235,7 @@ class _Study:
             counts = count_terms(self.corpus, options.rules(self.corpus.language))
             self._counted[options] = counted(counts, options.letters)
         given, most = self.given[train], MOST_TERMS if model in LINEAR_MODELS else FEWER_TERMS
-        variables, answers = fit_variables(self._counted[options], train, given, most)
+        variables, answers = fit_variables(self._counted[options], train, given, most, self.least)
         task = Task(
             variables.design(answers.take(train)), given, self.multiple, self.seed, self.pulse
         )

@@ -157,17 +157,20 @@ def counted(counts: TermCounts, letters: bool, grams: pa.Array | None = None) ->
 
 
 def fit_variables(
-    answers: Counted, train: Ints, given: Bools, most_terms: int = MOST_TERMS
+    answers: Counted, train: Ints, given: Bools, most_terms: int = MOST_TERMS, least: int = 1
 ) -> tuple[Variables, Counted]:
     """Choose and weigh variables on the ``train`` rows, whose codes are ``given``.
 
-    A run of words or letters must stand in two answers, so no one answer can be read back from
-    the vocabulary. The second result is all of ``answers`` in the chosen variables.
+    A word must stand in ``least`` answers, and a run of words or letters in two, so no one answer
+    can be read back from the vocabulary. The second result is ``answers`` in the chosen variables.
     """
     seen, targets = answers.take(train), given.astype(np.float32)
     has_term = presence(seen.terms, np.float32)
     terms, weights = _weigh(
-        has_term.T @ _with_ones(targets), targets, 1 + answers.is_sequence, most_terms
+        has_term.T @ _with_ones(targets),
+        targets,
+        np.maximum(1 + answers.is_sequence, least),
+        most_terms,
     )
     weights *= np.where(answers.is_sequence[terms], SEQUENCE_WEIGHT, 1)
     by_word = presence(seen.words, np.float32).T @ _with_ones(targets)

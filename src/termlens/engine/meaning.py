@@ -1,5 +1,7 @@
 """The sentence model that an exploration reads with, if it has one."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from termlens.engine.basics import corpus
@@ -36,6 +38,14 @@ def sentence_model(now: Snapshot) -> SentenceModel | OwnModel | None:
 def reading(now: Snapshot) -> Reading | None:
     """The current question's passages. Their vectors are worked out when first asked for."""
     return None if (model := sentence_model(now)) is None else read_meaning(corpus(now), model)
+
+
+@contextmanager
+def for_selection(now: Snapshot) -> Iterator[None]:
+    """Reading that a filter asked for, which is given up when the filters change."""
+    with now.recording():
+        _ = now.state.filters
+        yield
 
 
 def wanted_model(now: Snapshot, meaning: Meaning = True) -> SentenceModel | OwnModel:

@@ -5,19 +5,23 @@ from functools import partial
 
 import numpy as np
 
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools, Floats, Ints
 from termlens.engine.basics import corpus, rows_with, term_counts
-from termlens.engine.cache import Snapshot, derived_many
+from termlens.engine.cache import Snapshot, derived, derived_many
 from termlens.engine.filters import Filter, Highlights
+from termlens.engine.meaning import for_selection, reading
 from termlens.text.cleaning import MERGED, all_stop_words
 from termlens.text.matching import find_phrase
+from termlens.text.meaning.likeness import Likeness, like_query
+from termlens.text.meaning.passages import passages_of
 from termlens.text.merges import final_targets, joined_phrases
 from termlens.text.queries import Matcher, Node, Or, Phrase
-from termlens.text.search_syntax import parse_search
+from termlens.text.search_syntax import is_plain, parse_search
 from termlens.text.tokens import words_of
 from termlens.text.variants import Variants, parts_of
 
 LONGEST_SEARCH = 500
+SHORTEST_MEANT = 4  # letters; less is the start of a word that is being typed
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,22 @@ def search_hits(now: Snapshot, query: str) -> Hits:
     rules, matcher = now.state.terms, Matcher(corpus(now))
     tree = parse_search(query, rules.language, joined_phrases(rules), partial(_with_merges, now))
     return Hits(matcher.rows(tree), Highlights(*matcher.evidence(tree).outermost()))
+
+
+def _is_by_meaning(now: Snapshot, query: str) -> bool:
+    """Several plain words are searched for by meaning too, and so is one that no document has."""
+    if reading(now) is None or len(query.strip()) < SHORTEST_MEANT or not is_plain(query):
+        return False
+    words = words_of(query, now.state.language)
+    return len(words) > 1 or (bool(words) and not search_hits(now, query).rows.any())
+
+
+@derived
+def _meant(now: Snapshot, query: str) -> Likeness | None:
+    if not _is_by_meaning(now, query) or not (read := reading(now)) or not len(read.passages):
+        return None
+    with for_selection(now):
+        return like_query(read, query)
 
 
 def _with_merges(now: Snapshot, typed: Phrase) -> Node:
@@ -95,11 +115,26 @@ class Search(Filter):
         if len(self.query) > LONGEST_SEARCH:
             raise ValueError(f"A search can have {LONGEST_SEARCH} characters at most. Shorten it.")
 
+    def caption(self, now: Snapshot) -> str:
+        return f"Search by meaning: {self.query}" if _is_by_meaning(now, self.query) else self.label
+
     def mask(self, now: Snapshot) -> Bools:
-        return search_hits(now, self.query).rows
+        rows, meant = search_hits(now, self.query).rows, _meant(now, self.query)
+        return rows if meant is None else rows | meant.is_alike
+
+    def rank(self, now: Snapshot) -> Floats | None:
+        """The closest in meaning first, and before them those that have the words."""
+        meant = _meant(now, self.query)
+        return None if meant is None else -meant.values - 2.0 * search_hits(now, self.query).rows
 
     def highlights(self, now: Snapshot, rows: Ints) -> Highlights | None:
-        runs = search_hits(now, self.query).runs
+        hits, meant = search_hits(now, self.query), _meant(now, self.query)
+        runs = hits.runs
+        if meant is not None:  # the closest passage, where there are several
+            passages = passages_of(corpus(now))
+            at = meant.passages[rows[~hits.rows[rows] & (np.diff(passages.offsets)[rows] > 1)]]
+            first, last = passages.bounds[at], passages.bounds[at + 1] - 1
+            runs = Highlights(np.append(runs.first, first), np.append(runs.last, last))
         return runs if len(runs.first) else None
 
 

@@ -66,6 +66,14 @@ def parse_search(query: str, language: str, phrases: set[Words], expand: Expand)
     return _Parser(kinds, expand).either(0) or Or(())
 
 
+def is_plain(query: str) -> bool:
+    """Whether it is just words: no quotes, wildcard, or operator but a lower-case "and"."""
+    return all(
+        kind == "word" and "*" not in text and (text == "and" or not _OPERATORS.fullmatch(text))
+        for kind, text in _read(query)
+    )
+
+
 def _read(query: str) -> list[_Piece]:
     same = {"single": "quoted", "emoticon": "word"}
     found = ((match.lastgroup or "", match) for match in _PIECE.finditer(query))

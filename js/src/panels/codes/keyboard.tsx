@@ -85,6 +85,8 @@ export function CodesLens({ row, detail }: LensProps<"codes">) {
   const [text, setText] = useState("");
   const [active, setActive] = useState(false);
   const [marking, setMarking] = useState(false);
+  const isListed = codes.some(({ name }) => name === detail.listed);
+  const isExplained = (name: string) => !isListed || name === detail.listed;
   const typed = text.trim();
   const { found, best } = matching(names, typed);
   const offered = found.slice(0, MOST_OFFERED);
@@ -187,14 +189,17 @@ export function CodesLens({ row, detail }: LensProps<"codes">) {
         )}
         {panel.editable && detail.meaning && names.length > 0 && (
           <Button look="quiet" pressed={marking} onClick={() => setMarking(!marking)}>
-            Mark examples
+            Examples…
           </Button>
         )}
       </div>
       {marking ? (
         <Passages row={row} detail={detail} />
       ) : (
-        codes.map(({ name, reason }) => reason && <Why key={name} {...{ row, name, reason }} />)
+        codes.map(
+          ({ name, reason }) =>
+            reason && isExplained(name) && <Why key={name} {...{ row, name, reason }} />,
+        )
       )}
       {active && (
         <div class="tl-palette" onPointerDown={(event) => event.preventDefault()}>

@@ -50,6 +50,14 @@ def least_chances(now: Snapshot, coded: Coded) -> Floats:
     return least
 
 
+def best_chances(now: Snapshot, coded: Coded, names: tuple[str, ...]) -> Floats:
+    """For each answer, the highest chance among some codes that the model gave it, or else 1."""
+    found, best = _sources(now, coded), np.zeros(len(coded.assignment.index))
+    own = np.isin(found.codes, list(map(coded.assignment.codebook.names.index, names)))
+    np.maximum.at(best, found.rows[own], found.chances[own])
+    return np.where(best > 0, best, 1)
+
+
 @derived
 def _passage_scores(now: Snapshot, scores: SentimentScores) -> Floats:
     passages, found = passages_of(scores.corpus), scores.found

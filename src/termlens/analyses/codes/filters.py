@@ -61,6 +61,11 @@ class Drafted(CodeFilter):
         codes = list(map(self.codebook.code, self.names))
         return _code_highlights(now, results.drafted(now, self.codebook), codes, rows)
 
+    def rank(self, now: Snapshot) -> Floats | None:
+        """The likeliest first."""
+        coded = results.drafted(now, self.codebook)
+        return None if coded.learned is None else -evidence.best_chances(now, coded, self.names)
+
 
 @dataclass(frozen=True)
 class Quoted(RowFilter):

@@ -18,7 +18,7 @@ from termlens.engine.cache import Snapshot, derived
 from termlens.engine.meaning import reading
 from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts, count_terms
-from termlens.text.languages import any_stop_words
+from termlens.text.languages import LANGUAGES, any_stop_words, reducer
 from termlens.text.tokens import words_of
 from termlens.topics.passages import Passage
 
@@ -135,11 +135,12 @@ def _in_turn(lists: list[tuple[Passage, ...]]) -> tuple[Passage, ...]:
 @derived
 def _question_words(now: Snapshot) -> frozenset[str]:
     """Those of the question's wording and of its column's name, in all their forms."""
-    counts, name = term_counts(now), now.state.text
-    question = f"{name.replace('_', ' ')} {now.state.table.labels.get(name, '')}"
-    words = words_of(question, now.state.language)
-    columns = [column for word in words if (column := counts.column(word)) >= 0]
-    return frozenset(form for column in columns for form in counts.forms(column))
+    name, language = now.state.text, now.state.language
+    asked = words_of(f"{name.replace('_', ' ')} {now.state.table.labels.get(name, '')}", language)
+    stem = reducer(language, False) if language in LANGUAGES else str
+    stems, starts = set(map(stem, asked)), tuple(word[:2] for word in asked)
+    alike = (word for word in corpus(now).words if word.startswith(starts))
+    return frozenset(word for word in alike if stem(word) in stems)
 
 
 @derived

@@ -16,6 +16,7 @@ from termlens.coding.codeframe import MOST_CODES, Codeframe
 from termlens.coding.coder import Coder
 from termlens.coding.labels import Labels
 from termlens.coding.learned import Learned, Scoring
+from termlens.coding.privacy import without_lone_answers
 from termlens.coding.space import Frame
 from termlens.core.arrays import Ints
 from termlens.engine.basics import corpus, has_text
@@ -195,7 +196,8 @@ class _CodesModel(Model[Learned, StoredCodes]):
         return _learned(now, now.state.codebook)
 
     def freeze(self, now: Snapshot, result: Learned) -> StoredCodes:
-        return StoredCodes.of(result, now.state.codebook)
+        kept = without_lone_answers(learner(now), without_model(now), result)
+        return StoredCodes.of(kept, now.state.codebook)
 
     def apply(self, now: Snapshot, stored: StoredCodes) -> Learned:
         return _named(now, stored, tuple(CODEBOOK.part(now, "names")))

@@ -14,6 +14,7 @@ from termlens.analyses.sentiment.panel import STARRED, scored_terms, standing
 from termlens.analyses.sentiment.results import sentiment
 from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.analyses.sentiment.tables import FOLLOW_FEATURE, features
+from termlens.analyses.terms.synonyms import suggested_synonyms
 from termlens.charts.sentiment import feature_bars
 from termlens.engine.basics import weights
 from termlens.engine.cache import Snapshot
@@ -49,6 +50,7 @@ SAID_COLUMNS = [
 @dataclass(frozen=True)
 class FeaturesOptions:
     order: Literal["scored", "negative", "positive"] = "scored"
+    synonyms: bool = False
 
 
 def ranked(table: pd.DataFrame, order: str) -> pd.DataFrame:
@@ -68,12 +70,14 @@ class FeaturesPanel(Panel[FeaturesOptions]):
         found = ranked(features(now), options.order)
         charted = found.head(CHARTED)
         groups = SENTIMENT.part(now, "groups")
+        commonest = ranked(found, "scored")["feature"].tolist()
         listed: FeatureList = {
             "table": table("features", found, COLUMNS, size=10),
             "chart": feature_bars(charted, feature),
             "charted": charted["feature"],
             "weighted": now.state.weight is not None,
             "groups": [{"name": name, "terms": terms} for name, terms in groups.items()],
+            "synonyms": suggested_synonyms(now, commonest) if options.synonyms else None,
             "columns": SENTIMENT.part(now, "columns"),
         }
         content: FeaturesContent = {"standing": standing(now), "feature": feature, "found": listed}

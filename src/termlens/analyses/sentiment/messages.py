@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Literal, NotRequired, TypedDict
 
 from termlens.analyses.sentiment.filters import Group, Side
+from termlens.analyses.terms.synonyms import Synonyms
 from termlens.engine.messages import Figure
 from termlens.engine.paging import Base, TableData
 
@@ -120,6 +121,7 @@ class FeatureList(TypedDict):
     charted: Collection[str]
     weighted: bool
     groups: list[FeatureGroup]
+    synonyms: Synonyms | None
     columns: Collection[str]
 
 

@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from termlens.analyses.terms.lists import ListName
+from termlens.analyses.terms.synonyms import Synonyms
 from termlens.charts.cloud import Cloud
 from termlens.engine.paging import TableData
 from termlens.text.rules import Stemming, Weighting
@@ -64,6 +65,7 @@ class View(TypedDict, total=False):
     terms: TableData[TermRow]
     phrases: TableData[PhraseRow]
     spellings: TableData[SpellingRow]
+    synonyms: Synonyms
     names: TableData[PhraseRow]
     cloud: Cloud
     centre: float | None

@@ -14,6 +14,7 @@ from termlens.analyses.terms import lists, results
 from termlens.analyses.terms.lists import LIST_NAMES, ListName
 from termlens.analyses.terms.messages import Imported, TermsContent, View
 from termlens.analyses.terms.results import PHRASE, Ranking, Side
+from termlens.analyses.terms.synonyms import suggested_synonyms
 from termlens.charts.cloud import cloud
 from termlens.core.inputs import check_choice
 from termlens.core.sheets import text_of
@@ -55,7 +56,7 @@ _SHARE = Column("share", "Share", "percent", "Weighted share of the documents")
 class TermsOptions:
     """``colour`` is the numeric column that shades the cloud; None is sentiment."""
 
-    view: Literal["list", "cloud", "context", "spelling", "names", "lists"] = "list"
+    view: Literal["list", "cloud", "context", "spelling", "synonyms", "names", "lists"] = "list"
     ranking: Ranking = "count"
     colour: str | None = None
     side: Side = "table"
@@ -262,6 +263,10 @@ def _spelling(now: Snapshot, options: TermsOptions, table: Tables) -> View:
     }
 
 
+def _synonyms(now: Snapshot, options: TermsOptions, table: Tables) -> View:
+    return {"synonyms": suggested_synonyms(now, results.term_list(now)["term"].tolist())}
+
+
 def _names(now: Snapshot, options: TermsOptions, table: Tables) -> View:
     names = results.phrase_list(now, "names")
     return {
@@ -281,6 +286,7 @@ _VIEWS = {
     "cloud": _cloud,
     "context": _context,
     "spelling": _spelling,
+    "synonyms": _synonyms,
     "names": _names,
     "lists": _lists,
 }

@@ -12,10 +12,12 @@ from termlens.core.arrays import Bools, Floats, Ints, ranges
 from termlens.core.inputs import check_count
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter, Highlights
+from termlens.engine.meaning import reading
 from termlens.engine.passages import SHORT_DOCUMENT
 from termlens.engine.scope import packed, unpacked
 from termlens.text.cleaning import Occurrences
 from termlens.text.counts import TermCounts
+from termlens.text.meaning.likeness import like_document
 from termlens.topics.cooccurrence import pair_occurrences
 from termlens.topics.names import TopicName, name_topic
 from termlens.topics.neighbours import highest
@@ -205,25 +207,35 @@ class LikeDocument(Filter):
         return f"Like row {self.row + 1:,}"
 
     def mask(self, now: Snapshot) -> Bools:
-        similarity = _similarity(now, self.row)
-        mask = similarity >= ALIKE
+        similarity, is_alike = _similarity(now, self.row)
+        mask = is_alike.copy()
         mask[highest(similarity, FEWEST_ALIKE + 1)] = True
         return mask
 
     def rank(self, now: Snapshot) -> Floats:
-        return -_similarity(now, self.row)
+        return -_similarity(now, self.row)[0]
 
-    def highlights(self, now: Snapshot, rows: Ints) -> Highlights:
+    def highlights(self, now: Snapshot, rows: Ints) -> Highlights | None:
+        if reading(now) is not None:
+            return None
         found = fitted(now)
         own = found.document_neighbours.matrix[[self.row]]
         return _uses(found.counts, rows, own.indices[highest(own.data, SHARED_TERMS)])
 
 
 @derived
-def _similarity(now: Snapshot, row: int) -> Floats:
-    similarity = fitted(now).document_neighbours.similarity(row)
+def _similarity(now: Snapshot, row: int) -> tuple[Floats, Bools]:
+    """By meaning if that is on, and otherwise by topics; and whether each is alike."""
+    if (read := reading(now)) is not None:
+        similarity, is_alike = like_document(read, row)
+    else:
+        found = fitted(now)
+        if not found.counts.matrix[[row]].nnz:
+            raise ValueError("This document has only rare words or stop words, so none is like it.")
+        similarity = found.document_neighbours.similarity(row)
+        is_alike = similarity >= ALIKE
     similarity[row] = 2  # ahead of its exact copies
-    return similarity
+    return similarity, is_alike
 
 
 @derived

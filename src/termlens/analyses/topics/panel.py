@@ -11,7 +11,7 @@ from termlens.analyses.topics.results import TOPICS, clusters, fitted, term_clus
 from termlens.analyses.topics.settings import SETTINGS
 from termlens.analyses.topics.views import CORNERS, TopicsOptions, corner, map_axes, view
 from termlens.core.inputs import check_count
-from termlens.engine.basics import has_text
+from termlens.engine.basics import corpus, has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import Count, Download, action
 from termlens.engine.model import Rows
@@ -135,13 +135,12 @@ class TopicsPanel(Panel[TopicsOptions]):
 
     @action(slow=True)
     def more_like_this(self, row: Count) -> None:
-        found = self.workspace.current(fitted)
-        check_count("row", row, 0, len(found.scores) - 1)
-        if not found.counts.matrix[[row]].nnz:
-            raise ValueError("This document has only rare words or stop words, so none is like it.")
-        found.document_neighbours.similarity(row)  # here, with progress, and not in every panel
-        opening = " ".join(found.counts.corpus.text(row)[:60].split()[:OPENING_WORDS])
-        self.workspace.filter(filters.LikeDocument(row, f"{opening}…"), without=filters.SLOTS)
+        texts = self.workspace.current(corpus)
+        check_count("row", row, 0, len(texts) - 1)
+        opening = " ".join(texts.text(row)[:60].split()[:OPENING_WORDS])
+        like = filters.LikeDocument(row, f"{opening}…")
+        self.workspace.current(like.mask)  # here, with progress, and not in every panel
+        self.workspace.filter(like, without=filters.SLOTS)
 
     # Edits
 
