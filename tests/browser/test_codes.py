@@ -157,3 +157,34 @@ def test_a_colleagues_codebook_is_joined_after_asking(open_app, tmp_path):
     expect(panel).to_contain_text("newly coded by hand: 17")
     expect(panel).to_contain_text("29 by person")
     assert not app.errors
+
+
+def test_propose_by_meaning_then_code_from_a_name(open_app, english_model):
+    app = open_app("voila", "import termlens\ntermlens.explorer(termlens.sample_data(400))")
+    panel, browser, keys = app.panel("codes"), app.panel("documents"), app.page.keyboard
+    app.tab("Codes")
+    press(app, "Propose codes")
+    panel.get_by_role("button", name="Turn on").click()
+    panel.get_by_text("found by meaning.").wait_for()
+    theme = panel.locator(".tl-theme").first
+    theme.get_by_role("button", name="Rename").click()
+    expect(theme.get_by_label("Name", exact=True)).to_be_focused()
+    keys.type("My theme")
+    keys.press("Enter")
+    size = panel.get_by_title("List the answers under My theme")
+    size.click()
+    expect(app.page.locator(".tl-count strong")).to_have_text(size.inner_text().split()[0])
+    press(app, "Keep all")
+    expect(panel).to_contain_text("Accuracy is unmeasured")
+
+    press(app, "New code")
+    keys.type("Coffee machines")
+    app.page.get_by_text("draft: Coffee machines").wait_for()
+    expect(panel.locator(".tl-rule-status")).to_have_text(f"Applies to {app.count()} answers")
+    keys.press("Enter")
+    why = browser.locator(".tl-why", has_text="Coffee machines").first
+    why.wait_for()
+    row = browser.locator("article").first.get_attribute("data-row")
+    why.get_by_role("button", name="Not this").click()
+    expect(browser.locator(f'[data-row="{row}"]')).to_have_count(0)
+    assert not app.errors

@@ -56,8 +56,12 @@ def best_passages(
         return Sources(none, none, none, np.empty(0))
     order = np.argsort(firsts[owners], kind="stable")
     stand_ins = firsts[owners[order]]
-    blocks = scoring.space.blocks if rows is None else [Block(reading, np.unique(stand_ins))]
-    for block, likely, _, fits in scoring.verdicts(assignment.codebook, learned, blocks):
+    if rows is None:
+        verdicts = scoring.all_verdicts(assignment.codebook, learned)
+    else:
+        own = Block(reading, np.unique(stand_ins))
+        verdicts = scoring.verdicts(assignment.codebook, learned, [own])
+    for block, likely, _, fits in verdicts:
         cells = order[slice(*np.searchsorted(stand_ins, [block.rows[0], block.rows[-1] + 1]))]
         documents = np.searchsorted(block.rows, firsts[owners[cells]])
         counts = np.diff(block.offsets)[documents]

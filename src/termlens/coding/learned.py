@@ -1,6 +1,6 @@
 """What was learned of a codebook, as plain data, and the chances and codes that it gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from termlens.coding.assignment import MODEL, PERSON, Assignment
 from termlens.coding.by_meaning import Themes
 from termlens.coding.calibration import link
 from termlens.coding.centres import Centres
-from termlens.coding.codeframe import Codeframe
+from termlens.coding.codeframe import Code, Codeframe
 from termlens.coding.coder import Coder
 from termlens.coding.examples import find_marks
 from termlens.coding.mixing import reach
@@ -22,6 +22,7 @@ from termlens.core.progress import report
 from termlens.text.meaning.reading import Reading
 
 ENOUGH_TO_MEASURE = 20  # hand-coded answers
+MOST_KEPT = 5_000_000  # passages times codes
 SECOND_SHARE = 0.7  # of a passage's best share, which another code needs for it to apply too
 
 
@@ -93,6 +94,7 @@ class Scoring:
     def __init__(self, keys: AnswerKeys, reading: Reading | None) -> None:
         self.keys, self.space = keys, None if reading is None else Space(reading)
         self._words: tuple[object, Floats] | None = None
+        self._last: tuple[tuple[Code, ...], Learned, list[Verdicts]] | None = None
 
     def assign(self, assignment: Assignment, learned: Learned) -> Assignment:
         """With the model's codes, wherever no person has decided about them."""
@@ -101,7 +103,7 @@ class Scoring:
         book, shape = assignment.codebook, assignment.matrix.shape
         assignment = self._with_examples(assignment, self.space.reading)
         cells = [np.empty((2, 0), np.int64)]
-        for found in self.verdicts(book, learned, self.space.blocks):
+        for found in self.all_verdicts(book, learned):
             given = found.given & applies_by_meaning(book, learned)
             if not book.multiple:
                 best = np.where(given, found.chances, -1).argmax(axis=1, keepdims=True)
@@ -123,7 +125,7 @@ class Scoring:
         if self.space is not None and learned.frame is not None:
             reading = self.space.reading
             assignment = self._with_examples(assignment, reading)
-            for found in self.verdicts(assignment.codebook, learned, self.space.blocks):
+            for found in self.all_verdicts(assignment.codebook, learned):
                 values[found.block.rows] = found.chances
             copies = np.flatnonzero(reading.first_rows != np.arange(len(values)))
             values[copies] = values[reading.first_rows[copies]]
@@ -136,6 +138,17 @@ class Scoring:
             values[assignment.source > 0] = 0
         values[assignment.matrix.nonzero()] = 1
         return values
+
+    def all_verdicts(self, codebook: Codeframe, learned: Learned) -> Iterable[Verdicts]:
+        """Of every block. The last are kept if small, as the codes' passages are wanted next."""
+        blocks, last = [] if self.space is None else self.space.blocks, self._last
+        if last is not None and last[0] == codebook.codes and last[1] is learned:
+            return last[2]
+        found = self.verdicts(codebook, learned, blocks)
+        if sum(len(block.at) for block in blocks) * len(codebook.codes) > MOST_KEPT:
+            return found
+        self._last = last = codebook.codes, learned, list(found)
+        return last[2]
 
     def verdicts(
         self, codebook: Codeframe, learned: Learned, blocks: list[Block]

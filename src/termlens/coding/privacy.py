@@ -1,5 +1,6 @@
 """Keep any one answer's vector, which gives away much of its text, out of what is saved."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -9,44 +10,59 @@ from termlens.coding.centres import statement
 from termlens.coding.examples import find_marks
 from termlens.coding.learned import Learned, Scoring
 from termlens.coding.prototypes import LEAST_ANSWERS
+from termlens.coding.space import Space
 from termlens.core.arrays import Bools, Floats
 from termlens.text.meaning.encoders import unit
 
-TELLING = 0.7  # the cosine with an answer from which a direction says what that answer says
-ALONE = 0.3  # by how much the next few answers fall short of it, if it speaks of no others
+TELLING = 0.8  # the cosine with an answer from which a direction says what that answer says
+ALONE = 0.35  # by how much the next few answers fall short of it, if it speaks of no others
 
 
-def without_lone_answers(scoring: Scoring, assignment: Assignment, learned: Learned) -> Learned:
-    """A code that was taught by a few answers unlike all others goes back to its own words."""
-    space, centres, frame, coder = scoring.space, learned.centres, learned.frame, learned.coder
-    if space is None or centres is None or frame is None:
+def without_lone_slopes(scoring: Scoring, assignment: Assignment, learned: Learned) -> Learned:
+    """The regression for a code that one answer has is that answer, so its centre serves alone."""
+    coder, space = learned.coder, scoring.space
+    if space is None or coder is None or (scorer := coder.meaning) is None:
         return learned
-    codes, reading = assignment.codebook.codes, space.reading
-    marks, cells = find_marks(assignment.codebook, scoring.keys), assignment.matrix.tocoo()
-    by_hand = cells.data == PERSON
-    given = np.unique(
-        np.stack([cells.col[by_hand], reading.first_rows[cells.row[by_hand]]]), axis=1
-    )
-    few = np.bincount(given[0], minlength=len(codes))[given[0]] < LEAST_ANSWERS
-    if not few.any() and not marks.applies.any():
-        return learned
-    examples = reading.in_context(marks.passages[marks.applies], frame.context)
-    taught = unit(np.vstack([reading.document_vectors(given[1][few]), unit(examples)]) - frame.mean)
+    slopes = scorer.slopes * ~_lone(scoring, space, assignment)(scorer.slopes)[:, None]
+    return replace(learned, coder=replace(coder, meaning=replace(scorer, slopes=slopes)))
 
-    def is_lone(rows: Floats) -> Bools:
-        closest = (unit(rows) @ taught.T).max(axis=1)
+
+def without_lone_centres(scoring: Scoring, assignment: Assignment, learned: Learned) -> Learned:
+    """A code that was taught by an answer unlike all others goes back to its own words."""
+    space, centres, coder = scoring.space, learned.centres, learned.coder
+    if space is None or centres is None:
+        return learned
+    is_lone, frame = _lone(scoring, space, assignment), space.frame
+    if not (lone := is_lone(centres.directions) | is_lone(centres.topics)).any():
+        return learned
+    directions, topics = centres.directions.copy(), centres.topics.copy()
+    for at in np.flatnonzero(lone):
+        code = assignment.codebook.codes[at]
+        said = statement(code.name, code.description)
+        own = unit(space.reading.encoder.encode([said])[0] - frame.centring * frame.mean)
+        topics[at] = own * bool(said)
+        directions[at] = topics[at] * np.linalg.norm(directions[at])
+    centres = replace(centres, directions=directions, topics=topics)
+    if coder is not None and coder.meaning is not None:
+        coder = replace(coder, meaning=replace(coder.meaning, centres=centres))
+    return replace(learned, centres=centres, coder=coder)
+
+
+def _lone(scoring: Scoring, space: Space, assignment: Assignment) -> Callable[[Floats], Bools]:
+    """Tells which directions point at one example, or at one of a code's few hand-coded answers."""
+    reading, frame, matrix = space.reading, space.frame, assignment.matrix
+    marks, at = find_marks(assignment.codebook, scoring.keys), np.flatnonzero(matrix.data == PERSON)
+    cells = np.searchsorted(matrix.indptr, at, "right"), reading.first_rows[matrix.indices[at]]
+    codes, rows = np.unique(np.stack(cells), axis=1)
+    answers = reading.document_vectors(rows[np.bincount(codes)[codes] < LEAST_ANSWERS])
+    examples = unit(reading.in_context(marks.passages[marks.applies], frame.context))
+    taught = unit(np.vstack([answers, examples]) - frame.mean)
+
+    def is_lone(directions: Floats) -> Bools:
+        closest = (unit(directions) @ taught.T).max(axis=1, initial=0)
         lone: Bools = closest > TELLING
-        others = unit(rows[lone]) @ space.centred.T
+        others = unit(directions[lone]) @ space.centred.T
         lone[lone] = (others > closest[lone, None] - ALONE).sum(axis=1) < LEAST_ANSWERS
         return lone
 
-    directions, topics = centres.directions.copy(), centres.topics.copy()
-    for at in np.flatnonzero(is_lone(directions) | is_lone(topics)):
-        said = statement(codes[at].name, codes[at].description)
-        own = unit(reading.encoder.encode([said])[0] - frame.centring * frame.mean) * bool(said)
-        directions[at], topics[at] = own * np.linalg.norm(directions[at]), own
-    centres = replace(centres, directions=directions, topics=topics)
-    if coder is not None and (scorer := coder.meaning) is not None:
-        slopes = scorer.slopes * ~is_lone(scorer.slopes)[:, None]
-        coder = replace(coder, meaning=replace(scorer, centres=centres, slopes=slopes))
-    return replace(learned, centres=centres, coder=coder)
+    return is_lone

@@ -58,6 +58,8 @@ class Writer:
                 self._bases.add(origin)
         if isinstance(value, np.ndarray | pa.Array | pd.DataFrame):
             yield self._remember(value, _array)
+        elif isinstance(value, bytes):
+            yield self._remember(value, _json)
         elif is_dataclass(value):
             named = [("kind", value.KIND)] if isinstance(value, Stored) else []
             named += [

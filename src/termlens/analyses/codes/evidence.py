@@ -50,6 +50,7 @@ def least_chances(now: Snapshot, coded: Coded) -> Floats:
     return least
 
 
+@derived
 def best_chances(now: Snapshot, coded: Coded, names: tuple[str, ...]) -> Floats:
     """For each answer, the highest chance among some codes that the model gave it, or else 1."""
     found, best = _sources(now, coded), np.zeros(len(coded.assignment.index))

@@ -16,7 +16,7 @@ from termlens.coding.codeframe import MOST_CODES, Codeframe
 from termlens.coding.coder import Coder
 from termlens.coding.labels import Labels
 from termlens.coding.learned import Learned, Scoring
-from termlens.coding.privacy import without_lone_answers
+from termlens.coding.privacy import without_lone_centres, without_lone_slopes
 from termlens.coding.space import Frame
 from termlens.core.arrays import Ints
 from termlens.engine.basics import corpus, has_text
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 Reader = TypeVar("Reader", bound=Scoring)
 
+FEW_ANSWERS = 200
 CODEBOOKS_KEPT = 4  # the present one, a draft, and those that each came from
 
 
@@ -156,7 +157,11 @@ def _read(scoring: Reader) -> Reader:
 
 
 def _learn(now: Snapshot, codebook: Codeframe) -> Learned:
-    return learner(now).learn(by_hand_and_rule(now, codebook))
+    """As it will be saved, so that a replay agrees; but a few answers need every example."""
+    given, scoring = by_hand_and_rule(now, codebook), learner(now)
+    found = without_lone_slopes(scoring, given, scoring.learn(given))
+    is_small = has_text(now).sum() < FEW_ANSWERS
+    return found if is_small else without_lone_centres(scoring, given, found)
 
 
 def _apply(now: Snapshot, codebook: Codeframe, scoring: Scoring, learned: Learned) -> Coded:
@@ -196,7 +201,7 @@ class _CodesModel(Model[Learned, StoredCodes]):
         return _learned(now, now.state.codebook)
 
     def freeze(self, now: Snapshot, result: Learned) -> StoredCodes:
-        kept = without_lone_answers(learner(now), without_model(now), result)
+        kept = without_lone_centres(learner(now), without_model(now), result)
         return StoredCodes.of(kept, now.state.codebook)
 
     def apply(self, now: Snapshot, stored: StoredCodes) -> Learned:

@@ -13,7 +13,7 @@ from termlens.analyses.sentiment.results import overall, scores_or_blank, sentim
 from termlens.core.arrays import Bools
 from termlens.engine.basics import corpus, weights
 from termlens.engine.cache import Snapshot, derived
-from termlens.engine.selection import selected_rows
+from termlens.engine.selection import active_filters, selected_rows
 from termlens.text.meaning.passages import passages_of
 
 
@@ -37,13 +37,18 @@ def summaries(
     return with_estimates(now, codes, within), with_estimates(now, groups, within, nets=True)
 
 
-@derived
 def code_table(now: Snapshot) -> pd.DataFrame:
     """A row for each code, under a row for its group, and last one for the uncoded answers.
 
     ``kind`` says which of the three a row is.
     """
-    table, groups = summaries(now, selected_rows(now, (SLOT,)))
+    return _code_table(now, bool(active_filters(now, (SLOT,))))
+
+
+@derived
+def _code_table(now: Snapshot, is_filtered: bool) -> pd.DataFrame:
+    """With no other filter, a click in the panel itself leaves it standing."""
+    table, groups = summaries(now, selected_rows(now, (SLOT,)) if is_filtered else None)
     rules = [code.rule for code in now.state.codebook.codes]
     table = table.assign(kind=[*["code"] * len(rules), "uncoded"], rule_text=[*rules, ""])
     groups = groups.assign(kind="group", rule_text="")
