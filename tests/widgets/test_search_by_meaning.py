@@ -46,7 +46,9 @@ def test_plain_words_are_found_by_meaning_with_their_own_matches_first(ex):
     assert rows(ex, "kept waiting on the phone") == [2]
 
 
-@pytest.mark.parametrize("query", ['"waiting on the phone"', "phone", "waiting phon*", "phone or fax"])
+@pytest.mark.parametrize(
+    "query", ['"waiting on the phone"', "phone", "waiting phon*", "phone or fax"]
+)
 def test_quotes_operators_and_a_word_that_is_there_keep_to_the_words(ex, query):
     assert rows(ex, query) == [2]
 
@@ -65,7 +67,9 @@ def test_synonyms_are_suggested_and_merged(ex):
         return groups and list(map(set, groups))
 
     assert {"sofa", "couch"} in suggested()
-    assert not any({"good", "great"} & each and {"awful", "terrible"} & each for each in suggested())
+    assert not any(
+        {"good", "great"} & each and {"awful", "terrible"} & each for each in suggested()
+    )
     features = shown(ex.panels.features, synonyms=True)["found"]["synonyms"]["groups"]
     assert list(map(set, features)) == [{"sofa", "couch"}]
     ask(ex.panels.terms, "merge", terms=["sofa", "couch"], into="sofa")
