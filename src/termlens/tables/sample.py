@@ -111,9 +111,7 @@ def _experiences(
     counts = rng.choice(list(THEMES_PER_TEXT), (len(table), 1), p=list(THEMES_PER_TEXT.values()))
     raised[np.arange(raised.shape[1]) >= counts] = -1
     patience = rng.normal(0.3, 1.3, (len(table), 1))
-    gripes = (
-        themes["gripe"].to_numpy(float) + trouble + rng.logistic(size=trouble.shape) > tolerance
-    )
+    gripes = themes["gripe"].to_numpy(float) + trouble + rng.logistic(size=trouble.shape) > patience
     return raised, gripes
 
 
