@@ -40,9 +40,10 @@ def test_perfect_separation_is_finite_and_warned_of(notes, rows):
 
 def test_terms_that_always_occur_together_share_their_evidence(planted):
     texts, _, chosen, _ = planted
-    # A stop word keeps the texts equally long, since length bears on which are taken for copies.
-    alone = sound(select_terms(texts.str.replace("bola", "the bola"), chosen)).loc["bola"]
-    terms = sound(select_terms(texts.str.replace("bola", "wells fargo"), chosen))
+    # By row, some of these made-up words pass for Malay, in which "dari" is a stop word.
+    alone = sound(select_terms(Corpus(texts, by_row=False), chosen)).loc["bola"]
+    renamed = Corpus(texts.str.replace("bola", "wells fargo"), by_row=False)
+    terms = sound(select_terms(renamed, chosen))
     assert terms.loc[["wells", "fargo"], "together_with"].tolist() == ["fargo", "wells"]
     np.testing.assert_allclose(terms.loc[["wells", "fargo"], "effect"], alone["effect"], rtol=1e-3)
     np.testing.assert_allclose(
