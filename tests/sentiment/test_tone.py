@@ -145,9 +145,8 @@ def test_a_long_document_is_read_from_end_to_end_at_even_steps():
 
 def test_another_model_is_fitted_once_on_the_shipped_sentences():
     first, second = Hashing(), Hashing()
-    texts, labels = zip(*training.labelled_sentences(english_only=True), strict=True)
-    scores = score_sentiment(list(texts), Lexicon({"zorpy": 10}), meaning=first).scores
-    assert np.corrcoef(np.nan_to_num(scores), labels)[0, 1] > 0.3
+    head = score_sentiment(["Good soup"], meaning=first).tones.head
+    np.testing.assert_array_equal(head.coefficients, training.fit_head(OwnEncoder(Hashing())))
     score_sentiment(["Good soup"], meaning=second)
     assert second.read == [*reading.PROBES, "Good soup."]
 
