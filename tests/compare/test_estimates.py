@@ -147,7 +147,7 @@ def test_random_rare_mentions_are_seldom_significant(survey):
     assert alarms <= 5
 
 
-@pytest.mark.parametrize("rating", [11, -1, 7.5, "nine-ish"])
+@pytest.mark.parametrize("rating", [11, -4, 7.5, "nine-ish"])
 def test_ratings_off_the_scale_are_refused(rating):
     with pytest.raises(ValueError, match="ratings holds"):
         net_promoter([9, rating])

@@ -227,3 +227,4 @@ def test_minus_one_under_a_rating_is_no_answer(points):
 
 def test_nps_leaves_out_minus_one():
     assert read_scale(pd.Series([10, 9, 0, -1]), ends=(0, 10)).unanswered == {"-1": 1}
+    assert not read_scale(pd.Series(range(-3, 4)), ends=(0, 10)).unanswered

@@ -22,7 +22,9 @@ def missing_codes(values: Floats, ends: Ends | None = None) -> tuple[float, ...]
     ``ends`` are those of the scale, if it is known. Otherwise the other values say what it is.
     """
     if ends is not None:
-        return _around_rating(*ends) + _SMALL * (ends[0] >= 0)
+        # A column from -3 to 3 is on another scale altogether.
+        is_long = ends[0] >= 0 and bool(((values > 3) & (values <= ends[1])).any())
+        return _around_rating(*ends) + _SMALL * is_long
     suspect = np.isin(values, [*_LOW, *_SHORT, *_LONG])
     rest = values[~suspect & np.isfinite(values)]
     if not len(rest) or (low := rest.min()) == (high := rest.max()) or low < _RATINGS[0]:
