@@ -116,3 +116,15 @@ def test_after_random_merges_a_count_is_what_a_click_and_a_search_list(seed):
             assert shown(panel, view="context")["context"]["total"] == row["count"]
             found(ex, "")
         shown(panel, view="list")
+
+
+@pytest.mark.parametrize("stemming", ["none", "combine"])
+def test_an_acronym_in_capitals_is_not_the_everyday_word(stemming):
+    texts = ["The IT desk", "it is fine", "A US-based firm", "Tell us", "It broke", "IT SUPPORT"]
+    ex = explorer(texts, language="en")
+    ex.vectorizer = Vectorizer(stemming=stemming)
+    for query, rows in {"IT": [0, 5], "US": [2], "it": [0, 1, 4, 5], "US OR fine": [1, 2]}.items():
+        assert found(ex, query) == rows
+    ask(ex.panels.terms, "merge", terms=["IT"], into="computing")
+    assert 1 not in found(ex, "computing")
+    assert 0 in found(ex, "computing")

@@ -10,7 +10,8 @@ from termlens.engine.basics import corpus, rows_with, term_counts
 from termlens.engine.cache import Snapshot, derived, derived_many
 from termlens.engine.filters import Filter, Highlights
 from termlens.engine.meaning import for_selection, reading
-from termlens.text.cleaning import MERGED, all_stop_words
+from termlens.text.acronyms import acronym_spellings
+from termlens.text.cleaning import MERGED, all_stop_words, has_usual_stop_words
 from termlens.text.matching import find_phrase
 from termlens.text.meaning.likeness import Likeness, like_query
 from termlens.text.meaning.passages import passages_of
@@ -101,7 +102,8 @@ def _with_merges(now: Snapshot, typed: Phrase) -> Node:
     written = counts.text.written(unit)
     # A term that is only named after a stop word has none of that word's uses.
     own = [] if " ".join(words) in set(all_stop_words(rules)) - set(written) else [plain]
-    return Or((*own, *map(Phrase, written)))
+    acronyms = acronym_spellings(rules.language) if has_usual_stop_words(rules) else {}
+    return Or((*own, *(Phrase(acronyms.get(each, each)) for each in written)))
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,17 @@ def acronym_words(language: str) -> list[str]:
     return ACRONYMS.get(language, "").lower().split()
 
 
+def acronym_spellings(language: str) -> dict[str, str]:
+    """Each folded word that may be such an acronym, with the acronym as it is typed."""
+    typed = ACRONYMS.get(language, "").split() + _WITH_CUE.split() * (language == "en")
+    return {each.lower(): each for each in typed}
+
+
+def in_capitals(corpus: Corpus, acronym: str) -> Ints:
+    """The tokens that have an acronym in capitals, alone or as in "US-based" and "IT's"."""
+    return positions_of(corpus.ids, matching(corpus.spelling_array, rf"(^|\PL){acronym}($|\PL)"))
+
+
 @per_corpus
 def acronyms(corpus: Corpus) -> Ints:
     """The tokens that are such acronyms. One beside a word in capitals is being shouted."""

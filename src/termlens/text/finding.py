@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from termlens.core.arrays import Bools, Ints
 from termlens.core.progress import report
 from termlens.text import languages, tokens
+from termlens.text.acronyms import acronym_spellings, in_capitals
 from termlens.text.cleaning import MERGED
 from termlens.text.corpus import Corpus
 from termlens.text.matching import positions_of
@@ -56,8 +57,11 @@ def find_phrases(corpus: Corpus, phrases: list[tuple[str, bool]]) -> list[Places
     One pass over the stream finds each phrase's rarest word; the rest are checked around it.
     """
     single, anchors = np.zeros((2, len(corpus.kinds)), bool)
-    longer = []
+    longer, found = [], []
     for phrase, exact in phrases:
+        if phrase in acronym_spellings(corpus.language).values():
+            found.append(Places(at := in_capitals(corpus, phrase), at))
+            continue
         for wording in _wordings(corpus, phrase, Variants(corpus, exact)):
             slots = wording.slots
             if len(slots) == 1:
@@ -67,10 +71,10 @@ def find_phrases(corpus: Corpus, phrases: list[tuple[str, bool]]) -> list[Places
                 anchors[slots[rarest]] = True
                 longer.append((phrase, wording, rarest))
     if not longer and not single.any():
-        return []
+        return found
     hits = positions_of(corpus.ids, (single | anchors)[corpus.fold])
     words = corpus.words_at(hits)
-    found = [Places(hits, hits).take(single[words])]
+    found.append(Places(hits, hits).take(single[words]))
     for phrase, wording, rarest in longer:
         report("Finding words…")
         first = hits[np.isin(words, wording.slots[rarest])] - rarest
