@@ -38,6 +38,15 @@ class Chapter:
     excerpts: list[Excerpt] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Page:
+    """A page of the report, or a slide. ``key`` finds the same one again on next month's table."""
+
+    title: str
+    chapter: Chapter
+    key: str = ""
+
+
 def short_table(frame: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> pd.DataFrame:
     """The first rows, given a heading and a format for each column that is wanted."""
     return pd.DataFrame(
