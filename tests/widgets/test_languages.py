@@ -75,7 +75,7 @@ def test_features_follow_the_grammar_of_their_row():
 def test_a_language_with_no_lexicon_is_scored_only_by_edits():
     ex, row = explorer(MIXED), MIXED.index[MIXED["text"] == DUTCH[0]][0]
     assert np.isnan(ex.sentiment.scores[row])
-    assert "Dutch (" in " ".join(shown(ex.panels.sentiment)["standing"]["notes"])
+    assert "Dutch (" in " ".join(shown(ex.panels.sentiment)["coverage"]["notes"])
     ask(ex.panels.lexicon, "set_entry", term="mooi", list="sentiment", value=50)
     assert ex.sentiment.scores[row] > 0
 

@@ -17,6 +17,10 @@ export interface Actions extends common.Actions {
   set_group(args: { name: string; terms: string[]; old_name?: null | string }): null;
 }
 
+export interface Coverage {
+  notes: string[];
+}
+
 export interface FeatureGroup {
   name: string;
   terms: string[];
@@ -44,7 +48,7 @@ export interface FeatureRow {
 }
 
 export interface FeaturesContent {
-  standing: Standing;
+  coverage: Coverage;
   feature: null | string;
   found: FeatureList;
   about?: AboutFeature;
@@ -70,10 +74,6 @@ export interface ScoredTerm {
   count: number;
   mean: null | number;
   total: number;
-}
-
-export interface Standing {
-  notes: string[];
 }
 
 export interface Synonyms {

@@ -34,6 +34,10 @@ export interface CategoryRow {
   category: string;
 }
 
+export interface Coverage {
+  notes: string[];
+}
+
 export interface Effect {
   label: string;
   moved: number;
@@ -59,7 +63,7 @@ export interface ImportPreview {
 }
 
 export interface LexiconContent {
-  standing: Standing;
+  coverage: Coverage;
   base: null | string;
   bases: [string, string][];
   changes: number;
@@ -93,8 +97,4 @@ export interface ProposalsView {
   known?: number;
   install?: string;
   problem?: string;
-}
-
-export interface Standing {
-  notes: string[];
 }

@@ -31,6 +31,10 @@ export interface Correlation {
   queues: Queue[];
 }
 
+export interface Coverage {
+  notes: string[];
+}
+
 export interface DocumentsView {
   table: common.TableData<ScoreRow>;
   row: null | number;
@@ -89,7 +93,7 @@ export interface ScoredTerm {
 }
 
 export interface SentimentContent {
-  standing: Standing;
+  coverage: Coverage;
   base: null | string;
   bases: [string, string][];
   rules: "basic" | "context";
@@ -103,10 +107,6 @@ export interface SentimentContent {
 
 export interface SentimentOptions {
   view: "agreement" | "documents" | "summary";
-}
-
-export interface Standing {
-  notes: string[];
 }
 
 export interface SummaryView {

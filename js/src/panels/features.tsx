@@ -8,7 +8,7 @@ import { Explained, Menu } from "../ui/popover";
 import { Table } from "../ui/table";
 import { useTicks } from "../ui/ticks";
 import { NamedList } from "./lexicon/named-list";
-import { StandingNote } from "./sentiment/standing";
+import { CoverageNote } from "./sentiment/coverage";
 import { TermTable } from "./sentiment/terms";
 import { Synonyms } from "./terms/synonyms";
 
@@ -46,7 +46,7 @@ export function Features({ panel, content }: PanelProps<"features">) {
           onChange={(typed) => panel.send("pick", { feature: typed.trim() || null })}
         />
       </Bar>
-      <StandingNote standing={content.standing} />
+      <CoverageNote coverage={content.coverage} />
       {found.synonyms && (
         <Synonyms
           data={found.synonyms}

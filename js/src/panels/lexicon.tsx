@@ -7,7 +7,7 @@ import { Changes, Entries, RuleWords } from "./lexicon/entries";
 import { BaseSelect } from "./lexicon/files";
 import { Import } from "./lexicon/import";
 import { Suggestions, WordNet } from "./lexicon/proposals";
-import { StandingNote } from "./sentiment/standing";
+import { CoverageNote } from "./sentiment/coverage";
 import "./sentiment/sentiment.css";
 
 type Props = PanelProps<"lexicon">;
@@ -40,7 +40,7 @@ export function Lexicon(props: Props) {
         ]}
         onChange={(view) => panel.setOptions({ view })}
       />
-      <StandingNote standing={content.standing} />
+      <CoverageNote coverage={content.coverage} />
       <div key={options.view} class="tl-stack tl-entries">
         <View {...props} />
       </div>

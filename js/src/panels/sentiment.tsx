@@ -8,7 +8,7 @@ import { Explained, Menu } from "../ui/popover";
 import { Table } from "../ui/table";
 import { BaseSelect } from "./lexicon/files";
 import { Agreement } from "./sentiment/agreement";
-import { StandingNote } from "./sentiment/standing";
+import { CoverageNote } from "./sentiment/coverage";
 import { TermTable } from "./sentiment/terms";
 import "./sentiment/sentiment.css";
 
@@ -40,7 +40,7 @@ export function Sentiment(props: Props) {
         <span class="tl-spacer" />
         <Scoring {...props} />
       </Bar>
-      <StandingNote standing={content.standing} />
+      <CoverageNote coverage={content.coverage} />
       {summary && <Summary {...summary} />}
       {documents && <Documents {...documents} />}
       {agreement && <Agreement {...agreement} />}

@@ -10,7 +10,7 @@ const SCORES = [-90, -60, -30, 30, 60, 90];
 const USUAL_FACTOR = 1.3;
 const LONGEST_HIGHLIGHT = 200;
 
-function standing({ list, value }: Entry): string {
+function describeEntry({ list, value }: Entry): string {
   if (list === "sentiment") return `scores ${score(value ?? 0)}`;
   if (list === "intensifier") return `intensifies × ${value}`;
   return list === "negator" ? "is a negator" : "is not in the lexicon";
@@ -64,7 +64,7 @@ export function WordMenu({ pick, onPick, onClose }: WordMenuProps) {
     <Popover anchor={pick.anchor} label={`Edit ${term}`} onClose={onClose}>
       <div class="tl-word-menu">
         <div>
-          <strong>{term}</strong> <span class="tl-muted">{standing(entry)}</span>
+          <strong>{term}</strong> <span class="tl-muted">{describeEntry(entry)}</span>
         </div>
         {entry.others.length > 0 && (
           <Bar>

@@ -10,7 +10,7 @@ from msgspec import Meta
 from termlens.analyses.sentiment.edits import with_settings
 from termlens.analyses.sentiment.filters import InGroup
 from termlens.analyses.sentiment.messages import FeatureList, FeaturesContent
-from termlens.analyses.sentiment.panel import STARRED, scored_terms, standing
+from termlens.analyses.sentiment.panel import STARRED, coverage, scored_terms
 from termlens.analyses.sentiment.results import sentiment
 from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.analyses.sentiment.tables import FOLLOW_FEATURE, features
@@ -80,7 +80,7 @@ class FeaturesPanel(Panel[FeaturesOptions]):
             "synonyms": suggested_synonyms(now, commonest) if options.synonyms else None,
             "columns": SENTIMENT.part(now, "columns"),
         }
-        content: FeaturesContent = {"standing": standing(now), "feature": feature, "found": listed}
+        content: FeaturesContent = {"coverage": coverage(now), "feature": feature, "found": listed}
         if feature is not None:
             rows = selected(now, FOLLOW_FEATURE)
             summary = sentiment(now).summary_in(rows, weights(now))

@@ -12,7 +12,7 @@ from termlens.analyses.sentiment.filters import CATEGORY, HasScoredTerm, InCateg
 from termlens.analyses.sentiment.lexicon_imports import ImportPreview, imported, preview, summary
 from termlens.analyses.sentiment.lexicon_views import LexiconOptions, view
 from termlens.analyses.sentiment.messages import Effect, LexiconContent
-from termlens.analyses.sentiment.panel import standing
+from termlens.analyses.sentiment.panel import coverage
 from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot
@@ -51,7 +51,7 @@ class LexiconPanel(Panel[LexiconOptions]):
         lexicon = now.state.lexicon
         picked = (each for each in now.state.filters if isinstance(each, HasScoredTerm | HasPhrase))
         return {
-            "standing": standing(now),
+            "coverage": coverage(now),
             "base": lexicon.base,
             "bases": edits.base_choices(),
             "changes": len(lexicon.changes) + len(lexicon.removed),

@@ -9,7 +9,7 @@ from termlens.engine.messages import Figure
 from termlens.engine.paging import Base, TableData
 
 
-class Standing(TypedDict):
+class Coverage(TypedDict):
     notes: list[str]
 
 
@@ -87,7 +87,7 @@ class AgreementView(TypedDict):
 
 
 class LexiconChoice(TypedDict):
-    standing: Standing
+    coverage: Coverage
     base: str | None
     bases: list[tuple[str, str]]
 
@@ -132,7 +132,7 @@ class AboutFeature(ScoredTerms):
 
 
 class FeaturesContent(TypedDict):
-    standing: Standing
+    coverage: Coverage
     feature: str | None
     found: FeatureList
     about: NotRequired[AboutFeature]

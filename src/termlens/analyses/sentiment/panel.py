@@ -74,7 +74,7 @@ class SentimentOptions:
     view: Literal["summary", "documents", "agreement"] = "summary"
 
 
-def standing(now: Snapshot) -> messages.Standing:
+def coverage(now: Snapshot) -> messages.Coverage:
     """What must be said about the lexicon, before any score."""
     scored, unscored = language_notes(now)
     notes = scored + unscored
@@ -113,7 +113,7 @@ class SentimentPanel(Panel[SentimentOptions]):
         self, now: Snapshot, options: SentimentOptions, table: Tables
     ) -> messages.SentimentContent:
         content: messages.SentimentContent = {
-            "standing": standing(now),
+            "coverage": coverage(now),
             "base": now.state.lexicon.base,
             "bases": base_choices(),
             "rules": SENTIMENT.part(now, "rules"),

@@ -1,7 +1,7 @@
-import type { Standing } from "../../generated/sentiment";
+import type { Coverage } from "../../generated/sentiment";
 import { Note } from "../../ui/frame";
 
 /** Says which lexicons score the documents, where that is not plain. */
-export function StandingNote({ standing: { notes } }: { standing: Standing }) {
+export function CoverageNote({ coverage: { notes } }: { coverage: Coverage }) {
   return notes.length ? <Note>{notes.join(" ")}</Note> : null;
 }
