@@ -12,7 +12,7 @@ import pytest
 
 import termlens
 from termlens.engine import messages
-from termlens.export.report.quoting import quote
+from termlens.engine.quoting import quote
 from termlens.tables import workbook
 from tests.panels import Refused, ask, open_table, shown
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termlens import Codebook, Corpus, Vectorizer, answer_keys, score_sentiment
-from termlens.export.report.quoting import quote
+from termlens.engine.quoting import quote
 from termlens.text.languages import LANGUAGES
 from termlens.text.tokens import SENTENCE
 

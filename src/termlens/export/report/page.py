@@ -8,9 +8,9 @@ import jinja2
 
 from termlens.core.inputs import check_choice
 from termlens.engine.basics import corpus
+from termlens.engine.quoting import Quote, quote
 from termlens.engine.report import Chapter
 from termlens.export.about import row_counts, settings
-from termlens.export.report.quoting import Quote, quote
 from termlens.export.results import Results
 
 
