@@ -23,7 +23,8 @@ _TOWN = (
     r"(?: [NS][EW]\b)?(?:\.?,? (?i:(?:apt|apartment|suite|ste|unit|flat)\b\.? ?#?|#)\w{1,5}\b)?"
     rf"(?:\.?,?(?: {_CAPITAL},?){{1,4}} (?:\d{{5}}(?:-\d{{4}})?|{_POSTCODE})\b)?"
 )
-_NAMED = rf"(?:(?:de|du|des|la|las|los|del|della|da|do|dos) |[dl]['’]){{0,2}}\p{{L}}[\p{{L}}-]+(?: {_CAPITAL}){{0,3}}"
+_ARTICLES = r"(?:(?:de|du|des|la|las|los|del|della|da|do|dos) |[dl]['’]){0,2}"
+_NAMED = rf"{_ARTICLES}\p{{L}}[\p{{L}}-]+(?: {_CAPITAL}){{0,3}}"
 _POSTCODE_FIRST = rf"(?:,? \d{{4,5}} {_CAPITAL})?"
 _GAP = r"[\s\p{Pd}./()_*·−]{0,3}"
 _AT = rf"(?:{AT_SIGN}|＠|&#0*64;|&#x40;|&commat;)"
@@ -36,7 +37,8 @@ _MASKS = {
         r"|[\w.+%-]{1,100} (?:at|@) ?[\w-]{1,63}(?:\.| dot )(?:com|org|net|edu|gov|co)\b"
     ),
     "[address]": regex.compile(
-        rf"\b\d{{1,6}}(?:[-/]\d{{1,4}}|[A-Za-z])?,? (?:(?:{_CAPITAL}|{_ORDINAL}|[NSEW]{{1,2}})\.? ){{1,4}}"
+        rf"\b\d{{1,6}}(?:[-/]\d{{1,4}}|[A-Za-z])?,? "
+        rf"(?:(?:{_CAPITAL}|{_ORDINAL}|[NSEW]{{1,2}})\.? ){{1,4}}"
         rf"(?i:{_STREET}|{_ALSO_WORDS})\b{_TOWN}"
         rf"|\b\d{{1,6}}[A-Za-z]? (?i:(?:(?!(?:{_NO_STREET})\b)(?:\p{{L}}+|{_ORDINAL})\.? ){{1,3}}"
         rf"(?:{_STREET}))\b{_TOWN}"
