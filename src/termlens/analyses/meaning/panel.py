@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from termlens.analyses.codes.filters import SLOT
 from termlens.engine.cache import Snapshot
 from termlens.engine.hosts import is_published
 from termlens.engine.meaning import absence, fetched, sentence_model, wanted_model, with_model
@@ -50,6 +51,7 @@ class MeaningPanel(Panel[NoOptions]):
         if is_published() and isinstance(model, SentenceModel) and not model.is_here:
             raise ValueError("This app has no sentence model. Its owner can add one.")
         ready = fetched(model)
+        self.workspace.filter(without=(SLOT,))  # a list by code would wait for the reading
         self.workspace.edit("Read the text for meaning", lambda state: with_model(state, ready))
 
     @action(edits=True)
