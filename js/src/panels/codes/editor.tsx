@@ -131,9 +131,14 @@ export function Editor({ editing, draft, meaning, groups, codes, onClose }: Edit
             {fault.message}
           </>
         ) : draft ? (
-          <b>
-            {draft.byMeaning ? "Applies to" : "Matches"} {plural(draft.matches, "answer")}
-          </b>
+          <>
+            <b>
+              {draft.byMeaning ? "Applies to" : "Matches"} {plural(draft.matches, "answer")}
+            </b>
+            {draft.byMeaning && !draft.matches && (
+              <span class="tl-muted">. None is like it, or another code fits them better.</span>
+            )}
+          </>
         ) : (
           <span class="tl-muted">
             {rule.trim()

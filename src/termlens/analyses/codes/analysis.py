@@ -41,7 +41,7 @@ def chapter(now: Snapshot) -> Chapter | None:
     if by_model := int(summary["model"].sum()):
         findings.append(f"{by_model:,} codes were given by the model rather than a rule or person.")
         by_meaning = learned(now)
-        findings += filter(None, [by_meaning and by_meaning.note, shares_note(now)])
+        findings += filter(None, [by_meaning.note if by_meaning else None, shares_note(now)])
     return Chapter(findings, codes_chart(pd.concat([top, summary.tail(1)], ignore_index=True)))
 
 

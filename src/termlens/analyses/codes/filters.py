@@ -174,7 +174,8 @@ class Queue(CodeFilter):
         before = results.by_hand_and_rule(now, replace(now.state.codebook, decisions=()))
         is_open = (before.source == 0) & (_decided(now, self.opened) < 0)
         order = sample_order(now)
-        return order[is_open[order]][:QUICK_CHECK]
+        drawn: Ints = order[is_open[order]][:QUICK_CHECK]
+        return drawn
 
 
 @dataclass(frozen=True)
