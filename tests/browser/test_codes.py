@@ -180,7 +180,7 @@ def test_propose_by_meaning_then_code_from_a_name(open_app, english_model):
 
     press(app, "New code")
     keys.type("Coffee machines")
-    app.page.get_by_title("draft: Coffee machines").wait_for()
+    app.page.get_by_title("draft: Coffee machines", exact=True).wait_for()
     expect(panel.locator(".tl-rule-status")).to_have_text(f"Applies to {app.count()} answers")
     keys.press("Enter")
     why = browser.locator(".tl-why", has_text="Coffee machines").first

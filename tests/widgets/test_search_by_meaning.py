@@ -20,6 +20,7 @@ OTHERS = [
     "The parking is cheap",
     "A friendly waiter",
     "https://example.com/a",
+    "Three on Monday, four on Sunday",
 ]
 
 
@@ -67,6 +68,7 @@ def test_synonyms_are_suggested_and_merged(ex):
         return groups and list(map(set, groups))
 
     assert {"sofa", "couch"} in suggested()
+    assert not any({"three", "monday"} & each for each in suggested())
     assert not any(
         {"good", "great"} & each and {"awful", "terrible"} & each for each in suggested()
     )

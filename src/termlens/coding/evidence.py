@@ -10,6 +10,7 @@ from termlens.coding.learned import Learned, Scoring
 from termlens.coding.space import Block
 from termlens.core.arrays import Floats, Ints, ranges
 from termlens.text.languages import any_stop_words
+from termlens.text.meaning.encoders import unit
 from termlens.text.meaning.passages import passages_of, subject_words
 from termlens.text.meaning.reading import Reading
 
@@ -87,7 +88,9 @@ def explain(
     every = ranges(bounds[found.passages], reading.passages.lengths(found.passages))
     words, vectors = _word_vectors(reading, np.unique(corpus.words_at(every)))
     likeness = np.full((len(words) + 1, len(learned.names)), -np.inf)
-    likeness[:-1] = (vectors - learned.frame.mean) @ learned.centres.directions.T
+    # What a code is about, and what sets it apart, which says nothing if it has no rivals.
+    telling = learned.centres.topics + unit(learned.centres.directions) * (len(learned.names) > 1)
+    likeness[:-1] = (vectors - learned.frame.mean) @ telling.T
     evidence = []
     for row, code, passage, chance in zip(*(part.tolist() for part in found), strict=True):
         start, stop = bounds[passage : passage + 2].tolist()

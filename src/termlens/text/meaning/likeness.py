@@ -13,6 +13,8 @@ LEAST_LIKENESS = 0.3  # of the way from the usual cosine to 1
 BEST_FEW, SHARE_OF_BEST = 5, 0.62  # a match reaches this share of the mean of the best few
 SYNONYM = 0.7  # the cosine between two words, once what all the words share is halved
 MOST_SYNONYMS = 5
+# The members of a series lie close together, and never mean the same.
+SERIES = ("two", "five", "ten", "second", "tuesday", "saturday", "yesterday", "june", "blue")
 
 
 class Likeness(NamedTuple):
@@ -62,9 +64,10 @@ def synonyms(encoder: Encoder, words: Sequence[str], signs: Ints) -> list[list[i
     Opposites lie close together too, so only words with the same sign of sentiment are joined.
     """
     vectors = encoder.encode(words)
+    is_free = (vectors @ encoder.encode(SERIES).T).max(axis=1) < SYNONYM
     vectors = unit(vectors - vectors.sum(axis=0) / (2 * len(words) + 20))
     cosines = (vectors @ vectors.T) * (signs[:, None] == signs)
-    is_free, groups = np.ones(len(words), bool), []
+    groups = []
     for lead in range(len(words)):
         near = np.flatnonzero(is_free & (cosines[lead] >= SYNONYM) & is_free[lead])
         if len(near) > 1:
