@@ -4,8 +4,6 @@ import codecs
 import re
 from itertools import islice
 
-import chardet
-
 # What spreadsheets and editors save, by Python's names. A longer list makes short files ambiguous.
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -37,6 +35,8 @@ UNREADABLE = (
 
 def encoding_of(data: bytes) -> str:
     """The codec that reads ``data``, which may be only the start of a file."""
+    import chardet
+
     sample = _telling_cells(data) or data
     found = chardet.detect(
         sample,

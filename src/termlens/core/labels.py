@@ -20,7 +20,9 @@ def label_key(label: Any) -> Any:
     if len(plain := unicodedata.normalize("NFKC", label).strip()) < 2:
         return plain
     words = plain.removesuffix(".").split()
-    return " ".join(word if any(map(str.isdigit, word)) else word.casefold() for word in words)
+    return " ".join(
+        [w.casefold() if w.isalpha() or not any(map(str.isdigit, w)) else w for w in words]
+    )
 
 
 def commonest_spellings(labels: Sequence[Any], sizes: Ints) -> Ints:

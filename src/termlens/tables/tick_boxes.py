@@ -101,10 +101,13 @@ def _rejoined(parts: list[str], bound: set[tuple[str, str]]) -> list[str]:
 
 
 def _are_answers(cells: Cells, mark: str) -> bool:
-    keys = {part: label_key(part) for part in {part for parts, _ in cells for part in parts}}
+    distinct = {part for parts, _ in cells for part in parts}
+    if len(distinct) > MOST_ANSWERS:
+        return False
+    keys = {part: label_key(part) for part in distinct}
     cells = [([keys[part] for part in parts], size) for parts, size in cells]
     several = [(parts, size) for parts, size in cells if len(parts) > 1]
-    if not several or len(keys) > MOST_ANSWERS:
+    if not several:
         return False
     if all(map(_CODE.fullmatch, keys)):
         return mark != "," or not _are_decimals([parts for parts, _ in several])
