@@ -90,8 +90,14 @@ def strings(items: Iterable[str]) -> pa.Array:
 
 
 def index_in(words: pa.Array, among: pa.Array) -> Ints:
-    found: Ints = pc.index_in(words, among).fill_null(-1).to_numpy()
-    return found
+    """The first place of each word among some others, or -1."""
+    places = np.arange(len(among))
+    if 2 * len(words) < len(among):  # looking a string up costs less than adding it to a table
+        places = np.flatnonzero(pc.is_in(among, words))
+        among = among.take(places)
+    found = pc.index_in(words, among).fill_null(-1).to_numpy()
+    first: Ints = np.append(places, -1).astype(np.int32)[found]
+    return first
 
 
 def runs_of(phrase: str, language: str) -> list[tuple[str, ...]]:

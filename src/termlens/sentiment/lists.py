@@ -73,6 +73,8 @@ class Lists:
     def edited(self, added: "Lists", removed: Set[str] = frozenset()) -> "Lists":
         """A copy without the ``removed`` terms, in which the ``added`` entries win."""
         touched = added.terms.union(removed)
+        if not touched:
+            return self
         scores, factors = self.sentiment.copy(), self.intensifiers.copy()
         for term in touched:
             scores.pop(term, None)

@@ -3,14 +3,14 @@
 from functools import cache
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints
-from termlens.sentiment.forms import strings
+from termlens.sentiment.respelling import among
 from termlens.sentiment.wordlists import cue_lists, list_names
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
+from termlens.text.strings import matching
 
 ENDING = "_ending"  # a list named so holds the ends of words
 SHORTEST_STEM = 3
@@ -24,20 +24,22 @@ def _bits(names: str) -> np.uint32:
 
 @per_corpus
 def _word_flags(corpus: Corpus) -> NDArray[np.uint32]:
-    words, flags = corpus.word_array, np.zeros(len(corpus.kinds), np.uint32)
-    for name, listed in cue_lists(corpus.language, "nouns").items():
-        if name.endswith(ENDING) and listed:
-            found = pc.match_substring_regex(words, f".{{{SHORTEST_STEM}}}({'|'.join(listed)})$")
-        else:
-            found = pc.is_in(words, strings(listed))
-        flags[np.asarray(found)] |= _bits(name)
+    flags = np.zeros(len(corpus.kinds), np.uint32)
+    for name in list_names("nouns"):
+        flags[words_in(corpus, name)] |= _bits(name)
     return flags
 
 
 def words_in(corpus: Corpus, lists: str) -> Bools:
     """Whether each of a corpus's words is in some lists of nouns.toml."""
-    listed: Bools = _word_flags(corpus) & _bits(lists) != 0
-    return listed
+    words, found = corpus.word_array, np.zeros(len(corpus.kinds), bool)
+    for name in lists.split():
+        listed = cue_lists(corpus.language, "nouns")[name]
+        if name.endswith(ENDING) and listed:
+            found |= matching(words, f".{{{SHORTEST_STEM}}}({'|'.join(listed)})$")
+        else:
+            found |= among(words, listed)
+    return found
 
 
 class WordUses:

@@ -14,6 +14,7 @@ from termlens.core.arrays import Bools, Ints
 from termlens.sentiment.grammar import Compounds, Grammar, Rewrites, grammar_of
 from termlens.sentiment.notation import spelled
 from termlens.sentiment.wordlists import cue_lists
+from termlens.text.strings import matching
 
 # Starts the form of an accented term without its accents. With it, "decu" finds "déçu", and
 # "salé" does not find "sale".
@@ -24,10 +25,6 @@ _JOINER = "\u200d"
 _RUN = re.compile(r"([^\W\d])(?:\1{2,}|\1$)")
 
 Guesses = tuple[Ints, pa.Array]  # the rows of some words, and what each may stand for
-
-
-def matching(words: pa.Array, pattern: str) -> Bools:
-    return np.asarray(pc.match_substring_regex(words, pattern))
 
 
 def among(words: pa.Array, listed: list[str]) -> Bools:

@@ -13,11 +13,12 @@ from termlens.sentiment.entries import REMOVED, Entries
 from termlens.sentiment.forms import Forms, TermIndex, cue_forms, index_in
 from termlens.sentiment.grammar import grammar_of
 from termlens.sentiment.nouns import words_in
-from termlens.sentiment.respelling import guesses, matching, stretch_pattern, unaccented_keys
+from termlens.sentiment.respelling import guesses, stretch_pattern, unaccented_keys
 from termlens.sentiment.wordlists import cue_bits, cue_lists
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LONGEST_WORD
+from termlens.text.strings import matching
 from termlens.text.tokens import EMOJI, WORD
 
 # Flags for how a token is written.

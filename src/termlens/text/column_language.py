@@ -1,13 +1,13 @@
 """The language of a whole column, from an even sample of its rows."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.text.corpus import Corpus, Texts, read_texts
+from termlens.core.arrays import Ints
+from termlens.text.corpus import Corpus, TextColumn, Texts, read_texts
 from termlens.text.detection import foreign_rows, other_language, running_words
 from termlens.text.languages import OTHER
 
@@ -16,10 +16,13 @@ LEAST_SHARE = 0.1  # of the rows, for a language to be one of the column's
 POOLED_WORDS = 120  # read as one text, where the answers are too short to be told one by one
 
 
-def column_languages(*columns: Texts) -> list[str]:
+def column_languages(*columns: "Texts | TextColumn") -> list[str]:
     """The languages in which a fair share is written, commonest first; English if none shows."""
     sample = Corpus(pa.concat_arrays([*map(_sample, columns)]), "en", by_row=False)
-    foreign = foreign_rows(sample)
+    return _languages_of(sample, foreign_rows(sample))
+
+
+def _languages_of(sample: Corpus, foreign: dict[str, Ints]) -> list[str]:
     counts = Counter({code: len(rows) for code, rows in foreign.items()})
     rest = np.diff(sample.offsets) > 0
     least = LEAST_SHARE * np.count_nonzero(rest)
@@ -40,12 +43,17 @@ def column_languages(*columns: Texts) -> list[str]:
 
 
 def in_found_language(texts: Texts) -> Corpus:
-    texts = list(texts) if isinstance(texts, Iterator) else texts  # it is read twice
-    return Corpus(texts, column_languages(texts)[0])
+    column = read_texts(texts)
+    sizes = pc.binary_length(column.strings).to_numpy()
+    if len(sizes) <= SAMPLE_ROWS and (sizes <= SAMPLE_CHARACTERS).all():  # it is its own sample
+        whole = Corpus(column)
+        if not whole.parts and _languages_of(whole, {})[0] == "en":
+            return whole
+    return Corpus(column, column_languages(column)[0])
 
 
-def _sample(column: Texts) -> pa.Array:
-    texts = column.texts if isinstance(column, Corpus) else read_texts(column)[0]
+def _sample(column: "Texts | TextColumn") -> pa.Array:
+    texts = read_texts(column).strings
     filled = np.flatnonzero(pc.binary_length(texts))
     # Steps of the golden ratio, since rows in several languages may take turns.
     steps = np.arange(SAMPLE_ROWS) * 0.6180339887 % 1 * len(filled)

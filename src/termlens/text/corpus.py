@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self, TypeAlias
 
@@ -30,6 +31,7 @@ from termlens.text.non_answers import check_non_answers, find_non_answers, liste
 from termlens.text.ranks import Ranks
 from termlens.text.runs import close_up, tokens_before, with_rows
 from termlens.text.stream import byte_offsets, character_spans, spans_by_language, tokenise
+from termlens.text.strings import cut_up
 
 MAX_DOCUMENT_BYTES = 200_000_000
 MAX_TOTAL_BYTES = 4_000_000_000  # keeps every token's position within an int32
@@ -45,6 +47,15 @@ _PER_TOKEN = (
 )
 
 Texts: TypeAlias = "Corpus | pd.Series[Any] | Iterable[Any]"
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    """Texts that have been checked and converted, but not tokenised."""
+
+    strings: pa.Array
+    index: "pd.Index[Any]"
+    labelled: bool  # the index came with the texts
 
 
 class Corpus:
@@ -70,7 +81,7 @@ class Corpus:
 
     def __init__(
         self,
-        texts: Texts,
+        texts: "Texts | TextColumn",
         language: str = "en",
         non_answers: str | Iterable[str] | None = "default",
         by_row: bool = True,
@@ -78,14 +89,8 @@ class Corpus:
         self.language = check_language(language)
         self._entries = entries = check_non_answers(non_answers)
         self.non_answers = listed(entries, self.language)
-        self.texts, self.index = (
-            (texts.texts, texts.index) if isinstance(texts, Corpus) else read_texts(texts)
-        )
-        self._labelled: bool = (
-            texts._labelled
-            if isinstance(texts, Corpus)
-            else isinstance(texts, pd.Series | pd.DataFrame)
-        )
+        column = read_texts(texts)
+        self.texts, self.index, self._labelled = column.strings, column.index, column.labelled
         stream = tokenise(self.texts, self.language)
         self.ids, self.marks, self.offsets = stream.ids, stream.marks, stream.offsets
         self._set_spellings(stream.spellings)
@@ -331,7 +336,12 @@ def as_corpus(texts: Texts, language: str | None = None) -> Corpus:
     return texts
 
 
-def read_texts(texts: Any) -> tuple[pa.Array, "pd.Index[Any]"]:
+def read_texts(texts: Any) -> TextColumn:
+    if isinstance(texts, TextColumn):
+        return texts
+    if isinstance(texts, Corpus):
+        return TextColumn(texts.texts, texts.index, texts._labelled)
+    labelled = isinstance(texts, pd.Series | pd.DataFrame)
     if isinstance(texts, pd.DataFrame) and texts.shape[1] == 1:
         texts = texts.iloc[:, 0]
     if isinstance(texts, pa.Array | pa.ChunkedArray):
@@ -355,7 +365,7 @@ def read_texts(texts: Any) -> tuple[pa.Array, "pd.Index[Any]"]:
             f"document; the limits are {MAX_TOTAL_BYTES / 1e6:,.0f} MB and "
             f"{MAX_DOCUMENT_BYTES / 1e6:,.0f} MB. Explore a sample, or split long documents."
         )
-    return strings, series.index
+    return TextColumn(strings, series.index, labelled)
 
 
 def as_strings(cells: "pd.Series[Any]") -> pa.Array:
@@ -369,7 +379,12 @@ def as_strings(cells: "pd.Series[Any]") -> pa.Array:
         strings = pa.array(map(_cell_text, filled), pa.large_string())
     if isinstance(strings, pa.ChunkedArray):
         strings = strings.combine_chunks()
-    return strings.fill_null("") if strings.null_count else strings
+    if not strings.null_count:
+        return strings
+    bare = cut_up(strings.buffers()[2] or b"", byte_offsets(strings))
+    # A missing cell seldom has any bytes behind it, and then no copy is needed.
+    has_bytes = np.diff(byte_offsets(strings))[np.asarray(strings.is_null())].any()
+    return strings.fill_null("") if has_bytes else bare
 
 
 def _cell_text(cell: object) -> bytes:

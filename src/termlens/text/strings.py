@@ -20,4 +20,6 @@ def cut_up(data: Any, cuts: Ints) -> pa.Array:
 
 def matching(strings: pa.Array, pattern: str) -> Bools:
     """Whether each string has a match of an RE2 pattern."""
+    if not len(strings):  # Arrow compiles a pattern at every call
+        return np.zeros(0, bool)
     return np.asarray(pc.match_substring_regex(strings, pattern))

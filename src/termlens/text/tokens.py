@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from termlens.text.repair import repair
 from termlens.text.segmenting import segmented
+from termlens.text.strings import matching
 
 # Marks: bit flags for what follows a token. END implies SENTENCE, which implies CLAUSE.
 # ITEM is punctuation inside a sentence that parts two items, such as a semicolon.
@@ -146,6 +147,7 @@ def split_all(repaired: list[str], language: str) -> list[list[str]]:
     ]
 
 
+@lru_cache(maxsize=1 << 12)
 def gap_mark(gap: str) -> int:
     """The mark that the text between two tokens leaves on the first."""
     plain = _TAG.sub(lambda tag: "." if _BLOCK_TAG.match(tag[0]) else "", gap)
@@ -193,14 +195,20 @@ def fold(spellings: Iterable[str], language: str) -> list[str]:
     return unicodedata.normalize("NFC", text).split("\n") if text else []
 
 
-# Later patterns win. They are RE2, matched against folded words.
+# RE2 is slow to compile Unicode's classes, so one character stands for the rest of each.
+_STAND_INS = [
+    (regex.compile(rf"[^\P{{{category}}}\x00-\x7f]"), stand_in)
+    for category, stand_in in {"L": "é", "N": "²", "Sc": "€"}.items()
+]
+# Later patterns win. They are RE2, matched against folded words with those stand-ins.
 _KINDS = [
-    (NUMBER, r"^[^\pL]*\pN[^\pL]*$"),
-    (EMOJI, r"^[^\pL\pN]+$|^>?[:;=]|^</?3$|^\\o/$|\x{20E3}"),
+    (NUMBER, r"^[^a-zA-Zé]*[\d²][^a-zA-Zé]*$"),
+    (EMOJI, r"^[^a-zA-Zé\d²]+$|^>?[:;=]|^</?3$|^\\o/$|\x{20E3}"),
     (LINK, r"^(https?://|www\.|@)|\.(com|org|net|gov|edu|io|co\.uk)(/|$)|://|\.[a-z]+(:\d+)?/"),
-    (PRIVATE, r"^[^:/]+@|\d{6}|^[^\pL]*(\d\D*){7}|://.*@|xxxx|^[^\pL]*xx[x\PL]*('s)?$|^\[\pL+\]$"),
+    (PRIVATE, r"^[^:/]+@|\d{6}|^[^a-zA-Zé]*(\d\D*){7}|://.*@"),
+    (PRIVATE, r"xxxx|^[^a-zA-Zé]*xx[^a-wyzA-Zé]*('s)?$|^\[[a-zA-Zé]+\]$"),
     (PRIVATE, r"%(25)*40[a-z\d]|(://|\.[a-z]{2})\S*([?#@%].|/[\w-]{20})"),
-    (NUMBER, r"^\p{Sc}[\d.,]+$|^[\d.,]+[%\p{Sc}]$|^(19|20)\d\d[-/](19|20)\d\d$"),
+    (NUMBER, r"^[$€][\d.,]+$|^[\d.,]+[%$€]$|^(19|20)\d\d[-/](19|20)\d\d$"),
     (NUMBER, r"^\d{1,3}(,\d{3})+(\.\d+)?$|^\d{1,3}(\.\d{3})+(,\d+)$|^\d{1,3}\.\d+$"),
 ]
 
@@ -209,10 +217,18 @@ def classify(words: pa.Array) -> NDArray[np.uint8]:
     """The kind of each folded word."""
     kinds = np.full(len(words), WORD, np.uint8)
     unusual = pc.or_(pc.invert(pc.utf8_is_alpha(words)), pc.match_substring(words, "xx"))
-    rows, candidates = np.flatnonzero(unusual), words.filter(unusual)
+    rows, candidates = np.flatnonzero(unusual), _with_stand_ins(words.filter(unusual))
     for kind, pattern in _KINDS:
-        kinds[rows[np.asarray(pc.match_substring_regex(candidates, pattern))]] = kind
+        kinds[rows[matching(candidates, pattern)]] = kind
     return kinds
+
+
+def _with_stand_ins(words: pa.Array) -> pa.Array:
+    unusual = pc.invert(pc.string_is_ascii(words))
+    text = "\n".join(words.filter(unusual).to_pylist())
+    for pattern, stand_in in _STAND_INS:
+        text = pattern.sub(stand_in, text)
+    return pc.replace_with_mask(words, unusual, pa.array(text.split("\n"), words.type))
 
 
 @lru_cache(maxsize=1 << 16)
