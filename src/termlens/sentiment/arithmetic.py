@@ -39,6 +39,7 @@ def rounded(value: float | Decimal, places: int) -> Decimal:
     return Decimal(str(value)).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) + 0
 
 
+@lru_cache(maxsize=1 << 12, typed=True)
 def figure(value: float | Decimal, places: int) -> Decimal:
     """Rounded to some places, or to more if it is small, with no zeros at the end."""
     first_digit = Decimal(str(value)).adjusted()

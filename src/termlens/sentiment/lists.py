@@ -18,7 +18,7 @@ MAX_SCORE = 100
 MAX_FACTOR = 10
 MAX_TERM_LENGTH = 200
 
-_ALREADY_FOLDED = re.compile(r"[a-zß-öø-ÿœ]++(?:[ '-][a-zß-öø-ÿœ]++)*+")
+_ALREADY_FOLDED = re.compile(r"[0-9a-zß-öø-ÿœ]++(?:[ '-][0-9a-zß-öø-ÿœ]++)*+")
 
 Entry = tuple[str, float | None]  # the name of a list, and a score or a factor
 

@@ -28,6 +28,8 @@ _DAMAGE = re.compile(
     r"|(?P<grave>(?<![A-Z])Ã(?= ))"  # the second byte of "à" is a space that rarely survives
     r"|[^\x00-\x7f]{1,1000}"
 )
+# Two characters, where a wrongly decoded one would be three or four: the end of "café…".
+_TOO_SHORT = re.compile("(?!â€)[à-ô][^\x80-\x9f]")
 _is_suspect, _is_mojibake = re.compile(SUSPECT).search, re.compile(_MOJIBAKE).search
 
 
@@ -50,8 +52,8 @@ def source_positions(text: str) -> Ints:
 
 def _repaired(damage: re.Match[str]) -> str:
     match damage.lastgroup:
-        case "entity":  # which may have been escaped more than once
-            return html.unescape("&" + (re.sub("^&(?:amp;)*", "", damage[0]) or "amp;"))
+        case "entity":
+            return _unescaped(damage[0])
         case "escape":  # at its old length, as when it ends a wrapped line and becomes spaces
             return chr(int(damage["escape"], 16)).ljust(len(damage[0]))
         case "negated":
@@ -63,8 +65,16 @@ def _repaired(damage: re.Match[str]) -> str:
     return _decoded(damage[0]) if _is_mojibake(damage[0]) else damage[0]
 
 
+@lru_cache(maxsize=1 << 12)
+def _unescaped(entity: str) -> str:
+    """The character of an entity, which may have been escaped more than once."""
+    return html.unescape("&" + (re.sub("^&(?:amp;)*", "", entity) or "amp;"))
+
+
 @lru_cache(maxsize=1 << 16)
 def _decoded(letters: str) -> str:
+    if _TOO_SHORT.fullmatch(letters):  # ftfy is slow to import
+        return letters
     from ftfy import fix_encoding
 
     # Windows-1252 has no character for the last byte of a closing quotation mark.
