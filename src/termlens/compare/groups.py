@@ -1,6 +1,7 @@
 """The terms that mark each group."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,14 @@ import pandas as pd
 from termlens.compare.contrasts import Contrasts, Tally, Tested, contrast, tally
 from termlens.compare.estimates import bases
 from termlens.compare.grouping import BLANK, Groups, check_groups, optional_weights
+from termlens.compare.stand_ins import check_terms
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.confounding import StandIns
 from termlens.core.dependence import INDEPENDENT, Repeats
 from termlens.core.matrices import presence
 from termlens.core.progress import report
+from termlens.core.strata import Strata
+from termlens.tables.strata import strata_of
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
 from termlens.text.repeats import repeats_of
@@ -32,7 +37,8 @@ class GroupComparison:
     ``share`` and ``share_elsewhere`` are weighted shares of the documents that have text,
     ``log_ratio`` is log2 of their ratio, and ``documents`` is an unweighted count. ``q_value`` is
     the false discovery rate over the whole table. A term is ``marked`` when it is commoner in the
-    group at q < 0.05. ``groups`` has each group's bases. Where the groups are answers to a
+    group at q < 0.05, unless it is ``explained_by`` the texts' length or another column.
+    ``groups`` has each group's bases. Where the groups are answers to a
     tick-all-that-apply question, a document may be in several.
     """
 
@@ -54,18 +60,26 @@ class GroupComparison:
 
 
 def compare_groups(
-    texts: Texts, by: Any, *, vectorizer: Any = None, weights: Any = None, unit: Any = None
+    texts: Texts,
+    by: Any,
+    *,
+    vectorizer: Any = None,
+    weights: Any = None,
+    unit: Any = None,
+    check_against: Any = None,
 ) -> GroupComparison:
     """Find the terms that each group of ``by`` uses more, or less, than the other groups do.
 
     ``weights`` are survey weights. With no ``vectorizer``, the terms are unstemmed words in at
     least five documents (fewer in a corpus of under 500). ``unit`` says whose row each is, such as
     a respondent. Rows of one unit are not separate evidence, and nor are copies and templates.
+    A term is not marked if the length of the texts explains it, or a column of ``check_against``.
     """
     corpus = corpus_for(texts, vectorizer)
     groups, scaled = check_groups(by, corpus.pairing), optional_weights(weights, corpus.pairing)
     counts = count_for_groups(corpus, vectorizer, len(groups))
-    return compare_counts(counts, groups, scaled, repeats_of(corpus, unit))
+    columns = strata_of(check_against, corpus.pairing)
+    return compare_counts(counts, groups, scaled, repeats_of(corpus, unit), columns)
 
 
 def corpus_for(texts: Texts, vectorizer: Any) -> Corpus:
@@ -136,15 +150,21 @@ def usable(corpus: Corpus, weights: Floats | None) -> Bools:
 
 
 def compare_counts(
-    counts: TermCounts, groups: Groups, weights: Floats | None, repeats: Repeats = INDEPENDENT
+    counts: TermCounts,
+    groups: Groups,
+    weights: Floats | None,
+    repeats: Repeats = INDEPENDENT,
+    columns: Sequence[Strata] = (),
 ) -> GroupComparison:
     """``compare_groups`` on terms that are already counted."""
     groups = groups.within(usable(counts.corpus, weights))
     _check_size(groups, len(counts.vocabulary))
     report("Comparing groups…")
     found, _, notes = contrast_items(counts.matrix, groups, weights, repeats)
+    terms = counts.table["term"]
+    stand_ins = check_terms(found, counts, terms, groups, weights, columns)
     return GroupComparison(
-        terms_table(found, groups.labels, counts.table["term"]),
+        terms_table(found, stand_ins, groups.labels, terms),
         bases_by_group(groups, weights),
         int(groups.grouped.sum()),
         int((~groups.grouped).sum()),
@@ -169,10 +189,19 @@ def _check_size(groups: Groups, n_terms: int) -> None:
         )
 
 
-def terms_table(found: Contrasts, groups: "pd.Index[Any]", terms: "pd.Series[str]") -> pd.DataFrame:
-    order = np.lexsort((found.share_elsewhere - found.share, -found.z), axis=1)
+def terms_table(
+    found: Contrasts, stand_ins: StandIns, groups: "pd.Index[Any]", terms: "pd.Series[str]"
+) -> pd.DataFrame:
+    found, explained = replace(found, q_value=stand_ins.q_value), stand_ins.column >= 0
+    order = np.lexsort((found.share_elsewhere - found.share, -found.z * ~explained), axis=1)
     names = ("share", "share_elsewhere", "log_ratio", "q_value", "logworth", "documents")
-    columns = {name: np.take_along_axis(getattr(found, name), order, 1).ravel() for name in names}
-    marked = np.take_along_axis(found.marked, order, 1).ravel()
+    columns: dict[str, Any] = {
+        name: np.take_along_axis(getattr(found, name), order, 1).ravel() for name in names
+    }
+    marked = np.take_along_axis(found.marked & ~explained, order, 1).ravel()
+    places = np.take_along_axis(stand_ins.column, order, 1).ravel()
+    columns["explained_by"] = pd.Categorical.from_codes(
+        places, pd.Index(stand_ins.names, dtype=str)
+    )
     labels = {"group": groups.repeat(len(terms)), "term": terms.array.take(order.ravel())}
     return pd.DataFrame(labels | columns | {"marked": marked}, copy=False)

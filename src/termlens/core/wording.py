@@ -13,5 +13,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def stand_ins_note(terms: list[str], column: str, shows: str) -> str:
+    """``shows`` is a sentence on what the column itself shows."""
+    named = [f"“{term}”" for term in terms[:3]] + [f"{len(terms) - 3:,} more"] * (len(terms) > 3)
+    verb = "stands" if len(terms) == 1 else "stand"
+    return f"{shows} {listed(named)} only {verb} in for {column}.".strip()
+
+
 def signed(value: float) -> str:
     return f"{value:+g}".replace("-", "−") if value else "0"

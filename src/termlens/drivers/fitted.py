@@ -26,6 +26,8 @@ class FittedSelection(TermSelection):
         fitting = Fitting(study)
         tables = study.covariates, study.predictors
         super().__init__(gather_findings(fitting), study.corpus, *tables, study.outcome.values)
+        measure = "the mean of" if self.target is None else "the rate of"
+        self.explanations = fitting.stand_ins.explanations(0, f"{measure} {self.model.subject}")
         # Steps by candidates, for those that enter at some step.
         self.path_coefficients = path_coefficients(fitting).rename(
             columns=fitting.design.labels.__getitem__

@@ -1,10 +1,15 @@
 """From a study to its fitted model, by the method and tuning that its settings name."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats
+from termlens.core.confounding import StandIns, find_stand_ins
+from termlens.core.evidence import logworth, q_values
+from termlens.core.strata import Outcomes
 from termlens.drivers.design import Design, build_design
 from termlens.drivers.inference import Evidence, weigh_evidence
 from termlens.drivers.model import DriverModel, expit
@@ -102,6 +107,28 @@ class Fitting:
     @cached_property
     def evidence(self) -> Evidence:
         return weigh_evidence(self.design, self.reference.fit)
+
+    @cached_property
+    def stand_ins(self) -> StandIns:
+        """With an entry for each group of candidates that are fitted as one."""
+        study, design, z = self.study, self.design, self.evidence.z
+        controlled = set(study.covariates.columns)
+        columns = [
+            replace(each, codes=each.codes[study.positions])
+            for each in study.other_columns
+            if each.name not in controlled
+        ]
+        y = sparse.csr_array(study.outcome.values[study.positions, None])
+        matrix, first = design.columns.matrix, np.unique(design.group_of, return_index=True)[1]
+        return find_stand_ins(
+            lambda some: matrix[:, some],
+            [design.labels[at] for at in first],
+            z[None],
+            q_values(logworth(z))[None],
+            Outcomes(y, design.weights),
+            columns,
+            controls=matrix[:, design.n_groups :],
+        )
 
     @cached_property
     def held(self) -> Bools:

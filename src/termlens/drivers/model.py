@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from termlens.core.arrays import Floats
+from termlens.core.evidence import SIGNIFICANCE
 from termlens.drivers.variables import Variable, as_table, encode, labels_of
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.counts import TermCounts, count_terms
@@ -104,6 +105,11 @@ class Findings:
     leading_paths: pd.DataFrame
     notes: tuple[str, ...]
     figures: dict[str, str | int | float]
+
+
+def is_driver(terms: pd.DataFrame) -> "pd.Series[bool]":
+    """The candidates that are beyond chance, and that no column explains."""
+    return (terms["q_value"] < SIGNIFICANCE) & (terms["explained_by"].fillna("") == "")
 
 
 def expit(eta: Floats) -> Floats:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from termlens.core.arrays import Floats
 from termlens.core.evidence import SIGNIFICANCE
-from termlens.core.wording import listed, percent
-from termlens.drivers.model import DriverModel, odds
+from termlens.core.wording import counted, listed, percent
+from termlens.drivers.model import DriverModel, is_driver
 from termlens.drivers.outcome import Outcome
 
 GIVEAWAY = 0.9  # correlation between having a term and the outcome
@@ -31,11 +31,17 @@ def number(value: float) -> str:
     )
 
 
+def impact(value: float, model: DriverModel) -> str:
+    """With its sign, in percentage points or the outcome's units."""
+    shown = number(value) if model.target is None else f"{value:z.1f}".replace("-", "−")
+    return "+" * bool(value > 0) + shown
+
+
 def notes(outcome: Outcome, y: Floats, terms: pd.DataFrame, left_by_controls: float) -> list[str]:
     """What a reader must know. ``y`` holds the outcome in the rows that were fitted on."""
     name, found = outcome.name, list(outcome.notes)
-    drivers = terms[terms["q_value"] < SIGNIFICANCE]
-    if drivers.empty:
+    drivers = terms[is_driver(terms)]
+    if not (terms["q_value"] < SIGNIFICANCE).any():
         found.append(
             f"No drivers: none of the {len(terms):,} candidates is associated with {name} more "
             "strongly than chance would explain."
@@ -77,23 +83,28 @@ def _giveaways(outcome: Outcome, y: Floats, drivers: pd.DataFrame) -> list[str]:
 def describe(model: DriverModel, row: "pd.Series[Any]") -> list[str]:
     """Sentences about one row of the table of terms."""
     lead = f"Each unit more of “{row['term']}”" if row["per_unit"] else f"“{row['term']}”"
+    way = "higher" if row["effect"] > 0 else "lower"
     if model.target is None:
-        low, high = row["low"], row["high"]
-        way = "higher" if row["effect"] > 0 else "lower"
         size = f"{model.subject} {way} by {number(abs(row['effect']))}"
         raw = f"{model.subject} averages {number(row['mean_with'])} with it and "
         raw += number(row["mean_without"])
     else:
-        low, high = odds(np.array([row["low"], row["high"]]))
-        size = f"{number(row['odds_ratio'])} times the odds of {model.subject}"
+        size = f"a rate of {model.subject} {way} by {abs(row['impact']):.1f} percentage points"
         raw = f"the rate is {percent(row['mean_with'])} with it and {percent(row['mean_without'])}"
     others = int(row["adjusted_terms"])
     names = model.control_names + [f"{others:,} other term{'s' * (others > 1)}"] * (others > 0)
     adjusted = f"adjusted for {listed(names)}" if names else "with nothing to adjust for"
+    low, high = (impact(row[end], model) for end in ("impact_low", "impact_high"))
     sentences = [
-        f"{lead} is associated with {size} (95% interval {number(low)} to {number(high)}), "
-        f"{adjusted}."
+        f"{lead} is associated with {size} (95% interval {low} to {high}), {adjusted}.",
+        f"It is in {counted(int(row['documents']), 'document')}.",
     ]
+    if isinstance(column := row["explained_by"], str):
+        sentences.insert(
+            0,
+            f"“{row['term']}” is no driver: it stands in for {column}. Among documents alike in "
+            "that, its association could be chance.",
+        )
     if row["q_value"] >= SIGNIFICANCE:
         sentences.append(
             f"Among so many candidates, that could be chance (q = {row['q_value']:.2f})."

@@ -9,9 +9,10 @@ from scipy import sparse
 
 from termlens.core.arrays import Floats
 from termlens.core.copying import copied
-from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.matrices import row_sums
-from termlens.drivers.model import Findings
+from termlens.core.wording import stand_ins_note
+from termlens.drivers.impact import completed
+from termlens.drivers.model import Findings, is_driver
 from termlens.drivers.narrative import describe
 from termlens.drivers.variables import labels_of
 from termlens.text.cleaning import MERGED
@@ -38,6 +39,9 @@ class TermSelection:
       interval, in log-odds or the outcome's units. ``odds_ratio`` is exp(effect), and is missing
       for a numeric outcome.
     - ``logworth`` (-log10 p), and ``q_value`` over all candidates. A driver has q < 0.05.
+    - ``explained_by``: the column that the term only stands in for, if any. It is then no driver.
+    - ``impact``, ``impact_low``, ``impact_high``: the effect on the documents that have the term,
+      in percentage points or the outcome's units.
     - ``mean_with``, ``mean_without``: the raw outcome rate or mean. ``reversed`` marks a term
       whose raw difference points the other way from its effect.
     - ``together_with``: terms that always or nearly always come with it. They share one effect.
@@ -58,7 +62,8 @@ class TermSelection:
         actual: Floats,
     ) -> None:
         self.findings, self.model = findings, findings.model
-        self.notes = findings.notes
+        self.notes, self._terms = findings.notes, completed(findings)
+        self.explanations: dict[str, str] = {}
         self.corpus, self.actual = corpus, actual
         self.covariates, self.predictors = covariates, predictors
 
@@ -66,11 +71,11 @@ class TermSelection:
         shown = self.drivers.head(10)[["term", "documents", "effect", "low", "high", "q_value"]]
         table = [shown.to_string(index=False, float_format="{:.3g}".format)] * (len(shown) > 0)
         heading = f"<TermSelection: {self.model.subject}; {len(self.drivers):,} with q < 0.05>"
-        return "\n".join([heading, *table, *self.notes])
+        return "\n".join([heading, *table, *self.stand_ins.values(), *self.notes])
 
     @property
     def terms(self) -> pd.DataFrame:
-        return self.findings.terms.copy()
+        return self._terms.copy()
 
     @property
     def path(self) -> pd.DataFrame:
@@ -83,8 +88,19 @@ class TermSelection:
 
     @property
     def drivers(self) -> pd.DataFrame:
-        """The rows of ``terms`` with q < 0.05."""
-        return self.findings.terms[self.findings.terms["q_value"] < SIGNIFICANCE]
+        """The rows of ``terms`` with q < 0.05 that no column explains."""
+        return self._terms[is_driver(self._terms)]
+
+    @property
+    def stand_ins(self) -> dict[str, str]:
+        """For each column that explains some terms, a note of them and of what it shows itself."""
+        explained = self._terms.groupby("explained_by", sort=False)["term"]
+        return {
+            str(column): stand_ins_note(
+                list(terms), str(column), self.explanations.get(str(column), "")
+            )
+            for column, terms in explained
+        }
 
     @property
     def summary(self) -> "pd.Series[Any]":

@@ -14,6 +14,7 @@ from termlens.drivers.settings import HOLDOUT, FitSettings, Method, Tuning
 from termlens.drivers.study import Study
 from termlens.drivers.variables import as_table
 from termlens.tables.scales import label_of
+from termlens.tables.strata import strata_of
 from termlens.text.corpus import Texts, as_corpus
 from termlens.text.repeats import repeats_of
 from termlens.text.rules import as_rules
@@ -29,6 +30,7 @@ def select_terms(
     target: Any = None,
     vectorizer: Any = None,
     covariates: Any = None,
+    check_against: Any = None,
     weights: Any = None,
     unit: Any = None,
     method: Method = "elastic_net",
@@ -50,6 +52,8 @@ def select_terms(
         commonest of several; ``.categories`` of the result has each against the rest.
     vectorizer : the candidates. The default is the presence of each of the 2,000 commonest words.
     covariates : columns to control for, numeric or categorical. They are never penalised.
+    check_against : the table's other columns. A term that one of them explains has its name in
+        ``explained_by``, and is no driver.
     weights : survey weights.
     unit : whose row each is, such as a respondent, customer or product. Rows of one unit are not
         separate evidence, and are held out together. Nor, by default, are copies and templates.
@@ -91,6 +95,7 @@ def select_terms(
         repeats=repeats_of(corpus, unit),
         settings=settings,
         rows=rows,
+        other_columns=tuple(strata_of(check_against, pairing)),
     )
     return FittedSelection(study, column.copy())
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.dependence import Dependence, Repeats
+from termlens.core.strata import Strata
 from termlens.drivers.outcome import Outcome
 from termlens.drivers.settings import FitSettings
 from termlens.drivers.variables import as_table
@@ -39,6 +40,7 @@ class Study:
     repeats: Repeats
     settings: FitSettings
     rows: Bools
+    other_columns: tuple[Strata, ...] = ()
 
     @cached_property
     def positions(self) -> Ints:

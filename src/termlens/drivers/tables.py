@@ -3,18 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from termlens.core.arrays import Floats
-from termlens.core.evidence import SIGNIFICANCE, logworth, q_values
+from termlens.core.arrays import Floats, ranges
+from termlens.core.evidence import logworth
 from termlens.drivers.design import Design
 from termlens.drivers.fitting import Fitting
+from termlens.drivers.impact import IMPACTS, points
 from termlens.drivers.inference import adjusted_columns
-from termlens.drivers.model import Findings, odds
+from termlens.drivers.model import Findings, is_driver, odds
 from termlens.drivers.narrative import notes
 from termlens.drivers.sparse_design import Columns
 from termlens.drivers.study import Study
 from termlens.drivers.variables import code_notes
 
 LEADING_PATHS = 20
+AVERAGED_ROWS = 500
 NEGLIGIBLE = 1e-9
 TWINS_NAMED = 8
 
@@ -70,7 +72,7 @@ def _figures(fitting: Fitting, terms: pd.DataFrame) -> dict[str, str | int | flo
         "effective_rows": fitting.design.size,
         "candidates": len(terms),
         "selected": int(terms["selected"].sum()),
-        "drivers": int((terms["q_value"] < SIGNIFICANCE).sum()),
+        "drivers": int(is_driver(terms).sum()),
         "lambda": None if stepwise else float(step.strength),
         "aicc": float(step.aicc),
         "bic": float(step.bic),
@@ -86,7 +88,7 @@ def _terms_table(fitting: Fitting) -> pd.DataFrame:
     effect = design.signs * (evidence.effect * scales)[group_of]
     margin = (evidence.margin * scales)[group_of]
     worth = logworth(evidence.z)
-    q = q_values(worth)[group_of]
+    stand_ins = fitting.stand_ins
     present = design.candidates
     if not present.ones.all():
         present = Columns(present.matrix > 0)
@@ -105,7 +107,8 @@ def _terms_table(fitting: Fitting) -> pd.DataFrame:
             "high": effect + margin,
             "odds_ratio": odds(effect) if design.binomial else np.nan,
             "logworth": worth[group_of],
-            "q_value": q,
+            "q_value": stand_ins.q_value[0, group_of],
+            "explained_by": np.array([*stand_ins.names, ""])[stand_ins.column[0, group_of]],
             "mean_with": with_term,
             "mean_without": without,
             "reversed": (with_term - without) * effect < -NEGLIGIBLE * design.y_unit**2,
@@ -115,7 +118,30 @@ def _terms_table(fitting: Fitting) -> pd.DataFrame:
             "kind": np.where(is_term, "term", "predictor"),
         }
     )
+    table = table.assign(**_impacts(fitting, present, table))
     return table.sort_values("logworth", ascending=False, kind="stable", ignore_index=True)
+
+
+def _impacts(fitting: Fitting, present: Columns, table: pd.DataFrame) -> dict[str, Floats]:
+    """Each effect and its interval, averaged over the documents that have the candidate."""
+    design, fit = fitting.design, fitting.reference.fit
+    effects = {name: table[column].to_numpy() for name, column in IMPACTS.items()}
+    if not design.binomial:
+        return effects
+    own = design.unscaled(fit)[1][: len(table)] * design.group_sizes[design.group_of]
+    # An even sample of a common candidate's documents gives their mean closely enough.
+    starts, sizes = present.matrix.indptr[:-1], np.diff(present.matrix.indptr)
+    taken = sizes.clip(max=AVERAGED_ROWS)
+    term = np.repeat(np.arange(len(table)), taken)
+    places = ranges(np.zeros_like(taken), taken).astype(np.int64) * sizes[term] // taken[term]
+    rows = present.matrix.indices[starts[term] + places]
+    without = design.columns.times(fit.beta, fit.intercept)[rows] - own[term]
+    weights = design.weights[rows]
+    totals = np.maximum(np.bincount(term, weights, len(table)), 1e-300)
+    return {
+        name: np.bincount(term, weights * points(without, effect[term]), len(table)) / totals
+        for name, effect in effects.items()
+    }
 
 
 def _raw_means(study: Study, present: Columns) -> tuple[Floats, Floats]:

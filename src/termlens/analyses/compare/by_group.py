@@ -23,11 +23,16 @@ from termlens.compare.groups import (
     terms_table,
 )
 from termlens.compare.nps import mention_points, scores_by_group, votes_of
+from termlens.compare.stand_ins import check_terms
 from termlens.core.arrays import Bools, Floats
+from termlens.core.confounding import StandIns
 from termlens.core.dependence import Repeats
+from termlens.core.evidence import SIGNIFICANCE
+from termlens.core.wording import stand_ins_note
 from termlens.engine.basics import has_text, repeats, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.repeated_rows import identical_rows
+from termlens.engine.strata import other_columns
 from termlens.engine.variables import Number, items, variable
 from termlens.sentiment.lexicon import MAX_SCORE
 
@@ -69,20 +74,34 @@ class MarkedTerms:
     groups: pd.DataFrame  # each group's bases
     rest: pd.DataFrame  # the bases of the documents outside each group
     found: Contrasts
+    stand_ins: StandIns
     terms: "pd.Series[str]"
     notes: tuple[str, ...]
 
     @property
     def most_marked(self) -> int:
         """The named group with the most marked terms; among equals, the largest."""
-        blank, marked = self.groups["group"] == BLANK, self.found.marked.sum(axis=1)
+        held = (self.stand_ins.column < 0) & (self.stand_ins.q_value < SIGNIFICANCE)
+        blank, marked = self.groups["group"] == BLANK, (self.found.marked & held).sum(axis=1)
         return int(np.lexsort((-self.groups["documents"], -marked, blank))[0])
 
     def table(self, group: int | None = None) -> pd.DataFrame:
         """As ``GroupComparison.terms``, for one group or for all."""
         which = slice(None) if group is None else slice(group, group + 1)
         found = Contrasts(*(values[which] for values in vars(self.found).values()))
-        return terms_table(found, pd.Index(self.groups["group"][which]), self.terms)
+        all_of = self.stand_ins
+        some = replace(all_of, column=all_of.column[which], q_value=all_of.q_value[which])
+        return terms_table(found, some, pd.Index(self.groups["group"][which]), self.terms)
+
+    def stand_in_notes(self, group: int) -> list[str]:
+        """The terms that the group only seems to use more, and what their columns show."""
+        subject = f"the share of “{self.groups['group'].iloc[group]}”"
+        terms = self.table(group).query("log_ratio > 0").sort_values("logworth", ascending=False)
+        return [
+            stand_ins_note(list(named), column, shows)
+            for column, shows in self.stand_ins.explanations(group, subject).items()
+            if len(named := terms["term"][terms["explained_by"] == column])
+        ]
 
 
 @derived
@@ -99,7 +118,11 @@ def marked_terms(now: Snapshot, by: str | None) -> MarkedTerms:
         term_counts(now), groups, weight, _repeats_by(now, by)
     )
     rest = sums(only(inside, inside), weight) - groups.sums(inside, weight)
-    return MarkedTerms(sizes(now, groups), pd.DataFrame(bases(rest)), found, terms, notes)
+    columns = other_columns(now, [by])
+    stand_ins = check_terms(found, term_counts(now), terms, groups, weight, columns)
+    return MarkedTerms(
+        sizes(now, groups), pd.DataFrame(bases(rest)), found, stand_ins, terms, notes
+    )
 
 
 def _selection_and_rest(now: Snapshot) -> Groups:

@@ -16,6 +16,7 @@ from termlens.engine.basics import corpus, numbers, unit_column, weights
 from termlens.engine.cache import Snapshot, derived, derived_many, same
 from termlens.engine.model import Model
 from termlens.engine.selection import TERM
+from termlens.engine.strata import other_columns
 from termlens.tables.names import same_name
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ def fit(now: Snapshot, recipe: Recipe) -> "FittedSelection":
         target=list(inputs.target_levels(now)) or None,
         vectorizer=inputs.candidate_rules(now, recipe),
         covariates=controls.astype(dict.fromkeys(inputs.numbered_groups(now, recipe), "category")),
+        check_against=other_columns(now, [name]),
         weights=weights(now),
         unit=unit_column(now),
         method=recipe.method,
