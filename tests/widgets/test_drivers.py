@@ -92,7 +92,7 @@ def test_every_view_draws_valid_charts(ex, outcome, recipe):
     ask(ex.panels.drivers, "set_recipe", changes=recipe)
     if outcome == "shop":
         ask(ex.panels.drivers, "set_target", levels=[MARKUP])
-    options = [{"plot": plot} for plot in ("ranked", "volcano", "forest", "cloud")]
+    options = [{"plot": plot} for plot in ("impact", "ranked", "volcano", "forest", "cloud")]
     drawn = [
         f for each in options + [{"view": v} for v in VIEWS] for f in figures(view(ex, **each))
     ]

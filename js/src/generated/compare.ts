@@ -117,14 +117,20 @@ export interface MapView {
   table: common.TableData<CellRow>;
 }
 
+export interface MarkedRow {
+  term: string;
+  explained_by: null | string;
+}
+
 export interface MarkedView {
   dependence?: string[];
   groups: string[];
   group: Group;
   rest: common.Base;
   marked: number;
+  stand_ins: string[];
   chart: common.Figure;
-  table: common.TableData<TermRow>;
+  table: common.TableData<MarkedRow>;
 }
 
 export interface MeansView {
@@ -171,10 +177,6 @@ export interface Shaded {
   first: string;
   last: string;
   label: string;
-}
-
-export interface TermRow {
-  term: string;
 }
 
 export interface TimeView {

@@ -18,6 +18,7 @@ export interface AccuracyContent {
 }
 
 export interface Actions extends common.Actions {
+  control_for(args: { name: string }): null;
   forget_models(): null;
   order_documents(args: { order: "highest" | "lowest" | "missed" }): null;
   pick(args: { term: string; kind?: "predictor" | "term" }): null;
@@ -49,6 +50,7 @@ export interface CandidateRow {
   kind: "predictor" | "term";
   reversed: boolean;
   together_with: string;
+  explained_by: null | string;
 }
 
 export interface Cloud {
@@ -82,6 +84,7 @@ export interface DriversContent {
   methods: (["adaptive" | "elastic_net" | "lasso" | "ridge" | "stepwise", string])[];
   tunings: (["aicc" | "bic" | "cv" | "cv_1se" | "holdout", string])[];
   mostTerms: number;
+  standIns?: StandIn[];
   facts?: string[];
   notes?: string[];
   fit?: common.FitNote;
@@ -92,7 +95,7 @@ export interface DriversContent {
 
 export interface DriversOptions {
   view: "accuracy" | "models" | "path" | "predictions" | "terms";
-  plot: "cloud" | "forest" | "ranked" | "volcano";
+  plot: "cloud" | "forest" | "impact" | "ranked" | "volcano";
 }
 
 export interface Messages {
@@ -148,6 +151,7 @@ export interface Recipe {
   control_by: boolean;
   controls: string[];
   length: boolean;
+  as_groups: string[];
 }
 
 export interface Score {
@@ -160,6 +164,12 @@ export interface Source {
   key: string;
   title: string;
   available: boolean;
+}
+
+export interface StandIn {
+  column: string;
+  note: string;
+  controllable: boolean;
 }
 
 export interface TargetChoices {

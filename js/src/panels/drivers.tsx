@@ -7,7 +7,13 @@ import { number, percent } from "../ui/format";
 import { Empty, Note, Problem } from "../ui/frame";
 import { Explained } from "../ui/popover";
 import { AccuracyView, ModelsView, PathView } from "./drivers/fit";
-import { InputsMenu, ModelMenu, OutcomeFields, SaveMenu } from "./drivers/settings";
+import {
+  CandidatesSwitch,
+  InputsMenu,
+  ModelMenu,
+  OutcomeFields,
+  SaveMenu,
+} from "./drivers/settings";
 import { PredictionsView, TermsView } from "./drivers/terms";
 import "./drivers/drivers.css";
 
@@ -36,12 +42,23 @@ export function Drivers({ panel, content }: PanelProps<"drivers">) {
       <Bar>
         <OutcomeFields {...content} />
         <BarEnd>
+          {fittable && <CandidatesSwitch {...content} />}
           {fittable && <InputsMenu {...content} />}
           {fittable && <ModelMenu {...content} />}
           {view && <SaveMenu />}
         </BarEnd>
       </Bar>
       {content.facts && <p>{content.facts.join(" ")}</p>}
+      {content.standIns?.map(({ column, note, controllable }) => (
+        <Note key={column}>
+          {note}{" "}
+          {fittable && controllable && (
+            <Button look="link" onClick={() => panel.send("control_for", { name: column })}>
+              Control for {column}
+            </Button>
+          )}
+        </Note>
+      ))}
       {content.notes?.map((note) => (
         <Note key={note}>{note}</Note>
       ))}

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from termlens.charts.figure import DIVERGING, NEGATIVE, NEUTRAL, POSITIVE, figure, label, labels
+from termlens.charts.figure import (
+    ACCENT,
+    DIVERGING,
+    NEGATIVE,
+    NEUTRAL,
+    POSITIVE,
+    figure,
+    label,
+    labels,
+)
 from termlens.core.arrays import Bools, Floats
 from termlens.core.evidence import SIGNIFICANCE
 
@@ -34,6 +43,8 @@ def marked_terms_chart(terms: pd.DataFrame) -> "Figure":
     )
     here, elsewhere, ratio = points[["share", "share_elsewhere", "log_ratio"]].to_numpy().T
     clear, words = points["q_value"].to_numpy() < SIGNIFICANCE, points["term"].tolist()
+    explained = points["explained_by"].notna().to_numpy()
+    clear = clear & ~explained
     size, named = np.maximum(here, elsewhere), clear | (np.arange(len(words)) < _ALWAYS_NAMED)
     details = [
         f"<b>{label(word, 40)}</b>: {a:.1%} here, {b:.1%} elsewhere"
@@ -47,7 +58,8 @@ def marked_terms_chart(terms: pd.DataFrame) -> "Figure":
         "hovertext": np.array(details, object),
     }
     kinds = (
-        ("No clear difference", NEUTRAL, 0.35, ~clear),
+        ("No clear difference", NEUTRAL, 0.35, ~clear & ~explained),
+        *[("Stand-in", ACCENT, 0.35, explained)] * bool(explained.any()),
         ("Used more", POSITIVE, 0.85, clear & (ratio > 0)),
         ("Used less", NEGATIVE, 0.85, clear & (ratio < 0)),
     )

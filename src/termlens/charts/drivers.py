@@ -7,22 +7,21 @@ import pandas as pd
 
 from termlens.charts.figure import (
     ACCENT,
-    DIVERGING,
-    NEGATIVE,
     NEUTRAL,
-    POSITIVE,
     figure,
     label,
     labels,
 )
 from termlens.core.arrays import Floats
 from termlens.core.evidence import SIGNIFICANCE
-from termlens.drivers.model import DriverModel, odds
+from termlens.drivers.model import DriverModel, is_driver, odds
 from termlens.drivers.narrative import number
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+# Not the blue and orange of good and bad: more of an outcome may be either.
+RAISES, LOWERS = "#b8438a", "#a38a12"
 ROWS = 15
 ROW_HEIGHT = 18
 HEIGHT = 60 + ROWS * ROW_HEIGHT
@@ -48,7 +47,7 @@ def ranked_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = N
         "cliponaxis": False,
         "marker": {
             "color": top["effect"].tolist(),
-            "colorscale": DIVERGING,
+            "colorscale": [[0, LOWERS], [0.5, "#b9bec4"], [1, RAISES]],
             "cmin": -reach,
             "cmax": reach,
             "opacity": _opacities(top),
@@ -86,9 +85,13 @@ def forest_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = N
 def volcano_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = None) -> "Figure":
     """Evidence against size, for the strongest candidates."""
     top = terms.head(MOST_POINTS)
-    drivers = (top["q_value"] < SIGNIFICANCE).to_numpy()
+    drivers = is_driver(top).to_numpy()
     picked = np.arange(len(top)) == chosen
-    names = np.where(_legible(top, drivers) | picked, labels(top["term"], NAME_WIDTH), "")
+    names = np.where(
+        legible(top[["effect", "logworth"]].to_numpy(), drivers) | picked,
+        labels(top["term"], NAME_WIDTH),
+        "",
+    )
     points = _points(top, model) | {
         "type": "scatter",
         "mode": "markers+text",
@@ -173,7 +176,15 @@ def _height(top: pd.DataFrame) -> int:
 def _names(top: pd.DataFrame) -> dict[str, Any]:
     return {
         "tickvals": list(range(len(top))),
-        "ticktext": labels(top["term"], NAME_WIDTH),
+        "ticktext": [
+            name
+            + (f" (stands in for {label(column, NAME_WIDTH)})" if isinstance(column, str) else "")
+            for name, column in zip(
+                labels(top["term"], NAME_WIDTH),
+                top.reindex(columns=["explained_by"])["explained_by"],
+                strict=True,
+            )
+        ],
         "range": [len(top) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,
@@ -209,15 +220,14 @@ def _threshold(terms: pd.DataFrame) -> float:
     return float(min(cut, terms["logworth"][drivers].to_numpy().min(initial=np.inf)))
 
 
-def _legible(top: pd.DataFrame, drivers: Any) -> Any:
+def legible(places: Floats, drivers: Any) -> Any:
     """Which drivers to name: the strongest of those that are not close to one already named."""
-    places = top[["effect", "logworth"]].to_numpy()
     room = np.ptp(places, axis=0) * [0.14, 0.055]
     named: list[int] = []
     for at in np.flatnonzero(drivers).tolist():
         if len(named) < MOST_NAMED and not (abs(places[named] - places[at]) <= room).all(1).any():
             named.append(at)
-    return np.isin(np.arange(len(top)), named)
+    return np.isin(np.arange(len(places)), named)
 
 
 def _shown(effects: "pd.Series[float]", model: DriverModel) -> Floats:
@@ -236,8 +246,8 @@ def _rounded(values: Floats) -> list[float]:
 
 
 def _colours(values: "pd.Series[float]") -> Any:
-    return np.where(values > 0, POSITIVE, NEGATIVE).tolist()
+    return np.where(values > 0, RAISES, LOWERS).tolist()
 
 
 def _opacities(top: pd.DataFrame) -> Any:
-    return np.where(top["q_value"] < SIGNIFICANCE, 1.0, FADED).tolist()
+    return np.where(is_driver(top), 1.0, FADED).tolist()

@@ -47,4 +47,6 @@ def check_terms(
 def _lengths(words: Ints) -> Strata:
     codes = bands(words, LENGTH_BANDS)
     means = np.bincount(codes, words) / np.bincount(codes)
-    return Strata(LENGTH, codes, [f"about {mean:,.0f} words" for mean in means], lengths=means)
+    return Strata(
+        LENGTH, codes, [f"about {mean:,.0f} words" for mean in means], coding="maybe", lengths=means
+    )

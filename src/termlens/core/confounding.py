@@ -16,7 +16,7 @@ from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.evidence import SIGNIFICANCE, logworth, q_values
 from termlens.core.strata import RELATED, Breakdown, Outcomes, Strata
 
-WEAKENED = 0.85  # of its deviate: a term that keeps more was borderline, and is no stand-in
+WEAKENED = 0.85  # of its deviate: a term that keeps more has only lost some precision
 CLOSE = 0.25  # of a deviate: columns that differ by less explain a term equally well
 LEADING_TERMS = 30  # that are asked whether they say all that a column does
 LITTLE_LEFT = 0.2  # of what a column accounts for, once those terms are known
@@ -39,11 +39,18 @@ class StandIns:
     def names(self) -> list[str]:
         return [each.strata.name for each in self.breakdowns]
 
-    def explanations(self, outcome: int, subject: str) -> dict[str, str]:
-        """What each column that explains a term shows, starting with the one that explains most."""
+    def explanations(
+        self, outcome: int, subject: str, shown: Outcomes | None = None
+    ) -> dict[str, str]:
+        """What each column that explains a term shows, starting with the one that explains most.
+
+        ``shown`` has the weights for rates, if those differ from the weights for tests.
+        """
         counts = np.bincount(self.column[outcome] + 1, minlength=1)[1:]
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        return {self.names[at]: self.breakdowns[at].sentence(outcome, subject) for at in order}
+        named = [self.breakdowns[at] for at in order]
+        named = named if shown is None else [Breakdown(shown, each.strata) for each in named]
+        return {each.strata.name: each.sentence(outcome, subject) for each in named}
 
 
 def find_stand_ins(
@@ -82,16 +89,18 @@ def find_stand_ins(
         within = signs * retest.deviates(breakdown)
         # The first test is the more exact, so only the change from one retest to the other is used.
         moved = np.where(
-            plain > first, within * first / np.maximum(plain, 1e-9), first + within - plain
+            (plain > first) | (controls is None),
+            within * first / np.maximum(plain, 1e-9),
+            first + within - plain,
         )
         kept[some] = np.where(passing, moved.clip(0, first), first)[some]
-        if breakdown.strata.lengths is None:
-            for outcome in some[(kept < WEAKENED * first)[some].any(axis=1)]:
-                order = np.argsort(-first[outcome], kind="stable")
-                leading = order[: min(LEADING_TERMS, passing[outcome].sum())]
-                names = [terms[at] for at in checked[leading]]
-                if retest.restates_text(breakdown, outcome, leading, names):
-                    kept[outcome] = first[outcome]
+        for outcome in some[(kept < WEAKENED * first)[some].any(axis=1)]:
+            order = np.argsort(-first[outcome], kind="stable")
+            leading = order[: min(LEADING_TERMS, passing[outcome].sum())]
+            names = [terms[at] for at in checked[leading]]
+            if retest.restates_text(breakdown, outcome, leading, names):
+                kept[outcome] = first[outcome]
+    again = np.where(again < WEAKENED * first, again, first)
     weakest = again.min(axis=0)
     revised = np.ones(first.shape)
     revised[passing] = q_values(logworth(weakest[passing])) * (tests or z.size) / passing.sum()
@@ -159,7 +168,9 @@ class _Retest:
         members = breakdown.means.T * sizes
         spread = absent * (1 - absent)
         here, everywhere = members @ spread, np.maximum(sizes @ spread, 1e-9)
-        variance = np.maximum(here * (1 - here / everywhere), 1e-9)
+        slopes = absent * lengths[:, None]
+        pull = members @ slopes / np.maximum(sizes @ slopes, 1e-9)  # of the group, on the rate
+        variance = np.maximum(here * (1 - 2 * pull) + everywhere * pull**2, 1e-9)
         z: Floats = (self.products - members @ (1 - absent)) / np.sqrt(variance)
         return z
 

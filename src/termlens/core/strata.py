@@ -10,13 +10,15 @@ import numpy as np
 from scipy import sparse
 
 from termlens.core.arrays import Floats, Ints
-from termlens.core.wording import percent
+from termlens.core.wording import listed, percent
 
 BANDS = 20
 RESTATES = 0.75  # of the variation of the outcome or the column, accounted for by the other
 SCALE_RESTATES, YES_NO_RESTATES = 0.15, 0.4  # the same, for a second rating of the same thing
 RELATED = 0.01  # the p-value under which a column goes with an outcome
-QUOTED_SHARE, QUOTED_ROWS = 0.03, 10  # the least that a level needs to be given as an example
+QUOTED_SHARE, QUOTED_ROWS = 0.02, 10  # the least that a level needs to be given as an example
+QUOTED_LARGEST = 3
+NESTED = 0.5  # as RESTATES, over three groups or more
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,13 +126,9 @@ class Breakdown:
             given = joint / np.maximum(pooled.means, 1e-300)
             chance = shares @ shares
             alike = (joint * given).sum() / joint.sum()
-            if (
-                max(
-                    (alike - chance) / (1 - chance),
-                    pooled.within @ self.accounted / pooled.within.sum(),
-                )
-                >= RESTATES
-            ):
+            fixed = pooled.within @ self.accounted / pooled.within.sum()
+            least = NESTED if joint.shape[1] > 2 else RESTATES
+            if max((alike - chance) / (1 - chance), fixed) >= least:
                 return True
         if (points := self.strata.points) is None:
             return False
@@ -142,7 +140,7 @@ class Breakdown:
         return bool(shared > least * (shares @ points**2))
 
     def sentence(self, outcome: int, subject: str) -> str:
-        """What the column itself shows: the highest and the lowest of its larger levels."""
+        """What the column itself shows: its largest levels, and the extremes of the large."""
         sizes = np.sort(self.rows)
         least = min(
             max(QUOTED_SHARE * sizes.sum(), QUOTED_ROWS), sizes[-min(4, np.count_nonzero(sizes))]
@@ -157,7 +155,9 @@ class Breakdown:
                 if self.outcomes.binary
                 else f"{mean:,.{3 if abs(mean) < 1 else 1}f}"
             )
-            return f"{shown} for “{self.strata.labels[level]}” ({self.rows[level]:,.0f} documents)"
+            return f"{shown} for “{self.strata.labels[level]}”"
 
-        high, low = large[means[large].argmax()], large[means[large].argmin()]
-        return f"By {self.strata.name}, {subject} is {example(high)} and {example(low)}."
+        largest = large[np.argsort(-self.rows[large], kind="stable")[:QUOTED_LARGEST]]
+        quoted = {*largest, large[means[large].argmax()], large[means[large].argmin()]}
+        examples = [example(level) for level in sorted(quoted, key=lambda level: -means[level])]
+        return f"By {self.strata.name}, {subject} is {listed(examples)}."

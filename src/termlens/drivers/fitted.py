@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from termlens.core.blas import sparing_cores
+from termlens.core.strata import Outcomes
 from termlens.drivers.accuracy import Predictions
 from termlens.drivers.fitting import Fitting
 from termlens.drivers.outcome import read_outcome
@@ -27,7 +29,11 @@ class FittedSelection(TermSelection):
         tables = study.covariates, study.predictors
         super().__init__(gather_findings(fitting), study.corpus, *tables, study.outcome.values)
         measure = "the mean of" if self.target is None else "the rate of"
-        self.explanations = fitting.stand_ins.explanations(0, f"{measure} {self.model.subject}")
+        rows = study.positions
+        weights = np.ones(len(rows)) if study.weights is None else study.weights[rows]
+        shown = Outcomes(sparse.csr_array(study.outcome.values[rows, None]), weights)
+        subject = f"{measure} {self.model.subject}"
+        self.explanations = fitting.stand_ins.explanations(0, subject, shown)
         # Steps by candidates, for those that enter at some step.
         self.path_coefficients = path_coefficients(fitting).rename(
             columns=fitting.design.labels.__getitem__

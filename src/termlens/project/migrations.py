@@ -21,6 +21,7 @@ def _from_1(file: Json) -> Json:
     questions = list(dict.fromkeys([file["text"], *file["questions"]]))
     shared = {name: dict(file.pop(name, {})) for name in _PER_QUESTION}
     kept_drivers, kept_topics = (shared[name].pop("kept", None) for name in ("drivers", "topics"))
+    shared["drivers"]["prefer_codes"] = False
     kept_clusters, used = (
         shared["topics"].pop("kept_clusters", None),
         shared["topics"].pop("saved", False),

@@ -14,14 +14,15 @@ from termlens.tables.date_parts import Times
 from termlens.tables.scales import label_of, read_scale
 
 BLANK = "(blank)"
-ROWS_PER_LEVEL = 5  # numbers that repeat this often are levels, such as branches; others are banded
+ROWS_PER_LEVEL = 5  # numbers that repeat this often are levels, as branches are
 MOST_POINTS = 11  # of a rating
 MOST_PERIODS = 120
 UNITS = {4: "Y", 7: "M", 10: "D", 13: "h"}  # by the length of a period's label
 
 _CODING = re.compile(
     r"(theme|topic|reason|issue|aspect|sentiment|emotion|intent|coding)s?\b"
-    r"|^((hand|manual|human|main|primary|first|second|sub|text|comment|q) ?)*(code|tag|label)[sd]?\b"
+    r"|^((hand|manual|human|main|primary|first|second|sub|text|comment|q) ?)*"
+    r"(code|tag|label)[sd]?\b"
 )
 _MAYBE_CODING = re.compile(r"categor|type|class|code|tag|label|subject|mention|about|problem")
 
@@ -66,7 +67,7 @@ def has_levels(numbers: "pd.Series[Any]") -> bool:
 
 
 def periods(times: Times, like: str | None = None) -> "pd.Series[Any]":
-    """Each time's hour, day, month or year: the shortest that are few enough, or those ``like`` one."""
+    """Each time's hour, day, month or year: the shortest that are few enough, or ``like`` one."""
     for unit in [UNITS.get(len(like), "Y")] if like else reversed(UNITS.values()):
         codes, starts = pd.factorize(times.astype(f"datetime64[{unit}]").view(np.int64))
         if len(starts) <= min(MOST_PERIODS, len(times) / (2 * ROWS_PER_LEVEL)):

@@ -4,7 +4,7 @@ import { BASE_CELLS, baseCell, describeBase, SMALL_BASES } from "../../ui/bases"
 import { Chart } from "../../ui/chart";
 import { Bar, Button, Select } from "../../ui/controls";
 import { count, plural } from "../../ui/format";
-import { Empty } from "../../ui/frame";
+import { Empty, Note } from "../../ui/frame";
 import { Table } from "../../ui/table";
 import { type Content, Hint, Interval, RoleSelect, Unshown } from "./common";
 
@@ -45,6 +45,9 @@ export function MarkedTerms({ content }: { content: Content<MarkedView> }) {
             than the rest ({describeBase(shown.rest, weighted)}).
             {!options.selection && <Hint>{content.group_notes.join(" ")}</Hint>}
           </div>
+          {shown.stand_ins.slice(0, 2).map((note) => (
+            <Note key={note}>{note}</Note>
+          ))}
           <Chart<string>
             figure={shown.chart}
             label="Marked terms"

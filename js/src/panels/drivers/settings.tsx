@@ -112,6 +112,19 @@ export function ModelMenu({ recipe, methods, tunings, columns, mostTerms }: Driv
   );
 }
 
+/** With a codebook, one click goes between the codes' impact and the terms' logworth. */
+export function CandidatesSwitch({ recipe, sources }: DriversContent) {
+  const { setOptions } = usePanel<"drivers">();
+  const set = useRecipe();
+  if (!sources.some(({ key, available }) => key === "codes" && available)) return null;
+  const words = !recipe.words;
+  const change = () => {
+    setOptions({ view: "terms", plot: words ? "ranked" : "impact" });
+    set({ words, predictors: words ? [] : ["codes"] });
+  };
+  return <Button onClick={change}>{words ? "Show terms" : "Show codes"}</Button>;
+}
+
 export function InputsMenu({ recipe, by, columns, sources }: DriversContent) {
   const { send } = usePanel<"drivers">();
   const set = useRecipe();

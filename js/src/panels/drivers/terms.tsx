@@ -15,6 +15,7 @@ import { Empty, Note } from "../../ui/frame";
 import { Table } from "../../ui/table";
 
 const PLOTS = [
+  ["impact", "Impact"],
   ["ranked", "Ranked"],
   ["volcano", "Volcano"],
   ["forest", "Forest"],
@@ -68,14 +69,16 @@ export function TermsView({ view, options }: { view: TermsContent; options: Driv
           </div>
           {figure && (
             <p class="tl-muted tl-drivers-hint">
-              <span class="tl-positive">Blue</span> terms go with more of the outcome, and{" "}
-              <span class="tl-negative">orange</span> ones with less. Any below a dashed line could
-              be chance.
+              <span class="tl-positive">Plum</span> goes with more of the outcome, and{" "}
+              <span class="tl-negative">gold</span> with less.{" "}
+              {options.plot === "impact"
+                ? "Lines are 95% intervals."
+                : "Faded ones are stand-ins, or could be chance."}
             </p>
           )}
           {cloud && (
             <p class="tl-muted tl-drivers-hint">
-              Size is the coefficient: blue raises the prediction and orange lowers it. A term can
+              Size is the coefficient: plum raises the prediction and gold lowers it. A term can
               help to predict without being a driver.
             </p>
           )}
@@ -98,6 +101,7 @@ function TermCell({ row, picked }: { row: CandidateRow; picked: boolean }) {
     <button type="button" aria-pressed={picked}>
       {row.term}
       {row.together_with && <span class="tl-muted"> (with {row.together_with})</span>}
+      {row.explained_by && <span class="tl-muted"> (stands in for {row.explained_by})</span>}
       {row.reversed && <span title="The raw figures point the other way"> ⇅</span>}
     </button>
   );

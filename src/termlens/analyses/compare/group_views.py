@@ -41,7 +41,7 @@ def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> MarkedV
     names = compared.groups["group"].tolist()
     first = names[compared.most_marked]
     place = 0 if by is None else names.index(one_of([first, *names], options.group))
-    terms = compared.table(place).drop(columns="group")
+    terms = compared.table(place).drop(columns="group").astype({"explained_by": object})
     columns = [
         Column("term", "Term"),
         Column("documents", "Documents", "count", "Documents here that use it, unweighted."),
@@ -50,12 +50,16 @@ def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> MarkedV
         LOG_RATIO,
         Q_VALUE,
     ]
+    if terms["explained_by"].notna().any():
+        meaning = "Among documents alike in this, the difference could be chance."
+        columns.append(Column("explained_by", "Stands in for", "text", meaning))
     return {
         "groups": [] if by is None else names,
         "group": records(compared.groups.iloc[place]),
         "rest": records(compared.rest[["documents", "weighted_base"]].iloc[place]),
         "dependence": compared.notes,
         "marked": terms["marked"].sum(),
+        "stand_ins": compared.stand_in_notes(place),
         "chart": marked_terms_chart(terms),
         "table": table("marked terms", terms, columns, size=10),
     }

@@ -28,13 +28,18 @@ class DependenceNotes(TypedDict):
     dependence: NotRequired[Collection[str]]  # how copies, templates and units were counted
 
 
+class MarkedRow(TermRow):
+    explained_by: str | None
+
+
 class MarkedView(DependenceNotes):
     groups: list[str]
     group: Group
     rest: Base
     marked: int
+    stand_ins: list[str]
     chart: Figure
-    table: TableData[TermRow]
+    table: TableData[MarkedRow]
 
 
 class GroupRow(Base, Estimate):

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from termlens.analyses.drivers import inputs
 from termlens.analyses.drivers.results import DRIVERS, drivers
 from termlens.analyses.drivers.settings import SETTINGS, DriversSettings
-from termlens.charts.drivers import ranked_chart
+from termlens.charts.drivers_impact import impact_chart
 from termlens.core.arrays import Floats
 from termlens.engine.analysis import Analysis
 from termlens.engine.basics import corpus
@@ -36,14 +37,16 @@ def chapter(now: Snapshot) -> Chapter | None:
         f"{found.model.subject} at a false discovery rate of 5%. An association is not a cause.",
         DRIVERS.note(now).text,
         *(found.describe(term) for term in top["term"].head(QUOTED)),
+        *found.stand_ins.values(),
         *found.notes,
     ]
-    size = "effect" if found.target is None else "odds_ratio"
+    size = "Effect" if found.target is None else "Effect, % points"
     columns = {
         "term": ("Term", TEXT),
         "documents": ("Documents", COUNT),
-        size: (size.replace("_", " ").capitalize(), NUMBER),
-        "logworth": ("Logworth", "{:.1f}"),
+        "impact": (size, NUMBER),
+        "impact_low": ("Low", NUMBER),
+        "impact_high": ("High", NUMBER),
         "q_value": ("q-value", "{:.2g}"),
     }
     excerpts = []
@@ -52,7 +55,7 @@ def chapter(now: Snapshot) -> Chapter | None:
         middle = slice(len(runs.first) // 2, len(runs.first) // 2 + 1)
         reason = f"Mentions {quoted(term)}"
         excerpts += excerpts_at(corpus(now), runs.first[middle], runs.last[middle], reason)
-    chart = ranked_chart(found.terms, found.model)
+    chart = impact_chart(found.terms, found.model)
     return Chapter(findings, chart, short_table(top, columns), excerpts)
 
 
@@ -79,8 +82,11 @@ class DriversAnalysis(Analysis):
         if not DRIVERS.in_use(now):
             return {}
         found = drivers(now)
+        terms = found.terms.dropna(axis="columns", how="all")
+        explained = found.terms["explained_by"].notna()
         return {
-            "Drivers": found.terms.dropna(axis="columns", how="all"),
+            "Drivers": terms[~explained].drop(columns="explained_by", errors="ignore"),
+            **({"Stand-ins": terms[explained]} if explained.any() else {}),
             "Drivers model": found.summary.rename_axis("figure").reset_index(name="value"),
             "Prediction formula": found.formula,
         }
@@ -88,7 +94,7 @@ class DriversAnalysis(Analysis):
     def described(self, now: Snapshot) -> dict[str, object]:
         if not DRIVERS.in_use(now):
             return {}
-        recipe = (DRIVERS.frozen(now) or SETTINGS.of(now)).recipe
+        recipe = frozen.recipe if (frozen := DRIVERS.frozen(now)) else inputs.recipe(now)
         method = f"{recipe.method.replace('_', ' ')}, tuned by {recipe.tuning}"
         return {
             "Drivers": f"{method}. {DRIVERS.note(now).text}",

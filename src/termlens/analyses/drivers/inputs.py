@@ -2,18 +2,39 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 import pandas as pd
 
 from termlens.analyses.compare.columns import MOST_UNBANDED, column_values
-from termlens.analyses.drivers.settings import SETTINGS, Recipe, Target
+from termlens.analyses.drivers.settings import MOST_TRIED, SETTINGS, Recipe, Target
 from termlens.core.arrays import Bools
+from termlens.drivers.model import DriverModel
 from termlens.drivers.study import fewest_documents
 from termlens.engine.basics import corpus, has_text, term_counts
 from termlens.engine.cache import Snapshot, derived
+from termlens.engine.strata import as_dates
 from termlens.engine.variables import Encoder, Predictor
 from termlens.tables.names import same_name
+from termlens.tables.strata import has_levels, periods
 from termlens.text.rules import TermRules
+
+CODES = "codes"
+
+
+@derived
+def recipe(now: Snapshot) -> Recipe:
+    """The recipe in use. Codes take the place of the terms once some document has one."""
+    chosen: Recipe = SETTINGS.part(now, "recipe")
+    if chosen.candidates != Recipe().candidates or not SETTINGS.part(now, "prefer_codes"):
+        return chosen
+    of_codes = replace(chosen, words=False, predictors=(CODES,))
+    coded = now.state.codebook.codes and predictor_table(now, of_codes, {}).to_numpy().any()
+    return of_codes if coded else chosen
+
+
+def recipes(now: Snapshot) -> tuple[Recipe, ...]:
+    return tuple(dict.fromkeys([*SETTINGS.part(now, "tried"), recipe(now)]))[-MOST_TRIED:]
 
 
 def outcome_name(now: Snapshot) -> str:
@@ -54,6 +75,21 @@ def columns_named(now: Snapshot, names: list[str]) -> pd.DataFrame:
             "Add that column, or fit the model without it."
         )
     return pd.DataFrame({name: table.column(name).array for name in names}, table.frame.index)
+
+
+def controls(now: Snapshot, recipe: Recipe, model: DriverModel | None = None) -> pd.DataFrame:
+    """The columns to control for, or those of a frozen ``model``, with its length of period."""
+    table = columns_named(now, model.covariate_names if model else control_names(now, recipe))
+    for name in table.columns.intersection(list(recipe.as_groups)):
+        if now.state.table.kinds.get(name) == "date":
+            levels = (
+                [each.levels or () for each in model.controls if each.name == name] if model else []
+            )
+            like = max(chain(*levels), default=None)
+            table[name] = periods(as_dates(now, name).to_numpy(), like).array
+        elif has_levels(table[name]):
+            table[name] = table[name].astype("category")
+    return table if model else table.astype(dict.fromkeys(numbered_groups(now, recipe), "category"))
 
 
 def candidate_rules(now: Snapshot, recipe: Recipe) -> TermRules:

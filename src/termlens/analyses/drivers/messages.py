@@ -20,6 +20,7 @@ class Candidate(TypedDict):
 class CandidateRow(Candidate):
     reversed: bool
     together_with: str
+    explained_by: str | None
 
 
 class About(TypedDict):
@@ -109,7 +110,14 @@ class Settings(TypedDict):
     mostTerms: int
 
 
+class StandIn(TypedDict):
+    column: str
+    note: str
+    controllable: bool
+
+
 class Heading(TypedDict, total=False):
+    standIns: list[StandIn]
     facts: list[str]
     notes: Collection[str]
     fit: FitNote

@@ -7,7 +7,7 @@ import pandas as pd
 
 from termlens.analyses.drivers import inputs
 from termlens.analyses.drivers.results import score_card
-from termlens.analyses.drivers.settings import SETTINGS, Recipe
+from termlens.analyses.drivers.settings import Recipe
 from termlens.drivers.settings import METHOD_NAMES, TUNING_NAMES
 from termlens.engine.cache import Snapshot
 
@@ -20,12 +20,12 @@ def method_name(recipe: Recipe) -> str:
 def models_table(now: Snapshot) -> pd.DataFrame:
     """A row for each recipe. One that cannot be fitted on this table has a ``problem``."""
     rows = []
-    for number, recipe in enumerate(SETTINGS.part(now, "recipes"), 1):
+    for number, recipe in enumerate(inputs.recipes(now), 1):
         row: dict[str, Any] = {
             "number": number,
             "model": f"{number}. {method_name(recipe)}",
             "inputs": _inputs(now, recipe),
-            "current": recipe == SETTINGS.part(now, "recipe"),
+            "current": recipe == inputs.recipe(now),
         }
         try:
             card = score_card(now, recipe)
@@ -41,7 +41,7 @@ def models_table(now: Snapshot) -> pd.DataFrame:
 
 def held_out_predictions(now: Snapshot, numbers: list[int]) -> pd.DataFrame:
     """The actual value and some models' predictions, by row, where all of them held the row out."""
-    recipes, columns = SETTINGS.part(now, "recipes"), {}
+    recipes, columns = inputs.recipes(now), {}
     for number in numbers:
         held = score_card(now, recipes[number - 1]).held_out
         columns["Actual"] = pd.Series(held.actual, held.rows)

@@ -88,7 +88,7 @@ class DriversPanel(Panel[DriversOptions]):
     def set_recipe(self, changes: dict[str, Any]) -> None:
         """Fit in another way. The way used until now stays in the table of models."""
         state = self.workspace.state
-        current = msgspec.to_builtins(SETTINGS.of(state).recipe)
+        current = msgspec.to_builtins(inputs.recipe(self.workspace.snapshot()))
         if unknown := changes.keys() - current.keys():
             raise ValueError(f"A model has no setting {min(unknown)!r:.80}.")
         recipe = msgspec.convert(current | changes, Recipe)
@@ -102,12 +102,19 @@ class DriversPanel(Panel[DriversOptions]):
     @action(edits=True)
     def set_input(self, kind: Literal["predictors", "controls"], name: Name, on: bool) -> None:
         """Add one predictor or control, or take it out, whatever the others are by now."""
-        old = getattr(SETTINGS.of(self.workspace.state).recipe, kind)
+        old = getattr(inputs.recipe(self.workspace.snapshot()), kind)
         self.set_recipe({kind: [each for each in old if each != name] + [name] * on})
 
     @action(edits=True)
+    def control_for(self, name: Name) -> None:
+        """Compare like with like, in the groups or periods in which the column explained terms."""
+        old = inputs.recipe(self.workspace.snapshot())
+        changes = {"controls": [*old.controls, name], "as_groups": sorted({*old.as_groups, name})}
+        self.set_recipe(changes)
+
+    @action(edits=True)
     def use_model(self, number: int) -> None:
-        recipes = SETTINGS.of(self.workspace.state).recipes
+        recipes = inputs.recipes(self.workspace.snapshot())
         if not 1 <= number <= len(recipes):
             raise ValueError(f"There is no model {number}.")
         self._use(recipes[number - 1])
@@ -127,7 +134,16 @@ class DriversPanel(Panel[DriversOptions]):
 
     def _use(self, recipe: Recipe) -> None:
         label = f"Fit drivers: {method_name(recipe)}"
-        self._edit(label, lambda old: replace(old, recipe=recipe, tried=old.recipes))
+        now = self.workspace.snapshot()
+        tried, chose = inputs.recipes(now), recipe.candidates != inputs.recipe(now).candidates
+
+        def change(old: DriversSettings) -> DriversSettings:
+            if chose:
+                return replace(old, recipe=recipe, tried=tried, prefer_codes=False)
+            words, others = old.recipe.candidates
+            return replace(old, recipe=replace(recipe, words=words, predictors=others), tried=tried)
+
+        self._edit(label, change)
 
     def _edit(self, label: str, change: Callable[[DriversSettings], DriversSettings]) -> None:
         refit = DRIVERS.refitting(self.workspace.snapshot())
@@ -170,7 +186,7 @@ def _settings(now: Snapshot) -> Settings:
             {"key": each.key, "title": each.title, "available": each.available}
             for each in predictors(now).values()
         ],
-        "recipe": SETTINGS.part(now, "recipe"),
+        "recipe": inputs.recipe(now),
         "methods": list(METHOD_NAMES.items()),
         "tunings": list(TUNING_NAMES.items()),
         "mostTerms": MOST_TERMS,

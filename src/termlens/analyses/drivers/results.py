@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.drivers import inputs
-from termlens.analyses.drivers.settings import SETTINGS, Recipe, StoredDrivers
+from termlens.analyses.drivers.settings import Recipe, StoredDrivers
 from termlens.core.arrays import Floats
 from termlens.drivers.accuracy import Predictions
+from termlens.drivers.model import Findings
 from termlens.drivers.outcome import interpret
 from termlens.drivers.result import TermSelection
 from termlens.engine.basics import corpus, numbers, unit_column, weights
@@ -39,13 +40,12 @@ def fit(now: Snapshot, recipe: Recipe) -> "FittedSelection":
 
     name, table = inputs.outcome_name(now), now.state.table
     outcome, rows = table.column(name).rename(name), DRIVERS.rows(now)
-    controls = inputs.columns_named(now, inputs.control_names(now, recipe))
     return select_terms(
         corpus(now),
         outcome if rows is None else outcome.where(rows),
         target=list(inputs.target_levels(now)) or None,
         vectorizer=inputs.candidate_rules(now, recipe),
-        covariates=controls.astype(dict.fromkeys(inputs.numbered_groups(now, recipe), "category")),
+        covariates=inputs.controls(now, recipe),
         check_against=other_columns(now, [name]),
         weights=weights(now),
         unit=unit_column(now),
@@ -68,10 +68,10 @@ class _DriversModel(Model[TermSelection, StoredDrivers]):
     own_slots = (TERM, SLOT, ORDER_SLOT)
 
     def fit(self, now: Snapshot) -> TermSelection:
-        return fitted(now, SETTINGS.part(now, "recipe"))
+        return fitted(now, inputs.recipe(now))
 
     def freeze(self, now: Snapshot, result: TermSelection) -> StoredDrivers:
-        recipe = SETTINGS.part(now, "recipe")
+        recipe = inputs.recipe(now)
         levels = fitted(now, recipe).study.outcome.targets
         return StoredDrivers(result.findings, recipe, levels, inputs.encoders(now, recipe))
 
@@ -83,9 +83,9 @@ class _DriversModel(Model[TermSelection, StoredDrivers]):
 
     def apply(self, now: Snapshot, stored: StoredDrivers) -> TermSelection:
         return TermSelection(
-            stored.findings,
+            _with_served_names(now, stored.findings),
             corpus(now),
-            inputs.columns_named(now, stored.findings.model.covariate_names),
+            inputs.controls(now, stored.recipe, stored.findings.model),
             inputs.predictor_table(now, stored.recipe, stored.encoders),
             _actual(now, stored),
         )
@@ -101,7 +101,7 @@ class _DriversModel(Model[TermSelection, StoredDrivers]):
 
     def settings(self, now: Snapshot) -> dict[str, object]:
         state = now.state
-        controls = inputs.control_names(now, SETTINGS.part(now, "recipe"))
+        controls = inputs.control_names(now, inputs.recipe(now))
         return {
             "the word lists": state.terms,
             "the non-answers": state.non_answers,
@@ -129,7 +129,7 @@ def score_card(now: Snapshot, recipe: Recipe) -> ScoreCard:
 def checks(now: Snapshot) -> dict[str, Predictions]:
     """Predictions beside actual values, by the name of their rows; the fairest test is last."""
     if DRIVERS.frozen(now) is None:
-        recipe = SETTINGS.part(now, "recipe")
+        recipe = inputs.recipe(now)
         training = fitted(now, recipe).training
         named = {"Training": training, "Held out": score_card(now, recipe).held_out}
     else:
@@ -139,6 +139,14 @@ def checks(now: Snapshot) -> dict[str, Predictions]:
         values = found.documents["prediction"].to_numpy()[rows], found.actual[rows], weight[rows]
         named = {"This table": Predictions(rows, *values, found.target is not None)}
     return {name: each for name, each in named.items() if each.score is not None}
+
+
+def _with_served_names(now: Snapshot, findings: Findings) -> Findings:
+    """A column that explained a term at the fit may be hidden, or absent, here."""
+    if (named := findings.terms.get("explained_by")) is None:
+        return findings
+    named = named.where(named.isin(["", *now.state.table.columns]), "another column")
+    return replace(findings, terms=findings.terms.assign(explained_by=named))
 
 
 def _actual(now: Snapshot, old: StoredDrivers) -> Floats:

@@ -29,6 +29,11 @@ class Recipe:
     control_by: bool = True
     controls: tuple[str, ...] = ()
     length: bool = False
+    as_groups: tuple[str, ...] = ()  # controls whose numbers or dates are taken as categories
+
+    @property
+    def candidates(self) -> tuple[bool, tuple[str, ...]]:
+        return self.words, self.predictors
 
     def __post_init__(self) -> None:
         FitSettings((), self.method, self.tuning, self.holdout, self.words, self.length)
@@ -59,15 +64,15 @@ class StoredDrivers(Stored):
 
 @dataclass(frozen=True)
 class DriversSettings:
-    """``tried`` lists the recipes used so far, oldest first, once there has been a second."""
+    """``tried`` lists the recipes used so far, oldest first, once there has been a second.
+
+    With ``prefer_codes``, any codes are the candidates, until the user chooses others.
+    """
 
     recipe: Recipe = field(default_factory=Recipe)
     tried: tuple[Recipe, ...] = ()
     target: Target | None = None
-
-    @property
-    def recipes(self) -> tuple[Recipe, ...]:
-        return tuple(dict.fromkeys([*self.tried, self.recipe]))[-MOST_TRIED:]
+    prefer_codes: bool = True
 
 
 SETTINGS = Section("drivers", DriversSettings, per_question=True)

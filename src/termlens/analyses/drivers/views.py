@@ -12,19 +12,21 @@ from termlens.analyses.drivers.results import DRIVERS, checks, drivers
 from termlens.charts import drivers as charts
 from termlens.charts import drivers_fit
 from termlens.charts.cloud import Cloud, cloud
+from termlens.charts.drivers_impact import impact_chart
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.core.wording import listed
-from termlens.drivers.model import DriverModel, odds
+from termlens.drivers.model import DriverModel, is_driver, odds
 from termlens.drivers.narrative import REVERSED, describe
 from termlens.engine.cache import Snapshot, derived_many
 from termlens.engine.paging import Column, Tables
 
 View = Literal["terms", "predictions", "accuracy", "path", "models"]
-Plot = Literal["ranked", "volcano", "forest", "cloud"]
+Plot = Literal["impact", "ranked", "volcano", "forest", "cloud"]
 
 CLOUD_WORDS = 80
 MOST_COMPARED = 4
 PLOTS = {
+    "impact": impact_chart,
     "ranked": charts.ranked_chart,
     "volcano": charts.volcano_chart,
     "forest": charts.forest_chart,
@@ -40,7 +42,7 @@ COEFFICIENT = Column(
 @dataclass(frozen=True)
 class DriversOptions:
     view: View = "terms"
-    plot: Plot = "ranked"
+    plot: Plot = "impact"
 
 
 def heading(now: Snapshot) -> messages.Heading:
@@ -59,7 +61,11 @@ def heading(now: Snapshot) -> messages.Heading:
         facts.append(f"{missing:,} with no outcome are left out.")
     if now.state.weight is not None and old is None:
         facts.append(f"Weighted by {now.state.weight}.")
-    return {"facts": facts, "notes": found.notes, "fit": DRIVERS.note(now)}
+    stand_ins: list[messages.StandIn] = [
+        {"column": name, "note": note, "controllable": name in now.state.table.columns}
+        for name, note in found.stand_ins.items()
+    ]
+    return {"facts": facts, "standIns": stand_ins, "notes": found.notes, "fit": DRIVERS.note(now)}
 
 
 def terms_table(now: Snapshot) -> pd.DataFrame:
@@ -73,7 +79,7 @@ def terms_table(now: Snapshot) -> pd.DataFrame:
 
 def _terms_view(now: Snapshot, options: DriversOptions, table: Tables) -> messages.TermsContent:
     model, terms, chosen = drivers(now).model, terms_table(now), documents.chosen_place(now)
-    row = terms.iloc[chosen or 0]
+    row = terms.iloc[int(is_driver(terms).argmax()) if chosen is None else chosen]
     sentences = [each for each in describe(model, row) if each != REVERSED]
     content: messages.TermsContent = {
         "table": table("drivers", terms, _term_columns(model), size=10),
@@ -92,12 +98,9 @@ def _terms_view(now: Snapshot, options: DriversOptions, table: Tables) -> messag
 
 def _term_columns(model: DriverModel) -> list[Column]:
     adjusted = "Adjusted for the controls and other terms, and corrected for selection"
-    if model.target is None:
-        size = Column("effect", "Effect", "number", adjusted)
-        low, high = "low", "high"
-    else:
-        size = Column("odds_ratio", "Odds ratio", "number", adjusted)
-        low, high = "odds_ratio_low", "odds_ratio_high"
+    size = Column("impact", "Effect" if model.target is None else "% points", "number", adjusted)
+    low, high = "impact_low", "impact_high"
+    ratio = [Column("odds_ratio", "Odds ratio", "number", adjusted)] * (model.target is not None)
     mean: Literal["number", "percent"] = "number" if model.target is None else "percent"
     return [
         TERM,
@@ -105,6 +108,7 @@ def _term_columns(model: DriverModel) -> list[Column]:
         size,
         Column(low, "Low", "number", "The low end of the 95% interval"),
         Column(high, "High", "number", "The high end of the 95% interval"),
+        *ratio,
         Column("logworth", "Logworth", "number", "−log₁₀ of the p-value: 2 is p = 0.01", bar=True),
         Column("q_value", "q", "p", "The share of false findings among terms this strong"),
         Column("mean_with", "With", mean, "The unadjusted outcome in rows with the term"),
