@@ -41,7 +41,7 @@ def check_terms(
 
     outcomes = Outcomes(members, grouped * (1.0 if weights is None else weights))
     strata = [_lengths(np.diff(counts.corpus.offsets)), *(c for c in columns if c.name != LENGTH)]
-    return find_stand_ins(matrix, terms.array, found.z, found.q_value, outcomes, strata)
+    return find_stand_ins(matrix, terms.tolist(), found.z, found.q_value, outcomes, strata)
 
 
 def _lengths(words: Ints) -> Strata:

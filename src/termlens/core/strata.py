@@ -142,9 +142,8 @@ class Breakdown:
     def sentence(self, outcome: int, subject: str) -> str:
         """What the column itself shows: its largest levels, and the extremes of the large."""
         sizes = np.sort(self.rows)
-        least = min(
-            max(QUOTED_SHARE * sizes.sum(), QUOTED_ROWS), sizes[-min(4, np.count_nonzero(sizes))]
-        )
+        fourth = float(sizes[-min(4, int(np.count_nonzero(sizes)))])
+        least = min(max(QUOTED_SHARE * float(sizes.sum()), QUOTED_ROWS), fourth)
         large = np.flatnonzero(self.rows >= (least if least >= QUOTED_ROWS else sizes[-2]))
         means = self.means[:, outcome]
 
