@@ -29,7 +29,11 @@ def curated(df, model="linear", **arguments):
     ask(panels.codes, "accept", accepted=True)
     ask(panels.topics, "set_topics", n=3)
     ask(panels.topics, "rename", topic=0, name="First")
-    ask(panels.drivers, "set_recipe", changes={"predictors": ["sentiment"], "max_terms": 60})
+    ask(
+        panels.drivers,
+        "set_recipe",
+        changes={"words": True, "predictors": ["sentiment"], "max_terms": 60},
+    )
     return ex
 
 
