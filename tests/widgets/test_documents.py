@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termlens import Lexicon, explorer, sample_data
+from termlens.text.repair import repair
 from tests.panels import Refused, ask, shown
 
 LEXICON = Lexicon({"good": 60, "bad": -60}, {"very": 1.5}, ["not"])
@@ -34,7 +35,7 @@ def test_segments_join_back_to_the_text(pieces):
     ex = explorer(pd.DataFrame({"text": [text]}), "text", lexicon=LEXICON)
     ex.term = "fee"
     (document,) = shown(ex.panels.documents)["documents"]
-    assert "".join(part for each in segments(document) for part in each["parts"]) == text
+    assert "".join(part for each in segments(document) for part in each["parts"]) == repair(text)
     ex.close()
 
 

@@ -81,4 +81,5 @@ export interface TableData<Row> {
   size: number;
   peaks: Record<string, null | number>;
   paging: Paging;
+  of_rows: boolean;
 }

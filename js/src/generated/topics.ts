@@ -88,6 +88,7 @@ export interface ScoreRange {
 export interface ScreeContent {
   figure: common.Figure;
   explained: number;
+  kept: number;
   table: common.TableData<TopicRow>;
 }
 

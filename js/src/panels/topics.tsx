@@ -60,7 +60,7 @@ export function Topics({ panel, content }: Props) {
         <Clusters {...content.clusters} options={options} k={content.k} most={limits.clusters} />
       )}
       {content.network && <Network {...content.network} options={options} />}
-      {content.scree && <Scree {...content.scree} />}
+      {content.scree && <Scree {...content.scree} most={limits.topics} />}
     </>
   );
 }

@@ -1,6 +1,8 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Figure } from "../generated/common";
 import { useHost } from "../kernel/host";
+import { saveFile } from "../kernel/link";
+import { INK, LEAST_WIDTH, SCALE, titledImage } from "./chart-image";
 import { move, type Point, type Stop, stopsOf } from "./chart-keys";
 import { DownloadButton } from "./controls";
 import { Problem } from "./frame";
@@ -30,13 +32,15 @@ interface Plotly {
     hover(element: HTMLElement, where: object, subplot: string): void;
     unhover(element: HTMLElement): void;
   };
-  downloadImage(element: HTMLElement, options: object): Promise<string>;
+  toImage(figure: Figure, options: object): Promise<string>;
 }
 
 interface ChartProps<Custom> {
   figure: Figure;
   /** Says what the chart shows, for screen readers and as the name of its image. */
   label: string;
+  /** What the page says beside the chart and its image must say too, such as the colours' key. */
+  caption?: string;
   onClick?: (point: Point<Custom>) => unknown;
   /** Needs `dragmode` "select" or "lasso" in the layout. A double click gives `null`. */
   onSelect?: (region: Region | null) => unknown;
@@ -101,6 +105,7 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
   const plotly = useRef<Plotly | null>(null);
   const [failure, setFailure] = useState<string | null>(null);
   const { width, color } = useLook(frame);
+  const height = Number(figure.layout.height ?? 300);
   // Plotly writes into what it is given, and an unchanged figure need not be drawn again.
   const source = JSON.stringify(figure);
 
@@ -146,9 +151,17 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
   };
   const keys = useKeys(props, show);
 
-  const download = () =>
-    area.current &&
-    plotly.current?.downloadImage(area.current, { format: "png", scale: 2, filename: label });
+  const download = async () => {
+    if (!plotly.current) return;
+    const { data, layout }: Figure = JSON.parse(source);
+    const onPaper = { ...layout, font: { ...(layout.font as object), color: INK } };
+    const size = { width: Math.max(width, LEAST_WIDTH), height, scale: SCALE };
+    const image = await plotly.current.toImage(
+      { data, layout: onPaper },
+      { format: "png", ...size },
+    );
+    saveFile(`${label}.png`, await titledImage(image, label, props.caption));
+  };
   return (
     <div ref={frame} class={`tl-chart ${props.onClick ? "tl-clickable" : ""}`} data-chart={label}>
       {failure && <Problem message={failure} />}
@@ -161,7 +174,7 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
         tabIndex={0}
         onKeyDown={keys.onKeyDown}
         onBlur={() => show([])}
-        style={{ height: Number(figure.layout.height ?? 300) }}
+        style={{ height }}
       />
       <span class="tl-keys">{keys.help}</span>
       <span class="tl-unseen" aria-live="polite">

@@ -27,6 +27,8 @@ function standalone(svg: SVGSVGElement): string {
     const { fill, fontFamily } = getComputedStyle(shown[place] as Element);
     Object.assign(word.style, { fill, fontFamily });
   });
+  // The words have the theme's colours, so they need its background.
+  copy.style.background = getComputedStyle(svg.closest(".termlens") ?? svg).backgroundColor;
   return new XMLSerializer().serializeToString(copy);
 }
 

@@ -33,7 +33,7 @@ interface TableProps<Row> {
 /** A table that is sorted, searched, paged and downloaded in the kernel. */
 export function Table<Row extends object>(props: TableProps<Row>) {
   const { data, label, ticks } = props;
-  const { send } = usePanel();
+  const { send, editable } = usePanel();
   const page = (changes: Partial<Paging>) =>
     send("page_table", { name: data.name, paging: { ...data.paging, page: 0, ...changes } });
   const { sort, descending, search } = data.paging;
@@ -107,11 +107,13 @@ export function Table<Row extends object>(props: TableProps<Row>) {
       )}
       {data.total > 0 && (
         <div class="tl-foot">
-          <DownloadButton
-            what={label}
-            format="CSV"
-            onClick={() => send("download_table", { name: data.name })}
-          />
+          {(editable || !data.of_rows) && (
+            <DownloadButton
+              what={label}
+              format="CSV"
+              onClick={() => send("download_table", { name: data.name })}
+            />
+          )}
           {props.note && <span class="tl-hint tl-muted">{props.note}</span>}
           {data.total > data.size && (
             <Pager {...data} page={data.paging.page} onPage={(to) => page({ page: to })} />

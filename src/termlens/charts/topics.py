@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from termlens.charts.figure import ACCENT, CATEGORIES, NEUTRAL, POSITIVE, figure, label, labels
-from termlens.core.arrays import Ints
+from termlens.core.arrays import Floats, Ints
 from termlens.text.cleaning import MERGED
 from termlens.topics.clusters import Clusters
 from termlens.topics.network import WordNetwork
@@ -46,28 +46,48 @@ def topic_sizes(topics: Topics) -> "Figure":
 
 
 def scree(topics: Topics) -> "Figure":
-    """The variance that each dimension explains before rotation, with a few past those kept."""
+    """The variance that each topic explains, then a few dimensions past those kept.
+
+    Rotation shares the variance out more evenly, so a line has the dimensions before it.
+    A point's custom data is its place, from 0.
+    """
     shares, kept = topics.model.scree, len(topics)
-    bars = [
-        {
-            "type": "bar",
+    explained = topics.summary["variance_explained"].to_numpy()
+
+    def points(name: str, start: int, values: Floats, hover: list[str]) -> dict[str, Any]:
+        places = np.arange(start, start + len(values))
+        return {
             "name": name,
-            "x": np.arange(1, len(shares) + 1)[part].tolist(),
-            "y": shares[part].tolist(),
-            "text": np.cumsum(shares)[part].tolist(),
-            "textposition": "none",
-            "marker": {"color": colour},
-            "hovertemplate": "Dimension %{x}: %{y:.2%}<br>%{text:.1%} up to here<extra></extra>",
+            "x": (places + 1).tolist(),
+            "y": values.tolist(),
+            "customdata": places.tolist(),
+            "hovertext": hover,
+            "hovertemplate": "%{hovertext}: %{y:.2%}<extra></extra>",
         }
-        for name, part, colour in (
-            ("Kept", slice(kept), POSITIVE),
-            ("Not kept", slice(kept, None), NEUTRAL),
-        )
+
+    dimensions = [f"Dimension {place + 1}" for place in range(len(shares))]
+    traces = [
+        points("Topics", 0, explained, labels(topics.names, 60))
+        | {"type": "bar", "marker": {"color": POSITIVE}},
+        points("Not kept", kept, shares[kept:], dimensions[kept:])
+        | {"type": "bar", "marker": {"color": NEUTRAL}},
     ]
+    if not np.allclose(explained, shares[:kept]):
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines",
+                "name": "Before rotation",
+                "x": list(range(1, len(shares) + 1)),
+                "y": shares.tolist(),
+                "line": {"color": ACCENT, "width": 2},
+                "hoverinfo": "skip",
+            }
+        )
     return figure(
-        bars,
+        traces,
         barmode="overlay",
-        xaxis={"title": {"text": "Dimension"}, "fixedrange": True},
+        xaxis={"title": {"text": "Topic"}, "fixedrange": True},
         yaxis={"title": {"text": "Variance explained"}, "tickformat": ".2~%", "fixedrange": True},
     )
 

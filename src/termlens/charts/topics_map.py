@@ -28,6 +28,9 @@ UNKNOWN = {"color": NEUTRAL, "symbol": "circle-open"}
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x")  # one for each round of colours
 MOST_LABELS = 45
 LETTER_WIDTH, LINE_HEIGHT = 0.0125, 0.04  # of a label, as shares of the map
+DAY = 86_400  # seconds
+DATE_UNITS = {"Y": "%Y", "M": "%b %Y", "D": "%d %b %Y", "h": "%d %b %H:%M", "m": "%d %b %H:%M"}
+FEWEST_TICKS, MOST_TICKS = 3, 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +44,15 @@ class Levels:
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """A number for each point, or NaN. A ``signed`` one has its middle at 0."""
+    """A number for each point, or NaN. A ``signed`` one has its middle at 0.
+
+    A ``dated`` one counts days since 1970.
+    """
 
     values: Floats
     name: str
     signed: bool = False
+    dated: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +107,14 @@ def score_map(
         values = colouring.values[points.items]
         known = points.active & np.isfinite(values)
         traces.append(dots(points.active & ~known, None, **UNKNOWN))
-        traces.append(dots(known, None, color=_short(values[known]), **_scale(colouring, values)))
+        traces.append(
+            dots(
+                known,
+                None,
+                color=_short(values[known], 9 if colouring.dated else 6),
+                **_scale(colouring, values),
+            )
+        )
     if named:
         traces.append(_names(places, points.hover))
     return figure(
@@ -127,8 +141,8 @@ def _symbol(code: int) -> str:
     return SYMBOLS[code // len(CATEGORIES) % len(SYMBOLS)]
 
 
-def _short(values: Floats) -> list[float]:
-    return [float(f"{value:.6g}") for value in values.tolist()]
+def _short(values: Floats, digits: int = 6) -> list[float]:
+    return [float(f"{value:.{digits}g}") for value in values.tolist()]
 
 
 def _scale(colouring: Scale, values: Floats) -> dict[str, Any]:
@@ -138,11 +152,26 @@ def _scale(colouring: Scale, values: Floats) -> dict[str, Any]:
     if colouring.signed:
         low, high = min(low, -high), max(high, -low)
     title = {"text": label(colouring.name, 30), "side": "right"}
+    ticks = _date_ticks(low, high) if colouring.dated else {}
     return {
         "colorscale": DIVERGING if colouring.signed else SEQUENTIAL,
         "cmin": low,
         "cmax": high,
-        "colorbar": {"title": title, "thickness": 10, "outlinewidth": 0},
+        "colorbar": {"title": title, "thickness": 10, "outlinewidth": 0, **ticks},
+    }
+
+
+def _date_ticks(low: float, high: float) -> dict[str, Any]:
+    """Plotly's colour bars hold only numbers. These ticks are whole years, months, days or so."""
+    ends = (np.array([low, high]) * DAY).astype("M8[s]")
+    for unit in DATE_UNITS:
+        first, last = ends.astype(f"M8[{unit}]")
+        if (steps := int((last - first).astype(int))) >= FEWEST_TICKS:
+            break
+    ticks = np.arange(first + min(steps, 1), last + 1, steps // MOST_TICKS + 1).astype("M8[s]")
+    return {
+        "tickvals": (ticks.astype(float) / DAY).tolist(),
+        "ticktext": [tick.strftime(DATE_UNITS[unit]) for tick in ticks.tolist()],
     }
 
 

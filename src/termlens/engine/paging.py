@@ -4,9 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Literal, NotRequired, TypedDict, TypeVar
 
+import numpy as np
 import pandas as pd
 from msgspec import Meta
 
+from termlens.core.arrays import Ints
 from termlens.engine.messages import Count, Download
 from termlens.tables.csv_export import table_csv
 
@@ -56,14 +58,43 @@ class TableData(TypedDict, Generic[Row]):
     size: int
     peaks: dict[str, float | None]
     paging: Paging
+    of_rows: bool
+
+
+@dataclass(frozen=True, eq=False)
+class _Listing:
+    """Every row that a table's search finds, and the order in which they are shown."""
+
+    frame: pd.DataFrame
+    order: Ints
+    columns: Sequence[Column]
+    of_rows: bool
+
+    def as_shown(self) -> pd.DataFrame:
+        """The drawn columns under their headings, with shares as percentages.
+
+        A table that the page lays out itself names no columns, and is given whole.
+        """
+        rows = self.frame.iloc[self.order].reset_index(drop=True)
+        if not self.columns:
+            return rows
+        return pd.concat(
+            [
+                (100 * rows[each.key].astype(float)).round(10).rename(f"{each.label}, %")
+                if each.kind == "percent"
+                else rows[each.key].rename(each.label)
+                for each in self.columns
+            ],
+            axis=1,
+        )
 
 
 class Tables:
-    """Makes the pages of one rendering's tables, and keeps each whole for download."""
+    """Makes the pages of one rendering's tables, and keeps all their pages for download."""
 
     def __init__(self, paging: Mapping[str, Paging]) -> None:
         self._paging = paging
-        self._whole: dict[str, tuple[pd.DataFrame, bool]] = {}
+        self._listings: dict[str, _Listing] = {}
 
     def __call__(
         self,
@@ -79,7 +110,6 @@ class Tables:
         Search reads the first text column. A table ``of_rows`` has a row for each document,
         so it can be downloaded only where rows may be exported.
         """
-        self._whole[name] = frame, of_rows
         paging = self._paging.get(name, Paging())
         peaks = {column.key: frame[column.key].abs().max() for column in columns if column.bar}
         searched = next((column.key for column in columns if column.kind == "text"), None)
@@ -90,27 +120,30 @@ class Tables:
                 .str.contains(wanted, case=False, regex=False, na=False)
             ]
         page = min(paging.page, max(len(frame) - 1, 0) // size)
-        rows: Any = slice(page * size, (page + 1) * size)
+        order = np.arange(len(frame))
         if paging.sort in [column.key for column in columns]:
             keys = frame[paging.sort].reset_index(drop=True)
-            rows = keys.sort_values(ascending=not paging.descending, kind="stable").index[rows]
+            keys = keys.sort_values(ascending=not paging.descending, kind="stable")
+            order = keys.index.to_numpy()
+        self._listings[name] = _Listing(frame, order, columns, of_rows)
         return {
             "name": name,
             "columns": columns,
-            "rows": frame.iloc[rows],
+            "rows": frame.iloc[order[page * size : (page + 1) * size]],
             "total": len(frame),
             "size": size,
             "peaks": peaks,
             "paging": Paging(page, paging.sort, paging.descending, paging.search),
+            "of_rows": of_rows,
         }
 
     def download(self, name: str, rows_allowed: bool) -> Download:
-        if name not in self._whole:
+        if name not in self._listings:
             raise ValueError(f"No table named {name!r:.80} is on screen.")
-        frame, of_rows = self._whole[name]
-        if of_rows and not rows_allowed:
+        listing = self._listings[name]
+        if listing.of_rows and not rows_allowed:
             raise ValueError("This explorer is read-only, so its rows cannot be downloaded.")
-        return csv_download(name, frame)
+        return csv_download(name, listing.as_shown())
 
 
 def csv_download(name: str, frame: pd.DataFrame) -> Download:

@@ -9,6 +9,7 @@ from termlens.core.arrays import Ints, offsets_of, ranges
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Highlights
+from termlens.text.repair import repair, source_positions
 from termlens.text.tokens import SENTENCE
 
 SHORT_DOCUMENT = 110  # words; a longer one is shown as passages
@@ -142,30 +143,38 @@ class Marked:
 
 
 @derived
-def _layout(now: Snapshot, rows: tuple[int, ...]) -> tuple[list[str], Ints, Ints]:
+def _layouts(now: Snapshot, rows: tuple[int, ...]) -> list[tuple[str, Ints, Ints, Ints]]:
+    """Each text as it is read, with "&" for "&amp;", and its words' and asides' places in that."""
     texts, listed = corpus(now), np.array(rows, np.intp)
-    return texts.texts.take(listed).to_pylist(), *texts.token_spans(listed)
+    starts, ends = texts.token_spans(listed)
+    bounds = offsets_of(texts.offsets[listed + 1] - texts.offsets[listed]).tolist()
+    layouts = []
+    for row, (here, there) in zip(rows, pairwise(bounds), strict=True):
+        places = [starts[here:there], ends[here:there], np.array(texts.left_out(row), np.intp)]
+        if (text := repair(written := texts.text(row))) != written:
+            sources = source_positions(written)
+            places = [np.searchsorted(sources, each) for each in places]
+        layouts.append((text, places[0], places[1], places[2]))
+    return layouts
 
 
 def mark_up(
     now: Snapshot, rows: Ints, matches: list[Highlights], scored: Highlights | None
 ) -> list[Marked]:
-    texts = corpus(now)
-    strings, starts, ends = _layout(now, tuple(rows.tolist()))
-    bounds = offsets_of(texts.offsets[rows + 1] - texts.offsets[rows]).tolist()
+    texts, layouts = corpus(now), _layouts(now, tuple(rows.tolist()))
     marked = []
-    for row, text, (here, there) in zip(rows, strings, pairwise(bounds), strict=True):
+    for row, (text, starts, ends, asides) in zip(rows, layouts, strict=True):
         tokens = slice(int(texts.offsets[row]), int(texts.offsets[row + 1]))
         marked.append(
             Marked(
                 text,
-                starts[here:there],
-                ends[here:there],
+                starts,
+                ends,
                 np.flatnonzero(texts.marks[tokens] & SENTENCE),
                 _run_of_each_word(tokens, matches),
                 _run_of_each_word(tokens, [] if scored is None else [scored]),
                 scored,
-                texts.left_out(row),
+                [(first, after) for first, after in asides.tolist()],
             )
         )
     return marked

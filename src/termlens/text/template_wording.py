@@ -7,6 +7,7 @@ import numpy as np
 
 from termlens.core.arrays import Bools, Ints
 from termlens.text.corpus import Corpus
+from termlens.text.repair import repair
 
 GAP = "[…]"
 ALIGNED_WORDS = 3000  # of each copy
@@ -66,5 +67,5 @@ def _passages(corpus: Corpus, row: int, marked: Bools) -> list[str]:
 
 
 def _cut(text: str, most: int) -> str:
-    text = " ".join(text[: 4 * most].split())
+    text = " ".join(repair(text[: 4 * most]).split())
     return text if len(text) <= most else text[: most - 1] + "…"

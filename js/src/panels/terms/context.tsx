@@ -67,12 +67,13 @@ export function Context({ panel, content, data }: PanelProps<"terms"> & { data: 
         </table>
       </div>
       <div class="tl-foot">
-        <DownloadButton
-          what="the words in context"
-          format="CSV"
-          disabled={!panel.editable}
-          onClick={() => panel.send("export_context")}
-        />
+        {panel.editable && (
+          <DownloadButton
+            what="the words in context"
+            format="CSV"
+            onClick={() => panel.send("export_context")}
+          />
+        )}
         <Pager {...data} onPage={(page) => panel.setOptions({ page })} />
       </div>
     </div>

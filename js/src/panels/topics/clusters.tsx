@@ -45,15 +45,26 @@ export function Clusters(
   );
 }
 
-export function Scree({ figure, explained, table }: ScreeContent) {
-  const { send } = usePanel<"topics">();
+export function Scree({
+  figure,
+  explained,
+  table,
+  kept,
+  most,
+}: ScreeContent & { kept: number; most: number }) {
+  const { send, editable } = usePanel<"topics">();
+  const pick = (place: number) =>
+    place < kept
+      ? send("pick_topic", { topic: place })
+      : editable && send("set_topics", { n: Math.min(place + 1, most) });
   return (
     <>
       <p class="tl-muted">
         These topics explain {percent(explained)} of the variation in the words used; a few per cent
-        is usual for text. Past the point where the bars level off, more topics add little.
+        is usual for text. Past the point where the plot levels off, more topics add little. Click a
+        topic’s bar to list its documents{editable && ", or a grey one to find that many topics"}.
       </p>
-      <Chart label="Scree plot" figure={figure} />
+      <Chart<number> label="Scree plot" figure={figure} onClick={(at) => pick(at.customdata)} />
       <Table
         label="Variance by topic"
         data={table}

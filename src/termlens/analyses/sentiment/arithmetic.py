@@ -13,6 +13,7 @@ from termlens.sentiment.arithmetic import Working, rounded
 from termlens.sentiment.lists import MAX_SCORE
 from termlens.sentiment.scores import SentimentScores
 from termlens.sentiment.tone.reading import MOST_SENTENCES, Tones
+from termlens.text.repair import repair
 
 MOST_STEPS = 12  # phrases listed; the rest get one line with their subtotal
 OPENING_CHARACTERS = 48  # of a sentence, to say which it is
@@ -46,7 +47,7 @@ def _sentence_steps(tones: Tones, row: int) -> tuple[list[str], Decimal]:
     which, text = tones.within(np.array([row])), tones.corpus.text(row)
     scores = [Decimal(int(score)) for score in tones.scores[which]]
     steps = [
-        f"Meaning of “{_opening(text[start:end])}”: {score:+f}"
+        f"Meaning of “{_opening(repair(text[start:end]))}”: {score:+f}"
         for start, end, score in zip(*tones.corpus.spans(*tones.tokens(which)), scores, strict=True)
     ]
     if len(scores) == 1:

@@ -29,6 +29,7 @@ from termlens.engine.panel import Panel
 from termlens.engine.selection import selected
 from termlens.sentiment.built_ins import default_for
 from termlens.text.languages import name_of
+from termlens.text.repair import repair
 
 OPENING_CHARACTERS = 120
 Finite = Annotated[float, Meta(ge=-1e300, le=1e300)]
@@ -204,7 +205,7 @@ def _documents(now: Snapshot, table: Tables) -> messages.DocumentsView:
         own = phrases[row]
         steps = {"score": score_steps(scores, row, own)}
         return {
-            "text": corpus(now).text(row)[:OPENING_CHARACTERS],
+            "text": repair(corpus(now).text(row)[:OPENING_CHARACTERS]),
             "steps": steps | side_steps(own),
         }
 

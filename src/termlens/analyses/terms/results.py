@@ -15,6 +15,7 @@ from termlens.engine.cache import Snapshot, derived
 from termlens.engine.selection import TERM, active_filters, selected
 from termlens.text.names import suggest_names
 from termlens.text.phrases import count_sequences, suggest_phrases
+from termlens.text.repair import repair
 from termlens.text.tokens import SENTENCE
 
 Ranking = Literal["count", "association"]
@@ -126,9 +127,9 @@ def in_context(now: Snapshot, first: Ints, last: Ints) -> pd.DataFrame:
     lines = [
         (
             row + 1,
-            text[max(left, start - WIDEST) : start],
-            text[start:end][: 2 * WIDEST],
-            text[end : min(right, end + WIDEST)],
+            repair(text[max(left, start - WIDEST) : start]),
+            repair(text[start:end][: 2 * WIDEST]),
+            repair(text[end : min(right, end + WIDEST)]),
         )
         for row, start, left, end, right in zip(
             rows.tolist(), *np.split(starts, 2), *np.split(ends, 2), strict=True

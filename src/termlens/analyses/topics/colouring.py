@@ -1,7 +1,6 @@
 """What the points of a topic map can be coloured by."""
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from termlens.analyses.compare.columns import column_dates
@@ -50,8 +49,8 @@ def colouring(now: Snapshot, of: Items, by: str) -> Levels | Scale:
 def _of_column(now: Snapshot, name: str) -> Levels | Scale:
     column, kind = now.state.table.column(name), now.state.table.kinds[name]
     if kind == "date":
-        dates = pd.DatetimeIndex(column_dates(now, name).values)
-        return Scale(np.asarray(dates.year + (dates.day_of_year - 1) / 366, float), name)
+        days = (column_dates(now, name).values - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+        return Scale(days, name, dated=True)
     if kind == "number" and column.nunique() > 2:
         values = numbers(now, name)
         return Scale(np.where(np.isfinite(values), values, np.nan), name)
@@ -72,7 +71,7 @@ def _of_terms(of_rows: Levels | Scale, having: sparse.csc_array, each: Floats) -
         means = divide(having @ values, having @ known)
         if of_rows.signed and known.any():  # else every term of a complaint looks alike
             return Scale(means - values.sum() / known.sum(), f"{of_rows.name} less its mean", True)
-        return Scale(means, of_rows.name)
+        return Scale(means, of_rows.name, dated=of_rows.dated)
     levels = len(of_rows.names) + 1
     seen = np.column_stack(
         [having @ (each * (of_rows.codes == code - 1)) for code in range(levels)]

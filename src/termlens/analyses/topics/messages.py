@@ -85,6 +85,7 @@ class NetworkContent(TypedDict):
 class ScreeContent(TypedDict):
     figure: Figure
     explained: float
+    kept: int
     table: TableData[TopicRow]
 
 

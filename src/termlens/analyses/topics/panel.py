@@ -18,6 +18,7 @@ from termlens.engine.model import Rows
 from termlens.engine.paging import Tables, csv_download
 from termlens.engine.panel import Panel
 from termlens.engine.selection import selected
+from termlens.text.repair import repair
 from termlens.topics.cooccurrence import commonest, cooccurrence_of, documents_with
 from termlens.topics.names import place_names
 from termlens.topics.regions import inside
@@ -137,7 +138,7 @@ class TopicsPanel(Panel[TopicsOptions]):
     def more_like_this(self, row: Count) -> None:
         texts = self.workspace.current(corpus)
         check_count("row", row, 0, len(texts) - 1)
-        opening = " ".join(texts.text(row)[:60].split()[:OPENING_WORDS])
+        opening = " ".join(repair(texts.text(row)[:60]).split()[:OPENING_WORDS])
         like = filters.LikeDocument(row, f"{opening}…")
         self.workspace.current(like.mask)  # here, with progress, and not in every panel
         self.workspace.filter(like, without=filters.SLOTS)

@@ -21,6 +21,7 @@ from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.selection import passing, selected
 from termlens.engine.variable_filters import Between
 from termlens.text.cleaning import MERGED
+from termlens.text.repair import repair
 from termlens.topics.cooccurrence import documents_with
 from termlens.topics.neighbours import highest
 from termlens.topics.settings import WIDEST_WINDOW, Items, Measure
@@ -189,6 +190,7 @@ def scree_plot(now: Snapshot, options: TopicsOptions, table: Tables) -> messages
     explained = Column("percent", "Variance explained, %", "number", bar=True)
     return {
         "figure": scree(found),
+        "kept": len(found),
         "explained": found.model.variance.sum(),
         "table": table("variance", frame, [Column("name", "Topic"), explained, DOCUMENTS]),
     }
@@ -226,7 +228,7 @@ def _document_points(now: Snapshot, axes: list[int]) -> MapPoints:
     found = fitted(now)
     texts = found.counts.corpus.texts.take(rows)
     openings = pc.utf8_slice_codeunits(texts, 0, HOVER_LETTERS + 1).to_pylist()
-    hover = [text[:HOVER_LETTERS] + "…" * (len(text) > HOVER_LETTERS) for text in openings]
+    hover = [repair(text[:HOVER_LETTERS]) + "…" * (len(text) > HOVER_LETTERS) for text in openings]
     return MapPoints(rows, found.scores[rows[:, None], axes], selected(now)[rows], hover)
 
 
