@@ -219,3 +219,11 @@ def test_a_covariate_may_share_the_name_of_a_built_in_control(planted):
     np.testing.assert_allclose(
         clashing.predict(texts, {"document length": control}), plain.documents["prediction"]
     )
+
+
+def test_the_lexicon_scores_merged_words_as_they_are_written(planted):
+    texts, has, _, _ = planted
+    texts = texts.mask(texts.index % 3 == 0, texts.str.replace("bola", "top notch"))
+    vectorizer = Vectorizer(recodes={"bola": "praise", "top notch": "praise"})
+    scores = select_terms(texts, 1 + 4 * has["bola"], vectorizer=vectorizer).to_lexicon().sentiment
+    assert scores["bola"] == scores["top notch"] > 50

@@ -216,6 +216,6 @@ class TermSelection:
                 form: scores[column]
                 for column, term in enumerate(counts.vocabulary.terms)
                 if scores[column] and "<start>" not in term and "<end>" not in term
-                for form in counts.forms(column) or [term.replace(MERGED, "")]
+                for form in counts.written(column) or [term.replace(MERGED, "")]
             }
         )

@@ -18,7 +18,7 @@ from termlens.drivers.variables import code_notes
 LEADING_PATHS = 20
 AVERAGED_ROWS = 500
 NEGLIGIBLE = 1e-9
-TWINS_NAMED = 8
+MOST_NAMED_ALIKE = 8
 
 
 def gather_findings(fitting: Fitting) -> Findings:
@@ -167,7 +167,7 @@ def _together_with(design: Design) -> list[str]:
         for column in columns:
             others = [
                 "no " * bool(design.signs[c] != design.signs[column]) + design.labels[c]
-                for c in columns[: TWINS_NAMED + 1]
+                for c in columns[: MOST_NAMED_ALIKE + 1]
                 if c != column
             ]
             rest = len(columns) - 1 - len(others)
