@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import termlens
-from termlens.analyses.codes import panel as codes_panel
+from termlens.analyses.codes import machine_coding
 from termlens.analyses.drivers import results as drivers_results
 from termlens.analyses.drivers.settings import SETTINGS
 from termlens.core.progress import report
@@ -169,7 +169,7 @@ def test_controls_follow_the_state_during_a_fit_and_after_cancel(ex, monkeypatch
 
 def test_a_slow_action_is_refused_once_its_table_has_gone(ex, monkeypatch):
     ask(ex.panels.codes, "import_column", column="reason")
-    gate = Gate(monkeypatch, codes_panel, "trained")
+    gate = Gate(monkeypatch, machine_coding, "trained")
     replies = send(ex.panels.codes, "train")
     assert gate.reached.wait(60)
     opener = ex.panels.open_table
