@@ -17,6 +17,7 @@ from termlens.compare.groups import (
 )
 from termlens.core.arrays import Bools, Floats, Ints, distinct, divide
 from termlens.core.dependence import INDEPENDENT, Repeats
+from termlens.core.errors import InputError
 from termlens.core.inputs import align
 from termlens.tables.date_parts import Times
 from termlens.tables.dates import date_span, read_dates
@@ -122,7 +123,10 @@ def two_spans(times: Times, before: Span | None, after: Span | None) -> tuple[Sp
     if before is None:
         before = (start, after[0])
     if max(before[0], after[0]) < min(before[1], after[1]):
-        raise ValueError("before and after overlap. Give two periods with no day in common.")
+        raise InputError(
+            "before and after overlap. Give two periods with no day in common.",
+            "Before and After overlap. Change their dates so that they have no day in common.",
+        )
     return before, after
 
 
@@ -131,7 +135,10 @@ def sides_of(times: Times, spans: tuple[Span, Span], rows: Bools) -> Ints:
     before, after = (rows & (times >= start) & (times < stop) for start, stop in spans)
     for name, side in zip(SIDES, (before, after), strict=True):
         if not side.any():
-            raise ValueError(f"The period {name!r} has no documents. Choose one that has some.")
+            raise InputError(
+                f"The period {name!r} has no documents. Choose one that has some.",
+                f"No selected document is in the {name.title()} period. Change its dates.",
+            )
     sides: Ints = before + 2 * after - 1
     return sides
 

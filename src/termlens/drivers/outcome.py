@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Bools, Floats
+from termlens.core.errors import InputError
 from termlens.tables.scales import BLANK, Scale, label_of, read_scale, split_caption
 
 YES = frozenset({"yes", "y", "true", "t", "1", "ja", "oui", "si", "sí", "sim"})
@@ -101,16 +102,20 @@ def _is_pair(column: "pd.Series[Any]", scale: Scale) -> bool:
 def check_varies(outcome: Outcome, rows: Bools) -> None:
     values = outcome.values[rows]
     if not len(values):
-        raise ValueError(
-            f"outcome ({outcome.name}) is missing in every row. Choose a column that has values."
+        raise InputError(
+            f"outcome ({outcome.name}) is missing in every row. Choose a column that has values.",
+            f"None of the documents to be fitted has a value of “{outcome.name}”. "
+            "Choose another outcome, or other documents.",
         )
     if np.ptp(values) == 0:
         only = label_of(values[0])
         if outcome.binomial:
             only = f"{outcome.target}" if values[0] else f"other than {outcome.target}"
-        raise ValueError(
+        raise InputError(
             f"outcome ({outcome.name}) has a single class: it is {only} in all {len(values):,} "
-            "rows, so no term can drive it. Choose an outcome or target that varies."
+            "rows, so no term can drive it. Choose an outcome or target that varies.",
+            f"“{outcome.name}” has a single class: it is {only} in all {len(values):,} documents "
+            "to be fitted, so nothing can drive it. Choose another outcome, or other documents.",
         )
 
 
@@ -131,10 +136,12 @@ def _from_labels(name: str, column: "pd.Series[Any]", target: tuple[str, ...]) -
     merged = grouped.agg({"label": "first", "rows": "sum"})
     levels = merged.sort_values("rows", ascending=False, kind="stable")["label"]
     if len(levels) > MOST_CATEGORIES and not wanted:
-        raise ValueError(
+        raise InputError(
             f"outcome ({name}) has {len(levels):,} different values, such as "
             f"{levels.iloc[0]!r:.60}. Give numbers alone or at most {MOST_CATEGORIES} "
-            "categories, or choose a target."
+            "categories, or choose a target.",
+            f"“{name}” has {len(levels):,} different values, such as “{levels.iloc[0]:.60}”. "
+            f"Choose a column of numbers, or one with at most {MOST_CATEGORIES} categories.",
         )
     notes: tuple[str, ...] = ()
     if not wanted:

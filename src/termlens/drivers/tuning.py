@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.core.arrays import Bools, Floats
+from termlens.core.errors import InputError
 from termlens.core.progress import report
 from termlens.drivers.design import Design
 from termlens.drivers.solver import STEPS, Fit, Lead, Solver, losses
@@ -150,9 +151,11 @@ def make_folds(design: Design, seed: int) -> list[Bools]:
     numbers = (spread(design.row_groups, design.y, seed) * FOLDS).astype(int)
     folds = [numbers == number for number in np.unique(numbers)]
     if len(folds) < 2 or not all(design.on(~fold).varies() for fold in folds):
-        raise ValueError(
+        raise InputError(
             "tuning by cross-validation needs the outcome to vary outside each fold, and too few "
-            "rows have the rarer outcome. Use tuning='aicc'."
+            "rows have the rarer outcome. Use tuning='aicc'.",
+            "Too few documents have the rarer outcome for cross-validation. "
+            "Choose another Tuning under Method.",
         )
     return folds
 

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from termlens.core.errors import on_screen
 from termlens.core.inputs import OUT_OF_MEMORY
 from termlens.tables.suffixes import MAX_UPLOAD_BYTES
 
@@ -151,7 +152,7 @@ def explain(error: Exception) -> str:
     """An error as the panel shows it. Bad input already has a message written for people."""
     if isinstance(error, ValueError | TypeError | OSError | msgspec.ValidationError):
         log.debug("Refused: %s", error, exc_info=error)
-        return str(error)
+        return on_screen(error)
     if isinstance(error, MemoryError):
         return OUT_OF_MEMORY
     log.error("Unexpected error", exc_info=error)

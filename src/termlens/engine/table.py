@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from termlens.core.errors import InputError
 from termlens.core.inputs import check_shape
 from termlens.tables.arrow import with_exact_ids
 from termlens.tables.dates import looks_like_dates
@@ -97,10 +98,13 @@ class Table:
                 name == ranked[-1] or not split_answers(sample)
             ):
                 return name
-        raise ValueError(
-            f"df has no column of text among {', '.join(map(repr, self.columns[:20])) or 'none'}: "
-            "they hold only numbers, dates or nothing. Pass a table with written text, "
-            "or name its column with text=."
+        fault = (
+            f"has no column of text among {', '.join(map(repr, self.columns[:20])) or 'none'}: "
+            "they hold only numbers, dates or nothing."
+        )
+        raise InputError(
+            f"df {fault} Pass a table with written text, or name its column with text=.",
+            f"{repr(self.name) if self.name else 'The table'} {fault} Open one with written text.",
         )
 
     @cached_property

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from termlens.analyses import ANALYSES
+from termlens.core.errors import InputError
 from termlens.engine.fitting import on_its_table
 from termlens.engine.sections import handed_over
 from termlens.engine.state import State
@@ -61,9 +62,10 @@ def onto(project: Project, table: Table) -> State:
     """The project's state on a table. A role whose column is absent is left empty."""
     if project.text in (absent := project.absent_from(table)):
         listed = ", ".join(map(repr, table.columns[:20]))
-        raise ValueError(
-            f"The project's text is in the column {project.text!r:.80}, which this table lacks. "
-            f"Rename a column to match, or name one with text=. The columns are {listed}."
+        fault = f"The project's text is in the column {project.text!r:.80}, which this table lacks."
+        raise InputError(
+            f"{fault} Rename a column to match, or name one with text=. The columns are {listed}.",
+            f"{fault} Rename a column to match. The columns are {listed}.",
         )
     roles: dict[str, Any] = {
         role: name for role, name in project.roles.items() if name not in absent

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from termlens.core.arrays import Ints
+from termlens.core.errors import InputError
 from termlens.core.inputs import check_choice
 from termlens.sentiment.built_ins import BUILT_IN, default_for, modifiers
 from termlens.sentiment.entries import Entries
@@ -39,9 +40,11 @@ def corpus_and_lexicon(
     if lexicon is not None:
         return texts, lexicon
     if needs_lexicon and not any(map(default_for, texts.language_codes)):
-        raise ValueError(
+        raise InputError(
             f"lexicon is None, but the texts are in {name_of(texts.language)}, which has no "
-            "built-in lexicon. Pass a Lexicon of your own, or meaning=True."
+            "built-in lexicon. Pass a Lexicon of your own, or meaning=True.",
+            f"There is no built-in lexicon for {name_of(texts.language)}. "
+            "Import one in the Lexicon panel, or turn Meaning on.",
         )
     return texts, Lexicon().with_base(default_for(texts.language))
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.core.arrays import Bools, Ints
+from termlens.core.errors import InputError
 from termlens.core.inputs import check_choice
 from termlens.tables.date_parts import Parts, Times, plausible
 from termlens.text.corpus import as_strings
@@ -23,11 +24,11 @@ _COUNTS = (  # numbers from, to, seconds in each, and the second that they count
 )
 
 
-class AmbiguousDates(ValueError):
+class AmbiguousDates(InputError):
     """The column does not settle whether day or month comes first; ``example`` is such a date."""
 
-    def __init__(self, message: str, example: str = "") -> None:
-        super().__init__(message)
+    def __init__(self, message: str, example: str = "", on_screen: str = "") -> None:
+        super().__init__(message, on_screen)
         self.example = example
 
 
@@ -112,7 +113,10 @@ def date_span(span: Any, name: str = "period") -> tuple[np.datetime64, np.dateti
         raise ValueError(f"{name} is {span!r:.80}; give one date, or a (first, last) pair.")
     start, stop = _covered(ends[0], name)[0], _covered(ends[1], name)[1]
     if stop <= start:
-        raise ValueError(f"{name} is {span!r:.80}, which ends before it starts; swap the two.")
+        raise ValueError(
+            f"{name} runs from {ends[0]!s:.40} to {ends[1]!s:.40}, so it ends before it starts. "
+            "Change either date."
+        )
     return start, stop
 
 
@@ -120,7 +124,10 @@ def _covered(date: Any, name: str) -> tuple[np.datetime64, np.datetime64]:
     text = str(date) if isinstance(date, str | pd.Period) else str(date).removesuffix(" 00:00:00")
     start = read_dates(pd.Series([text]), name=name).values[0]
     if np.isnat(start):
-        raise ValueError(f"{name} is {date!r:.80}; give a date such as '2021-03-25'.")
+        raise InputError(
+            f"{name} is {date!r:.80}; give a date such as '2021-03-25'.",
+            f"“{date!s:.80}” is not a date. Write one as 2021-03-25, 2021-03 or 2021.",
+        )
     parts = Parts(pa.array([text.strip()], pa.large_string()))
     if parts.has("hour")[0]:
         return start, start + np.timedelta64(1, "s")
@@ -176,6 +183,7 @@ def _settle_order(parts: Parts, strings: pa.Array, name: str) -> bool | None:
         f"{name} {fault}. Convert the column with termlens.parse_dates(column, day_first=True) "
         "or day_first=False, or write the dates as 2021-03-25.",
         shown,
+        f"{name} {fault}. Say which comes first in Compare, or write the dates as 2021-03-25.",
     )
 
 

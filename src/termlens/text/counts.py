@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from termlens.core.arrays import Ints, gather, offsets_of
+from termlens.core.errors import InputError
 from termlens.core.tallies import Found, column_counts, count_by_column, count_by_row
 from termlens.text.cleaning import MERGED, Cleaned, Occurrences, Units, all_stop_words, clean
 from termlens.text.corpus import Corpus, as_corpus
@@ -172,7 +173,7 @@ def count_terms(corpus: Corpus, rules: TermRules | Vocabulary) -> TermCounts:
     if len(columns := _within_limits(counts, rules)) < len(counts.vocabulary):
         counts = counts.take(columns)
     if not len(columns):
-        raise ValueError(_why_no_terms(corpus, rules, len(counts.units.keys)))
+        raise _no_terms(corpus, rules, len(counts.units.keys))
     if rules.weighting not in FITTED_WEIGHTINGS:
         return counts
     weights = term_weights(counts.matrix, rules.weighting)
@@ -233,20 +234,26 @@ def _within_limits(counts: TermCounts, rules: TermRules) -> Ints:
     return columns
 
 
-def _why_no_terms(corpus: Corpus, rules: TermRules, n_units: int) -> str:
+def _no_terms(corpus: Corpus, rules: TermRules, n_units: int) -> ValueError:
     if not len(corpus):
-        return "texts has no rows, so there are no terms. Give at least one text."
+        return InputError(
+            "texts has no rows, so there are no terms. Give at least one text.",
+            "There are no documents here, so there are no terms.",
+        )
     if not len(corpus.ids):
-        return (
+        return ValueError(
             "There are no terms: every text is empty or missing, or a non-answer. "
             "Choose a column that holds text."
         )
     if not n_units:
-        return (
-            "No terms are left: every word is a stop word, a link, a mask or a private number. "
-            "Shorten the stop list, or pass stop_words=None."
+        fault = "No terms are left: every word is a stop word, a link, a mask or a private number."
+        return InputError(
+            f"{fault} Shorten the stop list, or pass stop_words=None.",
+            f"{fault} Shorten the stop list in the Terms panel.",
         )
-    return (
+    return InputError(
         f"No terms are left: none meets min_docs={rules.min_docs} and min_count={rules.min_count} "
-        f"in these {len(corpus):,} documents. Lower those limits."
+        f"in these {len(corpus):,} documents. Lower those limits.",
+        f"No terms are left: none is common enough in these {len(corpus):,} documents. "
+        "Lower “Fewest documents” under Term settings, in the Terms panel.",
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from importlib import resources
 
+from termlens.core.errors import InputError
 from termlens.text import snowball
 
 # Those with a stemmer, and a list of non-answers.
@@ -100,7 +101,9 @@ def _lemmatiser(language: str) -> Callable[[str], str]:
     try:
         lemmatize("a", code)
     except ValueError:
-        raise ValueError(
-            f"language is {language!r}, which has no lemmas. Pass stemming='none'."
+        raise InputError(
+            f"language is {language!r}, which has no lemmas. Pass stemming='none'.",
+            f"There are no dictionary forms for {name_of(language)}. "
+            "Change “Stemming” under Term settings, in the Terms panel.",
         ) from None
     return lambda word: lemmatize(word, code).lower()

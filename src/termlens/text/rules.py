@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from termlens.core.errors import InputError
 from termlens.core.inputs import check_choice, check_count
 from termlens.text.languages import check_language
 
@@ -72,10 +73,11 @@ class TermRules:
         if not isinstance(self.min_docs, float):
             check_count("min_docs", self.min_docs, 0)
         elif not 0 <= self.min_docs <= 1:
-            raise ValueError(
-                f"min_docs is {self.min_docs}; give a whole number of documents, such as 5, "
+            fault = (
+                f"is {self.min_docs}; give a whole number of documents, such as 5, "
                 "or a share from 0 to 1, such as 0.01."
             )
+            raise InputError(f"min_docs {fault}", f"“Fewest documents” {fault}")
 
 
 def as_rules(vectorizer: Any, default: TermRules | None = None) -> TermRules:

@@ -14,6 +14,7 @@ from termlens.analyses.sentiment.arithmetic import by_document, score_steps
 from termlens.analyses.sentiment.edits import ListName
 from termlens.analyses.sentiment.results import sentiment
 from termlens.core.arrays import Floats, Ints
+from termlens.core.errors import on_screen
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Highlights
@@ -181,7 +182,7 @@ def _unscored(now: Snapshot) -> str | None:
     try:
         sentiment(now)
     except ValueError as error:
-        return str(error)
+        return on_screen(error)
     return None
 
 

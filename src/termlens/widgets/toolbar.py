@@ -3,6 +3,7 @@
 from dataclasses import replace
 from operator import itemgetter
 
+from termlens.core.errors import on_screen
 from termlens.engine.basics import corpus, has_text, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.language_settings import LANGUAGE
@@ -63,7 +64,7 @@ class ToolbarPanel(Panel[NoOptions]):
             if (weight := weights(now)) is not None:
                 content["weighted"] = weight[selected(now)].sum()
         except ValueError as error:
-            content["problem"] = str(error)
+            content["problem"] = on_screen(error)
         return content
 
     @action

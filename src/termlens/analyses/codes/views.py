@@ -25,6 +25,7 @@ from termlens.charts.codes import codes_chart
 from termlens.charts.codes_network import network_chart
 from termlens.coding.assignment import MODEL, PERSON, RULE, SOURCES
 from termlens.coding.merging import ABOUT_ANSWER, conflict_table
+from termlens.core.errors import on_screen
 from termlens.engine.cache import Snapshot
 from termlens.engine.model import FitNote
 from termlens.engine.paging import Column, Tables
@@ -184,7 +185,7 @@ def network_view(now: Snapshot, options: CodesOptions, table: Tables) -> message
     try:
         found = network(now, source)
     except ValueError as error:  # shown beside the controls that put it right
-        return content | {"problem": str(error)}
+        return content | {"problem": on_screen(error)}
     levels = {str(level): level for level in found.levels}
     found = found.towards(levels.get(options.target or "", found.target))
     given = {name: state for name, state in options.given.items() if name in found.blanket}
@@ -227,7 +228,7 @@ def agreement_view(now: Snapshot, options: CodesOptions, table: Tables) -> messa
     try:
         found = agreement(now, first, second)
     except ValueError as error:
-        return content | {"problem": str(error)}
+        return content | {"problem": on_screen(error)}
     content["agreement"] = {
         "kappa": found.kappa,
         "low": found.low,

@@ -19,6 +19,7 @@ from termlens.analyses.compare.options import (
 )
 from termlens.charts.compare import interval_chart, items_heat_map, largest, marked_terms_chart
 from termlens.compare.nps import votes_of
+from termlens.core.errors import on_screen
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import records
@@ -105,7 +106,7 @@ def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> MeansView
         some_items(now, options.kind)
         points = by_group.nps_points(now, options.rating, options.kind)
     except ValueError as error:
-        return content | {"no_points": str(error)}
+        return content | {"no_points": on_screen(error)}
     interval = "The 95% interval of the gap."
     columns = [
         Column("mention", options.kind.title()),

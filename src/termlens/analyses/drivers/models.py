@@ -8,6 +8,7 @@ import pandas as pd
 from termlens.analyses.drivers import inputs
 from termlens.analyses.drivers.results import score_card
 from termlens.analyses.drivers.settings import Recipe
+from termlens.core.errors import on_screen
 from termlens.drivers.settings import METHOD_NAMES, TUNING_NAMES
 from termlens.engine.cache import Snapshot
 
@@ -30,7 +31,7 @@ def models_table(now: Snapshot) -> pd.DataFrame:
         try:
             card = score_card(now, recipe)
         except ValueError as error:
-            row["problem"] = str(error)
+            row["problem"] = on_screen(error)
         else:
             row |= {name: card.figures[name] for name in ("selected", "aicc")}
             row |= {"training": card.training, "held_out": card.held_out.score}

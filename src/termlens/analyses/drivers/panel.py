@@ -14,6 +14,7 @@ from termlens.analyses.drivers.models import method_name
 from termlens.analyses.drivers.results import DRIVERS
 from termlens.analyses.drivers.settings import MOST_TERMS, SETTINGS, DriversSettings, Recipe, Target
 from termlens.analyses.drivers.views import VIEWS, DriversOptions, heading, terms_table
+from termlens.core.errors import on_screen
 from termlens.core.inputs import check_choice
 from termlens.drivers.outcome import interpret
 from termlens.drivers.settings import METHOD_NAMES, TUNING_NAMES
@@ -43,7 +44,7 @@ class DriversPanel(Panel[DriversOptions]):
         try:
             return {**content, **heading(now), "view": VIEWS[options.view](now, options, table)}
         except (ValueError, TypeError) as error:  # the controls above the message can mend it
-            return content | {"problem": str(error)}
+            return content | {"problem": on_screen(error)}
 
     def controls(self, now: Snapshot) -> Settings:
         return _settings(now)

@@ -13,6 +13,7 @@ from termlens.analyses.sentiment.filters import CATEGORY, InCategory
 from termlens.analyses.sentiment.messages import CategoriesView, EntriesView, ProposalsView
 from termlens.analyses.sentiment.outputs import category_totals
 from termlens.analyses.sentiment.settings import SENTIMENT
+from termlens.core.errors import on_screen
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import in_slot
@@ -120,7 +121,7 @@ def _wordnet(now: Snapshot, options: LexiconOptions, table: Tables) -> Proposals
     except WordNetMissingError:
         return {"install": INSTALL_COMMAND}
     except ValueError as error:
-        return {"problem": str(error)}
+        return {"problem": on_screen(error)}
     known = found["term"].isin(lexicon.terms).to_numpy()
     columns = [TERM, PROPOSED, DOCUMENTS, Column("link", "From"), Column("meaning", "Meaning")]
     found = found.assign(link=found["seed"].astype(str) + ": " + found["relation"].astype(str))

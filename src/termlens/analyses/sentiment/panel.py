@@ -19,6 +19,7 @@ from termlens.analyses.sentiment.results import (
 from termlens.analyses.sentiment.settings import SENTIMENT
 from termlens.charts.sentiment import bin_centres, rating_bars, score_histogram
 from termlens.core.bases import SMALL_BASE
+from termlens.core.errors import on_screen
 from termlens.engine.basics import corpus, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import in_slot
@@ -228,7 +229,7 @@ def _agreement(now: Snapshot, table: Tables) -> messages.AgreementView:
     try:
         found = agreement_in(now, rows)
     except ValueError as error:
-        return content | {"problem": str(error).replace("rating", f"“{rating}”", 1)}
+        return content | {"problem": on_screen(error).replace("rating", f"“{rating}”", 1)}
     queues: list[messages.Queue] = [
         {
             "side": side,

@@ -16,6 +16,7 @@ from termlens.analyses.terms.messages import Imported, TermsContent, View
 from termlens.analyses.terms.results import PHRASE, Ranking, Side
 from termlens.analyses.terms.synonyms import suggested_synonyms
 from termlens.charts.cloud import cloud
+from termlens.core.errors import on_screen
 from termlens.core.inputs import check_choice
 from termlens.core.sheets import text_of
 from termlens.engine.basics import corpus, numbers, term_counts
@@ -73,7 +74,7 @@ class TermsPanel(Panel[TermsOptions]):
         try:
             return {**_VIEWS[options.view](now, options, table), "settings": settings}
         except ValueError as error:  # the settings and lists that would mend it stay in reach
-            return {"problem": str(error), "settings": settings}
+            return {"problem": on_screen(error), "settings": settings}
 
     @action
     def pick_term(self, term: str | None) -> None:

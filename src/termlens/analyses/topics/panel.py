@@ -10,6 +10,7 @@ from termlens.analyses.topics.messages import Controls, TopicsContent
 from termlens.analyses.topics.results import TOPICS, clusters, fitted, term_clusters, topics
 from termlens.analyses.topics.settings import SETTINGS
 from termlens.analyses.topics.views import CORNERS, TopicsOptions, corner, map_axes, view
+from termlens.core.errors import on_screen
 from termlens.core.inputs import check_count
 from termlens.engine.basics import corpus, has_text
 from termlens.engine.cache import Snapshot
@@ -51,7 +52,7 @@ class TopicsPanel(Panel[TopicsOptions]):
         try:
             model = fitted(now).model
         except ValueError as error:
-            return {**controls, "problem": str(error), "fit": TOPICS.note(now)}
+            return {**controls, "problem": on_screen(error), "fit": TOPICS.note(now)}
         places = place_names(model, settings.names)
         of_terms = options.view == "network" or (options.view, options.of) == ("map", "terms")
         counted = summaries.network_rows if of_terms else summaries.listed

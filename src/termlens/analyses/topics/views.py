@@ -13,6 +13,7 @@ from termlens.analyses.topics.results import clusters, fitted, place_of, term_cl
 from termlens.charts.topics import dendrogram, network_chart, scree, topic_colour
 from termlens.charts.topics_map import MapPoints, score_map
 from termlens.core.arrays import Bools, Ints
+from termlens.core.errors import on_screen
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import of_kind
@@ -104,7 +105,7 @@ def score_maps(now: Snapshot, options: TopicsOptions, table: Tables) -> messages
     try:
         colours, problem = colouring.colouring(now, options.of, colour), None
     except ValueError as error:  # such as dates that could be read in two ways
-        colours, problem = colouring.colouring(now, options.of, "topic"), str(error)
+        colours, problem = colouring.colouring(now, options.of, "topic"), on_screen(error)
     region, outline = of_kind(now, filters.InRegion), None
     if options.of == "documents":
         points, total = _document_points(now, axes), int(np.count_nonzero(has_text(now)))
