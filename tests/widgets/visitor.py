@@ -105,7 +105,7 @@ class Visitor:
             for choice in choices:
                 yield "set_options", {"changes": {field.name: choice}}
                 yield "set_options", self.arguments(panel, type(panel).set_options)
-                for name in list(panel._tables._whole):
+                for name in list(panel._tables._listings):
                     yield "download_table", {"name": name}
             yield "reset", {}
         methods = list(actions(panel).items())
