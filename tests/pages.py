@@ -17,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 PATIENCE = 180_000  # ms; a loaded machine is slow, and only a failure waits this long
 CHROMIUM = os.environ.get("TERMLENS_CHROMIUM") or shutil.which("chromium")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+FOLDED = ("Topics", "Templates")
 _SETTLED = """() => {
     const panels = [...document.querySelectorAll('.termlens [data-panel]')];
     const charts = [...document.querySelectorAll('.termlens .tl-chart')].filter(c => c.clientWidth);
@@ -194,7 +195,10 @@ class App:
 
     def tab(self, label):
         """Open a panel or one of its views, and wait for it."""
-        self.page.locator(".termlens").get_by_role("tab", name=label, exact=True).first.click()
+        root = self.page.locator(".termlens")
+        if label in FOLDED and (more := root.get_by_role("tab", name="More…")).count():
+            more.first.click()
+        root.get_by_role("tab", name=label, exact=True).first.click()
         self.settle()
 
     def count(self):

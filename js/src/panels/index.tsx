@@ -1,8 +1,9 @@
-import { useState } from "preact/hooks";
+import { useCallback, useState } from "preact/hooks";
 import type { PanelName } from "../kernel/host";
 import { useAlive } from "../kernel/panel";
 import { Button, Tabs } from "../ui/controls";
 import { Frame, Problem } from "../ui/frame";
+import { OpenTab } from "../ui/tabs";
 import { Codes } from "./codes";
 import { Compare } from "./compare";
 import { Documents } from "./documents";
@@ -12,6 +13,7 @@ import { Filters } from "./filters";
 import { Lexicon } from "./lexicon";
 import { Meaning } from "./meaning";
 import { OpenTable } from "./open-table";
+import { Overview } from "./overview";
 import { Keeping, Project } from "./project";
 import { Sentiment } from "./sentiment";
 import { ToneNote } from "./sentiment/tone";
@@ -23,6 +25,7 @@ import { Topics } from "./topics";
 
 const VIEWS = {
   documents: Documents,
+  overview: Overview,
   terms: Terms,
   sentiment: Sentiment,
   lexicon: Lexicon,
@@ -43,16 +46,22 @@ const VIEWS = {
 };
 
 const TABS = [
-  ["terms", "Terms"],
-  ["sentiment", "Sentiment"],
-  ["lexicon", "Lexicon"],
-  ["features", "Features"],
-  ["drivers", "Drivers"],
-  ["topics", "Topics"],
+  ["overview", "Overview"],
   ["codes", "Codes"],
+  ["sentiment", "Sentiment"],
+  ["drivers", "Drivers"],
   ["compare", "Compare"],
+  ["terms", "Terms"],
+  ["features", "Features"],
+  ["lexicon", "Lexicon"],
+] as const;
+const FOLDED = [
+  ["topics", "Topics"],
   ["templates", "Templates"],
 ] as const;
+const MORE = ["more", "More…"] as const;
+
+type Tab = (typeof TABS | typeof FOLDED)[number][0];
 
 /** A visitor to an app has no cell to run. */
 function Stopped() {
@@ -82,17 +91,23 @@ export function Root({ name }: { name: PanelName | "explorer" }) {
 }
 
 function Explorer() {
-  const [tab, setTab] = useState<(typeof TABS)[number][0]>("terms");
+  const [tab, setTab] = useState<Tab>("overview");
+  const [unfolded, unfold] = useState(false);
+  const open = useCallback((name: string) => {
+    if (name === MORE[0] || FOLDED.some(([each]) => each === name)) unfold(true);
+    setTab(name === MORE[0] ? FOLDED[0][0] : (name as Tab));
+  }, []);
+  const choices = unfolded ? [...TABS, ...FOLDED] : [...TABS, MORE];
   return (
-    <>
+    <OpenTab.Provider value={open}>
       <Frame name="toolbar" view={Toolbar} bare />
       <div class="tl-columns">
         <div class="tl-left">
-          <Tabs main label="Panels" value={tab} choices={TABS} onChange={setTab} />
+          <Tabs<string> main label="Panels" value={tab} choices={choices} onChange={open} />
           <Frame key={tab} name={tab} view={VIEWS[tab]} />
         </div>
         <Frame name="documents" view={Documents} />
       </div>
-    </>
+    </OpenTab.Provider>
   );
 }

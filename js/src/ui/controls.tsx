@@ -150,7 +150,7 @@ export function Tabs<Value>(props: ChoiceProps<Value> & { main?: boolean }) {
     <div class={props.main ? "tl-tabs" : "tl-views"} role="tablist" aria-label={props.label}>
       {options.map(([each, label], place) => (
         <button
-          key={label}
+          key={props.main ? place : label}
           type="button"
           role="tab"
           aria-selected={each === value}

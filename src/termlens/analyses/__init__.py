@@ -5,6 +5,7 @@ from termlens.analyses.compare.analysis import CompareAnalysis
 from termlens.analyses.drivers.analysis import DriversAnalysis
 from termlens.analyses.languages.analysis import LanguagesAnalysis
 from termlens.analyses.meaning.analysis import MeaningAnalysis
+from termlens.analyses.overview.analysis import OverviewAnalysis
 from termlens.analyses.sentiment.analysis import SentimentAnalysis
 from termlens.analyses.templates.analysis import TemplatesAnalysis
 from termlens.analyses.terms.analysis import TermsAnalysis
@@ -21,4 +22,5 @@ ANALYSES: list[Analysis] = [
     CompareAnalysis(),
     TemplatesAnalysis(),
     LanguagesAnalysis(),
+    OverviewAnalysis(),
 ]

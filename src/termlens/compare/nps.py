@@ -9,12 +9,12 @@ from scipy import sparse
 
 from termlens.compare.estimates import Cells, Sums, bases, estimate_table
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
+from termlens.compare.mentions import Mentions
 from termlens.core.arrays import Floats, divide
 from termlens.core.dependence import INDEPENDENT, Repeats, unit_repeats
 from termlens.core.evidence import Z_95, logworth, q_values
 from termlens.core.indicators import check_indicators, read_indicators
 from termlens.core.inputs import align_table, index_of, pairing_of
-from termlens.core.matrices import presence
 from termlens.tables.scales import Scale
 
 LOWEST_PROMOTER, HIGHEST_DETRACTOR, TOP_RATING = 9, 6, 10
@@ -131,22 +131,12 @@ def mention_points(
     votes: Floats, matrix: Any, names: Any, weights: Floats | None, repeats: Repeats = INDEPENDENT
 ) -> pd.DataFrame:
     """``NetPromoter.points`` for the columns of a CSR matrix, the most costly first."""
-    w = np.where(np.isnan(votes), 0, 1.0 if weights is None else weights)
-    wy = w * np.nan_to_num(votes)
-    each = np.column_stack([w > 0, w, wy, w * w, w * wy, wy * wy, w > 0, w * w])
-    everyone, those = Sums(*each.sum(0)[:, None]), Sums(*(presence(matrix).T @ each).T)
-    others = everyone - those
+    found = Mentions.of(votes, matrix, weights, repeats)
+    everyone, those, others = found.everyone, found.those, found.others
     (centre, variance), (other_centre, other_variance) = _adjusted(those), _adjusted(others)
-    gap, error = centre - other_centre, np.sqrt(variance + other_variance)
-    # A few who happen to agree have little variance of their own, so the test allows for all's.
-    spread = everyone.variance * everyone.effective_base
-    pooled = divide(spread, those.effective_base) + divide(spread, others.effective_base)
-    rated = np.flatnonzero(w > 0)
-    if not (dependence := repeats.take(rated).dependence(votes[rated])).independent:
-        ratios = dependence.variance_ratios(presence(matrix)[rated], w[rated])
-        error, pooled = error * np.sqrt(ratios), pooled * ratios
-        those = replace(those, squares=those.squares * np.maximum(ratios, 1))
-    z = np.nan_to_num(gap / np.maximum(error, np.sqrt(pooled)))
+    gap, variance = centre - other_centre, variance + other_variance
+    z, error = found.deviates(gap, variance), np.sqrt(variance * found.ratios)
+    those = replace(those, squares=those.squares * np.maximum(found.ratios, 1))
     difference = those.mean - others.mean
     columns = {
         "mention": names,

@@ -1,6 +1,6 @@
 """What the engine, the project file and the exports need of an analysis. Every part is optional."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -8,6 +8,7 @@ import pandas as pd
 
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
+from termlens.engine.findings import Search, Subject
 from termlens.engine.model import Model, NotFitted
 from termlens.engine.report import Chapter
 from termlens.engine.sections import Section
@@ -37,6 +38,10 @@ class Analysis:
 
     def chosen(self, now: Snapshot) -> Sequence[Filter]:
         """Filters that follow from the state, besides those that it lists."""
+        return ()
+
+    def findings(self, now: Snapshot, subject: Subject) -> Iterable[Search]:
+        """Its candidates for the Overview, which holds them all to one false discovery limit."""
         return ()
 
     # Exports

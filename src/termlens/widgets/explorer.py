@@ -14,6 +14,7 @@ import pandas as pd
 import traitlets
 
 from termlens.analyses.drivers.results import drivers
+from termlens.analyses.overview.findings import findings_table
 from termlens.analyses.sentiment.results import sentiment
 from termlens.analyses.topics.results import topics
 from termlens.coding.codebook import Codebook
@@ -177,6 +178,11 @@ class Explorer(Panel[NoOptions]):
         return self.workspace.final(topics)
 
     @property
+    def findings(self) -> pd.DataFrame:
+        """The Overview's sentences about the selected documents, the most important first."""
+        return self.workspace.final(findings_table)
+
+    @property
     def selected(self) -> pd.DataFrame:
         """All rows that match the term, the feature and the filters."""
         return self.workspace.final(lambda now: now.state.table.frame[selected_rows(now)])
@@ -249,7 +255,7 @@ class Explorer(Panel[NoOptions]):
         data, metadata = super()._repr_mimebundle_(**kwargs)
         if has_reader():
             self.panels.toolbar.show()
-            self.panels.documents.show(then=self.panels.terms.show)  # the documents come first
+            self.panels.documents.show(then=self.panels.overview.show)  # the documents come first
         return data | summary_bundle(self.workspace.snapshot()), metadata
 
     def _state_changed(self) -> None:

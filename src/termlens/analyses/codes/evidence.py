@@ -60,7 +60,7 @@ def best_chances(now: Snapshot, coded: Coded, names: tuple[str, ...]) -> Floats:
 
 
 @derived
-def _passage_scores(now: Snapshot, scores: SentimentScores) -> Floats:
+def passage_scores(now: Snapshot, scores: SentimentScores) -> Floats:
     passages, found = passages_of(scores.corpus), scores.found
     owners = np.searchsorted(passages.bounds, found.at, "right") - 1
     own = combine(owners, found.score, found.weight, len(passages), scores.aggregate)
@@ -78,7 +78,7 @@ def code_sentiment(
     cells, codes = coded.assignment.matrix.tocsr().tocoo(), coded.assignment.codebook.codes
     rows, values, found = cells.row.astype(np.int64), scores.scores[cells.row], _sources(now, coded)
     at = np.searchsorted(rows * len(codes) + cells.col, found.rows * len(codes) + found.codes)
-    values[at] = _passage_scores(now, scores)[found.passages]
+    values[at] = passage_scores(now, scores)[found.passages]
     scored = ~np.isnan(values)
     rows, columns, values = rows[scored], cells.col[scored], values[scored]
 
@@ -109,7 +109,7 @@ def reasons(now: Snapshot, coded: Coded, rows: Ints) -> dict[tuple[int, str], Re
     if not found:
         return {}
     try:
-        scores = _passage_scores(now, sentiment(now))
+        scores = passage_scores(now, sentiment(now))
     except ValueError:  # the browser says why there are none
         scores = np.full(len(passages_of(texts)), np.nan)
     first, stop = np.array([(each.start, each.stop) for each in found]).T

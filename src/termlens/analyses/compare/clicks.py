@@ -1,5 +1,6 @@
 """The filters that a click in the Compare panel sets, so that it lists what the number counts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,6 +57,13 @@ class HasWeight(Filter):
 def picked(now: Snapshot, part: str) -> Filter | None:
     found = (each for each in now.state.filters if isinstance(each, Picked) and each.part == part)
     return next((each.inner for each in found), None)
+
+
+def listing(now: Snapshot, parts: Mapping[str, Filter | None]) -> list[Picked]:
+    """The filters for a click, which leave out the rows of no weight as its number did."""
+    weight = weights(now)
+    parts = {**parts, "weighted": None if weight is None or weight.all() else HasWeight()}
+    return [Picked(part, each) for part, each in parts.items() if each is not None]
 
 
 def counted_rows(now: Snapshot, without: tuple[str, ...]) -> Bools:

@@ -1,5 +1,6 @@
 """The table's columns read as values, groups or dates."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from termlens.compare.nps import ENDS, is_recommendation
 from termlens.engine.basics import column_scale, numbers
 from termlens.engine.cache import Snapshot, derived, derived_many
 from termlens.engine.languages import is_mixed, language_names
+from termlens.tables.date_parts import Times
 from termlens.tables.dates import Dates, read_dates
 from termlens.tables.scales import MOST_WORDED, Scale, read_scale
 from termlens.text.corpus import as_strings
@@ -98,6 +100,14 @@ def group_columns(now: Snapshot) -> list[str]:
 
 def date_columns(now: Snapshot) -> list[str]:
     return _after(now.state.date, now.state.table.named("date"))
+
+
+def likeliest_dates(now: Snapshot) -> tuple[str, Times] | None:
+    """The likeliest column of dates that can be read."""
+    for name in date_columns(now):
+        with suppress(ValueError):
+            return name, column_dates(now, name).values
+    return None
 
 
 @derived

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from termlens.analyses.compare import clicks as picks
 from termlens.analyses.compare import columns, over_time
-from termlens.analyses.compare.clicks import HasWeight, Picked
+from termlens.analyses.compare.clicks import Picked
 from termlens.analyses.compare.filters import InColumnGroup, InDates, InRange
 from termlens.analyses.compare.group_views import map_view, nps_view, sentiment_view, terms_view
 from termlens.analyses.compare.messages import CompareContent, View
@@ -17,7 +17,6 @@ from termlens.compare.changes import SIDES
 from termlens.compare.nps import TOP_RATING
 from termlens.compare.shading import Shaded, as_shaded
 from termlens.compare.trends import Period
-from termlens.engine.basics import weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.messages import action
@@ -167,7 +166,4 @@ class ComparePanel(Panel[CompareOptions]):
         return None if number is None else HasValue(number.key, number.title.lower())
 
     def _list(self, own: tuple[str, ...], **parts: Filter | None) -> None:
-        weight = weights(self.workspace.snapshot())
-        parts["weighted"] = None if weight is None or weight.all() else HasWeight()
-        added = [Picked(part, each) for part, each in parts.items() if each is not None]
-        self.workspace.filter(*added, without=own)
+        self.workspace.filter(*picks.listing(self.workspace.snapshot(), parts), without=own)

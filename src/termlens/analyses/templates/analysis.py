@@ -1,12 +1,16 @@
 """Templates, as the rest of the explorer uses them."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from termlens.analyses.templates.filters import InTemplate
+from termlens.analyses.templates.findings import searches
 from termlens.analyses.templates.results import templates
 from termlens.engine.analysis import Analysis
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
+from termlens.engine.findings import Search, Subject
 from termlens.engine.variables import Items, Predictor, Tags, Variable
 
 MOST_TAGS = 30
@@ -31,6 +35,9 @@ class TemplatesAnalysis(Analysis):
         "termlens.analyses.templates.panel:TemplatesPanel",
         "termlens.analyses.templates.panel:RepeatsPanel",
     )
+
+    def findings(self, now: Snapshot, subject: Subject) -> Iterable[Search]:
+        return searches(now, subject)
 
     def variables(self, now: Snapshot) -> list[Variable]:
         untagged = "No large template"

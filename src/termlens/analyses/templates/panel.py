@@ -4,6 +4,7 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
+from termlens.analyses.compare.columns import likeliest_dates
 from termlens.analyses.templates.filters import (
     ONCE,
     TEMPLATE,
@@ -12,7 +13,7 @@ from termlens.analyses.templates.filters import (
     Repeated,
     later_copies,
 )
-from termlens.analyses.templates.results import dates, templates
+from termlens.analyses.templates.results import templates
 from termlens.charts.templates import copies_over_time
 from termlens.compare.trends import calendar_of
 from termlens.engine.basics import has_text
@@ -50,7 +51,7 @@ class TemplatesPanel(Panel[NoOptions]):
     name = "templates"
 
     def render(self, now: Snapshot, options: NoOptions, table: Tables) -> TemplatesContent:
-        rows, dated = selected(now, (TEMPLATE, ONCE)), dates(now)
+        rows, dated = selected(now, (TEMPLATE, ONCE)), likeliest_dates(now)
         summary = templates(now).summary_of(rows, dated[1] if dated else None)
         columns = [
             Column("template", "No.", "count"),
@@ -91,7 +92,7 @@ class TemplatesPanel(Panel[NoOptions]):
 
 def _chosen(now: Snapshot, picked: InTemplate) -> Chosen:
     wording, chart = templates(now).wording(picked.number - 1), None
-    if (dated := dates(now)) is not None:
+    if (dated := likeliest_dates(now)) is not None:
         times = np.where(selected(now, (TEMPLATE, ONCE)), dated[1], np.datetime64("NaT"))
         if not np.isnat(times).all():
             calendar = calendar_of(times)

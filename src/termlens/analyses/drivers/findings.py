@@ -1,0 +1,51 @@
+"""The themes that go with the outcome, or with a rating."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from termlens.analyses.compare.findings import gaps, nps_column
+from termlens.analyses.drivers.inputs import target_levels
+from termlens.core.wording import percent
+from termlens.drivers.outcome import read_outcome
+from termlens.engine.cache import Snapshot
+from termlens.engine.findings import Finding, Search, Subject
+from termlens.engine.report import quoted
+from termlens.engine.variable_filters import HasTag
+
+
+def searches(now: Snapshot, subject: Subject) -> Iterator[Search]:
+    columns = dict.fromkeys([now.state.outcome, now.state.rating])
+    for column in filter(None, columns if subject.themes.names else ()):
+        with suppress(ValueError, TypeError):  # the Drivers panel says why it cannot be read
+            if column != nps_column(now):
+                yield _search(now, subject, column)
+
+
+def _search(now: Snapshot, subject: Subject, column: str) -> Search:
+    target = target_levels(now) if column == now.state.outcome else ()
+    outcome = read_outcome(now.state.table.column(column), target)
+    title = (
+        f"share with {column} {quoted(outcome.target)}" if outcome.binomial else f"mean {column}"
+    )
+    shown = percent if outcome.binomial else _amount
+    candidates = [
+        Finding(
+            "driver",
+            f"Among those who mention {quoted(gap.theme)}, the {title} is {shown(gap.those)}, "
+            f"against {shown(gap.others)} among the rest.",
+            {"item": HasTag(subject.key, gap.theme)},
+            gap.bars(title[0].upper() + title[1:], outcome.binomial),
+            "drivers",
+            {},
+            gap.logworth,
+            gap.theme,
+            column,
+            (gap.those - gap.others) * (column == now.state.rating),
+        )
+        for gap in gaps(now, subject, outcome.values, column)
+    ]
+    return Search(candidates, len(subject.themes.names))
+
+
+def _amount(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}"

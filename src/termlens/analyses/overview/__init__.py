@@ -1,0 +1,1 @@
+"""The first tab: the themes, the findings and what was read."""

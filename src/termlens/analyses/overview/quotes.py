@@ -1,0 +1,65 @@
+"""Passages that are typical of a theme, and feel as it does."""
+
+import numpy as np
+import pandas as pd
+
+from termlens.analyses.codes.evidence import passage_scores
+from termlens.analyses.sentiment.results import overall, scores_or_blank
+from termlens.core.arrays import Bools, Floats, Ints, distinct, ranges
+from termlens.engine.basics import corpus
+from termlens.engine.cache import Snapshot, derived
+from termlens.engine.filters import Filter
+from termlens.engine.report import Excerpt, excerpts_at
+from termlens.text.meaning.passages import passages_of, subject_words
+
+READ = 80  # documents, among which the quotes are chosen
+FEWEST_WORDS, MOST_WORDS = 7, 40
+NEUTRAL = 10  # a theme whose score is nearer to 0 asks for no sign
+
+
+def typical(
+    now: Snapshot, rows: Bools, theme: Filter, sign: float = 0, n: int = 5
+) -> list[Excerpt]:
+    """The best first. With no ``sign``, they take that of the documents' mean score."""
+    texts, among = corpus(now), np.flatnonzero(rows)
+    if not len(among):
+        return []
+    read = np.sort(np.random.default_rng(0).choice(among, min(READ, len(among)), replace=False))
+    passages = passages_of(texts)
+    at = passages.of(read)
+    if (marks := theme.highlights(now, read)) is not None:
+        marked = at[np.isin(at, np.searchsorted(passages.bounds, marks.first, "right") - 1)]
+        at = marked if len(marked) else at
+    starts, lengths = passages.bounds[at], passages.lengths(at)
+    fit, disagrees = _typicality(now, starts, lengths), np.zeros(len(at), bool)
+    if np.isfinite(scores := scores_or_blank(now, about_feature=False)[among]).any():
+        mean = np.nanmean(scores)
+        wanted = np.sign(sign or mean * (abs(mean) > NEUTRAL))
+        disagrees = (np.nan_to_num(passage_scores(now, overall(now))[at]) * wanted <= 0) & bool(
+            wanted
+        )
+    order = np.lexsort((-fit, (lengths < FEWEST_WORDS) | (lengths > MOST_WORDS), disagrees))
+    order = order[disagrees[order] <= disagrees.min()]
+    for same in (fit.round(9), passages.rows[at]):  # copies, and passages of one document
+        order = order[~pd.Index(same[order]).duplicated()]
+    return excerpts_at(texts, starts[order[:n]], (starts + lengths - 1)[order[:n]], "")
+
+
+def _typicality(now: Snapshot, starts: Ints, lengths: Ints) -> Floats:
+    """How much each passage uses the words that these passages share, and other text lacks."""
+    ids, usual = corpus(now).words_at(ranges(starts, lengths)), _word_shares(now)
+    pairs = distinct(np.repeat(np.arange(len(starts)), lengths) * len(usual) + ids)
+    owners, words = np.divmod(pairs, len(usual))
+    kinds, which, counts = np.unique(words, return_inverse=True, return_counts=True)
+    lift = np.log(counts / len(ids) / usual[kinds]).clip(0) * np.sqrt(counts - 1)
+    lift *= subject_words(corpus(now))[kinds]
+    fit: Floats = np.bincount(owners, lift[which], len(starts)) / np.sqrt(lengths + FEWEST_WORDS)
+    return fit
+
+
+@derived
+def _word_shares(now: Snapshot) -> Floats:
+    texts = corpus(now)
+    every = max(len(texts.ids) // 1_000_000, 1)
+    ids = texts.words_at(np.arange(0, len(texts.ids), every))
+    return (np.bincount(ids, minlength=len(texts.words)) + 1) / len(ids)

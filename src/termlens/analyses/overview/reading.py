@@ -1,0 +1,61 @@
+"""What was read, and the columns that could tell more."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal, TypedDict
+
+from termlens.analyses.compare.columns import MOST_UNBANDED, column_values, group_columns
+from termlens.analyses.templates.filters import later_copies
+from termlens.core.wording import counted, listed
+from termlens.engine.basics import column_scale, corpus, has_text
+from termlens.engine.cache import Snapshot, derived
+from termlens.engine.languages import is_mixed, language_counts
+from termlens.engine.repeated_rows import identical_rows
+from termlens.engine.report import NAMED
+from termlens.tables.strata import MOST_POINTS
+
+OFFERED = 3  # columns for each role
+
+Role = Literal["by", "rating", "outcome"]
+
+
+class Offer(TypedDict):
+    role: Role
+    column: str
+
+
+def what_was_read(now: Snapshot) -> list[str]:
+    documents = has_text(now)
+    languages = [f"{each.name} ({each.documents:,})" for each in language_counts(now)[:NAMED]]
+    language = listed(languages) if is_mixed(now) else language_counts(now)[0].name
+    lines = [f"{documents.sum():,} of {counted(len(documents), 'row')} have text, in {language}."]
+    if apart := int(corpus(now).is_non_answer.sum()):
+        lines.append(f"Non-answers, such as “No comment”, are counted apart: {apart:,}.")
+    if copies := int((later_copies(identical_rows(now)) & documents).sum()):
+        lines.append(f"Rows that repeat an earlier one, and are not separate evidence: {copies:,}.")
+    if (weight := now.state.weight) is not None:
+        lines.append(f"Shares and means are weighted by “{weight}”.")
+    return lines
+
+
+@derived
+def offers(now: Snapshot) -> list[Offer]:
+    """For the roles that no column has yet."""
+    state, found = now.state, list[Offer]()
+    taken = {state.by, state.rating, state.outcome, state.unit, *state.questions}
+    for column in (name for name in group_columns(now) if name in state.table.columns):
+        for role in () if column in taken else _roles(now, column):
+            if getattr(state, role) is None and sum(o["role"] == role for o in found) < OFFERED:
+                found.append({"role": role, "column": column})
+    return sorted(found, key=lambda offer: offer["role"])
+
+
+def _roles(now: Snapshot, column: str) -> Iterator[Role]:
+    with suppress(ValueError, TypeError):
+        levels = len(column_values(now, column))
+        if levels == 2:
+            yield "outcome"
+        if 2 < levels <= MOST_POINTS + 2 and column_scale(now, column).is_numeric:
+            yield "rating"
+        elif 2 <= levels <= MOST_UNBANDED:
+            yield "by"
