@@ -51,7 +51,8 @@ def _by_group(now: Snapshot, subject: Subject) -> Search:
     if len(groups) < 2:
         return Search([])
     found = contrast_items(subject.themes.matrix, groups, weights(now), repeats(now))[0]
-    held = _holds(now, subject, found, groups, by) & (groups.labels != BLANK)[:, None]
+    named = (groups.labels != BLANK) & (groups.sizes >= SMALL_BASE)
+    held = _holds(now, subject, found, groups, by) & named[:, None]
     held &= (found.log_ratio > np.log2(LEAST_RATIO)) & (found.documents >= FEWEST_DOCUMENTS)
     largest, candidates = np.argsort(-groups.sizes, kind="stable")[: ROWS - 1], []
     for column in np.flatnonzero(held.any(axis=0)):
@@ -82,9 +83,10 @@ def _by_group(now: Snapshot, subject: Subject) -> Search:
 def _as_common(here: float, there: float) -> str:
     if not here >= 1.8 * there > 0:
         return "more common"
-    ratio = here / there
+    if round(ratio := here / there) not in _TIMES:
+        return f"{ratio:.0f} times as common"
     hedge = "nearly " if ratio < round(ratio) - 0.05 else "over " * int(ratio > round(ratio) + 0.05)
-    return f"{hedge}{_TIMES.get(round(ratio), f'{ratio:.0f} times')} as common"
+    return f"{hedge}{_TIMES[round(ratio)]} as common"
 
 
 def _over_time(now: Snapshot, subject: Subject) -> Search:
@@ -98,7 +100,8 @@ def _over_time(now: Snapshot, subject: Subject) -> Search:
         balanced = like_for_like(periods.codes, column_groups(now, by), weights(now))
         found = contrast_items(matrix, periods, balanced, repeats(now))[0]
     held = _holds(now, subject, found, periods, date)[1]
-    held &= (abs(found.log_ratio[1]) > np.log2(LEAST_RATIO)) & (found.z[1] * plain.z[1] > 0)
+    for each in (found, plain):
+        held &= each.log_ratio[1] * np.sign(found.z[1]) > np.log2(LEAST_RATIO)
     days, candidates = [days_of(span) for span in spans], []
     names = [" to ".join(dict.fromkeys(map(_day, ends))) for ends in days]
     for column in np.flatnonzero(held & (plain.documents.sum(axis=0) >= FEWEST_DOCUMENTS)):

@@ -12,7 +12,7 @@ from termlens.engine.cache import Snapshot, derived
 from termlens.engine.languages import is_mixed, language_counts
 from termlens.engine.repeated_rows import identical_rows
 from termlens.engine.report import NAMED
-from termlens.tables.strata import MOST_POINTS
+from termlens.tables.strata import MOST_POINTS, ROWS_PER_LEVEL
 
 OFFERED = 3  # columns for each role
 
@@ -53,9 +53,10 @@ def offers(now: Snapshot) -> list[Offer]:
 def _roles(now: Snapshot, column: str) -> Iterator[Role]:
     with suppress(ValueError, TypeError):
         levels = len(column_values(now, column))
+        is_number = now.state.table.kinds[column] == "number"
         if levels == 2:
             yield "outcome"
         if 2 < levels <= MOST_POINTS + 2 and column_scale(now, column).is_numeric:
             yield "rating"
-        elif 2 <= levels <= MOST_UNBANDED:
+        elif 2 <= levels <= (MOST_UNBANDED if is_number else len(now.state.table) / ROWS_PER_LEVEL):
             yield "by"
