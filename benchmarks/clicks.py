@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.harness import CHOSEN_KINDS, SIZES, budget, distinct_texts, heading
 from termlens import Vectorizer
-from tests.pages import App, Server, chromium
+from tests.pages import FOLDED, App, Server, chromium
 
 REPEATS = int(os.environ.get("TERMLENS_REPEATS", "20"))
 PAUSE_MS = 100
@@ -106,11 +106,11 @@ def measure(app, words, each):
 def use(app, words, size):
     budget("Sent before the first interaction", app.received / 1e6, 3, "MB")
     for tab in os.environ.get("TERMLENS_TABS", ",".join(TABS)).split(","):
-        if tab != "Terms":
-            opening = [f"named('[role=tab]', '{tab}').click()", 0, words, tab.lower()]
-            first = app.page.evaluate(TIMED, opening) / 1000
-            budget(f"{tab}: first drawing", first, 3 if size <= 100_000 else None)
-            app.settle()
+        name = "More…" if tab == FOLDED[0] else tab  # which unfolds the tabs, and opens the first
+        opening = [f"named('[role=tab]', '{name}').click()", 0, words, tab.lower()]
+        first = app.page.evaluate(TIMED, opening) / 1000
+        budget(f"{tab}: first drawing", first, 3 if size <= 100_000 else None)
+        app.settle()
         for each in TABS[tab]:
             median, slow = np.percentile(measure(app, words, each), [50, 95])
             budget(f"{tab}: {each.name} (median {median:.2f})", slow, 1 if size > 100_000 else 0.2)

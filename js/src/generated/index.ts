@@ -10,6 +10,7 @@ export interface Panels {
   lexicon: import("./lexicon").Messages;
   meaning: import("./meaning").Messages;
   open_table: import("./open_table").Messages;
+  overview: import("./overview").Messages;
   project: import("./project").Messages;
   repeats: import("./repeats").Messages;
   sentiment: import("./sentiment").Messages;

@@ -27,10 +27,6 @@ def check_terms(
     columns: Sequence[Strata],
 ) -> StandIns:
     """``terms`` names the columns of ``found``, which are among those of ``counts``."""
-    grouped, entries = groups.grouped, np.flatnonzero(groups.codes >= 0)
-    rows = entries if groups.rows is None else groups.rows[entries]
-    cells = np.ones(len(rows)), (rows.astype(np.int32), groups.codes[entries].astype(np.int32))
-    members = sparse.csr_array(cells, (len(grouped), len(groups)))
 
     def matrix(some: Ints) -> sparse.csr_array:
         labels = counts.table["term"]
@@ -39,14 +35,25 @@ def check_terms(
         )
         return presence(counts.matrix[:, places])
 
-    outcomes = Outcomes(members, grouped * (1.0 if weights is None else weights))
-    strata = [_lengths(np.diff(counts.corpus.offsets)), *(c for c in columns if c.name != LENGTH)]
+    outcomes = Outcomes(members_of(groups), groups.grouped * (1.0 if weights is None else weights))
+    strata = [
+        length_strata(np.diff(counts.corpus.offsets)),
+        *(c for c in columns if c.name != LENGTH),
+    ]
     return find_stand_ins(matrix, terms.tolist(), found.z, found.q_value, outcomes, strata)
 
 
-def _lengths(words: Ints) -> Strata:
+def length_strata(words: Ints) -> Strata:
     codes = bands(words, LENGTH_BANDS)
     means = np.bincount(codes, words) / np.bincount(codes)
     return Strata(
         LENGTH, codes, [f"about {mean:,.0f} words" for mean in means], coding="maybe", lengths=means
     )
+
+
+def members_of(groups: Groups) -> sparse.csr_array:
+    """Rows by groups."""
+    entries = np.flatnonzero(groups.codes >= 0)
+    rows = entries if groups.rows is None else groups.rows[entries]
+    cells = np.ones(len(rows)), (rows.astype(np.int32), groups.codes[entries].astype(np.int32))
+    return sparse.csr_array(cells, (len(groups.grouped), len(groups)))

@@ -153,7 +153,9 @@ class _Retest:
             inverse = _inverse(self.gram, sums, breakdown.weights)
             score = score @ inverse
             variance *= np.diag(inverse) / np.maximum(spreads.sum(axis=0), 1e-12)
-        z: Floats = np.divide(score, np.sqrt(variance), out=np.zeros(score.shape), where=variance > 1e-14)
+        z: Floats = np.divide(
+            score, np.sqrt(variance), out=np.zeros(score.shape), where=variance > 1e-14
+        )
         z[:, spreads.sum(axis=0) < 1e-8 * squares.sum(axis=0)] = 0
         return z[:, : self.width]
 

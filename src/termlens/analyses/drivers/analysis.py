@@ -1,8 +1,11 @@
 """Drivers, as the rest of the explorer uses them."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from termlens.analyses.drivers import inputs
+from termlens.analyses.drivers.findings import searches
 from termlens.analyses.drivers.results import DRIVERS, drivers
 from termlens.analyses.drivers.settings import SETTINGS, DriversSettings
 from termlens.charts.drivers_impact import impact_chart
@@ -10,6 +13,7 @@ from termlens.core.arrays import Floats
 from termlens.engine.analysis import Analysis
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot
+from termlens.engine.findings import Search, Subject
 from termlens.engine.report import (
     COUNT,
     NAMED,
@@ -71,6 +75,9 @@ class DriversAnalysis(Analysis):
     panels = ("termlens.analyses.drivers.panel:DriversPanel",)
     results = {"drivers": drivers}
     chapters = {"Drivers": chapter}
+
+    def findings(self, now: Snapshot, subject: Subject) -> Iterable[Search]:
+        return searches(now, subject)
 
     def variables(self, now: Snapshot) -> list[Number]:
         return [Number("prediction", "Prediction", _prediction)] if DRIVERS.in_use(now) else []
