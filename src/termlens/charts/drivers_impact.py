@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 MOST_POINTS, FEWEST_POINTS = 40, 12
+LABEL_ROOM = 0.25  # of the axis, to the right of the last point
 
 
 def impact_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = None) -> "Figure":
@@ -33,6 +34,8 @@ def impact_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = N
         ("Stand-in", NEUTRAL, "diamond-open", explained),
         ("Could be chance", NEUTRAL, "circle", ~drivers & ~explained),
     )
+    sizes = np.log10(top["documents"].to_numpy() if len(top) else [1])
+    low, high = float(sizes.min()), float(sizes.max())
     unit = "" if model.target is None else ", % points"
     return figure(
         [_trace(top[rows], model, *look) for *look, rows in kinds if rows.any()],
@@ -41,6 +44,7 @@ def impact_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = N
         xaxis={
             "title": {"text": "Documents that have it"},
             "type": "log",
+            "range": [low - 0.1, high + 0.1 + LABEL_ROOM * (high - low)],
             "dtick": "D2",
             "tickformat": ",d",
         },
