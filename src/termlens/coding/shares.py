@@ -16,7 +16,7 @@ from termlens.coding.space import Space
 from termlens.coding.training import Training, train_with
 from termlens.compare.estimates import wilson_interval
 from termlens.compare.grouping import Groups, check_groups, optional_weights
-from termlens.core.arrays import Bools, Floats, Ints, divide
+from termlens.core.arrays import Bools, Floats, divide
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.meaning.choice import Meaning, is_on
 from termlens.text.meaning.reading import read_meaning
@@ -88,7 +88,7 @@ def corrected_shares(
     much precision that gains, are judged on the whole sample, since a group's part may be small.
     """
     weight = np.ones(len(chances)) if weights is None else weights
-    everyone = _members(groups, len(chances)).multiply(weight).tocsr()
+    everyone = groups.members(len(chances)).multiply(weight).tocsr()
     sampled = everyone[:, sample.rows]
     trust, gain = _usefulness(sample.given, chances[sample.rows], weight[sample.rows])
     errors = sample.given - trust * chances[sample.rows]
@@ -117,13 +117,6 @@ def _usefulness(given: Bools, chances: Floats, weight: Floats) -> tuple[Floats, 
     trust = np.nan_to_num(divide(weight @ (truth * model), weight @ model**2)).clip(0, MOST_TRUST)
     alone, left = (weight @ each**2 / weight.mean() for each in (truth, truth - trust * model))
     return trust, np.maximum((alone + UNSEEN_ERRORS) / (left + UNSEEN_ERRORS), 1)
-
-
-def _members(groups: Groups, size: int) -> sparse.csr_array:
-    """Groups by rows. A row that ticked several boxes is in several."""
-    rows: Ints = groups.spread(np.arange(size))[groups.codes >= 0]
-    cells = np.ones(len(rows)), (groups.codes[groups.codes >= 0], rows)
-    return sparse.csr_array(cells, (len(groups), size))
 
 
 def _means(weighted: sparse.csr_array, values: Floats) -> Floats:

@@ -34,6 +34,9 @@ class Tally:
     def columns(self, part: slice | Ints) -> "Tally":
         return Tally(self.n[:, part], self.w[:, part], self.ww[:, part])
 
+    def rows(self, groups: Ints) -> "Tally":
+        return Tally(self.n[groups], self.w[groups], self.ww[groups])
+
     def total(self) -> "Tally":
         """The sum over the groups, as one group."""
         return Tally(*(sums.sum(0, keepdims=True) for sums in (self.n, self.w, self.ww)))
@@ -59,6 +62,12 @@ class Tested:
         some = self.columns(part)
         rest = some.whole[0] - some.having, some.whole[1] - some.everyone
         return _deviates(some.having, some.everyone, *rest, some.ratios)
+
+    def between(self, first: Ints, second: Ints, ratios: Floats | float = 1) -> Floats:
+        """Deviates for pairs of groups, whose variances are ``ratios`` times as large again."""
+        sides = (each.rows(at) for at in (first, second) for each in (self.having, self.everyone))
+        having, group, having_other, other = sides
+        return _deviates(having, group, having_other, other, self.ratios * ratios)
 
 
 @dataclass(frozen=True)

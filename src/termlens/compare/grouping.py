@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from termlens.compare.estimates import Cells, Sums
 from termlens.core.arrays import Bools, Floats, Ints
@@ -57,6 +58,12 @@ class Groups:
     def spread(self, column: Column) -> Column:
         """A value for each row as a value for each entry."""
         return column if column is None or self.rows is None else cast(Column, column[self.rows])
+
+    def members(self, size: int) -> sparse.csr_array:
+        """Groups by ``size`` rows. A row that ticked several boxes is in several."""
+        rows: Ints = self.spread(np.arange(size))[self.codes >= 0]
+        cells = np.ones(len(rows)), (self.codes[self.codes >= 0], rows)
+        return sparse.csr_array(cells, (len(self), size))
 
     def spread_repeats(self, repeats: Repeats) -> Repeats:
         """For each entry. Only rows in the same group are clustered, so none repeats itself."""

@@ -118,18 +118,27 @@ def contrast_items(
     """Test the columns that are in ``least`` grouped rows. Also gives those columns, and notes."""
     having, everyone, (all_having, documents) = tally_groups(matrix, groups, weights)
     common = np.flatnonzero(all_having.n[0] >= least)
-    rows = groups.grouped if weights is None else groups.grouped & (weights > 0)
-    dependence, tested = repeats.take(rows).dependence(groups.memberships[rows]), None
-    if not dependence.independent:
-        effects, ratios = np.ones(len(rows)), np.ones(matrix.shape[1])
-        effects[rows] = effect = dependence.term_effect
-        if dependence.varied:
-            present = presence(matrix) if rows.all() else presence(matrix)[rows]
-            shared = 1 / effect if weights is None else weights[rows] / effect
-            ratios = dependence.variance_ratios(present, shared, effect)
-        tested = Tested(*tally_groups(matrix, groups, weights, effects), ratios).columns(common)
+    tested, notes = tally_dependent(matrix, groups, weights, repeats)
     whole = all_having.columns(common), documents
-    return contrast(having.columns(common), everyone, whole, tested), common, dependence.notes
+    found = contrast(having.columns(common), everyone, whole, tested and tested.columns(common))
+    return found, common, notes
+
+
+def tally_dependent(
+    matrix: Any, groups: Groups, weights: Floats | None, repeats: Repeats
+) -> tuple[Tested | None, tuple[str, ...]]:
+    """The tallies to test, or None if the rows are independent; and notes."""
+    rows = groups.grouped if weights is None else groups.grouped & (weights > 0)
+    dependence = repeats.take(rows).dependence(groups.memberships[rows])
+    if dependence.independent:
+        return None, dependence.notes
+    effects, ratios = np.ones(len(rows)), np.ones(matrix.shape[1])
+    effects[rows] = effect = dependence.term_effect
+    if dependence.varied:
+        present = presence(matrix) if rows.all() else presence(matrix)[rows]
+        shared = 1 / effect if weights is None else weights[rows] / effect
+        ratios = dependence.variance_ratios(present, shared, effect)
+    return Tested(*tally_groups(matrix, groups, weights, effects), ratios), dependence.notes
 
 
 def contrast_common_terms(
