@@ -110,3 +110,18 @@ def test_codes_by_meaning_and_their_nets_are_corrected(english_model):
     assert table["low"]["Some"] < df["truth"].isin(names[:2]).mean() < table["high"]["Some"]
     assert (table["high"] - table["low"]).max() < 0.17  # the sample alone gives that at 35%
     ex.close()
+
+
+def test_the_banner_corrects_the_columns_that_hold_enough_of_the_sample(biased, df):
+    def price():
+        view = shown(biased.panels.compare, view="banner", banner=["shop"])["shown"]
+        row = next(each for each in view["table"]["rows"] if each["name"] == "price")
+        return row, " ".join(view["notes"])
+
+    row, notes = price()
+    assert "†" not in "".join(row["shares"]) and "count the model's codes" in notes
+    code_by_hand(biased, df, biased.workspace.current(sample_order)[:130])
+    row, notes = price()
+    assert row["shares"][0] == f"{codes_table(biased)[0].loc['price', 'share']:.1%}†"
+    assert ["†" in each for each in row["shares"]] == [True, False, True]
+    assert row["letters"] == ["", "", ""] and "†" in notes

@@ -4,12 +4,41 @@ import type * as common from "./common";
 export interface Actions extends common.Actions {
   add_shade(args: { first: string; last: string; label?: string }): null;
   brush(args: { ends: [string, string] | null; period: "day" | "month" | "quarter" | "week" | "year" }): null;
+  pick_banner(args: { group: [string, string] | null; row: [string, "member" | "net" | "none" | "single"] | null }): null;
   pick_change(args: { term: string; side: "after" | "before" }): null;
   pick_group(args?: { group?: null | string; item?: null | string }): null;
   pick_period(args: { date: string; period: "day" | "month" | "quarter" | "week" | "year"; group?: null | string }): null;
   pick_term(args: { term: string; group: string }): null;
   remove_shade(args: { period: Shaded }): null;
+  set_banner(args: { columns: string[] }): null;
   set_day_first(args: { day_first: boolean }): null;
+}
+
+export interface BannerHead {
+  documents: number;
+  weighted_base: number;
+  small_base?: boolean;
+  column: string;
+  group: string;
+  letter: string;
+  picked: boolean;
+}
+
+export interface BannerRow {
+  name: string;
+  kind: "member" | "net" | "none" | "single";
+  picked: boolean;
+  shares: string[];
+  letters: string[];
+  documents: number[];
+}
+
+export interface BannerView {
+  title: string;
+  heads: BannerHead[];
+  bases: [string, number[]][];
+  table: common.TableData<BannerRow>;
+  notes: string[];
 }
 
 export interface CellRow {
@@ -60,11 +89,11 @@ export interface CompareContent {
   weighted: boolean;
   shaded: Shaded[];
   picked: Picks;
-  shown?: ChangesView | MapView | MarkedView | MeansView | TimeView;
+  shown?: BannerView | ChangesView | MapView | MarkedView | MeansView | TimeView;
 }
 
 export interface CompareOptions {
-  view: "changes" | "map" | "nps" | "sentiment" | "terms" | "time";
+  view: "banner" | "changes" | "map" | "nps" | "sentiment" | "terms" | "time";
   by: null | string;
   date: null | string;
   rating: null | string;
@@ -73,6 +102,7 @@ export interface CompareOptions {
   measure: string;
   kind: string;
   scores: boolean;
+  banner: null | string[];
   subject: string;
   item: null | string;
   period: "day" | "month" | "quarter" | "week" | "year" | null;

@@ -1,5 +1,6 @@
 import type { PanelProps } from "../kernel/panel";
 import { Tabs } from "../ui/controls";
+import { Banner } from "./compare/banner";
 import { Changes } from "./compare/changes";
 import type { Content } from "./compare/common";
 import { HeatMap, MarkedTerms, NetPromoter, SentimentByGroup } from "./compare/groups";
@@ -10,6 +11,7 @@ const VIEWS = {
   terms: MarkedTerms,
   sentiment: SentimentByGroup,
   map: HeatMap,
+  banner: Banner,
   nps: NetPromoter,
   time: OverTime,
   changes: Changes,
@@ -19,6 +21,7 @@ const TABS = [
   ["terms", "Marked terms"],
   ["sentiment", "Sentiment by group"],
   ["map", "Heat map"],
+  ["banner", "Banner table"],
   ["nps", "NPS"],
   ["time", "Over time"],
   ["changes", "Changes"],

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from termlens.analyses.compare import outputs, report
+from termlens.analyses.compare import banner_views, outputs, report
 from termlens.analyses.compare.findings import searches
 from termlens.analyses.compare.settings import COMPARE
 from termlens.engine.analysis import Analysis
@@ -16,7 +16,11 @@ class CompareAnalysis(Analysis):
     subject = "comparisons"
     sections = (COMPARE,)
     panels = ("termlens.analyses.compare.panel:ComparePanel",)
-    chapters = {"Groups": report.groups, "Over time": report.over_time}
+    chapters = {
+        "Groups": report.groups,
+        "Banner table": banner_views.chapter,
+        "Over time": report.over_time,
+    }
 
     def findings(self, now: Snapshot, subject: Subject) -> Iterable[Search]:
         return searches(now, subject)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NotRequired, TypedDict
 
+from termlens.analyses.compare.banner_messages import BannerView
 from termlens.analyses.compare.options import CompareOptions, Trouble
 from termlens.compare.shading import Shaded
 from termlens.compare.trends import Period
@@ -121,7 +122,7 @@ class Picks(TypedDict):
     tag: str | None
 
 
-View = MarkedView | MeansView | MapView | TimeView | ChangesView
+View = MarkedView | MeansView | MapView | BannerView | TimeView | ChangesView
 
 
 class Columns(TypedDict):

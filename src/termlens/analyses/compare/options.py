@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, TypedDict
 
 from msgspec import Meta
 
+from termlens.analyses.compare.banner import banner_columns
 from termlens.analyses.compare.columns import date_columns, group_columns, rating_columns
 from termlens.compare.trends import MAX_REACH, Period
 from termlens.core.bases import SMALL_BASE
@@ -15,7 +16,7 @@ from termlens.engine.variables import Items, Number, Tags, items, variables
 from termlens.tables.dates import AmbiguousDates
 
 Key = Annotated[str, Meta(max_length=200)]  # of a variable
-View = Literal["terms", "sentiment", "map", "nps", "time", "changes"]
+View = Literal["terms", "sentiment", "map", "banner", "nps", "time", "changes"]
 
 Q_VALUE = Column(
     "q_value",
@@ -45,6 +46,7 @@ class CompareOptions:
     measure: Key = "sentiment"  # the number whose mean is compared
     kind: Key = "feature"  # the tags whose shares are
     scores: bool = False  # map the sentiment about features, not how often they come up
+    banner: tuple[str, ...] | None = None  # stands in for the saved columns
     subject: Key = "sentiment"
     item: str | None = None
     period: Period | None = None
@@ -61,6 +63,7 @@ class CompareOptions:
             self,
             by=one_of(group_columns(now), self.by),
             within=now.state.by if self.within is None else self.within,
+            banner=banner_columns(now, self.banner),
             date=one_of(date_columns(now), self.date),
             rating=one_of(rating_columns(now), self.rating),
             measure=one_of(list(variables(now, Number)), self.measure) or self.measure,

@@ -5,7 +5,10 @@ from typing import Any, Literal
 
 from termlens.analyses.compare import clicks as picks
 from termlens.analyses.compare import columns, over_time
+from termlens.analyses.compare.banner_messages import RowKind
+from termlens.analyses.compare.banner_views import banner_view, row_filter
 from termlens.analyses.compare.clicks import Picked
+from termlens.analyses.compare.columns import group_columns
 from termlens.analyses.compare.filters import InColumnGroup, InDates, InRange
 from termlens.analyses.compare.group_views import map_view, nps_view, sentiment_view, terms_view
 from termlens.analyses.compare.messages import CompareContent, View
@@ -22,6 +25,7 @@ from termlens.engine.filters import Filter
 from termlens.engine.messages import action
 from termlens.engine.paging import Tables
 from termlens.engine.panel import Panel
+from termlens.engine.report import quoted, some
 from termlens.engine.selection import HasTerm
 from termlens.engine.variable_filters import HasTag, HasValue
 from termlens.engine.variables import Number, Tags, variables
@@ -30,6 +34,7 @@ VIEWS: dict[str, Callable[[Snapshot, CompareOptions, Tables], View]] = {
     "terms": terms_view,
     "sentiment": sentiment_view,
     "map": map_view,
+    "banner": banner_view,
     "nps": nps_view,
     "time": time_view,
     "changes": changes_view,
@@ -46,6 +51,16 @@ class ComparePanel(Panel[CompareOptions]):
         self.workspace.edit(
             "Change the shaded periods", lambda state: COMPARE.update(state, shaded=shaded)
         )
+
+    def banner(self, columns: Iterable[str] | str) -> None:
+        """Choose the columns of groups that run across the banner table."""
+        names = (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(columns))
+        known = group_columns(self.workspace.snapshot())
+        if unknown := [name for name in names if name not in known]:
+            raise ValueError(
+                f"{quoted(unknown[0])} is no column of groups. Choose from: {some(known)}."
+            )
+        self.workspace.edit("Change the banner", lambda state: COMPARE.update(state, banner=names))
 
     def render(self, now: Snapshot, options: CompareOptions, table: Tables) -> CompareContent:
         options = options.settled(now)
@@ -100,6 +115,15 @@ class ComparePanel(Panel[CompareOptions]):
         )
 
     @action
+    def pick_banner(self, group: tuple[str, str] | None, row: tuple[str, RowKind] | None) -> None:
+        """``group`` is a column and one of its groups, or none for the total."""
+        self._list(
+            picks.GROUP_SLOTS,
+            group=None if group is None else InColumnGroup(*group),
+            item=None if row is None else row_filter(self.workspace.snapshot(), *row),
+        )
+
+    @action
     def pick_period(self, date: str, period: Period, group: str | None = None) -> None:
         """The documents behind one point of the trend, given any date in its period."""
         options = self._settled()
@@ -137,6 +161,10 @@ class ComparePanel(Panel[CompareOptions]):
         )
 
     # Edits
+
+    @action(edits=True)
+    def set_banner(self, columns: list[str]) -> None:
+        self.banner(columns)
 
     @action(edits=True)
     def add_shade(self, first: str, last: str, label: str = "") -> None:
