@@ -32,7 +32,7 @@ def test_the_workbook_has_the_documents_and_each_result(curated, tmp_path):
     assert list(documents) == list(frame)
     assert documents["date"].tolist() == frame["date"].tolist()
     np.testing.assert_allclose(documents["sentiment"], frame["sentiment"])
-    assert sheets["Drivers"]["term"].tolist() == curated.drivers.terms["term"].tolist()
+    assert sheets["Drivers"]["Term"].tolist() == curated.drivers.terms["term"].tolist()
 
 
 def test_text_stays_text_in_spreadsheets(tmp_path):
@@ -78,7 +78,13 @@ def test_too_many_rows_for_a_sheet_are_refused(curated, tmp_path, monkeypatch):
 def test_the_report_has_findings_charts_counts_and_settings(curated, df, tmp_path):
     page = parsed(curated, tmp_path)
     titles = ["Terms", "Sentiment", "What opinions are about", "Drivers", "Topics", "Codes"]
-    assert [each.text for each in page("h2")] == [*titles, "Groups", "Over time", "Settings"]
+    assert [each.text for each in page("h2")] == [
+        *titles,
+        "Groups",
+        "Banner table",
+        "Over time",
+        "Settings",
+    ]
     assert len([go.Figure(json.loads(each["data-figure"])) for each in page("figure")]) == 8
     apart = df["text"].isin(["None", "N/A", "No comment", "Nothing to add"]).sum()
     assert f"{df['text'].notna().sum() - apart} of 600 rows have text" in page.header.text

@@ -55,7 +55,7 @@ def test_it_predicts_and_is_exported_saved_and_replayed(ex, tmp_path):
     whole = ex.to_frame()
     assert whole["length"].tolist() == LETTERS.tolist()
     ex.to_excel(tmp_path / "a.xlsx")
-    assert pd.read_excel(tmp_path / "a.xlsx")["length"].tolist() == LETTERS.tolist()
+    assert pd.read_excel(tmp_path / "a.xlsx", "Documents")["length"].tolist() == LETTERS.tolist()
 
     ex.save(tmp_path / "a.json")
     names = {"df": ex.workspace.state.table.frame}

@@ -58,7 +58,7 @@ def test_exports_and_replay_cover_every_question(ex, tmp_path):
 
     ex.to_excel(tmp_path / "a.xlsx")
     sheets = pd.read_excel(tmp_path / "a.xlsx", sheet_name=None)
-    assert [each["code"][0] for name, each in sheets.items() if name.endswith("Codes")] == [
+    assert [each["Code"][0] for name, each in sheets.items() if name.endswith("Codes")] == [
         "Price",
         "Late",
     ]

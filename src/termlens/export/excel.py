@@ -1,27 +1,91 @@
-"""An exploration as a workbook: its settings, its documents and a sheet for each result."""
+"""An exploration as a workbook: summary and banner, results, and then rows and technical tables."""
 
 from typing import BinaryIO
 
 import pandas as pd
 
+from termlens.analyses.compare.banner import banner_columns, banner_table
+from termlens.analyses.overview.story import story
+from termlens.core.inputs import check_choice
 from termlens.export.about import settings
 from termlens.export.results import Results
-from termlens.tables.workbook import MAX_ROWS, check_fits, write_workbook
+from termlens.export.sheets.banner import banner_sheet
+from termlens.export.sheets.headings import number_format, plain_table
+from termlens.export.sheets.summary import summary_sheet
+from termlens.tables.workbook import MAX_ROWS, Layout, Table, check_fits, write_workbook
 from termlens.tables.writing import with_index
 
+# The results that come before the documents, in order. The others follow them.
+LEADING = (
+    *("Codes", "Nets", "Sentiment", "Sentiment by group", "Net Promoter Score"),
+    *("Sentiment over time", "Volume over time", "Features", "Drivers", "Topics"),
+)
 
-def write_excel(results: Results, file: BinaryIO) -> None:
+
+def write_excel(
+    results: Results, file: BinaryIO, title: str | None = None, passages: bool = True
+) -> None:
+    """Without ``passages`` it has no quote, and none of the table's columns of free text."""
+    check_choice("passages", passages, [True, False])
     check_fits(len(results.state.table), len(results.state.table.columns))
-    tables, problems = results.tables()
+    first, problems = _front_sheets(results, title, passages)
+    tables, missing = results.tables()
+    added, lacking = results.columns()
+    problems += missing + lacking
     problems += [
-        f"{title} has {len(table):,} rows; its sheet holds the first {MAX_ROWS:,}."
-        for title, table in tables.items()
+        f"{name} has {len(table):,} rows; its sheet holds the first {MAX_ROWS:,}."
+        for name, table in tables.items()
         if len(table) > MAX_ROWS
     ]
-    notes = pd.DataFrame({"Setting": "Note", "Value": problems + results.columns()[1]})
+    kinds = {name: name.rpartition(": ")[2] for name in tables}
+    plain = {name: plain_table(kinds[name], table.head(MAX_ROWS)) for name, table in tables.items()}
+    leading = {name: plain[name] for kind in LEADING for name in tables if kinds[name] == kind}
+    notes = pd.DataFrame({"Setting": "Note", "Value": problems}).drop_duplicates()
     sheets = {
-        "Documents": with_index(results.page_frame()),
-        **{title: table.head(MAX_ROWS) for title, table in tables.items()},
-        "Settings": pd.concat([settings(results), notes.drop_duplicates()]),
+        **first,
+        **leading,
+        "Documents": _documents(results, added, passages),
+        **plain,
+        "Settings": Table([pd.concat([settings(results), notes])]),
     }
-    write_workbook({title: [table] for title, table in sheets.items()}, file)
+    write_workbook(sheets, file)
+
+
+def _front_sheets(
+    results: Results, title: str | None, passages: bool
+) -> tuple[dict[str, Layout], list[str]]:
+    """Each question's summary and banner, and why any is missing."""
+    sheets, problems = {}, []
+    for prefix, question in results.by_question():
+        now = question.now
+        try:
+            heading = prefix + (title or "What people say")
+            sheets[f"{prefix}Summary"] = summary_sheet(now, heading, story(now), passages)
+        except ValueError as error:
+            problems.append(f"{prefix}No summary: {error}")
+        try:
+            banner = banner_table(now, banner_columns(now))
+        except ValueError as error:
+            problems.append(f"{prefix}No banner table: {error}")
+        else:
+            sheets[f"{prefix}Banner"] = banner_sheet(
+                banner, f"{prefix}{banner.tags.title}s by group"
+            )
+    return sheets, problems
+
+
+def _documents(results: Results, added: pd.DataFrame, passages: bool) -> Table:
+    """The table's own columns are left as they are, and results are shown rounded."""
+    frame, state = results.page_frame(), results.state
+    if not passages:
+        texts = {*state.questions, state.text, *state.table.named("text")}
+        names = [str(name) for name in state.table.frame if str(name) in state.table.columns]
+        kept = [name not in texts for name in names] + [True] * added.shape[1]
+        frame = frame.loc[:, kept].reset_index(drop=True)  # an index can be made of the text
+    frame = with_index(frame)
+    formats = {
+        place: style
+        for place, (name, cells) in enumerate(added.items(), frame.shape[1] - added.shape[1])
+        if cells.dtype.kind == "f" and (style := number_format(str(name), cells))
+    }
+    return Table([frame], formats)

@@ -4,8 +4,11 @@ import datetime as dt
 import math
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, count
+from numbers import Real
 from typing import Any, BinaryIO
 
 import pandas as pd
@@ -18,7 +21,38 @@ CUT_MARK = " […cut: a cell holds 32,767 characters at most]"
 EXACT_BELOW = 10**15  # Excel rounds a longer whole number
 FIRST_YEAR = 1900
 NARROWEST, WIDEST = 11, 70
+MARGIN = 0.4  # inches
+PAGE_WIDTH = 260  # characters that still print legibly across a page
+FONT_SIZE, LINE_HEIGHT, TALLEST = 11, 15.0, 409  # points
 REPORT_EVERY = 2000  # rows
+
+
+Style = Mapping[str, object]  # XlsxWriter's format properties
+HEADING: Style = {"bold": True, "bottom": 1, "bg_color": "#EFECF8", "valign": "bottom"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows under a line of headings, in one or more chunks. ``formats`` are by column number."""
+
+    chunks: Iterable[pd.DataFrame]
+    formats: Mapping[int, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: object = None
+    style: Style = field(default_factory=dict)
+    span: int = 1  # columns
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A sheet to be read or printed, placed cell by cell. ``frozen`` counts rows and columns."""
+
+    rows: Sequence[Sequence[Cell]]
+    widths: Sequence[float]
+    frozen: tuple[int, int] = (0, 0)
 
 
 def check_fits(rows: int, columns: int) -> None:
@@ -29,17 +63,19 @@ def check_fits(rows: int, columns: int) -> None:
         )
 
 
-def write_workbook(sheets: Mapping[str, Iterable[pd.DataFrame]], file: BinaryIO) -> None:
-    """Each sheet's rows come as one or more chunks."""
+def write_workbook(sheets: Mapping[str, Table | Layout], file: BinaryIO) -> None:
     import xlsxwriter
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "remove_timezone": True}
         book = xlsxwriter.Workbook(file, options | {"use_zip64": True})
-        for title, chunks in zip(_sheet_names(sheets), sheets.values(), strict=True):
+        for title, content in zip(_sheet_names(sheets), sheets.values(), strict=True):
             sheet = _Sheet(book, title)
-            for chunk in chunks:
-                sheet.add(chunk)
+            if isinstance(content, Layout):
+                sheet.lay_out(content)
+            else:
+                for chunk in content.chunks:
+                    sheet.add(chunk, content.formats)
         report("Packing the workbook…")
         book.close()
 
@@ -59,16 +95,58 @@ def _sheet_names(titles: Iterable[str]) -> Iterator[str]:
 class _Sheet:
     def __init__(self, book: Any, title: str) -> None:
         self._sheet, self._title, self._row = book.add_worksheet(title), title, 0
-        self._bold = book.add_format({"bold": True, "bottom": 1, "quote_prefix": True})
+        self._book = book
+        self._formats: dict[tuple[object, ...], Any] = {}
         # Marked as typed with an apostrophe, a cell stays text even after it is edited.
         self._quoted = book.add_format({"quote_prefix": True})
         self._day = book.add_format({"num_format": "yyyy-mm-dd"})
         self._moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
 
-    def add(self, chunk: pd.DataFrame) -> None:
+    def lay_out(self, layout: Layout) -> None:
+        sheet, (rows, columns) = self._sheet, layout.frozen
+        for column, width in enumerate(layout.widths):
+            sheet.set_column(column, column, width)
+        sheet.hide_gridlines(2)
+        self._fit(layout.widths)
+        if rows and columns:
+            sheet.freeze_panes(rows, columns)
+            sheet.repeat_rows(0, rows - 1)
+            sheet.repeat_columns(0, columns - 1)
+        for row, cells in enumerate(layout.rows):
+            column, height = 0, LINE_HEIGHT
+            for cell in cells:
+                self._place(row, column, cell)
+                height = max(height, _height(cell, sum(layout.widths[column : column + cell.span])))
+                column += cell.span
+            sheet.set_row(row, min(height + 2, TALLEST))
+
+    def _fit(self, widths: Sequence[float]) -> None:
+        self._sheet.set_landscape()
+        self._sheet.set_margins(MARGIN, MARGIN)
+        self._sheet.fit_to_pages(math.ceil(sum(widths) / PAGE_WIDTH), 0)
+
+    def _place(self, row: int, column: int, cell: Cell) -> None:
+        value = cell.value
+        is_text = isinstance(value, str)
+        style = self._format({**cell.style, "quote_prefix": is_text})
+        if cell.span > 1:
+            self._sheet.merge_range(row, column, row, column + cell.span - 1, "", style)
+        if isinstance(value, str) and value:
+            self._sheet.write_string(row, column, _cell_text(value), style)
+        elif isinstance(value, Real) and math.isfinite(value):
+            self._sheet.write_number(row, column, value, style)
+        else:
+            self._sheet.write_blank(row, column, None, style)
+
+    def _format(self, style: Style) -> Any:
+        if (key := tuple(style.items())) not in self._formats:
+            self._formats[key] = self._book.add_format(dict(style))
+        return self._formats[key]
+
+    def add(self, chunk: pd.DataFrame, formats: Mapping[int, str]) -> None:
         check_fits(max(self._row - 1, 0) + len(chunk), chunk.shape[1])
         if not self._row:
-            self._head(chunk)
+            self._head(chunk, formats)
         for start in range(0, len(chunk), REPORT_EVERY):
             report(f"Writing {self._title}: {self._row - 1:,} rows", start / len(chunk))
             part = chunk.iloc[start : start + REPORT_EVERY]
@@ -79,13 +157,22 @@ class _Sheet:
                 self._row += 1
         self._sheet.autofilter(0, 0, self._row - 1, max(chunk.shape[1] - 1, 0))
 
-    def _head(self, chunk: pd.DataFrame) -> None:
+    def _head(self, chunk: pd.DataFrame, formats: Mapping[int, str]) -> None:
+        widths = []
         for column, (name, cells) in enumerate(chunk.head(100).items()):
-            texts = [] if cells.dtype.kind in "iuf" else map(str, cells)
-            width = max([NARROWEST, len(str(name)) + 2, *map(len, texts)]) + 1
-            self._sheet.set_column(column, column, min(width, WIDEST))
-            self._sheet.write_string(0, column, _cell_text(str(name)), self._bold)
+            is_number = cells.dtype.kind in "iuf"
+            texts = [] if is_number else map(str, cells)
+            widths.append(min(max([NARROWEST, len(str(name)) + 4, *map(len, texts)]) + 1, WIDEST))
+            # The indent leaves room for the heading's filter button.
+            look: Style = {"align": "right", "indent": 2} if is_number else {}
+            shown = {**look, "num_format": formats.get(column, "General")}
+            style = self._format(shown) if is_number else None
+            self._sheet.set_column(column, column, widths[-1], style)
+            heading = self._format({**HEADING, **look, "quote_prefix": True})
+            self._sheet.write_string(0, column, _cell_text(str(name)), heading)
+        self._fit(widths)
         self._sheet.freeze_panes(1, 0)
+        self._sheet.repeat_rows(0)
         self._row = 1
 
     def _write(self, column: int, value: object) -> None:
@@ -103,6 +190,16 @@ class _Sheet:
             text = _cell_text(str(value))
             style = None if guard(text) is text else self._quoted
             self._sheet.write_string(self._row, column, text, style)
+
+
+def _height(cell: Cell, width: float) -> float:
+    """Excel does not fit a row to merged cells, so the lines are counted here."""
+    scale = float(str(cell.style.get("font_size", FONT_SIZE))) / FONT_SIZE
+    lines = 1
+    if cell.style.get("text_wrap") and isinstance(cell.value, str):
+        room = max(int(width / scale), 1)
+        lines = sum(len(textwrap.wrap(line, room)) or 1 for line in cell.value.splitlines())
+    return lines * LINE_HEIGHT * scale
 
 
 def _cell_text(text: str) -> str:

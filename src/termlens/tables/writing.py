@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from termlens.tables.arrow import as_array
 from termlens.tables.csv_export import write_csv
-from termlens.tables.workbook import write_workbook
+from termlens.tables.workbook import Table, write_workbook
 
 Writer = Callable[[Iterable[pd.DataFrame], BinaryIO], None]
 
@@ -43,7 +43,7 @@ WRITERS: dict[str, Writer] = {
     ".tsv": partial(write_csv, separator="\t"),
     ".parquet": _parquet,
     ".jsonl": _json_lines,
-    ".xlsx": lambda chunks, file: write_workbook({"Documents": chunks}, file),
+    ".xlsx": lambda chunks, file: write_workbook({"Documents": Table(chunks)}, file),
 }
 
 

@@ -24,8 +24,11 @@ def tables(now: Snapshot) -> dict[str, pd.DataFrame]:
     """Over all answers, whatever is selected."""
     if not (codes := now.state.codebook.codes):
         return {}
-    summary = summaries(now, None, about_feature=False)[0].fillna({"code": "Uncoded"})
+    summary, nets = summaries(now, None, about_feature=False)
+    summary = summary.fillna({"code": "Uncoded"})
     found = {"Codes": summary.assign(rule_text=[*(code.rule for code in codes), ""])}
+    if len(nets):
+        found["Nets"] = nets.drop(columns="group")
     if (trained := shown_coder(now)) is not None:
         found["Coder accuracy"] = trained.by_code
         found["Coder confusion"] = trained.confusion.reset_index(allow_duplicates=True)

@@ -1,0 +1,1 @@
+"""The sheets of the workbook, made fit to be read."""
