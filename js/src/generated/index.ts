@@ -13,6 +13,7 @@ export interface Panels {
   overview: import("./overview").Messages;
   project: import("./project").Messages;
   repeats: import("./repeats").Messages;
+  report: import("./report").Messages;
   sentiment: import("./sentiment").Messages;
   share: import("./share").Messages;
   templates: import("./templates").Messages;

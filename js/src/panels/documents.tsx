@@ -5,6 +5,7 @@ import type { LensName, LensProps, PanelProps } from "../kernel/panel";
 import { Bar, Button, NumberInput, Pager, Select } from "../ui/controls";
 import { count, plural, score, tone } from "../ui/format";
 import { Empty, Note } from "../ui/frame";
+import { PinButton } from "../ui/pin";
 import { Explained } from "../ui/popover";
 import { useWording } from "../ui/wording";
 import { CodesLens } from "./codes";
@@ -159,6 +160,7 @@ function Card(props: Props & { document: Document; onPick: (pick: Pick) => void 
           <Button look="quiet" onClick={() => panel.to("topics")("more_like_this", { row })}>
             More like this
           </Button>
+          <PinButton what="quote" row={row} label="this quote" />
         </div>
         {cells && (
           <dl class="tl-cells">

@@ -15,6 +15,7 @@ import { Meaning } from "./meaning";
 import { OpenTable } from "./open-table";
 import { Overview } from "./overview";
 import { Keeping, Project } from "./project";
+import { Report } from "./report";
 import { Sentiment } from "./sentiment";
 import { ToneNote } from "./sentiment/tone";
 import { Share } from "./share";
@@ -36,6 +37,7 @@ const VIEWS = {
   compare: Compare,
   templates: Templates,
   repeats: Repeats,
+  report: Report,
   toolbar: Toolbar,
   filters: Filters,
   meaning: Meaning,
@@ -58,6 +60,7 @@ const TABS = [
 const FOLDED = [
   ["topics", "Topics"],
   ["templates", "Templates"],
+  ["report", "Report"],
 ] as const;
 const MORE = ["more", "More…"] as const;
 

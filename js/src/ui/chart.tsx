@@ -6,6 +6,7 @@ import { INK, LEAST_WIDTH, SCALE, titledImage } from "./chart-image";
 import { move, type Point, type Stop, stopsOf } from "./chart-keys";
 import { DownloadButton } from "./controls";
 import { Problem } from "./frame";
+import { PinButton } from "./pin";
 
 /** A box's two corners or a lasso's outline, in the units of the axes. */
 export interface Region {
@@ -180,7 +181,10 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
       <span class="tl-unseen" aria-live="polite">
         {said}
       </span>
-      <DownloadButton what={label} format="PNG" onClick={download} />
+      <div class="tl-chart-buttons">
+        <PinButton what="chart" figure={figure} label={label} />
+        <DownloadButton what={label} format="PNG" onClick={download} />
+      </div>
     </div>
   );
 }

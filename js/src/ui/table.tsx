@@ -6,6 +6,7 @@ import { DownloadButton, Pager, TextInput } from "./controls";
 import { useRoving } from "./focus";
 import { format, tone } from "./format";
 import { Empty } from "./frame";
+import { PinButton } from "./pin";
 import { Explained } from "./popover";
 
 interface TableProps<Row> {
@@ -113,6 +114,9 @@ export function Table<Row extends object>(props: TableProps<Row>) {
               format="CSV"
               onClick={() => send("download_table", { name: data.name })}
             />
+          )}
+          {!data.of_rows && (
+            <PinButton what="table" name={data.name} paging={data.paging} label={label} />
           )}
           {props.note && <span class="tl-hint tl-muted">{props.note}</span>}
           {data.total > data.size && (

@@ -6,6 +6,7 @@ from termlens.analyses.drivers.analysis import DriversAnalysis
 from termlens.analyses.languages.analysis import LanguagesAnalysis
 from termlens.analyses.meaning.analysis import MeaningAnalysis
 from termlens.analyses.overview.analysis import OverviewAnalysis
+from termlens.analyses.report.analysis import ReportAnalysis
 from termlens.analyses.sentiment.analysis import SentimentAnalysis
 from termlens.analyses.templates.analysis import TemplatesAnalysis
 from termlens.analyses.terms.analysis import TermsAnalysis
@@ -23,4 +24,5 @@ ANALYSES: list[Analysis] = [
     TemplatesAnalysis(),
     LanguagesAnalysis(),
     OverviewAnalysis(),
+    ReportAnalysis(),
 ]

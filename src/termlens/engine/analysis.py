@@ -85,6 +85,13 @@ class Analysis:
         """Replace the row ids that its settings hold, for an app that must not show them."""
         return state
 
+    def recorded(self, now: Snapshot, state: State, leaving: bool = False) -> State:
+        """Keep the results that the next delivery is compared with, if they are worked out.
+
+        When the explorer is ``leaving`` this table for that delivery, work them out first.
+        """
+        return state
+
     def on_other_table(self, state: State, related: bool) -> State:
         """Drop the settings that spoke of the old table. A ``related`` one is its next delivery."""
         return state

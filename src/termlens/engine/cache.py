@@ -8,7 +8,7 @@ parts of the state stay equal. No result lists its dependencies, so none can for
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, update_wrapper
 from operator import attrgetter
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
@@ -89,6 +89,17 @@ class Snapshot:
     def unrecorded(self) -> "Snapshot":
         """The same state and results, for a look that no result should come to depend on."""
         return Snapshot(self._state, self._cache)
+
+    @contextmanager
+    def selecting(self, **selection: Any) -> Iterator["Snapshot"]:
+        """The same state under another selection. All else that is read there counts here too."""
+        reads = Reads()
+        try:
+            yield Snapshot(replace(self._state, **selection), self._cache, reads)
+        finally:
+            replaced = {_getter(name) for name in selection}
+            for part in reads.keys() - replaced:
+                self.read(part)
 
     @contextmanager
     def recording(self) -> Iterator[Reads]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from termlens.engine.cache import Cache, Snapshot
 from termlens.engine.fitting import models, on_its_table
 from termlens.engine.model import Fits
 from termlens.engine.sections import handed_over
@@ -22,13 +23,17 @@ def is_next_delivery(state: State, table: Table) -> bool:
     return 2 * shared >= narrower if narrower else bool(texts)
 
 
-def with_table(state: State, table: Table, questions: tuple[str, ...]) -> State:
+def with_table(
+    state: State, table: Table, questions: tuple[str, ...], cache: Cache | None = None
+) -> State:
     """The word lists, lexicon and codebooks stay, and so does each role whose column is there.
 
     On the next delivery of the same data the models stay too, frozen. On any other table they
     would score a subject that they were not fitted on.
     """
     related = is_next_delivery(state, table)
+    for analysis in state.analyses if related else ():
+        state = analysis.recorded(Snapshot(state, cache), state, leaving=True)
     named = {role: name for role in ROLES if (name := getattr(state, role)) is not None}
     roles = {role: same_name(name, table.columns) for role, name in named.items()}
     successors = {old: same_name(old, questions) for old in state.questions}

@@ -131,7 +131,10 @@ class Workspace:
         if self.closed or self._thread.depth:
             return
         with self._changing(checked=False):
-            if (new := with_fits_recorded(self.state, self.cache)) is not self.state:
+            new = with_fits_recorded(self.state, self.cache)
+            for analysis in new.analyses if self.editable else ():
+                new = analysis.recorded(Snapshot(new, self.cache), new)
+            if new is not self.state:
                 self.state = new if self.saver is None else self.saver.save_fit(new)
 
     def undo(self) -> None:

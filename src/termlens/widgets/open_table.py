@@ -74,7 +74,10 @@ class OpenTablePanel(Panel[NoOptions]):
             raise ValueError(f"{source.name!r} has no column of text ticked.")
         chosen = tuple(table.check("text", name) for name in questions)
 
-        self.workspace.edit(f"Open {source.name}", lambda state: with_table(state, table, chosen))
+        self.workspace.edit(
+            f"Open {source.name}",
+            lambda state: with_table(state, table, chosen, self.workspace.cache),
+        )
         self._upload = None
         listed = ", ".join(f"“{name}”" for name in chosen)
         return f"Opened {source.name}: {len(table):,} rows, with text in {listed}."
