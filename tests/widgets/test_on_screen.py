@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from termlens import explorer, sample_data
+from termlens import Vectorizer, explorer, sample_data
 from termlens.charts.topics_map import MapPoints, Scale, score_map
 from termlens.engine.paging import Column, Paging, Tables
 from tests.panels import ask, shown
@@ -88,3 +88,49 @@ def test_quotes_are_shown_as_they_are_read():
         assert "café & its" in content
         assert "&amp;" not in content
     ex.close()
+
+
+@pytest.mark.parametrize(
+    ("column", "first"),
+    [
+        ("country", ["Zambia", "Country A"]),
+        ("visits", ["1", "2"]),
+        ("tier", ["Country A", "Country B"]),
+    ],
+)
+def test_many_groups_are_listed_largest_first_unless_they_have_an_order(column, first):
+    countries = [f"Country {letter}" for letter in "ABCDEFGHIJ"] * 2 + ["Zambia"] * 40
+    frame = pd.DataFrame({"text": "good value", "country": countries, "nps": np.arange(60) % 11})
+    frame["visits"] = pd.factorize(frame["country"])[0] + 1
+    frame["tier"] = pd.Categorical(countries, ordered=True)
+    ex = explorer(frame, "text", by=column, rating="nps")
+    for view in ("nps", "sentiment"):
+        rows = shown(ex.panels.compare, view=view)["shown"]["table"]["rows"]
+        assert [row["group"] for row in rows[:2]] == first
+    ex.close()
+
+
+def test_a_program_is_told_of_arguments_and_the_page_of_controls():
+    texts = ["red apple", "green pear"]
+    with pytest.raises(ValueError, match="min_docs=5"):
+        Vectorizer(min_docs=5).fit(texts)
+    ex = explorer(texts)
+    ex.vectorizer = Vectorizer(min_docs=5)
+    problem = shown(ex.panels.terms)["problem"]
+    assert "“Fewest documents”" in problem
+    assert "min_docs" not in problem
+    ex.close()
+
+
+def test_an_outcome_with_too_many_values_does_not_ask_for_a_target():
+    frame = pd.DataFrame({"text": "good value", "shop": [f"shop {n}" for n in range(400)] * 2})
+    ex = explorer(frame, "text", outcome="shop")
+    problem = shown(ex.panels.drivers)["problem"]
+    assert "400 different values" in problem
+    assert "target" not in problem
+    ex.close()
+
+
+def test_a_period_that_ends_before_it_starts_is_explained(ex):
+    content = shown(ex.panels.compare, view="changes", before=["2025-03-01", "2025-01-31"])
+    assert "runs from 2025-03-01 to 2025-01-31" in content["problem"]

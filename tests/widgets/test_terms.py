@@ -113,7 +113,7 @@ def test_the_cloud_has_no_overlap_and_keeps_its_shape_after_an_edit():
 
 def test_with_no_terms_left_the_settings_stay_in_reach(ex):
     ex.vectorizer = Vectorizer(min_docs=50)
-    assert "Lower those limits" in shown(ex.panels.terms)["problem"]
+    assert "Lower “Fewest documents”" in shown(ex.panels.terms)["problem"]
     assert shown(ex.panels.documents)["total"] == 4
     ask(ex.panels.terms, "set_setting", name="min_docs", value=1)
     assert listed(ex)["late"] == 3

@@ -216,7 +216,7 @@ def test_every_view_of_a_tiny_table(texts):
 
 def test_no_terms_is_explained_beside_the_controls(ex, panel):
     ex.vectorizer = Vectorizer(min_docs=10**6)
-    assert "min_docs" in shown(panel)["problem"]
+    assert "Fewest documents" in shown(panel)["problem"]
 
 
 def test_a_read_only_page_picks_but_does_not_edit_or_see_other_columns(table):

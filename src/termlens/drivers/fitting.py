@@ -8,6 +8,7 @@ from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats
 from termlens.core.confounding import StandIns, find_stand_ins
+from termlens.core.errors import InputError
 from termlens.core.evidence import logworth, q_values
 from termlens.core.strata import Outcomes
 from termlens.drivers.design import Design, build_design
@@ -140,9 +141,11 @@ class Fitting:
         else:
             held = spread(design.row_groups, design.y, study.settings.seed) < study.settings.holdout
         if not held.any() or not design.on(~held).varies():
-            raise ValueError(
+            raise InputError(
                 f"holdout keeps out {held.sum():,} of {len(held):,} rows. It must keep out some, "
-                "and leave rows in which the outcome varies. Change it, or use tuning='aicc'."
+                "and leave rows in which the outcome varies. Change it, or use tuning='aicc'.",
+                f"{held.sum():,} of {len(held):,} rows are held out. Some must be, and the outcome "
+                "must vary in the rest. Change the held-out rows or the Tuning, under Method.",
             )
         return held
 

@@ -40,10 +40,15 @@ class Table:
         whole = Table(frame, tuple(map(str, frame.columns)), name)
         check_shape("df", *frame.shape)
         if repeated := [each for each, times in Counter(whole.columns).items() if times > 1]:
-            raise ValueError(f"df has more than one column named {repeated[0]!r}. Rename them.")
+            fault = f"has more than one column named {repeated[0]!r}. Rename them."
+            raise InputError(f"df {fault}", f"{whole._title} {fault}")
         if not len(frame):
             raise ValueError("df has no rows. Check the file or the filter that it came from.")
         return whole
+
+    @property
+    def _title(self) -> str:
+        return repr(self.name) if self.name else "The table"
 
     def showing(self, columns: Iterable[object]) -> "Table":
         wanted = {self.check("columns", name) for name in columns}
@@ -104,7 +109,7 @@ class Table:
         )
         raise InputError(
             f"df {fault} Pass a table with written text, or name its column with text=.",
-            f"{repr(self.name) if self.name else 'The table'} {fault} Open one with written text.",
+            f"{self._title} {fault} Open one with written text.",
         )
 
     @cached_property

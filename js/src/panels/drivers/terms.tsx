@@ -37,11 +37,23 @@ export function TermsView({ view, options }: { view: TermsContent; options: Driv
   const { setOptions } = usePanel<"drivers">();
   const { pick, click } = usePicking();
   const { about, cloud, figure } = view;
+  const marks =
+    options.plot === "impact"
+      ? "Lines are 95% intervals."
+      : "Faded ones are stand-ins, or could be chance.";
   const isPicked = (row: CandidateRow) => about.chosen && row.term === about.term;
   return (
     <>
       <div class="tl-drivers-evidence">
-        {figure && <Chart key={options.plot} figure={figure} label="Drivers" onClick={click} />}
+        {figure && (
+          <Chart
+            key={options.plot}
+            figure={figure}
+            label="Drivers"
+            caption={`Plum goes with more of the outcome, and gold with less. ${marks}`}
+            onClick={click}
+          />
+        )}
         {cloud?.words.length === 0 && <Empty>The model keeps no terms.</Empty>}
         {cloud && cloud.words.length > 0 && (
           <Cloud
@@ -70,10 +82,7 @@ export function TermsView({ view, options }: { view: TermsContent; options: Driv
           {figure && (
             <p class="tl-muted tl-drivers-hint">
               <span class="tl-positive">Plum</span> goes with more of the outcome, and{" "}
-              <span class="tl-negative">gold</span> with less.{" "}
-              {options.plot === "impact"
-                ? "Lines are 95% intervals."
-                : "Faded ones are stand-ins, or could be chance."}
+              <span class="tl-negative">gold</span> with less. {marks}
             </p>
           )}
           {cloud && (
@@ -130,7 +139,14 @@ export function PredictionsView({ view }: { view: PredictionsContent }) {
           </Button>
         ))}
       </Bar>
-      {view.figure && <Chart figure={view.figure} label="Contributions" onClick={click} />}
+      {view.figure && (
+        <Chart
+          figure={view.figure}
+          label="Contributions"
+          caption="Plum raises the prediction, and gold lowers it."
+          onClick={click}
+        />
+      )}
       <Table
         data={view.table}
         label="Contributions"

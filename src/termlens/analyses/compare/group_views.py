@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from termlens.analyses.compare import by_group
-from termlens.analyses.compare.columns import column_ratings
+from termlens.analyses.compare.columns import column_ratings, column_values
 from termlens.analyses.compare.messages import GroupRow, MapView, MarkedView, MeansView
 from termlens.analyses.compare.options import (
     LOG_RATIO,
@@ -25,7 +25,9 @@ from termlens.engine.cache import Snapshot
 from termlens.engine.messages import records
 from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.variables import Number, Tags, variable
+from termlens.tables.scales import read_scale
 
+FEW_GROUPS = 8
 CHARTED_GROUPS = 20
 MAPPED_GROUPS, MAPPED_ITEMS = 14, 16
 ESTIMATED = [
@@ -68,7 +70,7 @@ def terms_view(now: Snapshot, options: CompareOptions, table: Tables) -> MarkedV
 
 def sentiment_view(now: Snapshot, options: CompareOptions, table: Tables) -> MeansView:
     overall = by_group.means_by_group(now, None, options.measure).iloc[0]
-    groups = by_group.means_by_group(now, options.by, options.measure)
+    groups = _in_order(now, options.by, by_group.means_by_group(now, options.by, options.measure))
     title, signed = (
         by_group.mean_title(now, options.measure),
         variable(now, Number, options.measure).signed,
@@ -90,7 +92,7 @@ def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> MeansView
             votes_of(column_ratings(now, chosen).checked("ratings"))
         raise ValueError("A Net Promoter Score needs a column of whole numbers from 0 to 10.")
     overall = by_group.nps_by_group(now, options.rating, None).iloc[0]
-    groups = by_group.nps_by_group(now, options.rating, options.by)
+    groups = _in_order(now, options.by, by_group.nps_by_group(now, options.rating, options.by))
     columns = [
         Column("group", options.by or "Group"),
         *estimate_columns("NPS"),
@@ -99,7 +101,7 @@ def nps_view(now: Snapshot, options: CompareOptions, table: Tables) -> MeansView
         *base_columns(now, "Rated"),
         WITH_TEXT,
     ]
-    page = table("NPS by group", groups, columns, size=8)
+    page = table("NPS by group", groups, columns, size=FEW_GROUPS)
     content = _by_group(groups, overall, page, "Net Promoter Score")
     content["notes"] = column_ratings(now, options.rating).code_notes
     try:
@@ -169,6 +171,17 @@ def _with_estimates(now: Snapshot, kind: str, by: str, cells: pd.DataFrame) -> p
     joined = cells.merge(found, "left", ["group", "item"])
     joined.attrs["notes"] = (*cells.attrs["notes"], _COUNTED)
     return joined
+
+
+def _in_order(now: Snapshot, by: str | None, groups: pd.DataFrame) -> pd.DataFrame:
+    """Of many groups, the largest come first, unless they have an order, as a scale does."""
+    if by is None or len(groups) <= FEW_GROUPS:
+        return groups
+    table = now.state.table
+    is_ordered = by in table.columns and getattr(table.column(by).dtype, "ordered", False)
+    if is_ordered or not read_scale(column_values(now, by).labels.to_series(), codes=()).unread:
+        return groups
+    return groups.sort_values("documents", ascending=False, kind="stable", ignore_index=True)
 
 
 def _by_group(

@@ -9,6 +9,7 @@ import pandas as pd
 from termlens.analyses.compare.columns import MOST_UNBANDED, column_values
 from termlens.analyses.drivers.settings import MOST_TRIED, SETTINGS, Recipe, Target
 from termlens.core.arrays import Bools
+from termlens.core.errors import InputError
 from termlens.drivers.model import DriverModel
 from termlens.drivers.study import fewest_documents
 from termlens.engine.basics import corpus, has_text, term_counts
@@ -39,8 +40,9 @@ def recipes(now: Snapshot) -> tuple[Recipe, ...]:
 
 def outcome_name(now: Snapshot) -> str:
     if (name := now.state.outcome) is None:
-        raise ValueError(
-            "There is no outcome yet. Choose one in the Drivers panel, or pass outcome=."
+        raise InputError(
+            "There is no outcome yet. Choose one in the Drivers panel, or pass outcome=.",
+            "There is no outcome yet. Choose one in the Drivers panel.",
         )
     return name
 
