@@ -109,7 +109,24 @@ def test_missing_covariates_get_an_indicator_and_new_levels_the_baseline(planted
 def test_length_control_removes_terms_that_only_mark_long_texts(notes):
     texts, _, rng = notes(rows=3000, words=10)
     padding = rng.integers(0, 60, 3000)
-    texts = texts + [" the" * n + " lengthy" * int(rng.random() < n / 60) for n in padding]
+    stops = [
+        " the",
+        " of",
+        " and",
+        " to",
+        " in",
+        " it",
+        " is",
+        " was",
+        " that",
+        " for",
+        " on",
+        " as",
+    ]
+    # One stop word over and over would be a passage that the texts share, and so a template.
+    texts += [
+        "".join(rng.choice(stops, n)) + " lengthy" * int(rng.random() < n / 60) for n in padding
+    ]
     outcome = np.log1p(texts.str.count(" ") + 1) + rng.normal(size=3000)
     assert "lengthy" in set(select_terms(texts, outcome).drivers["term"])
     assert by_term(select_terms(texts, outcome, length=True)).loc["lengthy", "q_value"] > 0.05

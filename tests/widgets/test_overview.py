@@ -64,7 +64,9 @@ def test_a_planted_group_change_and_driver_are_each_the_first_of_their_kind(open
         df["airline"] == "Avia",
         df["text"].str.contains("seat"),
     )
-    assert "“Luggage”" in first["group"] and f"“Avia” ({luggage[avia].mean():.1%}" in first["group"]
+    assert (
+        "“Luggage”" in first["group"] and f"for Avia ({luggage[avia].mean():.1%}" in first["group"]
+    )
     assert "“Delays” rose" in first["change"]
     assert f"is {(df['left'][seat] == 'Yes').mean():.1%}" in first["driver"]
     assert found["theme"][found["kind"] == "driver"].tolist() == ["Seats"]
@@ -133,7 +135,7 @@ def test_quotes_agree_in_sign_and_columns_are_offered(opened):
 @pytest.mark.parametrize("texts", [["n/a", ""], ["Only one answer"], ["a b", "c d", "e f", "g h"]])
 def test_a_table_too_small_for_themes_says_what_was_read(opened, texts):
     ex = opened(pd.DataFrame({"text": texts}), Codebook())
-    assert ex.findings.empty and f"of {len(texts)} row" in shown(ex.panels.overview)["read"][0]
+    assert ex.findings.empty and f" {len(texts)} row" in shown(ex.panels.overview)["read"][0]
     assert ex.workspace.current(story)[-1].key == "read"
 
 

@@ -11,11 +11,9 @@ if TYPE_CHECKING:
 BAR_HEIGHT = 26
 
 
-def bars_chart(
-    title: str, values: Mapping[str, float], marked: str | None, is_share: bool
-) -> "Figure":
+def bars_chart(title: str, values: Mapping[str, float], marked: str | None, style: str) -> "Figure":
     """With a ``marked`` bar, the others are grey."""
-    style, places = ".1%" if is_share else ",.3~r", list(range(len(values)))
+    places = list(range(len(values)))
     trace = {
         "type": "bar",
         "orientation": "h",
@@ -32,7 +30,7 @@ def bars_chart(
         [trace],
         height=70 + BAR_HEIGHT * len(values),
         margin={"r": 48},
-        xaxis={"title": {"text": trace["name"]}, "tickformat": "~%" if is_share else ""},
+        xaxis={"title": {"text": trace["name"]}, "tickformat": "~%" if style.endswith("%") else ""},
         yaxis={
             "tickvals": places,
             "ticktext": labels(values, 40),

@@ -60,10 +60,10 @@ def estimate_shares(
         raise ValueError("codes has no coded rows. Code a random sample of the answers first.")
     groups, weight = check_groups(by, corpus.pairing), optional_weights(weights, corpus.pairing)
     space = Space(read_meaning(corpus, meaning)) if is_on(meaning) else None
-    chances = np.zeros((len(corpus), len(labels.codes)))
+    chances: Floats = np.zeros((len(corpus), len(labels.codes)))
     with suppress(ValueError):  # with too little to learn from, the sample stands alone
         chances = held_out_chances(corpus, train_with(corpus, labels, "blend", space), labels.codes)
-    counted = corpus.n_tokens > 0
+    counted = np.diff(corpus.offsets) > 0
     counted[labels.rows] = True
     table = corrected_shares(labels, chances, groups.within(counted), weight)
     return table.drop(columns="group") if by is None else table

@@ -13,6 +13,8 @@ from termlens.engine.variables import Items
 
 Kind = Literal["size", "sentiment", "group", "change", "driver", "template"]
 
+SHARES = ".1%"
+
 
 @dataclass(frozen=True, eq=False)
 class Subject:
@@ -34,7 +36,7 @@ class Bars:
     title: str
     values: Mapping[str, float]
     marked: str
-    is_share: bool = True
+    style: str = SHARES  # a format that Python and Plotly read alike
 
 
 @dataclass(frozen=True, eq=False)

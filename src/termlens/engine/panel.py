@@ -51,6 +51,7 @@ class Panel(KernelOwned, Generic[Options]):
 
     name: ClassVar[str]  # as in js/src/panels/index.tsx
     default_options: ClassVar[Any] = NoOptions()  # a frozen dataclass of ways to view, not edits
+    controls_stand_alone: ClassVar[bool] = False  # whether they may show before any other content
 
     kind = traitlets.Unicode().tag(sync=True)
     assets = anywidget.WidgetTrait().tag(sync=True)
@@ -242,7 +243,8 @@ class Panel(KernelOwned, Generic[Options]):
     def _show_controls(self, drawing: int, controls: Mapping[str, Any]) -> None:
         with self._guard:
             changed = {**self.content, **plain(controls)}
-            if drawing == self._drawings and self.content and changed != self.content:
+            can_show = self.controls_stand_alone or bool(self.content)
+            if drawing == self._drawings and can_show and changed != self.content:
                 with self.hold_sync():
                     self.content = changed
                     self._set_status("working")

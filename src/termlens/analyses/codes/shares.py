@@ -13,7 +13,7 @@ from termlens.coding.labels import Labels
 from termlens.coding.shares import corrected_shares, held_out_chances
 from termlens.compare.grouping import Groups
 from termlens.core.arrays import Bools, Floats
-from termlens.engine.basics import corpus, weights
+from termlens.engine.basics import corpus, has_text, weights
 from termlens.engine.cache import Snapshot, derived
 
 FEWEST_CHECKED = 60  # with fewer, a correction adds more noise than it takes bias away
@@ -90,7 +90,7 @@ def _learned_chances(
     keys = results.answer_keys(now)
     decided = keys.find(decisions)
     given = np.array([[name in way.yes for name in names] for way in decisions], bool)
-    rows = np.flatnonzero((decided >= 0) & (corpus(now).n_tokens > 0))
+    rows = np.flatnonzero((decided >= 0) & has_text(now))
     space = results.learner(now).space if results.has_meaning(now) else None
     with suppress(ValueError):  # with too little to learn from, the sample stands alone
         labels = Labels(names, rows, given.reshape(-1, len(names))[decided[rows]])

@@ -54,9 +54,9 @@ def _by_group(now: Snapshot, subject: Subject) -> Search:
     named = (groups.labels != BLANK) & (groups.sizes >= SMALL_BASE)
     held = _holds(now, subject, found, groups, by) & named[:, None]
     held &= (found.log_ratio > np.log2(LEAST_RATIO)) & (found.documents >= FEWEST_DOCUMENTS)
-    largest, candidates = np.argsort(-groups.sizes, kind="stable")[: ROWS - 1], []
+    largest, candidates = np.argsort(-groups.sizes, kind="stable")[: ROWS - 1].tolist(), []
     for column in np.flatnonzero(held.any(axis=0)):
-        row, theme = (found.logworth * held)[:, column].argmax(), subject.themes.names[column]
+        row, theme = int((found.logworth * held)[:, column].argmax()), subject.themes.names[column]
         group, shares = str(groups.labels[row]), found.share[:, column]
         here, there = shares[row], found.share_elsewhere[row, column]
         charted = sorted({*largest, row}, key=shares.__getitem__, reverse=True)
@@ -64,7 +64,7 @@ def _by_group(now: Snapshot, subject: Subject) -> Search:
         candidates.append(
             Finding(
                 "group",
-                f"{quoted(theme)} is {_as_common(here, there)} for {by} {quoted(group)} "
+                f"{quoted(theme)} is {_as_common(here, there)} for {_named(by, group)} "
                 f"({percent(here)}) {'as' if here >= 1.8 * there > 0 else 'than'} elsewhere "
                 f"({percent(there)}).",
                 {"item": HasTag(subject.key, theme), "group": InColumnGroup(by, group)},
@@ -78,6 +78,12 @@ def _by_group(now: Snapshot, subject: Subject) -> Search:
         )
     # Two groups make one comparison, seen from both sides.
     return Search(candidates, found.z.size if len(groups) > 2 else found.z.shape[1])
+
+
+def _named(column: str, group: str) -> str:
+    """A name speaks for itself, and a value such as "Yes" or "3" needs its column's."""
+    is_name = len(group) > 3 and group[0].isupper() and group not in ("True", "False")
+    return group if is_name else f"{column} {quoted(group)}"
 
 
 def _as_common(here: float, there: float) -> str:
@@ -149,9 +155,9 @@ class Gap:
     overall: float
     logworth: float
 
-    def bars(self, title: str, is_share: bool = False) -> Bars:
+    def bars(self, title: str, style: str) -> Bars:
         having = f"With {quoted(self.theme)}"
-        return Bars(title, {having: self.those, "Without": self.others}, having, is_share)
+        return Bars(title, {having: self.those, "Without": self.others}, having, style)
 
 
 def gaps(now: Snapshot, subject: Subject, values: Floats, column: str | None) -> list[Gap]:
@@ -198,7 +204,7 @@ def _nps(now: Snapshot, subject: Subject) -> Search:
             f"The Net Promoter Score is {signed(round(gap.those))} among those who mention "
             f"{quoted(gap.theme)}, against {signed(round(gap.others))} among the others who wrote.",
             {"item": HasTag(subject.key, gap.theme)},
-            gap.bars("Net Promoter Score"),
+            gap.bars("Net Promoter Score", "+.0f"),
             "compare",
             {"view": "nps", "kind": subject.key, "rating": rating},
             gap.logworth,

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
+
 from termlens.analyses.compare.findings import gaps, nps_column
 from termlens.analyses.drivers.inputs import target_levels
 from termlens.core.wording import percent
 from termlens.drivers.outcome import read_outcome
 from termlens.engine.cache import Snapshot
-from termlens.engine.findings import Finding, Search, Subject
+from termlens.engine.findings import SHARES, Finding, Search, Subject
 from termlens.engine.report import quoted
 from termlens.engine.variable_filters import HasTag
 
@@ -27,14 +29,16 @@ def _search(now: Snapshot, subject: Subject, column: str) -> Search:
     title = (
         f"share with {column} {quoted(outcome.target)}" if outcome.binomial else f"mean {column}"
     )
-    shown = percent if outcome.binomial else _amount
+    places = int(np.clip(2 - np.floor(np.log10(np.nanmean(abs(outcome.values)))), 0, 9))
+    style = SHARES if outcome.binomial else f",.{places}f"
+    shown = percent if outcome.binomial else f"{{:{style}}}".format
     candidates = [
         Finding(
             "driver",
             f"Among those who mention {quoted(gap.theme)}, the {title} is {shown(gap.those)}, "
             f"against {shown(gap.others)} among the rest.",
             {"item": HasTag(subject.key, gap.theme)},
-            gap.bars(title[0].upper() + title[1:], outcome.binomial),
+            gap.bars(title[0].upper() + title[1:], style),
             "drivers",
             {},
             gap.logworth,
@@ -45,7 +49,3 @@ def _search(now: Snapshot, subject: Subject, column: str) -> Search:
         for gap in gaps(now, subject, outcome.values, column)
     ]
     return Search(candidates, len(subject.themes.names))
-
-
-def _amount(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}"

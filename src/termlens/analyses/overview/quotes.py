@@ -14,6 +14,7 @@ from termlens.text.meaning.passages import passages_of, subject_words
 
 READ = 80  # documents, among which the quotes are chosen
 FEWEST_WORDS, MOST_WORDS = 7, 40
+ALIKE = 0.4  # of their words, shared by two quotes that say the same
 NEUTRAL = 10  # a theme whose score is nearer to 0 asks for no sign
 
 
@@ -40,9 +41,15 @@ def typical(
         )
     order = np.lexsort((-fit, (lengths < FEWEST_WORDS) | (lengths > MOST_WORDS), disagrees))
     order = order[disagrees[order] <= disagrees.min()]
-    for same in (fit.round(9), passages.rows[at]):  # copies, and passages of one document
-        order = order[~pd.Index(same[order]).duplicated()]
-    return excerpts_at(texts, starts[order[:n]], (starts + lengths - 1)[order[:n]], "")
+    order = order[~pd.Index(passages.rows[at][order]).duplicated()]
+    chosen: dict[int, set[int]] = {}
+    for place in order.tolist():
+        words = set(texts.words_at(starts[place] + np.arange(lengths[place])).tolist())
+        if all(len(words & other) < ALIKE * len(words | other) for other in chosen.values()):
+            chosen[place] = words
+        if len(chosen) == n:
+            break
+    return excerpts_at(texts, starts[[*chosen]], (starts + lengths - 1)[[*chosen]], "")
 
 
 def _typicality(now: Snapshot, starts: Ints, lengths: Ints) -> Floats:

@@ -28,7 +28,8 @@ def what_was_read(now: Snapshot) -> list[str]:
     documents = has_text(now)
     languages = [f"{each.name} ({each.documents:,})" for each in language_counts(now)[:NAMED]]
     language = listed(languages) if is_mixed(now) else language_counts(now)[0].name
-    lines = [f"{documents.sum():,} of {counted(len(documents), 'row')} have text, in {language}."]
+    some = "All" if documents.all() else f"{documents.sum():,} of"
+    lines = [f"{some} {counted(len(documents), 'row')} had text, in {language}."]
     if apart := int(corpus(now).is_non_answer.sum()):
         lines.append(f"Non-answers, such as “No comment”, are counted apart: {apart:,}.")
     if copies := int((later_copies(identical_rows(now)) & documents).sum()):

@@ -63,11 +63,11 @@ def searches(now: Snapshot, subject: Subject) -> Iterator[Search]:
     candidates = [
         Finding(
             "sentiment",
-            f"People feel {'best' if is_top else 'worst'} about {quoted(name)}: it scores "
-            f"{signed(round(scores[name]))} on a scale from −100 to +100, against "
-            f"{signed(round(clear[name, is_top].overall))} for all documents.",
+            f"People feel {'best' if is_top else 'worst'} about {quoted(name)} (sentiment "
+            f"{signed(round(scores[name]))}, against "
+            f"{signed(round(clear[name, is_top].overall))} overall).",
             {"item": HasTag(subject.key, name)},
-            Bars("Mean sentiment", scores, name, is_share=False),
+            Bars("Mean sentiment, from −100 to +100", scores, name, "+.0f"),
             "sentiment",
             {},
             clear[name, is_top].logworth,

@@ -10,7 +10,7 @@ from termlens.analyses.overview.themes import has_codes
 from termlens.charts.findings import bars_chart
 from termlens.core.wording import counted
 from termlens.engine.cache import Snapshot, derived
-from termlens.engine.findings import Subject
+from termlens.engine.findings import SHARES, Subject
 from termlens.engine.report import COUNT, SHARE, TEXT, Chapter, Excerpt, Page, short_table
 from termlens.engine.variable_filters import HasTag
 
@@ -19,8 +19,8 @@ _COLUMNS = {
     "theme": ("Theme", TEXT),
     "documents": ("Documents", COUNT),
     "share": ("Share", SHARE),
-    "low": ("Low", SHARE),
-    "high": ("High", SHARE),
+    "low": ("95% low", SHARE),
+    "high": ("95% high", SHARE),
     "sentiment": ("Sentiment", "{:+.0f}"),
     "trend": ("Trend", TEXT),
     "stands_out": ("Stands out in", TEXT),
@@ -64,13 +64,13 @@ def theme_quotes(now: Snapshot, about: Subject, themes: tuple[str, ...]) -> list
 def _themes_page(now: Snapshot) -> list[Page]:
     if not len(table := theme_table(now)):
         return []
-    base = f"Shares are of {counted(int(subject(now).rows.sum()), 'document')}"
-    notes = [f"{base}; Low and High are the 95% interval.", *filter(None, [themes_note(now)])]
+    base = f"Shares are of {counted(int(subject(now).rows.sum()), 'document')}."
+    notes = [base, *filter(None, [themes_note(now)])]
     shares = dict(zip(table["theme"], table["share"], strict=True))
     filled = table.mask(table == "").dropna(axis="columns", how="all")
     chapter = Chapter(
         notes,
-        bars_chart("Share of documents", shares, None, True),
+        bars_chart("Share of documents", shares, None, SHARES),
         short_table(filled, _COLUMNS),
         theme_quotes(now, subject(now), tuple(shares)),
     )
@@ -81,7 +81,7 @@ def _finding_page(now: Snapshot, held: Held) -> Page:
     finding = held.finding
     quotes = typical(now, held.rows, finding.filters["item"], finding.sign)
     chapter = Chapter(
-        [f"Based on {counted(int(held.rows.sum()), 'document')}."],
+        [f"It concerns {held.rows.sum():,} of the {subject(now).rows.sum():,} documents."],
         bars_chart(**vars(finding.bars)),
         excerpts=[replace(each, reason=finding.theme or "A typical copy") for each in quotes],
     )

@@ -7,7 +7,6 @@ from termlens.analyses.sentiment.tones import reading
 from termlens.engine.cache import Snapshot
 from termlens.engine.paging import Tables
 from termlens.engine.panel import NoOptions, Panel
-from termlens.engine.workspace import Workspace
 
 
 class ToneContent(TypedDict):
@@ -16,10 +15,7 @@ class ToneContent(TypedDict):
 
 class TonePanel(Panel[NoOptions]):
     name = "tone"
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.content = {"unread": False}  # so that ``controls`` shows from the first drawing
+    controls_stand_alone = True
 
     def controls(self, now: Snapshot) -> ToneContent:
         found = reading(now)
