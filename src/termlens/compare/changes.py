@@ -13,6 +13,7 @@ from termlens.compare.groups import (
     corpus_for,
     count_for_groups,
     fewest_documents,
+    testable,
     usable,
 )
 from termlens.core.arrays import Bools, Floats, Ints, distinct, divide
@@ -167,6 +168,7 @@ def term_changes(
 ) -> pd.DataFrame:
     """``changing_terms`` on terms that are already counted."""
     least = fewest_documents(int(np.count_nonzero(sides >= 0)))
+    counts = testable(counts, len(SIDES))
     return item_changes(counts.matrix, counts.table["term"], sides, weights, repeats, by, least)
 
 

@@ -145,11 +145,17 @@ def contrast_common_terms(
     counts: TermCounts, groups: Groups, weights: Floats | None, repeats: Repeats = INDEPENDENT
 ) -> tuple[Contrasts, "pd.Series[str]", tuple[str, ...]]:
     """Test the terms that are common enough among the rows that are in a group, and name them."""
-    if len(counts.vocabulary) > (most := MAX_TESTS // len(groups)):
-        counts = counts.take(np.sort(np.argsort(-counts.n_documents, kind="stable")[:most]))
+    counts = testable(counts, len(groups))
     least = fewest_documents(int((groups.grouped & usable(counts.corpus, weights)).sum()))
     found, common, notes = contrast_items(counts.matrix, groups, weights, repeats, least)
     return found, counts.table["term"].iloc[common], notes
+
+
+def testable(counts: TermCounts, n_groups: int) -> TermCounts:
+    """The commonest terms, where there are too many to test in every group."""
+    if len(counts.vocabulary) <= (most := MAX_TESTS // n_groups):
+        return counts
+    return counts.take(np.sort(np.argsort(-counts.n_documents, kind="stable")[:most]))
 
 
 def usable(corpus: Corpus, weights: Floats | None) -> Bools:
