@@ -75,7 +75,7 @@ def visit(browser, server, visitors):
         page.evaluate("url => { location.href = url }", f"{server.url}/voila/render/app.ipynb")
     first = gathered(pages, "firstDocuments")
     for page in pages:
-        page.locator('[data-panel="terms"][data-phase="ready"]').wait_for()
+        page.locator('[data-panel="overview"][data-phase="ready"]').wait_for()
     for page in pages:
         page.evaluate(SEARCH, SEARCHES)
     searches = gathered(pages, "searches")

@@ -36,6 +36,7 @@ def test_every_view_is_accessible_and_fits(open_app, width, dark):
     app = open_app("voila", CELL, width=width, dark=dark)
     app.page.evaluate(AXE.read_text("utf-8") + ";0")
     faults = {}
+    app.tab("More…")
     for tab in app.page.locator(".tl-tabs [role=tab]").all_inner_texts():
         app.tab(tab)
         views = app.panel(tab.lower()).locator(".tl-views").first.get_by_role("tab")

@@ -131,6 +131,7 @@ ex.observe(lambda _: os._exit(1), "term")
 ex
 """,
     )
+    app.tab("Terms")
     app.panel("terms").get_by_role("button", name="app", exact=True).click()
     expect(app.page.locator(".termlens [role=alert]").first).to_contain_text("kernel has stopped")
     app.page.wait_for_timeout(5000)  # a restarted kernel no longer has this explorer either
@@ -157,6 +158,7 @@ termlens.explorer([f"{half} One zorp here. {half} The last zorp came."])
     documents.locator("[data-cursor]").click()
     page.get_by_role("dialog", name="Edit zorp").get_by_role("button", name="−90").click()
     expect(documents.locator("mark.tl-match.tl-negative")).to_have_text("zorp")
+    app.tab("Terms")
     app.panel("terms").get_by_role("button", name="app", exact=True).click()
     expect(documents.locator("mark.tl-match").first).to_have_text("app", ignore_case=True)
     assert app.received < 4_000_000 and not app.errors
@@ -168,6 +170,7 @@ def test_enter_works_in_fields_under_jupyterlab(open_app):
     app.page.get_by_label("Score value").fill("-44")
     app.page.keyboard.press("Enter")
     expect(app.panel("documents").locator("mark")).to_have_text("zorp")
+    app.tab("Terms")
     app.tab("Word lists")
     words = app.page.get_by_role("textbox", name="Stop words")
     words.fill("zorp")

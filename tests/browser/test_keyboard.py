@@ -75,23 +75,27 @@ def test_every_panel_works_by_keyboard_alone(open_app):
     page.get_by_label("Search the documents").focus()
     check_menus(app, page.locator(".tl-toolbar"))
     reach(app, tab)
+    press(app, "End")  # unfolds the rest
+    expect(page.get_by_role("tab", name="Templates")).to_be_visible()
+    press(app, "Home")
     for name in page.locator(".tl-tabs [role=tab]").all_inner_texts():
         expect(tab).to_have_text(name)
         app.settle()
         check_menus(app, app.panel(name.lower()))
         reach(app, tab, "Shift+Tab")
-        check_picks(app, app.panel(name.lower()))
+        if name not in ("Report", "Templates"):  # these list nothing here
+            check_picks(app, app.panel(name.lower()))
         reach(app, tab)
         press(app, "ArrowRight")
 
-    press(app, "ArrowRight")
+    press(app, "ArrowRight", "ArrowRight")
     app.settle()
     reach(app, app.panel("sentiment").get_by_role("application"))
     press(app, "Home", "Shift+End", "Enter")
     expect(page.locator(".tl-chip")).to_contain_text(re.compile(r"Score −\d+ to \+\d+"))
 
     reach(app, tab, "Shift+Tab")
-    press(app, "End", "ArrowLeft")
+    press(app, "Home", "ArrowRight")
     new_code = page.get_by_role("button", name="New code")
     reach(app, new_code)
     press(app, "Enter")

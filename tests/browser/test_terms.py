@@ -9,6 +9,7 @@ def test_edits_reach_what_is_shown_and_typed_text_is_kept(open_app, tmp_path):
     def button(name):
         return terms.get_by_role("button", name=name, exact=True)
 
+    app.tab("Terms")
     app.tab("Word lists")
     words = page.get_by_role("textbox", name="Stop words")
     with page.expect_download() as download:

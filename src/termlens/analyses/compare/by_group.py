@@ -33,7 +33,7 @@ from termlens.engine.basics import has_text, repeats, term_counts, weights
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.repeated_rows import identical_rows
 from termlens.engine.strata import other_columns
-from termlens.engine.variables import Number, items, variable
+from termlens.engine.variables import Number, Tags, find, items, variable
 from termlens.sentiment.lexicon import MAX_SCORE
 
 SELECTION, THE_REST, EVERYONE = "Selection", "The rest", "All"
@@ -54,7 +54,8 @@ def groups_within(now: Snapshot, by: str | None, rows: Bools) -> Groups:
 
 def repeats_for(now: Snapshot, key: str) -> Repeats:
     """When templates are what is counted, each use of one is evidence."""
-    return replace(repeats(now), templates=None, texts=None) if key == "template" else repeats(now)
+    of_copies = (tags := find(now, Tags, key)) is not None and tags.of_copies
+    return replace(repeats(now), templates=None, texts=None) if of_copies else repeats(now)
 
 
 def _repeats_by(now: Snapshot, by: str | None) -> Repeats:

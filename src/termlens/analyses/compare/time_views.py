@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.analyses.compare import over_time
-from termlens.analyses.compare.by_group import mean_title
+from termlens.analyses.compare.by_group import mean_title, repeats_for
 from termlens.analyses.compare.clicks import picked
 from termlens.analyses.compare.columns import column_groups
 from termlens.analyses.compare.filters import InDates
@@ -34,7 +34,6 @@ from termlens.compare.changes import (
 from termlens.compare.estimates import bases, mean_difference, sums
 from termlens.compare.grouping import Groups
 from termlens.core.arrays import Ints
-from termlens.core.dependence import INDEPENDENT
 from termlens.engine.basics import repeats, term_counts, weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import records
@@ -146,7 +145,7 @@ def _shares(now: Snapshot, kind: str, sides: Ints, by: Groups | None, table: Tab
         terms, noun = term_changes(term_counts(now), sides, weights(now), repeats(now), by), "Term"
     else:
         found, tags = some_items(now, kind), variable(now, Tags, kind)
-        copies, noun = INDEPENDENT if tags.of_copies else repeats(now), tags.title
+        copies, noun = repeats_for(now, kind), tags.title
         terms = item_changes(found.matrix, pd.Series(found.names), sides, weights(now), copies, by)
     rising, falling = (terms[terms["direction"] == way] for way in ("rising", "falling"))
     charted = pd.concat([rising.head(CHARTED_EACH_WAY), falling.tail(CHARTED_EACH_WAY)])

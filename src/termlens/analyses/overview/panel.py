@@ -17,6 +17,7 @@ from termlens.engine.messages import action
 from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.variable_filters import HasTag
+from termlens.text.repair import repair
 
 LONGEST_QUOTE = 300  # characters
 
@@ -74,7 +75,7 @@ class OverviewPanel(Panel[NoOptions]):
     def render(self, now: Snapshot, options: NoOptions, table: Tables) -> OverviewContent:
         about, themes, told = subject(now), theme_table(now), findings(now)
         quotes = {
-            each.reason: corpus(now).text(each.row)[each.start : each.end][:LONGEST_QUOTE]
+            each.reason: repair(corpus(now).text(each.row)[each.start : each.end][:LONGEST_QUOTE])
             for each in theme_quotes(now, about, tuple(themes["theme"]))
         }
         chosen = {part: each for part in ("item", "group", "period") if (each := picked(now, part))}
