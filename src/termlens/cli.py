@@ -63,13 +63,18 @@ def parser() -> argparse.ArgumentParser:
 
     explore = command("open", "explore a table in a browser", "a project file to open or start")
     score = command("score", "add scores to every row of a file", "a project file to apply")
-    report = command("report", "write an offline report on a table", "a project file to apply")
+    report = command("report", "write a report, a deck or a workbook", "a project file to apply")
     for role, meaning in ROLES.items():
         for sub in (explore, report):
             sub.add_argument(f"--{role}", metavar="C", help=meaning)
     _add_serving(explore, suppress=True)
-    for sub, meaning in ((score, ".csv, .tsv, .parquet, .jsonl or .xlsx"), (report, ".html")):
+    for sub, meaning in (
+        (score, ".csv, .tsv, .parquet, .jsonl or .xlsx"),
+        (report, ".html, .pptx or .xlsx"),
+    ):
         sub.add_argument("-o", "--output", metavar="OUT", required=True, help=f"a {meaning} file")
+    report.add_argument("--title", metavar="T", help="default: the project's, or a plain one")
+    report.add_argument("--template", metavar="F", help="a .pptx or .potx file for a deck's look")
     report.add_argument("--no-passages", action="store_true", help="quote no document")
     return top
 
@@ -127,7 +132,7 @@ def _run(given: argparse.Namespace) -> None:
     elif given.command == "report":
         from termlens.app.batch import write_report
 
-        write_report(job, given.output, passages=not given.no_passages)
+        write_report(job, given.output, given.title, not given.no_passages, given.template)
         _say(f"wrote {given.output}")
     else:
         from termlens.app.page import offering

@@ -78,14 +78,11 @@ def test_too_many_rows_for_a_sheet_are_refused(curated, tmp_path, monkeypatch):
 def test_the_report_has_findings_charts_counts_and_settings(curated, df, tmp_path):
     page = parsed(curated, tmp_path)
     titles = ["Terms", "Sentiment", "What opinions are about", "Drivers", "Topics", "Codes"]
-    assert [each.text for each in page("h2")] == [
-        *titles,
-        "Groups",
-        "Banner table",
-        "Over time",
-        "Settings",
-    ]
-    assert len([go.Figure(json.loads(each["data-figure"])) for each in page("figure")]) == 8
+    assert [each.text for each in page.section("li")] == curated.findings["sentence"].tolist()
+    appendix = page.find(id="appendix")
+    assert [each.text for each in appendix("h2")] == [*titles, "Groups", "Over time", "Settings"]
+    assert appendix.find_previous("h2").text == "Banner table"
+    assert len([go.Figure(json.loads(each["data-figure"])) for each in appendix("figure")]) == 8
     apart = df["text"].isin(["None", "N/A", "No comment", "Nothing to add"]).sum()
     assert f"{df['text'].notna().sum() - apart} of 600 rows have text" in page.header.text
     assert f"are counted apart: {apart}." in page.header.text

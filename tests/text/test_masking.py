@@ -55,3 +55,13 @@ def test_other_languages_are_masked(language, text, wanted):
 )
 def test_everyday_words_places_and_brands_stay(text):
     assert masked(text, common={"citibank"}) == text
+
+
+def test_a_quote_is_cut_between_sentences():
+    wanted = "Then Dr. Who kept the parcel for three whole weeks without a word."
+    text = f"{'It began well. ' * 20}{wanted}{' It ended badly.' * 20}"
+    start = text.index("kept")
+    found = quote(text, start, text.index(" a word"), "")
+    assert found.text == wanted.replace("Who", "[name]")
+    short = quote(text, start, start + 4, "").text
+    assert (short[:8], short[-6:]) == ("It began", "badly.")

@@ -2,10 +2,11 @@
 import type * as common from "./common";
 
 export interface Actions extends common.Actions {
+  deck(args?: { passages?: boolean }): null;
   report(args?: { passages?: boolean }): null;
   rows(args: { format: "csv" | "parquet"; selected?: boolean }): null;
   script(): null;
-  workbook(): null;
+  workbook(args?: { passages?: boolean }): null;
 }
 
 export interface Messages {

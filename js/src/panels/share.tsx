@@ -21,13 +21,13 @@ export function Share({ panel, content }: PanelProps<"share">) {
         );
         return (
           <div class="tl-list">
-            <h3>Findings, from all documents</h3>
+            <h3>The report</h3>
             {item("Report (HTML)", () => panel.send("report", { passages }))}
-            <Checkbox label="Quote passages in it" value={passages} onChange={setPassages} />
+            {item("Slides (PowerPoint)", () => panel.send("deck", { passages }))}
+            {panel.editable && item("Workbook (Excel)", () => panel.send("workbook", { passages }))}
+            <Checkbox label="Quote passages in them" value={passages} onChange={setPassages} />
             {panel.editable && (
               <>
-                {item("Workbook (Excel)", () => panel.send("workbook"))}
-                {item("Python script", () => panel.send("script"))}
                 <h3>Rows with their scores</h3>
                 {item("All rows (CSV)", () => panel.send("rows", { format: "csv" }))}
                 {item("All rows (Parquet)", () => panel.send("rows", { format: "parquet" }))}
@@ -35,6 +35,7 @@ export function Share({ panel, content }: PanelProps<"share">) {
                   item("Selected rows (CSV)", () =>
                     panel.send("rows", { format: "csv", selected: true }),
                   )}
+                {item("Python script", () => panel.send("script"))}
               </>
             )}
           </div>

@@ -1,15 +1,18 @@
 """``termlens score`` and ``termlens report``."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 
 from termlens.app.job import Job
 from termlens.core.progress import listening, report
-from termlens.core.saving import check_suffix, replacing
+from termlens.core.saving import replacing
 from termlens.export.replay import Replay
 from termlens.export.results import Results, warn_of
 from termlens.tables.reading import read_chunks
@@ -50,18 +53,32 @@ def _replay(job: Job, first: pd.DataFrame) -> Replay:
     return Replay.stored(results)
 
 
-def write_report(job: Job, output: str, passages: bool) -> None:
-    from termlens.export.report.page import report_html
+def write_report(
+    job: Job, output: str, title: str | None, passages: bool, template: str | None
+) -> None:
+    """A web page, a deck or a workbook, by the suffix of ``output``."""
+    write: Callable[[Results, BinaryIO, str | None, bool], None]
+    suffix = Path(output).suffix.lower()
+    if template is not None and suffix != ".pptx":
+        raise ValueError("--template is for a deck. Give -o a name that ends in .pptx.")
+    if suffix == ".pptx":
+        from termlens.export.deck.slides import write_deck
 
-    check_suffix(output, ".html", ".htm")
-    _check_apart(job, output)
+        write = partial(write_deck, template=template)
+    elif suffix == ".xlsx":
+        from termlens.export.excel import write_excel as write
+    elif suffix in ("", ".html", ".htm"):
+        from termlens.export.report.page import write_html as write
+    else:
+        raise ValueError(f"Cannot write {output!r}: its name must end in .html, .pptx or .xlsx.")
+    _check_apart(job, output, template)
     with replacing(output) as file:
         results = Results.of(job.state(job.table()))
         report("Writing the report…")
-        file.write(report_html(results, passages))
+        write(results, file, title, passages)
 
 
-def _check_apart(job: Job, output: str) -> None:
-    for name in filter(None, (job.file, job.project)):
+def _check_apart(job: Job, output: str, template: str | None = None) -> None:
+    for name in filter(None, (job.file, job.project, template)):
         if os.path.realpath(name) == os.path.realpath(output):
             raise ValueError(f"-o is {output!r}, which would replace an input. Give a new name.")

@@ -11,7 +11,7 @@ from termlens.text.masking import KINDS, find_private
 from termlens.text.repair import repair
 
 CONTEXT = 110  # characters on each side
-LONGEST_HIT = 320
+LONG_HIT, LONGEST_HIT = 40, 320
 REACH = 2000  # how far outside a passage a masked item that runs into it can begin or end
 # A word used this often, and this often for each document, is a brand or a place and no person.
 COMMON_COUNT, COMMON_RATE = 25, 0.002
@@ -19,6 +19,7 @@ COMMON_COUNT, COMMON_RATE = 25, 0.002
 # While a passage is being cut, each masked character is one of these.
 _STAND_INS = {kind: chr(number) for number, kind in enumerate(KINDS)}
 _SPACES = re.compile(r"\s+")
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)[.!?]+[\"”)]? |[。！？]")
 _ADDRESSEES = re.compile(r"\.?(?:@\w+[\s,:]+)*")
 
 
@@ -71,9 +72,15 @@ def quote(
         _reveal(hidden[first - origin : last - origin])
         for first, last in ((left, start), (start, end), (end, right))
     )
-    if left > opening:
+    # Context is whole sentences where it can be, and a long hit has only the rest of its own.
+    is_long = len(hit) >= LONG_HIT
+    if (ends := list(_SENTENCE_END.finditer(before))) and (is_long or left > opening):
+        before = before[ends[-1 if is_long else 0].end() :]
+    elif left > opening:
         before = "…" + before.partition(" ")[2]
-    if right < len(text):
+    if (ends := list(_SENTENCE_END.finditer(after))) and (is_long or right < len(text)):
+        after = after[: ends[0 if is_long else -1].end()].rstrip()
+    elif right < len(text):
         after = after.rpartition(" ")[0] + "…"
     return Quote(before, hit, after, reason)
 

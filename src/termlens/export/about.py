@@ -25,6 +25,16 @@ def row_counts(results: Results) -> str:
     return counts
 
 
+def basis(results: Results) -> str:
+    """What a reader must know of the data before any figure."""
+    state = results.state
+    weighted = (
+        state.weight and f"Shares and means are weighted by “{state.weight}”; counts are not."
+    )
+    sentences = [row_counts(results), weighted, state.table.frame.attrs.get("note")]
+    return " ".join(str(each) for each in sentences if each)
+
+
 def settings(results: Results) -> pd.DataFrame:
     """``Setting`` and ``Value``, leaving out what is not in use or is repeated."""
     state = results.state

@@ -45,6 +45,9 @@ def find_people(
         # German capitalises every noun.
         return word.lower() in forms or (language == "de" and word.capitalize() in forms)
 
+    def is_only_a_name(word: str) -> bool:
+        return forms.get(word, "").lower() in ("", word) if language == "en" else word not in forms
+
     def is_rare(word: str) -> bool:
         return not (is_everyday(word) or is_common(word.lower()) or _MASK.fullmatch(word))
 
@@ -58,6 +61,10 @@ def find_people(
             return is_rare(word) and words[at - 1][0].isupper() == word.isupper() and len(word) > 3
         return word[0].isupper() and word != "I"
 
+    def is_surnamed(at: int) -> bool:
+        following = words[at + 1][0] if at + 1 < len(words) and continues(at + 1) else ""
+        return len(following) == 1 or (bool(following) and is_rare(following))
+
     def starts(at: int) -> bool:
         word, start = words[at][0], words[at].start()
         folded, before = word.lower().partition("-")[0], text[max(start - 40, 0) : start]
@@ -69,7 +76,7 @@ def find_people(
         if previous in lists["places"] and gap in ("", "."):
             return False
         if folded in lists["given"]:
-            return capital or (len(word) > 3 and language == "en") or not is_everyday(word)
+            return capital or is_surnamed(at) or (len(word) > 3 and is_only_a_name(folded))
         if (previous in lists["titles"] and gap in ("", ".")) or _INTRODUCED.search(before):
             # "miss" is a verb too, and "ms" and "dr" are units and streets.
             titled = previous not in ("miss", "ms", "dr") or words[at - 1][0][0].isupper()
@@ -79,11 +86,10 @@ def find_people(
         cued = (previous in lists["roles"] and gap in ("", ",")) or bool(_MET.search(before))
         following = words[at + 1][0] if at + 1 < len(words) and continues(at + 1) else ""
         if folded in lists["ambiguous"]:
-            surnamed = bool(following) and (len(following) == 1 or is_rare(following))
             verb = text.startswith((" was ", " is ", " said ", " helped "), words[at].end())
             inside = not _OPENS.search(before) and not is_common(folded) and language != "de"
-            return cued or surnamed or verb or inside
-        unknown = word not in forms and len(following) > 1 and is_rare(following)
+            return cued or is_surnamed(at) or verb or inside
+        unknown = word not in forms and len(following) > 2 and is_rare(following)
         return is_rare(word) and (cued or unknown)
 
     at = 0

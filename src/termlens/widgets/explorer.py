@@ -209,21 +209,47 @@ class Explorer(Panel[NoOptions]):
         with self._results() as results:
             return script(results)
 
-    def to_html(self, path: str | PathLike[str], *, passages: bool = True) -> None:
+    def to_html(
+        self, path: str | PathLike[str], title: str | None = None, *, passages: bool = True
+    ) -> None:
         """Write an offline report. ``passages=False`` leaves out all quotations."""
-        from termlens.export.report.page import report_html
+        from termlens.export.report.page import write_html
 
         check_suffix(path, ".html", ".htm")
         with replacing(path) as file, self._results() as results:
-            file.write(report_html(results, passages))
+            write_html(results, file, title, passages)
 
-    def to_excel(self, path: str | PathLike[str]) -> None:
-        """Write a workbook with the documents, a sheet for each result, and the settings."""
+    def to_pptx(
+        self,
+        path: str | PathLike[str],
+        title: str | None = None,
+        template: str | PathLike[str] | None = None,
+        passages: bool = True,
+    ) -> None:
+        """Write the report as a PowerPoint deck, with charts that can be edited.
+
+        Parameters
+        ----------
+        path : a name that ends in .pptx.
+        title : for the first slide. By default it is the report's.
+        template : a .pptx or .potx file, whose layouts and theme are used and whose slides are not.
+        passages : False leaves out all quotations.
+        """
+        from termlens.export.deck.slides import write_deck
+
+        check_suffix(path, ".pptx")
+        with replacing(path) as file, self._results() as results:
+            write_deck(results, file, title, passages, template)
+
+    def to_excel(
+        self, path: str | PathLike[str], title: str | None = None, *, passages: bool = True
+    ) -> None:
+        """Write a workbook. ``passages=False`` leaves out quotations and the documents' text."""
         from termlens.export.excel import write_excel
 
         check_suffix(path, ".xlsx")
         with replacing(path) as file, self._results() as results:
-            write_excel(results, file)
+            write_excel(results, file, title, passages)
 
     def undo(self) -> None:
         self.workspace.undo()

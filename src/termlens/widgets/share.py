@@ -38,17 +38,25 @@ class SharePanel(Panel[NoOptions]):
         return Download(name, file.getvalue())
 
     @action(edits=True, slow=True)
-    def workbook(self) -> Download:
+    def workbook(self, passages: bool = True) -> Download:
         from termlens.export.excel import write_excel
 
-        write_excel(self.results(), file := io.BytesIO())
+        write_excel(self.results(), file := io.BytesIO(), passages=passages)
         return Download("termlens-results.xlsx", file.getvalue())
 
     @action(slow=True)
     def report(self, passages: bool = True) -> Download:
-        from termlens.export.report.page import report_html
+        from termlens.export.report.page import write_html
 
-        return Download("termlens-report.html", report_html(self.results(), passages))
+        write_html(self.results(), file := io.BytesIO(), passages=passages)
+        return Download("termlens-report.html", file.getvalue())
+
+    @action(slow=True)
+    def deck(self, passages: bool = True) -> Download:
+        from termlens.export.deck.slides import write_deck
+
+        write_deck(self.results(), file := io.BytesIO(), passages=passages)
+        return Download("termlens-report.pptx", file.getvalue())
 
     # It names the rows that were coded by hand, so it counts as an export of rows.
     @action(edits=True, slow=True)

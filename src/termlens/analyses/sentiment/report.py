@@ -1,6 +1,7 @@
 """What the report says about sentiment and features."""
 
 import numpy as np
+import pandas as pd
 
 from termlens.analyses.sentiment.results import overall
 from termlens.analyses.sentiment.settings import SENTIMENT
@@ -18,8 +19,12 @@ from termlens.engine.report import (
     quoted,
 )
 from termlens.sentiment.scores import SentimentScores
+from termlens.text.tokens import WORD
 
 CONFIDENT = 10  # scored documents that a feature needs before it is called best or worst
+SAMPLED = 5000  # documents, among which quotes are chosen
+PRIOR = 5  # uses on neither side that each word starts with
+FEWEST_WORDS = 10
 
 
 def sentiment(now: Snapshot) -> Chapter:
@@ -39,16 +44,40 @@ def sentiment(now: Snapshot) -> Chapter:
         findings.append("Each score joins the lexicon's with a sentence model's reading.")
     excerpts = []
     for sign in (-1, 1):
-        strength = np.nan_to_num(sign * scores.scores)
-        rows = np.flatnonzero(strength > 0)
-        rows = rows[np.argsort(strength[rows], kind="stable")]
-        # From the middle of the range upwards: the very strongest are seldom typical.
-        places = np.unique((len(rows) * np.linspace(0.5, 0.9, QUOTED)).astype(int))
-        for row in rows[places[: len(rows)]]:
+        for row in plainest(scores, sign)[:QUOTED]:
             reason = f"Document score {scores.scores[row]:+.0f}"
             excerpts += excerpts_at(scores.corpus, *_strongest(scores, row, sign), reason)
     chart = score_histogram(scores.scores, weights(now), height=240)
     return Chapter(findings, chart, excerpts=excerpts)
+
+
+def plainest(scores: SentimentScores, sign: int) -> Ints:
+    """Documents on one side, with those that leave least doubt about it first.
+
+    Sarcasm puts one warm word among the words of a complaint. So a document comes first if none of
+    its phrases is on the other side, and none of its words is mostly used on the other side.
+    """
+    texts, strength = scores.corpus, np.nan_to_num(sign * scores.scores)
+    rows = np.flatnonzero(strength)
+    rows = rows[:: len(rows) // SAMPLED + 1]
+    if not (strength[rows] > 0).any():
+        return rows[:0]
+    sample, ours = texts.take(rows), strength[rows] > 0
+    places = np.flatnonzero(sample.kinds[sample.words_at(slice(None))] == WORD)
+    owners = sample.rows_of(places)
+    words, side = sample.words_at(places), ours[owners]
+    here, there = (np.bincount(words, each) for each in (side, ~side))
+    usual = side.mean()
+    lean = np.log((here + PRIOR * usual) / (here + there + PRIOR) / usual)[words]
+    doubt = np.bincount(owners, lean.clip(max=0) ** 2, len(rows))
+    lengths = np.bincount(owners, minlength=len(rows)).clip(1)
+    support = np.bincount(owners, lean, len(rows)) / (lengths + FEWEST_WORDS) - doubt / lengths
+    against = np.isin(rows, scores.phrase_rows[sign * scores.found.score < 0])
+    faint = strength[rows] < np.median(strength[rows][ours])
+    order = np.lexsort((-support, faint, lengths < FEWEST_WORDS, against))
+    order = order[ours[order]]
+    plain: Ints = rows[order[~pd.Index(support[order]).duplicated()]]  # one of each set of copies
+    return plain
 
 
 def _strongest(scores: SentimentScores, row: int, sign: int) -> tuple[Ints, Ints]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def chapter(now: Snapshot) -> Chapter:
     found = term_list(now)
-    top = found.nlargest(ROWS, "documents")
+    top = found[~found["term"].str.startswith("@")].nlargest(ROWS, "documents")
     named = [f"{quoted(row.term)} ({row.documents:,})" for row in top.head(NAMED).itertuples()]
     bars = {"type": "bar", "orientation": "h", "marker": {"color": POSITIVE}, "hoverinfo": "x"}
     places = list(range(len(top)))
@@ -31,6 +31,8 @@ def chapter(now: Snapshot) -> Chapter:
         yaxis={"tickvals": places, "ticktext": labels(top["term"], 30), "autorange": "reversed"},
     )
     findings = [f"There are {len(found):,} terms. Those in most documents are {listed(named)}."]
+    if not named:
+        return Chapter([f"There are {len(found):,} terms, and all are @handles."])
     if top["term"].str.contains("·").any():
         findings.append("A dot marks a term whose forms are counted together.")
     return Chapter(findings, chart)
