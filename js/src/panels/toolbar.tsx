@@ -102,8 +102,8 @@ export function Selection(
         ))}
         {chips.length === 0 && props.source && (
           <span class="tl-hint tl-muted">
-            Click a term or a bar for its documents
-            {panel.editable && ", or a word in one to score it"}.
+            <span>Click a term or a bar for its documents.</span>
+            {panel.editable && <span> Click a word in one to score it.</span>}
           </span>
         )}
         {chips.length > 1 && (

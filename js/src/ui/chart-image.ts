@@ -9,14 +9,23 @@ const LINE = 19 * SCALE;
 const TITLE_FONT = `600 ${14 * SCALE}px system-ui, sans-serif`;
 const CAPTION_FONT = `${12 * SCALE}px system-ui, sans-serif`;
 
-export async function titledImage(url: string, title: string, caption = ""): Promise<Blob> {
+/** What is chosen in the panel above a chart, such as "Outcome: churned · Target: Yes". */
+export function choicesAround(chart: Element | null): string {
+  const lists = chart?.closest("[data-panel]")?.querySelectorAll("select") ?? [];
+  return [...lists]
+    .filter((list) => list.clientWidth && !list.closest(".tl-table"))
+    .map((list) => `${list.ariaLabel}: ${list.selectedOptions[0]?.text ?? ""}`)
+    .join(" · ");
+}
+
+export async function titledImage(url: string, title: string, caption: string[]): Promise<Blob> {
   const chart = Object.assign(new Image(), { src: url });
   await chart.decode();
   const canvas = new OffscreenCanvas(chart.width + 2 * MARGIN, 1);
   const pen = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
   const lines = [
     ...wrapped(pen, title, TITLE_FONT, chart.width),
-    ...wrapped(pen, caption, CAPTION_FONT, chart.width),
+    ...caption.flatMap((text) => wrapped(pen, text, CAPTION_FONT, chart.width)),
   ];
   const top = MARGIN + lines.length * LINE;
   canvas.height = top + chart.height + MARGIN;

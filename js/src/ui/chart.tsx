@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Figure } from "../generated/common";
 import { useHost } from "../kernel/host";
 import { saveFile } from "../kernel/link";
-import { INK, LEAST_WIDTH, SCALE, titledImage } from "./chart-image";
+import { choicesAround, INK, LEAST_WIDTH, SCALE, titledImage } from "./chart-image";
 import { move, type Point, type Stop, stopsOf } from "./chart-keys";
 import { DownloadButton } from "./controls";
 import { Problem } from "./frame";
@@ -161,7 +161,8 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
       { data, layout: onPaper },
       { format: "png", ...size },
     );
-    saveFile(`${label}.png`, await titledImage(image, label, props.caption));
+    const caption = [choicesAround(frame.current), props.caption ?? ""];
+    saveFile(`${label}.png`, await titledImage(image, label, caption));
   };
   return (
     <div ref={frame} class={`tl-chart ${props.onClick ? "tl-clickable" : ""}`} data-chart={label}>

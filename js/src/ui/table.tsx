@@ -118,7 +118,7 @@ export function Table<Row extends object>(props: TableProps<Row>) {
           {!data.of_rows && (
             <PinButton what="table" name={data.name} paging={data.paging} label={label} />
           )}
-          {props.note && <span class="tl-hint tl-muted">{props.note}</span>}
+          {props.note && <span class="tl-key tl-muted">{props.note}</span>}
           {data.total > data.size && (
             <Pager {...data} page={data.paging.page} onPage={(to) => page({ page: to })} />
           )}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow.compute as pc
 
 from termlens.core.decoding import ENCODINGS
+from termlens.core.errors import on_screen
 from termlens.core.progress import report
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import action
@@ -127,7 +128,7 @@ def _read(source: "Source") -> _Upload:
             raise ValueError(f"{source.name!r} has no rows below its header.")
         return _Upload(source, Table.of(frame, source.name))
     except ValueError as error:
-        return _Upload(source, problem=str(error).replace("df has", f"{source.name!r} has", 1))
+        return _Upload(source, problem=on_screen(error))
 
 
 def _likely_questions(table: Table, state: State) -> list[str]:

@@ -16,6 +16,7 @@ from termlens.sentiment.aggregation import combine
 from termlens.sentiment.scores import SentimentScores
 from termlens.text.corpus import Corpus
 from termlens.text.meaning.passages import passages_of
+from termlens.text.repair import repair
 
 LONGEST_QUOTE = 600  # characters
 
@@ -126,9 +127,12 @@ def reasons(now: Snapshot, coded: Coded, rows: Ints) -> dict[tuple[int, str], Re
 
 
 def quotes(texts: Corpus, first: Ints, last: Ints) -> list[str]:
-    """Some runs of tokens as they were written."""
+    """Some runs of tokens as they are read."""
     spans = zip(texts.rows_of(first).tolist(), *texts.spans(first, last), strict=True)
-    return [texts.text(row)[start : min(end, start + LONGEST_QUOTE)] for row, start, end in spans]
+    return [
+        repair(texts.text(row)[start : min(end, start + LONGEST_QUOTE)])
+        for row, start, end in spans
+    ]
 
 
 def _is_whole(texts: Corpus, evidence: Evidence) -> bool:

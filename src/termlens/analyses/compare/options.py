@@ -9,6 +9,7 @@ from termlens.analyses.compare.banner import banner_columns
 from termlens.analyses.compare.columns import date_columns, group_columns, rating_columns
 from termlens.compare.trends import MAX_REACH, Period
 from termlens.core.bases import SMALL_BASE
+from termlens.core.errors import on_screen
 from termlens.engine.basics import weights
 from termlens.engine.cache import Snapshot
 from termlens.engine.paging import Column
@@ -83,7 +84,7 @@ class Trouble(TypedDict, total=False):
 
 def problem(error: ValueError) -> Trouble:
     unclear = error.example if isinstance(error, AmbiguousDates) else None
-    return {"problem": str(error), "unclear_date": unclear}
+    return {"problem": on_screen(error), "unclear_date": unclear}
 
 
 def some_items(now: Snapshot, kind: str) -> Items:
