@@ -68,7 +68,7 @@ def test_a_planted_group_change_and_driver_are_each_the_first_of_their_kind(open
         "“Luggage”" in first["group"] and f"for Avia ({luggage[avia].mean():.1%}" in first["group"]
     )
     assert "“Delays” rose" in first["change"]
-    assert f"is {(df['left'][seat] == 'Yes').mean():.1%}" in first["driver"]
+    assert f"is Yes for {(df['left'][seat] == 'Yes').mean():.1%}" in first["driver"]
     assert found["theme"][found["kind"] == "driver"].tolist() == ["Seats"]
     assert found["kind"][0] == "size" and len(found) <= 10
 

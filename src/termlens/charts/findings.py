@@ -18,7 +18,7 @@ def bars_chart(title: str, values: Mapping[str, float], marked: str | None, styl
         "type": "bar",
         "orientation": "h",
         "name": labels([title])[0],
-        "x": [round(float(value), 4) for value in values.values()],
+        "x": list(map(float, values.values())),
         "y": places,
         "marker": {"color": [ACCENT if marked in (name, None) else NEUTRAL for name in values]},
         "texttemplate": f"%{{x:{style}}}",

@@ -19,8 +19,11 @@ from termlens.engine.meaning import reading
 from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts, count_terms
 from termlens.text.languages import LANGUAGES, any_stop_words, reducer
+from termlens.text.rules import TermRules
 from termlens.text.tokens import words_of
 from termlens.topics.passages import Passage
+
+QUICK_SAMPLE = 20_000  # answers
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,19 @@ def with_more(now: Snapshot, proposal: Proposal, n: int | None) -> Proposal:
     found = propose_themes(_counts(now), n, reading(now), among=among, beside=codebook.codes)
     new = [theme for theme in found if _is_new(now, theme, codebook)]
     return replace(proposal, themes=(*proposal.themes, *new))
+
+
+def first_themes(now: Snapshot) -> Codebook:
+    """For an empty codebook. By words, a sample serves, so that only its words need stemming."""
+    rows = np.flatnonzero(has_text(now))
+    if has_meaning(now) or len(rows) <= QUICK_SAMPLE:
+        counts = _counts(now)
+    else:
+        sample = np.sort(np.random.default_rng(0).choice(rows, QUICK_SAMPLE, replace=False))
+        counts = count_terms(corpus(now).take(sample), _rules(now))
+    empty = now.state.codebook
+    found = propose_themes(counts, None, reading(now))
+    return replace(empty, codes=tuple(each.code for each in found if _is_new(now, each, empty)))
 
 
 def with_split(now: Snapshot, proposal: Proposal, name: str) -> Proposal:
@@ -145,9 +161,11 @@ def _question_words(now: Snapshot) -> frozenset[str]:
 
 @derived
 def _counts(now: Snapshot) -> TermCounts:
-    if not (words := _question_words(now)):
-        return term_counts(now)
-    return count_terms(corpus(now), stopped(now.state.terms, sorted(words)))
+    return count_terms(corpus(now), _rules(now)) if _question_words(now) else term_counts(now)
+
+
+def _rules(now: Snapshot) -> TermRules:
+    return stopped(now.state.terms, sorted(_question_words(now)))
 
 
 def _is_new(now: Snapshot, theme: Theme, codebook: Codebook) -> bool:

@@ -30,11 +30,13 @@ from termlens.engine.findings import Bars, Finding, Search, Subject
 from termlens.engine.report import ROWS, quoted
 from termlens.engine.strata import other_columns
 from termlens.engine.variable_filters import HasTag
+from termlens.text.tokens import words_of
 
 LEAST_RATIO = 1.2  # between two shares; a smaller difference is no news, however sure
 LEAST_GAP = 0.1  # standard deviations between two means, likewise
 FEWEST_DOCUMENTS = 10
 MOST_GAPS = 4
+ALIKE = 5  # letters at the start of two forms of a word
 _TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times"}
 
 
@@ -54,7 +56,13 @@ def _by_group(now: Snapshot, subject: Subject) -> Search:
     named = (groups.labels != BLANK) & (groups.sizes >= SMALL_BASE)
     held = _holds(now, subject, found, groups, by) & named[:, None]
     held &= (found.log_ratio > np.log2(LEAST_RATIO)) & (found.documents >= FEWEST_DOCUMENTS)
-    largest, candidates = np.argsort(-groups.sizes, kind="stable")[: ROWS - 1].tolist(), []
+    starts = [_word_starts(now, name) for name in subject.themes.names]
+    for row, label in enumerate(groups.labels):  # that mortgages are about mortgages is no news
+        held[row] &= [*map(_word_starts(now, str(label)).isdisjoint, starts)]
+    largest, candidates = (
+        [at for at in np.argsort(-groups.sizes).tolist() if named[at]][: ROWS - 1],
+        [],
+    )
     for column in np.flatnonzero(held.any(axis=0)):
         row, theme = int((found.logworth * held)[:, column].argmax()), subject.themes.names[column]
         group, shares = str(groups.labels[row]), found.share[:, column]
@@ -78,6 +86,10 @@ def _by_group(now: Snapshot, subject: Subject) -> Search:
         )
     # Two groups make one comparison, seen from both sides.
     return Search(candidates, found.z.size if len(groups) > 2 else found.z.shape[1])
+
+
+def _word_starts(now: Snapshot, name: str) -> set[str]:
+    return {word[:ALIKE] for word in words_of(name, now.state.language) if len(word) >= ALIKE}
 
 
 def _named(column: str, group: str) -> str:

@@ -26,19 +26,19 @@ def searches(now: Snapshot, subject: Subject) -> Iterator[Search]:
 def _search(now: Snapshot, subject: Subject, column: str) -> Search:
     target = target_levels(now) if column == now.state.outcome else ()
     outcome = read_outcome(now.state.table.column(column), target)
-    title = (
-        f"share with {column} {quoted(outcome.target)}" if outcome.binomial else f"mean {column}"
-    )
+    is_share = outcome.binomial
+    said = f"{quoted(column)} is {outcome.target} for" if is_share else f"the mean {column} is"
+    title = f"Share for whom {column} is {outcome.target}" if is_share else f"Mean {column}"
     places = int(np.clip(2 - np.floor(np.log10(np.nanmean(abs(outcome.values)))), 0, 9))
-    style = SHARES if outcome.binomial else f",.{places}f"
-    shown = percent if outcome.binomial else f"{{:{style}}}".format
+    style = SHARES if is_share else f",.{places}f"
+    shown = percent if is_share else f"{{:{style}}}".format
     candidates = [
         Finding(
             "driver",
-            f"Among those who mention {quoted(gap.theme)}, the {title} is {shown(gap.those)}, "
-            f"against {shown(gap.others)} among the rest.",
+            f"Among those who mention {quoted(gap.theme)}, {said} {shown(gap.those)}, "
+            f"against {shown(gap.others)} for the rest.",
             {"item": HasTag(subject.key, gap.theme)},
-            gap.bars(title[0].upper() + title[1:], style),
+            gap.bars(title, style),
             "drivers",
             {},
             gap.logworth,

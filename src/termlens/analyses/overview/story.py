@@ -1,5 +1,6 @@
 """The Overview as the pages of a report."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from termlens.analyses.codes.shares import shares_note
@@ -14,6 +15,7 @@ from termlens.engine.findings import SHARES, Subject
 from termlens.engine.report import COUNT, SHARE, TEXT, Chapter, Excerpt, Page, short_table
 from termlens.engine.variable_filters import HasTag
 
+LEADING_QUOTES = 2  # a report shows these, and offers the rest in their place
 NOTHING = "No difference between groups, change over time or link to an outcome stands out."
 _COLUMNS = {
     "theme": ("Theme", TEXT),
@@ -34,7 +36,7 @@ def story(now: Snapshot) -> list[Page]:
     return [
         Page("What you should know", Chapter(sentences), "summary"),
         *_themes_page(now),
-        *(_finding_page(now, each) for each in told if each.finding.kind != "size"),
+        *_finding_pages(now, [each for each in told if each.finding.kind != "size"]),
         Page("What was read", Chapter(what_was_read(now)), "read"),
     ]
 
@@ -77,12 +79,16 @@ def _themes_page(now: Snapshot) -> list[Page]:
     return [Page("What people talk about", chapter, "themes")]
 
 
-def _finding_page(now: Snapshot, held: Held) -> Page:
-    finding = held.finding
-    quotes = typical(now, held.rows, finding.filters["item"], finding.sign)
-    chapter = Chapter(
-        [f"It concerns {held.rows.sum():,} of the {subject(now).rows.sum():,} documents."],
-        bars_chart(**vars(finding.bars)),
-        excerpts=[replace(each, reason=finding.theme or "A typical copy") for each in quotes],
-    )
-    return Page(finding.sentence, chapter, finding.key)
+def _finding_pages(now: Snapshot, told: list[Held]) -> Iterator[Page]:
+    quoted, total = set[int](), subject(now).rows.sum()
+    for held in told:
+        finding = held.finding
+        quotes = typical(now, held.rows, finding.filters["item"], finding.sign)
+        quotes.sort(key=lambda each: each.row in quoted)  # so that each page has its own
+        quoted.update(each.row for each in quotes[:LEADING_QUOTES])
+        chapter = Chapter(
+            [f"It concerns {held.rows.sum():,} of the {total:,} documents."],
+            bars_chart(**vars(finding.bars)),
+            excerpts=[replace(each, reason=finding.theme or "A typical copy") for each in quotes],
+        )
+        yield Page(finding.sentence, chapter, finding.key)

@@ -5,11 +5,10 @@ from contextlib import suppress
 from scipy import sparse
 
 from termlens.analyses.codes.filters import Drafted
-from termlens.analyses.codes.proposals import Proposal, with_more
-from termlens.analyses.codes.results import drafted, has_meaning
+from termlens.analyses.codes.proposals import first_themes
+from termlens.analyses.codes.results import drafted
 from termlens.coding.assignment import Assignment
 from termlens.coding.codebook import Codebook
-from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter
 from termlens.engine.state import CODEBOOK
@@ -26,11 +25,10 @@ def themes(now: Snapshot) -> Tags:
 
 @derived
 def proposed(now: Snapshot) -> Codebook:
-    """From all answers, so that a filter changes the themes' sizes and not the themes."""
-    proposal = Proposal(corpus(now), has_meaning(now))
+    """Whatever is selected, so that a filter changes the themes' sizes and not the themes."""
     with suppress(ValueError):  # there are too few answers, or nothing recurs
-        proposal = with_more(now, proposal, None)
-    return proposal.added_to(now.state.codebook)
+        return first_themes(now)
+    return now.state.codebook
 
 
 def proposed_codes(now: Snapshot) -> Assignment:
