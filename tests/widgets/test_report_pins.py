@@ -239,3 +239,24 @@ def test_a_read_only_app_edits_nothing_and_shows_no_hidden_column(tmp_path):
         with pytest.raises(Refused, match="read-only"):
             ask(app.panels.report, action)
     assert len(REPORT(app.workspace.state).pins) == 1
+
+
+def test_a_finding_is_pinned_without_the_click_that_listed_it_and_is_restated():
+    ex = coded()
+    told = next(each for each in shown(ex.panels.overview)["findings"] if each["kind"] == "group")
+    ask(ex.panels.overview, "list_finding", sentence=told["sentence"])
+    ask(ex.panels.report, "pin", what="page", name=told["key"], label=told["sentence"])
+    (page,) = pages(ex)
+    assert page.title == told["sentence"]
+    assert "Selection" not in str(page.chapter.findings)
+    open_table(ex, month(90, seed=1).to_csv(index=False).encode(), "worse.csv")
+    assert "60" in pages(ex)[0].title
+    open_table(ex, month(15, seed=2).to_csv(index=False).encode(), "mended.csv")
+    assert pages(ex)[0].title.startswith("Not available")
+
+
+def test_a_selection_made_by_a_click_narrows_the_whole_report():
+    ex = coded()
+    ex.workspace.filter(Picked("group", NORTH))
+    ask(ex.panels.report, "use_selection", on=True)
+    assert "60" in late_row(pages(ex)[1])

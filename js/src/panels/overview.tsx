@@ -4,6 +4,7 @@ import type { PanelProps } from "../kernel/panel";
 import { Button } from "../ui/controls";
 import { percent, plural } from "../ui/format";
 import { Empty, Frame } from "../ui/frame";
+import { PinButton } from "../ui/pin";
 import { Menu } from "../ui/popover";
 import { Table } from "../ui/table";
 import { OpenTab } from "../ui/tabs";
@@ -67,6 +68,12 @@ function Finding({ panel, finding }: Props & { finding: Told }) {
           Details
         </Button>
       )}
+      <PinButton
+        what="page"
+        look="link"
+        name={finding.kind === "size" ? "themes" : finding.key}
+        label={finding.sentence}
+      />
     </li>
   );
 }

@@ -6,7 +6,7 @@ import { Button } from "./controls";
 /** Their charts and tables are controls or previews, not results. */
 const UNPINNED: PanelName[] = ["report", "filters", "open_table", "project", "toolbar"];
 
-type PinProps = { label: string } & (
+type PinProps = { label: string; look?: "link" } & (
   | { what: "chart"; figure: Figure }
   | { what: "table"; name: string; paging: Paging }
   | { what: "page"; name: string }
@@ -47,7 +47,7 @@ export function PinButton(props: PinProps) {
     if (notice) panel.notify(notice);
   };
   return (
-    <Button look="quiet" label={`Pin ${label} to the report`} onClick={clicked}>
+    <Button look={props.look ?? "quiet"} label={`Pin ${label} to the report`} onClick={clicked}>
       Pin
     </Button>
   );

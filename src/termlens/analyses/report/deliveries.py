@@ -8,7 +8,7 @@ import pandas as pd
 
 from termlens.analyses.codes.summary import summaries
 from termlens.analyses.report.selections import under
-from termlens.analyses.report.settings import REPORT, Source
+from termlens.analyses.report.settings import REPORT, Selection, Source
 from termlens.compare.estimates import wilson_interval
 from termlens.core.bases import effective_size
 from termlens.core.evidence import q_values
@@ -73,7 +73,7 @@ def this_delivery(now: Snapshot) -> Delivery | None:
     if not (codes := now.state.codebook.codes):
         return None
     selection = REPORT.part(now, "selection")
-    with suppress(ValueError), under(now, selection) as then:  # the report's pages say why not
+    with suppress(ValueError), under(now, selection, Selection()) as then:  # its pages say why
         rows = selected(then)
         table = summaries(then, rows, about_feature=False)[0][: len(codes)]
         low, high = wilson_interval(table["share"].to_numpy(float), np.array([_base(then)]))

@@ -1,4 +1,4 @@
-"""A pinned chart or table, drawn again by the panel that it came from."""
+"""A pinned chart, table or finding, drawn again by the panel that it came from."""
 
 import math
 from collections.abc import Sequence
@@ -8,12 +8,13 @@ from typing import Any
 import msgspec
 import pandas as pd
 
+from termlens.analyses.overview.story import story
 from termlens.analyses.report.selections import check_columns, panel_classes
 from termlens.analyses.report.settings import Source
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import plain
 from termlens.engine.paging import Column, TableData, Tables
-from termlens.engine.report import ROWS, TEXT, Chapter, short_table
+from termlens.engine.report import ROWS, TEXT, Chapter, Page, short_table
 from termlens.engine.selection import active_filters, passing
 
 _HOVER = ("customdata", "hovertext", "hovertemplate")
@@ -42,6 +43,8 @@ class _OneTable(Tables):
 
 
 def drawn(now: Snapshot, source: Source) -> Chapter:
+    if source.what == "page":
+        return overview_page(story(now), source.name).chapter
     check_columns(now, source.columns)
     if (kind := panel_classes(now).get(source.panel)) is None:
         raise ValueError(f"This {source.what} cannot be pinned.")
@@ -58,19 +61,26 @@ def drawn(now: Snapshot, source: Source) -> Chapter:
     return found
 
 
+def overview_page(pages: list[Page], key: str) -> Page:
+    for each in pages:
+        if each.key == key:
+            return each
+    raise ValueError("The Overview does not find this in these documents.")
+
+
 def followed(now: Snapshot, source: Source) -> dict[str, Any]:
     """The part of the selection that a drawing depends on, as fields of a state.
 
     A panel does not filter itself by its own clicks, so those must not be named under its chart.
     """
-    whole = _figures(drawn(now, source))
+    whole = figures_of(drawn(now, source))
     state = now.state
     kept: dict[str, Any] = {"term": state.term, "feature": state.feature, "filters": state.filters}
 
     def drop_if_idle(**fewer: Any) -> None:
         try:
             with now.selecting(**kept | fewer) as then:
-                if _figures(drawn(then, source)) == whole:
+                if figures_of(drawn(then, source)) == whole:
                     kept.update(fewer)
         except ValueError:
             return
@@ -85,10 +95,11 @@ def followed(now: Snapshot, source: Source) -> dict[str, Any]:
     return kept
 
 
-def _figures(chapter: Chapter) -> object:
-    if chapter.chart is None:
-        return plain(chapter.table)
-    return [[trace.get(key) for key in _PLOTTED] for trace in plain(chapter.chart)["data"]]
+def figures_of(chapter: Chapter) -> object:
+    """What it says, leaving aside the colours that mark a click."""
+    traces = [] if chapter.chart is None else plain(chapter.chart)["data"]
+    plotted = [[trace.get(key) for key in _PLOTTED] for trace in traces]
+    return chapter.findings, plain(chapter.table), plotted
 
 
 def _chart(content: Any, path: str) -> Chapter | None:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from termlens.analyses.codes.results import answer_keys
 from termlens.analyses.overview.story import story
 from termlens.analyses.report import deliveries
-from termlens.analyses.report.drawing import drawn
+from termlens.analyses.report.drawing import drawn, figures_of, overview_page
 from termlens.analyses.report.selections import under, words_of
 from termlens.analyses.report.settings import (
     REPORT,
@@ -122,14 +122,18 @@ def _overview(now: Snapshot, selection: Selection) -> list[Page]:
 def _pinned(now: Snapshot, pin: Pin) -> Page:
     source = pin.source
     if source.what == "page":
-        pages = {each.key: each for each in _overview(now, source.selection)}
-        if source.name not in pages:
-            raise ValueError("The Overview does not find this in these documents.")
-        return pages[source.name]
-    with under(now, REPORT.part(now, "selection"), source.selection) as then:
+        return overview_page(_overview(now, source.selection), source.name)
+    shared = REPORT.part(now, "selection")
+    with under(now, shared, source.selection) as then:
         if source.what == "quotes":
             return Page(pin.label, _quotes(then, pin.passages), source.id)
-        return _with_selection(then, Page(pin.label, drawn(then, source), source.id))
+        chapter = drawn(then, source)
+        page = _with_selection(then, Page(pin.label, chapter, source.id))
+    if shared != Selection():  # a fitted model's figures follow no selection, and must claim none
+        with under(now, Selection(), source.selection) as then:
+            if figures_of(drawn(then, source)) == figures_of(chapter):
+                return _with_selection(then, Page(pin.label, chapter, source.id))
+    return page
 
 
 _page = Derived(_pinned, KEPT_DRAWINGS)

@@ -66,7 +66,7 @@ class ReportPanel(Panel[NoOptions]):
         paging: Paging | None = None,
     ) -> str:
         """Pin an Overview page, or a chart or table as the panel ``origin`` draws it."""
-        now, source, selection = self.workspace.snapshot(), Source(what, name), {}
+        now, source = self.workspace.snapshot(), Source(what, name)
         if what != "page":
             source = replace(
                 source,
@@ -75,9 +75,9 @@ class ReportPanel(Panel[NoOptions]):
                 columns=_named_columns(now, options or {}),
                 paging=replace(paging or Paging(), page=0),
             )
-            selection = followed(now, source)
-        with now.selecting(**selection) as then:
-            return self._add(now, Pin(replace(source, selection=on_screen(then)), label))
+        with now.selecting(**followed(now, source)) as then:
+            source = replace(source, selection=on_screen(then))
+        return self._add(now, Pin(source, label))
 
     @action(edits=True, slow=True)
     def pin_quote(self, row: Count) -> str:

@@ -16,7 +16,7 @@ from termlens.engine.cache import Snapshot, same
 from termlens.engine.digest import column_digest
 from termlens.engine.filters import Filter
 from termlens.engine.scope import Scope, packed
-from termlens.engine.selection import active_filters, passing, selected
+from termlens.engine.selection import HasTerm, active_filters, passing, selected
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,27 @@ class _SavedRows(Filter):
 
     def mask(self, now: Snapshot) -> Bools:
         return self.scope.mask(now)
+
+
+@dataclass(frozen=True)
+class _Throughout(Filter):
+    """A filter of the whole report, moved to a slot that no panel takes for its own click."""
+
+    LABEL = "{inner.label}"
+    inner: Filter
+
+    @property
+    def slot(self) -> str:
+        return f"report {self.inner.slot}"
+
+    def saved_label(self, now: Snapshot) -> str:
+        return self.inner.saved_label(now)
+
+    def applies(self, now: Snapshot) -> bool:
+        return self.inner.applies(now)
+
+    def mask(self, now: Snapshot) -> Bools:
+        return passing(now, self.inner)
 
 
 def words_of(now: Snapshot) -> str:
@@ -50,15 +71,20 @@ def on_screen(now: Snapshot) -> Selection:
 
 
 @contextmanager
-def under(now: Snapshot, *selections: Selection) -> Iterator[Snapshot]:
-    """The final results under some selections, of which the later wins a slot that both fill."""
-    filters = {each.slot: each for one in selections for each in _filters(now, one)}
-    term = next((each.term for each in reversed(selections) if each.term), None)
-    feature = next((each.feature for each in reversed(selections) if each.feature), None)
+def under(now: Snapshot, report: Selection, pin: Selection) -> Iterator[Snapshot]:
+    """The final results under the report's selection and a pin's, which wins a slot in both."""
+    own, shared = _filters(now, pin), _filters(now, report)
+    shared += [HasTerm(report.term)] if report.term and not pin.term else []
+    taken = {each.slot for each in own}
+    filters = (*(_Throughout(each) for each in shared if each.slot not in taken), *own)
     with now.selecting(
-        term=term, feature=feature, filters=tuple(filters.values()), lens=None, as_of=math.inf
+        term=pin.term,
+        feature=pin.feature or report.feature,
+        filters=filters,
+        lens=None,
+        as_of=math.inf,
     ) as then:
-        if gone := [each.label for each in filters.values() if not each.applies(then)]:
+        if gone := [each.label for each in filters if not each.applies(then)]:
             raise ValueError(f"Its filter “{gone[0]}” picks from a result that is no longer there.")
         if active_filters(then) and not selected(then).any():
             raise ValueError(f"No document here matches {words_of(then)}.")
