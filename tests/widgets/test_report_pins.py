@@ -25,7 +25,7 @@ def month(late=60, seed=0):
     rooms = ["kitchen", "office", "garden", "hall", "attic", "shed", "porch", "study"]
     is_late = np.r_[np.arange(150) < late, np.arange(150) < 15]
     texts = [
-        f"The {rng.choice(things)} for my {rng.choice(rooms)} was "
+        f"{' '.join(rng.choice(things + rooms, 6, replace=False))} was "
         + ("terribly late" if each else "a great price")
         + f" said aunt{seed}x{row}"
         for row, each in enumerate(is_late)

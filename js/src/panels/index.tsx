@@ -56,11 +56,11 @@ const TABS = [
   ["terms", "Terms"],
   ["features", "Features"],
   ["lexicon", "Lexicon"],
+  ["report", "Report"],
 ] as const;
 const FOLDED = [
   ["topics", "Topics"],
   ["templates", "Templates"],
-  ["report", "Report"],
 ] as const;
 const MORE = ["more", "More…"] as const;
 
