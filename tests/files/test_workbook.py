@@ -9,8 +9,8 @@ from termlens import Code, Codebook, explorer, sample_data
 from termlens.engine.report import Chapter, Page
 from termlens.export.excel import write_excel
 from termlens.export.results import Results
-from termlens.export.sheets.summary import summary_sheet
-from termlens.tables.workbook import write_workbook
+from termlens.export.sheets.summary import summary_sheets
+from termlens.tables.workbook import Table, write_workbook
 from tests.panels import shown
 
 CODES = [Code("=Refund", "refund", "Money"), Code("Price", "price", "Money"), Code("App", "app")]
@@ -38,16 +38,16 @@ def book(ex):
 
 def test_it_opens_on_the_summary_and_keeps_the_rows_for_later(book):
     names = book.sheetnames
-    assert names[:4] == ["Summary", "Banner", "Codes", "Nets"]
+    assert names[:5] == ["Summary", "Banner", "Quotes", "Codes", "Nets"]
     assert names.index("Sentiment over time") < names.index("Documents") < names.index("Terms")
     assert book["Summary"]["A1"].value == "=Spring wave"
-    assert all(book[name].freeze_panes for name in names[1:])
-    cells = [cell for name in names[:4] for row in book[name] for cell in row]
+    assert all(book[name].freeze_panes for name in ["Banner", *names[3:]])
+    cells = [cell for name in names[:5] for row in book[name] for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f"]
 
 
 def test_results_have_plain_headings_and_shares_show_as_percentages(book):
-    for sheet in book.worksheets[2:]:
+    for sheet in book.worksheets[3:]:
         assert sheet.title == "Documents" or not [one for one in sheet[1] if "_" in one.value]
     nets = {heading.value: cell for heading, cell in book["Nets"].columns}
     assert (nets["Net"].value, nets["Share"].number_format) == ("Money", "0.0%")
@@ -68,7 +68,7 @@ def test_the_banner_has_the_figures_on_screen(ex, book):
 
 
 def test_quotes_are_masked(book):
-    quotes = [row[1] for row in book["Summary"].values if str(row[1]).startswith("“")]
+    quotes = [row[1] for row in book["Quotes"].values if str(row[1]).startswith("“")]
     assert "[e-mail]" in " ".join(quotes)
     assert "jo@" not in " ".join(quotes)
 
@@ -87,9 +87,21 @@ def test_a_pages_figures_become_numbers_and_its_labels_stay_text(ex):
     cells = {"Year": ["2024", "7"], "Share": ["10.5%", ""], "Gap": ["+1,200", "−3.5"]}
     table = pd.DataFrame(cells | {"Shop": ["007", "12"]})
     pages = [Page("Shops", Chapter([], table=table))]
-    sheet = summary_sheet(ex.panels.compare.workspace.snapshot(), "Title", pages, True)
-    write_workbook({"Summary": sheet}, file := io.BytesIO())
+    sheets = summary_sheets(ex.panels.compare.workspace.snapshot(), "Title", pages, True)
+    write_workbook(sheets, file := io.BytesIO())
     *_, first, second = openpyxl.load_workbook(file).active
     assert [cell.value for cell in first[:4]] == ["2024", 0.105, 1200, "007"]
     assert [cell.value for cell in second[:4]] == ["7", None, -3.5, "12"]
     assert first[1].number_format == "#,##0.0%"
+
+
+@pytest.mark.parametrize("kind", ["int8", "uint64", "Int64", "float32", "int64[pyarrow]"])
+def test_numbers_of_every_type_are_written_as_numbers(kind):
+    write_workbook({"Rows": Table([pd.DataFrame({"n": [3, 0]}, dtype=kind)])}, file := io.BytesIO())
+    assert list(openpyxl.load_workbook(file).active.values) == [("n",), (3,), (0,)]
+
+
+@pytest.mark.parametrize("texts", [["ok"], ["", None], ["late bus", "late bus"]])
+def test_a_table_too_small_for_themes_still_gives_a_workbook(texts):
+    ex = explorer(pd.DataFrame({"text": [*texts, "fine"], "shop": "A"}), "text", by="shop")
+    assert {"Summary", "Documents"} < set(openpyxl.load_workbook(written(ex)).sheetnames)

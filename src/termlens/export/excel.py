@@ -5,16 +5,17 @@ from typing import BinaryIO
 import pandas as pd
 
 from termlens.analyses.compare.banner import banner_columns, banner_table
-from termlens.analyses.overview.story import story
+from termlens.analyses.report.pages import report_pages, report_title
 from termlens.core.inputs import check_choice
 from termlens.export.about import settings
 from termlens.export.results import Results
 from termlens.export.sheets.banner import banner_sheet
 from termlens.export.sheets.headings import number_format, plain_table
-from termlens.export.sheets.summary import summary_sheet
+from termlens.export.sheets.summary import summary_sheets
 from termlens.tables.workbook import MAX_ROWS, Layout, Table, check_fits, write_workbook
 from termlens.tables.writing import with_index
 
+FRONT = ("Summary", "Banner", "Quotes")
 # The results that come before the documents, in order. The others follow them.
 LEADING = (
     *("Codes", "Nets", "Sentiment", "Sentiment by group", "Net Promoter Score"),
@@ -57,10 +58,10 @@ def _front_sheets(
     """Each question's summary and banner, and why any is missing."""
     sheets, problems = {}, []
     for prefix, question in results.by_question():
-        now = question.now
+        now, found = question.now, {}
         try:
-            heading = prefix + (title or "What people say")
-            sheets[f"{prefix}Summary"] = summary_sheet(now, heading, story(now), passages)
+            heading = prefix + (title or report_title(now))
+            found = summary_sheets(now, heading, report_pages(now), passages)
         except ValueError as error:
             problems.append(f"{prefix}No summary: {error}")
         try:
@@ -68,9 +69,8 @@ def _front_sheets(
         except ValueError as error:
             problems.append(f"{prefix}No banner table: {error}")
         else:
-            sheets[f"{prefix}Banner"] = banner_sheet(
-                banner, f"{prefix}{banner.tags.title}s by group"
-            )
+            found["Banner"] = banner_sheet(banner, f"{prefix}{banner.tags.title}s by group")
+        sheets |= {prefix + name: found[name] for name in FRONT if name in found}
     return sheets, problems
 
 

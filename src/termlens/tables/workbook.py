@@ -5,7 +5,7 @@ import math
 import re
 import tempfile
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
 from numbers import Real
@@ -147,27 +147,26 @@ class _Sheet:
         check_fits(max(self._row - 1, 0) + len(chunk), chunk.shape[1])
         if not self._row:
             self._head(chunk, formats)
+        writers = [self._writer(cells) for _, cells in chunk.items()]
         for start in range(0, len(chunk), REPORT_EVERY):
             report(f"Writing {self._title}: {self._row - 1:,} rows", start / len(chunk))
             part = chunk.iloc[start : start + REPORT_EVERY]
             for row in part.astype(object).where(part.notna(), None).to_numpy().tolist():
                 for column, value in enumerate(row):
                     if value is not None:
-                        self._write(column, value)
+                        writers[column](self._row, column, value)
                 self._row += 1
         self._sheet.autofilter(0, 0, self._row - 1, max(chunk.shape[1] - 1, 0))
 
     def _head(self, chunk: pd.DataFrame, formats: Mapping[int, str]) -> None:
         widths = []
         for column, (name, cells) in enumerate(chunk.head(100).items()):
-            is_number = cells.dtype.kind in "iuf"
-            texts = [] if is_number else map(str, cells)
+            texts = [] if cells.dtype.kind in "iuf" else map(str, cells)
             widths.append(min(max([NARROWEST, len(str(name)) + 4, *map(len, texts)]) + 1, WIDEST))
-            # The indent leaves room for the heading's filter button.
-            look: Style = {"align": "right", "indent": 2} if is_number else {}
-            shown = {**look, "num_format": formats.get(column, "General")}
-            style = self._format(shown) if is_number else None
-            self._sheet.set_column(column, column, widths[-1], style)
+            look: Style = {"align": "left", "indent": 1} if column - 1 in formats else {}
+            if column in formats:  # the indent leaves room for the heading's filter button
+                look = {"align": "right", "indent": 2, "num_format": formats[column]}
+            self._sheet.set_column(column, column, widths[-1], self._format(look) if look else None)
             heading = self._format({**HEADING, **look, "quote_prefix": True})
             self._sheet.write_string(0, column, _cell_text(str(name)), heading)
         self._fit(widths)
@@ -175,21 +174,29 @@ class _Sheet:
         self._sheet.repeat_rows(0)
         self._row = 1
 
-    def _write(self, column: int, value: object) -> None:
+    def _writer(self, cells: "pd.Series[Any]") -> Callable[[int, int, Any], object]:
+        """A column of ordinary numbers needs no look at each cell."""
+        is_plain = (
+            cells.dtype.kind in "iuf"
+            and cells.dropna().between(-EXACT_BELOW, EXACT_BELOW, "neither").all()
+        )
+        return self._sheet.write_number if is_plain else self._write
+
+    def _write(self, row: int, column: int, value: object) -> None:
         if isinstance(value, bool):
-            self._sheet.write_boolean(self._row, column, value)
+            self._sheet.write_boolean(row, column, value)
         elif (isinstance(value, float) and math.isfinite(value)) or (
             isinstance(value, int) and abs(value) < EXACT_BELOW
         ):
-            self._sheet.write_number(self._row, column, value)
+            self._sheet.write_number(row, column, value)
         elif isinstance(value, dt.date) and value.year >= FIRST_YEAR:
             timed = isinstance(value, dt.datetime) and value.time() != dt.time()
             style = self._moment if timed else self._day
-            self._sheet.write_datetime(self._row, column, value, style)
+            self._sheet.write_datetime(row, column, value, style)
         else:
             text = _cell_text(str(value))
             style = None if guard(text) is text else self._quoted
-            self._sheet.write_string(self._row, column, text, style)
+            self._sheet.write_string(row, column, text, style)
 
 
 def _height(cell: Cell, width: float) -> float:

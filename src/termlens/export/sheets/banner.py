@@ -27,7 +27,9 @@ def banner_sheet(banner: BannerTable, title: str) -> Layout:
 
     centred = {**HEAD, "align": "center", "bottom": 0}
     spans = heads[1:].groupby("column", sort=False).size()
-    top = [Cell(name, centred | {"left": 1}, 2 * size) for name, size in spans.items()]
+    top = [
+        Cell(name, centred | {"left": 1, "align": "left"}, 2 * size) for name, size in spans.items()
+    ]
     placed = list(zip(heads["group"], heads["letter"], edges, strict=True))
     lettered = centred | {"bottom": 1, "font_color": ACCENT}
     rows = [

@@ -1,43 +1,63 @@
-"""The report's pages as one sheet: their sentences, tables and quotes."""
+"""The report's pages as sheets: their sentences, tables and quotes."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import pandas as pd
 
 from termlens.engine.cache import Snapshot
-from termlens.engine.quoting import quotes_of
+from termlens.engine.quoting import Quote, quotes_of
 from termlens.engine.report import Page
 from termlens.export.sheets.styles import HEAD, NOTE, PROSE, ROW, SECTION, TITLE
 from termlens.tables.workbook import Cell, Layout
 
-WIDTHS = (34, 12, 10, 10, 10, 11, 16, 30)  # characters; prose runs across them all
+WIDTHS = (34, 12, 10, 10, 10, 11, 11, 42)  # characters; prose runs across them all
 NARROW = 14  # for the further columns of a wide table
 _FIGURE = re.compile(r"([-+−]?)((?:0|[1-9]\d{0,2}(?:,\d{3}){0,3}))(\.\d{1,6})?(%?)")
 
 
-def summary_sheet(now: Snapshot, title: str, pages: Sequence[Page], passages: bool) -> Layout:
-    """A page that only enlarges on a sentence of another comes last."""
+def summary_sheets(
+    now: Snapshot, title: str, pages: Sequence[Page], passages: bool
+) -> dict[str, Layout]:
+    """To keep the summary short, a second sheet takes the quotes that back what it says.
+
+    They are those of a table's rows, and of pages that only enlarge on a sentence of another.
+    """
     told = {sentence for page in pages for sentence in page.chapter.findings}
-    rows = [[Cell(title, TITLE, len(WIDTHS))]]
+    summary: list[list[Cell]] = []
+    backing: list[list[Cell]] = []
     for page in sorted(pages, key=lambda page: page.title in told):
-        look = {**PROSE, "bold": True} if page.title in told else SECTION
-        rows += [[], [Cell(page.title, look, len(WIDTHS))], *_body(now, page, passages)]
+        chapter, enlarges = page.chapter, page.title in told
+        look = {**PROSE, "bold": True} if enlarges else SECTION
+        heading = [[], [Cell(page.title, look, len(WIDTHS))]]
+        body = [[Cell(sentence, PROSE, len(WIDTHS))] for sentence in chapter.findings]
+        body += [] if chapter.table is None else _table(chapter.table)
+        quotes = _quotes(quotes_of(now, chapter.excerpts) if passages else [])
+        if quotes and enlarges:
+            backing += heading + body + quotes
+        elif quotes and chapter.table is not None:
+            summary += heading + body
+            backing += heading + quotes
+        else:
+            summary += heading + body + quotes
+    sheets = {"Summary": _layout(title, summary)}
+    return sheets | ({"Quotes": _layout("In people's own words", backing)} if backing else {})
+
+
+def _layout(title: str, body: list[list[Cell]]) -> Layout:
+    rows = [[Cell(title, TITLE, len(WIDTHS))], *body]
     return Layout(rows, [*WIDTHS, *[NARROW] * (max(map(len, rows)) - len(WIDTHS))])
 
 
-def _body(now: Snapshot, page: Page, passages: bool) -> Iterator[list[Cell]]:
-    chapter = page.chapter
-    for sentence in chapter.findings:
-        yield [Cell(sentence, PROSE, len(WIDTHS))]
-    if chapter.table is not None and len(chapter.table):
-        yield from _table(chapter.table)
-    quotes = quotes_of(now, chapter.excerpts) if passages else []
-    if quotes and chapter.table is not None:
-        yield []
-    for quote in quotes:
-        said = Cell(f"“{quote.text}”", {**PROSE, "italic": True}, len(WIDTHS) - 1)
-        yield [Cell(quote.reason, NOTE), said]
+def _quotes(quotes: list[Quote]) -> list[list[Cell]]:
+    """A reason is given once for a run of quotes."""
+    look, rows = {**PROSE, "italic": True}, []
+    for reason, run in groupby(quotes, lambda quote: quote.reason):
+        for place, quote in enumerate(run):
+            said = Cell(f"“{quote.text}”", look, len(WIDTHS) - 1)
+            rows.append([Cell(None if place else reason, NOTE), said])
+    return rows
 
 
 def _table(table: pd.DataFrame) -> Iterator[list[Cell]]:
@@ -51,10 +71,16 @@ def _table(table: pd.DataFrame) -> Iterator[list[Cell]]:
         {"align": "right" if each else "left", "indent": int(place > 0 and not each)}
         for place, each in enumerate(numeric)
     ]
-    yield [Cell(str(name), {**HEAD, **look}) for name, look in zip(table, looks, strict=True)]
+    spans = [1] * len(texts)
+    if texts and not numeric[-1]:  # words at the end take the room that is left
+        spans[-1] = max(len(WIDTHS) - len(texts) + 1, 1)
+    headed = zip(table, looks, spans, strict=True)
+    yield [Cell(str(name), {**HEAD, **look}, span) for name, look, span in headed]
     for row in zip(*texts, strict=True):
-        cells = zip(row, numeric, looks, strict=True)
-        yield [_figure(text) if each else Cell(text, {**ROW, **look}) for text, each, look in cells]
+        yield [
+            _figure(text) if is_figure else Cell(text, {**ROW, **look}, span)
+            for text, is_figure, look, span in zip(row, numeric, looks, spans, strict=True)
+        ]
 
 
 def _figure(text: str) -> Cell:
