@@ -26,10 +26,11 @@ export function Report(props: PanelProps<"report">) {
         <Rows {...props} />
       </Bar>
       <Bar>
-        <Button look="primary" onClick={() => share("report", { passages })}>
-          ↓ HTML
+        <Button look="primary" onClick={() => share("deck", { passages })}>
+          ↓ PowerPoint
         </Button>
-        {panel.editable && <Button onClick={() => share("workbook")}>↓ Excel</Button>}
+        <Button onClick={() => share("report", { passages })}>↓ HTML</Button>
+        {panel.editable && <Button onClick={() => share("workbook", { passages })}>↓ Excel</Button>}
         <Checkbox label="Include quotes" value={passages} onChange={setPassages} />
         {panel.editable && content.pinned && (
           <BarEnd>
