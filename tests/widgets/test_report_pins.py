@@ -260,3 +260,12 @@ def test_a_selection_made_by_a_click_narrows_the_whole_report():
     ex.workspace.filter(Picked("group", NORTH))
     ask(ex.panels.report, "use_selection", on=True)
     assert "60" in late_row(pages(ex)[1])
+
+
+def test_a_page_names_the_group_that_its_panels_control_chose():
+    ex = opened()
+    shown(ex.panels.compare, group="South")
+    pin(ex, "compare", "chart", "shown/chart")
+    (page,) = pages(ex)
+    assert page.chapter.findings == ["South (150 documents) against the rest."]
+    assert all(each.customdata is None for each in page.chapter.chart.data)

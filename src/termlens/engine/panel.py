@@ -88,6 +88,10 @@ class Panel(KernelOwned, Generic[Options]):
         """The quick part of the content, which is shown at once while the rest is being fitted."""
         return {}
 
+    def caption(self, content: Any) -> str:
+        """What a chart or table of this content is of, for a report, where no control says so."""
+        return ""
+
     def lens(self, options: Options) -> Lens | None:
         """What the document browser should add to each document while this panel is on screen."""
         return None

@@ -1,7 +1,7 @@
 """The Compare panel: how language and sentiment differ between groups and over time."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from termlens.analyses.compare import clicks as picks
 from termlens.analyses.compare import columns, over_time
@@ -11,7 +11,7 @@ from termlens.analyses.compare.clicks import Picked
 from termlens.analyses.compare.columns import group_columns
 from termlens.analyses.compare.filters import InColumnGroup, InDates, InRange
 from termlens.analyses.compare.group_views import map_view, nps_view, sentiment_view, terms_view
-from termlens.analyses.compare.messages import CompareContent, View
+from termlens.analyses.compare.messages import CompareContent, MarkedView, View
 from termlens.analyses.compare.options import CompareOptions, problem
 from termlens.analyses.compare.settings import COMPARE
 from termlens.analyses.compare.time_views import changes_view, date_of, split_by, time_view, tracked
@@ -89,6 +89,14 @@ class ComparePanel(Panel[CompareOptions]):
             return content | {"shown": VIEWS[options.view](now, options, table)}
         except ValueError as error:
             return {**content, **problem(error)}
+
+    def caption(self, content: CompareContent) -> str:
+        options, shown = content["options"], content.get("shown")
+        if options.view == "terms" and shown is not None:
+            group = cast(MarkedView, shown)["group"]
+            return f"{group['group']} ({group['documents']:,} documents) against the rest."
+        is_by_group = options.view in ("sentiment", "map", "nps") and options.by is not None
+        return f"By {options.by}." if is_by_group else ""
 
     # Clicks. Each lists exactly the documents that the number clicked was counted from.
 

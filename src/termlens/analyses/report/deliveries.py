@@ -145,7 +145,7 @@ def _changes(old: Delivery, new: Delivery, names: list[str]) -> pd.DataFrame:
     from scipy.special import log_ndtr
 
     before, after = (np.array([each.shares[name].share for name in names]) for each in (old, new))
-    errors = np.hypot(*([each.shares[name].error for name in names] for each in (old, new)))
+    errors = np.array([np.hypot(old.shares[name].error, new.shares[name].error) for name in names])
     logworths = -(np.log(2) + log_ndtr(-np.abs(after - before) / errors)) / np.log(10)
     is_clear = q_values(logworths) <= FALSE_DISCOVERIES
     table = pd.DataFrame({"code": names, "before": before, "after": after})

@@ -54,11 +54,13 @@ def drawn(now: Snapshot, source: Source) -> Chapter:
         raise ValueError("Its panel's settings cannot be read. Pin it again.") from error
     tables = _OneTable(source)
     # Drawing reads only the snapshot and the options, so it needs no widget behind it.
-    content = kind.__new__(kind).render(now, options, tables)
+    panel = kind.__new__(kind)
+    content = panel.render(now, options, tables)
     found = _chart(content, source.name) if source.what == "chart" else _table(tables.found)
     if found is None:
-        raise ValueError(f"Its panel has no such {source.what} for these documents and settings.")
-    return found
+        absent = f"Its panel has no such {source.what} for these documents and settings."
+        raise ValueError(content.get("problem") or absent)
+    return replace(found, findings=[*filter(None, [panel.caption(content)]), *found.findings])
 
 
 def overview_page(pages: list[Page], key: str) -> Page:

@@ -148,7 +148,8 @@ def _kind(cls: type) -> str:
 
 def _kinds(cls: type) -> dict[str, type[Filter]]:
     found: dict[str, type[Filter]] = {}
-    for each in cls.__subclasses__():
+    subclasses: list[type] = cls.__subclasses__()
+    for each in subclasses:
         found |= {_kind(each): each, **_kinds(each)}
     return found
 
