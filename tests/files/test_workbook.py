@@ -11,7 +11,7 @@ from termlens.export.excel import write_excel
 from termlens.export.results import Results
 from termlens.export.sheets.summary import summary_sheets
 from termlens.tables.workbook import Table, write_workbook
-from tests.panels import shown
+from tests.panels import ask, shown
 
 CODES = [Code("=Refund", "refund", "Money"), Code("Price", "price", "Money"), Code("App", "app")]
 
@@ -105,3 +105,14 @@ def test_numbers_of_every_type_are_written_as_numbers(kind):
 def test_a_table_too_small_for_themes_still_gives_a_workbook(texts):
     ex = explorer(pd.DataFrame({"text": [*texts, "fine"], "shop": "A"}), "text", by="shop")
     assert {"Summary", "Documents"} < set(openpyxl.load_workbook(written(ex)).sheetnames)
+
+
+def test_the_banner_covers_the_selection_that_the_report_is_about():
+    ex = explorer(sample_data().head(600), "text", by="region")
+    ex.codebook = Codebook(CODES)
+    ex.term = "refund"
+    ask(ex.panels.report, "use_selection", on=True)
+    size, ex.term = len(ex.selected), None
+    rows = {row[0]: row[1] for row in openpyxl.load_workbook(written(ex))["Banner"].values}
+    assert (rows["Base"], rows["=Refund"]) == (size, 1)
+    assert "Selection: refund." in rows

@@ -4,10 +4,11 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from termlens.analyses.compare.banner import banner_columns, banner_table
-from termlens.analyses.report.pages import report_pages, report_title
+from termlens.analyses.compare.banner_views import reported_banner
+from termlens.analyses.report.pages import report_pages
 from termlens.core.inputs import check_choice
 from termlens.export.about import settings
+from termlens.export.contents import title_of
 from termlens.export.results import Results
 from termlens.export.sheets.banner import banner_sheet
 from termlens.export.sheets.headings import number_format, plain_table
@@ -29,7 +30,7 @@ def write_excel(
     """Without ``passages`` it has no quote, and none of the table's columns of free text."""
     check_choice("passages", passages, [True, False])
     check_fits(len(results.state.table), len(results.state.table.columns))
-    first, problems = _front_sheets(results, title, passages)
+    first, problems = _front_sheets(results, title_of(results, title), passages)
     tables, missing = results.tables()
     added, lacking = results.columns()
     problems += missing + lacking
@@ -53,19 +54,20 @@ def write_excel(
 
 
 def _front_sheets(
-    results: Results, title: str | None, passages: bool
+    results: Results, title: str, passages: bool
 ) -> tuple[dict[str, Layout], list[str]]:
     """Each question's summary and banner, and why any is missing."""
-    sheets, problems = {}, []
+    sheets: dict[str, Layout] = {}
+    problems = []
     for prefix, question in results.by_question():
         now, found = question.now, {}
         try:
-            heading = prefix + (title or report_title(now))
+            heading = prefix + title
             found = summary_sheets(now, heading, report_pages(now), passages)
         except ValueError as error:
             problems.append(f"{prefix}No summary: {error}")
         try:
-            banner = banner_table(now, banner_columns(now))
+            banner = reported_banner(now)
         except ValueError as error:
             problems.append(f"{prefix}No banner table: {error}")
         else:

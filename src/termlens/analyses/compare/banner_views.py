@@ -1,6 +1,7 @@
 """The banner table in words: for the screen, and for a report."""
 
 import math
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
@@ -19,9 +20,11 @@ from termlens.analyses.compare.clicks import picked
 from termlens.analyses.compare.filters import InColumnGroup
 from termlens.analyses.compare.options import CompareOptions
 from termlens.analyses.overview.themes import themes
+from termlens.analyses.report.selections import under, words_of
+from termlens.analyses.report.settings import REPORT, Selection
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
-from termlens.engine.paging import LONG_PAGE, Tables
+from termlens.engine.paging import LONG_PAGE, Column, Tables
 from termlens.engine.report import LISTED, Chapter
 from termlens.engine.variable_filters import HasTag, Untagged
 
@@ -77,10 +80,18 @@ def text_table(banner: BannerTable, most: int | None = None) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[banner.tags.title, *headings])
 
 
+def reported_banner(now: Snapshot) -> BannerTable:
+    """Of the documents that the report is about."""
+    with under(now, REPORT.part(now, "selection"), Selection()) as then:
+        banner = banner_table(then, banner_columns(then))
+        words = words_of(then)
+    return replace(banner, notes=[f"Selection: {words}."] * bool(words) + banner.notes)
+
+
 def chapter(now: Snapshot) -> Chapter | None:
-    if not (columns := banner_columns(now)):
+    if not banner_columns(now):
         return None
-    banner = banner_table(now, columns)
+    banner = reported_banner(now)
     cut = [f"The first {LISTED} of {len(banner.rows):,} rows are shown."]
     notes = banner.notes + cut * (len(banner.rows) > LISTED)
     return Chapter(notes, table=text_table(banner, LISTED))
@@ -89,7 +100,8 @@ def chapter(now: Snapshot) -> Chapter | None:
 def banner_view(now: Snapshot, options: CompareOptions, table: Tables) -> BannerView:
     banner = banner_table(now, options.banner or ())
     figures, item, group = banner.figures, picked(now, "item"), picked(now, "group")
-    table("banner", text_table(banner), [])  # to be downloaded
+    whole = text_table(banner)
+    table("banner", whole, [Column(str(name), str(name)) for name in whole])  # to be downloaded
     page = table("banner rows", banner.rows.reset_index(names="place"), [], size=LONG_PAGE)
     rows: list[BannerRow] = [
         {
