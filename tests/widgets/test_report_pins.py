@@ -269,3 +269,15 @@ def test_a_page_names_the_group_that_its_panels_control_chose():
     (page,) = pages(ex)
     assert page.chapter.findings == ["South (150 documents) against the rest."]
     assert all(each.customdata is None for each in page.chapter.chart.data)
+
+
+def test_a_kept_model_says_that_its_figures_are_another_tables():
+    def with_outcome(frame):
+        return frame.assign(left=frame["text"].str.contains("late") ^ (frame.index % 9 == 0))
+
+    ex = opened(with_outcome(month()), outcome="left")
+    pin(ex, "drivers", "chart", "view/figure")
+    open_table(ex, with_outcome(month(90, seed=1)).to_csv(index=False).encode(), "later.csv")
+    fit = shown(ex.panels.drivers)["fit"]
+    assert fit["changed"]
+    assert f"{fit['fitted']} {fit['changed']}" in pages(ex)[0].chapter.findings

@@ -49,6 +49,9 @@ class DriversPanel(Panel[DriversOptions]):
     def controls(self, now: Snapshot) -> Settings:
         return _settings(now)
 
+    def caption(self, content: DriversContent) -> str:
+        return " ".join(content.get("facts", ()))
+
     def lens(self, options: DriversOptions) -> Contributions | None:
         about_documents = options.view in ("predictions", "accuracy", "models")
         return Contributions() if about_documents else None

@@ -1,7 +1,7 @@
 """A pinned chart, table or finding, drawn again by the panel that it came from."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from termlens.analyses.report.selections import check_columns, panel_classes
 from termlens.analyses.report.settings import Source
 from termlens.engine.cache import Snapshot
 from termlens.engine.messages import plain
+from termlens.engine.model import FitNote
 from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.report import ROWS, TEXT, Chapter, Page, short_table
 from termlens.engine.selection import active_filters, passing
@@ -60,7 +61,13 @@ def drawn(now: Snapshot, source: Source) -> Chapter:
     if found is None:
         absent = f"Its panel has no such {source.what} for these documents and settings."
         raise ValueError(content.get("problem") or absent)
-    return replace(found, findings=[*filter(None, [panel.caption(content)]), *found.findings])
+    notes = [panel.caption(content), *_fit_notes(content), *found.findings]
+    return replace(found, findings=list(filter(None, notes)))
+
+
+def _fit_notes(content: Mapping[str, object]) -> list[str]:
+    """A kept model shows last month's figures, which must not pass for this month's."""
+    return [each.text for each in content.values() if isinstance(each, FitNote)]
 
 
 def overview_page(pages: list[Page], key: str) -> Page:
