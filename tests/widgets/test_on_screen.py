@@ -131,6 +131,20 @@ def test_an_outcome_with_too_many_values_does_not_ask_for_a_target():
     ex.close()
 
 
+def test_an_empty_selection_is_not_blamed_on_the_dates():
+    ex = explorer(sample_data(100), "text", date="date")
+    ask(ex.panels.toolbar, "search", query="zzzz")
+    for view in ("time", "changes"):
+        assert shown(ex.panels.compare, view=view)["problem"].startswith("No documents are")
+    ex.close()
+
+
+def test_the_cards_download_has_plain_headings(ex):
+    shown(ex.panels.topics, view="cards")
+    saved = pd.read_csv(io.BytesIO(ask(ex.panels.topics, "download_table", name="topics").data))
+    assert list(saved)[:3] == ["Topic", "Documents", "Share, %"]
+
+
 def test_a_period_that_ends_before_it_starts_is_explained(ex):
     content = shown(ex.panels.compare, view="changes", before=["2025-03-01", "2025-01-31"])
     assert "runs from 2025-03-01 to 2025-01-31" in content["problem"]

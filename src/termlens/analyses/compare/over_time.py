@@ -152,6 +152,8 @@ def selected_sides(now: Snapshot, date: str, spans: tuple[Span, Span]) -> Ints:
 
 
 def _dated(among: Bools, times: Times) -> Bools:
+    if not among.any():
+        raise ValueError("No documents are selected. Remove a filter.")
     rows: Bools = among & ~np.isnat(times)
     if not rows.any():
         raise ValueError(

@@ -21,6 +21,7 @@ from termlens.engine.paging import LONG_PAGE, Column, Tables
 from termlens.engine.selection import selected
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.wordnet import INSTALL_COMMAND, WordNetMissingError, grow_from_seeds
+from termlens.text.repair import repair
 
 USUAL_SEED_SCORE = 60
 
@@ -95,6 +96,7 @@ def _suggestions(now: Snapshot, table: Tables) -> ProposalsView:
     dismissed = SENTIMENT.part(now, "dismissed")
     columns = [TERM, PROPOSED, DOCUMENTS, Column("example", "Example")]
     found = found[~found["term"].isin(dismissed)]
+    found = found.assign(example=found["example"].map(repair, na_action="ignore"))
     if "source" in found:
         found = found.assign(source=found["source"].map({"use": "Usage", "meaning": "Meaning"}))
         columns[1:2] = (

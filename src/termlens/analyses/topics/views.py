@@ -33,6 +33,15 @@ HOVER_LETTERS, PASSAGE_LETTERS = 60, 400
 CORNERS = ((True, False), (False, True), (True, True), (False, False))
 
 DOCUMENTS = Column("documents", "Documents", "count", bar=True)
+CARD_COLUMNS = [  # for the cards' download
+    Column("name", "Topic"),
+    DOCUMENTS,
+    Column("share", "Share", "percent"),
+    Column("sentiment", "Sentiment", "score"),
+    Column("variance_explained", "Variance explained", "percent"),
+    Column("terms", "Terms"),
+    Column("opposite", "Opposite terms"),
+]
 
 
 @dataclass(frozen=True)
@@ -81,7 +90,7 @@ def cards(now: Snapshot, options: TopicsOptions, table: Tables) -> messages.Card
             "terms": terms[found.top_terms(topic)],
             "opposite": terms[found.opposite_terms(topic)],
             "passages": [
-                {"row": row, "text": text[:PASSAGE_LETTERS]}
+                {"row": row, "text": repair(text[:PASSAGE_LETTERS])}
                 for row, text in quotes.loc[
                     quotes["topic"] == column, ["document", "passage"]
                 ].values
@@ -90,7 +99,7 @@ def cards(now: Snapshot, options: TopicsOptions, table: Tables) -> messages.Card
         for topic, column in enumerate(found.model.columns)
     ]
     added = {str(name): values for name, values in pd.DataFrame(figures).items()}
-    table("topics", found.summary.assign(**added), [])
+    table("topics", found.summary.assign(**added), CARD_COLUMNS)
     return {
         "cards": drawn,
         "unplaced": rest["documents"],
