@@ -42,6 +42,15 @@ for panel in (ex.panels.terms, ex.panels.{}):
     times.append(time.perf_counter() - start)
 print(json.dumps(times))
 """
+OVERVIEW = """
+import termlens
+from tests.panels import shown
+ex = termlens.explorer(df, "text", outcome="outcome", by="group", date="date")
+shown(ex.panels.documents)
+start = time.perf_counter()
+assert shown(ex.panels.overview)["findings"]
+print(time.perf_counter() - start)
+"""
 PIPELINE = """
 from termlens import Corpus, Vectorizer, score_sentiment
 score_sentiment(["warm up"])
@@ -85,6 +94,7 @@ def run():
     reviews = distinct_texts("reviews", 100_000)
     budget("import termlens", fresh(IMPORT, reviews.head()), 0.5)
     budget("explorer(df) to highlighted documents", fresh(FIRST_SCREEN, reviews), 3)
+    budget("Then the Overview, with groups, dates and an outcome", fresh(OVERVIEW, reviews), 3)
     for name in ("drivers", "topics"):
         terms, first = fresh(FIRST_PANEL.format(name), reviews)
         budget(f"The {name} panel, after {terms:.1f} s for the terms panel", first, 3)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from benchmarks.dependent_rows import LOG_ODDS, PLANTED
 from benchmarks.harness import heading, load
-from termlens import Corpus, Vectorizer, compare_groups, select_terms
+from termlens import Corpus, Vectorizer, changing_terms, compare_groups, select_terms
 
 ROWS = 5000
 COLUMNS = ["product", "sub_product", "issue", "date", "company", "state", "timely"]
@@ -43,6 +43,25 @@ def simulate(cause, runs, planted):
     return np.array(results)
 
 
+def shifted_mix(runs, planted):
+    """The share of runs with a false change, and of planted ones found, as airlines come and go."""
+    table = load("airline_tweets")
+    whole, vectorizer = Corpus(table["text"]), Vectorizer(max_terms=500, weighting="binary")
+    matrix, airlines = vectorizer.fit_transform(whole), pd.factorize(table["airline"])[0]
+    shares = vectorizer.terms_["documents"].to_numpy() / len(whole)
+    results = []
+    for seed in range(runs):
+        rng = np.random.default_rng([seed, planted])
+        chosen = rng.choice(np.flatnonzero((shares >= 0.04) & (shares <= 0.3)), planted, False)
+        signal = matrix[:, chosen] @ np.resize([LOG_ODDS, -LOG_ODDS], planted)
+        late = rng.logistic(size=len(whole)) < signal + rng.normal(size=len(whole))[airlines]
+        terms = changing_terms(whole, np.where(late, "2024", "2023"), by=airlines)
+        found = set(terms["term"][terms["direction"] != "steady"])
+        real = set(vectorizer.get_feature_names_out()[chosen])
+        results.append([bool(found - real), len(found & real) / max(planted, 1)])
+    return np.mean(results, axis=0)
+
+
 def cost(function, table, by):
     """CPU time from the texts to the result with the other columns, as a multiple of without."""
 
@@ -67,6 +86,8 @@ def run(runs=20):
             f"{invented[1]:7.0%} | {found[0]:22.0%} {found[1]:7.0%}{missed}",
             flush=True,
         )
+    invented, found = shifted_mix(runs, 0)[0], shifted_mix(runs, PLANTED)[1]
+    print(f"Changes under a shift in mix: any finding {invented:.0%}, planted found {found:.0%}")
     table = load("complaints").dropna(subset="relief")
     for function in (select_terms, compare_groups):
         print(f"{function.__name__}: {cost(function, table, 'relief'):.2f}x the CPU time")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 ROWS, NAMED, QUOTED, LONGEST_CELL = 15, 5, 3, 140
+SHOWN_QUOTES = 2  # on a finding's page; its other excerpts can be swapped in
 LISTED, LONGEST_ENTRY = 40, 80
 
 COUNT, SHARE, NUMBER, TEXT = "{:,.0f}", "{:.1%}", "{:.3g}", "{}"

@@ -12,10 +12,18 @@ from termlens.charts.findings import bars_chart
 from termlens.core.wording import counted
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.findings import SHARES, Subject
-from termlens.engine.report import COUNT, SHARE, TEXT, Chapter, Excerpt, Page, short_table
+from termlens.engine.report import (
+    COUNT,
+    SHARE,
+    SHOWN_QUOTES,
+    TEXT,
+    Chapter,
+    Excerpt,
+    Page,
+    short_table,
+)
 from termlens.engine.variable_filters import HasTag
 
-LEADING_QUOTES = 2  # a report shows these, and offers the rest in their place
 NOTHING = "No difference between groups, change over time or link to an outcome stands out."
 _COLUMNS = {
     "theme": ("Theme", TEXT),
@@ -85,7 +93,7 @@ def _finding_pages(now: Snapshot, told: list[Held]) -> Iterator[Page]:
         finding = held.finding
         quotes = typical(now, held.rows, finding.filters["item"], finding.sign)
         quotes.sort(key=lambda each: each.row in quoted)  # so that each page has its own
-        quoted.update(each.row for each in quotes[:LEADING_QUOTES])
+        quoted.update(each.row for each in quotes[:SHOWN_QUOTES])
         chapter = Chapter(
             [f"It concerns {held.rows.sum():,} of the {total:,} documents."],
             bars_chart(**vars(finding.bars)),

@@ -12,14 +12,13 @@ from termlens.analyses.report.drawing import drawn, figures_of, overview_page
 from termlens.analyses.report.selections import under, words_of
 from termlens.analyses.report.settings import (
     REPORT,
-    SHOWN_QUOTES,
     Passage,
     Pin,
     Selection,
     Source,
 )
 from termlens.engine.cache import Derived, Snapshot, derived_many
-from termlens.engine.report import Chapter, Excerpt, Page
+from termlens.engine.report import SHOWN_QUOTES, Chapter, Excerpt, Page
 from termlens.engine.selection import selected
 
 KEPT_DRAWINGS = 128

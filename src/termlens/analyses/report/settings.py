@@ -9,7 +9,7 @@ from termlens.engine.scope import Scope
 from termlens.engine.sections import Section
 
 MOST_PINS = 60
-SHOWN_QUOTES, MOST_QUOTES = 2, 4  # on a page of the Overview, and on a page of pinned quotes
+MOST_QUOTES = 4  # on a page of pinned quotes
 
 What = Literal["chart", "table", "page", "quotes"]
 
