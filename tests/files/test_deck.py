@@ -50,7 +50,8 @@ def test_the_deck_has_each_page_with_its_figures(ex, tmp_path):
     assert deck.slide_width * 9 == deck.slide_height * 16
     assert deck.slides[0].shapes.title.text == "Q1 & <Q2>"
     sections = main_sections(ex.panels.share.results(), True)
-    assert {each.title for each in sections} <= {each.shapes.title.text for each in deck.slides}
+    titles = {slide.shapes.title.text.partition(" (1 of ")[0] for slide in deck.slides}
+    assert {each.title for each in sections} <= titles
     figures = [each.chapter.chart for each in sections if each.chapter.chart is not None]
     assert figures
     for drawn, shape in zip(figures, shapes(deck, "chart"), strict=True):
@@ -60,6 +61,22 @@ def test_the_deck_has_each_page_with_its_figures(ex, tmp_path):
     assert all(each in words(deck) for each in quotes)
     bare = Presentation(io.BytesIO(ask(ex.panels.share, "deck", passages=False).data))
     assert not any(each in words(bare) for each in quotes)
+
+
+@pytest.mark.parametrize("passages", [True, False])
+def test_no_format_quotes_a_name_or_an_address(tmp_path, passages):
+    df = termlens.sample_data(300).dropna(subset="text")
+    df["text"] = df["text"].str.rstrip(".!") + ", said Mrs Zqx of 12 Elm Street"
+    ex = termlens.explorer(df, "text", by="region")
+    ex.to_html(tmp_path / "r.html", passages=passages)
+    ex.to_pptx(tmp_path / "r.pptx", passages=passages)
+    ex.to_excel(tmp_path / "r.xlsx", passages=passages)
+    summary = str(list(openpyxl.load_workbook(tmp_path / "r.xlsx")["Summary"].values))
+    page = (tmp_path / "r.html").read_text("utf-8")
+    for text in (page, words(Presentation(tmp_path / "r.pptx")), summary):
+        assert ("Mrs [name] of [address]" in text) == passages
+        assert "Mrs Zq" not in text
+        assert "12 Elm" not in text
 
 
 def test_text_stays_text_in_charts_and_their_workbooks():
@@ -102,6 +119,19 @@ def test_estimates_keep_their_intervals():
     assert np.add(chart.series[0].values, above) == pytest.approx(table["high"].tolist(), abs=1e-3)
 
 
+def test_ratios_grow_from_one():
+    points = {"type": "scatter", "mode": "markers", "x": [0.5, 4], "y": ["a", "b"]}
+    deck = reopened(Chapter([], figure([points], xaxis={"type": "log"})))
+    assert shapes(deck, "chart")[0].chart.value_axis.crosses_at == 1
+
+
+def test_subplots_are_a_table():
+    first = {"type": "scatter", "x": [1, 2], "y": [3, 4]}
+    both = figure([first, first | {"y": [5, 6], "yaxis": "y2"}], yaxis2={"title": {"text": "B"}})
+    table = shapes(reopened(Chapter([], both)), "table")[0]
+    assert cells(table) == [["", "", "B"], ["1", "3", "5"], ["2", "4", "6"]]
+
+
 def test_a_heat_map_is_a_table():
     trace = {"type": "heatmap", "x": ["a", "b"], "y": ["c"], "z": [[1.5, None]]}
     deck = reopened(Chapter([], figure([trace])))
@@ -119,6 +149,14 @@ def test_what_a_slide_cannot_hold_goes_on_to_more():
     for shape in (each for slide in deck.slides for each in slide.shapes):
         assert shape.top + shape.height <= deck.slide_height
         assert shape.left + shape.width <= deck.slide_width
+
+
+def test_a_long_banner_repeats_its_bases():
+    rows = [["Documents", "1,200"], *([f"Code {n}", f"{n}%"] for n in range(40))]
+    parts = shapes(reopened(Chapter([], table=pd.DataFrame(rows, columns=["", "Total"]))), "table")
+    assert len(parts) > 1
+    assert all(cells(each)[1] == rows[0] for each in parts)
+    assert [row for each in parts for row in cells(each)[2:]] == rows[1:]
 
 
 def test_a_template_gives_its_look_and_none_of_its_slides(ex, tmp_path):

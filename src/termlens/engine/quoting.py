@@ -20,7 +20,7 @@ COMMON_COUNT, COMMON_RATE = 25, 0.002
 _STAND_INS = {kind: chr(number) for number, kind in enumerate(KINDS)}
 _SPACES = re.compile(r"\s+")
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)[.!?]+[\"”)]? |[。！？]")
-_ADDRESSEES = re.compile(r"\.?(?:@\w+[\s,:]+)*")
+_ADDRESSEES = re.compile(r"\.?(?:@\w+[\s,:.]+)*")
 
 
 @dataclass(frozen=True)

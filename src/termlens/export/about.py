@@ -19,7 +19,8 @@ ROLE_LABELS = {
 
 
 def row_counts(results: Results) -> str:
-    counts = f"{has_text(results.now).sum():,} of {len(results.state.table):,} rows have text."
+    read, rows = has_text(results.now).sum(), len(results.state.table)
+    counts = f"{'All' if read == rows else f'{read:,} of'} {rows:,} rows have text."
     if apart := corpus(results.now).is_non_answer.sum():
         return f"{counts} Non-answers, such as “No comment”, are counted apart: {apart:,}."
     return counts

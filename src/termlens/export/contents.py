@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from termlens.analyses.overview.story import story
+from termlens.analyses.report.pages import report_pages, report_title
 from termlens.core.inputs import check_choice
 from termlens.engine.quoting import Quote, quotes_of
 from termlens.engine.report import Chapter
@@ -28,7 +28,7 @@ def title_of(results: Results, title: str | None) -> str:
         raise TypeError(f"title is {title!r:.80}; give a string.")
     if title and len(title) > LONGEST_TITLE:
         raise ValueError(f"title is {len(title):,} characters long; the most is {LONGEST_TITLE}.")
-    return " ".join((title or "").split()) or "What people are saying"
+    return " ".join((title or "").split()) or report_title(results.now)
 
 
 def main_sections(results: Results, passages: bool) -> list[Section]:
@@ -36,10 +36,7 @@ def main_sections(results: Results, passages: bool) -> list[Section]:
     check_choice("passages", passages, [True, False])
 
     def chapters(question: Results) -> Iterator[tuple[str, Chapter]]:
-        try:
-            yield from ((page.title, page.chapter) for page in story(question.now))
-        except ValueError as error:
-            yield "Findings", _unavailable(error)
+        yield from ((page.title, page.chapter) for page in report_pages(question.now))
         yield from _chapters(question, banner=True)
 
     return _sections(results, chapters, passages)
@@ -73,10 +70,6 @@ def _chapters(results: Results, banner: bool) -> Iterator[tuple[str, Chapter]]:
             try:
                 chapter = make(results.now)
             except ValueError as error:
-                chapter = _unavailable(error)
+                chapter = Chapter([f"Not available. {error}"])
             if chapter is not None:
                 yield title, chapter
-
-
-def _unavailable(error: ValueError) -> Chapter:
-    return Chapter([f"Not available. {error}"])

@@ -1,6 +1,7 @@
 """Native charts, each with the workbook that PowerPoint opens to edit it."""
 
 import io
+import math
 from collections import Counter
 from datetime import datetime
 from typing import Any
@@ -22,7 +23,7 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from termlens.charts.figure import CATEGORIES, NEUTRAL
-from termlens.export.deck.figures import Plot, Series, axis_title, excel_format
+from termlens.export.deck.figures import Plot, Series, axis_title, excel_format, is_reversed
 from termlens.export.deck.text import Box, legal
 
 MOST_LABELLED = {"bars": 30, "columns": 16}  # that have room to show their values
@@ -218,7 +219,10 @@ def _axes(chart: Any, plot: Plot, values_shown: bool) -> None:
         if axis is value or plot.kind == "points":
             axis.tick_labels.number_format = excel_format(layout.get("tickformat")) or "General"
             axis.tick_labels.number_format_is_linked = False
+            axis.reverse_order = is_reversed(layout)
             if layout.get("type") == "log":
+                if "%" in axis.tick_labels.number_format:
+                    axis.tick_labels.number_format = "0.0%"
                 scale = parse_xml(f'<c:logBase {nsdecls("c")} val="10"/>')
                 axis._element.scaling.insert(0, scale)
             if values_shown or layout.get("showticklabels") is False:
@@ -226,14 +230,33 @@ def _axes(chart: Any, plot: Plot, values_shown: bool) -> None:
     value.format.line.fill.background()
     if value.has_major_gridlines:
         value.major_gridlines.format.line.color.rgb = GRID
-    lowest = min((each for one in plot.series for each in one.values if each), default=0)
-    if plot.kind in ("bars", "columns") and lowest >= 0 and plot.value.get("type") != "log":
-        value.minimum_scale = 0  # or PowerPoint starts bars of like length near their ends
+    if plot.kind in ("bars", "columns"):
+        _scale_bars(value, plot, values_shown)
     if plot.kind == "bars":
         base.reverse_order = True
         if value.tick_label_position == XL_TICK_LABEL_POSITION.LOW:
             value.tick_label_position = XL_TICK_LABEL_POSITION.NEXT_TO_AXIS
         value._element.xpath("c:crosses")[0].set("val", "max")  # below the bars, not above them
+
+
+def _scale_bars(axis: Any, plot: Plot, values_shown: bool) -> None:
+    if plot.value.get("type") == "log":
+        axis.crosses_at = 1  # ratios grow from 1, in either direction
+        return
+    ends = [size or 0 for series in plot.series for size in series.values]
+    for series in plot.series:
+        for sign, errors in zip((1, -1), series.errors or (), strict=False):
+            pairs = zip(series.values, errors, strict=False)
+            ends += [(size or 0) + sign * (error or 0) for size, error in pairs]
+    low, high = min(0, *ends), max(0, *ends)
+    if not low:
+        axis.minimum_scale = 0  # or PowerPoint starts bars of like length near their ends
+    elif values_shown:
+        axis.minimum_scale = low - 0.15 * (high - low)  # room for the labels of negative bars
+    if any(series.errors for series in plot.series) and high > low:
+        step = 10 ** math.floor(math.log10((high - low) / 2))
+        axis.minimum_scale = math.floor(low / step) * step
+        axis.maximum_scale = math.ceil(high / step) * step
 
 
 def _legend(chart: Any, plot: Plot) -> None:

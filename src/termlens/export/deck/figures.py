@@ -66,20 +66,20 @@ def read_figure(figure: "Figure") -> Plot | pd.DataFrame | None:
     base, value = (y_axis, x_axis) if horizontal else (x_axis, y_axis)
     along, across = "yx" if horizontal else "xy"
     kind: Kind = "bars" if horizontal else "columns" if bars else "lines"
-    traces = bars or [each for each in traces if not horizontal or each.get("mode") != "lines"]
+    traces = bars or traces
     places = list(dict.fromkeys(at for trace in traces for at in _list(trace[along])))
     places = [at for at in places if at is not None and at == at]
     numeric = not any(isinstance(at, str) for at in places)
-    if any(isinstance(each, str) for trace in traces for each in _list(trace[across])):
-        return _listing(traces, x_axis, y_axis)
+    worded = any(isinstance(each, str) for trace in traces for each in _list(trace[across]))
+    if worded or len({(each.get("xaxis", "x"), each.get("yaxis", "y")) for each in traces}) > 1:
+        return _listing(traces, layout)
     if kind == "lines" and numeric:
         series = [_series(trace, "x", "y", None, value) for trace in traces]
         return Plot("points", [], series, base, value, False, _number_format(traces, value, series))
     names = _tick_names(base)
     if numeric:
         places = sorted({*places, *(names if horizontal else ())})
-        flipped = base.get("autorange") == "reversed" or np.diff(base.get("range") or [0, 1]) < 0
-        places = places[:: -1 if horizontal and not flipped else 1]
+        places = places[:: -1 if horizontal and not is_reversed(base) else 1]
     categories: list[Any] = [plain(at) for at in places]
     if base.get("type") == "date" and not numeric:
         places.sort()
@@ -101,8 +101,13 @@ def axis_title(axis: dict[str, Any]) -> str:
     return plain(axis.get("title", {}).get("text") or "")
 
 
+def is_reversed(axis: dict[str, Any]) -> bool:
+    first, last = axis.get("range") or (0, 1)
+    return bool(axis.get("autorange") == "reversed" or first > last)
+
+
 def excel_format(d3: str | None) -> str | None:
-    if not (found := _D3.fullmatch(d3 or "")):
+    if not (found := _D3.fullmatch(d3 or "")) or found["trim"] + found["type"] == "~f":
         return None
     places = 0 if found["trim"] else int(found["places"] or 0)
     digits = "#,##0" + ("." + "0" * places) * bool(places) + "%" * (found["type"] == "%")
@@ -142,11 +147,14 @@ def _series(
     if (above := error.get("array")) is not None:
         errors = numbers(above), numbers(error.get("arrayminus", above))
     labelled = trace["type"] == "bar" or "text" in trace.get("mode", "")
+    labels = aligned(trace.get("text") if labelled else None)
+    if places is None and trace.get("mode") == "markers":  # such as the leaves of a tree
+        labels = [*map(_tick_names(axis).get, _list(trace[across]))]
     return Series(
         plain(trace.get("name") or "") or axis_title(axis) or "Value",
         numbers(trace[across]),
         [_colour(each, trace) for each in colours],
-        [plain(each or "") for each in aligned(trace.get("text") if labelled else None)],
+        [plain(each or "") for each in labels],
         trace.get("mode", "lines+markers"),
         errors,
         numbers(own) if places is None else [],
@@ -166,9 +174,9 @@ def _colour(given: Any, trace: Trace) -> str | None:
 def _are_rows(traces: list[Trace], axis: dict[str, Any]) -> bool:
     """Whether points stand in named rows, as estimates with their intervals do."""
     names = _tick_names(axis)
-    rows = [_list(each["y"]) for each in traces if each.get("mode") != "lines"]
+    rows = [_list(each["y"]) for each in traces]
     named = all(at in names or isinstance(at, str) for each in rows for at in each)
-    return bool(rows) and named and all(len(set(each)) == len(each) for each in rows)
+    return named and all(len(set(each)) == len(each) for each in rows)
 
 
 def _tick_names(axis: dict[str, Any]) -> dict[Any, str]:
@@ -193,11 +201,20 @@ def _grid(trace: Trace, layout: dict[str, Any]) -> pd.DataFrame:
     return cells.head(MOST_ROWS)
 
 
-def _listing(traces: list[Trace], x_axis: dict[str, Any], y_axis: dict[str, Any]) -> pd.DataFrame:
-    rows = [
-        (plain(x), plain(y)) for each in traces for x, y in zip(each["x"], each["y"], strict=True)
-    ]
-    return pd.DataFrame(rows[:MOST_ROWS], columns=[axis_title(x_axis), axis_title(y_axis)])
+def _listing(traces: list[Trace], layout: dict[str, Any]) -> pd.DataFrame:
+    """The first points, under the titles of their axes."""
+
+    def column(trace: Trace, side: str) -> tuple[str, list[str]]:
+        axis = layout.get(f"{side}axis{trace.get(f'{side}axis', side)[1:]}", {})
+        cells = _list(trace[side])[:MOST_ROWS]
+        return axis_title(axis), [
+            f"{at:.4g}" if isinstance(at, float) else plain(at) for at in cells
+        ]
+
+    columns = [column(trace, side) for trace in traces for side in "xy"]
+    columns = [each for at, each in enumerate(columns) if each not in columns[:at]]
+    cells = pd.DataFrame([values for _, values in columns]).T.fillna("")
+    return cells.set_axis([title for title, _ in columns], axis="columns")
 
 
 def _list(values: Any) -> list[Any]:

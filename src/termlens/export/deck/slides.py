@@ -61,20 +61,21 @@ def add_section(slides: Slides, section: Section) -> None:
     quotes = _quotes(section)
     # Sentences stand under a chart or a table if they are few enough to leave it room.
     area, notes = slides.area, []
-    small = fitting_size(sentences, area.above(area.height / 8)[0], *NOTE_SIZES) or NOTE_SIZES[1]
-    height = height_of(sentences, area.width, small) + INSET
+    joined = [Paragraph(" ".join(each.text for each in sentences))]
+    small = fitting_size(joined, area.above(area.height / 8)[0], *NOTE_SIZES) or NOTE_SIZES[1]
+    height = height_of(joined, area.width, small) + INSET
     if sentences and (isinstance(figure, Plot) or tables) and height <= area.height / 3:
-        notes, sentences = sentences, []
+        notes, sentences = joined, []
     area, below = area.above(area.height - height * bool(notes))
 
-    def new_slide() -> object:
+    def new_slide(title: str) -> object:
         slide = slides.add(title)
         if notes:
             add_text(slide, notes, below.above(INSET)[1], small)
         return slide
 
     if isinstance(figure, Plot):
-        slide, box = new_slide(), area
+        slide, box = new_slide(title), area
         left, right = area.beside(CHART_SHARE)
         beside = sentences + quotes
         if beside and len(quotes) <= MOST_BESIDE and (size := fitting_size(beside, right, 17, 11)):
@@ -84,8 +85,10 @@ def add_section(slides: Slides, section: Section) -> None:
             box = box.above(min(box.height, TALLEST_BAR * (len(figure.categories) + 1)))[0]
         add_chart(slide, figure, box, title)
     for table in tables:
-        for part in split_table(table, area):
-            add_table(new_slide(), part, area)
+        parts = split_table(table, area)
+        for number, part in enumerate(parts, 1):
+            counted = f" ({number} of {len(parts)})" * (len(parts) > 1)
+            add_table(new_slide(title + counted), part, area)
     if not (isinstance(figure, Plot) or tables or sentences or quotes):
         slides.add(title)
     listed = [Paragraph(each.text, bullet=len(sentences) > 1) for each in sentences]

@@ -14,9 +14,11 @@ from termlens.export.deck.text import LINE, Box, legal, lines_in, shortened, wid
 
 LIGHT_STYLE = "{3B4B98B0-60AC-42C2-AFA5-B58CD77FA1E5}"  # PowerPoint's "Light Style 1 - Accent 1"
 SIZES = (16, 14, 12, 11)
+MOST_BASES = 3
 MARGIN, PADDING = 6, 3  # points beside and above a cell's text
 WIDEST, LONGEST_CELL = (40, 18), 160  # a column in font sizes, and a cell in characters
-_NUMBER = re.compile(r"[-+−<]?[\d.,]+%?\*?(?: [A-Za-z*]+)?|[–-]?")
+_LETTERED = re.compile(r"[\d.]+%†?(?: [A-Z]+)+")
+_NUMBER = re.compile(r"[-+−<]?[\d.,]+%?[*†▲▼]?|[–-]?")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Table:
 
 
 def split_table(frame: pd.DataFrame, box: Box) -> list[Table]:
-    """In the largest type that needs no more slides. Headings and the first column repeat."""
+    """In the largest type that needs no more slides. Headings, bases and labels repeat."""
     rows = [
         [shortened(legal(cell), LONGEST_CELL) for cell in row]
         for row in (frame.columns, *frame.to_numpy())
@@ -66,15 +68,21 @@ def _by_width(rows: list[list[str]], box: Box, size: int, widest: int) -> Iterat
         yield Table(cells, [widths[at] * stretch for at in group], size)
 
 
+def _bases(rows: list[list[str]]) -> int:
+    """How many rows of counts stand above the percentages, as in a banner table."""
+    first_shares = next((at for at, row in enumerate(rows) if "%" in "".join(row[1:])), 0)
+    return first_shares if first_shares <= MOST_BASES else 0
+
+
 def _by_height(table: Table, box: Box) -> Iterator[Table]:
-    heading, *heights = table.heights()
-    room = max(box.height - heading, 1)
+    fixed, heights = 1 + _bases(table.rows[1:]), table.heights()
+    room, heights = max(box.height - sum(heights[:fixed]), 1), heights[fixed:]
     even = sum(heights) / math.ceil(sum(heights) / room)
-    rows, used = table.rows[:1], 0.0
-    for row, height in zip(table.rows[1:], heights, strict=True):
+    rows, used = table.rows[:fixed], 0.0
+    for row, height in zip(table.rows[fixed:], heights, strict=True):
         if used and (used + height > room or used > even):
             yield Table(rows, table.widths, table.size)
-            rows, used = table.rows[:1], 0
+            rows, used = table.rows[:fixed], 0
         rows.append(row)
         used += height
     yield Table(rows, table.widths, table.size)
@@ -87,8 +95,10 @@ def add_table(slide: Any, table: Table, box: Box) -> None:
     spare = min(max(box.height - sum(heights), 0) / len(heights), table.size / 2)
     for column, width in zip(drawn.columns, table.widths, strict=True):
         column.width = Pt(width)
+    # Where letters follow the figures, as in a banner table, those line up only on the left.
+    lettered = any(_LETTERED.fullmatch(cell) for row in table.rows for cell in row)
     numeric = [
-        all(map(_NUMBER.fullmatch, cells)) and any(cells)
+        not lettered and any(cells) and all(map(_NUMBER.fullmatch, cells))
         for cells in zip(*table.rows[1:], strict=True)
     ]
     for row, texts, height in zip(drawn.rows, table.rows, heights, strict=True):
