@@ -93,6 +93,7 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     }
     assert list(pd.read_csv(download(page, "All rows (CSV)").path()))[-1] == "prediction"
     download(page, "Report (HTML)").save_as(tmp_path / "report.html")
+    assert download(page, "Slides (PowerPoint)").suggested_filename == "termlens-report.pptx"
 
     large = pd.DataFrame({"said": ["The staff were lovely. " * 300] * 1700})  # over 10 MB
     large.to_csv(tmp_path / "large.csv", index=False)

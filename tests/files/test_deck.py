@@ -71,9 +71,10 @@ def test_no_format_quotes_a_name_or_an_address(tmp_path, passages):
     ex.to_html(tmp_path / "r.html", passages=passages)
     ex.to_pptx(tmp_path / "r.pptx", passages=passages)
     ex.to_excel(tmp_path / "r.xlsx", passages=passages)
-    summary = str(list(openpyxl.load_workbook(tmp_path / "r.xlsx")["Summary"].values))
+    book = openpyxl.load_workbook(tmp_path / "r.xlsx")
+    sheets = str([list(each.values) for each in book if each.title != "Documents" or not passages])
     page = (tmp_path / "r.html").read_text("utf-8")
-    for text in (page, words(Presentation(tmp_path / "r.pptx")), summary):
+    for text in (page, words(Presentation(tmp_path / "r.pptx")), sheets):
         assert ("Mrs [name] of [address]" in text) == passages
         assert "Mrs Zq" not in text
         assert "12 Elm" not in text

@@ -27,7 +27,7 @@ from termlens.export.deck.figures import Plot, Series, axis_title, excel_format,
 from termlens.export.deck.text import Box, legal
 
 MOST_LABELLED = {"bars": 30, "columns": 16}  # that have room to show their values
-GRID = RGBColor.from_string("D5D9DE")
+GRID = "#d5d9de"
 # The house colours stand for the theme's accents, so that a template recolours every chart.
 ACCENTS = {
     colour: getattr(MSO_THEME_COLOR, f"ACCENT_{n}") for n, colour in enumerate(CATEGORIES[:6], 1)
@@ -136,7 +136,7 @@ def _paint(target: Any, colour: str) -> None:
     if colour in ACCENTS:
         target.theme_color = ACCENTS[colour]
     else:
-        target.rgb = RGBColor.from_string(colour[1:])
+        target.rgb = RGBColor.from_string(colour[1:])  # type: ignore[no-untyped-call]
 
 
 def _fill(shape: Any, colour: str) -> None:
@@ -210,7 +210,7 @@ def _axes(chart: Any, plot: Plot, values_shown: bool) -> None:
     for axis, layout in ((base, plot.base), (value, plot.value)):
         axis.major_tick_mark = XL_TICK_MARK.NONE
         axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW
-        axis.format.line.color.rgb = GRID
+        _paint(axis.format.line.color, GRID)
         axis.has_major_gridlines = axis is value and not values_shown
         if title := axis_title(layout):
             axis.axis_title.text_frame.text = legal(title)
@@ -229,7 +229,7 @@ def _axes(chart: Any, plot: Plot, values_shown: bool) -> None:
                 axis.tick_label_position = XL_TICK_LABEL_POSITION.NONE
     value.format.line.fill.background()
     if value.has_major_gridlines:
-        value.major_gridlines.format.line.color.rgb = GRID
+        _paint(value.major_gridlines.format.line.color, GRID)
     if plot.kind in ("bars", "columns"):
         _scale_bars(value, plot, values_shown)
     if plot.kind == "bars":
