@@ -3,16 +3,20 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from termlens.coding.drafting import LEAST_PRECISION, best_clauses, is_subject, write_rule
+from termlens.coding.drafting import LEAST_PRECISION, Clause, best_clauses, write_rule
 from termlens.coding.proposals.clustering import usual_number
+from termlens.coding.proposals.families import family_of
 from termlens.coding.proposals.sample import Sample
+from termlens.coding.proposals.vague import is_specific
 from termlens.core.arrays import Floats
 from termlens.core.progress import report
 from termlens.text.counts import TermCounts, count_terms
 from termlens.topics.fitting import fit_topics
+from termlens.topics.results import Topics
 from termlens.topics.settings import TopicOptions
 
 TOPIC_TERMS = 25  # the strongest, from which a topic's rule is written
+WEAKEST = 0.3  # of the loading of a topic's first term, which its others need
 RIVAL_SHARE = 0.3  # of an answer's best score, from which it is in another topic too
 NEAR_ENOUGH = 0.05  # the share of a term's uses by which a short form of it may be out
 
@@ -22,21 +26,45 @@ def find_by_words(counts: TermCounts, sample: Sample, n: int | None) -> tuple[li
     copies = np.rint(sample.weights).astype(int)
     rows = np.repeat(sample.rows, copies)
     part = count_terms(counts.corpus.take(rows), counts.vocabulary.rules)
-    if not len(recurring := np.flatnonzero(is_subject(part) & (part.n_documents >= 2))):
+    if not len(recurring := np.flatnonzero(is_specific(part) & (part.n_documents >= 2))):
         raise ValueError(
             "texts has no term that recurs, so there are no themes. Write codes yourself."
         )
-    n = n or usual_number(len(sample))
-    topics = fit_topics(part.take(recurring), TopicOptions(n, balance=True))
-    matrix, needed = counts.matrix[rows], (RIVAL_SHARE * topics.scores.max(axis=1)).clip(min=0)
+    options = TopicOptions(n or usual_number(len(sample)), balance=True)
+    topics = fit_topics(part.take(recurring), options)
+    loadings, scores = _live_topics(topics)
+    matrix, needed = counts.matrix[rows], (RIVAL_SHARE * scores.max(axis=1)).clip(min=0)
     columns = pc.index_in(topics.model.vocabulary.keys, counts.vocabulary.keys)
     columns = columns.fill_null(-1).to_numpy()
-    rules: dict[str, int] = {}
-    for topic in np.flatnonzero(topics.sizes).tolist():
+    found: dict[str | int, list[tuple[int, list[Clause]]]] = {}
+    for topic in range(scores.shape[1]):
         report("Writing rules…", topic / len(topics))
-        members = topics.scores[:, topic] > needed
-        own = columns[topics.model.strongest(topic, TOPIC_TERMS)]
-        usable = np.isin(np.arange(matrix.shape[1]), own)
-        if clauses := best_clauses(matrix, members, usable, LEAST_PRECISION):
-            rules.setdefault(write_rule(counts, clauses, NEAR_ENOUGH), topic)
-    return list(rules), topics.scores[np.cumsum(copies) - 1][:, list(rules.values())]
+        members = scores[:, topic] > needed
+        strong = np.argsort(-loadings[:, topic], kind="stable")[:TOPIC_TERMS]
+        strong = strong[loadings[strong, topic] >= WEAKEST * loadings[:, topic].max()]
+        # Terms that are stronger in another topic are used only if the rest make no rule.
+        own = strong[loadings[strong].argmax(axis=1) == topic]
+        tries = (np.isin(np.arange(matrix.shape[1]), columns[each]) for each in (own, strong))
+        drafts = (best_clauses(matrix, members, usable, LEAST_PRECISION) for usable in tries)
+        if clauses := next(filter(None, drafts), None):
+            # Unless a number was asked for, "bag" and "luggage" lead one theme.
+            lead = counts.vocabulary.terms[clauses[0][0]].rstrip("·")
+            family = family_of(lead) if n is None and counts.corpus.language == "en" else None
+            found.setdefault(family or topic, []).append((topic, clauses))
+    rules: dict[str, int] = {}
+    for alike in found.values():
+        clauses = [clause for _, each in alike for clause in each]
+        rules.setdefault(write_rule(counts, clauses, NEAR_ENOUGH), alike[0][0])
+    return list(rules), scores[np.cumsum(copies) - 1][:, list(rules.values())]
+
+
+def _live_topics(topics: Topics) -> tuple[Floats, Floats]:
+    """The loadings and scores of the topics that lead some answer.
+
+    Where one leads none, a theme may show only as the lack of the others, which takes its place.
+    """
+    live = topics.sizes > 0
+    loadings, scores = topics.model.loadings[:, live], topics.scores[:, live]
+    if live.all() or not live.any():
+        return loadings, scores
+    return np.c_[loadings, -loadings.sum(axis=1)], np.c_[scores, -scores.sum(axis=1)]

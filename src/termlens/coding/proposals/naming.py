@@ -83,15 +83,6 @@ class Namer:
             nets = [largest[net] for net in nets]
         return self._codes(names, nets)
 
-    def by_words(self) -> list[Code]:
-        """Each theme takes the name whose words pick it out best."""
-        own = self._own_merits(1) * (0.3 + 0.7 * self.phrases.nouns[self._tried])
-        fit = self._common_fit * (1 - self._unsaid).clip(min=0)
-        names = self._chosen(np.where(fit > SAID, fit + COMMON_BONUS, -1), own)
-        return self._codes(
-            names, choose_nets(names, fit, SAID) if self._in_english else [""] * len(names)
-        )
-
     def _likeness(self, vectors: Floats, names: Floats) -> Floats:
         """Themes by names: the mean cosine, plus credit for the share of the theme that is among
         as many pieces nearest to the name.
@@ -147,10 +138,14 @@ class Namer:
         return found
 
     @cached_property
+    def _said(self) -> dict[str, Floats]:
+        """For each stem, how much each theme uses it; 1 is enough."""
+        return {stem: self._fit[:, at].sum(axis=1) / SAID for stem, at in self._by_stem.items()}
+
+    @cached_property
     def _unsaid(self) -> Floats:
         """Themes by common names: how many of a name's words a theme hardly uses, up to 2."""
-        said = {stem: self._fit[:, at].sum(axis=1) / SAID for stem, at in self._by_stem.items()}
-        nothing = np.zeros(len(self._fit))
+        said, nothing = self._said, np.zeros(len(self._fit))
         lacking = [
             sum((1 - said.get(stem, nothing).clip(max=1) for stem in self._stems(name)), nothing)
             for name in common_names()
@@ -160,23 +155,31 @@ class Namer:
     @cached_property
     def _common_fit(self) -> Floats:
         """Themes by common names: the fit of having a name's words, or one of its alternatives."""
+        return self._names_fit(self._by_stem)
+
+    def _names_fit(self, by_stem: dict[str, list[int]]) -> Floats:
         if not self._in_english:
             return np.zeros((self.members.shape[0], len(common_names())))
         present = self.phrases.present.tocsc()
 
         @cache
         def having(stem: str) -> frozenset[int]:
-            parts = [slice(*present.indptr[at : at + 2]) for at in self._by_stem.get(stem, [])]
+            parts = [slice(*present.indptr[at : at + 2]) for at in by_stem.get(stem, [])]
             return frozenset(row for part in parts for row in present.indices[part].tolist())
 
         rows, columns = list[int](), list[int]()
-        for column, name in enumerate(common_names()):
-            parts = [self._stems(part) for part in name.replace(" or ", " and ").split(" and ")]
-            found = {row for p in parts if p for row in frozenset.intersection(*map(having, p))}
+        for column, parts in enumerate(self._alternatives):
+            found = {row for p in parts for row in frozenset.intersection(*map(having, p))}
             rows += found
             columns += [column] * len(found)
         cells = np.ones(len(rows), np.float32), (rows, columns)
         return self._fit_of(sparse.csr_array(cells, (len(self.sample), len(common_names()))))
+
+    @cached_property
+    def _alternatives(self) -> list[list[tuple[str, ...]]]:
+        """For each common name, the stems on each side of its "and" or "or"."""
+        parts = (name.replace(" or ", " and ").split(" and ") for name in common_names())
+        return [[*filter(None, map(self._stems, each))] for each in parts]
 
     def _stems(self, text: str) -> tuple[str, ...]:
         words = words_of(text, self.counts.corpus.language)
@@ -198,23 +201,23 @@ class Namer:
                 continue
             if (key := frozenset(self._stems(text))) not in used:
                 if text not in common_names() and " " not in text:
-                    text = self._paired(theme, text)
+                    text = self._filled_out(theme, text)
                 names[theme] = text[0].upper() + text[1:]
                 used.add(key)
         spare = (f"Theme {number}" for number in range(1, len(names) + len(self.taken) + 1))
         unused = (name for name in spare if name not in self.taken)
         return [name or next(unused) for name in names]
 
-    def _paired(self, theme: int, word: str) -> str:
+    def _filled_out(self, theme: int, word: str) -> str:
         """A lone word, with the theme's next noun if that says nearly as much."""
-        merit = self._fit[theme] * self.phrases.nouns
-        for at in np.argsort(-merit, kind="stable")[:3].tolist():
-            other = self.phrases.texts[at]
-            if merit[at] >= merit.max() / 2 > 0 and not {*self._stems(word)} & {
-                *self._stems(other)
-            }:
-                return f"{word} and {other}" if self._in_english else f"{word}, {other}"
-        return word
+        joint = " and " if self._in_english else ", "
+        return joint.join([word, *self._partners(theme, word)[:1]])
+
+    def _partners(self, theme: int, word: str) -> list[str]:
+        merit, stems = self._fit[theme] * self.phrases.nouns, set(self._stems(word))
+        best = np.argsort(-merit, kind="stable")[:3].tolist()
+        others = [self.phrases.texts[at] for at in best if merit[at] >= merit.max() / 2 > 0]
+        return [other for other in others if stems.isdisjoint(self._stems(other))]
 
     def _codes(self, names: Sequence[str], nets: Sequence[str]) -> list[Code]:
         return [

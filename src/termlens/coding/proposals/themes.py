@@ -15,8 +15,10 @@ from termlens.coding.proposals.clustering import membership
 from termlens.coding.proposals.from_meaning import find_by_meaning
 from termlens.coding.proposals.from_words import find_by_words
 from termlens.coding.proposals.naming import Namer
+from termlens.coding.proposals.near_copies import without_near_copies
 from termlens.coding.proposals.nets import OTHER_NET
 from termlens.coding.proposals.sample import Sample, draw_sample
+from termlens.coding.proposals.word_naming import WordNamer
 from termlens.coding.prototypes import unpack
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.blas import sparing_cores
@@ -181,7 +183,7 @@ def _is_same(centre: Floats, other: Floats) -> bool:
 def _by_words(
     counts: TermCounts, n: int | None, among: Bools, beside: Sequence[Code]
 ) -> list[Theme]:
-    sample = draw_sample(counts.corpus, among, n)
+    sample = without_near_copies(counts.corpus, draw_sample(counts.corpus, among, n))
     sample.check()
     rules, scores = find_by_words(counts, sample, n)
     new = [at for at, rule in enumerate(rules) if all(rule != code.rule for code in beside)]
@@ -190,7 +192,7 @@ def _by_words(
     matches = [rule_matches(counts.corpus, rules[at]) & among for at in new]
     members = sparse.csr_array(np.array([each[sample.rows] * sample.weights for each in matches]))
     report("Naming the themes…")
-    codes = Namer(counts, sample, members, [code.name for code in beside]).by_words()
+    codes = WordNamer(counts, sample, members, [code.name for code in beside]).by_words()
     return [
         _theme(
             replace(code, rule=rules[at]),
