@@ -18,6 +18,7 @@ from termlens.topics.settings import TopicOptions
 TOPIC_TERMS = 25  # the strongest, from which a topic's rule is written
 WEAKEST = 0.3  # of the loading of a topic's first term, which its others need
 RIVAL_SHARE = 0.3  # of an answer's best score, from which it is in another topic too
+ENOUGH_TO_SPELL = 4_000  # answers, which show how a much larger corpus spells its terms
 NEAR_ENOUGH = 0.05  # the share of a term's uses by which a short form of it may be out
 
 
@@ -51,6 +52,8 @@ def find_by_words(counts: TermCounts, sample: Sample, n: int | None) -> tuple[li
             lead = counts.vocabulary.terms[clauses[0][0]].rstrip("·")
             family = family_of(lead) if n is None and counts.corpus.language == "en" else None
             found.setdefault(family or topic, []).append((topic, clauses))
+    if ENOUGH_TO_SPELL <= len(rows) < len(counts.corpus) / 3:
+        counts = count_terms(part.corpus, counts.vocabulary)
     rules: dict[str, int] = {}
     for alike in found.values():
         clauses = [clause for _, each in alike for clause in each]
