@@ -126,7 +126,8 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     page.requested.clear()
     page.errors.clear()
     page.goto((tmp_path / "report.html").as_uri())
-    expect(page.locator("figure:has(.main-svg)")).to_have_count(4)
+    expect(page.locator("#appendix figure:has(.main-svg)")).to_have_count(4)
+    expect(page.locator("figure:not(:has(.main-svg))")).to_have_count(0)
     assert (len(page.requested), page.errors) == (1, [])
 
 
