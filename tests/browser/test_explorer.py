@@ -76,6 +76,8 @@ display(termlens.explorer(df), termlens.explorer(df))
     expect(first).to_contain_text("Text column: “<i>text</i>”")
     expect(first).to_contain_text("3 of 4 rows have text")
 
+    for each in (first, second):
+        each.get_by_role("tab", name="Terms", exact=True).click()
     first.get_by_role("button", name="parcel", exact=True).click()
     expect(first.locator(".tl-count")).to_have_text("2 of 3 documents")
     first.get_by_role("button", name="Stop word").click()

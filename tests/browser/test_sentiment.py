@@ -100,7 +100,8 @@ termlens.explorer(termlens.sample_data(200), meaning=Held())"""
 
 
 def test_scores_are_filled_in_when_the_text_has_been_read(open_app, english_model, tmp_path):
-    app = open_app("voila", HELD_MODEL.format(path=str(go := tmp_path / "go")))
+    # The Overview's themes wait for the model too, so the page does not settle yet.
+    app = open_app("voila", HELD_MODEL.format(path=str(go := tmp_path / "go")), wait=False)
     page, note = app.page, app.page.get_by_role("status").filter(has_text="lexicon’s alone")
     expect(page.locator(".tl-document").first).to_be_visible()
     note.get_by_role("button", name="Cancel").click()
