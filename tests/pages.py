@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 PATIENCE = 180_000  # ms; a loaded machine is slow, and only a failure waits this long
 CHROMIUM = os.environ.get("TERMLENS_CHROMIUM") or shutil.which("chromium")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-FOLDED = ("Topics", "Templates", "Report")
+FOLDED = ("Topics", "Templates")
 _SETTLED = """() => {
     const panels = [...document.querySelectorAll('.termlens [data-panel]')];
     const charts = [...document.querySelectorAll('.termlens .tl-chart')].filter(c => c.clientWidth);

@@ -43,6 +43,7 @@ def check_menus(app, area):
         reach(app, menu)
         press(app, "Enter")
         expect(app.page.locator(".termlens [role=dialog]:focus-within")).to_be_visible()
+        app.settle()  # a menu may ask the kernel for more, as Project does for its drafts
         if (stops := dialog.locator(STOPS)).count():
             reach(app, stops.last)
             press(app, "Tab")
