@@ -101,7 +101,9 @@ def test_every_panel_works_by_keyboard_alone(open_app):
     reach(app, new_code)
     press(app, "Enter")
     expect(page.get_by_label("Name", exact=True)).to_be_focused()
-    press(app, *"App", "Tab", *"app", "Enter")
+    press(app, *"App")
+    reach(app, page.get_by_label("Rule", exact=True))
+    press(app, *"app", "Enter")
     expect(new_code).to_be_focused()
     assert app.python("print(ex.codebook.codes[-1].rule)") == "app"
     undo = page.get_by_role("button", name="Undo", exact=True)
