@@ -147,3 +147,10 @@ def test_the_gap_between_means_is_never_surer_than_welchs_test():
     welch = [stats.ttest_ind(values[each], values[~each], equal_var=False)[0] for each in has.T]
     assert (np.abs(z) <= np.abs(welch) + 1e-9).all()
     np.testing.assert_allclose(z, welch, rtol=0.06)
+
+
+def test_no_airline_stands_out_in_a_theme_just_by_being_named(opened, data):
+    ex = opened(data("airline_tweets"), Codebook(), by="airline")
+    assert "United" in ex.findings.query("theme == 'Baggage'")["sentence"].str.cat()
+    ask(ex.panels.overview, "keep_themes")
+    assert not [code.rule for code in ex.codebook.codes if "united" in code.rule]

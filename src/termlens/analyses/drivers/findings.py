@@ -31,7 +31,10 @@ def _search(now: Snapshot, subject: Subject, column: str) -> Search:
     title = f"Share for whom {column} is {outcome.target}" if is_share else f"Mean {column}"
     places = int(np.clip(2 - np.floor(np.log10(np.nanmean(abs(outcome.values)))), 0, 9))
     style = SHARES if is_share else f",.{places}f"
-    shown = percent if is_share else f"{{:{style}}}".format
+
+    def shown(value: float) -> str:
+        return percent(value) if is_share else format(value, style).replace("-", "−")
+
     candidates = [
         Finding(
             "driver",

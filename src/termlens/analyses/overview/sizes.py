@@ -74,6 +74,6 @@ def searches(now: Snapshot, subject: Subject) -> Iterator[Search]:
             name,
         )
         for name, is_top in ends
-        if (name, is_top) in clear and len(scores) > 1
+        if (name, is_top) in clear and len(scores) > 1 and not (is_top and scores[name] < 0)
     ]
     yield Search(candidates, len(subject.themes.names))

@@ -11,6 +11,7 @@ from termlens.coding.proposals.vague import is_specific
 from termlens.core.arrays import Floats
 from termlens.core.progress import report
 from termlens.text.counts import TermCounts, count_terms
+from termlens.text.names import name_flags
 from termlens.topics.fitting import fit_topics
 from termlens.topics.results import Topics
 from termlens.topics.settings import TopicOptions
@@ -37,12 +38,16 @@ def find_by_words(counts: TermCounts, sample: Sample, n: int | None) -> tuple[li
     matrix, needed = counts.matrix[rows], (RIVAL_SHARE * scores.max(axis=1)).clip(min=0)
     columns = pc.index_in(topics.model.vocabulary.keys, counts.vocabulary.keys)
     columns = columns.fill_null(-1).to_numpy()
+    names = part.corpus.word_array.filter(name_flags(part.corpus))
+    is_name = np.asarray(pc.is_in(pc.utf8_rtrim(topics.model.vocabulary.labels, "·"), names))
     found: dict[str | int, list[tuple[int, list[Clause]]]] = {}
     for topic in range(scores.shape[1]):
         report("Writing rules…", topic / len(topics))
         members = scores[:, topic] > needed
         strong = np.argsort(-loadings[:, topic], kind="stable")[:TOPIC_TERMS]
         strong = strong[loadings[strong, topic] >= WEAKEST * loadings[:, topic].max()]
+        # A firm's name may be a theme. As a stray clause of another, it would fake a finding.
+        strong = strong[~is_name[strong] | is_name[strong[0]]]
         # Terms that are stronger in another topic are used only if the rest make no rule.
         own = strong[loadings[strong].argmax(axis=1) == topic]
         tries = (np.isin(np.arange(matrix.shape[1]), columns[each]) for each in (own, strong))
