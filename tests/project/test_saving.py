@@ -56,7 +56,10 @@ def test_a_fit_is_saved_when_it_ends(months, path):
 
     assert stored(DRIVERS) is None
     terms = ex.drivers.terms
-    pd.testing.assert_frame_equal(stored(DRIVERS).findings.terms, terms)
+    pd.testing.assert_frame_equal(
+        stored(DRIVERS).findings.terms, terms.fillna({"explained_by": ""})
+    )
+    pd.testing.assert_frame_equal(termlens.load_results(path, months[1]).drivers.terms, terms)
     shown(ex.panels.topics)
     assert stored(TOPICS) is not None
     ex.outcome = None

@@ -56,8 +56,8 @@ def test_asides_are_dimmed_and_highlights_stay_aligned():
     ex = explorer([text])
     (document,) = shown(ex.panels.documents)["documents"]
     segments = [("".join(each["parts"]), each) for each in document["passages"][0]["segments"]]
-    assert "".join(words for words, _ in segments) == text
+    assert "".join(words for words, _ in segments) == text.replace("â€™", "’")
     dimmed = [words for words, each in segments if each["left_out"]]
     assert dimmed == ["> so good", "> lovely", "Regards,\nJo"]
-    assert [words for words, each in segments if each["score"]] == ["donâ€™t recommend", "Awful"]
+    assert [words for words, each in segments if each["score"]] == ["don’t recommend", "Awful"]
     ex.close()
