@@ -1,3 +1,4 @@
+import shutil
 from contextlib import ExitStack
 
 import pytest
@@ -30,7 +31,13 @@ def server(tmp_path_factory):
 @pytest.fixture
 def open_app(browser, server):
     """``open_app("voila" | "lab" | "notebook", *cells)`` runs the cells and gives the ``App``."""
+    used = set()
+
+    def open_(kind, *cells, **options):
+        if kind not in used:  # so that no test is offered another's drafts
+            shutil.rmtree(server(kind).folder / ".drafts", ignore_errors=True)
+            used.add(kind)
+        return stack.enter_context(App(browser, server(kind), *cells, **options))
+
     with ExitStack() as stack:
-        yield lambda kind, *cells, **options: stack.enter_context(
-            App(browser, server(kind), *cells, **options)
-        )
+        yield open_
