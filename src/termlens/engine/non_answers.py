@@ -28,3 +28,9 @@ def wordings(now: Snapshot) -> list[tuple[str, int]]:
     written = pc.utf8_lower(pc.utf8_trim(texts.texts.filter(texts.is_non_answer), " \t\r\n.!"))
     counts = pc.utf8_slice_codeunits(written, 0, LONGEST_WORDING).to_pandas().value_counts()
     return [(text, int(count)) for text, count in counts.head(SHOWN_WORDINGS).items()]
+
+
+def non_answer_notes(now: Snapshot) -> list[str]:
+    """A sentence for the reader, if there are any."""
+    apart = corpus(now).is_non_answer.sum()
+    return [f"Non-answers, such as “No comment”, are counted apart: {apart:,}."] if apart else []

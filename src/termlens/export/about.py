@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from termlens.engine.basics import corpus, has_text
+from termlens.engine.basics import has_text
 from termlens.engine.basis import RELEASE
+from termlens.engine.non_answers import non_answer_notes
 from termlens.export.results import Results
 
 ROLE_LABELS = {
@@ -21,9 +22,7 @@ ROLE_LABELS = {
 def row_counts(results: Results) -> str:
     read, rows = has_text(results.now).sum(), len(results.state.table)
     counts = f"{'All' if read == rows else f'{read:,} of'} {rows:,} rows have text."
-    if apart := corpus(results.now).is_non_answer.sum():
-        return f"{counts} Non-answers, such as “No comment”, are counted apart: {apart:,}."
-    return counts
+    return " ".join([counts, *non_answer_notes(results.now)])
 
 
 def basis(results: Results) -> str:

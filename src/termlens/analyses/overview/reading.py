@@ -7,9 +7,10 @@ from typing import Literal, TypedDict
 from termlens.analyses.compare.columns import MOST_UNBANDED, column_values, group_columns
 from termlens.analyses.templates.filters import later_copies
 from termlens.core.wording import counted, listed
-from termlens.engine.basics import column_scale, corpus, has_text
+from termlens.engine.basics import column_scale, has_text
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.languages import is_mixed, language_counts
+from termlens.engine.non_answers import non_answer_notes
 from termlens.engine.repeated_rows import identical_rows
 from termlens.engine.report import NAMED
 from termlens.tables.strata import MOST_POINTS, ROWS_PER_LEVEL
@@ -30,8 +31,7 @@ def what_was_read(now: Snapshot) -> list[str]:
     language = listed(languages) if is_mixed(now) else language_counts(now)[0].name
     some = "All" if documents.all() else f"{documents.sum():,} of"
     lines = [f"{some} {counted(len(documents), 'row')} had text, in {language}."]
-    if apart := int(corpus(now).is_non_answer.sum()):
-        lines.append(f"Non-answers, such as “No comment”, are counted apart: {apart:,}.")
+    lines += non_answer_notes(now)
     if copies := int((later_copies(identical_rows(now)) & documents).sum()):
         lines.append(f"Rows that repeat an earlier one, and are not separate evidence: {copies:,}.")
     if (weight := now.state.weight) is not None:
