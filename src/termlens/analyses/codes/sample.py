@@ -5,7 +5,7 @@ import pandas as pd
 
 from termlens.analyses.codes.results import answer_keys, without_model
 from termlens.coding.assignment import RULE
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Ints
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot, derived
 
@@ -24,14 +24,9 @@ def sample_order(now: Snapshot) -> Ints:
     return rows[np.argsort(lots)]
 
 
-def settled(now: Snapshot) -> Bools:
-    """The rows that a person or a rule has coded, where the model has no say."""
-    is_settled: Bools = without_model(now).source >= RULE
-    return is_settled
-
-
 @derived
 def checked_rows(now: Snapshot) -> Ints:
     """The order up to its first open answer: those past a skipped one are no longer random."""
     order = sample_order(now)
-    return order[: np.append(settled(now)[order], False).argmin()]
+    settled = without_model(now).source[order] >= RULE  # by a person or a rule
+    return order[: np.append(settled, False).argmin()]
