@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 DATA = Path(os.environ.get("TERMLENS_DATA", Path(__file__).parents[2] / "shared" / "data"))
 SIZES = [int(size) for size in os.environ.get("TERMLENS_SIZES", "1000,100000,1000000").split(",")]
@@ -25,15 +27,10 @@ def load(name):
 
 
 def resample(name, rows, seed=0):
-    """``rows`` rows of a data set, drawn with replacement.
-
-    One text in four gains a made-up word, so that the vocabulary grows with the size as a
-    real one does.
-    """
+    """``rows`` rows of a data set, drawn with replacement, with a vocabulary to match."""
     rng = np.random.default_rng(seed)
     table = load(name).dropna(subset="text").sample(rows, replace=True, random_state=rng)
-    table = table.reset_index(drop=True)
-    return table.assign(text=table["text"] + _coined(rng, rows).astype(table["text"].dtype))
+    return table.reset_index(drop=True).assign(text=with_new_words(table["text"].array, rng))
 
 
 def distinct_texts(kind, rows):
@@ -50,15 +47,33 @@ def distinct_texts(kind, rows):
     first, second = rng.integers(len(source), size=(2, rows))
     table = source[roles].iloc[first].set_axis(["outcome", "group", "code"], axis=1)
     return table.reset_index(drop=True).assign(
-        text=heads.array[first] + tails.array[second] + _coined(rng, rows),
+        text=with_new_words(heads.array[first] + tails.array[second], rng),
         date=rng.integers(18_000, 19_000, rows).astype("M8[D]"),
     )
 
 
-def _coined(rng, rows):
-    letters = rng.integers(ord("a"), ord("z") + 1, (rows, 7), dtype=np.uint8)
-    words = np.char.add(" ", letters.view("S7")[:, 0].astype(str))
-    return pd.array(np.where(rng.random(rows) < 0.25, words, ""), "string[pyarrow]")
+def with_new_words(texts, rng):
+    """The texts with some words mistyped or replaced, so that the vocabulary grows as a real one.
+
+    100,000 reviews, or six million words, then have about 110,000 distinct words. Beyond that
+    the number of new words follows Heaps' law, with an exponent of 0.6.
+    """
+    split = pc.split_pattern(pa.array(np.asarray(texts, object), pa.large_string()), " ")
+    words = split.values
+    count = int(len(words) / 52 * min(1, (6e6 / len(words)) ** 0.4))
+    plain = np.flatnonzero(pc.match_substring_regex(words, "^[a-z]{5,}$"))
+    places = np.sort(rng.choice(plain, count, replace=False))
+    old, others = words.take(places).to_pylist(), words.take(rng.choice(plain, count)).to_pylist()
+    new = []
+    for word, other, (kind, where, letter) in zip(old, others, rng.random((count, 3)), strict=True):
+        at, letter = 1 + int(where * (len(word) - 1)), chr(ord("a") + int(letter * 26))
+        ending = word[at + 1 :] if kind < 0.4 else other[2:]  # a slip of the finger, or a new name
+        new.append(word[:at] + letter + ending)
+    changed = np.zeros(len(words), bool)
+    changed[places] = True
+    words = pc.replace_with_mask(words, changed, pa.array(new, words.type))
+    lists = pa.LargeListArray.from_arrays(split.offsets.cast("int64"), words)
+    return pd.array(pc.binary_join(lists, pa.scalar(" ", words.type)), "string[pyarrow]")
 
 
 def seconds(work, repeats=3):
