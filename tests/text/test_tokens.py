@@ -180,6 +180,6 @@ def test_one_string_is_refused():
 
 
 def test_a_document_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("termlens.text.corpus.MAX_DOCUMENT_BYTES", 10)
+    monkeypatch.setattr("termlens.text.columns.MAX_DOCUMENT_BYTES", 10)
     with pytest.raises(ValueError, match="split long documents"):
         Corpus(["a much longer text"])

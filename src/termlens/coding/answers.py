@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 from termlens.coding.codeframe import HASH_LENGTH, Book, Choices, Decision
 from termlens.core.arrays import Bools, Ints, blocks
 from termlens.core.inputs import align
-from termlens.text.corpus import Corpus, Texts, as_corpus, as_strings
+from termlens.text.corpus import Corpus, Texts, as_corpus
+from termlens.text.strings import as_strings
 
 HASHED_AT_ONCE = 10_000
 

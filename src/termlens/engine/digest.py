@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from termlens.engine.table import Table
-from termlens.text.corpus import as_strings
+from termlens.text.strings import as_strings
 
 _digests: WeakKeyDictionary[Table, dict[str, str]] = WeakKeyDictionary()
 

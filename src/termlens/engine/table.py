@@ -18,7 +18,7 @@ from termlens.tables.arrow import with_exact_ids
 from termlens.tables.dates import looks_like_dates
 from termlens.tables.names import column_named
 from termlens.tables.tick_boxes import split_answers
-from termlens.text.corpus import as_strings
+from termlens.text.strings import as_strings
 
 Kind = Literal["text", "category", "number", "date"]
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.text.corpus import as_strings
+from termlens.text.strings import as_strings
 
 EXACT_IN_FLOATS = 2**53
 

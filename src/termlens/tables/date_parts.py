@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints
 from termlens.tables.date_formats import Layout, layout_of
-from termlens.text.stream import byte_offsets
+from termlens.text.strings import byte_offsets
 
 Times = NDArray[np.datetime64]
 LONGEST_DATE = 80  # bytes

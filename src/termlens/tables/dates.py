@@ -12,8 +12,7 @@ from termlens.core.arrays import Bools, Ints
 from termlens.core.errors import InputError
 from termlens.core.inputs import check_choice
 from termlens.tables.date_parts import Parts, Times, plausible
-from termlens.text.corpus import as_strings
-from termlens.text.stream import byte_offsets
+from termlens.text.strings import as_strings, byte_offsets
 
 _SAMPLE = 200
 _SPREADSHEET_DAY_ZERO = -25_569 * 86_400  # 1899-12-30

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.core.arrays import Ints
-from termlens.text.corpus import Corpus, TextColumn, Texts, read_texts
+from termlens.text.columns import TextColumn
+from termlens.text.corpus import Corpus, Texts, read_texts
 from termlens.text.detection import foreign_rows, other_language, running_words
 from termlens.text.languages import OTHER
 

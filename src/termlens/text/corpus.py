@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self, TypeAlias
 
@@ -22,19 +21,16 @@ from termlens.core.arrays import (
     offsets_of,
     ranges,
 )
-from termlens.core.inputs import Pairing, check_shape
+from termlens.core.inputs import Pairing
 from termlens.text import tokens
 from termlens.text.asides import find_asides
+from termlens.text.columns import TextColumn, check_texts
 from termlens.text.detection import foreign_rows
 from termlens.text.languages import check_language
 from termlens.text.non_answers import check_non_answers, find_non_answers, listed
 from termlens.text.ranks import Ranks
 from termlens.text.runs import close_up, tokens_before, with_rows
-from termlens.text.stream import byte_offsets, character_spans, spans_by_language, tokenise
-from termlens.text.strings import cut_up
-
-MAX_DOCUMENT_BYTES = 200_000_000
-MAX_TOTAL_BYTES = 4_000_000_000  # keeps every token's position within an int32
+from termlens.text.stream import character_spans, spans_by_language, tokenise
 
 # What a corpus remembers that does not hold for a part of it.
 _PER_TOKEN = (
@@ -47,15 +43,6 @@ _PER_TOKEN = (
 )
 
 Texts: TypeAlias = "Corpus | pd.Series[Any] | Iterable[Any]"
-
-
-@dataclass(frozen=True)
-class TextColumn:
-    """Texts that have been checked and converted, but not tokenised."""
-
-    strings: pa.Array
-    index: "pd.Index[Any]"
-    labelled: bool  # the index came with the texts
 
 
 class Corpus:
@@ -341,58 +328,7 @@ def read_texts(texts: Any) -> TextColumn:
         return texts
     if isinstance(texts, Corpus):
         return TextColumn(texts.texts, texts.index, texts._labelled)
-    labelled = isinstance(texts, pd.Series | pd.DataFrame)
-    if isinstance(texts, pd.DataFrame) and texts.shape[1] == 1:
-        texts = texts.iloc[:, 0]
-    if isinstance(texts, pa.Array | pa.ChunkedArray):
-        texts = texts.to_pandas()
-    if (
-        isinstance(texts, str | bytes | dict | set)
-        or not isinstance(texts, Iterable)
-        or getattr(texts, "ndim", 1) != 1
-    ):
-        raise TypeError(
-            f"texts is a {type(texts).__name__}; give one column of texts, as a Series or a list. "
-            "Put a single text in a list."
-        )
-    series = texts if isinstance(texts, pd.Series) else pd.Series(list(texts), dtype=object)
-    check_shape("texts", len(series), 1)
-    strings = as_strings(series)
-    sizes = np.diff(byte_offsets(strings))
-    if sizes.max(initial=0) > MAX_DOCUMENT_BYTES or sizes.sum() > MAX_TOTAL_BYTES:
-        raise ValueError(
-            f"texts holds {sizes.sum() / 1e6:,.0f} MB, {sizes.max() / 1e6:,.0f} MB of it in one "
-            f"document; the limits are {MAX_TOTAL_BYTES / 1e6:,.0f} MB and "
-            f"{MAX_DOCUMENT_BYTES / 1e6:,.0f} MB. Explore a sample, or split long documents."
-        )
-    return TextColumn(strings, series.index, labelled)
-
-
-def as_strings(cells: "pd.Series[Any]") -> pa.Array:
-    """Any column as a large_string array, with "" where a cell is missing."""
-    if cells.dtype.kind == "f":  # of floats that are all missing, Arrow makes chunks of two types
-        cells = cells.astype(object)
-    try:
-        strings = pa.array(cells, pa.large_string(), from_pandas=True)
-    except (pa.ArrowException, UnicodeError, TypeError):
-        filled = cells.astype(object).where(cells.notna(), "")
-        strings = pa.array(map(_cell_text, filled), pa.large_string())
-    if isinstance(strings, pa.ChunkedArray):
-        strings = strings.combine_chunks()
-    if not strings.null_count:
-        return strings
-    bare = cut_up(strings.buffers()[2] or b"", byte_offsets(strings))
-    # A missing cell seldom has any bytes behind it, and then no copy is needed.
-    has_bytes = np.diff(byte_offsets(strings))[np.asarray(strings.is_null())].any()
-    return strings.fill_null("") if has_bytes else bare
-
-
-def _cell_text(cell: object) -> bytes:
-    """A cell as UTF-8. A lone surrogate becomes "?", which keeps offsets true."""
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
-    return text.encode(errors="replace")
+    return check_texts(texts)
 
 
 def _fold(spellings: pa.Array, language: str) -> pa.DictionaryArray:

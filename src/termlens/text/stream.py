@@ -30,7 +30,7 @@ from termlens.text import tokens
 from termlens.text.asides import CUES
 from termlens.text.lines import wrapped_breaks
 from termlens.text.repair import SUSPECT, repair, source_positions
-from termlens.text.strings import cut_up, matching
+from termlens.text.strings import byte_offsets, cut_up, matching
 from termlens.text.tokens import CLAUSE, END, SENTENCE
 
 SMALLEST_SHARE, LARGEST_SHARE = 1 << 17, 1 << 22  # bytes of text given to a thread at a time
@@ -66,11 +66,6 @@ class _Chunks:
     leading: pa.DictionaryArray  # the gap before each chunk's first token
     tokens: pa.DictionaryArray
     gaps: pa.DictionaryArray  # the gap after each token
-
-
-def byte_offsets(strings: pa.Array) -> Ints:
-    """Where each string of a large_string array starts in its buffer, and where the last ends."""
-    return np.frombuffer(strings.buffers()[1], np.int64, len(strings) + 1, 8 * strings.offset)
 
 
 def _chunk(

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -11,6 +12,11 @@ from termlens.core.arrays import Bools, Ints
 # For RE2's character classes, where Unicode's own take milliseconds to compile.
 UPPER, LOWER = "A-ZÀ-ÞΑ-ΩЀ-Я", "a-zß-ÿα-ωа-џ"
 LETTER = "A-Za-zÀ-\u1fff\u3040-\ud7ff"
+
+
+def byte_offsets(strings: pa.Array) -> Ints:
+    """Where each string of a large_string array starts in its buffer, and where the last ends."""
+    return np.frombuffer(strings.buffers()[1], np.int64, len(strings) + 1, 8 * strings.offset)
 
 
 def cut_up(data: Any, cuts: Ints) -> pa.Array:
@@ -23,3 +29,30 @@ def matching(strings: pa.Array, pattern: str) -> Bools:
     if not len(strings):  # Arrow compiles a pattern at every call
         return np.zeros(0, bool)
     return np.asarray(pc.match_substring_regex(strings, pattern))
+
+
+def as_strings(cells: "pd.Series[Any]") -> pa.Array:
+    """Any column as a large_string array, with "" where a cell is missing."""
+    if cells.dtype.kind == "f":  # of floats that are all missing, Arrow makes chunks of two types
+        cells = cells.astype(object)
+    try:
+        strings = pa.array(cells, pa.large_string(), from_pandas=True)
+    except (pa.ArrowException, UnicodeError, TypeError):
+        filled = cells.astype(object).where(cells.notna(), "")
+        strings = pa.array(map(_cell_text, filled), pa.large_string())
+    if isinstance(strings, pa.ChunkedArray):
+        strings = strings.combine_chunks()
+    if not strings.null_count:
+        return strings
+    bare = cut_up(strings.buffers()[2] or b"", byte_offsets(strings))
+    # A missing cell seldom has any bytes behind it, and then no copy is needed.
+    has_bytes = np.diff(byte_offsets(strings))[np.asarray(strings.is_null())].any()
+    return strings.fill_null("") if has_bytes else bare
+
+
+def _cell_text(cell: object) -> bytes:
+    """A cell as UTF-8. A lone surrogate becomes "?", which keeps offsets true."""
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+    return text.encode(errors="replace")

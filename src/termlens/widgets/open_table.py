@@ -19,7 +19,7 @@ from termlens.engine.table import Table
 from termlens.tables.choices import MAX_HEADER_ROWS, MAX_SKIPPED_ROWS, Choices, offered
 from termlens.tables.names import same_name
 from termlens.tables.suffixes import SUFFIXES
-from termlens.text.corpus import as_strings
+from termlens.text.strings import as_strings
 from termlens.widgets.messages import OpenTableContent, Preview, PreviewColumn
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from termlens.engine.languages import is_mixed, language_names
 from termlens.tables.date_parts import Times
 from termlens.tables.dates import Dates, read_dates
 from termlens.tables.scales import MOST_WORDED, Scale, read_scale
-from termlens.text.corpus import as_strings
+from termlens.text.strings import as_strings
 
 MOST_GROUPS = 60  # past this, the smallest are merged
 MOST_UNBANDED = 20  # a number with more values than this is cut into bands

@@ -18,7 +18,7 @@ from termlens.engine.basics import numbers
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
 from termlens.tables.dates import date_span
-from termlens.text.corpus import as_strings
+from termlens.text.strings import as_strings
 
 _NAMED_IN_CHIP = 3
 
