@@ -17,7 +17,7 @@ LEAST_GAP = 1.5  # standard deviations between score and rating that count as di
 
 
 @dataclass(frozen=True, eq=False)
-class Agreement:
+class RatingAgreement:
     """Scores against a rating, over the ``documents`` that have both.
 
     ``unscored`` counts rated documents with no score. ``levels`` has a row for each rating, or
@@ -41,7 +41,7 @@ class Agreement:
         return rows[np.argsort(-sizes[rows], kind="stable")]
 
 
-def rating_agreement(scores: Any, rating: object, weights: object = None) -> Agreement:
+def rating_agreement(scores: Any, rating: object, weights: object = None) -> RatingAgreement:
     """Compare the result of ``score_sentiment``, or a Series of scores, with a rating.
 
     Survey ``weights`` apply to the correlation and the means; counts are of documents.
@@ -55,7 +55,7 @@ def rating_agreement(scores: Any, rating: object, weights: object = None) -> Agr
 
 def compare_with_scale(
     series: "pd.Series[float]", scale: Scale, weights: Floats | None
-) -> Agreement:
+) -> RatingAgreement:
     """``rating_agreement`` for a rating that is already read."""
     values = np.where(np.isfinite(scale.values), scale.values, np.nan)
     if sum(scale.unread.values()) > np.count_nonzero(~np.isnan(values)):
@@ -76,7 +76,7 @@ def compare_with_scale(
     standard_x, standard_y = _standard(x, w), _standard(y, w)
     gaps = np.full(len(score), np.nan)
     gaps[both] = standard_x - standard_y
-    return Agreement(
+    return RatingAgreement(
         float(np.average(standard_x * standard_y, weights=w)),
         len(both),
         int((~np.isnan(values)).sum()) - len(both),

@@ -15,7 +15,7 @@ from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Filter, Highlights
 from termlens.engine.languages import is_mixed, language_counts
 from termlens.engine.meaning import sentence_model
-from termlens.sentiment.agreement import Agreement, compare_with_scale
+from termlens.sentiment.agreement import RatingAgreement, compare_with_scale
 from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.categories import count_categories
 from termlens.sentiment.lexicon import Lexicon
@@ -97,7 +97,7 @@ def scores_or_blank(now: Snapshot, about_feature: bool = True) -> Floats:
         return np.full(len(now.state.table), np.nan)
 
 
-def agreement_in(now: Snapshot, rows: Bools) -> Agreement:
+def agreement_in(now: Snapshot, rows: Bools) -> RatingAgreement:
     """How the overall scores of some rows agree with the rating column."""
     if (name := now.state.rating) is None:
         raise ValueError("No rating is chosen. Choose its column under Sentiment, Agreement.")
@@ -107,7 +107,7 @@ def agreement_in(now: Snapshot, rows: Bools) -> Agreement:
 
 
 @derived
-def agreement(now: Snapshot) -> Agreement:
+def agreement(now: Snapshot) -> RatingAgreement:
     return agreement_in(now, has_text(now))
 
 
