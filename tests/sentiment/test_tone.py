@@ -7,12 +7,14 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import Ridge
 
-from termlens import Corpus, Lexicon, score_sentiment
+from termlens import Corpus, Lexicon, explorer, score_sentiment
 from termlens.analyses.sentiment.arithmetic import by_document, score_steps
 from termlens.core.progress import Cancelled, listening
 from termlens.sentiment.tone import reading, training
 from termlens.text.meaning.encoders import OwnEncoder, model_encoder
+from termlens.text.meaning.models import ENGLISH
 
+GERMAN = "Die Lieferung kam leider viel zu spät und niemand hat uns geholfen."
 TEXTS = [
     "The lid came off in my hand on day two. I have asked for my money back.",
     "Lovely soup, but the service was really slow. We sat by the window. I would go again!",
@@ -68,12 +70,26 @@ def test_a_language_with_no_lexicon_is_scored(multilingual_model, language, good
     assert scores[0] > 30 and scores[1] < -30
 
 
-def test_rows_score_alike_alone_and_beside_other_languages(english_model, multilingual_model):
-    german = ["Die Lieferung kam leider viel zu spät und niemand hat uns geholfen."] * 3
-    whole = score_sentiment(TEXTS + german, "general", meaning=True).scores
+def test_a_stray_foreign_row_does_not_change_the_model(english_model, monkeypatch):
+    loaded, load = [], reading.encoder_for
+    monkeypatch.setattr(
+        reading, "encoder_for", lambda *given: loaded.append(given[0]) or load(*given)
+    )
+    texts = [*TEXTS * 3, GERMAN]
+    scores = score_sentiment(texts, meaning=True)
+    assert loaded == [ENGLISH]
     alone = [score_sentiment([text], "general", meaning=True).scores[0] for text in TEXTS]
-    np.testing.assert_array_equal(whole[: len(TEXTS)], alone)
-    assert (whole[len(TEXTS) :] < 0).all()
+    np.testing.assert_array_equal(scores.scores[: len(TEXTS)], alone)
+    assert scores.scores[-1] == score_sentiment(texts).scores[-1] < 0
+
+
+@pytest.mark.parametrize("foreign", [1, 8])
+def test_the_function_reads_with_the_explorers_model(english_model, multilingual_model, foreign):
+    table = pd.DataFrame({"text": TEXTS * 3 + [GERMAN] * foreign})
+    scores, ex = score_sentiment(table["text"], meaning=True), explorer(table, "text", meaning=True)
+    np.testing.assert_array_equal(scores.scores, ex.sentiment.scores)
+    ex.close()
+    assert np.isnan(scores.tones.means[-1]) == (foreign == 1) and scores.scores[-1] < 0
 
 
 def test_a_large_table_scores_as_its_parts_do():

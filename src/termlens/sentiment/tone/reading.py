@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Floats, Ints, blocks, divide, offsets_of, ranges
+from termlens.core.arrays import Floats, Ints, blocks, divide, offsets_of, ranges
 from termlens.core.progress import listening, report
 from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.lists import MAX_SCORE
@@ -20,7 +20,7 @@ from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.meaning.choice import Meaning, choose_model, encoder_for
 from termlens.text.meaning.encoders import MESSAGE, Encoder
-from termlens.text.meaning.models import DEFAULTS, ENGLISH, MULTILINGUAL, SentenceModel
+from termlens.text.meaning.models import DEFAULTS, ENGLISH, SentenceModel
 from termlens.text.meaning.passages import span_texts
 
 MOST_SENTENCES = 20  # of one document; a longer one is read at even steps
@@ -64,7 +64,7 @@ class Head:
 class Tones:
     """The sentences that were read, in order: their numbers in the corpus, ``rows`` and ``scores``.
 
-    ``head`` is the one that read the most.
+    ``head`` is None if there was nothing to read.
     """
 
     corpus: Corpus
@@ -115,13 +115,13 @@ class Tones:
 class ToneReader:
     """Reads a corpus once. If it is cancelled, it later goes on from where it stopped.
 
-    ``meaning=True`` is the English model for English rows, and the multilingual one for the rest.
+    One model reads the whole corpus. The English one leaves other rows to their lexicons.
     """
 
     def __init__(self, corpus: Corpus, meaning: Meaning) -> None:
-        self.corpus, self._meaning = corpus, meaning
+        self.corpus, self._model = corpus, choose_model(meaning, corpus)
         self.tones: Tones | None = None
-        self._scores: dict[int, list[Floats]] = {}  # for each model, those of each block so far
+        self._done: list[Floats] = []  # the scores of each block so far
         self._reading = threading.Lock()
 
     def read(self) -> Tones:
@@ -133,36 +133,24 @@ class ToneReader:
             self._reading.release()
         return self.tones
 
-    def _models(self) -> list[tuple[Meaning, Bools]]:
-        """Each model, with the rows that it reads."""
-        corpus = self.corpus
-        english = (np.array(corpus.language_codes) == "en")[corpus.language_numbers]
-        if isinstance(self._meaning, bool | np.bool_):
-            return [(ENGLISH, english), (MULTILINGUAL, ~english)]
-        model = choose_model(self._meaning, corpus)
-        return [(model, english | (model != ENGLISH))]
-
     def _read(self) -> Tones:
-        corpus, heads = self.corpus, []
+        corpus = self.corpus
         sentences, rows = _chosen_sentences(corpus)
-        scores = np.full(len(sentences), np.nan)
-        for number, (model, its_rows) in enumerate(self._models()):
-            own = np.flatnonzero(its_rows[rows])
-            texts = pc.dictionary_encode(_texts(corpus, sentences[own]))
-            if len(texts.dictionary):
-                heads.append((len(own), head := Head.of(model, corpus)))
-                tones = _read_texts(head, texts.dictionary, self._scores.setdefault(number, []))
-                scores[own] = np.append(tones, np.nan)[texts.indices.fill_null(-1).to_numpy()]
-        read = ~np.isnan(scores)
-        _, main = max(heads, key=lambda each: each[0], default=(0, None))
-        return Tones(corpus, sentences[read], rows[read], scores[read], main)
+        if self._model == ENGLISH:
+            english = (np.array(corpus.language_codes) == "en")[corpus.language_numbers[rows]]
+            sentences, rows = sentences[english], rows[english]
+        texts = pc.dictionary_encode(_texts(corpus, sentences))
+        if not len(texts.dictionary):
+            return Tones(corpus, sentences[:0], rows[:0], np.empty(0), None)
+        head, read = Head.of(self._model, corpus), np.asarray(texts.is_valid())
+        scores = _read_texts(head, texts.dictionary, self._done)
+        return Tones(corpus, sentences[read], rows[read], scores[texts.indices.drop_null()], head)
 
 
 def read_tones(corpus: Corpus, meaning: Meaning) -> Tones:
     """A corpus remembers its last reading, so scoring it again after an edit reads nothing."""
-    is_default = isinstance(meaning, bool | np.bool_)
-    model = True if is_default else choose_model(meaning, corpus)
-    if not isinstance(model, bool | SentenceModel):  # nothing says when it has changed
+    model = choose_model(meaning, corpus)
+    if not isinstance(model, SentenceModel):  # nothing says when it has changed
         return ToneReader(corpus, model).read()
     if (known := _readings(corpus)).get(model) is None:
         tones = ToneReader(corpus, model).read()
