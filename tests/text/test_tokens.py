@@ -1,13 +1,15 @@
+import random
 import unicodedata
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from termlens import Corpus
-from termlens.text import stream, tokens
+from termlens.text import chunk_tokens, chunks, tokens
 from termlens.text.repair import repair
 
 PIECES = [
@@ -147,13 +149,33 @@ def test_the_fast_path_agrees_with_the_tokeniser_run_on_whole_texts(texts, langu
             assert 0 <= a <= b <= len(texts[row])
 
 
+@pytest.mark.parametrize("language", ["en", "de", "fr", "it"])
+def test_arrow_splits_chunks_as_the_full_tokeniser_does(language):
+    pieces = [
+        *"aZIxXDPpSOsnté ßяſ901'''’‘--...,!?;::()//&#@$%\"\n*+~{}“”—…•😀❤\ufe0f\U0001f3fb_=",
+        *"Mr inc www com co uk 555 12 2019 XX -il -t qu word http 40".split(),  # noqa: SIM905
+        *[" n't", " 's", " 'LL"],
+    ]
+    rng = random.Random(0)
+    written = ["".join(rng.choices(pieces, k=rng.randint(1, 8))) for _ in range(10_000)]
+    found = chunk_tokens.split_chunks(pa.array(written, pa.large_string()), language)
+    assert found.to_pylist() == tokens.split_all(written, language)
+
+
+def test_words_are_found_alike_by_scanning_and_by_the_dict():
+    corpus = Corpus([" ".join(f"é{number}" for number in range(100))])
+    for _ in range(2):
+        assert [corpus.word_id(word) for word in ("absent", "", "\ud800")] == [-1] * 3
+        assert [*map(corpus.word_id, corpus.words)] == [*range(100)]
+
+
 def test_block_boundaries_change_nothing(monkeypatch):
     rng = np.random.default_rng(0)
     texts = ["".join(rng.choice(PIECES, rng.integers(0, 60))) for _ in range(200)]
     whole = Corpus(texts)
-    monkeypatch.setattr(stream, "BLOCK", 7)
-    monkeypatch.setattr(stream, "LARGEST_SHARE", 300)
-    monkeypatch.setattr(stream, "SMALLEST_SHARE", 100)
+    monkeypatch.setattr(chunks, "BLOCK", 7)
+    monkeypatch.setattr(chunks, "LARGEST_SHARE", 300)
+    monkeypatch.setattr(chunks, "SMALLEST_SHARE", 100)
     cut = Corpus(texts)
     assert cut.spellings[cut.ids].tolist() == whole.spellings[whole.ids].tolist()
     assert cut.marks.tolist() == whole.marks.tolist()

@@ -44,6 +44,13 @@ def in_parallel(
     return results
 
 
+def side_by_side(here: Callable[[], Item], beside: Callable[[], Result]) -> tuple[Item, Result]:
+    """The results of two jobs, the second done on a thread of its own."""
+    with ThreadPoolExecutor(1, thread_name_prefix=_THREAD_NAME) as pool:
+        other = pool.submit(beside)
+        return here(), other.result()
+
+
 def joined(
     work: Callable[[Item], tuple[NDArray[Any], ...]], items: Sequence[Item], expected: Sequence[int]
 ) -> list[NDArray[Any]]:

@@ -20,17 +20,21 @@ from termlens.core.arrays import (
     in_parallel,
     offsets_of,
     ranges,
+    side_by_side,
 )
 from termlens.core.inputs import Pairing
 from termlens.text import tokens
-from termlens.text.asides import find_asides
+from termlens.text.aside_tokens import aside_tokens
+from termlens.text.chunk_tokens import tokenise_chunks
+from termlens.text.chunks import cut_into_chunks
 from termlens.text.columns import TextColumn, check_texts
 from termlens.text.detection import foreign_rows
 from termlens.text.languages import check_language
 from termlens.text.non_answers import check_non_answers, find_non_answers, listed
 from termlens.text.ranks import Ranks
 from termlens.text.runs import close_up, tokens_before, with_rows
-from termlens.text.stream import character_spans, spans_by_language, tokenise
+from termlens.text.stream import spans_by_language, token_stream
+from termlens.text.strings import Lookup
 
 # What a corpus remembers that does not hold for a part of it.
 _PER_TOKEN = (
@@ -78,10 +82,18 @@ class Corpus:
         self.non_answers = listed(entries, self.language)
         column = read_texts(texts)
         self.texts, self.index, self._labelled = column.strings, column.index, column.labelled
-        stream = tokenise(self.texts, self.language)
-        self.ids, self.marks, self.offsets = stream.ids, stream.marks, stream.offsets
-        self._set_spellings(stream.spellings)
-        self._asides = self._leave_out_asides(stream.cued)
+        chunks = cut_into_chunks(self.texts)
+        table, asides = side_by_side(
+            lambda: tokenise_chunks(chunks.distinct, self.language),
+            lambda: aside_tokens(self.texts, chunks, self.language),
+        )
+        (self.ids, self.marks, self.offsets), _ = side_by_side(
+            lambda: token_stream(chunks, table),
+            lambda: self._set_spellings(table.tokens.dictionary),
+        )
+        self._asides = asides.edges
+        starts = self.offsets[asides.rows]
+        self._drop(starts + asides.first, starts + asides.after)
         self.is_non_answer = find_non_answers(
             entries, self.language, self.word_array, self.fold, self.ids, self.offsets
         )
@@ -101,6 +113,7 @@ class Corpus:
         self.word_array: pa.Array = folded.dictionary
         self.fold: NDArray[np.int32] = folded.indices.to_numpy()  # the word of each spelling
         self.kinds = tokens.classify(self.word_array)
+        self._lookup = Lookup(self.word_array)
 
     def _read_as(self, rows: Ints, part: "Corpus") -> None:
         """Take some rows' tokens from ``part``, where its language cuts them otherwise."""
@@ -146,22 +159,6 @@ class Corpus:
         shifts = self.offsets[rows] - part.offsets[:-1]
         moved: Ints = (positions + shifts[part.rows_of(positions)]).astype(np.int32)
         return moved
-
-    def _leave_out_asides(self, rows: Ints) -> pa.Array:
-        """Drop the asides of some rows, and give each row's list of their starts and ends."""
-        owners, starts, ends = find_asides(self.texts.take(rows))
-        if not len(owners):
-            return pa.LargeListArray.from_arrays(np.zeros(len(self) + 1, np.int64), starts)
-        having, which = np.unique(rows[owners], return_inverse=True)
-        places, _, bounds = character_spans(self.texts.take(having), self.language)
-        first, after = (tokens_before(places, bounds, which, edge) for edge in (starts, ends))
-        # A text that is all quotation is what its writer had to say.
-        partial = (np.bincount(which, after - first, len(having)) < np.diff(bounds))[which]
-        rows, first, after = having[which][partial], first[partial], after[partial]
-        self._drop(self.offsets[rows] + first, self.offsets[rows] + after)
-        edges = np.column_stack([starts, ends])[partial].ravel()
-        counts = np.bincount(rows, minlength=len(self))
-        return pa.LargeListArray.from_arrays(2 * offsets_of(counts), edges)
 
     def _drop(self, first: Ints, after: Ints) -> None:
         """Take some runs of tokens, in order and each inside a document, out of the stream."""
@@ -237,13 +234,9 @@ class Corpus:
     def word_counts(self) -> Ints:
         return np.bincount(self.fold, self.spelling_counts, len(self.kinds)).astype(np.int64)
 
-    @cached_property
-    def _word_numbers(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words.tolist())}
-
     def word_id(self, word: str) -> int:
         """The id of a folded word, or -1 if the corpus does not have it."""
-        return self._word_numbers.get(word, -1)
+        return self._lookup.place(word)
 
     def text(self, row: int) -> str:
         text: str = self.texts[row].as_py()

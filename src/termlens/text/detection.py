@@ -21,7 +21,8 @@ from termlens.text.tokens import WORD
 if TYPE_CHECKING:
     from termlens.text.corpus import Corpus
 
-WORDS_READ = 60  # of each row
+ROUNDS = (6, 6, 8, 12, 28)  # words read at a time, after which the settled rows are set aside
+WORDS_READ = sum(ROUNDS)  # of each row
 SETTLED, LIKELY = 4, 2  # votes for the column's language: at any point, and at the end of the row
 
 # The detector scores each language from 0 to 1. By the number of words in a row: the least score
@@ -105,12 +106,15 @@ def plainly_usual(corpus: "Corpus") -> Bools:
     votes, ids = _votes(corpus)[corpus.fold], corpus.ids
     plain = np.zeros(len(corpus), bool)
     rows = np.flatnonzero(np.diff(corpus.offsets))
-    at, ends, total = corpus.offsets[rows], corpus.offsets[rows + 1], np.zeros(len(rows), np.int16)
-    for _ in range(WORDS_READ):
-        total += votes.take(ids.take(at))
-        at += 1
-        done = (total >= SETTLED) | (at == ends)
-        plain[rows[done & (total >= LIKELY)]] = True
+    at, ends, total = corpus.offsets[rows], corpus.offsets[rows + 1], np.zeros(len(rows), np.int8)
+    for words in ROUNDS:
+        highest = total.copy()
+        for _ in range(words):
+            total += votes.take(ids.take(at, mode="clip")) * (at < ends)
+            np.maximum(highest, total, out=highest)
+            at += 1
+        done = (highest >= SETTLED) | (at >= ends)
+        plain[rows[done & ((highest >= SETTLED) | (total >= LIKELY))]] = True
         left = np.flatnonzero(~done)
         if not len(left):
             break

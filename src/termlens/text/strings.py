@@ -1,5 +1,6 @@
 """Arrow's arrays of large strings, as NumPy sees them."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,30 @@ def matching(strings: pa.Array, pattern: str) -> Bools:
     if not len(strings):  # Arrow compiles a pattern at every call
         return np.zeros(0, bool)
     return np.asarray(pc.match_substring_regex(strings, pattern))
+
+
+class Lookup:
+    """Finds strings among some distinct ones. It scans for them until a dict would be quicker."""
+
+    SCANS = 30  # which take about as long as making the dict
+
+    def __init__(self, strings: pa.Array) -> None:
+        self._strings = strings
+        self._scanned: dict[str, int] = {}
+
+    def place(self, string: str) -> int:
+        """The place of a string, or -1."""
+        if len(self._scanned) >= self.SCANS:
+            return self._places.get(string, -1)
+        if string not in self._scanned:
+            wanted = pa.scalar(string.encode(errors="surrogatepass"), pa.large_binary())
+            self._scanned[string] = pc.index(self._strings.view(wanted.type), wanted).as_py()
+        return self._scanned[string]
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        strings = np.asarray(self._strings, dtype=object).tolist()
+        return dict(zip(strings, range(len(strings)), strict=True))
 
 
 def as_strings(cells: "pd.Series[Any]") -> pa.Array:

@@ -24,7 +24,6 @@ WORD, NUMBER, EMOJI, LINK, PRIVATE = range(5)
 
 # Words whose full stop does not end a sentence.
 TITLES = "mr mrs ms dr prof st mt jr sr sra mme vs approx inc ltd corp bzw dott".split()  # noqa: SIM905
-OPENING, CLOSING = '("#{', ')"}.,!?;: \t\r\n'
 DOTLESS_I = ("tr", "az")  # languages in which "I" is the capital of "ı"
 APOSTROPHES = "'’‘ʼ´`′"
 
@@ -53,11 +52,11 @@ _PICTURE = r"[[\p{Extended_Pictographic}♡]--[©®™‼⁉▪▫◾◽]]"
 _PICTURE += r"[\uFE0F\p{Emoji_Modifier}\U000E0020-\U000E007F]*+"
 _URL_END = r"""(?:[^\s<>"“”()\[\]{}]|\[\w{0,40}\])*[\w/=#]"""
 _HOST = r"\w[\w-]{0,62}+(?:\.[\w-]{1,63}+){1,6}"
-_DOMAINS = "com|org|net|gov|edu|io|co|ly|gl|app|info|biz|eu|uk|de|fr|es|nl|pt|br|ru|se|dk|ca|au|ch"
+DOMAINS = "com|org|net|gov|edu|io|co|ly|gl|app|info|biz|eu|uk|de|fr|es|nl|pt|br|ru|se|dk|ca|au|ch"
 # A link to a page: with a scheme, on a common domain, or on any domain if it has a query.
 PAGE_LINK = (
     rf"(?:(?i:[a-z]{{2,12}}://|www\.){_URL_END}"
-    rf"|{_HOST}(?:(?<=\.(?:{_DOMAINS}))(?::\d{{2,5}})?/|(?=[^\s?]{{0,200}}+\?[\w.%-]{{1,40}}=)[/?]){_URL_END})"
+    rf"|{_HOST}(?:(?<=\.(?:{DOMAINS}))(?::\d{{2,5}})?/|(?=[^\s?]{{0,200}}+\?[\w.%-]{{1,40}}=)[/?]){_URL_END})"
 )
 AT_SIGN = "(?:@|%(?:25)*40)"
 _FRENCH_PRONOUNS = (
@@ -117,21 +116,6 @@ def _pattern(language: str) -> regex.Pattern[str]:
     return regex.compile(
         rf"{can_start}(?:(?:{skipped})(*SKIP)(*FAIL)|({'|'.join(tokens)}))", regex.VERSION1
     )
-
-
-def lone_word(language: str) -> str:
-    """RE2 for a chunk that is plainly one token between ``OPENING`` and ``CLOSING`` punctuation.
-
-    Most chunks are, and Arrow can then part them with no call to ``split``.
-    """
-    letters = "A-Za-zÀ-ÖØ-öø-ɏА-яЁё"
-    joined = "" if language in _ELIDED else f"(?:['’-][{letters}]+)*"
-    token = [
-        rf"(?:[{letters}]+\d*)+{joined}",
-        rf"\$?\d{{1,5}}(?:[.,:]\d{{1,3}})?(?:%|[{letters}]*{joined})",
-        r"@\w+|https?://[\w./-]*\w",
-    ]
-    return rf"""^[("#{{]?(?:{"|".join(token)})[.,!?]*[)"}}]?[.,!?;:]*[ \t\r\n]*$"""
 
 
 def split(text: str, language: str) -> list[str]:
