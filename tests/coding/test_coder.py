@@ -8,9 +8,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeRegressor
 
 from termlens import Corpus, fit_coder
 from termlens.coding import learners
+from termlens.coding.forests import Forest
 from termlens.coding.variables import TextOptions, counted, fit_variables
 from termlens.core.progress import Cancelled, listening
 from termlens.text.counts import count_terms
@@ -52,14 +54,22 @@ def test_svm_is_a_support_vector_machine(task):
     np.testing.assert_allclose(scores, peer.decision_function(x), atol=0.05)
 
 
-def test_saved_trees_predict_as_scikit_learn_does(task):
-    grove, expected = learners._Grove(task), 0
-    for leaves in (2, 30):
-        tree = grove.grow(task.given.astype(float), None, max_leaf_nodes=leaves)
-        grove.add(tree, tree.value[:, :, 0])
-        expected += tree.predict(grove.rows)[:, :, 0]
-    trees = grove.fitted(votes=False).scorer.trees
-    np.testing.assert_allclose(trees.scores(task.design), expected, atol=2e-4)
+@pytest.mark.parametrize("dense", [False, True])
+def test_trees_are_those_of_scikit_learn(task, dense):
+    rng, x = np.random.default_rng(0), task.design.direct.toarray()
+    targets = (task.given + dense * rng.normal(size=task.given.shape)).astype(np.float32)
+    forest, expected, gains = Forest(task.design, 3, 0), 0, 0
+    weights = rng.integers(4, size=len(x))
+    for leaves in (2, 5, 9):
+        tree = forest.grow(sparse.csr_array(targets), weights, leaves, x.shape[1])
+        forest.add(tree, tree.means)
+        peer = DecisionTreeRegressor(max_leaf_nodes=leaves, random_state=0).fit(x, targets, weights)
+        expected += peer.predict(x)
+        gains += weights @ (peer.predict(x) - np.average(targets, 0, weights)) ** 2
+    trees = forest.trees(votes=False)
+    seen = weights > 0  # variables that tie on these may differ on the rest
+    np.testing.assert_allclose(trees.scores(task.design)[seen], expected[seen], atol=3e-4)
+    np.testing.assert_allclose(forest.gains.sum(axis=0), gains, rtol=1e-5)
     with pytest.raises(ValueError, match="damaged"):
         replace(trees, left=np.zeros_like(trees.left))
 

@@ -67,6 +67,18 @@ def link(scores: Floats, multiple: bool) -> Floats:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
+def log_partition(odds: Floats, multiple: bool) -> tuple[float, Floats]:
+    """The negative log-likelihood but for ``-(targets * odds).sum()``, and ``link(odds)``."""
+    if multiple:
+        chances = link(odds, True)
+        return odds.clip(min=0).sum() - np.log(np.maximum(chances, 1 - chances)).sum(), chances
+    highest = odds.max(axis=1, keepdims=True)
+    chances = np.exp(odds - highest)
+    totals = chances.sum(axis=1, keepdims=True)
+    chances /= totals
+    return (highest + np.log(totals)).sum(), chances
+
+
 def calibrate(scores: Floats, given: Bools, multiple: bool) -> Calibration:
     spread = max(float(scores.std()), 1e-3)
     slope, shifts = _fit_line(scores, given, multiple, SHIFT_PENALTY[multiple], spread)
@@ -92,17 +104,13 @@ def _fit_line(
     targets = (n * given + (1 if multiple else 2 / n_codes)) / (n + 2)
     centre = float(scores.mean())
     standard = (scores - centre) / scale
+    wanted = np.append(np.vdot(targets, standard), targets.sum(axis=0))
 
     def loss(line: Floats) -> tuple[float, Floats]:
-        odds = line[0] * standard + line[1:]
-        chances = link(odds, multiple)
-        if multiple:
-            total = (np.logaddexp(0, odds) - targets * odds).sum()
-        else:
-            total = -(targets * np.log(chances + 1e-300)).sum()
-        errors = chances - targets
-        slopes = np.append((errors * standard).sum(), errors.sum(axis=0) + penalty * line[1:])
-        return (total + penalty / 2 * (line[1:] ** 2).sum()) / n, slopes / n
+        normalisers, chances = log_partition(line[0] * standard + line[1:], multiple)
+        slopes = np.append(np.vdot(chances, standard), chances.sum(axis=0) + penalty * line[1:])
+        total = normalisers - wanted @ line + penalty / 2 * (line[1:] ** 2).sum()
+        return total / n, (slopes - wanted) / n
 
     bounds = [(LEAST_SLOPE, None)] + [(None, None)] * n_codes
     line = minimize(loss, np.append(1.0, np.zeros(n_codes)), jac=True, bounds=bounds, tol=1e-7).x

@@ -13,8 +13,7 @@ from termlens.coding.mixing import MeaningScorer
 from termlens.coding.scorers import Scorer
 from termlens.coding.space import Space
 from termlens.coding.variables import TextOptions, Variables
-from termlens.core.arrays import Floats, row_blocks
-from termlens.core.progress import report
+from termlens.core.arrays import Floats, in_parallel, row_blocks
 from termlens.text.corpus import Corpus, Texts, as_corpus
 
 MODELS = ("auto", "linear", "svm", "boosting", "forest", "knn", "blend")
@@ -139,9 +138,11 @@ class Coder:
 
     def word_scores(self, corpus: Corpus) -> Floats:
         answers, scores = self.variables.count(corpus), np.empty((len(corpus), len(self.codes)))
-        for rows in row_blocks(corpus.offsets, TOKENS_AT_ONCE):
-            report("Coding answers…", rows.start / max(len(corpus), 1))
+
+        def score(rows: slice) -> None:
             scores[rows] = self.scorer.scores(self.variables.design(answers.take(rows)))
+
+        in_parallel(score, row_blocks(corpus.offsets, TOKENS_AT_ONCE), "Coding answers…")
         return scores
 
     def renamed(self, name: str, new_name: str) -> "Coder":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termlens.coding.calibration import link, logit
+from termlens.coding.calibration import link, log_partition, logit
 from termlens.coding.centres import Anchors, Centres, described_share, fit_centres
 from termlens.coding.space import Block, Frame, Space
 from termlens.core.arrays import Bools, Floats, Ints
@@ -185,12 +185,8 @@ def _weights(parts: Floats, given: Bools, multiple: bool, usual: Floats) -> Floa
 
     def loss(line: Floats) -> tuple[float, Floats]:
         odds, away = parts @ line[:-1] + line[-1], line[:-1] - usual
-        chances = link(odds, multiple)
-        if multiple:
-            total = (np.logaddexp(0, odds) - given * odds).sum()
-        else:
-            total = -np.log(chances[given] + 1e-300).sum()
-        errors = chances - given
+        normalisers, chances = log_partition(odds, multiple)
+        total, errors = normalisers - odds[given].sum(), chances - given
         slopes = np.append(np.tensordot(errors, parts) + WEIGHT_PENALTY * away, errors.sum())
         return (total + WEIGHT_PENALTY / 2 * away @ away) / len(given), slopes / len(given)
 

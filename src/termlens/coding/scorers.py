@@ -43,14 +43,18 @@ class Trees:
             raise ValueError("The saved trees are damaged. Train the coder again.")
 
     def scores(self, design: Design) -> Floats:
-        from termlens.coding.tree_traversal import sum_leaves
+        from termlens.coding.tree_loops import sum_leaves
 
-        rows = design.direct
-        row = np.zeros(max(rows.shape[1], self.variable.max(initial=0) + 1))
-        whole = (rows.indptr, rows.indices, self.roots, self.variable, self.left, self.right)
-        arrays: list[Any] = [np.array(each, np.int64) for each in whole]
-        arrays += [rows.data, np.array(self.threshold), np.array(self.values), row]
-        total = sum_leaves(*arrays)
+        rows, order = design.direct, np.lexsort((self.threshold, self.variable))
+        starts = np.searchsorted(self.variable[order], np.arange(rows.shape[1] + 1))
+        total = sum_leaves(
+            loop_cells(rows.indptr, rows.indices, rows.data),
+            (starts, order, self.threshold[order].astype(float)),
+            np.array(self.roots, np.int64),
+            np.array(self.left, np.int64),
+            np.array(self.right, np.int64),
+            np.require(self.values, float, ["C", "W"]),
+        )
         return _log_odds(total) if self.votes else total
 
 
@@ -88,6 +92,12 @@ class Scorer:
         if self.coefficients is not None:
             parts.append(design.times(self.coefficients.astype(np.float32)))
         return np.asarray(np.sum(parts, axis=0, dtype=np.float64))
+
+
+def loop_cells(starts: Ints, places: Ints, values: Floats) -> tuple[Any, Any, Any]:
+    """A sparse matrix in one set of types, so that a loop over it is compiled once."""
+    places = places.astype(np.int32, copy=False).view(np.uint32)
+    return starts.astype(np.int64, copy=False), places, values.astype(np.float32, copy=False)
 
 
 def _log_odds(shares: Floats) -> Floats:

@@ -1,37 +1,24 @@
 """Train a coder on coded answers, choosing the model and text options by cross-validation."""
 
 from dataclasses import replace
-from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from termlens.coding import evaluation
-from termlens.coding.calibration import Calibration, Guesses, calibrate
+from termlens.coding.calibration import calibrate
 from termlens.coding.centres import Anchors, statement
 from termlens.coding.coder import MODELS, Coder
 from termlens.coding.figures import NO_BETTER, figures, influence
 from termlens.coding.labels import Labels, read_labels
-from termlens.coding.learners import LEARNERS, Fitted, Task
 from termlens.coding.mixing import HandCoded, Mixed, mix
 from termlens.coding.space import Space
-from termlens.coding.variables import (
-    MOST_TERMS,
-    Counted,
-    TextOptions,
-    Variables,
-    counted,
-    fit_variables,
-)
+from termlens.coding.study import Study, comparison, first_options, search
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.blas import sparing_cores
 from termlens.core.dependence import read_units
 from termlens.core.inputs import check_choice, check_count
-from termlens.core.progress import report
 from termlens.text.corpus import Corpus, Texts, as_corpus
-from termlens.text.counts import count_terms
-from termlens.text.languages import LANGUAGES
 from termlens.text.meaning.choice import Meaning, is_on
 from termlens.text.meaning.reading import read_meaning
 from termlens.text.repeats import repeats_of
@@ -40,20 +27,6 @@ FEWEST_ANSWERS = 4
 FEW_EXAMPLES = 5
 SEARCH_ANSWERS = 1_500  # the comparison runs on a sample of this size at most
 MANY_ANSWERS, FEWER_FOLDS = 5_000, 3  # past so many, more folds change the figures little
-LINEAR_MODELS = ("linear", "svm", "blend")  # the others use neither letters nor the weaker terms
-FEWER_TERMS = 1_000
-
-
-class Trial(NamedTuple):
-    """One model with one set of text options, cross-validated. ``errors`` are Brier scores."""
-
-    model: str
-    options: TextOptions
-    calibration: Calibration
-    guesses: Guesses
-    accuracy: float
-    errors: Floats
-    scores: Floats
 
 
 class Training(NamedTuple):
@@ -170,20 +143,17 @@ def train_coder(
     groups = repeats.dependence(labels.given.argmax(axis=1)).groups
     if not groups.any():  # one unit leaves nothing to hold out
         groups = repeats_of(corpus).dependence(labels.given.argmax(axis=1)).groups
-    whole = search = _Study(corpus, labels.given, groups, labels.multiple, seed, folds, least)
-    if len(corpus) > SEARCH_ANSWERS:
-        rows = np.sort(np.random.default_rng(seed).permutation(len(corpus))[:SEARCH_ANSWERS])
-        search = _Study(
-            corpus.take(rows), labels.given[rows], groups[rows], labels.multiple, seed, folds, least
-        )
-    trials, winner = _search(search, model)
-    comparison = _comparison(trials, winner)
-    if search is not whole:
-        notes.append(f"Models were compared on a sample of {SEARCH_ANSWERS:,} answers.")
-        winner = whole.trial(winner.model, winner.options, 0.8)
-
-    whole.step = "Training on all coded answers…", 0.95
-    variables, answers, fitted = whole.fit(winner.model, winner.options, np.arange(len(corpus)))
+    whole = Study(corpus, labels.given, groups, labels.multiple, seed, folds, least)
+    sample, trials = whole, []
+    if model == "auto":
+        if len(corpus) > SEARCH_ANSWERS:
+            rows = np.random.default_rng(seed).permutation(len(corpus))[:SEARCH_ANSWERS]
+            sample = whole.part(np.sort(rows))
+            notes.append(f"Models were compared on a sample of {SEARCH_ANSWERS:,} answers.")
+        trials = search(sample)
+    model, options = trials[0][:2] if trials else (model, first_options(corpus.language))
+    tested = trials[0] if trials and sample is whole else None
+    (variables, answers, fitted), winner = whole.final(model, options, tested)
     coder = Coder(
         model=winner.model,
         options=winner.options,
@@ -192,114 +162,11 @@ def train_coder(
         scorer=fitted.scorer,
         codes_blanks=bool((answers.lengths == 0).any()),
         n_answers=len(corpus),
-        influence=influence(variables, answers, labels, fitted.gains),
-        comparison=comparison,
+        influence=influence(variables, answers, labels, fitted.gains()),
+        comparison=comparison(trials or [winner]),
         **figures(labels, winner.calibration, winner.guesses, notes),
     )
     return Training(coder, labels, winner.guesses.given, winner.scores, whole.folds)
-
-
-class _Study:
-    """Some coded answers in folds, counted once for each set of text options."""
-
-    def __init__(
-        self,
-        corpus: Corpus,
-        given: Bools,
-        groups: Ints,
-        multiple: bool,
-        seed: int,
-        folds: int,
-        least: int,
-    ) -> None:
-        self.least = least
-        self.corpus, self.given, self.multiple, self.seed = corpus, given, multiple, seed
-        self.folds = evaluation.deal_folds(given.argmax(axis=1), seed, groups, folds)
-        if not self.folds.any():
-            raise ValueError(
-                "texts holds only copies of one long answer in its coded rows. "
-                "Code some answers that differ."
-            )
-        self.step = "Reading the coded answers…", 0.0
-        self._counted: dict[TextOptions, Counted] = {}
-
-    def pulse(self) -> None:
-        report(*self.step)
-
-    def fit(
-        self, model: str, options: TextOptions, train: Ints
-    ) -> tuple[Variables, Counted, Fitted]:
-        """Everything is fitted on the ``train`` rows alone, the vocabulary included."""
-        self.pulse()
-        if options not in self._counted:
-            counts = count_terms(self.corpus, options.rules(self.corpus.language))
-            self._counted[options] = counted(counts, options.letters)
-        given, most = self.given[train], MOST_TERMS if model in LINEAR_MODELS else FEWER_TERMS
-        variables, answers = fit_variables(self._counted[options], train, given, most, self.least)
-        task = Task(
-            variables.design(answers.take(train)), given, self.multiple, self.seed, self.pulse
-        )
-        return variables, answers, LEARNERS[model](task)
-
-    def trial(self, model: str, options: TextOptions, progress: float) -> Trial:
-        options = replace(options, letters=options.letters and model in LINEAR_MODELS)
-        scores = np.empty(self.given.shape)
-        self.step = f"Testing the {model} model…", progress
-        for fold in np.unique(self.folds):
-            held = np.flatnonzero(self.folds == fold)
-            variables, answers, fitted = self.fit(
-                model, options, np.flatnonzero(self.folds != fold)
-            )
-            scores[held] = fitted.scorer.scores(variables.design(answers.take(held)))
-        calibration = calibrate(scores, self.given, self.multiple)
-        guesses = calibration.guess(scores)
-        accuracy = float((guesses.given == self.given).all(axis=1).mean())
-        errors = ((guesses.chances - self.given) ** 2).sum(axis=1)
-        return Trial(model, options, calibration, guesses, accuracy, errors, scores)
-
-
-def _search(study: _Study, model: str) -> tuple[list[Trial], Trial]:
-    """Try the text options one at a time with the quickest model, and then every model."""
-    has_word_lists = study.corpus.language in LANGUAGES
-    options = TextOptions(stemming=has_word_lists)
-    trials = [leader := study.trial("linear" if model == "auto" else model, options, 0.05)]
-    if model != "auto":
-        return trials, leader
-    changes: list[dict[str, Any]] = [{"stop_words": True}, {"stemming": False}] * has_word_lists
-    changes += [{"ngrams": 1}, {"ngrams": 3}, {"letters": False}]
-    for change in changes:
-        trials.append(study.trial("linear", replace(leader.options, **change), 0.05 * len(trials)))
-        leader = _better(leader, trials[-1])
-    others = [name for name in LEARNERS if name != "linear"]
-    rivals = {
-        name: study.trial(name, leader.options, 0.3 + 0.1 * number)
-        for number, name in enumerate(others)
-    }
-    # The blend is the best on most data, so it is the one to beat.
-    return [*trials, *rivals.values()], reduce(_better, [rivals["blend"], leader, *rivals.values()])
-
-
-def _better(leader: Trial, rival: Trial) -> Trial:
-    """A rival must lead by a standard error, or small samples would choose by luck."""
-    saved = leader.errors - rival.errors
-    return rival if saved.mean() > saved.std() / np.sqrt(len(saved)) else leader
-
-
-def _comparison(trials: list[Trial], winner: Trial) -> pd.DataFrame:
-    rows = [
-        {
-            "model": trial.model,
-            "stop_words": "dropped" if trial.options.stop_words else "kept",
-            "stemming": trial.options.stemming,
-            "ngrams": trial.options.ngrams,
-            "letters": trial.options.letters,
-            "accuracy": trial.accuracy,
-            "error": trial.errors.mean(),
-            "chosen": trial is winner,
-        }
-        for trial in sorted(trials, key=lambda trial: (trial is not winner, trial.errors.mean()))
-    ]
-    return pd.DataFrame(rows)
 
 
 def _learnable(labels: Labels) -> tuple[Labels, list[str]]:

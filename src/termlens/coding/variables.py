@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from termlens.core.arrays import Bools, Floats, Ints, offsets_of, ranges
+from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.matrices import presence, with_data
 from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts, count_terms
@@ -95,6 +95,9 @@ class Design:
     words: sparse.csr_array
     spelling: sparse.csr_array
 
+    def take(self, rows: Ints) -> "Design":
+        return Design(self.direct[rows], self.words[rows], self.spelling)
+
     def times(self, coefficients: Floats) -> Floats:
         split = self.direct.shape[1]
         by_word = self.spelling @ coefficients[split:]
@@ -135,7 +138,8 @@ class Variables:
         extra = np.column_stack(
             [LENGTH_WEIGHT * length.clip(-3, 3), np.full(len(length), INTERCEPT)]
         )
-        direct = sparse.hstack([terms, sparse.csr_array(extra)], format="csr", dtype=np.float32)
+        stored = sparse.csr_array(np.ones(extra.shape, np.float32))  # trees must see a length of 0
+        direct = sparse.hstack([terms, with_data(stored, extra.astype(np.float32).ravel())], "csr")
         return Design(direct, words, spelling)
 
 
@@ -164,19 +168,14 @@ def fit_variables(
     A word must stand in ``least`` answers, and a run of words or letters in two, so no one answer
     can be read back from the vocabulary. The second result is ``answers`` in the chosen variables.
     """
-    seen, targets = answers.take(train), given.astype(np.float32)
-    has_term = presence(seen.terms, np.float32)
-    terms, weights = _weigh(
-        has_term.T @ _with_ones(targets),
-        targets,
-        np.maximum(1 + answers.is_sequence, least),
-        most_terms,
-    )
+    by_code = sparse.csr_array(np.vstack([given.T, np.ones(len(given), bool)]), dtype=np.float32)
+    tallies = by_code @ presence(answers.terms[train], np.float32)
+    terms, weights = _weigh(tallies, given, np.maximum(1 + answers.is_sequence, least), most_terms)
     weights *= np.where(answers.is_sequence[terms], SEQUENCE_WEIGHT, 1)
-    by_word = presence(seen.words, np.float32).T @ _with_ones(targets)
-    grams, gram_weights = _weigh(answers.spelling.T @ by_word, targets, 2, MOST_GRAMS)
+    by_word = by_code @ presence(answers.words[train], np.float32)
+    grams, gram_weights = _weigh(by_word @ answers.spelling, given, 2, MOST_GRAMS)
     chosen = answers.narrowed(terms, grams)
-    lengths = np.log1p(seen.lengths)
+    lengths = np.log1p(answers.lengths[train])
     variables = Variables(
         replace(chosen.vocabulary, weights=rounded(weights)),
         tuple(chosen.grams.to_pylist()),
@@ -189,24 +188,37 @@ def fit_variables(
 
 def rounded(values: Floats) -> Floats:
     """To the precision that a saved model keeps, which keeps its file short."""
-    return np.round(values.astype(np.float64), 4)
+    copy = values.astype(np.float64)
+    return copy.round(4, out=copy)
 
 
-def _weigh(tallies: Floats, targets: Floats, least: Ints | int, most: int) -> tuple[Ints, Floats]:
+def _weigh(
+    tallies: sparse.csr_array, given: Bools, least: Ints | int, most: int
+) -> tuple[Ints, Floats]:
     """The ``most`` telling columns, and their weights: rarity times evidence about the code.
 
-    ``tallies`` counts each column's answers by code, and then in all. Evidence is how far the
-    codes of those answers diverge from the codes of all answers.
+    ``tallies`` counts each column's answers in a row for each code, and then in all. Evidence is
+    how far the codes of those answers diverge from the codes of all answers.
     """
-    columns = np.flatnonzero(tallies[:, -1] >= least)
-    by_code, found = tallies[columns, :-1], tallies[columns, -1]
-    usual = (targets.sum(axis=0) + 0.01) / (len(targets) + 0.02)
-    here = (by_code + PRIOR_ANSWERS * usual) / (found[:, None] + PRIOR_ANSWERS)
-    divergence = (here * np.log(here / usual) - here + usual).sum(axis=1).clip(min=0)
+    every = tallies[[-1]].toarray()[0]
+    columns = np.flatnonzero(every >= least)
+    cells, found = tallies[:-1][:, columns].tocoo(), every[columns]
+    usual = ((given.sum(axis=0) + 0.01) / (len(given) + 0.02)).astype(np.float32)
+    # As if no answer of a column had any code, and then put right where some have.
+    shrunk = PRIOR_ANSWERS / (found + PRIOR_ANSWERS)
+    unseen, expected = _divergence(shrunk), usual[cells.row]
+    ratios = (1 + cells.data / (PRIOR_ANSWERS * expected)) * shrunk[cells.col]
+    seen = np.bincount(cells.col, expected * (_divergence(ratios) - unseen[cells.col]), len(found))
+    divergence = (unseen * usual.sum() + seen).clip(min=0)
     best = np.sort(np.argsort(-divergence * found, kind="stable")[:most])
-    rarity = 1 + np.log((1 + len(targets)) / (1 + found.clip(max=len(targets))))
+    rarity = 1 + np.log((1 + len(given)) / (1 + found.clip(max=len(given))))
     evidence = np.sqrt(divergence * np.sqrt(found) + LEAST_EVIDENCE)
     return columns[best], (rarity * evidence)[best]
+
+
+def _divergence(ratios: Floats) -> Floats:
+    """Of a rate from the usual one, for each unit of that, given their ratio."""
+    return ratios * np.log(ratios) - ratios + 1
 
 
 def _spell(words: pa.Array, grams: pa.Array | None) -> tuple[sparse.csr_array, pa.Array]:
@@ -214,18 +226,21 @@ def _spell(words: pa.Array, grams: pa.Array | None) -> tuple[sparse.csr_array, p
     space = pa.scalar(" ", pa.large_string())
     clipped = pc.utf8_slice_codeunits(words, 0, LONGEST_WORD)
     padded = pc.binary_join_element_wise(space, clipped, space, pa.scalar("", pa.large_string()))
-    letters = np.frombuffer("".join(padded.to_pylist()).encode("utf-32-le"), np.uint32)
     sizes = pc.utf8_length(padded).to_numpy()
-    rows, found = [], []
-    for length in GRAM_LENGTHS:
-        runs = (sizes - length + 1).clip(min=0)
-        starts = ranges(offsets_of(sizes)[:-1], runs)
-        rows.append(np.repeat(np.arange(len(words)), runs))
-        spelled = letters[starts[:, None] + np.arange(length)].view(f"<U{length}")[:, 0]
-        found.append(pa.chunked_array(pa.array(spelled, pa.large_string())).combine_chunks())
+    rows, found = [np.empty(0, np.intp)], [padded[:0]]
+    for stop in range(min(GRAM_LENGTHS), sizes.max(initial=0) + 1):
+        long = np.flatnonzero(sizes >= stop)
+        reaching, starts = padded.take(long), [stop - n for n in GRAM_LENGTHS if n <= stop]
+        rows += [long] * len(starts)
+        found += [pc.utf8_slice_codeunits(reaching, start, stop) for start in starts]
     every = pa.concat_arrays(found)
-    grams = pc.unique(every).sort() if grams is None else grams
-    columns = pc.index_in(every, grams).fill_null(-1).to_numpy()
+    if grams is None:
+        distinct = every.dictionary_encode()
+        order = pc.sort_indices(distinct.dictionary).to_numpy()
+        grams = distinct.dictionary.take(order)
+        columns = np.argsort(order)[distinct.indices.to_numpy()]
+    else:
+        columns = pc.index_in(every, grams).fill_null(-1).to_numpy()
     known = columns >= 0
     cells = np.ones(known.sum(), np.float32), (np.concatenate(rows)[known], columns[known])
     return presence(sparse.csr_array(cells, (len(words), len(grams))), np.float32), grams
@@ -244,7 +259,3 @@ def _unit_rows(matrix: sparse.csr_array, squares: Floats, share: float) -> spars
     lengths = with_data(matrix, matrix.data**2) @ squares.astype(np.float32)
     factors = np.sqrt(share / np.where(lengths > 0, lengths, 1))
     return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
-
-
-def _with_ones(targets: Floats) -> Floats:
-    return np.column_stack([targets, np.ones(len(targets), targets.dtype)])
