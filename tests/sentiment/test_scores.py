@@ -180,7 +180,7 @@ def test_many_edits_neither_change_earlier_results_nor_pile_up():
     results = [score_sentiment(corpus, lexicon) for lexicon in lexicons]
     for lexicon, live in zip(lexicons, results, strict=True):
         pd.testing.assert_frame_equal(live.phrases, score_sentiment(texts, lexicon).phrases)
-        assert live.found.store.size <= 3 * len(live.found)
+        assert len(live.found.kinds.score) <= 3 * len(live.found)
 
 
 def test_scoring_does_not_keep_the_corpus_alive():

@@ -1,4 +1,4 @@
-"""A run of whole sentences, with the cue words in it and the reach of its clauses."""
+"""Some whole sentences, with the cue words in them and the reach of their clauses."""
 
 import re
 from collections.abc import Callable
@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints, Scalar, distinct, ranges
+from termlens.core.arrays import Bools, Ints, Scalar, distinct, offsets_of, ranges
 from termlens.sentiment.entries import Entries
+from termlens.sentiment.token_classes import CARRIES_ON, RUNS_ON, token_classes_of
 from termlens.sentiment.word_types import word_types_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.corpus import Corpus
-from termlens.text.tokens import CLAUSE, END, SENTENCE
+from termlens.text.tokens import CLAUSE, END, QUESTION, SENTENCE
 from termlens.text.trie import Matches
 
 PAD = 4  # blank tokens at each end, so that a rule may look this far from any word
@@ -24,78 +25,118 @@ FAMILIES = (
     "gone denies_good denies_bad outdone request thanks unresolved concord",
     "more_is_good more_is_bad price big_is_good big_is_bad owed",
 )
+_FINDABLE = " ".join(FAMILIES)
 NEAR_SENTENCES = np.arange(-2, 1)  # counted from a word's own
 INNER_CONTRAST_REACH = 3  # tokens from a comma to a contrast word that belongs to the same clause
 _MINUS = r"[ (][-−]"
 
 
 class TextBlock:
-    """Some tokens of a corpus. Positions count from the start of the padding."""
+    """Some sentences of a corpus, by their numbers. Positions count from the start of the padding.
 
-    def __init__(self, corpus: Corpus, entries: Entries, tokens: slice | Ints) -> None:
-        self.types, self.entries, self._tokens = word_types_of(corpus), entries, tokens
-        self._corpus = corpus
-        self._listed: dict[str, tuple[Ints, NDArray[np.uint64]]] = {}
-        self.ids = _padded(corpus.ids[tokens], len(corpus.fold), np.intp)
-        self.marks = _padded(corpus.marks[tokens], CLAUSE | SENTENCE | END, np.uint8)
+    ``starts`` are those of the sentences, and then where the last one ends. ``shifts`` say how much
+    later each sentence stands in the corpus.
+    """
+
+    def __init__(self, corpus: Corpus, entries: Entries, sentences: Ints) -> None:
+        self.types, self.entries, self._corpus = word_types_of(corpus), entries, corpus
+        self.classes, self._numbers = token_classes_of(corpus, entries.indexes[-1]), sentences
+        starts = corpus.sentences.take(sentences)
+        self.starts = offsets_of(corpus.sentences[1:].take(sentences) - starts) + PAD
+        self.shifts = starts - self.starts[:-1]
+        self.size = int(self.starts[-1]) + PAD
+        self._tokens = _tokens_of(self.starts, self.shifts)
+        self.marks = self._padded(corpus.marks, CLAUSE | SENTENCE | END)
+        classes = self._padded(self.classes.of_token, self.classes.blank, PAD + 1)
+        self._previous, self._own, self._next = classes[:-2], classes[1:-1], classes[2:]
+        self._found: dict[str, tuple[Ints, Ints]] = {}
+
+    def _padded(self, values: NDArray[Scalar], blank: int, pad: int = PAD) -> NDArray[Scalar]:
+        padded = np.empty(self.size + 2 * (pad - PAD), values.dtype)
+        padded[:pad] = padded[-pad:] = blank
+        if isinstance(self._tokens, slice):
+            padded[pad:-pad] = values[self._tokens]
+        else:
+            values.take(self._tokens, out=padded[pad:-pad], mode="wrap")
+        return padded
+
+    @cached_property
+    def ids(self) -> Ints:
+        ids: Ints = self._padded(self._corpus.ids, len(self._corpus.fold))
+        return ids
 
     def in_corpus(self, positions: Ints) -> Ints:
         if isinstance(self._tokens, slice):
-            return (positions + int(self._tokens.start - PAD)).astype(np.int32)
-        return self._tokens[positions - PAD].astype(np.int32)
+            return (positions + (self._tokens.start - PAD)).astype(np.int32)
+        return self._tokens.take(positions - PAD).astype(np.int32)
 
-    @cached_property
-    def matches(self) -> list[Matches]:
-        """The expressions of each index of the entries. The last index has the cues as well."""
-        return [
-            index.find(self.types.read(index).numbers.take(self.ids), self.marks)
-            for index in self.entries.indexes
+    def among(self, offsets: Ints) -> tuple[Ints, Ints]:
+        """Of things that lie between ``offsets`` for each sentence of the corpus: those that are
+        in this block, and what must be taken from their tokens to give positions here."""
+        firsts = offsets.take(self._numbers)
+        counts = offsets[1:].take(self._numbers) - firsts
+        having = np.flatnonzero(counts > 0)
+        counts = counts.take(having)
+        return ranges(firsts.take(having), counts), self.shifts.take(having).repeat(counts)
+
+    def expressions(self) -> Matches:
+        """The entries of several words, which may overlap: the user's, and then the built-in's."""
+        which, shifts = self.among(self.classes.expression_offsets)
+        built_in = self.classes.expressions.take(which)
+        added = [
+            index.terms_among(index.find(self.types.read(index).numbers.take(self.ids), self.marks))
+            for index in self.entries.indexes[:-1]
+            if index.has_expressions
         ]
+        return Matches.join([*added, built_in._replace(starts=built_in.starts - shifts)])
 
-    @cached_property
-    def cues(self) -> NDArray[np.uint64]:
-        """The flags of the cue lists that have each token, alone or as part of an expression."""
-        cues = self.types.cues.take(self.ids)
-        flags = self.entries.indexes[-1].cues.take(self.matches[-1].which)
-        cued = np.flatnonzero(flags != 0)
-        found = self.matches[-1].take(cued)
-        np.bitwise_or.at(
-            cues, ranges(found.starts, found.lengths), flags[cued].repeat(found.lengths)
-        )
-        return cues
+    def classes_at(self, positions: Ints) -> Ints:
+        return self._own.take(positions).astype(np.intp)
 
     def find(self, lists: str) -> Ints:
         """The positions of the words of some cue lists, which must be of one family."""
-        family = _family(lists)
-        if family not in self._listed:
-            found = np.flatnonzero(self.cues & cue_bits(family) != 0)
-            self._listed[family] = found, self.cues.take(found)
-        positions, cues = self._listed[family]
-        return positions.take(np.flatnonzero(cues & cue_bits(lists) != 0))
+        return self._narrowed(lists)[0]
+
+    def _narrowed(self, lists: str) -> tuple[Ints, Ints]:
+        """Positions and classes, picked from those of the next wider set of lists."""
+        if lists not in self._found:
+            listed = self.classes.listed(lists)
+            if lists == _FINDABLE:
+                found = np.flatnonzero(listed.take(self._own))
+                self._found[lists] = found, self.classes_at(found)
+            else:
+                positions, classes = self._narrowed(_wider(lists))
+                found = np.flatnonzero(listed.take(classes))
+                self._found[lists] = positions.take(found), classes.take(found)
+        return self._found[lists]
 
     def has(self, lists: str, positions: Ints) -> Bools:
-        cues, neighbours = cue_bits(lists), cue_bits(lists, "neighbours")
-        flags = self.cues.take(positions) & cues if cues else np.uint64(0)
-        if neighbours:
-            flags |= self.types.neighbours.take(self.ids.take(positions)) & neighbours
-        flagged: Bools = flags != 0
-        return flagged
+        return self.classes.listed(lists).take(self._own.take(positions))
 
     def before(self, lists: str, positions: Ints) -> Bools:
         """Whether such a cue comes just before each position, with no punctuation between."""
-        return self.has(lists, positions - 1) & self.runs_on(positions - 1)
+        return self.classes.listed(lists, RUNS_ON).take(self._previous.take(positions))
 
     def after(self, lists: str, positions: Ints) -> Bools:
-        return self.has(lists, positions + 1) & self.runs_on(positions)
+        return self.classes.listed(lists, CARRIES_ON).take(self._next.take(positions))
 
     def runs_on(self, positions: Ints) -> Bools:
         """Whether each token has no punctuation after it."""
         unmarked: Bools = self.marks.take(positions) == 0
         return unmarked
 
+    def shapes(self, positions: Ints) -> NDArray[np.uint8]:
+        return self.classes.shape.take(self._own.take(positions))
+
     def written(self, shape: int, positions: Ints) -> Bools:
-        shaped: Bools = self.types.shape.take(self.ids.take(positions)) & shape != 0
+        shaped: Bools = self.shapes(positions) & shape != 0
         return shaped
+
+    @cached_property
+    def questions(self) -> Ints:
+        """The tokens that a question mark follows."""
+        ends = self.clauses.ends
+        return ends.compress(self.marks.take(ends) & QUESTION != 0)
 
     def signed(self, positions: Ints) -> Bools:
         """Whether a minus sign, which is in no token, stands just before each of some figures."""
@@ -116,7 +157,7 @@ class TextBlock:
     def sentences_before(self, lists: str) -> tuple[Ints, Ints]:
         """The first and last token of each sentence whose next one opens with such a cue."""
         ends = self.sentences.ends
-        ends = ends[self.marks.take(ends) & END == 0]
+        ends = ends.compress(self.marks.take(ends) & END == 0)
         opening = self._corpus.ids.take(self.in_corpus(ends) + 1)
         ends = ends[self.types.cues.take(opening) & cue_bits(lists) != 0]
         return self.sentences.start(ends), ends
@@ -136,10 +177,7 @@ class TextBlock:
         around = (corpus.sentences_of(tokens)[:, None] + NEAR_SENTENCES).clip(0, len(bounds) - 2)
         rows = corpus.rows_of(bounds[around.ravel()]).reshape(around.shape)
         inside = rows == corpus.rows_of(tokens)[:, None]
-        read = distinct(around[inside])
-        block = TextBlock(
-            corpus, self.entries, ranges(bounds[read], bounds[read + 1] - bounds[read])
-        )
+        block = TextBlock(corpus, self.entries, distinct(around[inside]))
         found = corpus.sentences_of(block.in_corpus(find(block)))
         return np.asarray((inside & np.isin(around, found)).any(axis=1))
 
@@ -171,7 +209,7 @@ class TextBlock:
         ends[self.find("concession clause_opener") - 1] = True
         ends[self.contrast_starts(self.find("contrast")) - 1] = True
         joins = self.find("and")
-        ends[joins[self.after("subject determiner auxiliary", joins)] - 1] = True
+        ends[joins.compress(self.after("subject determiner auxiliary", joins)) - 1] = True
         return Segments(ends)
 
 
@@ -190,7 +228,11 @@ class Segments:
         return self.ends.take(self.number(positions))
 
     def start(self, positions: Ints) -> Ints:
-        return self.ends.take(self.number(positions) - 1) + 1
+        return self._starts.take(self.number(positions))
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.roll(self.ends, 1) + 1
 
     def hold(self, cues: Ints, positions: Ints) -> Bools:
         """Whether the run that holds each position holds any of ``cues`` too."""
@@ -207,11 +249,19 @@ def count_before(flags: Bools) -> Ints:
 
 
 @cache
-def _family(lists: str) -> str:
+def _wider(lists: str) -> str:
+    if lists in FAMILIES:
+        return _FINDABLE
     return next(family for family in FAMILIES if set(lists.split()) <= set(family.split()))
 
 
-def _padded(values: Ints, blank: int, dtype: type[Scalar]) -> NDArray[Scalar]:
-    padded = np.full(len(values) + 2 * PAD, blank, dtype)
-    padded[PAD:-PAD] = values
-    return padded
+def _tokens_of(starts: Ints, shifts: Ints) -> Ints | slice:
+    """The corpus's tokens in some sentences, given their ``starts`` and ``shifts``."""
+    if not len(shifts):
+        return slice(0, 0)
+    if shifts[0] == shifts[-1]:  # they follow one another
+        return slice(int(starts[0] + shifts[0]), int(starts[-1] + shifts[0]))
+    steps = np.ones(starts[-1] - PAD, np.intp)
+    steps[starts[1:-1] - PAD] = np.diff(shifts) + 1
+    steps[0] = starts[0] + shifts[0]
+    return np.cumsum(steps, out=steps)

@@ -17,7 +17,7 @@ from termlens.sentiment.finding import FoundPhrases, find_phrases
 from termlens.sentiment.forms import index_in
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.lists import Lists
-from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.phrases import Phrases, Replacement
 from termlens.text.column_language import in_found_language
 from termlens.text.corpus import Corpus, Texts
 from termlens.text.languages import name_of, stop_words
@@ -82,23 +82,17 @@ def find_by_language(corpus: Corpus, lexicon: Lexicon, context: bool) -> FoundPh
         and known[1].entries.context == context
     ):
         return known[1]
-    entries, store = found.entries, found.phrases.store
-    others, parts = [found.phrases.take(slice(0))], {}
+    entries, others, parts = found.entries, [found.phrases.take(slice(0))], {}
     for language, (rows, part) in corpus.parts.items():
         if (own := lexicon_for(language, lexicon, corpus.language)).sentiment:
             parts[language] = find_phrases(part, own, context)
-            phrases = parts[language].phrases
-            entries, entry = _with_entries(entries, parts[language].entries, phrases.entry)
-            at, first, last = (
-                corpus.positions_from(rows, part, each)
-                for each in (phrases.at, phrases.first, phrases.last)
-            )
-            others.append(
-                replace(phrases, at=at, entry=entry).copied(store, first=first, last=last)
-            )
+            phrases = parts[language].phrases.compacted()
+            entries, entry = _with_entries(entries, parts[language].entries, phrases.kinds.entry)
+            at = corpus.positions_from(rows, part, phrases.at)
+            others.append(replace(phrases, at=at).with_kinds(entry=entry))
     joined, rows = Phrases.join(others), np.flatnonzero(corpus.language_numbers)
-    joined = joined.take(np.argsort(joined.at))
-    phrases = found.phrases.splice(corpus.offsets[rows], corpus.offsets[rows + 1], joined)
+    starts, stops = corpus.offsets[np.array([rows, rows + 1])].astype(np.int32)
+    phrases = found.phrases.splice([Replacement(starts, stops, joined.take(np.argsort(joined.at)))])
     _latest[corpus] = lexicon, (merged := FoundPhrases(entries, phrases, parts))
     return merged
 

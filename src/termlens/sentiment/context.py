@@ -8,6 +8,7 @@ import numpy as np
 from termlens.sentiment import direction, modality, negation
 from termlens.sentiment.entries import INTENSIFIER, LATENT, NEGATOR, SENTIMENT
 from termlens.sentiment.hits import LexiconHits
+from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.rules import (
     CLEAR_SCORE,
     DEGREE_FACTOR,
@@ -41,11 +42,16 @@ def apply_context_rules(hits: LexiconHits) -> None:
     _spelling(hits)
     _contrast(hits)
     _events(hits)
-    scored = np.flatnonzero(hits.scored)
-    scores = hits.scores(scored)
-    hits.apply(Rule.FAULT, scored[scores < 0])
-    hits.weight[scored] *= strength(scores)
-    hits.rules |= np.uint64(STRENGTH_FLAG)
+
+
+def weigh_by_strength(phrases: Phrases) -> Phrases:
+    """The last of the context rules: a strong phrase weighs more, and so does a fault."""
+    kinds = phrases.kinds
+    fault = kinds.score < 0
+    return phrases.with_kinds(
+        rules=kinds.rules | fault * Rule.FAULT.bit | np.uint64(STRENGTH_FLAG),
+        weight=kinds.weight * np.where(fault, Rule.FAULT.weight, 1) * strength(kinds.score),
+    )
 
 
 def _function_uses(hits: LexiconHits) -> None:
@@ -129,16 +135,18 @@ def _trailing_intensifiers(hits: LexiconHits) -> None:
 
 def _spelling(hits: LexiconHits) -> None:
     """Emphasis by capitals, stretched letters, an ending or "!", and capitals that mark a name."""
-    text, scored = hits.text, np.flatnonzero(hits.scored)
-    at = hits.at[scored]
-    shape = text.types.shape.take(text.ids.take(at))
+    text, ends = hits.text, hits.text.sentences.ends
+    ends = ends.compress(text.marks.take(ends) & EXCLAIM != 0)
+    exclaimed = hits.between(text.sentences.start(ends), ends)
+    scored = np.flatnonzero(hits.scored & (hits.shape != 0))
+    at, shape = hits.at[scored], hits.shape[scored]
     hits.apply(Rule.CAPITALS, scored[shape & (CAPITALS | PICTURE) == CAPITALS])
     hits.apply(Rule.STRETCHED, scored[shape & STRETCHED != 0])
     raised = scored[(shape & SUPERLATIVE != 0) & (at == hits.end[scored])]
     for index in hits.entries.indexes:  # a listed superlative has its own score
         raised = raised[text.types.read(index).exact.take(text.ids.take(hits.at[raised])) < 0]
     hits.apply(Rule.SUPERLATIVE, raised)
-    hits.apply(Rule.EXCLAMATION, scored[text.marks.take(text.sentences.end(at)) & EXCLAIM != 0])
+    hits.apply(Rule.EXCLAMATION, exclaimed)
     if text.types.knows_function_words and not text.types.grammar.capitalised_nouns:
         titled = scored[shape & TITLE != 0]
         titled = titled[~hits.edited[titled] & (text.marks[hits.at[titled] - 1] & SENTENCE == 0)]
@@ -155,8 +163,8 @@ def _spelling(hits: LexiconHits) -> None:
 def _events(hits: LexiconHits) -> None:
     """In "a powerful film on grief", the verdict is "powerful"."""
     if hits.entries.general:
-        words = np.flatnonzero(hits.scored & ~hits.edited & (hits.at == hits.end))
-        hits.apply(Rule.EVENT, words[hits.text.has("event", hits.at[words])])
+        words = np.flatnonzero(hits.scored & ~hits.edited & hits.starts_with("event"))
+        hits.apply(Rule.EVENT, words.compress(hits.at[words] == hits.end[words]))
 
 
 def _contrast(hits: LexiconHits) -> None:

@@ -8,7 +8,7 @@ from termlens.sentiment.entries import NEGATOR, SENTIMENT
 from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.rules import CLEAR_SCORE, Rule
 from termlens.sentiment.word_types import GERUND, PICTURE, TITLE
-from termlens.text.tokens import EXCLAIM, QUESTION
+from termlens.text.tokens import EXCLAIM
 
 # In tokens.
 FOR_REACH = 4  # from "thanks" to its "for"
@@ -24,7 +24,7 @@ LONGEST_FORMULA = 8
 
 def apply_courtesy_rules(hits: LexiconHits) -> None:
     text = hits.text
-    polite = np.flatnonzero(text.has("thanks ironic pleasantry", hits.at))
+    polite = np.flatnonzero(hits.starts_with("thanks ironic pleasantry"))
     polite = polite[(hits.kind[polite] == SENTIMENT) & (hits.base[polite] >= 0)]
     polite = polite[(hits.factor[polite] > 0) & ~hits.edited[polite]]
     _thanks_for_faults(hits, polite[~text.has("pleasantry", hits.at[polite])])
@@ -66,7 +66,7 @@ def _thanks_for_faults(hits: LexiconHits, thanks: Ints) -> None:
     hits.apply(Rule.IRONY, thanks[may_mock & text.has("harming", starts) & (starts <= limits)])
     is_fault = (hits.base * hits.factor <= -CLEAR_SCORE) | ((hits.base > 0) & (hits.factor < 0))
     faults = np.flatnonzero(hits.scored & is_fault)
-    places = np.append(hits.at[faults], len(text.ids))
+    places = np.append(hits.at[faults], text.size)
     fault = places[np.searchsorted(places, ends)]
     near = (fault <= limits) & (hits.factor[thanks] > 0)
     thanks, starts, limits, fault = thanks[near], starts[near], limits[near], fault[near]
@@ -156,7 +156,7 @@ def _formulas(hits: LexiconHits, polite: Ints) -> None:
     if not len(starts):
         return
     warm = text.marks[text.sentences.end(starts)] & EXCLAIM != 0
-    warm |= text.sentences.hold(hits.at[text.written(PICTURE, hits.at)], starts)
+    warm |= text.sentences.hold(hits.at[hits.shape & PICTURE != 0], starts)
     closing = text.follows_text(text.clauses.start(starts))
     empty = text.near(starts, _open_matters) | (text.has("pleasantry", starts) & ~warm)
     for rule, chosen in ((Rule.COURTESY, empty), (Rule.FORMULA, closing & ~empty)):
@@ -165,7 +165,6 @@ def _formulas(hits: LexiconHits, polite: Ints) -> None:
 
 def _open_matters(text: TextBlock) -> Ints:
     """The tokens that make a request, end a question or say that the writer is waiting."""
-    questions = np.flatnonzero(text.marks & QUESTION != 0)
     return np.concatenate(
-        [_request_words(text), _thanks_ahead(text), text.find("unresolved"), questions]
+        [_request_words(text), _thanks_ahead(text), text.find("unresolved"), text.questions]
     )

@@ -46,7 +46,7 @@ def _candidates(corpus: Corpus) -> Ints:
     sample = np.arange(0, len(sentences) - 1, len(corpus.ids) // SAMPLE_TOKENS + 1)
     idioms = Lexicon().with_base(default_for(corpus.language))
     entries = compile_lexicon(idioms, corpus.language, context=True)
-    text = TextBlock(corpus, entries, ranges(sentences[sample], np.diff(sentences)[sample]))
+    text = TextBlock(corpus, entries, sample)
     word = types.spread(np.arange(len(corpus.kinds)), -1)[text.ids]
     content = np.append(_content_words(corpus), False)[word]
     at = np.flatnonzero(content)
@@ -134,10 +134,10 @@ def _nouns(
 
 def _in_idioms(text: TextBlock) -> Bools:
     """Whether each token is in a built-in expression that has a score."""
-    entries, found = text.entries, text.matches[-1]
-    scored = np.append((entries.kind == SENTIMENT) & (entries.value != 0), False)
-    found = found.take(np.flatnonzero(scored[entries.indexes[-1].source[found.which]]))
-    inside = np.zeros(len(text.ids), bool)
+    entries, found = text.entries, text.expressions()
+    scored = (entries.kind == SENTIMENT) & (entries.value != 0)
+    found = found.take(np.flatnonzero(scored[found.which]))
+    inside = np.zeros(text.size, bool)
     inside[ranges(found.starts, found.lengths)] = True
     return inside
 

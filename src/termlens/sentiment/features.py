@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, starmap
-from threading import Lock
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 
 from termlens.core.arrays import (
@@ -16,16 +14,18 @@ from termlens.core.arrays import (
     Ints,
     blocks,
     by_rows,
-    distinct,
     divide,
     in_parallel,
+    row_blocks,
 )
 from termlens.core.bases import base_fields, effective_size
 from termlens.core.progress import report
 from termlens.core.tallies import count_by_row
 from termlens.sentiment.aggregation import combine
+from termlens.sentiment.block import count_before
+from termlens.sentiment.digests import Digests, digest_rows
 from termlens.sentiment.finding import FoundPhrases
-from termlens.sentiment.links import link
+from termlens.sentiment.links import Linker
 from termlens.sentiment.mentions import find_mentions
 from termlens.sentiment.phrases import Phrases
 from termlens.text.caching import per_corpus
@@ -35,7 +35,7 @@ from termlens.text.trie import Matches
 FeatureTerms = tuple[str, ...]  # of one feature
 
 BATCHES_KEPT = 8  # for each corpus; features that are first asked for together are a batch
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+SCORINGS_KEPT = 2  # for each batch
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,20 @@ class FeatureCells:
 
 
 @dataclass(frozen=True)
+class _Scoring:
+    """The scores of a batch's cells under some phrases."""
+
+    phrases: Phrases | None
+    digests: Digests  # of each sentence's phrases
+    score: Floats
+
+
+@dataclass(frozen=True)
 class _Batch:
     cells: FeatureCells
-    mentions: Matches  # with cells as ``which``
+    mentions: Matches  # in order of cell, which is their ``which``
     mention_offsets: Ints
-    phrases: Phrases | None  # those that the scores came from
-    digests: NDArray[np.uint64]  # of each sentence's phrases
+    scorings: tuple[_Scoring, ...]  # the latest first, and then those that Undo may go back to
 
 
 @per_corpus
@@ -82,9 +90,10 @@ def score_features(
             unused.append(batch)
     if missing or not used:
         used.append(_unscored(corpus, tuple(missing)))
-    if any(batch.phrases is not found.phrases for batch in used):
-        digests = _digests(corpus, found.phrases)
-        used = [_rescored(corpus, found, digests, batch, aggregate) for batch in used]
+    if any(batch.scorings[0].phrases is not found.phrases for batch in used):
+        linker = Linker(corpus, found)
+        digests = _digests(found.phrases, linker.offsets)
+        used = [_rescored(linker, digests, batch, aggregate) for batch in used]
     known.clear()
     known[rules] = sorted([*used, *unused][:BATCHES_KEPT], key=lambda one: -len(one.cells.features))
     return [batch.cells for batch in used]
@@ -96,59 +105,71 @@ def _unscored(corpus: Corpus, features: tuple[FeatureTerms, ...]) -> _Batch:
     offsets = corpus.offsets_among(mentions.starts)
     counts = count_by_row([(mentions.which.__getitem__, offsets)], len(features))
 
-    def number_cells(rows: Ints, lengths: Ints, own: Ints) -> None:
-        keys = np.repeat(rows * len(features), lengths) + mentions.which[own]
-        cells = slice(counts.indptr[rows[0]], counts.indptr[rows[-1] + 1])
-        numbers = np.repeat(np.arange(cells.start, cells.stop), counts.data[cells])
-        mentions.which[own[np.argsort(keys)]] = numbers
+    def order_by_cell(rows: slice) -> None:
+        bounds = offsets[rows.start : rows.stop + 1]
+        own = mentions.take(slice(bounds[0], bounds[-1]))
+        keys = np.repeat(np.arange(len(bounds) - 1) * len(features), np.diff(bounds)) + own.which
+        bits = len(keys).bit_length()
+        order = np.sort(keys << bits | np.arange(len(keys))) & (1 << bits) - 1
+        own.starts[:], own.lengths[:] = own.starts.take(order), own.lengths.take(order)
+        cells = slice(counts.indptr[rows.start], counts.indptr[rows.stop])
+        own.which[:] = np.repeat(np.arange(cells.start, cells.stop), counts.data[cells])
 
-    if len(corpus):
-        by_rows(number_cells, offsets, np.arange(len(corpus)))
+    in_parallel(order_by_cell, row_blocks(offsets))
     unknown = np.broadcast_to(np.nan, counts.nnz)
     cells = FeatureCells(features, counts.indptr, counts.indices, counts.data, unknown)
-    return _Batch(cells, mentions, offsets, None, np.zeros(len(corpus.sentences), np.uint64))
+    no_phrases = np.broadcast_to(np.uint64(0), len(corpus.sentences))
+    return _Batch(cells, mentions, offsets, (_Scoring(None, no_phrases, unknown),))
 
 
-def _rescored(
-    corpus: Corpus, found: FoundPhrases, digests: NDArray[np.uint64], old: _Batch, aggregate: str
-) -> _Batch:
-    changed = digests != old.digests
+def _rescored(linker: Linker, digests: Digests, old: _Batch, aggregate: str) -> _Batch:
+    differences = [(digests != each.digests, each) for each in old.scorings]
+    changed, nearest = min(differences, key=lambda pair: np.count_nonzero(pair[0]))
     changed[:-1] |= changed[1:]  # a mention may take a phrase from the next sentence
-    score, stale = old.cells.score.copy(), np.zeros(len(old.cells.score), bool)
+    corpus, score = linker.corpus, nearest.score.copy()
 
     def rescore(rows: Ints, lengths: Ints, own: Ints) -> None:
-        mentions = old.mentions.take(own)
-        touched = changed.take(corpus.sentences_of(mentions.starts))
-        cells = distinct(mentions.which.compress(touched))
-        stale[cells] = True
-        cell, phrases = link(corpus, found, mentions.take(stale.take(mentions.which)))
-        groups = np.searchsorted(cells, cell)
-        score[cells] = combine(groups, phrases.score, phrases.weight, len(cells), aggregate)
+        if not len(own):
+            return
+        cell = old.mentions.which.take(own).astype(np.intp)
+        first = cell[0]
+        cell -= first
+        stale = np.zeros(cell[-1] + 1, bool)
+        sentences = corpus.sentences_of(old.mentions.starts.take(own))
+        stale[cell.compress(changed.take(sentences))] = True
+        redone = np.flatnonzero(stale.take(cell))
+        cells, own = np.flatnonzero(stale), own.take(redone)
+        starts, sizes = old.mentions.starts.take(own), old.mentions.lengths.take(own)
+        links = linker.link(Matches(starts, sizes, count_before(stale).take(cell.take(redone))))
+        score[cells + first] = combine(links.feature, *linker.scores(links), len(cells), aggregate)
 
-    rows = distinct(corpus.rows_of(corpus.sentences[:-1].compress(changed[:-1])))
+    rows = np.flatnonzero(np.diff(count_before(changed).take(_sentence_offsets(corpus))) > 0)
     by_rows(rescore, old.mention_offsets, rows, "Scoring features…")
-    cells = replace(old.cells, score=score)
-    return replace(old, cells=cells, phrases=found.phrases, digests=digests)
+    phrases = linker.found.phrases
+    earlier = [each for each in old.scorings if each.phrases not in (None, phrases)]
+    scorings = (_Scoring(phrases, digests, score), *earlier)[:SCORINGS_KEPT]
+    return replace(old, cells=replace(old.cells, score=score), scorings=scorings)
 
 
-def _digests(corpus: Corpus, phrases: Phrases) -> NDArray[np.uint64]:
-    """A 64-bit digest of each sentence's phrases, which is 0 for none, and a last 0."""
-    digests, adding = np.zeros(len(corpus.sentences), np.uint64), Lock()
+@per_corpus
+def _sentence_offsets(corpus: Corpus) -> Ints:
+    """Where each document's sentences start, and then where the last one's end."""
+    return corpus.offsets_among(corpus.sentences[:-1])
 
-    def digest(part: slice) -> None:
-        own = phrases.take(part)
-        mixed = np.ones(len(own), np.uint64)
-        places = [column.astype(np.uint64) for column in (own.at, own.first, own.last)]
-        values = [column.view(np.uint64) for column in (own.base, own.intensity)]
-        for column in (*places, *values, own.rules):
-            mixed ^= column
-            mixed *= _MIXER
-            mixed ^= mixed >> np.uint64(32)
-        sentences = corpus.sentences_of(own.at)
-        with adding:
-            np.add.at(digests, sentences, mixed)
 
-    in_parallel(digest, blocks(len(phrases), BLOCK // 2))
+def _digests(phrases: Phrases, offsets: Ints) -> Digests:
+    """A digest of each sentence's phrases, which is 0 for none, and a last 0."""
+    digests, kinds = np.zeros(len(offsets), np.uint64), phrases.kinds
+    of_kind = digest_rows([kinds.before, kinds.after, kinds.base, kinds.intensity, kinds.rules])
+
+    def digest(sentences: slice) -> None:
+        bounds = offsets[sentences.start : sentences.stop + 1]
+        own = phrases.take(slice(bounds[0], bounds[-1]))
+        sums = np.zeros(len(own) + 1, np.uint64)
+        np.cumsum(digest_rows([of_kind.take(own.kind), own.at]), out=sums[1:])
+        digests[sentences] = np.diff(sums.take(bounds - bounds[0]))
+
+    in_parallel(digest, blocks(len(offsets) - 1, BLOCK // 2))
     return digests
 
 

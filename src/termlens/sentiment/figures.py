@@ -17,7 +17,7 @@ def quantities_in(text: TextBlock, quantities: str) -> Ints:
     """The last word of each quantity: "losses" in "loan losses". The padding stands at each end."""
     words = text.find(quantities)
     words = words[~text.after(quantities, words) & ~text.has("not_quantity", words)]
-    return np.concatenate([[0], words, [len(text.ids) - 1]])
+    return np.concatenate([[0], words, [text.size - 1]])
 
 
 def compare_figures(hits: LexiconHits, moves: Ints) -> None:
@@ -59,7 +59,7 @@ def compare_figures(hits: LexiconHits, moves: Ints) -> None:
 
 def _figures(text: TextBlock) -> tuple[Ints, Floats]:
     """Where amounts stand, and each one's value, negative for a loss. Padding is at each end."""
-    at = np.flatnonzero(text.written(FIGURE, np.arange(len(text.ids))))
+    at = np.flatnonzero(text.written(FIGURE, np.arange(text.size)))
     amounts = text.types.amounts(text.ids[at])
     real = ~np.isnan(amounts) & ~text.before("month", at) & ~text.after("month", at)
     at, amounts = at[real], amounts[real]
@@ -69,7 +69,7 @@ def _figures(text: TextBlock) -> tuple[Ints, Floats]:
     amounts[text.after("billion", at + np.isin(np.arange(len(at)), split))] *= MILLIONS_IN_A_BILLION
     at, amounts = np.delete(at, split + 1), np.delete(amounts, split + 1)
 
-    words = np.concatenate([[0], text.find("owed more_is_good"), [len(text.ids) - 1]])
+    words = np.concatenate([[0], text.find("owed more_is_good"), [text.size - 1]])
     words = words[~text.has("not_quantity", words)]
     nearest = np.searchsorted(words, at)
     before, after = words[nearest - 1], words[nearest]
@@ -81,5 +81,5 @@ def _figures(text: TextBlock) -> tuple[Ints, Floats]:
     bracketed = text.has("currency", at - 1) & ~text.runs_on(at - 1)  # "EUR (5)"
     bracketed &= text.sentences.start(at) < at
     amounts[owed | bracketed | text.signed(at)] *= -1
-    last = len(text.ids) - 1
+    last = text.size - 1
     return np.concatenate([[0], at, [last, last]]), np.concatenate([[0], amounts, [0, 0]])

@@ -1,8 +1,7 @@
 """Find and score the phrases of a corpus, redoing only the sentences that an edit touches."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -10,34 +9,32 @@ import pyarrow.compute as pc
 
 from termlens.core.arrays import (
     BLOCK,
+    THREADS,
     Ints,
-    blocks,
     distinct,
-    gather,
     in_parallel,
     offsets_of,
-    ranges,
     row_blocks,
 )
 from termlens.sentiment.block import TextBlock
-from termlens.sentiment.context import apply_basic_rules, apply_context_rules
+from termlens.sentiment.context import apply_basic_rules, apply_context_rules, weigh_by_strength
 from termlens.sentiment.entries import Entries, compile_lexicon, with_stems_spelled_out
 from termlens.sentiment.forms import forms_of, index_in
 from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.modifiers import read_as_modifiers
-from termlens.sentiment.phrases import Phrases, PhraseStore
+from termlens.sentiment.phrases import Phrases, Replacement
 from termlens.sentiment.respelling import without_accents
 from termlens.sentiment.separable import without_particles
+from termlens.sentiment.token_classes import token_classes_of
 from termlens.sentiment.word_types import word_types_of
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.matching import Sequences, positions_of
 
-BLOCK_TOKENS = 2 * BLOCK
-TOKENS_PER_PHRASE = 4  # fewer than usual, so that the store has room for edits
-
-Spans = tuple[Ints, Ints]  # starts and lengths
+BLOCK_TOKENS = 4 * BLOCK
+MESSAGE = "Scoring sentiment…"
+RESULTS_KEPT = 3  # for each corpus, so that an edit after Undo need not redo the one undone
 
 
 @dataclass(frozen=True)
@@ -49,55 +46,72 @@ class FoundPhrases:
     parts: dict[str, "FoundPhrases"] = field(default_factory=dict)
 
 
-_latest: WeakKeyDictionary[Corpus, FoundPhrases] = WeakKeyDictionary()
+@per_corpus
+def _recent(corpus: Corpus) -> list[FoundPhrases]:
+    return []
 
 
 def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> FoundPhrases:
     entries = compile_lexicon(with_stems_spelled_out(lexicon, corpus), corpus.language, context)
-    found = _latest.get(corpus)
-    if found is None or found.entries.indexes[-1] is not entries.indexes[-1]:
-        sentences = corpus.sentences
-        parts = row_blocks(sentences, BLOCK_TOKENS)
-        text_blocks = [slice(sentences[part.start], sentences[part.stop]) for part in parts]
-        store = PhraseStore(len(corpus.ids) // TOKENS_PER_PHRASE)
-        found = FoundPhrases(entries, _score(corpus, entries, text_blocks, store))
-    elif found.entries is not entries:
-        found = _update(corpus, found, entries)
-    _latest[corpus] = found
+    recent = _recent(corpus)
+    alike = [each for each in recent if each.entries.indexes[-1] is entries.indexes[-1]]
+    found = next((each for each in alike if each.entries is entries), None)
+    if found is None:
+        phrases = _update(corpus, alike, entries) if alike else _score_all(corpus, entries)
+        found = FoundPhrases(entries, phrases)
+    recent[:] = [found, *(each for each in alike if each is not found)][:RESULTS_KEPT]
     return found
 
 
-def _score(
-    corpus: Corpus, entries: Entries, text_blocks: Sequence[slice | Spans], store: PhraseStore
-) -> Phrases:
-    of_spelling = word_types_of(corpus).entries_of(entries)
+def _score_all(corpus: Corpus, entries: Entries) -> Phrases:
+    score = _scorer(corpus, entries)
+    parts = _even_blocks(corpus.sentences)
+    return Phrases.join(
+        in_parallel(lambda part: score(np.arange(part.start, part.stop)), parts, MESSAGE)
+    )
 
-    def score(block: slice | Spans) -> Phrases:
-        tokens = block if isinstance(block, slice) else ranges(*block)
-        hits = LexiconHits(TextBlock(corpus, entries, tokens), of_spelling)
+
+def _update(corpus: Corpus, earlier: list[FoundPhrases], entries: Entries) -> Phrases:
+    """The nearest of some earlier results, with the sentences that have a changed term redone."""
+    compared = [(each.phrases, *_compare(each.entries, entries)) for each in earlier]
+    phrases, now, changed = min(compared, key=lambda each: len(each[2]))
+    phrases = phrases.with_kinds(entry=np.append(now, np.int32(-1))[phrases.kinds.entry])
+    touched = distinct(corpus.sentences_of(_places(corpus, changed)))
+    if not len(touched):
+        return phrases
+    score, bounds = _scorer(corpus, entries), corpus.sentences
+    starts, stops = bounds.take(touched), bounds[1:].take(touched)
+
+    def redo(part: slice) -> Replacement:
+        # Sentences that follow one another are replaced as one span.
+        gaps = np.flatnonzero(np.diff(touched[part]) > 1)
+        firsts, lasts = np.append(0, gaps + 1), np.append(gaps, -1)
+        return Replacement(starts[part][firsts], stops[part][lasts], score(touched[part]))
+
+    return phrases.splice(in_parallel(redo, _even_blocks(offsets_of(stops - starts)), MESSAGE))
+
+
+def _even_blocks(offsets: Ints) -> list[slice]:
+    """Blocks of sentences: few, since each has a fixed cost, and as many for each thread."""
+    tokens = int(offsets[-1])
+    threads = min(THREADS, 4 * tokens // BLOCK_TOKENS + 1)
+    count = threads * (tokens // (threads * BLOCK_TOKENS) + 1)
+    return row_blocks(offsets, tokens // count + 1, max(len(offsets), 1))
+
+
+def _scorer(corpus: Corpus, entries: Entries) -> Callable[[Ints], Phrases]:
+    """A function that scores some sentences. What its calls share is ready before they start."""
+    of_spelling = word_types_of(corpus).entries_of(entries)
+    _ = token_classes_of(corpus, entries.indexes[-1]).expression_offsets
+
+    def score(sentences: Ints) -> Phrases:
+        hits = LexiconHits(TextBlock(corpus, entries, sentences), of_spelling)
         modifiers = read_as_modifiers(hits)
         (apply_context_rules if entries.context else apply_basic_rules)(hits)
         hits.scored[modifiers] = False  # no rule may score what the user has scored otherwise
-        return hits.phrases(store)
+        return weigh_by_strength(hits.phrases()) if entries.context else hits.phrases()
 
-    return Phrases.join(in_parallel(score, text_blocks, "Scoring sentiment…"))
-
-
-def _update(corpus: Corpus, earlier: FoundPhrases, entries: Entries) -> FoundPhrases:
-    now, changed = _compare(earlier.entries, entries)
-    sentences = corpus.sentences
-    touched = distinct(corpus.sentences_of(_places(corpus, changed)))
-    starts, stops = sentences[touched], sentences[touched + 1]
-    parts = row_blocks(offsets_of(stops - starts), BLOCK_TOKENS // 2)
-    phrases = earlier.phrases
-    if 2 * phrases.store.size > 3 * len(phrases):  # earlier edits have replaced a third of it
-        store = PhraseStore(3 * len(phrases))
-        phrases = Phrases.join([phrases.take(part).copied(store) for part in blocks(len(phrases))])
-    spans = [(starts[part], stops[part] - starts[part]) for part in parts]
-    redone = _score(corpus, entries, spans, phrases.store)
-    if (now != np.arange(len(now))).any():
-        phrases = replace(phrases, entry=gather(now, phrases.entry))
-    return FoundPhrases(entries, phrases.splice(starts, stops, redone))
+    return score
 
 
 def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:

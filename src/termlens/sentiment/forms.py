@@ -60,6 +60,7 @@ class TermIndex:
         self.first, self._language, self._loosely = first, language, loosely
         self.forms = Forms(forms.strings, forms.source + first)
         spaced = np.flatnonzero(pc.match_substring(forms.strings, " "))
+        self.has_expressions = bool(len(spaced))
         cues, flags = cue_forms(language)
         texts = pa.concat_arrays(
             [self._as_matched(forms.strings.take(spaced)), cues if with_cues else cues[:0]]
@@ -83,6 +84,11 @@ class TermIndex:
 
     def find(self, numbers: Ints, marks: NDArray[np.uint8]) -> Matches:
         return self._trie.walk(self._trie.may_open(numbers[:-1], numbers[1:]), numbers.take, marks)
+
+    def terms_among(self, found: Matches) -> Matches:
+        """Those of ``find``'s matches that are terms, with ``which`` as the term."""
+        found = found._replace(which=self.source.take(found.which))
+        return found.take(np.flatnonzero(found.which >= 0))
 
 
 def strings(items: Iterable[str]) -> pa.Array:

@@ -1,18 +1,19 @@
 """The lexicon's terms in a block, as the rules work on them."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Floats, Ints, Scalar, ranges
+from termlens.core.arrays import Bools, Ints, Scalar, ranges
 from termlens.sentiment.block import TextBlock, count_before
+from termlens.sentiment.digests import number_rows
 from termlens.sentiment.entries import INTENSIFIER, REMOVED, SENTIMENT, Entries
 from termlens.sentiment.lexicon import MAX_SCORE
-from termlens.sentiment.phrases import Phrases, PhraseStore
+from termlens.sentiment.phrases import PhraseKinds, Phrases
 from termlens.sentiment.rules import Rule
 from termlens.sentiment.separable import join_particles
-from termlens.sentiment.wordlists import cue_bits
 from termlens.text.matching import longest_first
 from termlens.text.trie import Matches
 
@@ -49,6 +50,8 @@ class LexiconHits:
 
     def apply(self, rule: Rule, which: Ints) -> None:
         """Apply a rule to some hits, once each however often they are listed."""
+        if not len(which):
+            return
         self.rules[which] |= rule.bit
         if rule.factor != 1:
             self.factor[which] *= rule.factor
@@ -65,11 +68,24 @@ class LexiconHits:
 
     def cued(self, lists: str) -> Ints:
         """The hits whose last word is in some cue lists."""
-        return np.flatnonzero(self._cues & cue_bits(lists) != 0)
+        return np.flatnonzero(self.text.classes.listed(lists).take(self._last_classes))
 
     @cached_property
-    def _cues(self) -> NDArray[np.uint64]:
-        return self.text.cues.take(self.end)
+    def _last_classes(self) -> Ints:
+        return self.text.classes_at(self.end)
+
+    def starts_with(self, lists: str) -> Bools:
+        """Whether each hit's first word is in some cue lists."""
+        return self.text.classes.listed(lists).take(self._first_classes)
+
+    @cached_property
+    def shape(self) -> NDArray[np.uint8]:
+        """How each hit's first word is written."""
+        return self.text.classes.shape.take(self._first_classes)
+
+    @cached_property
+    def _first_classes(self) -> Ints:
+        return self.text.classes_at(self.at)
 
     def before(self, positions: Ints) -> Ints:
         """How many hits start before each of some tokens, which is the number of the next."""
@@ -88,62 +104,55 @@ class LexiconHits:
     @staticmethod
     def look(column: NDArray[Scalar], which: Ints) -> NDArray[Scalar]:
         """``column[which]``, with zero for -1."""
-        values = np.zeros(len(which), column.dtype)
-        values[which >= 0] = column[which[which >= 0]]
+        if not len(column):
+            return np.zeros(len(which), column.dtype)
+        values: NDArray[Scalar] = column.take(which) * (which >= 0)
         return values
 
     def between(self, starts: Ints, ends: Ints) -> Ints:
         """The scored hits that start inside any of some spans of tokens, ends included."""
         low, high = self.before(starts), self.before(ends + 1)
-        order = np.argsort(low, kind="stable")
+        order = np.flatnonzero(low < high)
+        if not len(order):
+            return order
+        order = order.take(np.argsort(low.take(order), kind="stable"))
         low, high = low[order], np.maximum.accumulate(high[order])
         low[1:] = np.maximum(low[1:], high[:-1])  # spans may overlap; this keeps the work linear
         inside = ranges(low, np.maximum(high - low, 0))
-        return inside[self.scored[inside]]
+        return inside.compress(self.scored.take(inside))
 
     def intensify(self) -> None:
         """Multiply each scored hit by the intensifiers that run up to it."""
         is_intensifier = self.kind == INTENSIFIER
-        targets = np.flatnonzero(self.scored & self.joined[:-1])
+        targets = np.flatnonzero(self.scored[1:] & self.joined[1:-1] & is_intensifier[:-1]) + 1
         for step in range(1, MOST_INTENSIFIERS + 1):
             targets = targets[self.joined[targets - step + 1]]
             targets = targets[is_intensifier[targets - step]]
             self.intensity[targets] *= self.base[targets - step]
             self.first[targets] = np.minimum(self.first[targets], self.at[targets - step])
 
-    def scores(self, which: Ints) -> Floats:
-        unlimited = self.base[which] * self.intensity[which] * self.factor[which]
-        scores: Floats = unlimited.clip(-MAX_SCORE, MAX_SCORE) + 0.0  # never -0.0
-        return scores
-
-    def phrases(self, store: PhraseStore) -> Phrases:
+    def phrases(self) -> Phrases:
         keep = np.flatnonzero(self.scored)
-        at, first, last = self.at[keep], self.first[keep], self.last[keep]
+        at, first, last = self.at.take(keep), self.first.take(keep), self.last.take(keep)
         # A phrase gives up the words that belong to its neighbours, so that none overlap.
         last[:-1] = np.minimum(last[:-1], at[1:] - 1)
         first[1:] = np.maximum(first[1:], last[:-1] + 1)
-        return store.add(
-            at=self.text.in_corpus(at),
-            first=self.text.in_corpus(first),
-            last=self.text.in_corpus(last),
-            entry=self.entry[keep].astype(np.int32),
-            base=self.base[keep],
-            intensity=self.intensity[keep],
-            rules=self.rules[keep],
-            score=self.scores(keep),
-            weight=self.weight[keep],
-        )
+        before, after = at - first, last - at
+        columns: list[NDArray[Any]] = [self.entry, self.base, self.intensity]
+        columns += [self.factor, self.weight, self.rules]
+        kind, examples = number_rows([before << 32 | after, *(each.take(keep) for each in columns)])
+        entry, base, intensity, factor, weight, rules = (each[keep[examples]] for each in columns)
+        score = (base * intensity * factor).clip(-MAX_SCORE, MAX_SCORE) + 0.0  # never -0.0
+        entry, before, after = np.array([entry, before[examples], after[examples]], np.int32)
+        kinds = PhraseKinds(entry, before, after, base, intensity, rules, score, weight)
+        return Phrases(self.text.in_corpus(at), kind.astype(np.int32), kinds)
 
 
 def _expressions(text: TextBlock) -> Matches:
     """The terms of several words, none overlapping, with ``which`` as the entry."""
-    parts = []
-    for index, found in zip(text.entries.indexes, text.matches, strict=True):
-        entry = index.source.take(found.which)
-        keep = np.flatnonzero(entry >= 0)
-        keep = keep[text.entries.kind.take(entry[keep]) != REMOVED]
-        parts.append(found._replace(which=entry).take(keep))
-    return longest_first(Matches.join(parts), len(text.ids))
+    found = text.expressions()
+    found = found.take(np.flatnonzero(text.entries.kind.take(found.which) != REMOVED))
+    return longest_first(found, text.size)
 
 
 def _overlay(found: Ints, long: Matches, entries: Entries) -> Matches:

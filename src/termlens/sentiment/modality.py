@@ -8,7 +8,6 @@ from termlens.sentiment.courtesy import apply_courtesy_rules
 from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.rules import Rule
 from termlens.sentiment.word_types import PICTURE
-from termlens.text.tokens import QUESTION
 
 REACH = 8
 THAN_REACH = 2
@@ -75,5 +74,5 @@ def _doubts(hits: LexiconHits) -> None:
     hits.apply(Rule.EARLIER, _following(hits, text.find("earlier")))
     hits.apply(Rule.TOPIC, _following(hits, text.find("topic")))
     hits.apply(Rule.THAN, _following(hits, text.find("than"), THAN_REACH))
-    marks = np.flatnonzero(text.marks & QUESTION != 0)
+    marks = text.questions
     hits.apply(Rule.QUESTION, _praise(hits, hits.between(text.clauses.start(marks), marks)))

@@ -4,6 +4,7 @@ import numpy as np
 
 from termlens.core.arrays import Bools, Ints
 from termlens.sentiment import negator_order
+from termlens.sentiment.block import count_before
 from termlens.sentiment.entries import NEGATOR
 from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.rules import Rule
@@ -81,13 +82,13 @@ def _targets(hits: LexiconHits, ends: Ints, reach: Ints | int) -> tuple[Ints, Bo
     scored = np.flatnonzero(hits.scored)
     if not len(scored):
         return np.zeros_like(ends), np.zeros(len(ends), bool)
-    targets = scored[np.searchsorted(hits.at[scored[:-1]], ends, "right")]
+    targets = scored.take(count_before(hits.scored).take(hits.before(ends + 1)), mode="clip")
     return targets, (hits.at[targets] > ends) & (hits.first[targets] - ends <= reach)
 
 
 def _in_scope(hits: LexiconHits, ends: Ints, targets: Ints) -> Bools:
     text, at = hits.text, hits.at[targets]
-    joins = np.append(text.find("and"), len(text.ids))
+    joins = np.append(text.find("and"), text.size)
     return (
         (at <= text.clauses.end(ends))
         & (at <= joins[np.searchsorted(joins, ends)])
@@ -109,7 +110,7 @@ def _is_unsurpassed(hits: LexiconHits, negators: Ints, targets: Ints) -> Bools:
     compared |= text.before("comparative", at - 1) & text.runs_on(at - 1)
     such = text.before("such", at) & never
     enough = text.find("enough more")
-    enough = np.append(enough[text.has("enough", enough) | ~text.runs_on(enough)], len(text.ids))
+    enough = np.append(enough[text.has("enough", enough) | ~text.runs_on(enough)], text.size)
     enough = enough[np.searchsorted(enough, hits.end[negators])]
     return ((unable | never) & compared) | such | (unable & (enough <= text.clauses.end(end)))
 
@@ -206,7 +207,7 @@ def _score_lone(hits: LexiconHits, lone: Ints) -> None:
     text = hits.text
     lone = lone[~text.has("mild_negator", hits.end[lone])]
     # An emoji says how the writer feels about it.
-    pictures = hits.at[text.written(PICTURE, hits.at)]
+    pictures = hits.at[hits.shape & PICTURE != 0]
     lone = lone[~text.sentences.hold(pictures, hits.at[lone])]
     hits.scored[lone], hits.base[lone] = True, text.types.grammar.lone_negator
     hits.apply(Rule.LONE_NEGATOR, lone)

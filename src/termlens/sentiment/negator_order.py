@@ -14,13 +14,15 @@ PREDICATE_REACH = 2  # from a negator to the word that it is plainly about
 
 def repeats_of(text: TextBlock, ends: Ints) -> Ints:
     """The word that repeats or completes each negator, as "mai" does "non", or 0."""
-    repeats = np.append(text.find("concord"), len(text.ids))
+    if not len(text.find("concord")):
+        return np.zeros_like(ends)
+    repeats = np.append(text.find("concord"), text.size)
     second = repeats[np.searchsorted(repeats, ends, "right")]
     return np.where(second <= _pair_limits(text, ends), second, 0)
 
 
 def _pair_limits(text: TextBlock, ends: Ints) -> Ints:
-    joins = np.append(text.find("and"), len(text.ids))
+    joins = np.append(text.find("and"), text.size)
     limits = np.minimum(text.clauses.end(ends), joins[np.searchsorted(joins, ends)])
     near: Ints = np.minimum(limits, ends + PAIR_REACH)
     return near

@@ -1,125 +1,135 @@
-"""Scored phrases as arrays, kept so that an edit copies few of them."""
+"""Scored phrases as arrays: a place and a kind for each, and a small table of the kinds."""
 
-import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Floats, Ints, in_parallel, ranges
+from termlens.core.arrays import Bools, Floats, Ints, in_parallel, offsets_of, ranges
+from termlens.sentiment.digests import number_rows
 
 Column = TypeVar("Column")
 
-DETAILS = {
-    "first": np.int32,
-    "last": np.int32,
-    "base": np.float64,
-    "intensity": np.float64,
-    "rules": np.uint64,
-    "score": np.float64,
-    "weight": np.float64,
-}
+
+class PhraseKinds(NamedTuple):
+    """All that there is to a phrase but its place. A million phrases have a few thousand kinds.
+
+    ``score`` is ``base`` x ``intensity`` x the factors of the flagged ``rules``, within limits.
+    """
+
+    entry: Ints
+    before: Ints  # how many tokens it reaches back from the first of its term
+    after: Ints  # and forward
+    base: Floats
+    intensity: Floats
+    rules: NDArray[np.uint64]
+    score: Floats
+    weight: Floats
+
+    def take(self, which: Ints) -> "PhraseKinds":
+        return PhraseKinds._make(column.take(which) for column in self)
 
 
-def _empty_columns(room: int) -> dict[str, NDArray[Any]]:
-    """In one block, which goes back to the system when it is freed, as smaller ones may not."""
-    block = np.empty((len(DETAILS), room), np.uint64)
-    rows = zip(DETAILS.items(), block, strict=True)
-    return {name: row.view(kind)[:room] for (name, kind), row in rows}
-
-
-class PhraseStore:
-    """The details of phrases. It is only added to, so the results of many edits can share it."""
-
-    def __init__(self, room: int = 0) -> None:
-        self.columns = _empty_columns(room)
-        self.size = 0
-        self._adding = threading.Lock()
-
-    def add(self, at: Ints, entry: Ints, **details: NDArray[Any]) -> "Phrases":
-        with self._adding:
-            start, stop = self.size, self.size + len(at)
-            if stop > len(self.columns["score"]):
-                longer = _empty_columns(2 * stop)
-                for name, column in longer.items():
-                    column[:start] = self.columns[name][:start]
-                self.columns = longer
-            for name, column in self.columns.items():
-                column[start:stop] = details[name]
-            self.size = stop
-        return Phrases(at, entry, np.arange(start, stop, dtype=np.int32), self)
-
-
-class _Detail(Generic[Column]):
-    """A column that is gathered from the store whenever it is read."""
+class _OfKind(Generic[Column]):
+    """A column that is gathered from the kinds whenever it is read."""
 
     def __set_name__(self, _: type, name: str) -> None:
         self._name = name
 
     def __get__(self, phrases: "Phrases", _: type) -> Column:
-        return phrases.store.columns[self._name].take(phrases.slots)  # type: ignore[return-value]
+        return getattr(phrases.kinds, self._name).take(phrases.kind)  # type: ignore[no-any-return]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Phrases:
-    """Phrases in stream order, with an entry a phrase in each array. To read the details of a
-    few, ``take`` them first.
-
-    ``score`` is ``base`` x ``intensity`` x the factors of the flagged ``rules``, within limits.
-    """
+    """Phrases in stream order. To read the columns of a few, ``take`` them first."""
 
     at: Ints  # the first token of the term
-    entry: Ints
-    slots: Ints  # in the store
-    store: PhraseStore
+    kind: Ints
+    kinds: PhraseKinds
 
-    first = _Detail[Ints]()  # the first and last token, with the negator and intensifiers
-    last = _Detail[Ints]()
-    base = _Detail[Floats]()
-    intensity = _Detail[Floats]()
-    rules = _Detail[NDArray[np.uint64]]()
-    score = _Detail[Floats]()
-    weight = _Detail[Floats]()
+    entry = _OfKind[Ints]()
+    base = _OfKind[Floats]()
+    intensity = _OfKind[Floats]()
+    rules = _OfKind[NDArray[np.uint64]]()
+    score = _OfKind[Floats]()
+    weight = _OfKind[Floats]()
+
+    @property
+    def first(self) -> Ints:
+        """The first token, with the negator and intensifiers."""
+        return self.at - self.kinds.before.take(self.kind)
+
+    @property
+    def last(self) -> Ints:
+        return self.at + self.kinds.after.take(self.kind)
 
     def __len__(self) -> int:
         return len(self.at)
 
     def take(self, which: Ints | Bools | slice) -> "Phrases":
-        return Phrases(self.at[which], self.entry[which], self.slots[which], self.store)
+        return Phrases(self.at[which], self.kind[which], self.kinds)
 
-    def copied(self, store: PhraseStore, **changes: NDArray[Any]) -> "Phrases":
-        """These phrases in another store, perhaps with other details."""
-        kept = {name: getattr(self, name) for name in DETAILS if name not in changes}
-        return store.add(self.at, self.entry, **kept, **changes)
+    def with_kinds(self, **columns: NDArray[Any]) -> "Phrases":
+        return replace(self, kinds=self.kinds._replace(**columns))
 
-    def splice(self, starts: Ints, stops: Ints, others: "Phrases") -> "Phrases":
-        """These phrases with those of some sorted spans of tokens replaced by ``others``, which
-        must be in the same store."""
-        low, high = np.searchsorted(self.at, starts), np.searchsorted(self.at, stops)
-        before = np.searchsorted(others.at, starts)
-        counts = np.diff(before, append=len(others))
-        old = ranges(low, high - low)
-        new = ranges(low - np.searchsorted(old, low) + before, counts)
-        stays, filled = np.ones(len(self), bool), np.ones(len(self) - len(old) + len(new), bool)
-        stays[old], filled[new] = False, False
+    def compacted(self) -> "Phrases":
+        """Without the kinds that no phrase has."""
+        used = self._used_kinds()
+        return Phrases(self.at, used.searchsorted(self.kind), self.kinds.take(used))
 
-        def splice(name: str) -> Ints:
-            column = np.empty(len(filled), np.int32)
-            column[filled], column[new] = getattr(self, name)[stays], getattr(others, name)
-            return column
+    def _used_kinds(self) -> Ints:
+        used = np.zeros(len(self.kinds.entry), bool)
+        used[self.kind] = True
+        return np.flatnonzero(used)
 
-        at, entry, slots = in_parallel(splice, _OWN)
-        return Phrases(at, entry, slots, self.store)
+    def splice(self, replacements: "Sequence[Replacement]") -> "Phrases":
+        """These phrases, with others in place of those of some spans. The spans are in order."""
+        used = self._used_kinds()
+        others = [each.phrases for each in replacements]
+        kinds, (kept, *numbers) = _merged([self.kinds.take(used), *(o.kinds for o in others)])
+        renumbered = np.zeros(len(self.kinds.entry), np.int32)
+        renumbered[used] = kept
+        later = np.array([each.starts[0] for each in replacements[1:]], self.at.dtype)
+        cuts = [0, *self.at.searchsorted(later).tolist(), len(self)]
+
+        def splice(number: int) -> tuple[Ints, Ints]:
+            starts, stops, new = replacements[number]
+            old = self.take(slice(cuts[number], cuts[number + 1]))
+            # Stretches of old phrases and of new ones take turns.
+            firsts, ends = np.zeros((2, 2 * len(starts) + 1), np.intp)
+            firsts[2::2], ends[:-1:2] = old.at.searchsorted(stops), old.at.searchsorted(starts)
+            firsts[1::2] = new.at.searchsorted(starts) + len(old)
+            ends[1:-2:2], ends[-2:] = firsts[3::2], (len(old) + len(new), len(old))
+            order = ranges(firsts, ends - firsts)
+            kind = np.append(renumbered.take(old.kind), numbers[number].take(new.kind))
+            return np.append(old.at, new.at).take(order), kind.take(order)
+
+        at, kind = zip(*in_parallel(splice, range(len(replacements))), strict=True)
+        return Phrases(np.concatenate(at), np.concatenate(kind), kinds)
 
     @staticmethod
     def join(parts: "Sequence[Phrases]") -> "Phrases":
-        """Phrases of one store, end to end."""
-        at, entry, slots = (
-            np.concatenate([getattr(each, name) for each in parts]) for name in _OWN
-        )
-        return Phrases(at, entry, slots, parts[0].store)
+        if len(parts) == 1:
+            return parts[0]
+        kinds, numbers = _merged([part.kinds for part in parts])
+        kind = [own.take(part.kind) for own, part in zip(numbers, parts, strict=True)]
+        return Phrases(np.concatenate([part.at for part in parts]), np.concatenate(kind), kinds)
 
 
-_OWN = ("at", "entry", "slots")
+class Replacement(NamedTuple):
+    """One or more spans of tokens, in order, and the phrases that they now have."""
+
+    starts: Ints
+    stops: Ints
+    phrases: Phrases
+
+
+def _merged(tables: Sequence[PhraseKinds]) -> tuple[PhraseKinds, list[Ints]]:
+    """The distinct kinds of some tables, and for each table the new number of each of its own."""
+    joined = PhraseKinds._make(map(np.concatenate, zip(*tables, strict=True)))
+    numbers, examples = number_rows(joined)
+    bounds = offsets_of(np.array([len(table.entry) for table in tables]))
+    return joined.take(examples), np.split(numbers.astype(np.int32), bounds[1:-1])

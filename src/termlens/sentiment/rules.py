@@ -96,5 +96,6 @@ def rule_factor(flags: int) -> float:
     return math.prod((rule.factor for rule in rules_in(flags)), start=1.0)
 
 
+@cache
 def rule_weight(flags: int) -> float:
     return math.prod((rule.weight for rule in rules_in(flags)), start=1.0)

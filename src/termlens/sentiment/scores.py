@@ -7,21 +7,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from termlens.core.arrays import (
     Bools,
     Floats,
     Ints,
-    by_rows,
-    divide,
-    in_parallel,
     ranges,
-    row_blocks,
 )
 from termlens.core.inputs import check_choice, check_count, check_weights
-from termlens.sentiment.aggregation import AGGREGATES, combine, shares, summarise
-from termlens.sentiment.arithmetic import arithmetic
+from termlens.sentiment.aggregation import AGGREGATES, shares, summarise
 from termlens.sentiment.by_language import corpus_and_lexicon, find_by_language
 from termlens.sentiment.discovery import discover
 from termlens.sentiment.features import (
@@ -33,10 +27,10 @@ from termlens.sentiment.features import (
 )
 from termlens.sentiment.finding import FoundPhrases
 from termlens.sentiment.lexicon import Lexicon, fold_term
-from termlens.sentiment.links import link
+from termlens.sentiment.links import Linker
 from termlens.sentiment.mentions import Feature, check_feature, find_mentions
+from termlens.sentiment.phrase_tables import describe_phrases, document_scores, side_totals
 from termlens.sentiment.phrases import Phrases
-from termlens.sentiment.rules import rule_factor, rule_names
 from termlens.sentiment.suggestions import ScoredCorpus, suggest_terms
 from termlens.sentiment.terms import PhraseTerms, name_phrases, total_terms
 from termlens.text.corpus import Corpus, Texts
@@ -89,17 +83,6 @@ def score_sentiment(
     return SentimentScores(corpus, lexicon, found, aggregate, terms, tones)
 
 
-def _kinds(columns: list[NDArray[Any]]) -> tuple[Ints, Ints]:
-    """A number for each row that equal rows share, and one row with each number."""
-    kind: Ints = np.zeros(len(columns[0]), np.intp)
-    for column in columns:
-        codes, values = pd.factorize(column)
-        kind, kinds = pd.factorize(kind * len(values) + codes)
-    examples = np.empty(len(kinds), np.intp)
-    examples[kind] = np.arange(len(kind))
-    return kind, examples
-
-
 def _checked(features: Mapping[str, Feature]) -> dict[str, FeatureTerms]:
     return {name: check_feature(feature) for name, feature in features.items()}
 
@@ -130,18 +113,12 @@ class SentimentScores:
         self.mentions: Matches | None = None  # of the feature, as tokens
         if feature is not None:
             self.mentions = find_mentions(corpus, [feature])
-            self.found = link(corpus, found, self.mentions).phrases
+            self.found = Linker(corpus, found).phrases(self.mentions)
         # The phrases of document d are _offsets[d]:_offsets[d + 1].
         self._offsets = corpus.offsets_among(self.found.at)
-        self._by_words = np.concatenate(in_parallel(self._combine, row_blocks(self._offsets)))
+        self._by_words = document_scores(self.found, self._offsets, aggregate)
         self.scores: Floats = self.tones.blend(self._by_words) if self.tones else self._by_words
         self.scores.flags.writeable = False
-
-    def _combine(self, rows: slice) -> Floats:
-        bounds = self._offsets[rows.start : rows.stop + 1]
-        found, size = self.found.take(slice(bounds[0], bounds[-1])), len(bounds) - 1
-        groups = np.repeat(np.arange(size), np.diff(bounds))
-        return combine(groups, found.score, found.weight, size, self.aggregate)
 
     @property
     def phrase_rows(self) -> Ints:
@@ -175,16 +152,7 @@ class SentimentScores:
         With meaning, it blends ``lexicon_score`` and ``meaning_score``, and needs only one of them.
         """
 
-        def add_up(_: Ints, lengths: Ints, which: Ints) -> Floats:
-            score, size = self.found.take(which).score, 3 * len(lengths)
-            cells = np.repeat(np.arange(0, size, 3), lengths) + (score > 0) + 2 * (score < 0)
-            return np.array([np.bincount(cells, each, size) for each in (score, None)], float)
-
-        sums, counts = np.hstack(by_rows(add_up, self._offsets, np.arange(len(self.corpus))))
-        columns: dict[str, Any] = {"score": self.scores}
-        for cell, side in enumerate(("positive", "negative"), 1):
-            columns[f"{side}_sum"] = sums[cell::3]
-            columns[f"{side}_mean"] = divide(sums[cell::3], counts[cell::3])
+        columns: dict[str, Any] = {"score": self.scores, **side_totals(self.found, self._offsets)}
         columns["phrases"] = np.diff(self._offsets)
         if self.tones is not None:
             columns |= {"lexicon_score": self._by_words, "meaning_score": self.tones.means}
@@ -222,34 +190,8 @@ class SentimentScores:
 
     def _describe(self, which: Ints) -> pd.DataFrame:
         found = self.found.take(which)
-        numbers, names = name_phrases(self.corpus, self._found.entries, found)
-        base, intensity, rules, weight = found.base, found.intensity, found.rules, found.weight
-        kind, examples = _kinds([numbers, base, intensity, rules, weight])
-        terms, flags = names.take(numbers[examples]).to_pylist(), rules[examples].tolist()
-        parts = (
-            terms,
-            base[examples].tolist(),
-            intensity[examples].tolist(),
-            flags,
-            weight[examples].tolist(),
-        )
-        workings = np.fromiter(map(arithmetic, *parts), object, len(terms))
-        return pd.DataFrame(
-            {
-                "document": np.searchsorted(self._offsets, which, "right") - 1,
-                "first": found.first,
-                "last": found.last,
-                "term": pd.array(terms, "str")[kind],
-                "score": found.score,
-                "base": base,
-                "intensity": intensity,
-                "factor": np.array([*map(rule_factor, flags)])[kind],
-                "weight": weight,
-                "rules": pd.array([*map(rule_names, flags)], "str")[kind],
-                "arithmetic": pd.array([each.text for each in workings], "str")[kind],
-                "working": workings[kind],
-            }
-        )
+        named = name_phrases(self.corpus, self._found.entries, found)
+        return describe_phrases(found, named, np.searchsorted(self._offsets, which, "right") - 1)
 
     @cached_property
     def _named(self) -> PhraseTerms:

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Floats, Ints, by_rows, distinct, divide
+from termlens.core.arrays import Floats, Ints, by_rows, distinct, divide, gather
 from termlens.core.bases import base_fields, effective_size
 from termlens.sentiment.entries import SENTIMENT, Entries
 from termlens.sentiment.forms import index_in, strings
@@ -27,10 +27,11 @@ class PhraseTerms(NamedTuple):
 
 def name_phrases(corpus: Corpus, entries: Entries, phrases: Phrases) -> PhraseTerms:
     """A phrase goes by its entry, but "too" is named with its word."""
-    toos = positions_of(phrases.entry, entries.kind != SENTIMENT)
-    toos = toos[phrases.take(toos).rules & Rule.TOO.bit != 0]
+    kinds = phrases.kinds
+    is_too = (kinds.rules & Rule.TOO.bit != 0) & (entries.kind[kinds.entry] != SENTIMENT)
+    toos, numbers = positions_of(phrases.kind, is_too), gather(kinds.entry, phrases.kind)
     pairs, pair = np.unique(
-        phrases.entry[toos] * np.int64(len(corpus.kinds)) + corpus.words_at(phrases.at[toos] + 1),
+        numbers[toos] * np.int64(len(corpus.kinds)) + corpus.words_at(phrases.at[toos] + 1),
         return_inverse=True,
     )
     too, word = np.divmod(pairs, max(len(corpus.kinds), 1))
@@ -43,7 +44,6 @@ def name_phrases(corpus: Corpus, entries: Entries, phrases: Phrases) -> PhraseTe
     number[listed[listed >= 0]] = np.flatnonzero(listed >= 0)
     new = np.flatnonzero(number < 0)
     number[new] = len(entries.terms) + np.arange(len(new))
-    numbers = phrases.entry.copy()
     numbers[toos] = number[pair]
     terms = pa.concat_arrays([entries.terms, names.take(new)])
     return PhraseTerms(numbers, terms)

@@ -1,0 +1,108 @@
+"""What the rules need to know about each token that no edit of the lexicon can change.
+
+It is worked out once for a corpus and a built-in, so that rescoring a sentence looks nothing up.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termlens.core.arrays import Bools, Ints, in_parallel, ranges, row_blocks
+from termlens.sentiment.digests import number_rows
+from termlens.sentiment.forms import TermIndex
+from termlens.sentiment.word_types import word_types_of
+from termlens.sentiment.wordlists import cue_bits
+from termlens.text.caching import per_corpus
+from termlens.text.corpus import Corpus
+from termlens.text.trie import Matches
+
+# The low bits of a class say that no punctuation parts the token from the next, or the previous.
+RUNS_ON, CARRIES_ON, JOINS = 1, 2, 4
+INDEXES_KEPT = 2  # for each corpus
+
+
+class TokenClasses:
+    """A class for each token, which those with the same cues, shape and ``JOINS`` share.
+
+    A token has the cues of its word and of any expression that it is in. ``blank`` is the class
+    of a block's padding. ``expressions`` are the built-in's terms of several words, in order and
+    perhaps overlapping, with ``which`` as the entry.
+    """
+
+    def __init__(self, corpus: Corpus, index: TermIndex) -> None:
+        types, self._sentences = word_types_of(corpus), corpus.sentences
+        numbers, examples = number_rows([types.cues, types.neighbours, types.shape])
+        of_spelling = (numbers * JOINS).astype(_class_type(len(examples)))
+        classes, words = np.empty(len(corpus.ids), of_spelling.dtype), types.read(index).numbers
+
+        def read(sentences: slice) -> tuple[Matches, Ints, NDArray[np.uint64]]:
+            start, stop = corpus.sentences[[sentences.start, sentences.stop]]
+            ids, marks = corpus.ids[start:stop].astype(np.intp), corpus.marks[start:stop]
+            own = of_spelling.take(ids, out=classes[start:stop], mode="wrap")
+            unmarked = (marks == 0).view(np.uint8)
+            own += unmarked
+            own[1:] += unmarked[:-1] * np.uint8(CARRIES_ON)
+            found = index.find(words.take(ids), marks)
+            found = found._replace(starts=found.starts + start)
+            return _terms(found, index), *_cued_tokens(found, index)
+
+        terms, at, cues = zip(*in_parallel(read, row_blocks(corpus.sentences)), strict=True)
+        self.expressions, self.blank = Matches.join(list(terms)), int(of_spelling[-1])
+        tokens, added = np.concatenate(at), np.concatenate(cues)
+        plain, joins = np.divmod(classes.take(tokens), JOINS)
+        numbers, cued = number_rows([plain, added])
+        self.of_token = classes.astype(_class_type(len(examples) + len(cued)), copy=False)
+        self.of_token[tokens] = (numbers + len(examples)) * JOINS + joins
+        spelling = np.append(examples, examples.take(plain.take(cued)))
+        self._cues, self._neighbours = types.cues[spelling], types.neighbours[spelling]
+        self._cues[len(examples) :] |= added.take(cued)
+        self.shape: NDArray[np.uint8] = types.shape[spelling].repeat(JOINS)
+        self._listed: dict[tuple[str, int], Bools] = {}
+
+    def listed(self, lists: str, join: int = 0) -> Bools:
+        """Whether each class is in some cue lists, and has any ``join`` that is given."""
+        if (found := self._listed.get((lists, join))) is None:
+            flags = self._cues & cue_bits(lists) | self._neighbours & cue_bits(lists, "neighbours")
+            found = ((flags != 0)[:, None] & (np.arange(JOINS) & join == join)).ravel()
+            self._listed[lists, join] = found
+        return found
+
+    @cached_property
+    def expression_offsets(self) -> Ints:
+        """Where each sentence's expressions start, and then where the last one's end."""
+        return self.expressions.starts.searchsorted(self._sentences).astype(np.int32)
+
+
+def _class_type(size: int) -> np.dtype[np.unsignedinteger]:
+    return np.promote_types(np.min_scalar_type(size * JOINS), np.uint16)
+
+
+def _terms(found: Matches, index: TermIndex) -> Matches:
+    found = index.terms_among(found)
+    found = found.take(np.argsort(found.starts, kind="stable"))
+    return Matches._make(column.astype(np.int32) for column in found)
+
+
+def _cued_tokens(found: Matches, index: TermIndex) -> tuple[Ints, NDArray[np.uint64]]:
+    """The tokens in cues of several words, and the flags of the lists that have those."""
+    found = found.take(np.flatnonzero(index.cues.take(found.which) != 0))
+    tokens = ranges(found.starts, found.lengths)
+    order = np.argsort(tokens, kind="stable")
+    tokens, cues = tokens.take(order), index.cues.take(found.which).repeat(found.lengths)
+    firsts = np.flatnonzero(np.diff(tokens, prepend=-1) != 0)
+    return tokens.take(firsts), np.bitwise_or.reduceat(cues.take(order), firsts)
+
+
+@per_corpus
+def _recent(corpus: Corpus) -> list[tuple[TermIndex, TokenClasses]]:
+    return []
+
+
+def token_classes_of(corpus: Corpus, index: TermIndex) -> TokenClasses:
+    recent = _recent(corpus)
+    classes = next((each for own, each in recent if own is index), None)
+    if classes is None:
+        classes = TokenClasses(corpus, index)
+        recent[:] = [(index, classes), *recent][:INDEXES_KEPT]
+    return classes
