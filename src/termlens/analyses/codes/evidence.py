@@ -8,7 +8,7 @@ from termlens.analyses.codes.results import Coded
 from termlens.analyses.sentiment.results import sentiment
 from termlens.coding.assignment import MODEL, RULE
 from termlens.coding.evidence import Evidence, Sources, best_passages, explain
-from termlens.core.arrays import Floats, Ints, divide
+from termlens.core.arrays import Floats, Ints, divide, ranges
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot, derived
 from termlens.engine.filters import Highlights
@@ -60,13 +60,18 @@ def best_chances(now: Snapshot, coded: Coded, names: tuple[str, ...]) -> Floats:
     return np.where(best > 0, best, 1)
 
 
-@derived
-def passage_scores(now: Snapshot, scores: SentimentScores) -> Floats:
-    passages, found = passages_of(scores.corpus), scores.found
-    owners = np.searchsorted(passages.bounds, found.at, "right") - 1
-    own = combine(owners, found.score, found.weight, len(passages), scores.aggregate)
-    is_whole = np.diff(passages.offsets)[passages.rows] == 1
-    return np.where(is_whole, scores.scores[passages.rows], own)
+def passage_scores(scores: SentimentScores, which: Ints) -> Floats:
+    """The sentiment of some passages. One that is a whole answer has that answer's score."""
+    passages, places = passages_of(scores.corpus), scores.found.at
+    low, high = (
+        places.searchsorted(passages.bounds[edge].astype(places.dtype))
+        for edge in (which, which + 1)
+    )
+    found, rows = scores.found.take(ranges(low, high - low)), passages.rows[which]
+    owners = np.repeat(np.arange(len(which)), high - low)
+    own = combine(owners, found.score, found.weight, len(which), scores.aggregate)
+    is_whole = passages.offsets[rows + 1] - passages.offsets[rows] == 1
+    return np.where(is_whole, scores.scores[rows], own)
 
 
 def code_sentiment(
@@ -79,7 +84,7 @@ def code_sentiment(
     cells, codes = coded.assignment.matrix.tocsr().tocoo(), coded.assignment.codebook.codes
     rows, values, found = cells.row.astype(np.int64), scores.scores[cells.row], _sources(now, coded)
     at = np.searchsorted(rows * len(codes) + cells.col, found.rows * len(codes) + found.codes)
-    values[at] = passage_scores(now, scores)[found.passages]
+    values[at] = passage_scores(scores, found.passages)
     scored = ~np.isnan(values)
     rows, columns, values = rows[scored], cells.col[scored], values[scored]
 
@@ -110,9 +115,9 @@ def reasons(now: Snapshot, coded: Coded, rows: Ints) -> dict[tuple[int, str], Re
     if not found:
         return {}
     try:
-        scores = passage_scores(now, sentiment(now))
+        scores = passage_scores(sentiment(now), np.array([each.passage for each in found]))
     except ValueError:  # the browser says why there are none
-        scores = np.full(len(passages_of(texts)), np.nan)
+        scores = np.full(len(found), np.nan)
     first, stop = np.array([(each.start, each.stop) for each in found]).T
     return {
         (each.row, each.code): {
@@ -120,9 +125,9 @@ def reasons(now: Snapshot, coded: Coded, rows: Ints) -> dict[tuple[int, str], Re
             "words": each.words,
             "passage": each.passage - passages_of(texts).offsets[each.row],
             "text": None if _is_whole(texts, each) else text,
-            "score": scores[each.passage],
+            "score": score,
         }
-        for each, text in zip(found, quotes(texts, first, stop - 1), strict=True)
+        for each, score, text in zip(found, scores, quotes(texts, first, stop - 1), strict=True)
     }
 
 

@@ -11,8 +11,9 @@ from termlens.analyses.overview.themes import themes
 from termlens.core.arrays import Bools
 from termlens.core.evidence import q_values
 from termlens.core.progress import report
-from termlens.engine.cache import Snapshot, derived
-from termlens.engine.findings import Finding, Subject
+from termlens.engine.analysis import Analysis
+from termlens.engine.cache import Snapshot, derived, derived_many
+from termlens.engine.findings import Finding, Search, Subject
 from termlens.engine.selection import passing
 from termlens.engine.variables import items
 
@@ -41,13 +42,19 @@ def _subject(now: Snapshot, packed: bytes) -> Subject:
     return Subject(key, items(now, key), rows)
 
 
+@derived_many
+def _searches(now: Snapshot, analysis: Analysis, about: Subject) -> list[Search]:
+    """Cached apart, so that an edit repeats only the searches that read what it changed."""
+    return list(analysis.findings(now, about))
+
+
 @derived
 def _passed(now: Snapshot, about: Subject) -> list[tuple[Finding, float]]:
     """The strongest first. For one set of documents, the test's strength is also the effect's."""
     if not about.rows.any():
         return []
     report("Looking for findings…")
-    searches = [each for analysis in now.state.analyses for each in analysis.findings(now, about)]
+    searches = [each for analysis in now.state.analyses for each in _searches(now, analysis, about)]
     candidates = [each for search in searches for each in search.candidates]
     tested = [each for each in candidates if each.logworth is not None]
     tested.sort(key=lambda each: -(each.logworth or 0))

@@ -1,5 +1,7 @@
 """Passages that are typical of a theme, and feel as it does."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -18,27 +20,38 @@ ALIKE = 0.4  # of their words, shared by two quotes that say the same
 NEUTRAL = 10  # a theme whose score is nearer to 0 asks for no sign
 
 
-def typical(
-    now: Snapshot, rows: Bools, theme: Filter, sign: float = 0, n: int = 5
-) -> list[Excerpt]:
-    """The best first. With no ``sign``, they take that of the documents' mean score."""
-    texts, among = corpus(now), np.flatnonzero(rows)
+class Candidates(NamedTuple):
+    """Some passages of a theme's documents, and how typical each is. Sentiment has no part."""
+
+    rows: Ints  # all of the documents
+    passages: Ints
+    fit: Floats
+
+
+def candidates(now: Snapshot, rows: Bools, theme: Filter) -> Candidates:
+    among = np.flatnonzero(rows)
     if not len(among):
-        return []
+        return Candidates(among, among, np.empty(0))
     read = np.sort(np.random.default_rng(0).choice(among, min(READ, len(among)), replace=False))
-    passages = passages_of(texts)
+    passages = passages_of(corpus(now))
     at = passages.of(read)
     if (marks := theme.highlights(now, read)) is not None:
         marked = at[np.isin(at, np.searchsorted(passages.bounds, marks.first, "right") - 1)]
         at = marked if len(marked) else at
-    starts, lengths = passages.bounds[at], passages.lengths(at)
-    fit, disagrees = _typicality(now, starts, lengths), np.zeros(len(at), bool)
+    return Candidates(among, at, _typicality(now, passages.bounds[at], passages.lengths(at)))
+
+
+def typical(now: Snapshot, found: Candidates, sign: float = 0, n: int = 5) -> list[Excerpt]:
+    """The best first. With no ``sign``, they take that of the documents' mean score."""
+    texts, (among, at, fit) = corpus(now), found
+    if not len(among):
+        return []
+    passages = passages_of(texts)
+    starts, lengths, disagrees = passages.bounds[at], passages.lengths(at), np.zeros(len(at), bool)
     if np.isfinite(scores := scores_or_blank(now, about_feature=False)[among]).any():
         mean = np.nanmean(scores)
-        wanted = np.sign(sign or mean * (abs(mean) > NEUTRAL))
-        disagrees = (np.nan_to_num(passage_scores(now, overall(now))[at]) * wanted <= 0) & bool(
-            wanted
-        )
+        if wanted := np.sign(sign or mean * (abs(mean) > NEUTRAL)):
+            disagrees = np.nan_to_num(passage_scores(overall(now), at)) * wanted <= 0
     order = np.lexsort((-fit, (lengths < FEWEST_WORDS) | (lengths > MOST_WORDS), disagrees))
     order = order[disagrees[order] <= disagrees.min()]
     order = order[~pd.Index(passages.rows[at][order]).duplicated()]

@@ -10,6 +10,7 @@ from termlens.analyses.compare.findings import gaps
 from termlens.analyses.overview.themes import has_codes, proposed_codes
 from termlens.analyses.sentiment.results import scores_or_blank
 from termlens.compare.estimates import share_table, sums
+from termlens.core.arrays import Floats
 from termlens.core.wording import listed, percent, signed
 from termlens.engine.basics import repeats, weights
 from termlens.engine.cache import Snapshot, derived
@@ -31,11 +32,20 @@ def theme_sizes(now: Snapshot, subject: Subject) -> pd.DataFrame:
     table = table[:-1].rename(columns={"code": "theme", "answers": "documents"})
     table = table.reindex(columns=["theme", "documents", "share", "low", "high", "sentiment"])
     table = table[table["documents"] > 0].nlargest(ROWS, "share").reset_index(drop=True)
-    for place in np.flatnonzero(table["low"].isna()).tolist():  # an estimate brings its own
-        having = subject.themes.rows(table["theme"][place])
-        cells = sums(having, weights(now), subject.rows - 1, 1, repeats(now))
-        table.loc[place, ["low", "high"]] = share_table(cells).loc[0, ["low", "high"]]
+    if (lacking := table["low"].isna()).any():  # an estimate brings its own
+        themes = tuple(table["theme"][lacking])
+        table.loc[lacking, ["low", "high"]] = _intervals(now, subject, themes)
     return table
+
+
+@derived
+def _intervals(now: Snapshot, subject: Subject, themes: tuple[str, ...]) -> Floats:
+    """The ends of the interval of each theme's share."""
+    cells = (
+        sums(subject.themes.rows(name), weights(now), subject.rows - 1, 1, repeats(now))
+        for name in themes
+    )
+    return np.vstack([share_table(each)[["low", "high"]].to_numpy() for each in cells])
 
 
 def searches(now: Snapshot, subject: Subject) -> Iterator[Search]:

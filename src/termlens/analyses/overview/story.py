@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from termlens.analyses.codes.shares import shares_note
 from termlens.analyses.overview.findings import Held, findings, subject, theme_table
-from termlens.analyses.overview.quotes import typical
+from termlens.analyses.overview.quotes import Candidates, candidates, typical
 from termlens.analyses.overview.reading import what_was_read
 from termlens.analyses.overview.themes import has_codes
 from termlens.charts.findings import bars_chart
@@ -64,10 +64,16 @@ def theme_quotes(now: Snapshot, about: Subject, themes: tuple[str, ...]) -> list
     """One for each theme, with that as its reason."""
     return [
         replace(quote, reason=name)
+        for name, found in zip(themes, _theme_passages(now, about, themes), strict=True)
+        for quote in typical(now, found, n=1)
+    ]
+
+
+@derived
+def _theme_passages(now: Snapshot, about: Subject, themes: tuple[str, ...]) -> list[Candidates]:
+    return [
+        candidates(now, about.themes.rows(name) & about.rows, HasTag(about.key, name))
         for name in themes
-        for quote in typical(
-            now, about.themes.rows(name) & about.rows, HasTag(about.key, name), n=1
-        )
     ]
 
 
@@ -91,7 +97,7 @@ def _finding_pages(now: Snapshot, told: list[Held]) -> Iterator[Page]:
     quoted, total = set[int](), subject(now).rows.sum()
     for held in told:
         finding = held.finding
-        quotes = typical(now, held.rows, finding.filters["item"], finding.sign)
+        quotes = typical(now, candidates(now, held.rows, finding.filters["item"]), finding.sign)
         quotes.sort(key=lambda each: each.row in quoted)  # so that each page has its own
         quoted.update(each.row for each in quotes[:SHOWN_QUOTES])
         chapter = Chapter(
