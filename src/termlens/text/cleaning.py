@@ -9,13 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.core.arrays import BLOCK, Bools, Ints, blocks, joined, ranges
-from termlens.core.progress import report
 from termlens.text import languages
 from termlens.text.acronyms import acronym_words, acronyms
 from termlens.text.corpus import Corpus
 from termlens.text.matching import distinct_runs, find_sequences, longest_first, positions_of
 from termlens.text.merges import Words, final_targets
 from termlens.text.rules import TermRules
+from termlens.text.stemming import stems_of, word_stems
+from termlens.text.strings import sorted_order, suffixed
 from termlens.text.tokens import LINK, PRIVATE, words_of
 from termlens.text.trie import Matches
 
@@ -188,8 +189,8 @@ def clean(
     dropped = np.array(pc.is_in(strings, _joined([*stops, ()])))
     dropped[: len(corpus.kinds)] |= hidden
     dropped[forms.set_apart()] = False
-    units = _group(strings, _count_forms(corpus, recoded, matches, len(strings)), dropped, rules)
-    units = _in_capitals(units, capitals)
+    counts = _count_forms(corpus, recoded, matches, len(strings))
+    units = _in_capitals(_group(corpus, strings, counts, dropped, rules), capitals)
     matches = matches._replace(which=units.of_form[matches.which])
     return units, Cleaned(corpus, units.of_form[recoded], matches)
 
@@ -233,8 +234,9 @@ def _in_capitals(units: Units, forms: list[int]) -> Units:
     if not forms:
         return units
     chosen = np.isin(np.arange(len(units.labels)), units.of_form[forms])
-    chosen &= np.asarray(pc.is_in(units.labels, units.forms.take(forms)))
-    return replace(units, labels=pc.if_else(chosen, pc.utf8_upper(units.labels), units.labels))
+    chosen[chosen] = pc.is_in(units.labels.filter(chosen), units.forms.take(forms))
+    capitals = pc.utf8_upper(units.labels.filter(chosen))
+    return replace(units, labels=pc.replace_with_mask(units.labels, chosen, capitals))
 
 
 def _never_terms(corpus: Corpus, rules: TermRules, fitted: pa.Array | None) -> Bools:
@@ -266,43 +268,31 @@ def _count_forms(corpus: Corpus, recoded: Ints, phrases: Matches, size: int) -> 
     return counts
 
 
-def _group(forms: pa.Array, counts: Ints, dropped: Bools, rules: TermRules) -> Units:
-    """Gather the forms that share a stem into one unit."""
+def _group(
+    corpus: Corpus, forms: pa.Array, counts: Ints, dropped: Bools, rules: TermRules
+) -> Units:
+    """Gather the forms that share a stem into one unit. They start with the corpus's words."""
     kept = np.flatnonzero((counts > 0) & ~dropped)
-    spellings = forms.take(kept)
-    keys = spellings if rules.stemming == "none" else _stem(spellings, rules)
-    order = pc.sort_indices(
-        pa.table({"key": keys, "count": counts[kept], "spelling": spellings}),
-        [("key", "ascending"), ("count", "descending"), ("spelling", "ascending")],
-    ).to_numpy()
+    keys = stems = spellings = forms.take(kept)
+    if rules.stemming != "none":
+        lemmas, n_words = rules.stemming == "lemma", np.searchsorted(kept, len(corpus.kinds))
+        added = stems_of(spellings[n_words:], rules.language, lemmas)
+        listed = _joined([words_of(word, rules.language) for word in rules.unstemmed])
+        spared = np.asarray(pc.is_in(spellings, listed))
+        stems = pa.concat_arrays([word_stems(corpus, kept[:n_words], lemmas), added])
+        stems = pc.replace_with_mask(stems, spared, spellings.filter(spared))
+        keys = suffixed(stems, spared, UNSTEMMED)
+    order = sorted_order(keys, rarity=-counts[kept], spelling=spellings)
     keys = keys.take(order)
     leads = np.ones(len(kept), bool)
     leads[1:] = pc.not_equal(keys[1:], keys[:-1])
     of_form = np.full(len(forms), -1, np.int32)
     of_form[kept[order]] = np.cumsum(leads) - 1
-    keys, commonest = keys.filter(leads), spellings.take(order[leads])
+    keys = keys.filter(leads)
     if rules.stemming == "none":
         return Units(keys, keys, keys, forms, of_form)
+    commonest, stems = spellings.take(order[leads]), stems.take(order[leads])
     merged = np.diff(np.flatnonzero(leads), append=len(leads)) > 1
-    stems = pc.if_else(pc.equal(keys, _suffixed(commonest, UNSTEMMED)), commonest, keys)
     if rules.stemming == "combine":
         stems = pc.if_else(merged, stems, commonest)
-    return Units(
-        keys, pc.if_else(merged, _suffixed(commonest, MERGED), commonest), stems, forms, of_form
-    )
-
-
-def _suffixed(strings: pa.Array, suffix: str) -> pa.Array:
-    return pc.binary_join_element_wise(strings, *pa.array([suffix, ""], pa.large_string()))
-
-
-def _stem(spellings: pa.Array, rules: TermRules) -> pa.Array:
-    reduce = languages.reducer(rules.language, rules.stemming == "lemma")
-    stems: list[str] = []
-    for part in blocks(len(spellings), 20_000):
-        report("Stemming…", part.start / max(len(spellings), 1))
-        stems += map(reduce, spellings[part].to_pylist())
-    spared = pc.is_in(
-        spellings, _joined([words_of(word, rules.language) for word in rules.unstemmed])
-    )
-    return pc.if_else(spared, _suffixed(spellings, UNSTEMMED), pa.array(stems, pa.large_string()))
+    return Units(keys, suffixed(commonest, merged, MERGED), stems, forms, of_form)

@@ -23,4 +23,4 @@ def in_dictionary(language: str) -> Callable[[str], bool]:
             f"language is {language!r}, which has no dictionary to tell rare words from "
             "misspelled ones. Merge spellings with recodes instead."
         )
-    return lambda word: word in forms or word.capitalize() in forms
+    return lambda word: forms.get(word) is not None or forms.get(word.capitalize()) is not None

@@ -14,6 +14,7 @@ from termlens.text.acronyms import acronym_spellings, in_capitals
 from termlens.text.cleaning import MERGED
 from termlens.text.corpus import Corpus
 from termlens.text.matching import positions_of
+from termlens.text.stemming import word_stems
 from termlens.text.variants import MOST_PARTS, Variants, parts_of
 
 MOST_WORDINGS = 64  # ways in which one phrase may be hyphenated
@@ -141,9 +142,9 @@ def _slot(
         return variants.like(word)
     forms = [word]
     if corpus.language in languages.LANGUAGES:
-        stem = languages.reducer(corpus.language, False)
-        alike = corpus.word_array.filter(pc.starts_with(corpus.word_array, word[:2])).to_pylist()
-        forms += [other for other in alike if stem(other) == stem(word)]
+        alike = np.flatnonzero(pc.starts_with(corpus.word_array, word[:2]))
+        same = pc.equal(word_stems(corpus, alike), languages.reducer(corpus.language, False)(word))
+        forms += corpus.word_array.take(alike).filter(same).to_pylist()
     found = [variants.holding([parts_of(form)], opens=opens, closes=closes) for form in forms]
     return np.concatenate(found)
 

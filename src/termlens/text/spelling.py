@@ -1,14 +1,18 @@
 """Rare misspellings, and the common terms that they stand for."""
 
 from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, Postfix
 from rapidfuzz.process import cdist
 
-from termlens.core.arrays import Ints, blocks
+from termlens.core.arrays import Bools, Ints, blocks, distinct, in_parallel
 from termlens.core.progress import report
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
@@ -19,7 +23,7 @@ from termlens.text.names import name_flags
 from termlens.text.phrases import stop_word_flags
 from termlens.text.rules import TermRules
 from termlens.text.tokens import WORD
-from termlens.text.typos import SHORTEST, bare, typo_likelihood, undoubled
+from termlens.text.typos import SHORTEST, bare, consonants, typo_likelihood, undoubled
 
 TIMES_COMMONER = 4
 TIMES_COMMONER_IF_UNLISTED = 20  # for a term that the dictionary lacks, such as a brand
@@ -30,6 +34,20 @@ MOST_RARE_WORDS = 200_000
 _ACCENTED = {"a": "áàâäã", "e": "éèê", "i": "íî", "o": "óôöõ", "u": "úûü", "n": "ñ", "c": "ç"}
 
 
+class _Misspelled(NamedTuple):
+    """The likely misspellings and the ``terms`` meant, whatever the rules.
+
+    ``halves`` has a row for each way to make two words of one of them, whose place is in ``cut``.
+    A half ``is_common`` if it is in the dictionary and commoner than the term.
+    """
+
+    words: Ints
+    terms: Ints
+    cut: Ints
+    halves: Ints
+    is_common: Bools
+
+
 def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.DataFrame:
     """Recodes worth making, commonest first: ``word``, ``count``, ``term`` and ``term_count``.
 
@@ -38,50 +56,48 @@ def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.Data
     left out. A corpus is checked once, so a call with new rules is quick.
     """
     rules = rules or TermRules(corpus.language)
-    listed, words, counts = in_dictionary(corpus.language), corpus.words, corpus.word_counts
-    stop_words = set(words[stop_word_flags(corpus, rules)])
+    found, stop = _misspelled(corpus), stop_word_flags(corpus, rules)
     targets = final_targets(rules)
-    settled = stop_words | {" ".join(entry) for entry in (*targets, *targets.values())}
-    found = [
-        (words[word], counts[word], words[term], counts[term])
-        for word, term in _misspelled(corpus)
-        if words[word] not in settled and not _is_two_words(corpus, word, term, listed, stop_words)
-    ]
-    types = {"word": str, "count": int, "term": str, "term_count": int}
-    table = pd.DataFrame(found, columns=list(types)).astype(types)
+    merged = [" ".join(entry) for entry in (*targets, *targets.values())]
+    words, terms = corpus.word_array.take(found.words), corpus.word_array.take(found.terms)
+    settled = stop[found.words] | np.asarray(pc.is_in(words, pa.array(merged, words.type)))
+    # Two words run together, each a stop word or commoner than the term: "noone".
+    settled[found.cut[(stop[found.halves] | found.is_common).all(axis=1)]] = True
+    counts = corpus.word_counts
+    columns = {"word": words, "count": counts[found.words]}
+    columns |= {"term": terms, "term_count": counts[found.terms]}
+    table: pd.DataFrame = pa.table(columns).filter(~settled).to_pandas()
     order = ["count", "term_count", "word"]
     return table.sort_values(order, ascending=[False, False, True], ignore_index=True)
 
 
 @per_corpus
-def _misspelled(corpus: Corpus) -> list[tuple[int, int]]:
-    """Each likely misspelling with the word meant, whatever the rules."""
+def _misspelled(corpus: Corpus) -> _Misspelled:
     report("Checking spelling…")
-    listed, words = in_dictionary(corpus.language), corpus.words
-    rare, common = _rare_and_common(corpus, listed)
-    initials = np.array([bare(word[:1])[:1] for word in words[np.append(rare, common)]], str)
-    found = []
-    letters = np.unique(initials[: len(rare)])
-    for done, letter in enumerate(letters):
-        # People seldom get the first letter wrong, and words that differ there are seldom one.
-        suspects = rare[initials[: len(rare)] == letter]
-        terms = common[initials[len(rare) :] == letter]
-        for part in blocks(len(suspects), 2000):
-            report("Checking spelling…", done / len(letters))
-            near = cdist(
-                words[suspects[part]],
-                words[terms],
-                scorer=OSA.distance,
-                score_cutoff=2,
-                dtype=np.uint8,
-            )
-            for word, is_near in zip(suspects[part].tolist(), near <= 2, strict=True):
-                if (term := _meant(corpus, word, terms[is_near], listed)) is not None:
-                    found.append((word, term))
-    return found
+    listed = cache(in_dictionary(corpus.language))
+    spellings, counts = corpus.words, corpus.word_counts
+    words, terms = _similar_pairs(corpus, *_rare_and_common(corpus))
+    odds = np.zeros(len(words))
+    for part in blocks(len(words), 20_000):
+        report("Checking spelling…", 0.5 + part.start / (2 * len(words) + 1))
+        odds[part] = [*map(typo_likelihood, spellings[words[part]], spellings[terms[part]])]
+    words, terms, odds = words[odds > 0], terms[odds > 0], (odds * counts[terms])[odds > 0]
+    far_commoner = counts[terms] >= TIMES_COMMONER_IF_UNLISTED * counts[words]
+    possible = [
+        (is_far or listed(term)) and not _is_another_word(word, term, listed)
+        for word, term, is_far in zip(spellings[words], spellings[terms], far_commoner, strict=True)
+    ]
+    order = np.flatnonzero(possible)
+    order = order[np.lexsort([-odds[order], words[order]])]
+    words, terms, odds = words[order], terms[order], odds[order]
+    # The likeliest term of each word, if it clearly leads the next.
+    has_next = np.diff(words, append=-1) == 0
+    is_first = np.diff(words, prepend=-1) != 0
+    clear = is_first & (odds >= CLEAR_LEAD * np.roll(odds, -1) * has_next)
+    return _with_halves(corpus, words[clear], terms[clear], listed)
 
 
-def _rare_and_common(corpus: Corpus, listed: Callable[[str], bool]) -> tuple[Ints, Ints]:
+def _rare_and_common(corpus: Corpus) -> tuple[Ints, Ints]:
     """The words that may be misspelled, and the terms that they may stand for."""
     counts = corpus.word_counts
     sizes = np.asarray(pc.utf8_length(corpus.word_array))
@@ -93,23 +109,61 @@ def _rare_and_common(corpus: Corpus, listed: Callable[[str], bool]) -> tuple[Int
     common = by_count[counts[by_count] >= TIMES_COMMONER][:MOST_TERMS]
     suspects = by_count[:MOST_RARE_WORDS]
     suspects = suspects[~name_flags(corpus)[suspects]]
-    is_english = in_dictionary("en")  # every language borrows from it
-    real = np.array([listed(word) or is_english(word) for word in corpus.words[suspects]], bool)
-    return suspects[~real], common
+    return suspects, common
 
 
-def _meant(corpus: Corpus, word: int, terms: Ints, listed: Callable[[str], bool]) -> int | None:
-    """Which of some similar terms a word stands for, if that is clear."""
-    spelling, counts = corpus.words[word], corpus.word_counts
-    swapped = corpus.word_id(spelling[1] + spelling[0] + spelling[2:])
-    odds = []
-    for term in {*terms.tolist(), swapped} - {-1}:
-        right = corpus.words[term]
-        times = TIMES_COMMONER if listed(right) else TIMES_COMMONER_IF_UNLISTED
-        if counts[term] >= times * counts[word] and not _is_another_word(spelling, right, listed):
-            odds.append((counts[term] * typo_likelihood(spelling, right), term))
-    (best, meant), (second, _) = sorted([*odds, (0, -1), (0, -1)], reverse=True)[:2]
-    return meant if best > 0 and best >= CLEAR_LEAD * second else None
+def _similar_pairs(corpus: Corpus, rare: Ints, common: Ints) -> tuple[Ints, Ints]:
+    """Each word that no dictionary has, paired with the commoner terms within two slips of it."""
+    spellings, counts = corpus.words, corpus.word_counts
+    written = corpus.word_array.take(rare)
+    first, second, rest = (
+        pc.utf8_slice_codeunits(written, *at) for at in ((0, 1), (1, 2), (2, LONGEST_WORD))
+    )
+    swapped = pc.binary_join_element_wise(second, first, rest, pa.scalar("", written.type))
+    unswapped = pc.index_in(swapped, corpus.word_array).fill_null(-1).to_numpy()
+    pairs = [np.stack([rare, unswapped])[:, unswapped >= 0]]
+
+    # Such swaps apart, words that differ in their first letter are seldom one.
+    letters = pc.dictionary_encode(pc.utf8_slice_codeunits(corpus.word_array, 0, 1))
+    plain = np.array([bare(letter)[:1] for letter in letters.dictionary.to_pylist()], object)
+    initials = pd.factorize(plain)[0][letters.indices.to_numpy()]
+    is_ascii = np.asarray(pc.string_is_ascii(corpus.word_array))
+
+    def near(initial: int) -> Ints:
+        suspects, terms = rare[initials[rare] == initial], common[initials[common] == initial]
+        found = [np.empty((3, 0), np.intp)]
+        for part in blocks(len(suspects), 2000):
+            edits = cdist(
+                spellings[suspects[part]].tolist(),
+                spellings[terms].tolist(),
+                scorer=OSA.distance,
+                score_cutoff=2,
+                dtype=np.uint8,
+            )
+            at = np.divmod(np.flatnonzero(edits <= 2), len(terms))
+            found.append(np.stack([suspects[part][at[0]], terms[at[1]], edits[at]]))
+        return np.hstack(found)
+
+    for words, terms, edits in in_parallel(
+        near, [*np.unique(initials[rare])], "Checking spelling…"
+    ):
+        keep = counts[terms] >= TIMES_COMMONER * counts[words]
+        # Two slips leave the consonants as they were, unless one is a missing accent.
+        twice = np.flatnonzero(keep & (edits == 2) & is_ascii[words] & is_ascii[terms])
+        keep[twice] = _consonants(corpus, words[twice]) == _consonants(corpus, terms[twice])
+        pairs.append(np.stack([words, terms])[:, keep])
+    words, terms = np.hstack(pairs)
+    keep = counts[terms] >= TIMES_COMMONER * counts[words]
+    words, terms = np.divmod(distinct((words * len(counts) + terms)[keep]), len(counts))
+    asked, which = np.unique(words, return_inverse=True)
+    listed, is_english = in_dictionary(corpus.language), in_dictionary("en")  # all borrow from it
+    real = np.array([listed(word) or is_english(word) for word in spellings[asked]], bool)[which]
+    return words[~real], terms[~real]
+
+
+def _consonants(corpus: Corpus, words: Ints) -> NDArray[np.object_]:
+    asked, which = np.unique(words, return_inverse=True)
+    return np.array([*map(consonants, corpus.words[asked])], object)[which]
 
 
 def _is_another_word(word: str, term: str, listed: Callable[[str], bool]) -> bool:
@@ -127,17 +181,19 @@ def _is_another_word(word: str, term: str, listed: Callable[[str], bool]) -> boo
     return any(map(listed, accented)) or (is_coined and sorted(word) != sorted(term))
 
 
-def _is_two_words(
-    corpus: Corpus, word: int, term: int, listed: Callable[[str], bool], stop_words: set[str]
-) -> bool:
-    """Whether a word is two run together, each a stop word or commoner than the term: "noone"."""
-    spelling, counts = corpus.words[word], corpus.word_counts
-
-    def is_common(part: str) -> bool:
-        if part in stop_words:
-            return True
-        found = corpus.word_id(part)
-        return len(part) > 1 and found >= 0 and counts[found] > counts[term] and listed(part)
-
-    cuts = range(1, len(spelling))
-    return any(is_common(spelling[:cut]) and is_common(spelling[cut:]) for cut in cuts)
+def _with_halves(
+    corpus: Corpus, words: Ints, terms: Ints, listed: Callable[[str], bool]
+) -> _Misspelled:
+    cuts = [
+        (place, left, right)
+        for place, word in enumerate(corpus.words[words])
+        for at in range(1, len(word))
+        if (left := corpus.word_id(word[:at])) >= 0 and (right := corpus.word_id(word[at:])) >= 0
+    ]
+    table = np.array(cuts, np.intp).reshape(-1, 3)
+    cut, halves = table[:, 0], table[:, 1:]
+    is_common = corpus.word_counts[halves] > corpus.word_counts[terms[cut], None]
+    is_common[is_common] = [
+        len(half) > 1 and listed(half) for half in corpus.words[halves[is_common]]
+    ]
+    return _Misspelled(words, terms, cut, halves, is_common)

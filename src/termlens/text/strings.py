@@ -32,6 +32,35 @@ def matching(strings: pa.Array, pattern: str) -> Bools:
     return np.asarray(pc.match_substring_regex(strings, pattern))
 
 
+def sorted_order(strings: pa.Array, **ties: Any) -> Ints:
+    """The order of some strings, and of equal ones by further columns, all ascending.
+
+    Their first bytes are sorted as integers, which is several times quicker than comparing them.
+    """
+    bounds = byte_offsets(strings)
+    data = np.frombuffer(strings.buffers()[2] or b"", np.uint8, bounds[-1])
+    windows = np.ndarray(len(data) + 1, ">u8", np.append(data, np.zeros(8, np.uint8)), strides=1)
+    unused = (64 - 8 * np.minimum(np.diff(bounds), 8)).astype(np.uint64)
+    heads = windows[bounds[:-1]] >> unused << unused
+    order = np.argsort(heads)
+    same = np.diff(heads[order]) == 0
+    tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+    if len(tied):
+        rows = order[tied]
+        table = pa.table({"strings": strings, **ties, "place": np.arange(len(order))}).take(rows)
+        by = [(name, "ascending") for name in table.column_names]
+        order[tied] = rows[pc.sort_indices(table, by).to_numpy()]
+    return order
+
+
+def suffixed(strings: pa.Array, chosen: Bools, suffix: str) -> pa.Array:
+    """The strings, with a suffix on the ``chosen`` ones."""
+    parts = pa.array([suffix, ""], strings.type)
+    return pc.replace_with_mask(
+        strings, chosen, pc.binary_join_element_wise(strings.filter(chosen), *parts)
+    )
+
+
 class Lookup:
     """Finds strings among some distinct ones. It scans for them until a dict would be quicker."""
 

@@ -13,6 +13,8 @@ SHORTEST_FOR_TWO_SLIPS = 8
 _VOWELS = "aeiouyаеиоя"
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _DRAWN_OUT = re.compile(r"(.)\1\1")
+_DOUBLED = re.compile(r"(.)(?=\1)")
+_NO_VOWELS = str.maketrans("", "", _VOWELS)
 _SOUNDS = ("cs", "ck", "sz", "bv", "mn", "gj", "dt", "ct")
 _CONFUSED = {
     frozenset(pair)
@@ -27,12 +29,14 @@ _TYPICAL, _POSSIBLE, _UNLIKELY = 1.0, 0.2, 0.04
 
 
 def bare(word: str) -> str:
+    if word.isascii():
+        return word
     letters = unicodedata.normalize("NFD", word)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def undoubled(word: str) -> str:
-    return "".join(letter for before, letter in pairwise(" " + word) if letter != before)
+    return _DOUBLED.sub("", word)
 
 
 def typo_likelihood(word: str, term: str) -> float:
@@ -57,8 +61,8 @@ def typo_likelihood(word: str, term: str) -> float:
     if len(typed) == len(meant) == 1:
         return _POSSIBLE if frozenset(typed + meant) in _CONFUSED else 0
     is_long = min(len(word), len(term)) >= SHORTEST_FOR_TWO_SLIPS
-    return _UNLIKELY if is_long and _consonants(word) == _consonants(term) else 0
+    return _UNLIKELY if is_long and consonants(word) == consonants(term) else 0
 
 
-def _consonants(word: str) -> str:
-    return "".join(letter for letter in undoubled(word) if letter not in _VOWELS)
+def consonants(word: str) -> str:
+    return undoubled(word).translate(_NO_VOWELS)
