@@ -29,7 +29,8 @@ WORD_MASK = (1 << WORD_BITS) - 1
 # A run must occur twice, and once in this many tokens, which bounds the number of runs.
 TOKENS_PER_OCCURRENCE = 1 << 19
 PLACE_BITS = 28
-PARTS = 32  # runs are counted in parts, by first word, to bound memory; a power of two
+# Runs are counted in parts, by first word, to bound memory. Their number is a power of two.
+MOST_PARTS, PART_TOKENS = 32, 1 << 19
 RARITY = 10  # added to the counts that association divides by, so that two hits are no proof
 
 Packed = NDArray[np.uint64]
@@ -113,13 +114,14 @@ def _count_runs(corpus: Corpus) -> _Runs:
     ranks = gather(rank[corpus.fold], corpus.ids)
     following = np.zeros_like(ranks)
     np.multiply(ranks[1:], corpus.marks[:-1] == 0, out=following[:-1])
+    n_parts = min(1 << (len(ranks) // PART_TOKENS).bit_length(), MOST_PARTS)
     part_of = np.empty(len(ranks), np.uint8)
     for part in blocks(len(ranks)):
         idle = np.minimum(ranks[part], following[part]) == 0
-        part_of[part] = ranks[part] & PARTS - 1 | idle * np.uint8(PARTS)
+        part_of[part] = ranks[part] & n_parts - 1 | idle * np.uint8(n_parts)
 
     count = partial(_count_part, corpus, ranks, following, part_of, least)
-    parts = in_parallel(count, range(PARTS), "Finding phrases…")
+    parts = in_parallel(count, range(n_parts), "Finding phrases…")
     table = pd.concat([level for part in parts for level in part], ignore_index=True)
     table["association"] = _association(table, np.append(0, counts[commonest]))
     table = table.sort_values(["count", "words", "packed"], ascending=[False, False, True])
