@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from threading import current_thread
 from typing import Any, TypeVar
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termlens.core.progress import report
+from termlens.core.threads import Pool
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -32,7 +32,7 @@ def in_parallel(
     With a ``message`` it reports its progress, and so can be cancelled.
     """
     alone = len(items) < 2 or THREADS == 1 or current_thread().name.startswith(_THREAD_NAME)
-    pool = ThreadPoolExecutor(THREADS, thread_name_prefix=_THREAD_NAME)
+    pool = Pool(THREADS, _THREAD_NAME)
     results: list[Result] = []
     try:
         for result in (map if alone else pool.map)(work, items):
@@ -46,7 +46,7 @@ def in_parallel(
 
 def side_by_side(here: Callable[[], Item], beside: Callable[[], Result]) -> tuple[Item, Result]:
     """The results of two jobs, the second done on a thread of its own."""
-    with ThreadPoolExecutor(1, thread_name_prefix=_THREAD_NAME) as pool:
+    with Pool(1, _THREAD_NAME) as pool:
         other = pool.submit(beside)
         return here(), other.result()
 

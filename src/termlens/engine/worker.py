@@ -3,13 +3,17 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable
+from functools import partial
+
+from termlens.core import threads
 
 Job = Callable[[], None]
 
 
 class Worker:
     """Runs the jobs of one key in turn and those of different keys side by side, so that a long
-    fit never holds up a click. A key has a thread only while it has work."""
+    fit never holds up a click. A key has a thread only while it has work, and Python does not wait
+    for one in order to exit."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
@@ -17,13 +21,15 @@ class Worker:
 
     def submit(self, key: Hashable, job: Job, *, replacing: bool = True) -> None:
         """Run a job in place of any that wait under its key, or else after them."""
+        if threads.exiting.is_set():
+            return
         with self._changed:
             running = key in self._waiting
             if replacing or not running:
                 self._waiting[key] = deque()
             self._waiting[key].append(job)
             if not running:
-                threading.Thread(target=self._drain, args=(key,), name="termlens-worker").start()
+                threads.start(partial(self._drain, key), "termlens-worker")
 
     def wait(self, timeout: float | None = None) -> bool:
         """Block until no job is left; False if the time ran out first."""
@@ -33,7 +39,7 @@ class Worker:
     def _drain(self, key: Hashable) -> None:
         while True:
             with self._changed:
-                if not self._waiting[key]:
+                if not self._waiting[key] or threads.exiting.is_set():
                     del self._waiting[key]
                     self._changed.notify_all()
                     return

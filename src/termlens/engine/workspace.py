@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
+from termlens.core.threads import finishing
 from termlens.engine.cache import Cache, Reads, Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.fitting import with_fits_recorded
@@ -135,7 +136,8 @@ class Workspace:
             for analysis in new.analyses if self.editable else ():
                 new = analysis.recorded(Snapshot(new, self.cache), new)
             if new is not self.state:
-                self.state = new if self.saver is None else self.saver.save_fit(new)
+                with finishing():
+                    self.state = new if self.saver is None else self.saver.save_fit(new)
 
     def undo(self) -> None:
         self._travel(self.done, self.undone)
@@ -185,8 +187,9 @@ class Workspace:
                 self._become(saved)
 
     def _saved(self, state: State) -> State:
-        state = with_fits_recorded(replace(state, revision=self.state.revision + 1), self.cache)
-        return state if self.saver is None else self.saver.save_edit(state)
+        with finishing():
+            state = with_fits_recorded(replace(state, revision=self.state.revision + 1), self.cache)
+            return state if self.saver is None else self.saver.save_edit(state)
 
     def _become(self, new: State) -> None:
         if new.table is not self.state.table:
