@@ -8,9 +8,14 @@ OWN_APP = "TERMLENS_OPEN"  # set by `termlens open`, whose only visitor owns the
 _VOILA = "VOILA_PREHEAT"  # set for every kernel that Voila starts, whether preheated or not
 
 
+def is_app() -> bool:
+    """Whether Voila started this kernel."""
+    return _VOILA in os.environ
+
+
 def is_published() -> bool:
     """Whether this kernel serves a Voila app to visitors."""
-    return _VOILA in os.environ and OWN_APP not in os.environ
+    return is_app() and OWN_APP not in os.environ
 
 
 def running_request() -> dict[str, Any]:
@@ -24,4 +29,4 @@ def has_reader() -> bool:
 
     Nobody is there to type, so such a program tells the kernel that it takes no input.
     """
-    return _VOILA in os.environ or running_request().get("content", {}).get("allow_stdin", True)
+    return is_app() or running_request().get("content", {}).get("allow_stdin", True)

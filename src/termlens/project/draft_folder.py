@@ -35,8 +35,8 @@ def folder() -> Path:
     return Path(named).expanduser() if named else user_data_path("termlens", False) / "drafts"
 
 
-def new_path() -> Path:
-    return folder() / f"draft-{secrets.token_hex(8)}.json"
+def new_path(name: str = "") -> Path:
+    return folder() / f"draft-{name or secrets.token_hex(8)}.json"
 
 
 def make_room() -> None:

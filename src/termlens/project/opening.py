@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from termlens.analyses import ANALYSES
 from termlens.core.inputs import check_choice, check_weights
 from termlens.engine.hosts import is_published
 from termlens.engine.languages import with_first_language
@@ -64,6 +63,8 @@ def first_state(
     lexicon: Lexicon | None = None,
     columns: Iterable[Hashable] | None = None,
 ) -> State:
+    from termlens.analyses import ANALYSES  # slow to load, and checking columns needs none
+
     questions, roles = questions or table.likeliest_questions(), roles or {}
     state = State(
         served(table, [*questions, *roles.values()], columns),

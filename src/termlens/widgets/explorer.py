@@ -19,7 +19,7 @@ from termlens.analyses.sentiment.results import sentiment
 from termlens.analyses.topics.results import topics
 from termlens.coding.codebook import Codebook
 from termlens.core.saving import check_suffix, replacing
-from termlens.engine.hosts import has_reader
+from termlens.engine.hosts import has_reader, is_app
 from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.selection import selected_rows
 from termlens.engine.state import CODEBOOK, SELECTION, State, with_rules
@@ -282,6 +282,8 @@ class Explorer(Panel[NoOptions]):
         if has_reader():
             self.panels.toolbar.show()
             self.panels.documents.show(then=self.panels.overview.show)  # the documents come first
+        if is_app():  # nobody saves its output, and the page can load while the text is read
+            return data, metadata
         return data | summary_bundle(self.workspace.snapshot()), metadata
 
     def _state_changed(self) -> None:
