@@ -1,5 +1,7 @@
 """Dates from a column of any kind, without ever guessing between day and month."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from termlens.core.aliases import Column
 from termlens.core.arrays import Bools, Ints
 from termlens.core.errors import InputError
 from termlens.core.inputs import check_choice
@@ -42,12 +45,37 @@ class Dates:
     notes: tuple[str, ...] = ()
 
 
-def parse_dates(dates: Any, *, day_first: bool | None = None) -> "pd.Series[pd.Timestamp]":
-    """Dates in ordinary spellings as a datetime column; NaT where a cell holds no date.
+def parse_dates(dates: Column, *, day_first: bool | None = None) -> pd.Series:
+    """Read a column of dates, in any ordinary spelling.
 
-    One order of day and month holds for the whole column. It is taken from dates such as
-    25/03/2021; if there are none, or they disagree, ``day_first`` must be given. Times in one zone,
-    summer time included, stay as written, and times in several are converted to UTC.
+    One order of day and month holds for the whole column, and it is never guessed. Times in one
+    zone, summer time included, stay as written, and times in several are converted to UTC.
+
+    Parameters
+    ----------
+    dates : Series or list
+        Dates or text, such as "2021-03-25", "2021 Q1", "3/25/21", "25. März 2021" or
+        "2021-03-25T14:05:09Z"; a spreadsheet's day numbers; or seconds or milliseconds since
+        1970.
+    day_first : bool, optional
+        Whether 01/02/2021 is 1 February. By default, dates such as 25/03/2021 settle it; if
+        there are none, or they disagree, ValueError is raised.
+
+    Returns
+    -------
+    Series of datetime64
+        To the second and with no zone, with the index of ``dates``. NaT where a cell holds no
+        date.
+
+    Examples
+    --------
+    >>> from termlens import parse_dates
+    >>> parse_dates(["01/02/2021", "25/03/2021", "4 May 2021", None])
+    0   2021-02-01
+    1   2021-03-25
+    2   2021-05-04
+    3          NaT
+    dtype: datetime64[s]
     """
     if not pd.api.types.is_list_like(dates, allow_sets=False) or getattr(dates, "ndim", 1) != 1:
         raise TypeError(f"dates is a {type(dates).__name__}; give a Series or a list of dates.")
@@ -55,9 +83,7 @@ def parse_dates(dates: Any, *, day_first: bool | None = None) -> "pd.Series[pd.T
     return pd.Series(read_dates(column, day_first).values, column.index, name=column.name)
 
 
-def read_dates(
-    column: "pd.Series[Any]", day_first: bool | None = None, name: str = "dates"
-) -> Dates:
+def read_dates(column: pd.Series[Any], day_first: bool | None = None, name: str = "dates") -> Dates:
     """As ``parse_dates``, with notes for the screen. Errors call the column ``name``."""
     check_choice("day_first", day_first, [None, True, False])
     if isinstance(column.dtype, pd.CategoricalDtype):
@@ -86,7 +112,7 @@ def read_dates(
     return Dates(values, tuple(notes))
 
 
-def looks_like_dates(column: "pd.Series[Any]") -> bool:
+def looks_like_dates(column: pd.Series[Any]) -> bool:
     """Whether a column holds dates, judging by a sample. Plain numbers never do."""
     if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
         return True
@@ -186,7 +212,7 @@ def _settle_order(parts: Parts, strings: pa.Array, name: str) -> bool | None:
     )
 
 
-def _from_counts(column: "pd.Series[Any]") -> Dates | None:
+def _from_counts(column: pd.Series[Any]) -> Dates | None:
     """Numbers that count a spreadsheet's days, or seconds or milliseconds since 1970."""
     if column.dtype.kind not in "iuf":
         return None

@@ -1,5 +1,7 @@
 """Read a table from a file, a folder of texts or an upload: whole, or a chunk at a time."""
 
+from __future__ import annotations
+
 import io
 import math
 import os
@@ -39,7 +41,21 @@ MAX_FILES = 1_000_000
 
 
 class TableWarning(UserWarning):
-    """A choice made in reading a file that could have gone another way."""
+    r"""A choice made in reading a file that could have gone another way.
+
+    ``read_table`` also keeps its words in the table's ``attrs["note"]``.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> from pathlib import Path
+    >>> from termlens import TableWarning, read_table
+    >>> _ = Path("example.csv").write_text("answer,age\nFine,31\nSlow,45\nGood,52\nTotal,128\n")
+    >>> with warnings.catch_warnings(action="ignore", category=TableWarning):
+    ...     table = read_table("example.csv")
+    >>> table.attrs["note"]
+    'The last row holds totals or closes the table; it was left out.'
+    """
 
 
 def read_table(
@@ -51,19 +67,47 @@ def read_table(
     header_rows: int | None = None,
     text: str | Sequence[str] | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel, Parquet, JSON Lines, SPSS or Stata file, or a folder of .txt files.
+    r"""Read a CSV, Excel, Parquet, JSON, SPSS or Stata file, or a folder of texts.
 
-    Whatever is not given is found from the file. Any doubtful choice is given as a
-    ``TableWarning`` and kept in ``attrs["note"]``. Question wording is kept in ``attrs["labels"]``.
+    Whatever is not given is found from the file. Titles, empty rows and a last row of totals
+    are left out, "1.234,5" becomes a number, and ids such as "007" stay text. A doubtful choice
+    gives a ``TableWarning``.
 
     Parameters
     ----------
-    sheet : the name or position (from 0) of a workbook's sheet.
-    encoding : such as "windows-1250" or "shift_jis".
-    skip_rows : how many rows, such as a title, come before the header.
-    header_rows : how many rows the header has; 0 if the data starts at once.
-    text : the column of text, or several. They are kept as written, and are the questions that
-        ``explorer`` opens with.
+    path : str or path
+        Its ending gives the format: .csv, .tsv, .tab, .txt; .xlsx, .xlsm, .xlsb, .xls, .ods;
+        .parquet, .pq; .jsonl, .ndjson, .json; .sav, .zsav, .dta. A folder gives a row for each
+        .txt file in it, with the columns ``file``, ``text`` and, if it has subfolders,
+        ``folder``.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by position from 0. By default, the one with most text.
+    encoding : str, optional
+        Any that Python knows, such as "windows-1250" or "shift_jis".
+    skip_rows : int, optional
+        How many rows, such as a title, come before the header. Up to 100.
+    header_rows : int, optional
+        How many rows the header has, up to 10; 0 if the data starts at once.
+    text : str or list of str, optional
+        The columns of text. They are kept as written, and ``explorer`` opens with them.
+
+    Returns
+    -------
+    DataFrame
+        Where there are any, ``attrs["note"]`` has the warnings' words and ``attrs["labels"]``
+        each column's question wording. Dates that the file holds as text stay text.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from termlens import read_table
+    >>> _ = Path("example.csv").write_bytes(
+    ...     b"Spring survey\n\nid;answer;weight\n007;Very good;1,5\n008;None;0,8\n"
+    ... )
+    >>> read_table("example.csv")
+        id     answer  weight
+    0  007  Very good     1.5
+    1  008       None     0.8
     """
     texts = () if text is None else text if isinstance(text, list | tuple) else (text,)
     return read_path(path, Choices(sheet, encoding, skip_rows, header_rows, (*map(str, texts),)))

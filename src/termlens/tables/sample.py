@@ -1,5 +1,7 @@
 """Synthetic customer feedback with known drivers, themes, trends and group differences."""
 
+from __future__ import annotations
+
 import itertools
 import re
 import tomllib
@@ -32,13 +34,40 @@ _CHOICE = re.compile(r"\{(.*?)\}")
 
 
 def sample_data(rows: int = 2000) -> pd.DataFrame:
-    """Synthetic feedback to an imaginary online shop; the same table on every call.
+    """Make synthetic feedback to an imaginary online shop, the same on every call.
 
-    ``rating`` runs from 0 to 10, ``churned`` is Yes or No, ``weight`` evens out the regions,
-    and ``reason`` codes the first theme of some of the texts. Billing, support and refund
-    complaints drive churn. Deliveries go wrong in the North and before Christmas, the West
-    minds prices and the East returns, the app breaks in spring 2025, and billing complaints
-    grow throughout.
+    No real customer wrote it. Billing, support and refund complaints drive churn. Deliveries go
+    wrong in the North and before Christmas, the West minds prices and the East returns, the app
+    breaks in spring 2025, and billing complaints grow throughout.
+
+    Parameters
+    ----------
+    rows : int, default 2000
+        How many, up to 5,000,000.
+
+    Returns
+    -------
+    DataFrame
+        In order of date.
+
+        - ``id``, ``text``, ``date``: about 3% of the texts are missing. Dates span 2024 and
+          2025.
+        - ``region``, ``channel``, ``product``: groups to compare.
+        - ``rating`` (0 to 10), ``churned`` ("Yes" or "No"): outcomes.
+        - ``weight``: a survey weight that evens out the regions.
+        - ``reason``: a code for about 40% of the texts, to train a coder on.
+
+    Examples
+    --------
+    >>> from termlens import sample_data
+    >>> df = sample_data()
+    >>> df.shape
+    (2000, 10)
+    >>> df[["id", "date", "region", "rating", "churned"]].head(3)
+              id       date region  rating churned
+    0  SYN-00001 2024-01-01   West       5     Yes
+    1  SYN-00002 2024-01-01  North       7      No
+    2  SYN-00003 2024-01-01  North       6      No
     """
     check_count("rows", rows, most=MAX_ROWS)
     phrases = tomllib.loads((files("termlens.tables") / "sample.toml").read_text("utf-8"))
@@ -116,7 +145,7 @@ def _experiences(
 
 
 def _total(
-    effects: "pd.Series[Any]", raised: NDArray[np.intp], gripes: NDArray[np.bool_]
+    effects: pd.Series[Any], raised: NDArray[np.intp], gripes: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
     """The sum of each row's effects, given one for praise and one for a complaint per theme."""
     went_badly = np.take_along_axis(gripes, raised, axis=1).astype(np.intp)

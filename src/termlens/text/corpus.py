@@ -1,9 +1,11 @@
 """Texts, tokenised once into the stream that every model and highlight reads."""
 
+from __future__ import annotations
+
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from termlens.core.aliases import Column, Rows
 from termlens.core.arrays import (
     BLOCK,
     Bools,
@@ -32,6 +35,7 @@ from termlens.text.detection import foreign_rows
 from termlens.text.languages import check_language
 from termlens.text.non_answers import check_non_answers, find_non_answers, listed
 from termlens.text.ranks import Ranks
+from termlens.text.rules import TermRules, as_rules
 from termlens.text.runs import close_up, tokens_before, with_rows
 from termlens.text.stream import spans_by_language, token_stream
 from termlens.text.strings import Lookup
@@ -46,33 +50,58 @@ _PER_TOKEN = (
     "_document_ranks",
 )
 
-Texts: TypeAlias = "Corpus | pd.Series[Any] | Iterable[Any]"
-
 
 class Corpus:
-    """Texts as one stream of tokens, with punctuation and markup left out.
+    """Texts that are cut into words once, for any function that takes ``texts``.
 
-    Document ``d`` is ``offsets[d]:offsets[d + 1]`` of these arrays, which have an entry a token:
-    ``ids`` (into ``spellings``, as written), and ``marks`` (flags from ``text.tokens`` for the
-    punctuation that follows). ``fold`` takes a spelling to its place in ``words``.
-    A missing text is an empty document, and keeps its row. So is a non-answer. Quoted replies,
-    signatures and legal footers have no tokens. ``texts`` stay as they were written.
+    Pass one corpus to several functions to save that work. A missing text or a non-answer is an
+    empty document, and keeps its row. Quoted replies, signatures and legal footers are left
+    out. ``corpus[3]`` is a text, and ``corpus[:100]`` a corpus.
 
     Parameters
     ----------
-    texts : a Series or a list of strings.
-    language : a code such as "en" or "de": that of the column, and of answers too short to tell.
-    non_answers : "default" for the language's own list, a list such as ``["none", "no comment"]``,
-        or None to read every answer.
-    by_row : whether a row that is plainly in another language is read in that one.
+    texts : Series or list of str
+        One text for each row. Other values are read as text.
+    language : str, default "en"
+        A code such as "de": that of the column, and of answers too short to tell.
+    non_answers : "default", list of str or None
+        Answers that say nothing, such as "no comment". "default" is the language's own list,
+        and None reads every answer.
+    by_row : bool, default True
+        Whether a row that is plainly in another language is read in that one.
+
+    Attributes
+    ----------
+    index : Index
+        The texts' index, or 0, 1, 2... for a list.
+    texts : pyarrow.Array
+        The texts as they were written, with "" for a missing one.
+    language : str
+        The column's language.
+    non_answers : tuple of str
+        The list in use.
+    is_non_answer : ndarray of bool
+        Whether each row is a non-answer.
+
+    Examples
+    --------
+    >>> from termlens import Corpus
+    >>> corpus = Corpus(["Nothing works!", "No comment, thanks", None])
+    >>> corpus
+    <Corpus: 3 documents, 2 words, en>
+    >>> corpus.is_non_answer.tolist()
+    [False, True, False]
     """
 
+    # Document d is offsets[d]:offsets[d + 1] of two arrays with an entry for each token: ``ids``
+    # (into ``spellings``, as written) and ``marks`` (flags from ``text.tokens`` for the
+    # punctuation that follows). ``fold`` takes a spelling to its place in ``words``.
     texts: pa.Array
-    index: "pd.Index[Any]"
+    index: pd.Index
 
     def __init__(
         self,
-        texts: "Texts | TextColumn",
+        texts: Texts | TextColumn,
         language: str = "en",
         non_answers: str | Iterable[str] | None = "default",
         by_row: bool = True,
@@ -115,7 +144,7 @@ class Corpus:
         self.kinds = tokens.classify(self.word_array)
         self._lookup = Lookup(self.word_array)
 
-    def _read_as(self, rows: Ints, part: "Corpus") -> None:
+    def _read_as(self, rows: Ints, part: Corpus) -> None:
         """Take some rows' tokens from ``part``, where its language cuts them otherwise."""
         self.is_non_answer[rows] = part.is_non_answer
         lengths = np.diff(self.offsets)
@@ -132,8 +161,10 @@ class Corpus:
         self._set_spellings(both.dictionary)
 
     @cached_property
-    def parts(self) -> dict[str, tuple[Ints, "Corpus"]]:
-        """For each other language, its rows, and those as a corpus with the same tokens."""
+    def parts(self) -> dict[str, tuple[Ints, Corpus]]:
+        """Internal: for each other language, its rows, and those as a corpus with the same
+        tokens.
+        """
         found: dict[str, tuple[Ints, Corpus]] = {}
         for number, code in enumerate(self.language_codes[1:], 1):
             if len(rows := np.flatnonzero(self.language_numbers == number)):
@@ -141,21 +172,36 @@ class Corpus:
         return found
 
     @property
-    def languages(self) -> "pd.Series[Any]":
-        """The code of the language that each row is read in."""
+    def languages(self) -> pd.Series:
+        """The language that each row is read in.
+
+        Returns
+        -------
+        Series of str
+            A code such as "de", with the texts' index.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> texts = ["The room was clean", "Die Zimmer sind sehr schön und die Lage ist perfekt"]
+        >>> Corpus(texts).languages.tolist()
+        ['en', 'de']
+        """
         codes = np.array(self.language_codes)[self.language_numbers]
         return pd.Series(codes, self.index, "str", "language")
 
     def mostly_in(self, languages: Iterable[str]) -> Bools:
-        """Whether most uses of each word are in rows of some languages, other than the column's."""
+        """Internal: whether most uses of each word are in rows of some languages, other than
+        the column's.
+        """
         counts = np.zeros(len(self.kinds), np.int64)
         for rows, part in filter(None, map(self.parts.get, languages)):
             words = self.words_at(ranges(self.offsets[rows], np.diff(part.offsets)))
             counts += np.bincount(words, minlength=len(counts))
         return 2 * counts > self.word_counts
 
-    def positions_from(self, rows: Ints, part: "Corpus", positions: Ints) -> Ints:
-        """Where some tokens of one of the ``parts`` are in this stream."""
+    def positions_from(self, rows: Ints, part: Corpus, positions: Ints) -> Ints:
+        """Internal: where some tokens of one of the ``parts`` are in this stream."""
         shifts = self.offsets[rows] - part.offsets[:-1]
         moved: Ints = (positions + shifts[part.rows_of(positions)]).astype(np.int32)
         return moved
@@ -178,36 +224,77 @@ class Corpus:
     def __repr__(self) -> str:
         return f"<Corpus: {len(self):,} documents, {len(self.ids):,} words, {self.language}>"
 
-    def __getitem__(self, rows: Any) -> "Self | str":
+    def __getitem__(self, rows: int | slice | Rows) -> Self | str:
         """One text by position, or a corpus of several, as cross-validation asks for them."""
-        picked = np.arange(len(self))[rows]
+        picked = np.arange(len(self))[cast("Ints", rows)]
         return self.text(int(picked)) if picked.ndim == 0 else self.take(picked)
 
     @property
     def shape(self) -> tuple[int]:
+        """The number of documents, as scikit-learn asks for it.
+
+        Returns
+        -------
+        tuple of int
+            It has one entry.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> Corpus(["Too slow", None]).shape
+        (2,)
+        """
         return (len(self),)
 
     @property
     def pairing(self) -> Pairing:
-        """What an outcome or other column is paired with: a list of texts has only positions."""
+        """Internal: what an outcome or other column is paired with: a list of texts has only
+        positions.
+        """
         return self.index if self._labelled else len(self)
 
     @property
-    def n_tokens(self) -> "pd.Series[Any]":
-        """The number of words in each document."""
+    def n_tokens(self) -> pd.Series:
+        """The number of words in each document.
+
+        Returns
+        -------
+        Series of int
+            With the texts' index. It is 0 for a missing text or a non-answer.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> Corpus(["Don't buy this e-bike!", "No comment"]).n_tokens.tolist()
+        [4, 0]
+        """
         return pd.Series(np.diff(self.offsets), index=self.index, dtype=int, name="n_tokens")
 
     @cached_property
     def spellings(self) -> NDArray[np.object_]:
+        """Internal."""
         return np.asarray(self.spelling_array, dtype=object)
 
     @cached_property
     def words(self) -> NDArray[np.object_]:
+        """The distinct words, in lower case.
+
+        Returns
+        -------
+        ndarray of str
+            Stop words included, in the order of ``word_counts``.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> sorted(Corpus(["Late, LATE, late again"]).words)
+        ['again', 'late']
+        """
         return np.asarray(self.word_array, dtype=object)
 
     @cached_property
     def sentences(self) -> Ints:
-        """Where each sentence starts, and then where the last one ends."""
+        """Internal: where each sentence starts, and then where the last one ends."""
 
         def next_starts(part: slice) -> Ints:
             ends = np.flatnonzero(self.marks[part] & tokens.SENTENCE != 0)
@@ -228,22 +315,73 @@ class Corpus:
 
     @cached_property
     def spelling_counts(self) -> Ints:
+        """Internal."""
         return count_ids(self.ids, len(self.fold))
 
     @cached_property
     def word_counts(self) -> Ints:
+        """How often each of ``words`` occurs.
+
+        Returns
+        -------
+        ndarray of int
+            It is 0 for a word that occurs only in text that is left out.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> corpus = Corpus(["Late, LATE, late again"])
+        >>> sorted(zip(corpus.words, corpus.word_counts.tolist()))
+        [('again', 1), ('late', 3)]
+        """
         return np.bincount(self.fold, self.spelling_counts, len(self.kinds)).astype(np.int64)
 
     def word_id(self, word: str) -> int:
-        """The id of a folded word, or -1 if the corpus does not have it."""
+        """Internal: the id of a folded word, or -1 if the corpus does not have it."""
         return self._lookup.place(word)
 
     def text(self, row: int) -> str:
+        """Give one text as it was written.
+
+        Parameters
+        ----------
+        row : int
+            Its position, from 0.
+
+        Returns
+        -------
+        str
+            It is "" for a missing text.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> Corpus(["Too slow", "Very kind"]).text(1)
+        'Very kind'
+        """
         text: str = self.texts[row].as_py()
         return text
 
-    def take(self, rows: Ints) -> Self:
-        """The documents at some positions, with the same ids as here and no new tokenising."""
+    def take(self, rows: Ints | Sequence[int]) -> Self:
+        """Give some of the documents, without reading them again.
+
+        Parameters
+        ----------
+        rows : list or ndarray of int
+            Their positions, from 0.
+
+        Returns
+        -------
+        Corpus
+            In the order given, with their own part of the index.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> part = Corpus(["Too slow", "Very kind", "Fine"]).take([2, 0])
+        >>> part.text(0), part.index.tolist()
+        ('Fine', [2, 0])
+        """
         rows = np.asarray(rows, dtype=np.intp)
         lengths = self.offsets[rows + 1] - self.offsets[rows]
         positions = ranges(self.offsets[rows], lengths)
@@ -258,32 +396,39 @@ class Corpus:
         return part
 
     def words_at(self, positions: Ints | slice) -> Ints:
-        """The ids of the folded words at some tokens."""
+        """Internal: the ids of the folded words at some tokens."""
         return self.fold.take(self.ids[positions])
 
     def rows_of(self, positions: Ints) -> Ints:
-        """The document that holds each of some tokens."""
+        """Internal: the document that holds each of some tokens."""
         ranks, filled = self._document_ranks
         return filled.take(ranks.before(positions))
 
     def sentences_of(self, positions: Ints) -> Ints:
+        """Internal."""
         return self._sentence_ranks.before(positions)
 
     def offsets_among(self, positions: Ints) -> Ints:
-        """Where each document starts among some tokens in order, and where the last one ends."""
+        """Internal: where each document starts among some tokens in order, and where the last
+        one ends.
+        """
         bounds = self.offsets.astype(positions.dtype)  # or else ``positions`` would be converted
         parts = blocks(len(bounds), BLOCK // 4)
         return np.concatenate(in_parallel(lambda part: positions.searchsorted(bounds[part]), parts))
 
     def spans(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:
-        """Character offsets, each in its own text, of runs of tokens from ``first`` to ``last``."""
+        """Internal: character offsets, each in its own text, of runs of tokens from ``first``
+        to ``last``.
+        """
         rows, which = np.unique(self.rows_of(first), return_inverse=True)
         starts, ends = self.token_spans(rows)
         shift = (offsets_of(np.diff(self.offsets)[rows])[:-1] - self.offsets[rows])[which]
         return starts[first + shift], ends[last + shift]
 
     def token_spans(self, rows: Ints) -> tuple[Ints, Ints]:
-        """Character offsets, each in its own text, of all the tokens of some documents."""
+        """Internal: character offsets, each in its own text, of all the tokens of some
+        documents.
+        """
         numbers = self.language_numbers[rows]
         starts, ends, bounds = spans_by_language(
             self.texts.take(rows), self.language_codes, numbers
@@ -297,11 +442,38 @@ class Corpus:
         return starts[kept], ends[kept]
 
     def left_out(self, row: int) -> list[tuple[int, int]]:
-        """The start and end of each part of a text that is not analysed."""
+        r"""Find the parts of a text that are not analysed, such as a signature.
+
+        Parameters
+        ----------
+        row : int
+            The text's position, from 0.
+
+        Returns
+        -------
+        list of (int, int)
+            The start and end of each part, in characters. A non-answer is left out whole.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> text = "The parcel never came.\n\nSent from my iPhone"
+        >>> [text[start:end].strip() for start, end in Corpus([text]).left_out(0)]
+        ['Sent from my iPhone']
+        """
         if self.is_non_answer[row]:
             return [(0, len(self.text(row)))]
         edges = self._asides[row].as_py()
         return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+Texts: TypeAlias = Corpus | Column | pd.DataFrame  # a DataFrame must have one column
+
+
+def corpus_and_rules(texts: Texts, vectorizer: object) -> tuple[Corpus, TermRules]:
+    """Texts in a ``Vectorizer``'s language, unless they are a ``Corpus``, and its rules."""
+    corpus = texts if isinstance(texts, Corpus) else Corpus(texts, as_rules(vectorizer).language)
+    return corpus, as_rules(vectorizer, TermRules(corpus.language))
 
 
 def as_corpus(texts: Texts, language: str | None = None) -> Corpus:

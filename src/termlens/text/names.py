@@ -1,5 +1,7 @@
 """Proper names of several words, found from how they are capitalised."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +9,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+import termlens
 from termlens.core.arrays import Bools, Ints
 from termlens.core.inputs import check_count
 from termlens.core.progress import report
 from termlens.text.caching import per_corpus, per_vocabulary
-from termlens.text.corpus import Corpus
+from termlens.text.corpus import Corpus, Texts, corpus_and_rules
 from termlens.text.matching import find_sequences, positions_of
 from termlens.text.phrases import known_phrases, stop_word_flags, tally
 from termlens.text.rules import TermRules
@@ -42,15 +45,39 @@ class _Runs(NamedTuple):
 
 
 def suggest_names(
-    corpus: Corpus, rules: TermRules | None = None, *, limit: int = 1000
+    corpus: Texts, rules: termlens.Vectorizer | TermRules | None = None, *, limit: int = 1000
 ) -> pd.DataFrame:
-    """Names that ``rules`` does not have as phrases yet, commonest first.
+    """Find names of several words, such as "Bank of America", to declare as phrases.
 
-    The columns are ``name``, as usually written, ``phrase``, as a term, and the ``count`` and
-    ``documents`` of that phrase however it is capitalised.
+    Parameters
+    ----------
+    corpus : Series, list of str or Corpus
+        The texts. A name must be written with capitals at least twice.
+    rules : Vectorizer, optional
+        Its phrases are left out, and its stop words are used.
+    limit : int, default 1000
+        The most names to list.
+
+    Returns
+    -------
+    DataFrame
+        Commonest first: the ``name`` as it is usually written, the ``phrase`` that it makes as
+        a term, and that phrase's ``count`` and ``documents`` however it is capitalised.
+
+    Examples
+    --------
+    >>> from termlens import suggest_names
+    >>> texts = [
+    ...     "I wrote to Bank of Utopia",
+    ...     "Is Bank of Utopia open?",
+    ...     "bank of utopia is slow",
+    ... ]
+    >>> suggest_names(texts)
+                 name          phrase  count  documents
+    0  Bank of Utopia  bank of utopia      3          3
     """
     check_count("limit", limit)
-    rules = rules or TermRules(corpus.language)
+    corpus, rules = corpus_and_rules(corpus, rules)
     report("Finding names…")
     candidates = _candidates(corpus, stop_word_flags(corpus, rules))
     count, documents, as_name = _uses(corpus, list(candidates))

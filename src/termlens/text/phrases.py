@@ -1,8 +1,11 @@
 """Runs of words that recur often enough to be worth declaring as phrases."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,11 +13,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+import termlens
 from termlens.core.arrays import Bools, Ints, blocks, by_rows, gather, in_parallel
 from termlens.core.inputs import check_choice, check_count
 from termlens.text.caching import per_corpus
 from termlens.text.cleaning import LINK_STUBS, all_stop_words, has_usual_stop_words
-from termlens.text.corpus import Corpus
+from termlens.text.corpus import Corpus, Texts, corpus_and_rules
 from termlens.text.languages import LONGEST_WORD, any_stop_words
 from termlens.text.matching import Sequences, longest_first
 from termlens.text.merges import joined_phrases
@@ -45,17 +49,45 @@ class _Runs:
 
 
 def suggest_phrases(
-    corpus: Corpus, rules: TermRules | None = None, *, by: str = "count", limit: int = 1000
+    corpus: Texts,
+    rules: termlens.Vectorizer | TermRules | None = None,
+    *,
+    by: Literal["count", "association"] = "count",
+    limit: int = 1000,
 ) -> pd.DataFrame:
-    """Phrases of two to four words that neither begin nor end with a stop word, best first.
+    """Find runs of two to four words that recur, to declare as phrases.
 
-    The columns are ``phrase``, ``words``, ``count``, ``documents`` and ``association``: from 0 to
-    1, how seldom the two sides of the phrase's weakest link are used apart. Phrases that ``rules``
-    already has are left out. A corpus is counted once, so a call with new rules is quick.
+    No phrase begins or ends with a stop word, or spans punctuation.
+
+    Parameters
+    ----------
+    corpus : Series, list of str or Corpus
+        The texts. A ``Corpus`` is counted once, so a second call with new rules is quick.
+    rules : Vectorizer, optional
+        Its phrases are left out, and its stop words are used.
+    by : {"count", "association"}, default "count"
+        What to rank by.
+    limit : int, default 1000
+        The most phrases to list.
+
+    Returns
+    -------
+    DataFrame
+        Best first: the ``phrase``, its number of ``words``, its ``count``, the ``documents``
+        that have it, and ``association``, from 0 to 1, which is high when its parts are seldom
+        used apart.
+
+    Examples
+    --------
+    >>> from termlens import suggest_phrases
+    >>> texts = ["A late fee again", "Why the late fee?", "Late fee on my credit card"]
+    >>> suggest_phrases(texts).round(2)
+         phrase  words  count  documents  association
+    0  late fee      2      3          3         0.38
     """
     check_choice("by", by, ["count", "association"])
     check_count("limit", limit)
-    rules = rules or TermRules(corpus.language)
+    corpus, rules = corpus_and_rules(corpus, rules)
     runs = _count_runs(corpus)
     packed, lengths = runs.table["packed"].to_numpy(), runs.table["words"].to_numpy()
     first = runs.words[_word_at(packed, lengths, 0)]
@@ -93,7 +125,7 @@ def _word_at(packed: Packed, lengths: Ints, place: Ints | int) -> Ints:
     return (packed >> shift & np.uint64(WORD_MASK)).astype(np.intp)
 
 
-def _spell(corpus: Corpus, words: Ints, table: pd.DataFrame) -> "pd.Series[str]":
+def _spell(corpus: Corpus, words: Ints, table: pd.DataFrame) -> pd.Series[str]:
     packed, lengths = table["packed"].to_numpy(), table["words"].to_numpy()
     places = [_word_at(packed, lengths, np.minimum(at, lengths - 1)) for at in range(MOST_WORDS)]
     rows = corpus.words[words[np.column_stack(places)]].tolist()

@@ -1,5 +1,7 @@
 """The choices that decide what counts as a term."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -21,7 +23,28 @@ LONGEST_LIST = 2_000_000
 
 @dataclass(frozen=True)
 class TermRules:
-    """A ``Vectorizer``'s parameters, checked and copied into plain values."""
+    """A ``Vectorizer``'s parameters, checked and frozen, as ``Vectorizer.rules`` gives them.
+
+    They serve wherever a ``vectorizer`` is asked for, and need no import of scikit-learn.
+
+    Attributes
+    ----------
+    language, stop_words, extra_stop_words, stemming, unstemmed, phrases, recodes
+        Which words make a term, as in ``Vectorizer``. Lists are held as tuples.
+    ngrams, bridge_stop_words, markers, keep_private, keep_links
+        Which other terms are counted, as in ``Vectorizer``.
+    min_docs, min_count, max_terms, weighting, word_count
+        The matrix's columns and values, as in ``Vectorizer``.
+
+    Examples
+    --------
+    >>> from termlens import TermRules, Vectorizer
+    >>> rules = Vectorizer(phrases=["late fee"], min_docs=5).rules
+    >>> rules.phrases, rules.min_docs
+    (('late fee',), 5)
+    >>> rules == TermRules(phrases=("late fee",), min_docs=5)
+    True
+    """
 
     language: str = "en"
     stop_words: Literal["default"] | tuple[str, ...] | None = "default"

@@ -1,5 +1,7 @@
 """Rare misspellings, and the common terms that they stand for."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -12,10 +14,11 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, Postfix
 from rapidfuzz.process import cdist
 
+import termlens
 from termlens.core.arrays import Bools, Ints, blocks, distinct, in_parallel
 from termlens.core.progress import report
 from termlens.text.caching import per_corpus
-from termlens.text.corpus import Corpus
+from termlens.text.corpus import Corpus, Texts, corpus_and_rules
 from termlens.text.dictionary import in_dictionary
 from termlens.text.languages import LONGEST_WORD
 from termlens.text.merges import final_targets
@@ -48,14 +51,38 @@ class _Misspelled(NamedTuple):
     is_common: Bools
 
 
-def suggest_spellings(corpus: Corpus, rules: TermRules | None = None) -> pd.DataFrame:
-    """Recodes worth making, commonest first: ``word``, ``count``, ``term`` and ``term_count``.
+def suggest_spellings(
+    corpus: Texts, rules: termlens.Vectorizer | TermRules | None = None
+) -> pd.DataFrame:
+    """Find rare misspellings of common terms, to use as a ``Vectorizer``'s ``recodes``.
 
     A word is listed only if no dictionary form, name or missing space explains it, and one
-    common term is clearly the likeliest to have been meant. Words that ``rules`` recodes are
-    left out. A corpus is checked once, so a call with new rules is quick.
+    term, at least four times as common, is clearly the likeliest to have been meant.
+
+    Parameters
+    ----------
+    corpus : Series, list of str or Corpus
+        The texts. A ``Corpus`` is checked once, so a second call with new rules is quick.
+    rules : Vectorizer, optional
+        Words that it recodes or drops are left out.
+
+    Returns
+    -------
+    DataFrame
+        Commonest first: the misspelled ``word`` and its ``count``, and the ``term`` that was
+        meant and its ``term_count``.
+
+    Examples
+    --------
+    >>> from termlens import suggest_spellings
+    >>> found = suggest_spellings(["I received it"] * 5 + ["Never recieved"])
+    >>> found
+           word  count      term  term_count
+    0  recieved      1  received           5
+    >>> dict(zip(found["word"], found["term"]))
+    {'recieved': 'received'}
     """
-    rules = rules or TermRules(corpus.language)
+    corpus, rules = corpus_and_rules(corpus, rules)
     found, stop = _misspelled(corpus), stop_word_flags(corpus, rules)
     targets = final_targets(rules)
     merged = [" ".join(entry) for entry in (*targets, *targets.values())]

@@ -1,5 +1,7 @@
 """Texts to a documents-by-terms matrix, as a scikit-learn transformer."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
@@ -18,25 +20,70 @@ WORD_COUNT = "<words>"
 
 
 class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
-    """Count the terms in texts: tokenise, fold case, recode, join phrases, drop stop words, stem.
+    """Turn texts into a documents-by-terms matrix, as a scikit-learn transformer.
+
+    The steps are: cut into words, fold case, recode, join phrases, drop stop words, stem. It
+    works in a ``Pipeline``, and as the ``vectorizer`` of the other functions and of an
+    explorer.
 
     Parameters
     ----------
-    language : a code such as "en" or "de".
-    stop_words : "default", None or a list. ``extra_stop_words`` adds to it.
-    stemming : "none", "combine" (only where several forms occur), "all" or "lemma".
-        Words in ``unstemmed`` are left as they are.
-    phrases : counted as one term each, and no longer under their words.
-    recodes : ``{old: new}``, for words or phrases. A chain is followed to its end, and a target
-        of several words is a phrase.
-    ngrams : the longest run of words that is a term. Runs skip over stop words only with
-        ``bridge_stop_words``. ``markers`` adds ``<start> word`` and ``word <end>``.
-    min_docs : a number of documents, or as a float a share of them.
-    min_count, max_terms : the fewest occurrences of a term, and the most (commonest) terms.
-    weighting : "count", "binary", "ternary", "log", "tfidf", "entropy" or "proportion".
-    word_count : add a last column, ``<words>``, with each document's length, never weighted.
-    keep_private : count e-mail addresses, phone numbers, long digit strings and masks too.
-    keep_links : count links, @handles and the "RT" of a retweet too.
+    language : str, default "en"
+        A code such as "de", for the stop words and stems.
+    stop_words : "default", list of str or None
+        "default" is the language's function words, which keeps negators such as "not". An entry
+        may have several words.
+    stemming : {"none", "combine", "all", "lemma"}, default "none"
+        "combine" stems a word only where two or more of its forms occur, and "lemma" uses
+        dictionary forms. A merged term is named by its commonest spelling and a dot: "delay·".
+    phrases : list of str, optional
+        Each is one term, and takes its occurrences away from its words. The longest wins.
+    recodes : dict of str to str, optional
+        ``{old: new}``, for words or phrases. A chain is followed to its end, a target of
+        several words is a phrase, and a target of "" leaves the word out.
+    ngrams : int, default 1
+        The longest run of words that is a term, up to 6. No run spans the end of a sentence.
+    bridge_stop_words : bool, default False
+        Whether such runs skip over stop words.
+    markers : bool, default False
+        Add the terms ``<start> word`` and ``word <end>``, and ``<start> <end>`` for an answer
+        with no words.
+    min_docs : int or float, default 1
+        The fewest documents that a term must be in. A float is a share of the rows.
+    min_count : int, default 1
+        The fewest times that a term must occur.
+    max_terms : int, optional
+        Keep only this many terms, the commonest.
+    weighting : str, default "count"
+        What a count x becomes:
+
+        - "count": x. "binary": min(x, 1). "ternary": min(x, 2).
+        - "log": log10(1 + x).
+        - "tfidf": x log10(N / documents with the term), for N documents.
+        - "entropy": log2(1 + x) (1 + sum of p log p / log N), where p is each document's share
+          of the term.
+        - "proportion": x / words in the document.
+    extra_stop_words : list of str, optional
+        Added to ``stop_words``.
+    unstemmed : list of str, optional
+        Words that stemming leaves alone.
+    word_count : bool, default False
+        Add a last column, ``<words>``, with each document's length. It is never weighted.
+    keep_private : bool, default False
+        Also count e-mail addresses, phone numbers, long digit strings and masks such as XXXX.
+    keep_links : bool, default False
+        Also count links, @handles and the "RT" of a retweet.
+
+    Examples
+    --------
+    >>> from termlens import Vectorizer
+    >>> texts = ["Delayed again, and a late fee", "Two delays", "The late fee was unfair"]
+    >>> vectorizer = Vectorizer(stemming="combine", phrases=["late fee"], min_docs=2)
+    >>> vectorizer.fit(texts).to_frame(texts)
+       delayed·  late fee
+    0         1         1
+    1         1         0
+    2         0         1
     """
 
     def __init__(
@@ -79,12 +126,39 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
 
     @property
     def rules(self) -> TermRules:
-        """The parameters, checked and copied."""
+        """The parameters, checked and frozen.
+
+        Returns
+        -------
+        TermRules
+            A copy, which later changes to the vectorizer do not reach.
+
+        Examples
+        --------
+        >>> from termlens import Vectorizer
+        >>> Vectorizer(extra_stop_words=["really"]).rules.extra_stop_words
+        ('really',)
+        """
         return TermRules(**self.get_params())
 
     @property
     def terms_(self) -> pd.DataFrame:
-        """One row for each column, in order: ``term``, ``stem``, ``count`` and ``documents``."""
+        """The terms that ``fit`` found.
+
+        Returns
+        -------
+        DataFrame
+            A row for each column of the matrix, in order: the ``term``, its ``stem``, its
+            ``count`` of occurrences and the ``documents`` that have it.
+
+        Examples
+        --------
+        >>> from termlens import Vectorizer
+        >>> Vectorizer(stemming="combine").fit(["Delays, more delays", "Delayed parcel"]).terms_
+              term    stem  count  documents
+        0  delays·   delay      3          2
+        1   parcel  parcel      1          1
+        """
         check_is_fitted(self)
         table = terms_table(self.vocabulary_, self._totals, self._n_documents)
         if self.vocabulary_.rules.word_count:
@@ -93,19 +167,103 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         return table
 
     def fit(self, texts: Texts, y: object = None) -> Self:
+        """Learn the terms, and their weights, from some texts.
+
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+            One text for each row.
+        y : object, optional
+            Ignored. A scikit-learn pipeline passes it.
+
+        Returns
+        -------
+        Vectorizer
+            This vectorizer, fitted.
+
+        Examples
+        --------
+        >>> from termlens import Vectorizer
+        >>> Vectorizer().fit(["The parcel was late"]).get_feature_names_out().tolist()
+        ['late', 'parcel']
+        """
         self._fit(self._count_anew(texts))
         return self
 
     def fit_transform(self, texts: Texts, y: object = None) -> sparse.csr_matrix:
+        """Learn the terms from some texts, and count them there.
+
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+            One text for each row.
+        y : object, optional
+            Ignored. A scikit-learn pipeline passes it.
+
+        Returns
+        -------
+        scipy.sparse.csr_matrix
+            Documents by terms, in the order of ``get_feature_names_out``.
+
+        Examples
+        --------
+        >>> from termlens import Vectorizer
+        >>> vectorizer = Vectorizer()
+        >>> vectorizer.fit_transform(
+        ...     ["Late, late parcel", "The parcel was fine"]
+        ... ).toarray().tolist()
+        [[0, 2, 1], [1, 0, 1]]
+        >>> vectorizer.get_feature_names_out().tolist()
+        ['fine', 'late', 'parcel']
+        """
         matrix = _matrix(counts := self._count_anew(texts))
         self._fit(counts)
         return matrix
 
     def transform(self, texts: Texts) -> sparse.csr_matrix:
+        """Count the fitted terms in some texts. Other words are ignored.
+
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+            One text for each row.
+
+        Returns
+        -------
+        scipy.sparse.csr_matrix
+            Documents by terms, in the order of ``get_feature_names_out``.
+
+        Examples
+        --------
+        >>> from termlens import Vectorizer
+        >>> vectorizer = Vectorizer().fit(["late parcel"])
+        >>> vectorizer.transform(["Late, late and damaged"]).toarray().tolist()
+        [[2, 0]]
+        """
         return _matrix(self._count(texts))
 
     def to_frame(self, texts: Texts) -> pd.DataFrame:
-        """The matrix as a sparse DataFrame, with the texts' index and the terms as columns."""
+        """Count the fitted terms in some texts, as a labelled table.
+
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+            One text for each row.
+
+        Returns
+        -------
+        DataFrame
+            Sparse, with the texts' index and a column for each term.
+
+        Examples
+        --------
+        >>> from termlens import Vectorizer
+        >>> texts = ["Late, late parcel", "The parcel was fine"]
+        >>> Vectorizer().fit(texts).to_frame(texts)
+           fine  late  parcel
+        0     0     2       1
+        1     1     0       1
+        """
         counts = self._count(texts)
         frame = pd.DataFrame.sparse.from_spmatrix(  # type: ignore[attr-defined, unused-ignore]
             _matrix(counts), index=counts.corpus.index, columns=self.get_feature_names_out()
@@ -115,6 +273,24 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         return filled
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        """Name the columns of the matrix.
+
+        Parameters
+        ----------
+        input_features : object, optional
+            Ignored. A scikit-learn pipeline passes it.
+
+        Returns
+        -------
+        ndarray of str
+            The terms, and then ``<words>`` if ``word_count`` is set.
+
+        Examples
+        --------
+        >>> from termlens import Vectorizer
+        >>> Vectorizer(ngrams=2).fit(["Late parcel"]).get_feature_names_out().tolist()
+        ['late', 'parcel', 'late parcel']
+        """
         check_is_fitted(self)
         extra = [WORD_COUNT] if self.vocabulary_.rules.word_count else []
         return np.append(self.vocabulary_.terms, np.array(extra, dtype=object))

@@ -1,5 +1,7 @@
 """What each form of ``meaning=`` stands for, and ``embed``."""
 
+from __future__ import annotations
+
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TypeAlias
@@ -44,28 +46,45 @@ def encoder_for(meaning: Meaning, corpus: Corpus) -> Encoder:
 
 
 def embed(texts: Texts, meaning: Meaning = True) -> Floats:
-    """A vector for each text, such that texts which mean much the same point the same way.
+    """Give each text a vector, such that texts which mean much the same point the same way.
 
     Parameters
     ----------
     texts : Series, list of str or Corpus
-        The texts, which stay on this machine.
-    meaning : True, str, path or object with ``encode(list[str])``
-        ``True`` is the default model for the texts' language, English or multilingual, which is
-        downloaded once. A string or path names a model on the Hugging Face Hub or in a folder.
+        One text for each row. They never leave this machine.
+    meaning : True, str, path, SentenceModel or object with ``encode``, default True
+        The sentence model.
+
+        - True is all-MiniLM-L6-v2 (91 MB) for English, or paraphrase-multilingual-MiniLM-L12-v2
+          (480 MB) if over 5% of the texts are in other languages. It is downloaded once, into
+          the Hugging Face cache.
+        - A string or path names a model on the Hugging Face Hub or in a folder.
+        - Your own object's ``encode`` takes a list of strings and gives a row of numbers for
+          each, as a ``SentenceTransformer``'s does.
 
     Returns
     -------
-    ndarray of float32, texts by dimensions
-        Rows of length 1, so that their products are cosines; zeros where a text is missing or
-        blank. Under one model, a text's row does not depend on the other texts.
+    ndarray of float32
+        Texts by dimensions. Rows have length 1, so their products are cosines; a missing or
+        blank text has zeros. Under one model, a row does not depend on the other texts.
+
+    Notes
+    -----
+    Vectors from different models cannot be compared, so name the model when you embed in
+    chunks. They are cached in the folder ``TERMLENS_CACHE``, up to ``TERMLENS_CACHE_MB`` (500;
+    0 turns it off), except those of your own object.
 
     Examples
     --------
+    >>> import re
     >>> from termlens import embed
-    >>> late, delayed, tasty = embed(["The train was late", "A delayed service", "Tasty soup"])
-    >>> bool(late @ delayed > late @ tasty)
-    True
+    >>> class Model:  # stands in for a sentence model
+    ...     def encode(self, texts):
+    ...         themes = ["late|slow|wait|delay", "rude|staff|manners"]
+    ...         return [[0.1 + len(re.findall(t, s.lower())) for t in themes] for s in texts]
+    >>> vectors = embed(["A long wait", "So slow", "Rude driver", None], Model())
+    >>> [round(float(cosine), 2) for cosine in vectors @ vectors[0]]
+    [1.0, 1.0, 0.18, 0.0]
     """
     corpus = as_corpus(texts)
     encoder = encoder_for(meaning, corpus)

@@ -34,7 +34,9 @@ _KNOWN_MODULES = ("Transformer", "Pooling", "Normalize")
 
 @runtime_checkable
 class OwnModel(Protocol):
-    def encode(self, texts: list[str], /) -> Any: ...
+    """Any object whose ``encode`` gives a row of numbers for each text."""
+
+    def encode(self, texts: list[str], /) -> object: ...
 
 
 class Encoder(Protocol):

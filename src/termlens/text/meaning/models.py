@@ -1,5 +1,7 @@
 """Which sentence model is meant, where its files are, and fetching them when they are not here."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterator
@@ -26,10 +28,23 @@ class ModelUnavailable(ValueError):
 
 @dataclass(frozen=True)
 class SentenceModel:
-    """A model on the Hugging Face Hub or in a folder, as plain data that a project can keep.
+    """A sentence model at a fixed revision, for ``meaning=``. Making one downloads nothing.
 
-    A blank ``revision`` is the copy on this machine, or else the newest. Only ``fetch`` uses the
-    network, and only if the model is not here.
+    The model needs config.json, tokenizer.json, and either a BERT encoder in model.safetensors
+    or any encoder in onnx/model.onnx.
+
+    Parameters
+    ----------
+    name : str
+        Its name on the Hugging Face Hub, or the path of its folder.
+    revision : str, optional
+        A commit on the Hub. By default, the copy on this machine, or else the newest.
+
+    Examples
+    --------
+    >>> from termlens import SentenceModel
+    >>> SentenceModel("our-team/survey-model", revision="1f0c2ab")
+    SentenceModel(name='our-team/survey-model', revision='1f0c2ab')
     """
 
     name: str
@@ -37,19 +52,48 @@ class SentenceModel:
 
     @property
     def download_bytes(self) -> int | None:
-        """The size of the download, which is known beforehand for the default models only."""
+        """The size of the download.
+
+        Returns
+        -------
+        int or None
+            It is known only for the two default models, at their pinned revisions.
+
+        Examples
+        --------
+        >>> from termlens import SentenceModel
+        >>> print(SentenceModel("our-team/survey-model").download_bytes)
+        None
+        """
         return _DOWNLOAD_BYTES.get(self)
 
     @property
     def is_here(self) -> bool:
+        """Whether the model can be used with no download.
+
+        Returns
+        -------
+        bool
+            True if its files are in its folder or in the Hugging Face cache.
+
+        Examples
+        --------
+        >>> from termlens import SentenceModel
+        >>> SentenceModel("our-team/survey-model").is_here
+        False
+        """
         return self._folder() is not None
 
-    def pinned(self) -> "SentenceModel":
-        """With the revision that is in use, fetching it if need be. A folder has no revision."""
+    def pinned(self) -> SentenceModel:
+        """Internal: with the revision that is in use, fetching it if need be. A folder has no
+        revision.
+        """
         return self if self._is_folder else SentenceModel(self.name, self.fetch().name)
 
     def fetch(self) -> Path:
-        """The folder with the model's files. A download reports progress and can be cancelled."""
+        """Internal: the folder with the model's files. A download reports progress and can be
+        cancelled.
+        """
         if (folder := self._folder()) is None and not self._is_folder:
             folder = _download(self)
         if folder is None or weights_file(folder) is None:
