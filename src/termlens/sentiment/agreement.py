@@ -1,11 +1,14 @@
 """How well sentiment scores agree with a rating, and where they do not."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+import termlens
+from termlens.core.aliases import Column
 from termlens.core.arrays import Floats, Ints
 from termlens.core.bases import group_bases
 from termlens.core.inputs import align, check_weights
@@ -18,34 +21,101 @@ LEAST_GAP = 1.5  # standard deviations between score and rating that count as di
 
 @dataclass(frozen=True, eq=False)
 class RatingAgreement:
-    """Scores against a rating, over the ``documents`` that have both.
+    """How sentiment scores agree with a rating, from ``rating_agreement``.
 
-    ``unscored`` counts rated documents with no score. ``levels`` has a row for each rating, or
-    band of ratings: ``rating``, its ``low`` and ``high`` values, ``documents``, ``mean`` score
-    and that mean's bases.
-    ``gaps`` has, for each text, its score less its rating, both in standard deviations.
-    ``notes`` say how the rating was read.
+    Attributes
+    ----------
+    pearson : float
+        Their correlation, from -1 to 1.
+    documents : int
+        How many have both a score and a rating.
+    unscored : int
+        How many have a rating and no score.
+    levels : DataFrame
+        A row for each rating from low to high, or past 11 ratings for each band: its name as
+        ``rating``, its ``low`` and ``high`` values, its ``documents``, their ``mean`` score,
+        and that mean's bases, as in ``mean_by_group``.
+    gaps : Series of float
+        Each text's score less its rating, both in standard deviations. NaN where either is
+        missing.
+    notes : tuple of str
+        How the rating was read.
+
+    Examples
+    --------
+    >>> from termlens import rating_agreement, score_sentiment
+    >>> agreement = rating_agreement(score_sentiment(["Great", "Bad", "Good"]), [5, 1, 5])
+    >>> agreement.levels[["rating", "documents", "mean"]].round()
+      rating  documents  mean
+    0      1          1 -70.0
+    1      5          2  72.0
     """
 
     pearson: float
     documents: int
     unscored: int
     levels: pd.DataFrame
-    gaps: "pd.Series[float]"
+    gaps: pd.Series
     notes: tuple[str, ...] = ()
 
+    def __repr__(self) -> str:
+        return (
+            f"<RatingAgreement: correlation {self.pearson:.2f} in {self.documents:,} documents, "
+            f"{len(self.queue()):,} in .queue()>"
+        )
+
     def queue(self) -> Ints:
-        """The row positions of the documents that disagree, the worst first."""
+        """List the documents whose score and rating disagree, to read and correct.
+
+        Returns
+        -------
+        ndarray of int
+            Their row positions, the worst first. Each has a gap of at least 1.5.
+
+        Examples
+        --------
+        >>> from termlens import rating_agreement, score_sentiment
+        >>> texts = ["Great", "Good", "Bad", "Awful", "Lovely", "Oh, just wonderful"]
+        >>> agreement = rating_agreement(score_sentiment(texts), [5, 4, 3, 2, 5, 1])
+        >>> [texts[row] for row in agreement.queue()]
+        ['Oh, just wonderful']
+        """
         sizes = np.abs(self.gaps.to_numpy())
         rows = np.flatnonzero(sizes >= LEAST_GAP)
         return rows[np.argsort(-sizes[rows], kind="stable")]
 
 
-def rating_agreement(scores: Any, rating: object, weights: object = None) -> RatingAgreement:
-    """Compare the result of ``score_sentiment``, or a Series of scores, with a rating.
+def rating_agreement(
+    scores: termlens.SentimentScores | pd.Series, rating: Column, weights: Column | None = None
+) -> RatingAgreement:
+    """Measure how well sentiment scores agree with a rating.
 
-    Survey ``weights`` apply to the correlation and the means; counts are of documents.
+    Parameters
+    ----------
+    scores : SentimentScores or Series of float
+        From ``score_sentiment``, or any scores.
+    rating : Series or list
+        Numbers, or a scale in words, read as in ``mean_by_group``.
+    weights : Series or list of float, optional
+        Survey weights, 0 or more, scaled to average 1. They apply to shares, means and tests;
+        counts of documents stay unweighted.
+
+    Returns
+    -------
+    RatingAgreement
+        The correlation, the mean score at each rating, and the documents that disagree.
+
+    Examples
+    --------
+    >>> from termlens import rating_agreement, score_sentiment
+    >>> texts = ["Great", "Good", "Bad", "Awful", "Lovely", "Oh, just wonderful"]
+    >>> rating_agreement(score_sentiment(texts), [5, 4, 3, 2, 5, 1])
+    <RatingAgreement: correlation 0.36 in 6 documents, 1 in .queue()>
     """
+    if not isinstance(scores, pd.Series | termlens.SentimentScores):
+        raise TypeError(
+            f"scores is a {type(scores).__name__}; give the result of score_sentiment, or a Series."
+        )
     series = scores if isinstance(scores, pd.Series) else scores.documents["score"]
     pairing = scores.index if isinstance(scores, pd.Series) else scores.corpus.pairing
     weight = None if weights is None else check_weights(weights, pairing)
@@ -54,7 +124,7 @@ def rating_agreement(scores: Any, rating: object, weights: object = None) -> Rat
 
 
 def compare_with_scale(
-    series: "pd.Series[float]", scale: Scale, weights: Floats | None
+    series: pd.Series[float], scale: Scale, weights: Floats | None
 ) -> RatingAgreement:
     """``rating_agreement`` for a rating that is already read."""
     values = np.where(np.isfinite(scale.values), scale.values, np.nan)

@@ -1,9 +1,12 @@
 """Named word lists, counted in each document."""
 
+from __future__ import annotations
+
+import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,9 +31,29 @@ _STAND_IN = "ǂ"  # a letter, so that the tokeniser keeps a wildcard inside its 
 
 @dataclass(frozen=True)
 class Categories:
-    """Word lists by name. An entry is a word or several, in which ``*`` stands for any letters."""
+    """Named word lists, for ``count_categories``. Every edit gives a new object.
+
+    Parameters
+    ----------
+    lists : dict of str to list of str, optional
+        Up to 1,000 names, each with its entries. An entry is a word or several, and ``*``
+        stands for any letters. They are kept, as tuples, in the attribute ``lists``.
+
+    Examples
+    --------
+    >>> from termlens import Categories, count_categories
+    >>> categories = Categories({"money": ["refund*", "credit card"]})
+    >>> count_categories(["Refunded to my credit card", "Thanks"], categories)
+       money
+    0      2
+    1      0
+    """
 
     lists: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+
+    if TYPE_CHECKING:  # any iterables are taken, and held as tuples
+
+        def __init__(self, lists: Mapping[str, Iterable[str]] = ...) -> None: ...
 
     def __post_init__(self) -> None:
         if not isinstance(self.lists, Mapping):
@@ -47,12 +70,49 @@ class Categories:
     def __len__(self) -> int:
         return len(self.lists)
 
-    def with_lists(self, lists: Mapping[str, Iterable[str]]) -> "Categories":
-        """A copy with these lists added, or put in place of those of the same name."""
+    def __repr__(self) -> str:
+        return f"Categories({reprlib.repr(self.lists)})"
+
+    def with_lists(self, lists: Mapping[str, Iterable[str]]) -> Categories:
+        """Add some lists, or put them in place of those of the same name.
+
+        Parameters
+        ----------
+        lists : dict of str to list of str
+            Each name, with its entries.
+
+        Returns
+        -------
+        Categories
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Categories
+        >>> Categories({"money": ["fee"]}).with_lists({"money": ["price"], "time": ["late"]})
+        Categories({'money': ('price',), 'time': ('late',)})
+        """
         return Categories(self.lists | {name: _checked(name, lists[name]) for name in lists})
 
-    def with_entries(self, lists: Mapping[str, Iterable[str]]) -> "Categories":
-        """A copy with these lists added. One whose name is in use, in any case, adds to that."""
+    def with_entries(self, lists: Mapping[str, Iterable[str]]) -> Categories:
+        """Add entries to some lists, starting any list that is new.
+
+        Parameters
+        ----------
+        lists : dict of str to list of str
+            Each name, in any case, with the entries to add.
+
+        Returns
+        -------
+        Categories
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Categories
+        >>> Categories({"money": ["fee"]}).with_entries({"Money": ["price"]})
+        Categories({'money': ('fee', 'price')})
+        """
         merged = dict(self.lists)
         names = {fold_term(name): name for name in merged}
         for given, entries in lists.items():
@@ -61,7 +121,25 @@ class Categories:
             merged[name] = (*merged.get(name, ()), *added)
         return Categories(merged)
 
-    def without(self, name: str) -> "Categories":
+    def without(self, name: str) -> Categories:
+        """Remove a list.
+
+        Parameters
+        ----------
+        name : str
+            It is ignored if there is no such list.
+
+        Returns
+        -------
+        Categories
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Categories
+        >>> Categories({"money": ["fee"], "time": ["late"]}).without("time")
+        Categories({'money': ('fee',)})
+        """
         return Categories({other: words for other, words in self.lists.items() if other != name})
 
 
@@ -81,16 +159,42 @@ def _checked(name: object, entries: object) -> tuple[str, ...]:
 
 
 def count_categories(
-    texts: Texts, categories: "Categories | Mapping[str, Iterable[str]]", measure: str = "count"
+    texts: Texts,
+    categories: Categories | Mapping[str, Iterable[str]],
+    measure: Literal["count", "proportion"] = "count",
 ) -> pd.DataFrame:
-    """A column for each category and a row for each text, ready to be used as ``covariates``.
+    """Count the words of each category in each text.
 
     A place in the text counts once in a category, however many of its entries match there.
-    ``"proportion"`` divides by the words in the document, and is missing where there are none.
+
+    Parameters
+    ----------
+    texts : Series, list of str or Corpus
+        One text for each row.
+    categories : Categories or dict of str to list of str
+        Each name, with its entries. An entry is a word or several, and ``*`` stands for any
+        letters.
+    measure : {"count", "proportion"}, default "count"
+        "proportion" divides by the words in the text, and is NaN where there are none.
+
+    Returns
+    -------
+    DataFrame
+        A column for each category, with the texts' index. It can serve as the ``covariates`` or
+        ``predictors`` of ``select_terms``.
+
+    Examples
+    --------
+    >>> from termlens import count_categories
+    >>> lists = {"money": ["refund*", "credit card"], "time": ["late", "wait*"]}
+    >>> count_categories(["Still waiting for a refund to my credit card", "Late"], lists)
+       money  time
+    0      2     1
+    1      0     1
     """
     check_choice("measure", measure, MEASURES)
     lists = categories.lists if isinstance(categories, Categories) else categories
-    lists = Categories(lists).lists  # type: ignore[arg-type]
+    lists = Categories(lists).lists
     corpus = as_corpus(texts)
     found = _locate(corpus, list(lists.values()))
     totals = np.zeros((len(corpus), len(lists)), np.int64)

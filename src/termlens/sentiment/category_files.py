@@ -1,5 +1,7 @@
 """Categories to and from files, uploads and typed text."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Collection
 from itertools import chain, islice
@@ -27,7 +29,27 @@ _TYPED_ENTRY = re.compile(r'\s*+"((?:[^"]|""){1,200})"\s*(?:[,;\t]|$)|((?:[^,;\t
 
 
 def read_categories(path: str | PathLike[str]) -> Categories:
-    """Categories from CSV of ``category,term``, or a LIWC, Loughran-McDonald or NRC file."""
+    r"""Read named word lists from a file.
+
+    Parameters
+    ----------
+    path : str or path
+        CSV with the columns category and term, in which a row may have several entries; or a
+        LIWC, Loughran-McDonald or NRC file.
+
+    Returns
+    -------
+    Categories
+        In the file's order.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from termlens import read_categories
+    >>> _ = Path("example_lists.csv").write_text("category,term\nmoney,fee\nmoney,refund*\n")
+    >>> read_categories("example_lists.csv")
+    Categories({'money': ('fee', 'refund*')})
+    """
     return import_categories(read_bytes(path), Path(path).name)
 
 
@@ -101,6 +123,23 @@ def categories_bytes(categories: Categories) -> bytes:
 
 
 def write_categories(categories: Categories, path: str | PathLike[str]) -> None:
+    """Save named word lists as CSV, which ``read_categories`` reads back.
+
+    Parameters
+    ----------
+    categories : Categories
+        The lists.
+    path : str or path
+        The file gets the columns category and term, with a row for each entry.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from termlens import Categories, write_categories
+    >>> write_categories(Categories({"money": ["fee", "refund*"]}), "example_lists.csv")
+    >>> Path("example_lists.csv").read_text("utf-8-sig").split()
+    ['category,term', 'money,fee', 'money,refund*']
+    """
     data = categories_bytes(categories)
     with replacing(path) as file:
         file.write(data)

@@ -1,13 +1,16 @@
 """Score the sentiment of texts, overall or about one feature."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from termlens.core.aliases import Column, Rows
 from termlens.core.arrays import (
     Bools,
     Floats,
@@ -48,22 +51,53 @@ def score_sentiment(
     texts: Texts,
     lexicon: Lexicon | str | None = None,
     *,
-    rules: str = "context",
-    aggregate: str = "mean",
+    rules: Literal["basic", "context"] = "context",
+    aggregate: Literal["mean", "minmax"] = "mean",
     feature: Feature | None = None,
     meaning: Meaning = None,
-) -> "SentimentScores":
-    """Score each text from -100 to 100.
+) -> SentimentScores:
+    """Score the sentiment of each text, from -100 to 100.
 
-    ``lexicon`` is a ``Lexicon`` or a built-in's name, such as "finance" or "de". By default it is
-    the built-in of the texts' language, which is found. A row in another language is scored with
-    that one's built-in and the same edits. ``feature`` is a term, a phrase or a list of them, and
-    keeps only the phrases that are about it. Scoring one ``Corpus`` again with an edited lexicon
-    is much faster.
+    Parameters
+    ----------
+    texts : Series, list of str or Corpus
+        One text for each row. Scoring one ``Corpus`` again with an edited lexicon is much
+        faster.
+    lexicon : Lexicon or str, optional
+        A lexicon, or a built-in's name such as "finance" or "de". By default, the built-in of
+        the texts' language, which is found. A row in another language is scored with that one's
+        built-in and the same edits.
+    rules : {"context", "basic"}, default "context"
+        "basic" applies only intensifiers, and a negator within three words. "context" also
+        reads contrasts, wishes, conditions, capitals and the like, and weighs strong phrases
+        more.
+    aggregate : {"mean", "minmax"}, default "mean"
+        A text's score is the weighted mean of its phrases, or its most positive phrase plus its
+        most negative.
+    feature : str or list of str, optional
+        Keep only the phrases that are about this word or phrase, or any of these.
+    meaning : bool, str, path or object with ``encode``, optional
+        A sentence model, as for ``embed``. True is the default model, which is downloaded once
+        and runs on this machine. It reads each sentence and gives 45% of the overall score, or
+        all of it in a language with no built-in lexicon. Scores about a feature stay the
+        lexicon's.
 
-    With ``meaning``, a sentence model also reads each sentence, in any language, and gives 45% of
-    the overall score. It is True for the default model, which is downloaded once; a model's name or
-    folder; or an object with ``encode``. Scores about a feature are the lexicon's alone.
+    Returns
+    -------
+    SentimentScores
+        Its ``documents`` has a row for each text, and ``phrases`` the arithmetic behind them.
+
+    Examples
+    --------
+    >>> from termlens import score_sentiment
+    >>> texts = ["Very nice staff, but dirty rooms", "Not good", "We came by bus"]
+    >>> score_sentiment(texts).documents[["score", "phrases"]].round()
+       score  phrases
+    0  -34.0        2
+    1  -57.0        1
+    2    NaN        0
+    >>> score_sentiment(texts, feature="staff").scores.round().tolist()
+    [82.0, nan, nan]
     """
     check_choice("rules", rules, RULES)
     check_choice("aggregate", aggregate, AGGREGATES)
@@ -88,11 +122,36 @@ def _checked(features: Mapping[str, Feature]) -> dict[str, FeatureTerms]:
 
 
 class SentimentScores:
-    """The sentiment of each document, and the phrases behind it. Tables are built on first use.
+    """The sentiment of each document and the phrases behind it, from ``score_sentiment``.
 
-    ``rows`` arguments are row positions or a mask, and narrow a table to those documents.
-    ``weights`` are survey weights, one for every document. Tables of means end with their
-    ``weighted_base``, ``effective_base`` and ``small_base``.
+    Start with ``documents``, ``summary``, ``terms`` and ``features``. Tables are built on first
+    use. Those of means end with their bases: ``weighted_base`` (the sum of the weights),
+    ``effective_base`` (the size of an unweighted sample about as precise) and ``small_base``
+    (True if that is under 30).
+
+    Attributes
+    ----------
+    scores : ndarray of float
+        Each text's score from -100 to 100, read-only. NaN where nothing was found.
+    corpus : Corpus
+        The texts.
+    lexicon : Lexicon
+        What they were scored with.
+    feature : tuple of str or None
+        What the scores are about, or None for overall scores.
+    rules, aggregate : str
+        As given to ``score_sentiment``.
+
+    Examples
+    --------
+    >>> from termlens import score_sentiment
+    >>> scores = score_sentiment(
+    ...     ["Very nice staff, but dirty rooms", "Not good", "We came by bus"]
+    ... )
+    >>> scores
+    <SentimentScores: 2 of 3 documents scored>
+    >>> scores.scores.round().tolist()
+    [-34.0, -57.0, nan]
     """
 
     def __init__(
@@ -102,7 +161,7 @@ class SentimentScores:
         found: FoundPhrases,
         aggregate: str,
         feature: tuple[str, ...] | None,
-        tones: "Tones | None" = None,
+        tones: Tones | None = None,
     ) -> None:
         self.corpus, self.lexicon = corpus, lexicon
         self.aggregate, self.feature = aggregate, feature
@@ -122,7 +181,7 @@ class SentimentScores:
 
     @property
     def phrase_rows(self) -> Ints:
-        """The document of each phrase."""
+        """Internal: the document of each phrase."""
         return np.repeat(np.arange(len(self.corpus)), np.diff(self._offsets))
 
     def __repr__(self) -> str:
@@ -130,15 +189,37 @@ class SentimentScores:
         scored = np.count_nonzero(~np.isnan(self.scores))
         return f"<SentimentScores{about}: {scored:,} of {len(self.corpus):,} documents scored>"
 
-    def about(self, feature: Feature | None) -> "SentimentScores":
-        """The same texts scored for a feature, or overall for None, without rescoring."""
+    def about(self, feature: Feature | None) -> SentimentScores:
+        """Score the same texts for one feature, without reading them again.
+
+        Parameters
+        ----------
+        feature : str, list of str or None
+            A word or phrase, which matches its singular and plural; several; or None for
+            overall scores.
+
+        Returns
+        -------
+        SentimentScores
+            With only the phrases that are about the feature. Other texts have no score.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> scores = score_sentiment(["Very nice staff, but dirty rooms"])
+        >>> (
+        ...     scores.about("staff").scores.round().tolist(),
+        ...     scores.about("room").scores.round().tolist(),
+        ... )
+        ([82.0], [-66.0])
+        """
         terms = None if feature is None else check_feature(feature)
         return SentimentScores(
             self.corpus, self.lexicon, self._found, self.aggregate, terms, self._tones
         )
 
-    def with_tones(self, tones: "Tones | None") -> "SentimentScores":
-        """The same phrases, with another reading of the sentences or with none."""
+    def with_tones(self, tones: Tones | None) -> SentimentScores:
+        """Internal: the same phrases, with another reading of the sentences or with none."""
         if tones is self._tones:
             return self
         return SentimentScores(
@@ -147,9 +228,31 @@ class SentimentScores:
 
     @cached_property
     def documents(self) -> pd.DataFrame:
-        """``score`` is NaN where no phrase was found. The sums and means are unweighted.
+        """Each text's score, and its positive and negative parts.
 
-        With meaning, it blends ``lexicon_score`` and ``meaning_score``, and needs only one of them.
+        Returns
+        -------
+        DataFrame
+            With the texts' index.
+
+            - ``score``: from -100 to 100; NaN where nothing was found.
+            - ``positive_sum``, ``positive_mean``, ``negative_sum``, ``negative_mean``: of its
+              phrases on each side, unweighted. A mean is NaN where there is none.
+            - ``phrases``: how many it has.
+            - ``lexicon_score``, ``meaning_score``: with ``meaning`` only, the two that
+              ``score`` blends.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> scores = score_sentiment(
+        ...     ["Very nice staff, but dirty rooms", "Not good", "We came by bus"]
+        ... )
+        >>> scores.documents[["score", "positive_sum", "negative_sum", "phrases"]].round()
+           score  positive_sum  negative_sum  phrases
+        0  -34.0          82.0         -66.0        2
+        1  -57.0           0.0         -57.0        1
+        2    NaN           0.0           0.0        0
         """
 
         columns: dict[str, Any] = {"score": self.scores, **side_totals(self.found, self._offsets)}
@@ -160,7 +263,26 @@ class SentimentScores:
 
     @cached_property
     def sentences(self) -> pd.DataFrame:
-        """A row a sentence that the model read: ``document``, ``start``, ``end``, ``score``."""
+        """What the sentence model made of each sentence. It needs ``meaning``, and no feature.
+
+        Returns
+        -------
+        DataFrame
+            A row for each sentence read: its ``document`` (row position), its ``start`` and
+            ``end`` in characters, and its ``score`` from -60 to 60.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> class Model:  # stands in for a sentence model
+        ...     def encode(self, texts):
+        ...         return [[1, "good" in text, "bad" in text] for text in texts]
+        >>> scores = score_sentiment(["The food was good. The view was bad."], meaning=Model())
+        >>> scores.sentences[["document", "start", "end"]]
+           document  start  end
+        0         0      0   17
+        1         0     19   35
+        """
         if (tones := self.tones) is None:
             raise ValueError("No sentence was read. Score with meaning=True and no feature.")
         start, end = self.corpus.spans(*tones.tokens(np.arange(len(tones.rows))))
@@ -170,17 +292,37 @@ class SentimentScores:
 
     @cached_property
     def phrases(self) -> pd.DataFrame:
-        """A row a phrase: ``score`` is ``base`` x ``intensity`` x ``factor``, within -100..100.
+        """Every scored phrase, with its arithmetic.
 
-        ``factor`` is the product over the ``rules`` named, and ``weight`` the phrase's share of
-        its document's mean.
+        Returns
+        -------
+        DataFrame
+            A row for each phrase, in order of the text.
+
+            - ``document``, ``start``, ``end``: its row position, and its place there in
+              characters.
+            - ``term``, ``base``: the lexicon's entry and score.
+            - ``score``: ``base`` x ``intensity`` x ``factor``, held within -100 to 100.
+            - ``intensity``, ``factor``: the products of its intensifiers, and of its ``rules``.
+            - ``weight``: how much it counts in its document's mean.
+            - ``arithmetic``: all this as text.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> scores = score_sentiment(["Very nice", "Not good"])
+        >>> scores.phrases[["term", "base", "intensity", "factor", "score", "rules"]].round(1)
+           term  base  intensity  factor  score                  rules
+        0  nice  63.0        1.3     1.0   81.9
+        1  good  63.0        1.0    -0.9  -56.7  negated praise, fault
         """
         table = self._describe(np.arange(len(self.found))).drop(columns="working")
         start, end = self.corpus.spans(self.found.first, self.found.last)
         return table.assign(first=start, last=end).rename(columns={"first": "start", "last": "end"})
 
     def phrases_in(self, rows: Ints) -> pd.DataFrame:
-        """``phrases`` for a few documents, with ``first`` and ``last`` tokens for characters.
+        """Internal: ``phrases`` for a few documents, with ``first`` and ``last`` tokens for
+        characters.
 
         ``working`` is the arithmetic with its figures as they are shown.
         """
@@ -199,13 +341,48 @@ class SentimentScores:
 
     @cached_property
     def terms(self) -> pd.DataFrame:
+        """The lexicon's terms that are behind the scores.
+
+        Returns
+        -------
+        DataFrame
+            Commonest first: the ``term``, its ``score`` in the lexicon, its ``count`` of
+            phrases, its ``documents``, the ``mean`` and ``total`` of those phrases after the
+            rules, and the bases.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> scores = score_sentiment(["Good food", "Not good", "Rude staff"])
+        >>> scores.terms[["term", "score", "count", "mean"]].round()
+           term  score  count  mean
+        0  good   63.0      2   3.0
+        1  rude  -79.0      1 -79.0
+        """
         return self._total_terms(self._mask(None), None)
 
-    def terms_in(self, rows: Ints | Bools | None, weights: object = None) -> pd.DataFrame:
-        """The terms behind the scores, commonest first.
+    def terms_in(self, rows: Rows | None, weights: Column | None = None) -> pd.DataFrame:
+        """Give ``terms`` for some of the documents, or with survey weights.
 
-        ``score`` is the lexicon's; ``mean`` and ``total`` are of the phrases, after the rules,
-        each with its document's weight.
+        Parameters
+        ----------
+        rows : list or array of int or bool, or None
+            Row positions, or True or False for each row. None is all rows.
+        weights : Series or list of float, optional
+            Survey weights, one for every document. They apply to ``mean`` and ``total``.
+
+        Returns
+        -------
+        DataFrame
+            With the columns of ``terms``.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> scores = score_sentiment(["Good food", "Bad food", "Good view"])
+        >>> scores.terms_in([0, 2])[["term", "score", "count"]]
+           term  score  count
+        0  good   63.0      2
         """
         keep = self._mask(rows)
         if weights is None and (keep | np.isnan(self.scores)).all():
@@ -218,9 +395,22 @@ class SentimentScores:
 
     @cached_property
     def contributions(self) -> pd.DataFrame:
-        """A row a phrase, with the ``points`` that it adds to its ``document``'s score.
+        """The points that each phrase adds to its document's score.
 
-        The sentence model's part is one more row for each document, with the term "(meaning)".
+        Returns
+        -------
+        DataFrame
+            A row for each phrase: its ``document`` (row position), ``term`` and ``points``,
+            which add up to the score. A sentence model's part is one more row, with the term
+            "(meaning)".
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> score_sentiment(["Very nice staff, but dirty rooms"]).contributions.round()
+           document   term  points
+        0         0   nice    18.0
+        1         0  dirty   -52.0
         """
         (numbers, names), rows = self._named, self.phrase_rows
         terms = pd.Index(names.to_pandas())
@@ -240,17 +430,63 @@ class SentimentScores:
         )
 
     def phrases_of(self, term: str) -> Phrases:
-        """The phrases of a row of ``terms``."""
+        """Internal: the phrases of a row of ``terms``."""
         numbers, names = self._named
         return self.found.take(np.flatnonzero(numbers == pc.index(names, fold_term(term)).as_py()))
 
     @cached_property
     def summary(self) -> pd.DataFrame:
+        """How many documents are positive and negative, and how strongly.
+
+        Returns
+        -------
+        DataFrame
+            Rows for "all" scored documents, for the "positive", "negative" and "balanced"
+            (exactly 0) among them, and for those with "no evidence". The columns are
+            ``documents``, their ``share`` of all rows, their ``mean`` score and the bases.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> scores = score_sentiment(["Good food", "Bad food", "Good view", "We came by bus"])
+        >>> scores.summary[["documents", "share", "mean"]].round(2)
+                     documents  share   mean
+        group
+        all                  3   0.75  18.67
+        positive             2   0.50  63.00
+        negative             1   0.25 -70.00
+        balanced             0   0.00    NaN
+        no evidence          1   0.25    NaN
+        """
         return self.summary_in(None)
 
-    def summary_in(self, rows: Ints | Bools | None, weights: object = None) -> pd.DataFrame:
-        """``documents``, ``share`` and ``mean`` for "all" scored documents, for the "positive",
-        "negative" and "balanced" among them, and for those with "no evidence".
+    def summary_in(self, rows: Rows | None, weights: Column | None = None) -> pd.DataFrame:
+        """Give ``summary`` for some of the documents, or with survey weights.
+
+        Parameters
+        ----------
+        rows : list or array of int or bool, or None
+            Row positions, or True or False for each row. None is all rows.
+        weights : Series or list of float, optional
+            Survey weights, one for every document. They apply to ``share`` and ``mean``.
+
+        Returns
+        -------
+        DataFrame
+            With the rows and columns of ``summary``.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> scores = score_sentiment(["Good food", "Bad food", "Good view"])
+        >>> scores.summary_in(None, weights=[1, 8, 1])[["documents", "share"]].round(2)
+                     documents  share
+        group
+        all                  3    1.0
+        positive             2    0.2
+        negative             1    0.8
+        balanced             0    0.0
+        no evidence          0    0.0
         """
         keep = self._mask(rows)
         return summarise(self.scores[keep], self._weights(weights)[keep])
@@ -260,13 +496,38 @@ class SentimentScores:
         most: int = 200,
         *,
         groups: Mapping[str, Feature] | None = None,
-        rows: Ints | Bools | None = None,
-        weights: object = None,
+        rows: Rows | None = None,
+        weights: Column | None = None,
     ) -> pd.DataFrame:
-        """What the sentiment is about: discovered terms and phrases, and any named ``groups``.
+        """Find what the sentiment is about: common nouns and noun pairs, each with its score.
 
-        ``documents`` mention the feature, and ``scored`` of them say something about it:
-        ``positive``, ``negative`` and ``mean`` are of those. The most often scored come first.
+        Parameters
+        ----------
+        most : int, default 200
+            The most features to discover. With 0, only ``groups`` are scored.
+        groups : dict of str to str or list of str, optional
+            Features of your own: a name, and the words or phrases that stand for it.
+        rows : list or array of int or bool, optional
+            Count only these rows: positions, or True or False for each.
+        weights : Series or list of float, optional
+            Survey weights, one for every document.
+
+        Returns
+        -------
+        DataFrame
+            The most often scored first: the ``feature``, its ``mentions``, the ``documents``
+            that mention it, how many of those are ``scored`` for it, their ``mean`` score, how
+            many are ``positive`` and ``negative``, and the bases.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> scores = score_sentiment(["The waiter was rude", "The soup was great", "A great host"])
+        >>> found = scores.features(0, groups={"staff": ["waiter", "host"], "food": "soup"})
+        >>> found[["feature", "scored", "mean", "positive", "negative"]].round()
+          feature  scored  mean  positive  negative
+        0   staff       2   1.0         1         1
+        1    food       1  81.0         1         0
         """
         check_count("most", most, least=0)
         names = discover(self.corpus, self._found.entries, most) if most else []
@@ -277,7 +538,29 @@ class SentimentScores:
         return totals.sort_values("scored", ascending=False, kind="stable", ignore_index=True)
 
     def feature_scores(self, features: Mapping[str, Feature]) -> pd.DataFrame:
-        """A row for each ``feature`` and ``document`` that mentions it: ``mentions``, ``score``."""
+        """Score each document for each of some features.
+
+        Parameters
+        ----------
+        features : dict of str to str or list of str
+            A name for each feature, and the words or phrases that stand for it.
+
+        Returns
+        -------
+        DataFrame
+            A row for each ``feature`` and each ``document`` (row position) that mentions it,
+            with its ``mentions`` and ``score``. That is NaN if nothing is said about it.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> scores = score_sentiment(["The waiter was rude but the soup was great", "I had soup"])
+        >>> scores.feature_scores({"staff": ["waiter", "host"], "food": "soup"}).round()
+          feature  document  mentions  score
+        0   staff         0         1  -79.0
+        1    food         0         1   81.0
+        2    food         1         1    NaN
+        """
         checked = _checked(features)
         return list_cells(self._score_features(checked), checked)
 
@@ -285,10 +568,28 @@ class SentimentScores:
         return score_features(self.corpus, self._found, [*features.values()], self.aggregate)
 
     def suggestions(self) -> pd.DataFrame:
-        """Frequent unscored words that seem to carry sentiment here, with a proposed score.
+        """Find unscored words that these texts use like sentiment words.
 
-        With meaning, also the words on which the model and the lexicon disagree: their ``source``
-        is "meaning", and ``listed`` is any score that they have now.
+        It takes a few thousand documents to find many. A proposed score's sign is far surer
+        than its size.
+
+        Returns
+        -------
+        DataFrame
+            Likeliest first: the ``term``, a proposed ``score``, its ``count`` and
+            ``documents``, and an ``example``. With ``meaning`` it also has words on which model
+            and lexicon disagree: their ``source`` is "meaning" rather than "use", and
+            ``listed`` is any score that they have now.
+
+        Examples
+        --------
+        >>> from termlens import Lexicon, sample_data, score_sentiment
+        >>> lexicon = Lexicon.builtin().without(["slow"])
+        >>> found = score_sentiment(sample_data()["text"], lexicon).suggestions()
+        >>> found[["term", "score", "count"]].head(2)
+              term  score  count
+        0     slow  -25.0     66
+        1  patient   50.0     11
         """
         overall = self if self.feature is None else self.about(None)
         scored = ScoredCorpus(self.corpus, self.lexicon, overall.found, overall._by_words)
@@ -298,9 +599,9 @@ class SentimentScores:
 
         return with_disputed(suggest_terms(scored), disputed_terms(scored, overall.tones))
 
-    def _mask(self, rows: Ints | Bools | None) -> Bools:
+    def _mask(self, rows: Rows | None) -> Bools:
         mask = np.zeros(len(self.corpus), bool)
-        mask[slice(None) if rows is None else rows] = True
+        mask[slice(None) if rows is None else np.asarray(rows, None if len(rows) else int)] = True
         return mask
 
     def _weights(self, weights: object) -> Floats:

@@ -1,5 +1,7 @@
 """Grow a word list from seeds, through WordNet's synonyms and antonyms."""
 
+from __future__ import annotations
+
 import io
 import os
 import threading
@@ -32,11 +34,35 @@ class WordNetMissingError(ValueError):
 def grow_from_seeds(
     seeds: Mapping[str, float], *, steps: int = 1, lexicon: Lexicon | None = None
 ) -> pd.DataFrame:
-    """English words related to some scored seeds, nearest first, with a proposed score.
+    """Find English words related to some scored seeds, through WordNet.
 
-    The columns are ``term``, ``score``, ``seed``, ``relation`` ("synonym", "similar" or
-    "antonym"), ``steps`` and ``meaning``. An antonym takes the opposite sign. Terms that
-    ``lexicon`` has, and terms that are reached with both signs, are left out.
+    WordNet must be installed: run ``python -m nltk.downloader wordnet``, install Debian's
+    wordnet-base, or name its folder in ``WNSEARCHDIR``.
+
+    Parameters
+    ----------
+    seeds : dict of str to float
+        Words, with scores from -100 to 100.
+    steps : int, default 1
+        How far to go from the seeds, up to 3. Each further step multiplies the score by 0.8.
+    lexicon : Lexicon, optional
+        Terms that it has are left out.
+
+    Returns
+    -------
+    DataFrame
+        Nearest first: the ``term``, a proposed ``score``, its ``seed``, the ``relation``
+        ("synonym", "similar" or "antonym"), the ``steps`` taken and its ``meaning``. An antonym
+        takes the opposite sign, and a term that is reached with both signs is left out.
+
+    Examples
+    --------
+    >>> from termlens import grow_from_seeds
+    >>> grow_from_seeds({"rude": -60})[["term", "score", "relation"]].head(3)
+               term  score relation
+    0  ill-mannered    -60  synonym
+    1  bad-mannered    -60  synonym
+    2    unmannered    -60  synonym
     """
     check_count("steps", steps, 1, MOST_STEPS)
     scores = Lexicon(seeds).sentiment
