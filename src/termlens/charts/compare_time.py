@@ -1,11 +1,14 @@
 """Charts of a ``Trend``. Points stand at the middle of their periods."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from termlens import charts
 from termlens.charts.compare import ROW_HEIGHT, describe, largest, rows_axis
 from termlens.charts.figure import (
     ACCENT,
@@ -17,13 +20,11 @@ from termlens.charts.figure import (
     label,
     labels,
 )
-from termlens.compare.shading import as_shaded
+from termlens.compare.shading import Shaded, as_shaded
 from termlens.compare.trends import Trend
+from termlens.core.aliases import Date, DateSpan
 from termlens.tables.date_parts import Times
 from termlens.tables.dates import date_span
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 MOST_LINES = 6
 _MOST_DESCRIBED = 1500  # points whose interval and base travel with them, to show on hover
@@ -33,13 +34,39 @@ _TITLES = {"mean": "Mean", "share": "Share of documents", "volume": "Documents"}
 
 
 def plot_trend(
-    trend: Trend, *, title: str | None = None, shade: Iterable[Any] = (), brushed: Any = None
-) -> "Figure":
-    """Each period's estimate under a smooth line with its 95% band, for the six largest groups.
+    trend: Trend,
+    *,
+    title: str | None = None,
+    shade: Iterable[Sequence[Date] | Shaded] = (),
+    brushed: DateSpan | None = None,
+) -> charts.Figure:
+    """Draw a trend as points, a smooth line and its 95% band, for the six largest groups.
 
-    ``shade`` lists (first, last) or (first, last, name) for periods such as recessions, and
-    ``brushed`` is one more, drawn as a selection; given at all, even as ``()``, it makes a drag
-    select rather than zoom. Hollow points have small bases.
+    Parameters
+    ----------
+    trend : Trend
+        From ``trend``.
+    title : str, optional
+        For the vertical axis. By default it names the measure.
+    shade : list of tuple, optional
+        Periods to shade, each as (first, last) or (first, last, name).
+    brushed : date or (first, last), optional
+        One more period, drawn as a selection. If it is given at all, even as ``()``, a drag
+        selects rather than zooms.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        A notebook shows it when it ends a cell. Hollow points have small bases.
+
+    Examples
+    --------
+    >>> from termlens import plot_trend, sample_data, trend
+    >>> df = sample_data()
+    >>> monthly = trend(df["date"], df["rating"], period="month", by=df["region"])
+    >>> figure = plot_trend(monthly, title="Rating", shade=[("2025-03", "2025-05", "Outage")])
+    >>> [line.name for line in figure.data if line.showlegend]
+    ['East', 'North', 'South', 'West']
     """
     calendar, groups = trend.calendar, largest(trend.table, "group", MOST_LINES)
     numbers = {group: number for number, group in enumerate(trend.table["group"].unique())}
@@ -74,9 +101,39 @@ def plot_trend(
 
 
 def plot_trend_map(
-    trend: Trend, *, title: str | None = None, shade: Iterable[Any] = (), brushed: Any = None
-) -> "Figure":
-    """A heat map of groups by periods, with the arguments of ``plot_trend``. Gaps stay blank."""
+    trend: Trend,
+    *,
+    title: str | None = None,
+    shade: Iterable[Sequence[Date] | Shaded] = (),
+    brushed: DateSpan | None = None,
+) -> charts.Figure:
+    """Draw a trend as a heat map of groups by periods.
+
+    Parameters
+    ----------
+    trend : Trend
+        From ``trend``, with ``by``.
+    title : str, optional
+        For the colour bar. By default it names the measure.
+    shade : list of tuple, optional
+        Periods to mark above the map, each as (first, last) or (first, last, name).
+    brushed : date or (first, last), optional
+        A period drawn as a selection, as in ``plot_trend``.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        A notebook shows it when it ends a cell. Periods with no documents stay blank.
+
+    Examples
+    --------
+    >>> from termlens import plot_trend_map, sample_data, trend
+    >>> df = sample_data()
+    >>> monthly = trend(df["date"], df["rating"], period="month", by=df["region"])
+    >>> (cells,) = plot_trend_map(monthly, title="Rating").data
+    >>> cells.type, len(cells.z), len(cells.z[0])  # regions by months
+    ('heatmap', 4, 24)
+    """
     calendar, table = trend.calendar, trend.table
     groups, style = table["group"].unique().tolist(), _FORMATS[trend.measure]
     shape = (len(groups), len(calendar))
@@ -199,7 +256,7 @@ def _dates(times: Times) -> list[str]:
     return [text.removesuffix("T00:00") for text in times.astype("M8[m]").astype(str).tolist()]
 
 
-def _rounded(values: "pd.Series[float]") -> list[float]:
+def _rounded(values: pd.Series[float]) -> list[float]:
     return values.round(5 if values.abs().max() <= 1 else 2).tolist()
 
 

@@ -1,11 +1,14 @@
 """What changed between two periods: the terms used, and the phrases behind the sentiment."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
+import termlens
 from termlens.compare.estimates import mean_difference, mean_table, sums
 from termlens.compare.grouping import Groups, check_groups, optional_weights
 from termlens.compare.groups import (
@@ -16,6 +19,7 @@ from termlens.compare.groups import (
     testable,
     usable,
 )
+from termlens.core.aliases import Column, DateSpan
 from termlens.core.arrays import Bools, Floats, Ints, distinct, divide
 from termlens.core.dependence import INDEPENDENT, Repeats
 from termlens.core.errors import InputError
@@ -25,6 +29,7 @@ from termlens.tables.dates import date_span, read_dates
 from termlens.text.corpus import Corpus, Texts
 from termlens.text.counts import TermCounts
 from termlens.text.repeats import repeats_of
+from termlens.text.rules import TermRules
 
 SIDES = ("before", "after")
 _DAY = np.timedelta64(1, "D")
@@ -45,11 +50,33 @@ class Scored(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class SentimentChange:
-    """The mean score after minus the mean score before, with its 95% interval.
+    """A change in mean sentiment and the phrases behind it, from ``explain_change``.
 
-    ``periods`` has the two means with their intervals and bases. ``phrases`` has a row for each
-    lexicon term, the largest effect first: the points it put into the mean ``before`` and
-    ``after``, their difference (``points``, which sums to ``change``), and its documents in each.
+    Attributes
+    ----------
+    change : float
+        The mean score after minus the mean score before, in points.
+    low, high : float
+        Its 95% interval (Welch's).
+    periods : DataFrame
+        The rows "before" and "after", with the figures of ``mean_by_group``.
+    phrases : DataFrame
+        A row for each lexicon ``term``, the largest effect first: the points that it put into
+        the mean ``before`` and ``after``; their difference, ``points``, which adds up to
+        ``change``; and its ``documents_before`` and ``documents_after``.
+
+    Examples
+    --------
+    >>> from termlens import explain_change, score_sentiment
+    >>> scores = score_sentiment(["Good", "Fine"] * 20 + ["Good", "Rude"] * 20)
+    >>> change = explain_change(scores, ["2024-05-01"] * 40 + ["2025-05-01"] * 40)
+    >>> change
+    <SentimentChange: -55.5 points (95% interval -79.0 to -32.0), split in .phrases>
+    >>> change.periods[["estimate", "documents"]].round()
+            estimate  documents
+    period
+    before      48.0         40
+    after       -8.0         40
     """
 
     change: float
@@ -58,28 +85,80 @@ class SentimentChange:
     periods: pd.DataFrame
     phrases: pd.DataFrame
 
+    def __repr__(self) -> str:
+        return (
+            f"<SentimentChange: {self.change:+.1f} points "
+            f"(95% interval {self.low:+.1f} to {self.high:+.1f}), split in .phrases>"
+        )
+
 
 def changing_terms(
     texts: Texts,
-    dates: Any,
+    dates: Column,
     *,
-    before: Any = None,
-    after: Any = None,
-    vectorizer: Any = None,
-    weights: Any = None,
-    unit: Any = None,
-    by: Any = None,
+    before: DateSpan | None = None,
+    after: DateSpan | None = None,
+    vectorizer: termlens.Vectorizer | TermRules | None = None,
+    weights: Column | None = None,
+    unit: Column | None = None,
+    by: Column | None = None,
     day_first: bool | None = None,
 ) -> pd.DataFrame:
-    """Each term's share of documents in two periods, from the most rising to the most falling.
+    """Find the terms that rose or fell between two periods.
 
-    A period is a date, such as ``"2008"`` or ``"2008-03"``, or a (first, last) pair. One that is
-    left out is all that lies on its side of the other; with neither, the documents are halved.
-    ``direction`` is "rising" or "falling" at a false discovery rate of 5%, and otherwise "steady".
-    Copies, templates and rows of one ``unit`` are not separate evidence; see ``attrs["notes"]``.
+    Copies and form letters are not counted as separate evidence.
 
-    With ``by``, like is compared with like. The change in share is split into that ``within`` the
-    groups, which alone is tested, and that from their changing ``mix``.
+    Parameters
+    ----------
+    texts : Series, list of str or Corpus
+        One text for each row.
+    dates : Series or list
+        A date for each row, in any form that ``parse_dates`` reads.
+    before : date or (first, last), optional
+        The earlier period. A date covers all that it names: 2024, "2024-03" or "2024-03-25". By
+        default, all before ``after``; with neither, the earlier half of the documents.
+    after : date or (first, last), optional
+        The later period. By default, all that follows ``before``.
+    vectorizer : Vectorizer, optional
+        What counts as a term. By default, unstemmed words in at least five documents (fewer in
+        a corpus of under 500).
+    weights : Series or list of float, optional
+        Survey weights, 0 or more, scaled to average 1. They apply to shares, means and tests;
+        counts of documents stay unweighted.
+    unit : Series or list, optional
+        Whose row each is, such as a respondent or a product. Rows of one unit are not counted
+        as separate evidence.
+    by : Series or list, optional
+        Groups within which to compare, so that a change in their mix is not taken for a change
+        in what is said.
+    day_first : bool, optional
+        Whether 01/02/2021 is 1 February. Needed only if no date in the column settles it.
+
+    Returns
+    -------
+    DataFrame
+        A row for each ``term``, from the most rising to the most falling. ``attrs["notes"]``
+        says how dependent rows were counted.
+
+        - ``direction``: "rising" or "falling" at q < 0.05, and otherwise "steady".
+        - ``share_before``, ``share_after``: its weighted share of the documents with text.
+        - ``within``, ``mix``: with ``by`` only, the change in share within the groups, which
+          alone is tested, and the rest.
+        - ``log_ratio``, ``q_value``, ``logworth``: log2 of after over before, the false
+          discovery rate, and -log10 p.
+        - ``documents_before``, ``documents_after``: unweighted counts.
+
+    Examples
+    --------
+    >>> from termlens import changing_terms, sample_data
+    >>> df = sample_data()
+    >>> changes = changing_terms(
+    ...     df["text"], df["date"], before=2024, after=("2025-03", "2025-05")
+    ... )
+    >>> changes[["term", "direction", "share_before", "share_after"]].head(2).round(2)
+         term direction  share_before  share_after
+    0  update    rising          0.04         0.19
+    1     app    rising          0.13         0.29
     """
     corpus = corpus_for(texts, vectorizer)
     scaled = optional_weights(weights, corpus.pairing)
@@ -90,18 +169,52 @@ def changing_terms(
 
 
 def explain_change(
-    sentiment: Scored,
-    dates: Any,
+    sentiment: termlens.SentimentScores,
+    dates: Column,
     *,
-    before: Any = None,
-    after: Any = None,
-    weights: Any = None,
-    unit: Any = None,
+    before: DateSpan | None = None,
+    after: DateSpan | None = None,
+    weights: Column | None = None,
+    unit: Column | None = None,
     day_first: bool | None = None,
 ) -> SentimentChange:
     """Split the change in mean sentiment between two periods among the phrases that made it.
 
-    ``sentiment`` comes from ``score_sentiment``. The rest is as for ``changing_terms``.
+    Parameters
+    ----------
+    sentiment : SentimentScores
+        From ``score_sentiment``.
+    dates : Series or list
+        A date for each row, in any form that ``parse_dates`` reads.
+    before : date or (first, last), optional
+        The earlier period. A date covers all that it names: 2024, "2024-03" or "2024-03-25". By
+        default, all before ``after``; with neither, the earlier half of the documents.
+    after : date or (first, last), optional
+        The later period. By default, all that follows ``before``.
+    weights : Series or list of float, optional
+        Survey weights, 0 or more, scaled to average 1. They apply to shares, means and tests;
+        counts of documents stay unweighted.
+    unit : Series or list, optional
+        Whose row each is, such as a respondent or a product. Rows of one unit are not counted
+        as separate evidence.
+    day_first : bool, optional
+        Whether 01/02/2021 is 1 February. Needed only if no date in the column settles it.
+
+    Returns
+    -------
+    SentimentChange
+        The ``change`` with its interval, and each term's points in ``phrases``.
+
+    Examples
+    --------
+    >>> from termlens import explain_change, score_sentiment
+    >>> scores = score_sentiment(["Good", "Fine"] * 20 + ["Good", "Rude"] * 20)
+    >>> change = explain_change(scores, ["2024-05-01"] * 40 + ["2025-05-01"] * 40)
+    >>> change.phrases[["term", "points", "documents_before", "documents_after"]].round()
+       term  points  documents_before  documents_after
+    0  rude   -40.0                 0               20
+    1  fine   -16.0                20                0
+    2  good     0.0                20               20
     """
     if not isinstance(sentiment, Scored):
         raise TypeError(
@@ -174,7 +287,7 @@ def term_changes(
 
 def item_changes(
     matrix: Any,
-    names: "pd.Series[str]",
+    names: pd.Series[str],
     sides: Ints,
     weights: Floats | None,
     repeats: Repeats,

@@ -1,5 +1,7 @@
 """The terms that mark each group."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,10 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import termlens
 from termlens.compare.contrasts import Contrasts, Tally, Tested, contrast, tally
 from termlens.compare.estimates import bases
 from termlens.compare.grouping import BLANK, Groups, check_groups, optional_weights
 from termlens.compare.stand_ins import check_terms
+from termlens.core.aliases import Column
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.confounding import StandIns
 from termlens.core.dependence import INDEPENDENT, Repeats
@@ -31,15 +35,41 @@ _DOCUMENTS_PER_STEP = 100  # a small corpus keeps rarer terms: one document for 
 
 @dataclass(frozen=True, eq=False)
 class GroupComparison:
-    """How each group's terms differ from those of all the documents outside it.
+    """How each group's terms differ from everyone else's, from ``compare_groups``.
 
-    ``terms`` has a row for each group and term, the terms that most mark a group first.
-    ``share`` and ``share_elsewhere`` are weighted shares of the documents that have text,
-    ``log_ratio`` is log2 of their ratio, and ``documents`` is an unweighted count. ``q_value`` is
-    the false discovery rate over the whole table. A term is ``marked`` when it is commoner in the
-    group at q < 0.05, unless it is ``explained_by`` the texts' length or another column.
-    ``groups`` has each group's bases. Where the groups are answers to a
-    tick-all-that-apply question, a document may be in several.
+    Attributes
+    ----------
+    terms : DataFrame
+        A row for each ``group`` and ``term``. Within a group, the terms that most mark it come
+        first.
+
+        - ``share``, ``share_elsewhere``: the weighted share of the documents with text that
+          have the term, in the group and outside it.
+        - ``log_ratio``: log2 of their ratio. Half a document stands in for none.
+        - ``q_value``, ``logworth``: the false discovery rate over the whole table; -log10 p.
+        - ``documents``: the group's documents with the term, unweighted.
+        - ``explained_by``: the column, or the length of the texts, that accounts for the
+          difference; missing if none does.
+        - ``marked``: the term is commoner in the group at q < 0.05, and nothing explains it.
+    groups : DataFrame
+        Each ``group``, its ``documents`` and its bases, as in ``mean_by_group``.
+    n_documents : int
+        How many documents were compared.
+    n_dropped : int
+        How many rows have no text, or a weight of 0.
+    notes : tuple of str
+        How copies, templates and units were counted.
+
+    Examples
+    --------
+    >>> from termlens import compare_groups, sample_data
+    >>> df = sample_data()
+    >>> compare_groups(df["text"], df["region"]).groups[["group", "documents"]]
+       group  documents
+    0   East        556
+    1  North        421
+    2  South        629
+    3   West        314
     """
 
     terms: pd.DataFrame
@@ -50,6 +80,21 @@ class GroupComparison:
 
     @property
     def marked(self) -> pd.DataFrame:
+        """The terms that a group uses clearly more than the others do.
+
+        Returns
+        -------
+        DataFrame
+            The rows of ``terms`` that are ``marked``.
+
+        Examples
+        --------
+        >>> from termlens import compare_groups, sample_data
+        >>> df = sample_data()
+        >>> marked = compare_groups(df["text"], df["region"]).marked
+        >>> marked.groupby("group")["term"].first().to_dict()
+        {'East': 'return', 'North': 'delivery', 'South': 'extremely', 'West': 'price'}
+        """
         return self.terms[self.terms["marked"]]
 
     def __repr__(self) -> str:
@@ -61,19 +106,53 @@ class GroupComparison:
 
 def compare_groups(
     texts: Texts,
-    by: Any,
+    by: Column,
     *,
-    vectorizer: Any = None,
-    weights: Any = None,
-    unit: Any = None,
-    check_against: Any = None,
+    vectorizer: termlens.Vectorizer | TermRules | None = None,
+    weights: Column | None = None,
+    unit: Column | None = None,
+    check_against: pd.DataFrame | pd.Series | None = None,
 ) -> GroupComparison:
-    """Find the terms that each group of ``by`` uses more, or less, than the other groups do.
+    """Find the terms that each group uses more, or less, than the other groups do.
 
-    ``weights`` are survey weights. With no ``vectorizer``, the terms are unstemmed words in at
-    least five documents (fewer in a corpus of under 500). ``unit`` says whose row each is, such as
-    a respondent. Rows of one unit are not separate evidence, and nor are copies and templates.
-    A term is not marked if the length of the texts explains it, or a column of ``check_against``.
+    Copies and form letters are not counted as separate evidence, and a term is not marked if
+    the length of the texts explains it.
+
+    Parameters
+    ----------
+    texts : Series, list of str or Corpus
+        One text for each row.
+    by : Series or list
+        Each row's group. Rows with none form the group "(blank)", and a cell such as "Price;
+        Speed" is in both groups.
+    vectorizer : Vectorizer, optional
+        What counts as a term. By default, unstemmed words in at least five documents (fewer in
+        a corpus of under 500).
+    weights : Series or list of float, optional
+        Survey weights, 0 or more, scaled to average 1. They apply to shares, means and tests;
+        counts of documents stay unweighted.
+    unit : Series or list, optional
+        Whose row each is, such as a respondent or a product. Rows of one unit are not counted
+        as separate evidence.
+    check_against : DataFrame or Series, optional
+        The table's other columns. A term that one of them explains is not marked.
+
+    Returns
+    -------
+    GroupComparison
+        Its ``marked`` has the clear differences, and ``terms`` every group and term.
+
+    Examples
+    --------
+    >>> from termlens import compare_groups, sample_data
+    >>> df = sample_data()
+    >>> found = compare_groups(df["text"], df["region"])
+    >>> north = found.marked.query("group == 'North'")
+    >>> north[["term", "share", "share_elsewhere"]].head(3).round(2).reset_index(drop=True)
+           term  share  share_elsewhere
+    0  delivery   0.28             0.12
+    1   courier   0.11             0.03
+    2      slow   0.08             0.02
     """
     corpus = corpus_for(texts, vectorizer)
     groups, scaled = check_groups(by, corpus.pairing), optional_weights(weights, corpus.pairing)
@@ -143,7 +222,7 @@ def tally_dependent(
 
 def contrast_common_terms(
     counts: TermCounts, groups: Groups, weights: Floats | None, repeats: Repeats = INDEPENDENT
-) -> tuple[Contrasts, "pd.Series[str]", tuple[str, ...]]:
+) -> tuple[Contrasts, pd.Series[str], tuple[str, ...]]:
     """Test the terms that are common enough among the rows that are in a group, and name them."""
     counts = testable(counts, len(groups))
     least = fewest_documents(int((groups.grouped & usable(counts.corpus, weights)).sum()))
@@ -205,7 +284,7 @@ def _check_size(groups: Groups, n_terms: int) -> None:
 
 
 def terms_table(
-    found: Contrasts, stand_ins: StandIns, groups: "pd.Index[Any]", terms: "pd.Series[str]"
+    found: Contrasts, stand_ins: StandIns, groups: pd.Index[Any], terms: pd.Series[str]
 ) -> pd.DataFrame:
     found, explained = replace(found, q_value=stand_ins.q_value), stand_ins.column >= 0
     order = np.lexsort((found.share_elsewhere - found.share, -found.z * ~explained), axis=1)

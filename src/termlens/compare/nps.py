@@ -1,5 +1,7 @@
 """Net Promoter Score, and the points that go with mentioning each code or feature."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +12,7 @@ from scipy import sparse
 from termlens.compare.estimates import Cells, Sums, bases, estimate_table
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
 from termlens.compare.mentions import Mentions
+from termlens.core.aliases import Column
 from termlens.core.arrays import Floats, divide
 from termlens.core.dependence import INDEPENDENT, Repeats, unit_repeats
 from termlens.core.evidence import Z_95, logworth, q_values
@@ -26,13 +29,41 @@ _ADDED, _ADDED_AT_ENDS = 3.0, 1.5
 
 @dataclass(frozen=True, eq=False)
 class NetPromoter:
-    """``score`` runs from -100 to 100, and ``low`` and ``high`` bound its 95% interval.
+    """A Net Promoter Score, overall and in parts, from ``net_promoter``.
 
-    ``groups`` has the score (``estimate``), bases and shares of promoters, passives and
-    detractors in each group. ``points`` has a row for each mention: ``difference`` is the score of
-    those who make it minus that of the others, with ``low``, ``high`` and ``q_value``; ``points``
-    is the overall score minus what it is without them. Both are associations, not causes.
-    ``rated`` is the score's base, and ``notes`` say how the columns were read.
+    Attributes
+    ----------
+    score, standard_error : float
+        In points; the score runs from -100 to 100.
+    low, high : float
+        Its 95% interval (adjusted Wald).
+    groups : DataFrame
+        A row for each group, with the columns of ``mean_by_group``, where ``estimate`` is the
+        score; and the shares, from 0 to 1, of ``promoters``, ``passives`` and ``detractors``.
+    points : DataFrame
+        A row for each ``mention``, the most costly first. These are associations, not causes.
+
+        - ``share``: of those who gave a rating, the share who make the mention.
+        - ``score``, ``score_elsewhere``: their score, and that of the others.
+        - ``difference``, ``low``, ``high``, ``q_value``: the first minus the second, its 95%
+          interval and its false discovery rate.
+        - ``points``: the overall score minus what it is without them.
+        - ``documents`` and the bases: of those who make it.
+    rated : int
+        How many rows have a rating.
+    notes : tuple of str
+        How the columns were read.
+
+    Examples
+    --------
+    >>> from termlens import count_categories, net_promoter, sample_data
+    >>> df = sample_data()
+    >>> mentions = count_categories(df["text"], {"Fees": ["fee*"], "App": ["app"]}) > 0
+    >>> nps = net_promoter(df["rating"], mentions=mentions)
+    >>> nps.points[["mention", "score", "score_elsewhere", "points"]].round(1)
+      mention  score  score_elsewhere  points
+    0    Fees  -44.1            -21.8    -2.1
+    1     App  -13.3            -25.5     1.6
     """
 
     score: float
@@ -44,20 +75,59 @@ class NetPromoter:
     rated: int
     notes: tuple[str, ...]
 
+    def __repr__(self) -> str:
+        return (
+            f"<NetPromoter: {self.score:.1f} (95% interval {self.low:.1f} to {self.high:.1f}), "
+            f"{self.rated:,} ratings>"
+        )
+
 
 def net_promoter(
-    ratings: Any,
-    by: Any = None,
+    ratings: Column,
+    by: Column | None = None,
     *,
     mentions: pd.DataFrame | None = None,
-    weights: Any = None,
-    unit: Any = None,
+    weights: Column | None = None,
+    unit: Column | None = None,
 ) -> NetPromoter:
-    """The share who rate 9 or 10 minus the share who rate 0 to 6, in points.
+    """Give the share who rate 9 or 10 minus the share who rate 0 to 6, in points.
 
-    ``mentions`` has a yes/no column for each code or feature. Missing ratings are left out, and so
-    are codes for no answer, such as 99. ``unit`` says whose row each is, such as a customer, and
-    makes the errors cluster-robust.
+    Parameters
+    ----------
+    ratings : Series or list
+        Whole numbers from 0 to 10. Missing ones are left out, as are codes for no answer, such
+        as 99.
+    by : Series or list, optional
+        Each row's group. Rows with none form the group "(blank)", and a cell such as "Price;
+        Speed" is in both groups.
+    mentions : DataFrame, optional
+        A yes/no column for each code or feature, as ``Codebook.apply`` gives.
+    weights : Series or list of float, optional
+        Survey weights, 0 or more, scaled to average 1. They apply to shares, means and tests;
+        counts of documents stay unweighted.
+    unit : Series or list, optional
+        Whose row each is, such as a respondent or a product. Rows of one unit are not counted
+        as separate evidence.
+
+    Returns
+    -------
+    NetPromoter
+        The ``score`` with its interval, the same for the ``groups``, and the ``points`` that go
+        with each mention.
+
+    Examples
+    --------
+    >>> from termlens import net_promoter, sample_data
+    >>> df = sample_data()
+    >>> nps = net_promoter(df["rating"], df["region"])
+    >>> nps
+    <NetPromoter: -23.9 (95% interval -27.4 to -20.4), 2,000 ratings>
+    >>> nps.groups[["group", "estimate", "low", "high"]].round()
+       group  estimate   low  high
+    0   East     -28.0 -34.0 -22.0
+    1  North     -39.0 -46.0 -32.0
+    2  South     -11.0 -17.0  -5.0
+    3   West     -22.0 -30.0 -14.0
     """
     scale = check_numbers(ratings, "ratings", ENDS)
     votes, pairing = votes_of(scale), pairing_of(ratings)

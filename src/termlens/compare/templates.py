@@ -1,7 +1,8 @@
 """The templates among some texts: how large each is, when it began, and what varies in it."""
 
+from __future__ import annotations
+
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 
 from termlens.compare.changes import sides_of, two_spans
 from termlens.compare.contrasts import contrast, tally
+from termlens.core.aliases import Column
 from termlens.core.arrays import Bools, Ints
 from termlens.core.inputs import align
 from termlens.core.matrices import one_hot
@@ -24,16 +26,23 @@ COMPARED_COPIES = 7
 
 
 class Templates:
-    """Templates are numbered from 1, the largest first.
+    """The form letters among some texts, from ``find_templates``.
 
-    ``documents`` has each document's ``template``, missing where there is none, and about how much
-    of it is ``shared`` with that template.
+    They are numbered from 1, the largest first, and ``len`` counts them. ``summary`` has a row
+    for each template, and ``documents`` one for each text.
 
-    ``summary`` has a row for each template: its ``documents``, their ``share`` of all that have
-    text, and the label of the most typical as ``example``. ``text`` is its wording, with "[…]"
-    where copies differ, and ``varies`` has some of what they put there. With dates it also has
-    ``first_date``, ``last_date``, its share of the earlier and the later half of the documents
-    (``share_before``, ``share_after``), and a ``trend``: "rising", "falling" or "steady".
+    Attributes
+    ----------
+    corpus : Corpus
+        The texts.
+
+    Examples
+    --------
+    >>> from termlens import find_templates
+    >>> letter = "Please remove the account at {} from my report, as the law says you must."
+    >>> texts = [letter.format("Acme"), "Too slow", letter.format("Zenith")]
+    >>> find_templates(texts)
+    <Templates: 1 in 2 of 3 documents>
     """
 
     def __init__(self, corpus: Corpus, times: Times | None = None) -> None:
@@ -55,6 +64,22 @@ class Templates:
 
     @cached_property
     def documents(self) -> pd.DataFrame:
+        """Each text's template.
+
+        Returns
+        -------
+        DataFrame
+            With the texts' index: its ``template`` number, and about how much of it is
+            ``shared`` with that template, from 0 to 1. Both are missing where there is none.
+
+        Examples
+        --------
+        >>> from termlens import find_templates
+        >>> letter = "Please remove the account at {} from my report, as the law says you must."
+        >>> texts = [letter.format("Acme"), "Too slow", letter.format("Zenith")]
+        >>> find_templates(texts).documents["template"].tolist()
+        [1, <NA>, 1]
+        """
         none = self.members < 0
         columns = {
             "template": pd.arrays.IntegerArray(self.members + 1, none),
@@ -64,10 +89,39 @@ class Templates:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
+        """Each template's size and wording.
+
+        Returns
+        -------
+        DataFrame
+            A row for each ``template``, the largest first.
+
+            - ``documents``, ``share``: its copies, and their share of the documents with text.
+            - ``text``, ``varies``: its wording, with "[…]" where copies differ, and some of
+              what they put there. Only the 100 largest are compared in that way.
+            - ``example``: the index label of its most typical copy.
+            - With dates: ``first_date``, ``last_date``, its share of the earlier and later half
+              of the documents (``share_before``, ``share_after``), and a ``trend``: "rising",
+              "falling" or "steady".
+
+        Examples
+        --------
+        >>> from termlens import find_templates
+        >>> letter = "Please remove the account at {} from my report, as the law says you must."
+        >>> texts = [letter.format("Acme"), "Too slow", letter.format("Zenith")]
+        >>> summary = find_templates(texts).summary
+        >>> summary["text"][0]
+        'Please remove the account at […] from my report, as the law says you must'
+        >>> summary[["template", "documents", "varies"]]
+           template  documents  varies
+        0         1          2  Zenith
+        """
         return self.summary_of(np.diff(self.corpus.offsets) > 0, self._times)
 
     def summary_of(self, rows: Bools, times: Times | None = None) -> pd.DataFrame:
-        """``summary`` among some rows that have text, without the templates that none has."""
+        """Internal: ``summary`` among some rows that have text, without the templates that none
+        has.
+        """
         members = np.where(rows, self.members, -1)
         sizes = np.bincount(members + 1, minlength=len(self) + 1)[1:]
         order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
@@ -88,7 +142,7 @@ class Templates:
         return table.join(_over_time(members, len(self), times, rows), on="template")
 
     def wording(self, place: int) -> Wording:
-        """Of the template at a place in ``originals``."""
+        """Internal: of the template at a place in ``originals``."""
         if place not in self._wordings:
             report("Comparing copies…")
             original, rows = int(self.originals[place]), np.flatnonzero(self.members == place)
@@ -102,19 +156,23 @@ class Templates:
         return self._wordings[place]
 
 
-def find_templates(texts: Texts, dates: Any = None, *, day_first: bool | None = None) -> Templates:
+def find_templates(
+    texts: Texts, dates: Column | None = None, *, day_first: bool | None = None
+) -> Templates:
     """Find form letters, near-duplicates and shared boilerplate.
 
-    Case, punctuation, numbers and masks such as XXXX are ignored. A text of under 12 words is in
-    no template, since separate people give the same short answer.
+    Case, punctuation, numbers and masks such as XXXX are ignored. A text of under 12 words is
+    in no template, since separate people give the same short answer.
 
     Parameters
     ----------
     texts : Series, list of str or Corpus
+        One text for each row.
     dates : Series or list, optional
-        A date for each text, which adds each template's first date and trend to the summary.
+        A date for each row, in any form that ``parse_dates`` reads. They add each template's
+        first date and trend to the summary.
     day_first : bool, optional
-        For dates written so that either order of day and month fits.
+        Whether 01/02/2021 is 1 February. Needed only if no date in the column settles it.
 
     Returns
     -------
@@ -123,9 +181,10 @@ def find_templates(texts: Texts, dates: Any = None, *, day_first: bool | None = 
 
     Examples
     --------
-    >>> letter = "Please remove the account at {} from my report, as the law requires you to do."
-    >>> found = find_templates([letter.format("Acme"), "Too slow", letter.format("Zenith")])
-    >>> found.documents["template"].tolist()
+    >>> from termlens import find_templates
+    >>> letter = "Please remove the account at {} from my report, as the law says you must."
+    >>> texts = [letter.format("Acme"), "Too slow", letter.format("Zenith")]
+    >>> find_templates(texts).documents["template"].tolist()
     [1, <NA>, 1]
     """
     corpus = as_corpus(texts)

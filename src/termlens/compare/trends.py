@@ -1,5 +1,7 @@
 """A mean, a share or the number of documents, period by period."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
@@ -10,6 +12,7 @@ from scipy import sparse
 from termlens.compare.estimates import Cells, bases, mean_table, share_table
 from termlens.compare.grouping import Groups, check_groups, check_numbers, optional_weights
 from termlens.compare.means import is_share
+from termlens.core.aliases import Column
 from termlens.core.arrays import Floats, Ints, divide
 from termlens.core.dependence import INDEPENDENT, Repeats, unit_repeats
 from termlens.core.evidence import Z_95
@@ -62,11 +65,39 @@ class Calendar:
 
 @dataclass(frozen=True, eq=False)
 class Trend:
-    """``table`` has a row for each group and each period, from the first date to the last.
+    """A mean, a share or a volume for each period, from ``trend``. ``plot_trend`` draws it.
 
-    ``period`` is the period's first day. ``estimate`` has its 95% interval in ``low`` and ``high``,
-    and ``smooth`` in ``smooth_low`` and ``smooth_high``. All are NaN in a period with no documents.
-    ``reach`` is how many periods on each side the smoother drew on.
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each ``group`` and ``period`` (its first day), from the first date to the
+        last. The figures are NaN in a period with no documents.
+
+        - ``estimate``, ``standard_error``, ``low``, ``high``: the period's own figure and its
+          95% interval.
+        - ``smooth``, ``smooth_low``, ``smooth_high``: the same, drawing on the periods beside
+          it.
+        - ``documents`` and the bases, as in ``mean_by_group``.
+    measure : {"mean", "share", "volume"}
+        What the estimates are. A share runs from 0 to 1, and a volume is a weighted count.
+    period : {"day", "week", "month", "quarter", "year"}
+        As given or chosen.
+    reach : int
+        How many periods on each side the smoother drew on.
+    notes : tuple of str
+        How the dates, values and groups were read.
+
+    Examples
+    --------
+    >>> from termlens import trend
+    >>> volume = trend(["2024-01-05", "2024-01-20", "2024-03-02"], period="month")
+    >>> volume
+    <Trend: volume by month, 3 rows in .table>
+    >>> volume.table[["period", "estimate", "documents"]]
+          period  estimate  documents
+    0 2024-01-01       2.0          2
+    1 2024-02-01       NaN          0
+    2 2024-03-01       1.0          1
     """
 
     table: pd.DataFrame
@@ -77,7 +108,7 @@ class Trend:
 
     @property
     def calendar(self) -> Calendar:
-        """The periods, with the rows of ``table`` placed in them."""
+        """Internal: the periods, with the rows of ``table`` placed in them."""
         return calendar_of(self.table["period"].to_numpy(), self.period)
 
     def __repr__(self) -> str:
@@ -85,27 +116,64 @@ class Trend:
 
 
 def trend(
-    dates: Any,
-    values: Any = None,
+    dates: Column,
+    values: Column | None = None,
     *,
     period: Period | None = None,
-    by: Any = None,
-    weights: Any = None,
-    unit: Any = None,
+    by: Column | None = None,
+    weights: Column | None = None,
+    unit: Column | None = None,
     reach: int | None = None,
     day_first: bool | None = None,
 ) -> Trend:
-    """The mean of ``values`` in each period: a share if they are True/False, volume if ``None``.
+    """Follow a mean, a share or the number of documents over time.
 
-    ``period`` and ``reach`` are chosen to suit the data unless given; ``reach=0`` does not smooth.
-    ``dates`` may be text, read as ``parse_dates`` does. ``unit`` says whose row each is, such as a
-    customer, and makes the errors cluster-robust.
+    Parameters
+    ----------
+    dates : Series or list
+        A date for each row, in any form that ``parse_dates`` reads.
+    values : Series or list, optional
+        Numbers or a scale give a mean, and True/False or yes/no a share, as in
+        ``mean_by_group``. With none, the rows are counted.
+    period : {"day", "week", "month", "quarter", "year"}, optional
+        By default, the shortest that gives a readable number of well-filled periods. Weeks
+        start on Monday.
+    by : Series or list, optional
+        Each row's group. Rows with none form the group "(blank)", and a cell such as "Price;
+        Speed" is in both groups.
+    weights : Series or list of float, optional
+        Survey weights, 0 or more, scaled to average 1. They apply to shares, means and tests;
+        counts of documents stay unweighted.
+    unit : Series or list, optional
+        Whose row each is, such as a respondent or a product. Rows of one unit are not counted
+        as separate evidence.
+    reach : int, optional
+        How many periods on each side the smoother draws on, from 0 (no smoothing) to 64. By
+        default, the number that best predicts each period from its neighbours.
+    day_first : bool, optional
+        Whether 01/02/2021 is 1 February. Needed only if no date in the column settles it.
+
+    Returns
+    -------
+    Trend
+        Its ``table`` has a row for each group and period.
+
+    Examples
+    --------
+    >>> from termlens import sample_data, trend
+    >>> df = sample_data()
+    >>> yearly = trend(df["date"], df["rating"], period="year")
+    >>> yearly.table.set_index("period")[["estimate", "low", "high", "documents"]].round(1)
+                estimate  low  high  documents
+    period
+    2024-01-01       6.6  6.5   6.8       1010
+    2025-01-01       6.4  6.3   6.6        990
     """
     if not pd.api.types.is_list_like(dates):
         raise TypeError(f"dates is a {type(dates).__name__}; give a Series or a list of dates.")
     pairing = pairing_of(dates)
     read = read_dates(align(dates, pairing, "dates"), day_first)
-    given = np.ones(len(dates)) if values is None else align(values, pairing, "values")
+    given = np.ones(len(read.values)) if values is None else align(values, pairing, "values")
     scale, calendar = check_numbers(given, "values"), calendar_of(read.values, period)
     measure: Measure = "volume" if values is None else "share" if is_share(given, scale) else "mean"
     groups, scaled = check_groups(by, pairing), optional_weights(weights, pairing)

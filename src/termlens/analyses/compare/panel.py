@@ -1,7 +1,7 @@
 """The Compare panel: how language and sentiment differ between groups and over time."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, Literal, cast
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, cast
 
 from termlens.analyses.compare import clicks as picks
 from termlens.analyses.compare import columns, over_time
@@ -20,6 +20,7 @@ from termlens.compare.changes import SIDES
 from termlens.compare.nps import TOP_RATING
 from termlens.compare.shading import Shaded, as_shaded
 from termlens.compare.trends import Period
+from termlens.core.aliases import Date
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.messages import action
@@ -42,18 +43,63 @@ VIEWS: dict[str, Callable[[Snapshot, CompareOptions, Tables], View]] = {
 
 
 class ComparePanel(Panel[CompareOptions]):
+    """The Compare tab as a widget of its own: ``ex.panels.compare``.
+
+    From Python, use ``shade`` and ``banner``. Its other methods serve the page.
+
+    Attributes
+    ----------
+    name : str
+        "compare".
+
+    Examples
+    --------
+    >>> from termlens import ComparePanel, explorer, sample_data
+    >>> ex = explorer(sample_data(100), by="region")
+    >>> isinstance(ex.panels.compare, ComparePanel)
+    True
+    """
+
     name = "compare"
     default_options = CompareOptions()
 
-    def shade(self, periods: Iterable[Any]) -> None:
-        """Shade periods on the charts over time: (first, last) or (first, last, name) for each."""
+    def shade(self, periods: Iterable[Sequence[Date] | Shaded]) -> None:
+        """Shade some periods on the charts over time, in place of any that are shaded now.
+
+        Parameters
+        ----------
+        periods : list of tuple
+            Each as (first, last) or (first, last, name). They are saved with the project.
+
+        Examples
+        --------
+        >>> from termlens import explorer, sample_data
+        >>> ex = explorer(sample_data(100), date="date")
+        >>> ex.panels.compare.shade([("2025-03-10", "2025-05-20", "App outage")])
+        >>> "App outage" in ex.to_script()
+        True
+        """
         shaded = as_shaded(periods)
         self.workspace.edit(
             "Change the shaded periods", lambda state: COMPARE.update(state, shaded=shaded)
         )
 
     def banner(self, columns: Iterable[str] | str) -> None:
-        """Choose the columns of groups that run across the banner table."""
+        """Choose the columns of groups that run across the banner table, here and in exports.
+
+        Parameters
+        ----------
+        columns : str or list of str
+            Up to 12. They are saved with the project.
+
+        Examples
+        --------
+        >>> from termlens import explorer, sample_data
+        >>> ex = explorer(sample_data(100))
+        >>> ex.panels.compare.banner(["region", "channel"])
+        >>> "channel" in ex.to_script()
+        True
+        """
         names = (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(columns))
         known = group_columns(self.workspace.snapshot())
         if unknown := [name for name in names if name not in known]:
