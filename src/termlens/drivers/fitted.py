@@ -1,5 +1,7 @@
 """A selection that still has the rows it was fitted on, and so can be checked against them."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -20,10 +22,30 @@ from termlens.drivers.validation import beside_actual, hold_out
 
 
 class FittedSelection(TermSelection):
-    """``held_out``, and so ``summary``, make a second fit when they are first read."""
+    """A ``TermSelection`` that can be checked against its own rows, from ``select_terms``.
+
+    Start with ``drivers``, ``terms`` and ``describe``. ``held_out``, and so ``summary``, make a
+    second fit when they are first read.
+
+    Attributes
+    ----------
+    path_coefficients : DataFrame
+        A row for each row of ``path``, and a column for each candidate that enters at some
+        step.
+    notes : tuple of str
+        How the outcome was read, and what a reader must know.
+
+    Examples
+    --------
+    >>> from termlens import sample_data, select_terms
+    >>> df = sample_data()
+    >>> found = select_terms(df["text"], df["churned"])
+    >>> round(found.training.score, 1), round(found.held_out.score, 1)  # AUC
+    (0.9, 0.7)
+    """
 
     @sparing_cores()
-    def __init__(self, study: Study, outcome_column: "pd.Series[Any]") -> None:
+    def __init__(self, study: Study, outcome_column: pd.Series[Any]) -> None:
         self.study, self._outcome_column = study, outcome_column
         fitting = Fitting(study)
         tables = study.covariates, study.predictors
@@ -44,14 +66,43 @@ class FittedSelection(TermSelection):
 
     @cached_property
     def training(self) -> Predictions:
-        """The model's predictions for the rows that it was fitted on."""
+        """The model's predictions for the rows that it was fitted on.
+
+        Returns
+        -------
+        Predictions
+            Its ``score`` flatters the model; ``held_out`` is the fair test.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+        >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+        >>> round(found.training.score, 1)  # R squared
+        0.9
+        """
         predicted = self.documents["prediction"].to_numpy(copy=True)
         predicted[self._kept_out] = np.nan
         return beside_actual(self.study, predicted)
 
     @cached_property
     def held_out(self) -> Predictions:
-        """Predictions from a second fit that never saw their rows."""
+        """Predictions from a second fit that never saw their rows.
+
+        Returns
+        -------
+        Predictions
+            For a fifth of the rows, or those that ``holdout`` marks. Under 2,000 rows, each
+            fifth is held out in turn.
+
+        Examples
+        --------
+        >>> from termlens import sample_data, select_terms
+        >>> df = sample_data()
+        >>> found = select_terms(df["text"], df["churned"])
+        >>> found.held_out
+        <Predictions: 400 rows, AUC 0.73>
+        """
         return hold_out(self.study)
 
     def _figures(self) -> dict[str, Any]:
@@ -61,8 +112,22 @@ class FittedSelection(TermSelection):
         return super()._figures() | known
 
     @cached_property
-    def categories(self) -> "dict[str, FittedSelection]":
-        """A selection for each level of the outcome against the rest, fitted when first read."""
+    def categories(self) -> dict[str, FittedSelection]:
+        """A selection for each level of the outcome against the rest, fitted when first read.
+
+        Returns
+        -------
+        dict of str to FittedSelection
+            By level. A numeric outcome has none, and raises ValueError.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> texts = ["my bill", "my parcel", "my app"] * 20
+        >>> found = select_terms(texts, ["Billing", "Delivery", "App"] * 20)
+        >>> {level: each.terms["term"][0] for level, each in found.categories.items()}
+        {'App': 'app', 'Billing': 'bill', 'Delivery': 'parcel'}
+        """
         study = self.study
         if not study.outcome.has_categories:
             raise ValueError(

@@ -1,13 +1,17 @@
 """The elastic net on any matrix, with glmnet's objective and defaults."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from termlens.core.aliases import Column, Matrix
 from termlens.core.arrays import Floats
 from termlens.core.blas import sparing_cores
 from termlens.core.inputs import Pairing, align, check_choice, check_matrix_size, check_weights
@@ -19,29 +23,81 @@ from termlens.drivers.sparse_design import Columns, rescaled
 
 @dataclass(frozen=True, eq=False)
 class ElasticNetPath:
-    """``coefficients`` has a row for each of ``lambdas``, and is on the scale of ``X``."""
+    """The elastic net's solution at each penalty, from ``elastic_net_path``.
+
+    Attributes
+    ----------
+    lambdas : ndarray of float
+        The penalties, in the order given, or else falling.
+    intercepts : ndarray of float
+        One for each penalty.
+    coefficients : ndarray of float
+        Penalties by columns, on the scale of ``X``. A column that is left out has 0.
+
+    Examples
+    --------
+    >>> from termlens import elastic_net_path
+    >>> X, y = [[1, 0], [2, 1], [3, 0], [4, 1]], [2, 4, 6, 8]
+    >>> elastic_net_path(X, y, family="gaussian", lambdas=[5, 1, 0.1])
+    <ElasticNetPath: 3 lambdas, keeping 0 to 1 of 2 columns>
+    """
 
     lambdas: Floats
     intercepts: Floats
     coefficients: Floats
 
+    def __repr__(self) -> str:
+        steps, columns = self.coefficients.shape
+        kept = np.count_nonzero(self.coefficients, axis=1)
+        return (
+            f"<ElasticNetPath: {steps:,} lambdas, keeping {kept.min():,} to {kept.max():,} "
+            f"of {columns:,} columns>"
+        )
+
 
 @sparing_cores()
 def elastic_net_path(
-    X: Any,
-    y: Any,
+    X: Matrix,
+    y: Column,
     *,
-    family: str = "binomial",
+    family: Literal["binomial", "gaussian"] = "binomial",
     alpha: float = ALPHA,
-    lambdas: Any = None,
-    weights: Any = None,
+    lambdas: float | Iterable[float] | None = None,
+    weights: Column | None = None,
 ) -> ElasticNetPath:
-    """Minimise mean loss + lambda (alpha |b|_1 + (1 - alpha) / 2 |b|^2) on standardised columns.
+    """Fit the elastic net to any matrix, with glmnet's objective.
 
-    ``X`` is dense or sparse, and the intercept is free. The loss is the negative log-likelihood of
-    a 0/1 ``y`` for ``family="binomial"``, and half the squared error for ``"gaussian"``. Each of
-    ``lambdas`` is solved, and returned in the order given; the default is 100 of them, falling
-    from the least that keeps every column out.
+    It minimises mean loss + lambda (alpha |b|_1 + (1 - alpha) / 2 |b|^2) on standardised
+    columns, with a free intercept.
+
+    Parameters
+    ----------
+    X : sparse matrix, array or DataFrame
+        Rows by columns, with no missing values.
+    y : Series or list of float
+        The outcome: 0 and 1 for "binomial".
+    family : {"binomial", "gaussian"}, default "binomial"
+        The loss is the negative log-likelihood, or half the squared error.
+    alpha : float, default 0.99
+        From 0 (ridge) to 1 (lasso).
+    lambdas : list of float, optional
+        The penalties. By default 100 of them, falling from the least that keeps every column
+        out.
+    weights : Series or list of float, optional
+        How much each row counts.
+
+    Returns
+    -------
+    ElasticNetPath
+        The intercept and coefficients at each penalty.
+
+    Examples
+    --------
+    >>> from termlens import elastic_net_path
+    >>> X, y = [[1, 0], [2, 1], [3, 0], [4, 1]], [2, 4, 6, 8]
+    >>> path = elastic_net_path(X, y, family="gaussian", lambdas=[5, 1, 0.01])
+    >>> path.coefficients.round(1).tolist()
+    [[0.0, 0.0], [1.1, 0.0], [2.0, 0.0]]
     """
     check_choice("family", family, ["binomial", "gaussian"])
     if not isinstance(alpha, Real) or not 0 <= float(alpha) <= 1:
@@ -84,7 +140,7 @@ def _read_matrix(given: Any) -> Any:
     return matrix
 
 
-def _read_y(given: "pd.Series[Any]", shares: Floats, binomial: bool) -> Floats:
+def _read_y(given: pd.Series[Any], shares: Floats, binomial: bool) -> Floats:
     y: Floats = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
     if faults := np.count_nonzero(~np.isfinite(y)):
         raise ValueError(

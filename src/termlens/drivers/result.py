@@ -1,5 +1,7 @@
 """The result of term selection: its findings, applied to some documents."""
 
+from __future__ import annotations
+
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+import termlens
+from termlens.core.aliases import Columns
 from termlens.core.arrays import Floats
 from termlens.core.copying import copied
 from termlens.core.matrices import row_sums
@@ -22,35 +26,34 @@ from termlens.text.languages import LANGUAGES, reducer
 from termlens.text.tokens import words_of
 
 if TYPE_CHECKING:
-    from termlens.sentiment.lexicon import Lexicon
+    pass
 
 TOP_SCORE = 90
 TOP_QUANTILE = 0.95  # of the coefficients' sizes; it gets the top score
 
 
 class TermSelection:
-    """How each term is associated with the outcome, strongest evidence first.
+    """How each term goes with an outcome: a model's findings, applied to some documents.
 
-    ``terms`` has one row for each candidate:
+    Start with ``drivers``, ``terms`` and ``describe``. ``select_terms`` gives a
+    ``FittedSelection``, which adds measures of accuracy. An explorer gives this class for a
+    model that was fitted on another table.
 
-    - ``documents`` that have it, among those fitted on, and whether the model ``selected`` it.
-    - ``coefficient``: the penalised value that predictions use.
-    - ``effect``, ``low``, ``high``: the estimate corrected for shrinkage and selection, and its 95%
-      interval, in log-odds or the outcome's units. ``odds_ratio`` is exp(effect), and is missing
-      for a numeric outcome.
-    - ``logworth`` (-log10 p), and ``q_value`` over all candidates. A driver has q < 0.05.
-    - ``explained_by``: the column that the term only stands in for, if any. It is then no driver.
-    - ``impact``, ``impact_low``, ``impact_high``: the effect on the documents that have the term,
-      in percentage points or the outcome's units.
-    - ``mean_with``, ``mean_without``: the raw outcome rate or mean. ``reversed`` marks a term
-      whose raw difference points the other way from its effect.
-    - ``together_with``: terms that always or nearly always come with it. They share one effect.
-    - ``adjusted_terms``: how many other candidates the effect is adjusted for.
-    - ``per_unit``: the effect is for one unit more, not for presence.
-    - ``kind``: "term", or "predictor".
+    Attributes
+    ----------
+    notes : tuple of str
+        How the outcome was read, and what a reader must know: that nothing was found, say, or
+        that a term gives the outcome away.
+    corpus : Corpus
+        The texts.
 
-    ``path`` has a row for each step fitted; ``criterion`` is what chose among them. ``notes`` say
-    what a reader must know, such as that nothing was found or that a term gives the outcome away.
+    Examples
+    --------
+    >>> from termlens import sample_data, select_terms
+    >>> df = sample_data()
+    >>> found = select_terms(df["text"], df["rating"])
+    >>> found.drivers["term"].head(3).tolist()
+    ['not', 'never', 'slow']
     """
 
     def __init__(
@@ -75,25 +78,123 @@ class TermSelection:
 
     @property
     def terms(self) -> pd.DataFrame:
+        """Every candidate's effect and evidence, the strongest evidence first.
+
+        Returns
+        -------
+        DataFrame
+            A row for each ``term``.
+
+            - ``documents``: how many of those fitted on have it.
+            - ``selected``, ``coefficient``: whether the model uses it, and the penalised value
+              that predictions use.
+            - ``effect``, ``low``, ``high``: the estimate corrected for shrinkage and selection,
+              and its 95% interval, in log-odds or the outcome's units.
+            - ``odds_ratio``: exp(effect); NaN for a numeric outcome.
+            - ``impact``, ``impact_low``, ``impact_high``: the effect on the documents that have
+              the term, in percentage points or the outcome's units.
+            - ``logworth``, ``q_value``: -log10 p, and the false discovery rate over all
+              candidates.
+            - ``explained_by``: the column that the term only stands in for; missing if none.
+            - ``mean_with``, ``mean_without``: the raw rate or mean of the outcome.
+            - ``reversed``: that raw difference points the other way from the effect.
+            - ``together_with``: terms that nearly always come with it. They share one effect.
+            - ``adjusted_terms``: how many other candidates the effect is adjusted for.
+            - ``per_unit``: the effect is for one unit more, not for presence.
+            - ``kind``: "term", or "predictor".
+
+        Examples
+        --------
+        >>> from termlens import sample_data, select_terms
+        >>> df = sample_data()
+        >>> found = select_terms(df["text"], df["rating"])
+        >>> found.terms[["term", "documents", "mean_with", "mean_without"]].head(3).round(1)
+            term  documents  mean_with  mean_without
+        0    not        120        4.6           6.7
+        1  never         91        4.9           6.6
+        2   slow         66        4.7           6.6
+        """
         return self._terms.copy()
 
     @property
     def path(self) -> pd.DataFrame:
+        """The models that were tried, from the simplest on.
+
+        Returns
+        -------
+        DataFrame
+            A row for each step: its penalty ``lambda``, its ``terms``, degrees of freedom
+            ``df``, ``deviance``, ``aicc`` and ``bic``; the ``criterion`` that chose among them,
+            with any standard ``error``; and whether it was ``chosen``. A column that does not
+            apply is left out.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+        >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+        >>> found.path.query("chosen")["terms"].item()
+        2
+        """
         return self.findings.path.copy()
 
     @property
     def target(self) -> str | None:
-        """The level whose probability is modelled; None for a numeric outcome."""
+        """The level whose probability is modelled.
+
+        Returns
+        -------
+        str or None
+            None for a numeric outcome.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> select_terms(["late", "kind"] * 20, ["left", "stayed", "stayed", "stayed"] * 10).target
+        'left'
+        """
         return self.model.target
 
     @property
     def drivers(self) -> pd.DataFrame:
-        """The rows of ``terms`` with q < 0.05 that no column explains."""
+        """The terms with clear evidence.
+
+        Returns
+        -------
+        DataFrame
+            The rows of ``terms`` with q < 0.05 that no column explains.
+
+        Examples
+        --------
+        >>> from termlens import sample_data, select_terms
+        >>> df = sample_data()
+        >>> found = select_terms(df["text"], df["rating"])
+        >>> found.drivers[["term", "effect", "low", "high"]].head(3).round(1)
+            term  effect  low  high
+        0    not    -1.6 -2.0  -1.2
+        1  never    -1.7 -2.2  -1.2
+        2   slow    -1.5 -2.0  -1.0
+        """
         return self._terms[is_driver(self._terms)]
 
     @property
     def stand_ins(self) -> dict[str, str]:
-        """For each column that explains some terms, a note of them and of what it shows itself."""
+        """Notes on the terms that only stand in for a column of ``check_against``.
+
+        Returns
+        -------
+        dict of str to str
+            For each such column, a sentence on what it shows and on those terms.
+
+        Examples
+        --------
+        >>> from termlens import sample_data, select_terms
+        >>> df = sample_data()
+        >>> lost = (df["product"] == "E-bike") & (df.index % 2 == 0)
+        >>> found = select_terms(df["text"], lost, check_against=df[["product", "region"]])
+        >>> list(found.stand_ins)
+        ['product']
+        """
         explained = self._terms.groupby("explained_by", sort=False)["term"]
         return {
             str(column): stand_ins_note(
@@ -103,15 +204,56 @@ class TermSelection:
         }
 
     @property
-    def summary(self) -> "pd.Series[Any]":
-        """The model in figures."""
+    def summary(self) -> pd.Series:
+        """The model in figures.
+
+        Returns
+        -------
+        Series
+            ``outcome``, ``target``, ``method``, ``tuning`` and ``controls``; the counts
+            ``rows``, ``missing_outcomes``, ``form_letter_copies``, ``effective_rows``,
+            ``candidates``, ``selected`` and ``drivers``; ``lambda``, ``aicc``, ``bic`` and
+            ``notes``. A ``FittedSelection`` adds ``training_auc`` and ``held_out_auc``, or the
+            same for ``r_squared``. An entry that does not apply is left out.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+        >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+        >>> found.summary[["method", "rows", "candidates"]].to_dict()
+        {'method': 'elastic_net', 'rows': 80, 'candidates': 2}
+        """
         return pd.Series(self._figures() | {"notes": " ".join(self.notes)}, name="summary")
 
     def _figures(self) -> dict[str, Any]:
         return self.findings.figures
 
     def describe(self, term: str) -> str:
-        """One term's association, in plain sentences. Any spelling of a merged term will do."""
+        """Put one term's association into plain sentences.
+
+        Parameters
+        ----------
+        term : str
+            A candidate. Any spelling of a merged term will do.
+
+        Returns
+        -------
+        str
+            Its effect, its interval, and the raw figures.
+
+        Examples
+        --------
+        >>> import textwrap
+        >>> from termlens import sample_data, select_terms
+        >>> df = sample_data()
+        >>> found = select_terms(df["text"], df["churned"])
+        >>> print(textwrap.fill(found.describe("fee")))
+        “fee” is associated with a rate of churned = Yes higher by 54.3
+        percentage points (95% interval +38.5 to +65.1), adjusted for 86 other
+        terms. It is in 42 documents. Unadjusted, the rate is 81% with it and
+        20.9% without.
+        """
         found = self.terms[self.terms["term"].isin([term, f"{term}{MERGED}"])]
         if found.empty:
             found = self._spelled_otherwise(str(term))
@@ -134,24 +276,81 @@ class TermSelection:
         return self.terms.loc[[matches(label) for label in self.terms["term"]]]
 
     def predict(
-        self, texts: Texts, covariates: Any = None, predictors: Any = None
-    ) -> "pd.Series[float]":
-        """The probability of the target, or the numeric outcome, for each text."""
+        self, texts: Texts, covariates: Columns | None = None, predictors: Columns | None = None
+    ) -> pd.Series:
+        """Predict the outcome for some texts.
+
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+            One text for each row.
+        covariates : DataFrame, optional
+            The columns that the model controls for, if it has any.
+        predictors : DataFrame, optional
+            Its further candidates, if it has any.
+
+        Returns
+        -------
+        Series of float
+            The probability of the target, or the numeric outcome, with the texts' index.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+        >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+        >>> found.predict(["It was late", "So kind"]).round().tolist()
+        [2.0, 9.0]
+        """
         return self.model.predict(texts, covariates, predictors)
 
     @cached_property
     def counts(self) -> TermCounts | None:
-        """Every document counted in the selected terms, if there are any."""
+        """Internal: every document counted in the selected terms, if there are any."""
         return self.model.count(self.corpus)
 
     @cached_property
     def matrix(self) -> sparse.csr_array:
-        """Every document by the columns of ``formula``, the intercept apart."""
+        """The values that the model's coefficients multiply.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            Every document by the rows of ``formula``, the intercept apart.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from termlens import select_terms
+        >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+        >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+        >>> intercept, *slopes = found.formula["coefficient"]
+        >>> np.allclose(intercept + found.matrix @ slopes, found.documents["prediction"])
+        True
+        """
         return self.model.matrix(self.corpus, self.counts, self.covariates, self.predictors)
 
     @property
     def formula(self) -> pd.DataFrame:
-        """The ``coefficient`` of the intercept and of each column of ``matrix``."""
+        """The model's coefficients, for scoring elsewhere.
+
+        Returns
+        -------
+        DataFrame
+            The ``term`` and ``coefficient`` of "(intercept)", and then of each column of
+            ``matrix``, in log-odds or the outcome's units.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+        >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+        >>> found.formula.round()
+                  term  coefficient
+        0  (intercept)          6.0
+        1         kind          3.0
+        2         late         -4.0
+        """
         model = self.model
         values = np.append(model.intercept, model.coefficients)
         return pd.DataFrame({"term": ["(intercept)", *model.labels], "coefficient": values})
@@ -159,10 +358,29 @@ class TermSelection:
     @property
     @copied
     def documents(self) -> pd.DataFrame:
-        """For every text: ``positive`` and ``negative`` contributions, ``prediction``, ``actual``.
+        """Each text's prediction, and its parts.
 
-        ``baseline`` is the intercept with the controls. The three add up to the log-odds of the
-        prediction, or to the numeric prediction before it is held to the rating's scale.
+        Returns
+        -------
+        DataFrame
+            With the texts' index.
+
+            - ``positive``, ``negative``, ``baseline``: what its terms add and take away, and
+              the intercept with the controls. They add up to the log-odds, or to the numeric
+              prediction before it is held to the rating's scale.
+            - ``prediction``: the probability of the target, or the numeric outcome.
+            - ``actual``: the outcome, as 1 or 0 for a target. NaN where it is missing.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+        >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+        >>> found.documents[["prediction", "actual"]].head(3).round()
+           prediction  actual
+        0         2.0     1.0
+        1         9.0     8.0
+        2         5.0     4.0
         """
         model, matrix = self.model, self.matrix
         parts = matrix.data * model.coefficients[matrix.indices]
@@ -177,15 +395,30 @@ class TermSelection:
 
     @property
     def n_selectable(self) -> int:
-        """How many of the matrix's columns come before the controls."""
+        """Internal: how many of the matrix's columns come before the controls."""
         return len(self.model.coefficients) - len(labels_of(self.model.controls))
 
     @property
     @copied
     def contributions(self) -> pd.DataFrame:
-        """For each selected term, its ``total`` contribution over all documents, largest first.
+        """How much each selected term moves the predictions, over all documents.
 
-        ``share`` is its part of all contributions, whatever their sign.
+        Returns
+        -------
+        DataFrame
+            Largest first: the ``term``, its ``coefficient``, its ``documents``, its ``total``
+            contribution, and its ``share`` of all contributions, whatever their sign.
+
+        Examples
+        --------
+        >>> from termlens import sample_data, select_terms
+        >>> df = sample_data()
+        >>> found = select_terms(df["text"], df["rating"])
+        >>> found.contributions[["term", "documents", "share"]].head(3).round(2)
+            term  documents  share
+        0    not        120   0.03
+        1  never         91   0.02
+        2   good        110   0.02
         """
         width = self.n_selectable
         matrix, coefficients = self.matrix[:, :width], self.model.coefficients[:width]
@@ -199,10 +432,22 @@ class TermSelection:
             "share", ascending=False, ignore_index=True
         )
 
-    def to_lexicon(self) -> "Lexicon":
-        """The selected terms as sentiment scores, positive toward a higher rating or the target.
+    def to_lexicon(self) -> termlens.Lexicon:
+        """Turn the selected terms into sentiment scores.
 
-        Scores are in proportion to the coefficients, and every spelling of a merged term has one.
+        Returns
+        -------
+        Lexicon
+            Scores from -100 to 100, in proportion to the coefficients, and positive toward a
+            higher rating or the target. Every spelling of a merged term has one.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+        >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+        >>> dict(found.to_lexicon().sentiment)
+        {'kind': 68.0, 'late': -91.0}
         """
         from termlens.sentiment.lexicon import Lexicon
 

@@ -1,11 +1,16 @@
 """Which terms are associated with an outcome, and how surely."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+import termlens
+from termlens.core.aliases import Column, Columns, Target
 from termlens.core.arrays import Bools
 from termlens.core.inputs import align, check_weights
 from termlens.drivers.fitted import FittedSelection
@@ -17,7 +22,7 @@ from termlens.tables.scales import label_of
 from termlens.tables.strata import strata_of
 from termlens.text.corpus import Texts, as_corpus
 from termlens.text.repeats import repeats_of
-from termlens.text.rules import as_rules
+from termlens.text.rules import TermRules, as_rules
 
 VALIDATION = YES | {"validation", "validate", "valid", "test", "holdout", "held out"}
 TRAINING = NO | {"training", "train"}
@@ -25,46 +30,87 @@ TRAINING = NO | {"training", "train"}
 
 def select_terms(
     texts: Texts,
-    outcome: Any,
+    outcome: Column,
     *,
-    target: Any = None,
-    vectorizer: Any = None,
-    covariates: Any = None,
-    check_against: Any = None,
-    weights: Any = None,
-    unit: Any = None,
+    target: Target | None = None,
+    vectorizer: termlens.Vectorizer | TermRules | None = None,
+    covariates: Columns | None = None,
+    check_against: pd.DataFrame | pd.Series | None = None,
+    weights: Column | None = None,
+    unit: Column | None = None,
     method: Method = "elastic_net",
     tuning: Tuning = "aicc",
-    holdout: Any = None,
-    predictors: Any = None,
+    holdout: float | Column | None = None,
+    predictors: Columns | Callable[[Bools], Columns] | None = None,
     words: bool = True,
     length: bool = False,
     seed: int = 0,
 ) -> FittedSelection:
-    """Select the terms that predict an outcome, and weigh the evidence for every candidate.
+    """Find the terms that go with an outcome, and weigh the evidence for every candidate.
+
+    The results are associations, not causes. The evidence is the same whichever ``method`` and
+    ``tuning`` make the predictions. Copies and form letters are not counted as separate
+    evidence.
 
     Parameters
     ----------
-    outcome : yes/no in any spelling, numbers, a scale in words, or categories. Rows where it is
-        missing, or is a code for no answer such as -99, are left out.
-    target : the level that counts as yes, a list of levels, or a band of a rating: ``(0, 6)``,
-        ``"0 to 6"``, ``"top two"``. The default is yes, the rarer of two other labels, or the
-        commonest of several; ``.categories`` of the result has each against the rest.
-    vectorizer : the candidates. The default is the presence of each of the 2,000 commonest words.
-    covariates : columns to control for, numeric or categorical. They are never penalised.
-    check_against : the table's other columns. A term that one of them explains has its name in
+    texts : Series, list of str or Corpus
+        One text for each row.
+    outcome : Series or list
+        Yes/no in any spelling, numbers, a scale in words, or categories. Rows where it is
+        missing, or is a code for no answer such as -99, are left out of the fit and still
+        predicted.
+    target : level, list of levels, or band, optional
+        What counts as yes. A band is ``(0, 6)``, "0 to 6" or "top two". By default, numbers and
+        longer scales are modelled as numbers; otherwise it is yes, the higher of two numbers,
+        the rarer of two other labels, or the commonest of several.
+    vectorizer : Vectorizer, optional
+        The candidates and their weighting. By default, the presence of the 2,000 commonest
+        words that are in at least 5 documents (as few as 2 in a table under 500 rows).
+    covariates : DataFrame, Series, dict or array, optional
+        Columns to control for: numbers, dates or categories. They are never penalised.
+    check_against : DataFrame or Series, optional
+        The table's other columns. A term that one of them explains has its name in
         ``explained_by``, and is no driver.
-    weights : survey weights.
-    unit : whose row each is, such as a respondent, customer or product. Rows of one unit are not
-        separate evidence, and are held out together. Nor, by default, are copies and templates.
-    method : "elastic_net", "adaptive", "lasso", "ridge" or "stepwise" (which needs no tuning).
-    tuning : "aicc", "bic", "cv", "cv_1se" or "holdout".
-    holdout : the share of rows that ``tuning="holdout"`` keeps out, or a column that marks them.
-        Such a column also gives the rows on which held-out accuracy is measured.
-    predictors : more candidates, such as sentiment counts, category counts, codes or SVD scores;
-        with ``words=False``, the only ones. If they are themselves fitted, give a function from a
-        mask of rows to fit them on to the table for all rows; held-out rows are then kept from it.
-    length : control for the logarithm of each document's length.
+    weights : Series or list of float, optional
+        Survey weights, 0 or more, scaled to average 1. They apply to shares, means and tests;
+        counts of documents stay unweighted.
+    unit : Series or list, optional
+        Whose row each is, such as a respondent or a product. Rows of one unit are not counted
+        as separate evidence. They are held out together.
+    method : {"elastic_net", "adaptive", "lasso", "ridge", "stepwise"}, default "elastic_net"
+        How the model is fitted. Stepwise needs no tuning.
+    tuning : {"aicc", "bic", "cv", "cv_1se", "holdout"}, default "aicc"
+        How the penalty is chosen. "cv" has five folds, and "cv_1se" takes the simplest model
+        within a standard error of their best.
+    holdout : float, Series or list, optional
+        The share of rows that ``tuning="holdout"`` keeps out (0.25), or a column that marks
+        them with True, 1 or "validation". Such a column also gives the rows of ``held_out``.
+    predictors : DataFrame or callable, optional
+        More candidates, such as codes or topic scores. If they are themselves fitted, give a
+        function from a mask of rows to fit them on to the table for all rows.
+    words : bool, default True
+        With False, ``predictors`` are the only candidates.
+    length : bool, default False
+        Control for the logarithm of each document's length.
+    seed : int, default 0
+        Fixes which rows are held out.
+
+    Returns
+    -------
+    FittedSelection
+        Its ``drivers`` has the terms with clear evidence, and ``terms`` every candidate.
+
+    Examples
+    --------
+    >>> from termlens import sample_data, select_terms
+    >>> df = sample_data()
+    >>> found = select_terms(df["text"], df["churned"], covariates=df[["region"]])
+    >>> found.drivers[["term", "documents", "odds_ratio"]].head(3).round(1)
+               term  documents  odds_ratio
+    0           fee         42        13.1
+    1       chatbot         36         6.3
+    2  technicality         29         6.2
     """
     rules = None if vectorizer is None else as_rules(vectorizer)
     marked = holdout is not None and not isinstance(holdout, Real | str)
@@ -100,7 +146,7 @@ def select_terms(
     return FittedSelection(study, column.copy())
 
 
-def _read_validation(column: "pd.Series[Any]") -> Bools:
+def _read_validation(column: pd.Series[Any]) -> Bools:
     codes, distinct = pd.factorize(column)
     keys = [label_of(value).casefold() for value in distinct]
     if unknown := [key for key in keys if key not in VALIDATION | TRAINING]:

@@ -1,5 +1,7 @@
 """Clusters of documents or terms: Ward's method, and k-means from a Ward start for large sets."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -40,29 +42,110 @@ class Partition:
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
-    """Named clusters. ``members`` holds each item's cluster, or -1 for a document with no term."""
+    """Clusters of texts or of terms, the largest first, from ``Topics.clusters``.
+
+    Attributes
+    ----------
+    members : ndarray of int
+        Each item's cluster, from 0; -1 for a text with no term.
+    index : Index
+        The texts' index, or the terms.
+    names : list of str
+        Each cluster's number, from 1, and leading terms.
+    terms : list of list of str
+        Up to ten distinctive terms for each.
+    centres : ndarray of float
+        Clusters by topics.
+    linkage : ndarray of float or None
+        Every merge, for ``scipy.cluster.hierarchy``. None under k-means.
+
+    Examples
+    --------
+    >>> from termlens import find_topics
+    >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+    >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+    >>> topics = find_topics(texts, 2)
+    >>> topics.clusters(2)
+    <Clusters of 7 items>
+                  cluster  size
+    1: late, parcel, lost     4
+     2: staff, rude, slow     3
+    """
 
     members: Ints
-    index: "pd.Index[Any]"
+    index: pd.Index
     names: list[str]
     terms: list[list[str]]
     centres: Floats
     linkage: Floats | None
 
+    def __repr__(self) -> str:
+        table = self.table[["cluster", "size"]].to_string(index=False, max_rows=30)
+        return f"<Clusters of {self.sizes.sum():,} items>\n{table}"
+
     @cached_property
     def sizes(self) -> Ints:
+        """How many items each cluster has.
+
+        Returns
+        -------
+        ndarray of int
+            In the order of ``names``.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.clusters(2).sizes.tolist()
+        [4, 3]
+        """
         return np.bincount(self.members[self.members >= 0], minlength=len(self.names))
 
     @property
-    def labels(self) -> "pd.Series[Any]":
-        """Each item's cluster by name, as categories in order of size."""
+    def labels(self) -> pd.Series:
+        """Each item's cluster, by name.
+
+        Returns
+        -------
+        Series of category
+            With the items' ``index``. A text with no term has "(no terms)".
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.clusters(2, of="terms").labels["parcel"]
+        '1: parcel, late, lost'
+        """
         names = self.names + [NO_TERMS] * bool((self.members == UNCLUSTERED).any())
         named = pd.Categorical.from_codes(self.members % len(names), pd.Index(names))
         return pd.Series(named, self.index, name="cluster")
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row for each cluster: its name, size, share and distinctive terms."""
+        """Each cluster's size and terms.
+
+        Returns
+        -------
+        DataFrame
+            Largest first: the ``cluster``'s name, its ``size``, its ``share`` of the clustered
+            items, and its distinctive ``terms``.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.clusters(2).table[["size", "terms"]]
+           size               terms
+        0     4  late, parcel, lost
+        1     3   staff, rude, slow
+        """
         return pd.DataFrame(
             {
                 "cluster": self.names,
@@ -74,9 +157,22 @@ class Clusters:
 
     @cached_property
     def tree(self) -> Floats:
-        """The dendrogram above the clusters: a SciPy linkage matrix with them as its leaves.
+        """The dendrogram above the clusters, with them as its leaves.
 
-        Heights are Ward's, so under Ward's method this is the top of ``linkage``.
+        Returns
+        -------
+        ndarray of float
+            A SciPy linkage matrix. A row is a merge: its two parts, Ward's height, and its
+            leaves.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.clusters(2).tree.round(1).tolist()
+        [[0.0, 1.0, 3.6, 2.0]]
         """
         centres, sizes = self.centres.copy(), self.sizes.clip(min=1).astype(float)
         nodes, leaves = np.arange(len(sizes)), np.ones(len(sizes))

@@ -1,5 +1,7 @@
 """Which terms stand near each other, counted in a sliding window of the cleaned text."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -11,6 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+import termlens
 from termlens.core.arrays import (
     BLOCK,
     Bools,
@@ -29,6 +32,7 @@ from termlens.core.tallies import column_counts
 from termlens.text.cleaning import Occurrences
 from termlens.text.corpus import Texts
 from termlens.text.counts import TermCounts
+from termlens.text.rules import TermRules
 from termlens.topics.fitting import count_for_topics
 from termlens.topics.settings import WIDEST_WINDOW, Measure
 
@@ -38,13 +42,30 @@ STEPS_AT_A_TIME = 16
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Cooccurrence:
-    """``counts`` is a symmetric sparse matrix over ``terms``, with an empty diagonal.
+    """Which terms stand near each other, from ``count_cooccurrence``. Start with ``pairs``.
 
-    It holds how many pairs of places, one for each term, fit in a window together.
+    Attributes
+    ----------
+    terms : Index
+        The terms, those in most documents first.
+    counts : scipy.sparse.csr_array
+        Terms by terms: how many pairs of places, one for each, fit in a window together. It is
+        symmetric, with an empty diagonal.
+    window : int
+        As given.
+    measure : str
+        As given.
+
+    Examples
+    --------
+    >>> from termlens import count_cooccurrence
+    >>> texts = ["The late fee was unfair", "Another late fee", "A late parcel"]
+    >>> count_cooccurrence(texts, window=2)
+    <Cooccurrence: 4 terms, window 2, count>
     """
 
-    terms: "pd.Index[str]"
-    counts: Any
+    terms: pd.Index
+    counts: sparse.csr_array
     window: int
     measure: Measure
 
@@ -52,8 +73,22 @@ class Cooccurrence:
         return f"<Cooccurrence: {len(self.terms):,} terms, window {self.window}, {self.measure}>"
 
     @cached_property
-    def association(self) -> Any:
-        """The measure, wherever the count is above 0."""
+    def association(self) -> sparse.csr_array:
+        """The measure, as a sparse matrix.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            Terms by terms, with a value wherever the count is above 0.
+
+        Examples
+        --------
+        >>> from termlens import count_cooccurrence
+        >>> texts = ["The late fee was unfair", "Another late fee", "A late parcel"]
+        >>> near = count_cooccurrence(texts, window=2, measure="dice")
+        >>> near.terms[:2].tolist(), round(float(near.association[0, 1]), 2)
+        (['late', 'fee'], 0.67)
+        """
         pairs = self.counts.tocoo()
         totals = self.counts.sum(axis=1).astype(float)
         values = _measured(
@@ -67,7 +102,23 @@ class Cooccurrence:
 
     @property
     def pairs(self) -> pd.DataFrame:
-        """Each pair once, strongest first: ``term``, ``other``, ``count`` and ``association``."""
+        """Each pair of terms that occurs, once.
+
+        Returns
+        -------
+        DataFrame
+            Strongest first: the ``term``, the ``other``, their ``count``, and the measure as
+            ``association``.
+
+        Examples
+        --------
+        >>> from termlens import count_cooccurrence
+        >>> texts = ["The late fee was unfair", "Another late fee", "A late parcel"]
+        >>> count_cooccurrence(texts, window=2).pairs.head(2)
+           term   other  count  association
+        0  late     fee      2          2.0
+        1  late  parcel      1          1.0
+        """
         pairs, values = self.counts.tocoo(), self.association.data
         once = np.flatnonzero(pairs.row < pairs.col)
         once = once[np.lexsort([-pairs.data[once], -values[once]])]
@@ -81,8 +132,24 @@ class Cooccurrence:
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """The square matrix of the measure. A pair never seen has the measure's lowest value,
-        or is missing where there is none.
+        """Give the measure as a square table, for up to 5,000 terms.
+
+        Returns
+        -------
+        DataFrame
+            Terms by terms. A pair that never occurs has 0, or -1 for "npmi", or NaN for "pmi"
+            and "log_likelihood".
+
+        Examples
+        --------
+        >>> from termlens import count_cooccurrence
+        >>> texts = ["The late fee was unfair", "Another late fee", "A late parcel"]
+        >>> count_cooccurrence(texts, window=2, max_terms=3).to_frame()
+                late  fee  parcel
+        term
+        late     0.0  2.0     1.0
+        fee      2.0  0.0     0.0
+        parcel   1.0  0.0     0.0
         """
         if len(self.terms) > MOST_DENSE_TERMS:
             raise ValueError(
@@ -100,13 +167,41 @@ def count_cooccurrence(
     window: int = 5,
     *,
     measure: Measure = "count",
-    vectorizer: Any = None,
+    vectorizer: termlens.Vectorizer | TermRules | None = None,
     max_terms: int | None = 1000,
 ) -> Cooccurrence:
-    """Pairs of terms that fit in ``window`` consecutive terms of a document; 2 means adjacent.
+    """Count the pairs of terms that stand near each other.
 
-    Stop words take no place in the window. Only the ``max_terms`` terms in most documents are
-    counted. ``measure`` is ``count``, ``pmi``, ``npmi``, ``dice`` or ``log_likelihood``.
+    Parameters
+    ----------
+    texts : Series, list of str or Corpus
+        One text for each row.
+    window : int, default 5
+        How many consecutive terms of a document a pair must fit in, from 2 (side by side) to
+        100. Stop words take no place.
+    measure : {"count", "pmi", "npmi", "dice", "log_likelihood"}, default "count"
+        With c a pair's count, r and s its terms' row sums and T the matrix's sum: c; log2(c T /
+        r s); that over log2(T / c); 2 c / (r + s); or G squared, negative where the pair is
+        rarer than chance.
+    vectorizer : Vectorizer, optional
+        What counts as a term. By default, words with their forms combined.
+    max_terms : int or None, default 1000
+        Count only this many terms, those in most documents.
+
+    Returns
+    -------
+    Cooccurrence
+        Its ``pairs`` lists the pairs, and ``to_frame`` gives the square table.
+
+    Examples
+    --------
+    >>> from termlens import count_cooccurrence, sample_data
+    >>> near = count_cooccurrence(sample_data()["text"], window=2, measure="log_likelihood")
+    >>> near.pairs[["term", "other", "count"]].head(3)
+           term    other  count
+    0     build  quality    135
+    1  espresso  machine    134
+    2    office    chair    121
     """
     check_count("window", window, 2, WIDEST_WINDOW)
     check_choice("measure", measure, get_args(Measure))

@@ -1,11 +1,14 @@
 """From texts to topics."""
 
+from __future__ import annotations
+
 import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+import termlens
 from termlens.core.arrays import Floats
 from termlens.core.blas import sparing_cores
 from termlens.core.inputs import check_count
@@ -30,18 +33,48 @@ def find_topics(
     texts: Texts,
     n: int = 10,
     *,
-    vectorizer: Any = None,
+    vectorizer: termlens.Vectorizer | TermRules | None = None,
     center: bool = True,
     scale: bool = False,
     rotate: bool = True,
     balance: bool | None = None,
 ) -> Topics:
-    """The ``n`` main themes of some texts: a truncated SVD, turned by varimax if ``rotate``.
+    """Find the main themes of some texts, by a truncated SVD that is rotated by varimax.
 
-    With ``balance``, terms are weighted so that length, copied text and rare words make no topic,
-    and long documents are learned from in passages. It is the default unless a ``vectorizer`` is
-    given, whose matrix is then decomposed exactly as it stands. If fewer than ``n`` topics exist,
-    all are returned, with a warning.
+    Parameters
+    ----------
+    texts : Series, list of str or Corpus
+        One text for each row.
+    n : int, default 10
+        How many topics, up to 500. If fewer exist, all are returned, with a warning.
+    vectorizer : Vectorizer, optional
+        What counts as a term. By default, words with their forms combined.
+    center : bool, default True
+        Subtract each term's mean.
+    scale : bool, default False
+        Divide each term by its standard deviation.
+    rotate : bool, default True
+        Turn the dimensions so that each has few strong terms. With False they are the SVD's
+        own.
+    balance : bool, optional
+        Weigh terms so that length, copied text and rare words make no topic, and learn from
+        long documents in passages. By default it is on unless a ``vectorizer`` is given, whose
+        matrix is then decomposed exactly as it stands.
+
+    Returns
+    -------
+    Topics
+        Its ``summary`` has a row for each topic, and ``documents`` each text's scores.
+
+    Examples
+    --------
+    >>> from termlens import find_topics, sample_data
+    >>> topics = find_topics(sample_data()["text"], 4)
+    >>> topics.summary[["name", "share"]].head(3).round(2)
+                            name  share
+    0        plan, premium, care   0.06
+    1  driver, delivery, dropped   0.17
+    2      postage, faulty, item   0.13
     """
     options = TopicOptions(
         n, center, scale, rotate, vectorizer is None if balance is None else balance

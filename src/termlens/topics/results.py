@@ -1,6 +1,9 @@
 """Topics on the documents of one corpus, and what can be asked of them."""
 
+from __future__ import annotations
+
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -33,11 +36,36 @@ TWO_SIDED = 0.7  # a topic's negative end is a theme too when it is this strong 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Topics:
-    """Topics, largest first, as columns ``topic_1``, ``topic_2`` and so on.
+    """The topics of some texts, from ``find_topics``.
 
-    For a matrix U S V' and a rotation R, ``documents`` is U S R and ``terms`` is V S R.
-    ``given_names`` has an entry for each topic, or none; "" leaves a topic named by its terms.
-    With ``among``, only those documents have a main topic or a cluster.
+    They are named ``topic_1``, ``topic_2`` and so on, by falling variance explained, and
+    ``len`` counts them. Start with ``summary``, ``passages`` and ``main_topic``. For a matrix U
+    S V' and a rotation R, ``documents`` is U S R and ``terms`` is V S R.
+
+    Attributes
+    ----------
+    scores : ndarray of float
+        Documents by topics: the values of ``documents``.
+    given_names : tuple of str
+        The names given in an explorer, one for each topic or none at all. "" leaves a topic
+        named by its terms.
+    among : ndarray of bool or None
+        If the topics were found within a selection, its rows. Only those have a main topic or a
+        cluster.
+    model, counts
+        Internal.
+
+    Examples
+    --------
+    >>> from termlens import find_topics
+    >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+    >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+    >>> topics = find_topics(texts, 2)
+    >>> topics
+    <Topics of 7 documents>
+      topic  share              terms
+    topic_1    43%  rude, staff, slow
+    topic_2    57% parcel, late, lost
     """
 
     model: TopicModel
@@ -57,62 +85,196 @@ class Topics:
 
     @property
     def singular_values(self) -> Floats:
+        """The singular values of the matrix that was decomposed.
+
+        Returns
+        -------
+        ndarray of float
+            One for each topic, falling, from before the rotation.
+
+        Examples
+        --------
+        >>> from termlens import Vectorizer, find_topics
+        >>> texts = ["late late", "late", "rude"]
+        >>> topics = find_topics(texts, 2, vectorizer=Vectorizer(), center=False)
+        >>> topics.singular_values.round(2).tolist()
+        [2.24, 1.0]
+        """
         return self.model.singular_values.copy()
 
     @property
-    def variance_explained(self) -> "pd.Series[float]":
-        """Each topic's share of the decomposed matrix's sum of squares."""
+    def variance_explained(self) -> pd.Series:
+        """Each topic's share of the decomposed matrix's sum of squares.
+
+        Returns
+        -------
+        Series of float
+            From 0 to 1, indexed by topic.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.variance_explained.round(2).to_dict()
+        {'topic_1': 0.24, 'topic_2': 0.23}
+        """
         return pd.Series(
             self.model.variance, self.model.columns, name="variance_explained", copy=True
         )
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """What a reader should know about the fit.
+
+        Returns
+        -------
+        tuple of str
+            A sentence if fewer topics exist than were asked for; otherwise empty.
+
+        Examples
+        --------
+        >>> import warnings
+        >>> from termlens import find_topics
+        >>> with warnings.catch_warnings(action="ignore"):
+        ...     topics = find_topics(["late", "rude", "late"], 5)
+        >>> topics.notes
+        ('5 topics were asked for, but these 3 documents and 2 terms hold only 2.',)
+        """
         return self.model.notes
 
     @property
     def documents(self) -> pd.DataFrame:
+        """Each text's score on each topic.
+
+        Returns
+        -------
+        DataFrame
+            With the texts' index, and the columns ``topic_1``, ``topic_2`` and so on. Scores
+            have no unit: the higher, the more a text is about the topic.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.documents.iloc[[0, 4]].round(2)
+           topic_1  topic_2
+        0    -0.10     0.12
+        4     0.15    -0.12
+        """
         return pd.DataFrame(self.scores, self.counts.corpus.index, self.model.columns, copy=True)
 
     @property
     def terms(self) -> pd.DataFrame:
-        """Term scores, indexed by term."""
+        """Each term's score on each topic.
+
+        Returns
+        -------
+        DataFrame
+            Indexed by term, with the columns ``topic_1``, ``topic_2`` and so on.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.terms.idxmax().to_dict()
+        {'topic_1': 'rude', 'topic_2': 'parcel'}
+        """
         return pd.DataFrame(self.model.loadings, self._term_index, self.model.columns, copy=True)
 
     @cached_property
     def names(self) -> list[str]:
+        """Each topic's name.
+
+        Returns
+        -------
+        list of str
+            The name that it was given in an explorer, or else its strongest terms.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.names
+        ['rude, staff, slow', 'parcel, late, lost']
+        """
         given = self.given_names or ("",) * len(self)
         return [name or self.model.label(topic) for topic, name in enumerate(given)]
 
     @property
     def numbered_names(self) -> list[str]:
-        """Names that stay distinct, such as "1: fee, charge"."""
+        """Internal: names that stay distinct, such as "1: fee, charge"."""
         return [f"{number}: {name}" for number, name in enumerate(self.names, 1)]
 
     @cached_property
     def members(self) -> Ints:
-        """The position of each document's main topic, or -1."""
+        """Internal: the position of each document's main topic, or -1."""
         return np.where(self.placeable, main_topics(self.model, self.scores, self.counts), NO_TOPIC)
 
     @cached_property
     def placeable(self) -> Bools:
+        """Internal."""
         has_text = np.diff(self.counts.corpus.offsets) > 0
         return has_text if self.among is None else has_text & self.among
 
     @cached_property
     def sizes(self) -> Ints:
+        """Internal."""
         return np.bincount(self.members[self.members >= 0], minlength=len(self))
 
     @property
-    def main_topic(self) -> "pd.Series[Any]":
-        """The topic that each document scores highest on; missing where it has no clear topic."""
+    def main_topic(self) -> pd.Series:
+        """The topic that each text scores highest on, among those that it is clearly about.
+
+        Returns
+        -------
+        Series of category
+            Such as "topic_1", with the texts' index. Missing where there is no clear topic.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.main_topic.tolist()
+        ['topic_2', 'topic_2', 'topic_2', 'topic_2', 'topic_1', 'topic_1', 'topic_1']
+        """
         topics = pd.Categorical.from_codes(self.members, pd.Index(self.model.columns))
         return pd.Series(topics, self.counts.corpus.index, name="topic")
 
     @property
     def summary(self) -> pd.DataFrame:
-        """A row for each topic. ``documents`` have it as their main topic; ``share`` is of all
-        documents with text. ``opposite`` lists the terms at the far end of a two-sided topic.
+        """Each topic's name, size and terms.
+
+        Returns
+        -------
+        DataFrame
+            A row for each ``topic``.
+
+            - ``name``, ``terms``: as in ``names``, and its ten strongest terms.
+            - ``documents``, ``share``: those that have it as their main topic, and their share
+              of all with text.
+            - ``variance_explained``: from 0 to 1.
+            - ``opposite``: the terms at the far end of a two-sided topic; otherwise "".
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.summary[["topic", "documents", "terms"]]
+             topic  documents               terms
+        0  topic_1          3   rude, staff, slow
+        1  topic_2          4  parcel, late, lost
         """
         words = self.model.vocabulary.terms
         topics = range(len(self))
@@ -129,19 +291,45 @@ class Topics:
         )
 
     def top_terms(self, topic: int) -> Ints:
-        """The columns of a topic's strongest terms; topics count from 0 here."""
+        """Internal: the columns of a topic's strongest terms; topics count from 0 here."""
         check_count("topic", topic, 0, len(self.model) - 1)
         return self.model.strongest(topic, TOP_TERMS)
 
     def opposite_terms(self, topic: int) -> Ints:
+        """Internal."""
         check_count("topic", topic, 0, len(self.model) - 1)
         loadings = self.model.loadings[:, topic]
         two_sided = -loadings.min() >= TWO_SIDED * loadings.max()
         return self.model.strongest(topic, OPPOSITE_TERMS * bool(two_sided), sign=-1)
 
-    def passages(self, n: int = 3, among: Bools | None = None) -> pd.DataFrame:
-        """Each topic's ``n`` most typical passages, from the rows that ``among`` marks or from all:
-        ``topic``, ``document`` (row position), ``start`` and ``end`` in the text, and ``passage``.
+    def passages(
+        self, n: int = 3, among: Bools | pd.Series | Sequence[bool] | None = None
+    ) -> pd.DataFrame:
+        """Give each topic's most typical passages.
+
+        Parameters
+        ----------
+        n : int, default 3
+            The most for each topic.
+        among : array or list of bool, optional
+            True for the rows to take them from. By default all.
+
+        Returns
+        -------
+        DataFrame
+            By ``topic``, the most typical first: the ``document`` (row position), its ``start``
+            and ``end`` in characters, and the ``passage``.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.passages(1)
+             topic  document  start  end              passage
+        0  topic_1         6      0   16     Rude, rude staff
+        1  topic_2         0      0   19  The parcel was late
         """
         check_count("n", n)
         corpus = self.counts.corpus
@@ -166,22 +354,114 @@ class Topics:
         )
 
     def transform(self, texts: Texts) -> pd.DataFrame:
-        """The scores of new texts on these topics, with no refit."""
+        """Score new texts on these topics, with no refit.
+
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+            One text for each row.
+
+        Returns
+        -------
+        DataFrame
+            With the new texts' index, and the columns of ``documents``.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.transform(["My parcel is late", "Such rude staff"]).round(2)
+           topic_1  topic_2
+        0    -0.10     0.12
+        1     0.15    -0.12
+        """
         return self.model.transform(texts)
 
-    def cluster_documents(self, k: int, method: Method = "auto") -> "pd.Series[Any]":
-        """Each document's cluster, named by its distinctive terms. See ``clusters``."""
+    def cluster_documents(self, k: int, method: Method = "auto") -> pd.Series:
+        """Put each text in a cluster. ``clusters`` gives more detail.
+
+        Parameters
+        ----------
+        k : int
+            How many clusters, up to 500. If fewer exist, a warning says so.
+        method : {"auto", "ward", "kmeans"}, default "auto"
+            As for ``clusters``.
+
+        Returns
+        -------
+        Series of category
+            With the texts' index: the cluster's number and distinctive terms, or "(no terms)".
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.cluster_documents(2).value_counts().to_dict()
+        {'1: late, parcel, lost': 4, '2: staff, rude, slow': 3}
+        """
         return _all_or_warn(self.clusters(k, "documents", method), k)
 
-    def cluster_terms(self, k: int, method: Method = "auto") -> "pd.Series[Any]":
-        """Each term's cluster, named by its strongest terms. See ``clusters``."""
+    def cluster_terms(self, k: int, method: Method = "auto") -> pd.Series:
+        """Put each term in a cluster. ``clusters`` gives more detail.
+
+        Parameters
+        ----------
+        k : int
+            How many clusters, up to 500. If fewer exist, a warning says so.
+        method : {"auto", "ward", "kmeans"}, default "auto"
+            As for ``clusters``.
+
+        Returns
+        -------
+        Series of category
+            Indexed by term: the cluster's number and strongest terms.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.cluster_terms(2).value_counts().to_dict()
+        {'1: parcel, late, lost': 3, '2: rude, staff, slow': 3}
+        """
         return _all_or_warn(self.clusters(k, "terms", method), k)
 
     def clusters(self, k: int, of: Items = "documents", method: Method = "auto") -> Clusters:
-        """``k`` clusters on the scores, with their table and dendrogram.
+        """Cluster the texts or the terms on their topic scores.
 
-        ``"auto"`` is Ward's method for up to 4,000 items, and k-means above. Balanced topics
-        are clustered by the direction of their scores, since size mostly reflects length.
+        Balanced topics are clustered by the direction of their scores, since size mostly
+        reflects length.
+
+        Parameters
+        ----------
+        k : int
+            How many clusters, up to 500. Fewer are given if fewer exist.
+        of : {"documents", "terms"}, default "documents"
+            What to cluster.
+        method : {"auto", "ward", "kmeans"}, default "auto"
+            "auto" is Ward's method for up to 4,000 items, and k-means above. Ward's takes up to
+            20,000.
+
+        Returns
+        -------
+        Clusters
+            With their ``table``, each item's ``labels``, and the dendrogram.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.clusters(2).table.round(2)
+                         cluster  size  share               terms
+        0  1: late, parcel, lost     4   0.57  late, parcel, lost
+        1   2: staff, rude, slow     3   0.43   staff, rude, slow
         """
         check_choice("of", of, ("documents", "terms"))
         usable, placed = self.points(of)
@@ -203,7 +483,7 @@ class Topics:
         return Clusters(members, index, names, terms, found.centres, found.linkage)
 
     def points(self, of: Items) -> tuple[Bools, Floats]:
-        """Which items can be clustered, and where those lie."""
+        """Internal: which items can be clustered, and where those lie."""
         if of == "documents":
             usable = (np.diff(self.counts.matrix.indptr) > 0) & self.placeable
             points = self.scores[usable]
@@ -212,14 +492,37 @@ class Topics:
         return usable, points if self.model.balance is None else directions(points)
 
     def nearest_clusters(self, centres: Floats) -> Ints:
-        """Each document's nearest of some clusters' centres, or -1 if it has no term."""
+        """Internal: each document's nearest of some clusters' centres, or -1 if it has no term."""
         usable, points = self.points("documents")
         members = np.full(len(usable), UNCLUSTERED)
         members[usable] = nearest_centres(points, centres)
         return members
 
     def nearest_documents(self, document: int, n: int = 10) -> pd.DataFrame:
-        """The documents most like the one at a position: ``document`` and ``similarity``."""
+        """Find the texts that are most like one, by both topics and terms.
+
+        Parameters
+        ----------
+        document : int
+            Its row position, from 0.
+        n : int, default 10
+            The most to list.
+
+        Returns
+        -------
+        DataFrame
+            Nearest first, with those texts' index: the ``document`` (row position), and its
+            ``similarity``, which is at most 1.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> [texts[row] for row in topics.nearest_documents(4, 2)["document"]]
+        ['Rude, rude staff', 'The staff were slow']
+        """
         check_count("document", document, 0, len(self.scores) - 1)
         check_count("n", n)
         rows, similarity = self.document_neighbours.nearest(document, n)
@@ -228,7 +531,26 @@ class Topics:
         )
 
     def nearest_terms(self, term: str, n: int = 10) -> pd.DataFrame:
-        """The terms used most like one, in any spelling: ``term`` and ``similarity``."""
+        """Find the terms that are used most like one.
+
+        Parameters
+        ----------
+        term : str
+            A term of ``terms``, in any of its spellings.
+        n : int, default 10
+            The most to list.
+
+        Returns
+        -------
+        DataFrame
+            Nearest first: the ``term``, and its ``similarity``, which is at most 1.
+
+        Examples
+        --------
+        >>> from termlens import find_topics, sample_data
+        >>> find_topics(sample_data()["text"]).nearest_terms("refund", 3)["term"].tolist()
+        ['still', 'waiting·', 'week·']
+        """
         check_count("n", n)
         if not isinstance(term, str) or (column := self.counts.column(term)) < 0:
             raise ValueError(
@@ -239,6 +561,7 @@ class Topics:
 
     @cached_property
     def document_neighbours(self) -> Neighbours:
+        """Internal."""
         return Neighbours(self.scores, self.model.weigh(self.counts))
 
     @cached_property
@@ -246,12 +569,12 @@ class Topics:
         return Neighbours(self.model.loadings, self.document_neighbours.matrix.T.tocsr())
 
     @property
-    def _term_index(self) -> "pd.Index[str]":
+    def _term_index(self) -> pd.Index[str]:
         index: pd.Index[str] = pd.Index(self.model.vocabulary.terms.tolist(), name="term")
         return index
 
 
-def _all_or_warn(clusters: Clusters, k: int) -> "pd.Series[Any]":
+def _all_or_warn(clusters: Clusters, k: int) -> pd.Series[Any]:
     if len(clusters.names) < k:
         warnings.warn(
             f"k is {k:,}, but the scores fall into only {len(clusters.names):,} distinct clusters.",

@@ -1,5 +1,7 @@
 """An exact truncated SVD of a sparse matrix, centred and scaled without being made dense."""
 
+from __future__ import annotations
+
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from termlens.core.aliases import Matrix
 from termlens.core.arrays import THREADS, Floats, blocks, in_parallel, row_blocks
 from termlens.core.inputs import check_choice, check_count, check_matrix_size
 from termlens.core.matrices import with_data
@@ -21,13 +24,38 @@ CACHE_LINE = 64
 
 
 def truncated_svd(
-    X: Any, k: int, *, center: bool = False, scale: bool = False
+    X: Matrix, k: int, *, center: bool = False, scale: bool = False
 ) -> tuple[Floats, Floats, Floats]:
-    """``(u, s, vt)`` for the ``k`` largest singular values of a sparse or dense matrix.
+    """Give the largest singular values of a matrix, and their vectors.
 
-    ``center`` subtracts each column's mean. ``scale`` divides each column by its standard
-    deviation (with n - 1), and zeroes a constant column. ``s`` descends, and the largest entry
-    in each row of ``vt`` is positive. A ``k`` past the matrix's size is reduced, with a warning.
+    A sparse matrix stays sparse, even when it is centred.
+
+    Parameters
+    ----------
+    X : sparse matrix, array or DataFrame
+        Rows by columns, with no missing values.
+    k : int
+        How many dimensions, up to 2,000. One past the matrix's size is reduced, with a warning.
+    center : bool, default False
+        Subtract each column's mean.
+    scale : bool, default False
+        Divide each column by its standard deviation (with n - 1). A constant column becomes 0.
+
+    Returns
+    -------
+    u : ndarray of float
+        Rows by ``k``.
+    s : ndarray of float
+        The ``k`` singular values, falling.
+    vt : ndarray of float
+        ``k`` by columns. The largest entry in each row is positive.
+
+    Examples
+    --------
+    >>> from termlens import truncated_svd
+    >>> u, s, vt = truncated_svd([[3, 0, 0], [0, 2, 0], [4, 0, 0], [0, 0, 1]], 2)
+    >>> s.round(2).tolist(), u.shape, vt.shape
+    ([5.0, 2.0], (4, 2), (2, 3))
     """
     check_count("k", k)
     check_choice("center", center, (True, False))
@@ -61,7 +89,7 @@ class Shifted:
     left: Floats
     right: Floats
 
-    def transposed(self) -> "Shifted":
+    def transposed(self) -> Shifted:
         return Shifted(self.entries.T.tocsr(), self.right, self.left)
 
     def times(self, block: Floats) -> Floats:

@@ -46,7 +46,7 @@ def fit(now: Snapshot, recipe: Recipe) -> "FittedSelection":
         target=list(inputs.target_levels(now)) or None,
         vectorizer=inputs.candidate_rules(now, recipe),
         covariates=inputs.controls(now, recipe),
-        check_against=other_columns(now, [name]),
+        check_against=other_columns(now, [name]),  # type: ignore[arg-type]
         weights=weights(now),
         unit=unit_column(now),
         method=recipe.method,
