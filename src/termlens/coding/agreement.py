@@ -1,12 +1,14 @@
 """How well two coded columns agree, beyond what chance would give."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from termlens.coding.labels import Labels, read_labels
+from termlens.core.aliases import Codes
 from termlens.core.arrays import Bools, Ints, divide
 from termlens.core.evidence import Z_95
 from termlens.core.inputs import pairing_of
@@ -14,12 +16,36 @@ from termlens.core.inputs import pairing_of
 
 @dataclass(frozen=True, eq=False)
 class CodingAgreement:
-    """Cohen's kappa, with a 95% interval, over the ``n`` answers that both columns code.
+    """How well two codings agree beyond chance, from ``cohen_kappa``.
 
-    Where answers have several codes, kappa is pooled over the yes-or-no decisions of all codes.
-    It is NaN when both columns hold one and the same code throughout. ``observed`` is the share
-    coded exactly alike. ``differing`` has the positions of the rest, and ``differing_on`` those
-    for each code. ``codes`` has a row a code.
+    Attributes
+    ----------
+    kappa : float
+        Cohen's kappa: 1 for full agreement and 0 for chance. With several codes an answer, it
+        is pooled over all codes. NaN if both columns hold one and the same code throughout.
+    low, high : float
+        Its 95% interval.
+    observed : float
+        The share of the answers that are coded exactly alike.
+    n : int
+        How many answers both columns code.
+    codes : DataFrame
+        A row for each ``code``: how often the ``first`` column, the ``second`` and ``both``
+        give it, and its own ``kappa``.
+    differing : ndarray of int
+        The row positions of the answers that are coded differently.
+    differing_on : dict of str to ndarray of int
+        The same for each code.
+
+    Examples
+    --------
+    >>> from termlens import cohen_kappa
+    >>> first = ["Price", "Price", "Staff", "Staff"] * 10
+    >>> second = ["Price", "Price", "Staff", "Staff"] * 9 + ["Price"] * 4
+    >>> cohen_kappa(first, second).codes.round(2)
+        code  first  second  both  kappa
+    0  Price     20      22    20    0.9
+    1  Staff     20      18    18    0.9
     """
 
     kappa: float
@@ -31,9 +57,40 @@ class CodingAgreement:
     differing: Ints
     differing_on: dict[str, Ints]
 
+    def __repr__(self) -> str:
+        return (
+            f"<CodingAgreement: kappa {self.kappa:.2f} (95% interval {self.low:.2f} to "
+            f"{self.high:.2f}), {self.observed:.0%} of {self.n:,} coded alike>"
+        )
 
-def cohen_kappa(first: Any, second: Any) -> CodingAgreement:
-    """Compare two coded columns. Rows that either leaves blank are left out."""
+
+def cohen_kappa(first: Codes, second: Codes) -> CodingAgreement:
+    """Measure how well two codings of the same answers agree.
+
+    Parameters
+    ----------
+    first : Series, list or DataFrame
+        For each answer a code, a list of codes, or codes with ``|`` between them; or a 0/1
+        column for each code.
+    second : Series, list or DataFrame
+        The same, from another coder. Rows that either leaves blank are left out.
+
+    Returns
+    -------
+    CodingAgreement
+        Kappa with its interval, overall and for each code, and the rows that differ.
+
+    Examples
+    --------
+    >>> from termlens import cohen_kappa
+    >>> first = ["Price", "Price", "Staff", "Staff"] * 10
+    >>> second = ["Price", "Price", "Staff", "Staff"] * 9 + ["Price"] * 4
+    >>> agreement = cohen_kappa(first, second)
+    >>> agreement
+    <CodingAgreement: kappa 0.90 (95% interval 0.77 to 1.00), 95% of 40 coded alike>
+    >>> agreement.differing.tolist()
+    [38, 39]
+    """
     rows = pairing_of(first)
     return compare_labels(read_labels(first, rows, "first"), read_labels(second, rows, "second"))
 

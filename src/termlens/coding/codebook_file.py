@@ -4,12 +4,11 @@ import csv
 import io
 import re
 import warnings
-from dataclasses import fields
 from itertools import islice
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 import msgspec
 
@@ -22,7 +21,7 @@ from termlens.core.saving import replacing
 FORMAT, VERSION = "termlens codebook", 1
 LARGEST_FILE = 250_000_000  # bytes, as for a project: some five million decisions
 _JSON_START = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[{\[]")  # after any byte order mark
-_PARTS = [part.name for part in fields(Code) if part.type is str]
+_PARTS = [part for part, kind in get_type_hints(Code).items() if kind is str]
 _COLUMNS = {part: part for part in _PARTS} | {
     "code": "name",
     "parent": "group",

@@ -1,5 +1,7 @@
 """Named codes, their rules, and the decisions that people have made about single answers."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
@@ -7,6 +9,7 @@ from typing import Any, Self, TypeVar
 from termlens.coding.prototypes import Prototype
 from termlens.coding.syntax import RuleError, parse
 from termlens.core.inputs import check_choice
+from termlens.core.wording import counted
 
 MOST_CODES = 500
 LONGEST_NAME = 200
@@ -31,10 +34,40 @@ class Example:
 
 @dataclass(frozen=True)
 class Code:
-    """A category of answer. With a blank ``rule``, only people and the model give it.
+    """A category of answer, as ``Codebook.codes`` holds them.
 
-    ``description`` says in plain words what belongs under the code. A code that was proposed by
-    meaning has ``prototypes``, by which it finds its theme again.
+    Parameters
+    ----------
+    name : str
+        Up to 200 characters, without ``|``.
+    rule : str, optional
+        Which answers get the code. With none, only people and models give it. Rules read the
+        words as written, in any case; ``near`` binds tightest, then ``not``, ``and`` and
+        ``or``, and brackets override that.
+
+        - ``price``, ``customer service``: that word; those words in a row.
+        - ``cost*``, ``delay·``: any letters in place of ``*``; any word with that stem.
+        - ``price or cost``, ``price, cost``: either.
+        - ``price and high``, ``price not cheap``: both; the first without the second.
+        - ``price near high``, ``price near/2 high``: at most 5, or 2, places apart.
+        - ``"not happy"``: quotes make ``and``, ``or``, ``not`` and ``near`` plain words.
+    group : str, optional
+        The net that the code belongs to.
+    description : str, optional
+        What belongs under it, in plain words. ``meaning`` learns from this.
+    prototypes : tuple, optional
+        Internal: from ``propose_codebook``, by which a code finds its theme again.
+    examples : tuple, optional
+        Internal: from ``Codebook.with_example``.
+
+    Examples
+    --------
+    >>> from termlens import Code, Codebook
+    >>> code = Code("Price", "price near/2 high or overpriced", group="Money")
+    >>> Codebook([code]).apply(["The price is high", "A fair price"])
+       Price
+    0      1
+    1      0
     """
 
     name: str
@@ -69,30 +102,68 @@ class Code:
 
     @classmethod
     def named(cls, text: str, rule: str) -> Self:
-        """A code named after any text, such as a topic's label."""
+        """Internal: a code named after any text, such as a topic's label."""
         return cls(text.replace(SEPARATOR, "/").replace("·", "")[:LONGEST_NAME], rule)
 
 
 @dataclass(frozen=True)
 class Decision:
-    """The codes that a person gave and refused, and the keys of all answers decided that way."""
+    """One way in which people decided, and the answers that were decided so.
+
+    ``Codebook.decisions`` holds them. ``Codebook.decide`` and ``Codebook.with_decisions`` make
+    them.
+
+    Parameters
+    ----------
+    yes : tuple of str
+        The codes given.
+    no : tuple of str
+        The codes refused.
+    answers : tuple of str
+        The answers' keys, from ``answer_keys``.
+
+    Examples
+    --------
+    >>> from termlens import Codebook, answer_keys
+    >>> Codebook(["Price"]).decide(answer_keys(["Too dear"]), {"Price": True}).decisions
+    (<Decision: yes=('Price',), no=(), on 1 answer>,)
+    """
 
     yes: tuple[str, ...]
     no: tuple[str, ...]
     answers: tuple[str, ...]
 
+    def __repr__(self) -> str:
+        return (
+            f"<Decision: yes={self.yes}, no={self.no}, on {counted(len(self.answers), 'answer')}>"
+        )
+
     @staticmethod
-    def of(choices: Choices, answers: Iterable[str]) -> "Decision":
+    def of(choices: Choices, answers: Iterable[str]) -> Decision:
+        """Internal."""
         yes = [name for name, choice in choices.items() if choice]
         no = [name for name, choice in choices.items() if choice is not None and not choice]
         return Decision(tuple(yes), tuple(no), tuple(answers))
 
     @property
     def verdicts(self) -> dict[str, bool]:
-        """True for each code given, and False for each refused."""
+        """The decision, code by code.
+
+        Returns
+        -------
+        dict of str to bool
+            True for each code given, and False for each refused.
+
+        Examples
+        --------
+        >>> from termlens import Decision
+        >>> Decision(yes=("Price",), no=("Staff",), answers=()).verdicts
+        {'Staff': False, 'Price': True}
+        """
         return dict.fromkeys(self.no, False) | dict.fromkeys(self.yes, True)
 
-    def without(self, keys: Set[str]) -> "Decision":
+    def without(self, keys: Set[str]) -> Decision:
+        """Internal."""
         return replace(self, answers=tuple(key for key in self.answers if key not in keys))
 
 
@@ -106,7 +177,7 @@ class Codeframe:
 
     def __init__(
         self,
-        codes: Mapping[str, Any] | Iterable[Code | str] = (),
+        codes: Mapping[str, str | Mapping[str, str | None] | None] | Iterable[Code | str] = (),
         decisions: Iterable[Decision] = (),
         multiple: bool = True,
     ) -> None:
@@ -138,9 +209,40 @@ class Codeframe:
 
     @property
     def names(self) -> list[str]:
+        """The codes' names.
+
+        Returns
+        -------
+        list of str
+            In the codebook's order.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> Codebook({"Price": "cost*", "Service": {"Staff": "rude", "Speed": "slow"}}).names
+        ['Price', 'Staff', 'Speed']
+        """
         return [code.name for code in self.codes]
 
     def code(self, name: str) -> Code:
+        """Look up a code.
+
+        Parameters
+        ----------
+        name : str
+            Its exact name. An unknown one raises ValueError.
+
+        Returns
+        -------
+        Code
+            With its rule, group and description.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> Codebook({"Service": {"Staff": "rude"}}).code("Staff")
+        Code(name='Staff', rule='rude', group='Service', description='')
+        """
         for code in self.codes:
             if code.name == name:
                 return code
@@ -155,7 +257,30 @@ class Codeframe:
         group: str | None = None,
         description: str | None = None,
     ) -> Self:
-        """Add a code, or change the rule, group or description of the one with that name."""
+        """Add a code, or change the one with that name.
+
+        Parameters
+        ----------
+        name : str
+            The code.
+        rule : str, optional
+            Which answers get it; ``help(Code)`` has the syntax. None leaves it as it is.
+        group : str, optional
+            Its net. None leaves it as it is.
+        description : str, optional
+            What belongs under it, in plain words. None leaves it as it is.
+
+        Returns
+        -------
+        Codebook
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> Codebook({"Price": "cost*"}).with_code("Price", group="Money").codes
+        (Code(name='Price', rule='cost*', group='Money', description=''),)
+        """
         parts = {"rule": rule, "group": group, "description": description}
         blank = Code(name)
         codes = {code.name: code for code in self.codes}
@@ -164,6 +289,26 @@ class Codeframe:
         return replace(self, codes=tuple(codes.values()))
 
     def renamed(self, name: str, new_name: str) -> Self:
+        """Rename a code, keeping the decisions about it.
+
+        Parameters
+        ----------
+        name : str
+            The code.
+        new_name : str
+            A name that no other code has. ``combine`` makes two codes one.
+
+        Returns
+        -------
+        Codebook
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> Codebook(["Price", "Staff"]).renamed("Price", "Value").names
+        ['Value', 'Staff']
+        """
         new_name = replace(self.code(name), name=new_name).name
         if new_name != name and new_name in self.names:
             raise ValueError(
@@ -172,22 +317,96 @@ class Codeframe:
         return self.recoded({name: new_name})
 
     def without(self, name: str) -> Self:
-        """Remove a code, and the decisions about it."""
+        """Remove a code, and the decisions about it.
+
+        Parameters
+        ----------
+        name : str
+            The code.
+
+        Returns
+        -------
+        Codebook
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> Codebook(["Price", "Staff"]).without("Price").names
+        ['Staff']
+        """
         return self.recoded({self.code(name).name: None})
 
     def given(self, name: str) -> set[str]:
-        """The keys of the answers that a person gave a code."""
+        """Find the answers that a person gave a code.
+
+        Parameters
+        ----------
+        name : str
+            The code.
+
+        Returns
+        -------
+        set of str
+            Their keys, as from ``answer_keys``.
+
+        Examples
+        --------
+        >>> from termlens import Codebook, answer_keys
+        >>> keys = answer_keys(["Too dear", "Low price, rude staff"])
+        >>> codebook = Codebook(["Price"]).decide(keys[:1], {"Price": True})
+        >>> codebook = codebook.decide(keys[1:], {"Price": False})
+        >>> [key in codebook.given("Price") for key in keys]
+        [True, False]
+        """
         return {key for way in self.decisions if name in way.yes for key in way.answers}
 
     def n_decisions(self, name: str) -> int:
-        """On how many answers a person gave or refused a code."""
+        """Count the answers on which a person gave or refused a code.
+
+        Parameters
+        ----------
+        name : str
+            The code.
+
+        Returns
+        -------
+        int
+            Answers that share a key count once.
+
+        Examples
+        --------
+        >>> from termlens import Codebook, answer_keys
+        >>> keys = answer_keys(["Too dear", "Low price, rude staff"])
+        >>> codebook = Codebook(["Price"]).decide(keys[:1], {"Price": True})
+        >>> codebook = codebook.decide(keys[1:], {"Price": False})
+        >>> codebook.n_decisions("Price")
+        2
+        """
         return sum(len(way.answers) for way in self.decisions if name in way.yes or name in way.no)
 
     def recoded(self, new_names: Mapping[str, str | None]) -> Self:
-        """Rename codes, or with None remove them. Codes that come to share a name become one.
+        """Rename, combine and remove several codes at once.
 
-        That one is given wherever a part was, and otherwise refused where a part was. Refusing a
-        part that has no rule does not count against the rule of another.
+        A combined code is given wherever a part was, and otherwise refused where a part was.
+        Refusing a part that has no rule does not count against the rule of another.
+
+        Parameters
+        ----------
+        new_names : dict of str to str or None
+            ``{old: new}``. None removes a code, and codes that come to share a name become one.
+
+        Returns
+        -------
+        Codebook
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> codebook = Codebook({"Fees": "fee*", "Price": "price", "Other": ""})
+        >>> codebook.recoded({"Fees": "Money", "Price": "Money", "Other": None}).codes
+        (Code(name='Money', rule='fee* or price', group='', description=''),)
         """
         if all(new_names.get(name, name) == name for name in self.names):
             return self
@@ -209,14 +428,36 @@ class Codeframe:
         return replace(self, codes=tuple(codes), decisions=gathered(decisions))
 
     def decide(self, answers: Iterable[str], choices: Choices) -> Self:
-        """Give (True), refuse (False) or take back (None) some codes on the answers with some keys.
+        """Give, refuse or take back some codes on some answers, as a person does.
 
-        Earlier decisions about other codes stand. ``answer_keys`` makes the keys.
+        Parameters
+        ----------
+        answers : list of str
+            The answers' keys, from ``answer_keys``.
+        choices : dict of str to bool or None
+            By code: True gives it, False refuses it, and None takes the decision back.
+            Decisions about other codes stand.
+
+        Returns
+        -------
+        Codebook
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Codebook, answer_keys
+        >>> answers = ["Too dear", "Priceless, at any price"]
+        >>> dear, priceless = answer_keys(answers)
+        >>> codebook = Codebook({"Price": "price"}).decide([dear], {"Price": True})
+        >>> codebook.decide([priceless], {"Price": False}).apply(answers)
+           Price
+        0      1
+        1      0
         """
         return self.decide_each([([answers] if isinstance(answers, str) else answers, choices)])
 
     def decide_each(self, edits: Sequence[tuple[Iterable[str], Choices]]) -> Self:
-        """Several calls of ``decide`` on different answers, in one pass."""
+        """Internal: several calls of ``decide`` on different answers, in one pass."""
         edit_of = {key: number for number, (keys, _) in enumerate(edits) for key in keys}
         decisions: list[Decision] = []
 
@@ -239,7 +480,9 @@ class Codeframe:
         return replace(self, decisions=gathered(decisions))
 
     def overruled(self, decisions: Iterable[Decision]) -> Self:
-        """With some decisions in place of all that was decided about the same answers."""
+        """Internal: with some decisions in place of all that was decided about the same
+        answers.
+        """
         added = list(decisions)
         taken = {key for decision in added for key in decision.answers}
         rest = [old.without(taken) for old in self.decisions]

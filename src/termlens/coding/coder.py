@@ -1,5 +1,7 @@
 """A trained coder: plain data that codes new answers, with the record of how well it did."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from numbers import Real
 
@@ -22,15 +24,58 @@ TOKENS_AT_ONCE = 500_000
 
 @dataclass(frozen=True, eq=False)
 class Coder:
-    """Every figure here comes from answers that the model had not seen, by cross-validation.
+    """A trained model that codes new answers, with its record, from ``fit_coder``.
 
-    ``accuracy`` is the share of answers whose codes are all right, and ``baseline`` that of always
-    giving the commonest coding. ``f1`` is pooled over codes, and ``by_code`` has each one's.
-    ``accuracy_curve`` gives, for each ``threshold`` of confidence, the ``share`` of answers that
-    the machine codes and its ``accuracy`` on them. ``confusion`` has people's codes as rows.
-    ``influence`` sums to 100 for each code; ``direction`` is 1 towards the code and -1 away.
-    ``comparison`` has a row for each model and text options tried. With ``meaning``, those two
-    describe the model of the words, and the other figures describe words and meaning together.
+    Every figure of accuracy comes from answers that the model had not seen, by
+    cross-validation.
+
+    Attributes
+    ----------
+    model : str
+        The kind of model that was chosen.
+    codes : tuple
+        The codes that it can give.
+    n_answers : int
+        How many coded answers it learned from.
+    accuracy : float
+        The share of answers whose codes are all right.
+    baseline : float
+        The accuracy of always giving the commonest coding.
+    f1 : float
+        Pooled over the codes.
+    by_code : DataFrame
+        Each ``code``'s ``answers``, ``precision`` (NaN if it was never given), ``recall`` and
+        ``f1``.
+    confusion : DataFrame
+        Counts, with people's codes as rows and the model's as columns. With several codes an
+        answer, "(none)" pairs with a code that was only missed or only added.
+    accuracy_curve : DataFrame
+        For each ``threshold`` of confidence, highest first: the ``answers`` that reach it,
+        their ``share``, their ``accuracy`` and their mean ``confidence``.
+    influence : DataFrame
+        For each ``code``, each ``term``'s ``influence``, which adds up to 100; its
+        ``direction``, 1 toward the code and -1 away; and its ``documents``.
+    comparison : DataFrame
+        Each ``model`` tried, the ``chosen`` one first, with its ``stop_words``, ``stemming``,
+        ``ngrams`` and ``letters``, its ``accuracy`` and its Brier ``error``. Under ``meaning``,
+        this and ``influence`` describe the model of the words alone.
+    notes : tuple of str
+        What to know, such as that a code has few examples.
+    codes_blanks : bool
+        Whether answers with no words were among those coded, and so get codes.
+    options, variables, scorer, calibration, meaning
+        Internal.
+
+    Examples
+    --------
+    >>> from termlens import fit_coder, sample_data
+    >>> df = sample_data()
+    >>> coder = fit_coder(df["text"], df["reason"], model="linear")
+    >>> coder.by_code[["code", "answers", "f1"]].head(3).round(1)
+           code  answers   f1
+    0       App       74  0.6
+    1   Billing       42  0.4
+    2  Delivery      191  0.7
     """
 
     model: str
@@ -60,24 +105,102 @@ class Coder:
 
     @property
     def multiple(self) -> bool:
+        """Whether an answer may get several codes, or none.
+
+        Returns
+        -------
+        bool
+            False if every answer that it learned from had exactly one.
+
+        Examples
+        --------
+        >>> from termlens import fit_coder
+        >>> texts, codes = ["too dear", "rude staff"] * 10, ["Price", "Staff"] * 10
+        >>> coder = fit_coder(texts, codes, model="linear")
+        >>> coder.multiple
+        False
+        """
         return self.calibration.multiple
 
     @property
     def language(self) -> str:
+        """The language that the coder reads texts in.
+
+        Returns
+        -------
+        str
+            A code such as "en".
+
+        Examples
+        --------
+        >>> from termlens import fit_coder
+        >>> texts, codes = ["too dear", "rude staff"] * 10, ["Price", "Staff"] * 10
+        >>> coder = fit_coder(texts, codes, model="linear")
+        >>> coder.language
+        'en'
+        """
         return self.variables.vocabulary.rules.language
 
     @property
     def beats_baseline(self) -> bool:
+        """Whether the coder does clearly better than always giving the commonest coding.
+
+        Returns
+        -------
+        bool
+            True if ``accuracy`` is above ``baseline`` by more than a standard error.
+
+        Examples
+        --------
+        >>> from termlens import fit_coder
+        >>> texts, codes = ["too dear", "rude staff"] * 10, ["Price", "Staff"] * 10
+        >>> coder = fit_coder(texts, codes, model="linear")
+        >>> coder.accuracy, coder.baseline, coder.beats_baseline
+        (1.0, 0.5, True)
+        """
         return beats(self.accuracy, self.baseline, self.n_answers)
 
     @property
     def names(self) -> list[str]:
+        """The codes as strings.
+
+        Returns
+        -------
+        list of str
+            In the order of ``codes``.
+
+        Examples
+        --------
+        >>> from termlens import fit_coder
+        >>> fit_coder(["too dear", "rude staff"] * 10, [1, 2] * 10, model="linear").names
+        ['1', '2']
+        """
         return [str(code) for code in self.codes]
 
     def predict(self, texts: Texts) -> pd.DataFrame:
-        """``code`` (several have ``|`` between them) and ``confidence``, the chance it is right.
+        """Code some answers.
 
-        Both are missing for an answer with no words, unless such answers were among those coded.
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+            One text for each row.
+
+        Returns
+        -------
+        DataFrame
+            With the texts' index: the ``code`` (several have ``|`` between them) and its
+            ``confidence``, the chance that it is right. Both are missing for an answer with no
+            words, unless ``codes_blanks``.
+
+        Examples
+        --------
+        >>> from termlens import fit_coder
+        >>> texts, codes = ["too dear", "rude staff"] * 10, ["Price", "Staff"] * 10
+        >>> coder = fit_coder(texts, codes, model="linear")
+        >>> coder.predict(["Such rude staff", "Far too dear"]).round(1)
+            code  confidence
+        0  Staff         1.0
+        1  Price         1.0
         """
         corpus = as_corpus(texts, self.language)
         return self._table(self.guess(corpus)).set_axis(corpus.index)
@@ -92,15 +215,55 @@ class Coder:
         return pd.DataFrame({"code": codes, "confidence": guesses.confidence})
 
     def probabilities(self, texts: Texts) -> pd.DataFrame:
-        """The chance of each code, for each answer."""
+        """Give the chance of each code, for some answers.
+
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+            One text for each row.
+
+        Returns
+        -------
+        DataFrame
+            A column for each code, from 0 to 1, with the texts' index. NaN where ``predict``
+            gives nothing.
+
+        Examples
+        --------
+        >>> from termlens import fit_coder
+        >>> texts, codes = ["too dear", "rude staff"] * 10, ["Price", "Staff"] * 10
+        >>> coder = fit_coder(texts, codes, model="linear")
+        >>> coder.probabilities(["Such rude staff"]).round(1)
+           Price  Staff
+        0    0.0    1.0
+        """
         corpus = as_corpus(texts, self.language)
         return pd.DataFrame(self.guess(corpus).chances, corpus.index, list(self.codes))
 
     def threshold(self, accuracy: float) -> float:
-        """The lowest confidence at which machine-coded answers reach ``accuracy``; inf if none.
+        """Find the lowest confidence at which the coder's answers reach some accuracy.
 
-        The observed accuracy, with one more mistake added, must reach it, and so must the average
-        of that and the mean confidence: a lucky run of answers is then not mistaken for skill.
+        The observed accuracy, with one more mistake added, must reach it, and so must the
+        average of that and the mean confidence: a lucky run of answers is then not mistaken for
+        skill.
+
+        Parameters
+        ----------
+        accuracy : float
+            The share of accepted answers that must be right, above 0 and up to 1.
+
+        Returns
+        -------
+        float
+            From 0, if every answer will do, to 1; inf if no confidence is enough.
+
+        Examples
+        --------
+        >>> from termlens import fit_coder
+        >>> texts, codes = ["too dear", "rude staff"] * 10, ["Price", "Staff"] * 10
+        >>> coder = fit_coder(texts, codes, model="linear")
+        >>> coder.threshold(0.9), coder.threshold(0.99)  # 20 answers cannot show 99%
+        (0.0, inf)
         """
         check_accuracy(accuracy)
         curve = self.accuracy_curve
@@ -113,9 +276,31 @@ class Coder:
         return float(reached.min()) if len(reached) else np.inf
 
     def triage(self, texts: Texts, accuracy: float = 0.9) -> pd.DataFrame:
-        """``predict``, with ``accepted`` for the confident answers and a ``queue`` for the rest.
+        """Code some answers, accept the confident ones, and queue the rest for a person.
 
-        ``queue`` counts from 1, most informative first, and is missing where nobody need look.
+        Parameters
+        ----------
+        texts : Series, list of str or Corpus
+            One text for each row.
+        accuracy : float, default 0.9
+            The share of the accepted answers that should be right.
+
+        Returns
+        -------
+        DataFrame
+            As from ``predict``, with ``accepted`` and ``queue``. That counts from 1, the most
+            informative first, and is missing where nobody need look.
+
+        Examples
+        --------
+        >>> from termlens import fit_coder, sample_data
+        >>> df = sample_data()
+        >>> coder = fit_coder(df["text"], df["reason"], model="linear")
+        >>> answers = ["The courier lost my parcel, and delivery was late", "Hmm"]
+        >>> coder.triage(answers, accuracy=0.7)[["accepted", "queue"]]
+           accepted  queue
+        0      True   <NA>
+        1     False      1
         """
         threshold, corpus = self.threshold(accuracy), as_corpus(texts, self.language)
         guesses = self.guess(corpus)
@@ -125,7 +310,9 @@ class Coder:
         return table.set_axis(corpus.index)
 
     def guess(self, corpus: Corpus) -> Guesses:
-        """The arrays behind ``predict``; confidence is NaN where there is nothing to code."""
+        """Internal: the arrays behind ``predict``; confidence is NaN where there is nothing to
+        code.
+        """
         scores = self.word_scores(corpus)
         if self.meaning is not None:
             scores = self.meaning.with_words(Space(self.meaning.frame.read(corpus)), scores)
@@ -137,6 +324,7 @@ class Coder:
         return guesses
 
     def word_scores(self, corpus: Corpus) -> Floats:
+        """Internal."""
         answers, scores = self.variables.count(corpus), np.empty((len(corpus), len(self.codes)))
 
         def score(rows: slice) -> None:
@@ -145,14 +333,37 @@ class Coder:
         in_parallel(score, row_blocks(corpus.offsets, TOKENS_AT_ONCE), "Coding answers…")
         return scores
 
-    def renamed(self, name: str, new_name: str) -> "Coder":
+    def renamed(self, name: str, new_name: str) -> Coder:
+        """Rename one of the codes, without training again.
+
+        Parameters
+        ----------
+        name : str
+            The code. If the coder lacks it, nothing changes.
+        new_name : str
+            A code that has this name already gains " (deleted)".
+
+        Returns
+        -------
+        Coder
+            A copy, with the new name in its tables too.
+
+        Examples
+        --------
+        >>> from termlens import fit_coder
+        >>> texts, codes = ["too dear", "rude staff"] * 10, ["Price", "Staff"] * 10
+        >>> coder = fit_coder(texts, codes, model="linear")
+        >>> coder.renamed("Price", "Value").codes
+        ('Value', 'Staff')
+        """
         if name not in self.codes:
             return self
         if new_name in self.codes:  # a code that has since been deleted steps aside
             return self.renamed(new_name, f"{new_name} (deleted)").renamed(name, new_name)
         return self.named(tuple(new_name if code == name else code for code in self.codes))
 
-    def named(self, codes: tuple[CodeValue, ...]) -> "Coder":
+    def named(self, codes: tuple[CodeValue, ...]) -> Coder:
+        """Internal."""
         change = {old: new for old, new in zip(self.codes, codes, strict=True) if old != new}
         return replace(
             self,

@@ -1,9 +1,11 @@
 """Which codes or terms bear directly on an outcome, as a Bayesian network."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ import pandas as pd
 from termlens.coding.blanket import LARGEST_BLANKET, Cases, find_blanket, patterns_of
 from termlens.coding.evaluation import FOLDS, beats, deal_folds
 from termlens.coding.graph import Graph, learn_graph
+from termlens.core.aliases import Column
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.dependence import unit_repeats
 from termlens.core.indicators import check_indicators, read_indicators
@@ -22,23 +25,56 @@ MOST_LEVELS = 30
 MOST_COLUMNS = 2_000
 FEWEST_ROWS = 10
 
+Name = TypeVar("Name", bound=Hashable)
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """The outcome's Markov blanket, and the network on it.
+    """The codes that bear directly on an outcome, as a Bayesian network from ``fit_network``.
 
-    ``edges`` has ``source`` and ``target``; an arrow is a dependence, and no proof of cause.
-    ``sway`` is the part of ``influence`` that holds for any target, and ``effects`` has the change
-    that each of its codes makes to the chance of each level.
-    ``confusion`` (actual by predicted) and ``accuracy`` are cross-validated, blanket search
-    included. ``baseline`` is the accuracy of always predicting the commonest level.
-    ``cells`` holds each row's cell of ``confusion``, counted along its rows; -1 if it was left out.
+    Attributes
+    ----------
+    outcome : str
+        The outcome's name.
+    levels : tuple
+        Its values, in order.
+    target : level
+        The one that ``influence`` refers to; at first the last, such as "Yes".
+    blanket : list
+        The outcome's Markov blanket: up to 20 codes that leave the others with nothing to add.
+    edges : DataFrame
+        Each arrow's ``source`` and ``target``. An arrow is a dependence, and no proof of cause.
+    effects : ndarray of float
+        The blanket by the levels: the change that each code makes to each level's chance.
+    confusion : DataFrame
+        Weighted counts, with actual levels as rows and predicted ones as columns.
+    accuracy : float
+        The share predicted rightly. Like ``confusion``, it is cross-validated, with the search
+        for the blanket.
+    baseline : float
+        The accuracy of always predicting the commonest level.
+    n_rows : int
+        How many rows were used.
+    notes : tuple of str
+        What to know, such as how many rows were left out.
+    graph, sway, cells
+        Internal. ``sway`` is the part of ``influence`` that holds for any target, and ``cells``
+        each row's cell of ``confusion``, or -1.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from termlens import fit_network
+    >>> codes = pd.DataFrame({"Fees": ([1] * 4 + [0] * 4) * 20, "App": [1] * 80 + [0] * 80})
+    >>> network = fit_network(codes, (["Yes"] * 3 + ["No"] * 5) * 20)
+    >>> network.blanket, round(network.accuracy, 2), round(network.baseline, 2)
+    (['Fees'], 0.88, 0.62)
     """
 
     outcome: str
-    levels: tuple[Any, ...]
-    target: Any
-    blanket: list[Any]
+    levels: tuple[Hashable, ...]
+    target: Hashable
+    blanket: list[Hashable]
     graph: Graph
     edges: pd.DataFrame
     sway: pd.DataFrame
@@ -58,24 +94,86 @@ class Network:
 
     @cached_property
     def influence(self) -> pd.DataFrame:
-        """A row for each code in the blanket, strongest first, indexed to an average of 100.
+        """How far each code of the blanket moves the outcome, other codes being equal.
 
-        ``effect`` is the change in the chance of ``target``, other codes being equal, and
-        ``direction`` its sign. ``favours`` is the level whose chance rises most.
+        Returns
+        -------
+        DataFrame
+            A row for each ``code``, strongest first.
+
+            - ``influence``: indexed to an average of 100.
+            - ``effect``, ``direction``: the change in the chance of ``target``, and its sign.
+            - ``favours``: the level whose chance rises most.
+            - ``role``: the outcome's "parent" or "child", or a child's "other parent".
+            - ``answers``: how many have the code.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from termlens import fit_network
+        >>> codes = pd.DataFrame({"Fees": ([1] * 4 + [0] * 4) * 20, "App": [1] * 80 + [0] * 80})
+        >>> network = fit_network(codes, (["Yes"] * 3 + ["No"] * 5) * 20)
+        >>> network.influence[["code", "effect", "favours", "answers"]].round(2)
+           code  effect favours  answers
+        0  Fees    0.74     Yes       80
         """
         effect = self.effects[:, self.levels.index(self.target)]
         table = self.sway.assign(direction=np.where(effect < 0, -1, 1), effect=effect)
         table = table[["code", "influence", "direction", "effect", "favours", "role", "answers"]]
         return table.sort_values("influence", ascending=False, kind="stable", ignore_index=True)
 
-    def towards(self, target: Any) -> "Network":
-        """With directions that refer to another level; at first it is the last, such as "Yes"."""
+    def towards(self, target: Hashable) -> Network:
+        """Make ``influence`` refer to another level of the outcome.
+
+        Parameters
+        ----------
+        target : level
+            One of ``levels``.
+
+        Returns
+        -------
+        Network
+            A copy with that target.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from termlens import fit_network
+        >>> codes = pd.DataFrame({"Fees": ([1] * 4 + [0] * 4) * 20, "App": [1] * 80 + [0] * 80})
+        >>> network = fit_network(codes, (["Yes"] * 3 + ["No"] * 5) * 20)
+        >>> network.towards("No").influence[["code", "effect"]].round(2)
+           code  effect
+        0  Fees   -0.74
+        """
         if target not in self.levels:
             raise ValueError(f"target is {target!r:.80}; choose one of {list(self.levels)!r:.300}.")
         return replace(self, target=target)
 
     def probabilities(self, indicators: pd.DataFrame) -> pd.DataFrame:
-        """Each level's chance, for each row; NaN where a code of the blanket is missing."""
+        """Give each level's chance, for some rows.
+
+        Parameters
+        ----------
+        indicators : DataFrame
+            With a 0/1 column for each code of the ``blanket``.
+
+        Returns
+        -------
+        DataFrame
+            A column for each level, with the same index. NaN where one of those codes is
+            missing.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from termlens import fit_network
+        >>> codes = pd.DataFrame({"Fees": ([1] * 4 + [0] * 4) * 20, "App": [1] * 80 + [0] * 80})
+        >>> network = fit_network(codes, (["Yes"] * 3 + ["No"] * 5) * 20)
+        >>> network.probabilities(pd.DataFrame({"Fees": [1, 0]})).round(2)
+             No   Yes
+        0  0.25  0.75
+        1  0.99  0.01
+        """
         check_indicators(indicators, "indicators")
         if absent := [name for name in self.blanket if name not in indicators.columns]:
             raise ValueError(
@@ -86,14 +184,55 @@ class Network:
         chances[table.isna().any(axis=1).to_numpy()] = np.nan
         return pd.DataFrame(chances, indicators.index, list(self.levels))
 
-    def predict(self, indicators: pd.DataFrame) -> "pd.Series[Any]":
-        """The likeliest level of the outcome, for each row."""
+    def predict(self, indicators: pd.DataFrame) -> pd.Series:
+        """Give the likeliest level of the outcome, for some rows.
+
+        Parameters
+        ----------
+        indicators : DataFrame
+            With a 0/1 column for each code of the ``blanket``.
+
+        Returns
+        -------
+        Series
+            With the same index. Missing where one of those codes is.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from termlens import fit_network
+        >>> codes = pd.DataFrame({"Fees": ([1] * 4 + [0] * 4) * 20, "App": [1] * 80 + [0] * 80})
+        >>> network = fit_network(codes, (["Yes"] * 3 + ["No"] * 5) * 20)
+        >>> network.predict(pd.DataFrame({"Fees": [1, 0]})).tolist()
+        ['Yes', 'No']
+        """
         chances = self.probabilities(indicators).to_numpy()
         levels = pd.Series(pd.Index(self.levels).take(chances.argmax(axis=1)), indicators.index)
         return levels.where(~np.isnan(chances[:, 0])).rename(self.outcome)
 
-    def what_if(self, codes: Mapping[Any, bool] | None = None) -> "pd.Series[float]":
-        """The outcome's chances for an answer known to have (True) or lack (False) some codes."""
+    def what_if(self, codes: Mapping[Name, bool] | None = None) -> pd.Series:
+        """Give the outcome's chances for an answer that is known to have or lack some codes.
+
+        Parameters
+        ----------
+        codes : dict of code to bool, optional
+            True or False for some codes of the ``blanket``. The others are free to move with
+            them.
+
+        Returns
+        -------
+        Series of float
+            Each level's chance.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from termlens import fit_network
+        >>> codes = pd.DataFrame({"Fees": ([1] * 4 + [0] * 4) * 20, "App": [1] * 80 + [0] * 80})
+        >>> network = fit_network(codes, (["Yes"] * 3 + ["No"] * 5) * 20)
+        >>> network.what_if({"Fees": True}).round(2).to_dict()
+        {'No': 0.25, 'Yes': 0.75}
+        """
         evidence = {}
         for name, state in (codes or {}).items():
             if name not in self.blanket or state not in (0, 1):
@@ -106,11 +245,46 @@ class Network:
 
 
 def fit_network(
-    indicators: pd.DataFrame, outcome: Any, *, weights: Any = None, unit: Any = None, seed: int = 0
+    indicators: pd.DataFrame,
+    outcome: Column,
+    *,
+    weights: Column | None = None,
+    unit: Column | None = None,
+    seed: int = 0,
 ) -> Network:
-    """Learn which 0/1 columns bear on a categorical outcome. Rows with a gap are left out.
+    """Find which codes bear directly on an outcome, and how they depend on each other.
 
-    ``unit`` says whose row each is. Each unit is thinned to as many rows as it is worth.
+    Parameters
+    ----------
+    indicators : DataFrame
+        Up to 2,000 columns of 0 and 1, as ``Codebook.apply`` gives. Rows with a gap are left
+        out.
+    outcome : Series or list
+        Up to 30 categories. It takes some hundreds of rows to find much.
+    weights : Series or list of float, optional
+        Survey weights, 0 or more, scaled to average 1. They apply to shares, means and tests;
+        counts of documents stay unweighted.
+    unit : Series or list, optional
+        Whose row each is, such as a respondent. Each unit is thinned to as many rows as it is
+        worth.
+    seed : int, default 0
+        Fixes how rows are dealt into folds.
+
+    Returns
+    -------
+    Network
+        With its ``blanket``, ``influence``, ``what_if`` and cross-validated ``accuracy``.
+
+    Examples
+    --------
+    >>> from termlens import Codebook, fit_network, sample_data
+    >>> df = sample_data()
+    >>> codebook = Codebook({"Fees": "fee or fees", "Refunds": "refund*", "Colour": "colour"})
+    >>> network = fit_network(codebook.apply(df["text"]), df["churned"])
+    >>> network.influence[["code", "effect", "favours"]].round(2)
+          code  effect favours
+    0     Fees    0.41     Yes
+    1  Refunds    0.19     Yes
     """
     check_indicators(indicators, "indicators")
     check_count("seed", seed, 0)
@@ -141,7 +315,7 @@ def fit_network(
         outcome=name,
         levels=levels,
         target=levels[-1],
-        blanket=blanket,
+        blanket=[*blanket],
         graph=graph,
         edges=pd.DataFrame(arrows, columns=["source", "target"]),
         sway=sway,
@@ -162,7 +336,7 @@ def fit_network(
 
 
 def _read_cases(
-    indicators: pd.DataFrame, outcome: "pd.Series[Any]", weights: Any
+    indicators: pd.DataFrame, outcome: pd.Series[Any], weights: Any
 ) -> tuple[Cases, tuple[Any, ...], Bools]:
     if not 0 < indicators.shape[1] <= MOST_COLUMNS:
         raise ValueError(

@@ -4,6 +4,8 @@ Counting a model's codes inherits its bias. Prediction-powered inference (Angelo
 2023) takes the model's mean over all answers, and corrects it by the model's errors on the sample.
 """
 
+from __future__ import annotations
+
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +18,7 @@ from termlens.coding.space import Space
 from termlens.coding.training import Training, train_with
 from termlens.compare.estimates import wilson_interval
 from termlens.compare.grouping import Groups, check_groups, optional_weights
+from termlens.core.aliases import Codes, Column
 from termlens.core.arrays import Bools, Floats, divide
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.meaning.choice import Meaning, is_on
@@ -26,9 +29,17 @@ UNSEEN_ERRORS = 2  # added to those in the sample, which for a rare code may hol
 
 
 def estimate_shares(
-    texts: Texts, codes: Any, *, meaning: Meaning = None, weights: Any = None, by: Any = None
+    texts: Texts,
+    codes: Codes,
+    *,
+    meaning: Meaning = None,
+    weights: Column | None = None,
+    by: Column | None = None,
 ) -> pd.DataFrame:
-    """The share of all answers that has each code, when only a random sample is coded by hand.
+    """Estimate each code's share of all answers, when only a random sample is coded by hand.
+
+    A model codes the rest, and its errors on the sample correct its shares (prediction-powered
+    inference).
 
     Parameters
     ----------
@@ -36,23 +47,32 @@ def estimate_shares(
         Every answer. Rows with no text count only if they are coded.
     codes : Series, list or DataFrame
         As for ``fit_coder``: the hand codes of a *random* sample, and missing elsewhere.
-    meaning : optional
-        The sentence model, as for ``embed``. A better model gives narrower intervals.
-    weights, by : Series or list, optional
-        Survey weights, and a column of groups.
+    meaning : bool, str, path or object with ``encode``, optional
+        A sentence model, as for ``embed``. True is the default model, which is downloaded once
+        and runs on this machine. A better model gives narrower intervals.
+    weights : Series or list of float, optional
+        Survey weights, 0 or more, scaled to average 1. They apply to shares, means and tests;
+        counts of documents stay unweighted.
+    by : Series or list, optional
+        Each row's group. Rows with none form the group "(blank)", and a cell such as "Price;
+        Speed" is in both groups.
 
     Returns
     -------
     DataFrame
-        ``code``, ``share``, the 95% interval from ``low`` to ``high``, and how many answers were
-        ``sampled``. With ``by`` it starts with ``group``. A group with no sample has no share.
+        Each ``code``, its ``share`` from 0 to 1, the 95% interval from ``low`` to ``high``, and
+        how many answers were ``sampled``. With ``by`` it starts with ``group``; one with no
+        sample has NaN.
 
     Examples
     --------
+    >>> from termlens import estimate_shares
     >>> texts = ["too dear", "rude staff", "too dear", "far too dear"] * 50
     >>> codes = ["Price", "Staff", "Price", "Price"] * 10 + [None] * 160
-    >>> estimate_shares(texts, codes)["share"].round(2).tolist()
-    [0.75, 0.25]
+    >>> estimate_shares(texts, codes).round(2)
+        code  share   low  high  sampled
+    0  Price   0.75  0.66  0.82       40
+    1  Staff   0.25  0.18  0.34       40
     """
     corpus = as_corpus(texts)
     labels = read_labels(codes, corpus.pairing)

@@ -1,7 +1,9 @@
 """Train a coder on coded answers, choosing the model and text options by cross-validation."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from termlens.coding.labels import Labels, read_labels
 from termlens.coding.mixing import HandCoded, Mixed, mix
 from termlens.coding.space import Space
 from termlens.coding.study import Study, comparison, first_options, search
+from termlens.core.aliases import Codes, Column
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.blas import sparing_cores
 from termlens.core.dependence import read_units
@@ -38,7 +41,7 @@ class Training(NamedTuple):
     scores: Floats
     folds: Ints
 
-    def named(self, names: tuple[str, ...]) -> "Training":
+    def named(self, names: tuple[str, ...]) -> Training:
         return self._replace(
             coder=self.coder.named(names), labels=replace(self.labels, codes=names)
         )
@@ -46,42 +49,50 @@ class Training(NamedTuple):
 
 def fit_coder(
     texts: Texts,
-    codes: Any,
+    codes: Codes,
     *,
-    model: str = "auto",
+    model: Literal["auto", "linear", "svm", "boosting", "forest", "knn", "blend"] = "auto",
     language: str = "en",
     seed: int = 0,
     meaning: Meaning = None,
-    unit: Any = None,
+    unit: Column | None = None,
 ) -> Coder:
-    """Learn to code answers from those already coded.
+    """Learn to code answers from those that are already coded.
 
     Parameters
     ----------
     texts : Series, list of str or Corpus
-        A ``Corpus`` brings its own language.
+        One text for each row.
     codes : Series, list or DataFrame
-        A code, a list of codes or ``a|b`` text for each answer, or a table of 0/1 columns.
-        It is missing for an answer that is not coded yet.
-    model : {"auto", "linear", "svm", "boosting", "forest", "knn", "blend"}
-        The model of the words. ``blend`` adds up ``linear`` and ``forest``.
-    language : str
-    seed : int
+        For each answer a code, a list of codes, or codes with ``|`` between them; or a 0/1
+        column for each code. It is missing for an answer that is not coded yet. Twenty or more
+        answers for each code work well.
+    model : {"auto", "linear", "svm", "boosting", "forest", "knn", "blend"}, default "auto"
+        The model of the words. "linear" is ridge regression, and "blend" adds up that and
+        "forest". "auto" compares them all, and the text options, by cross-validation.
+    language : str, default "en"
+        A code such as "de". A ``Corpus`` brings its own.
+    seed : int, default 0
+        Fixes how rows are dealt into folds.
+    meaning : bool, str, path or object with ``encode``, optional
+        A sentence model, as for ``embed``. True is the default model, which is downloaded once
+        and runs on this machine. The coder then also learns from the codes' names and the
+        uncoded answers, so pass those too.
     unit : Series or list, optional
         Whose answer each is. Those of one unit are held out together, as copies always are.
-    meaning : optional
-        The sentence model, as for ``embed``. The coder then also learns from what the answers
-        mean, from the codes' names, and from the answers that are not coded yet.
 
     Returns
     -------
     Coder
+        With ``predict`` and ``triage``, and its cross-validated ``accuracy``.
 
     Examples
     --------
-    >>> coder = fit_coder(["too dear", "rude staff"] * 5, ["Price", "Staff"] * 5, model="linear")
-    >>> coder.predict(["so rude"])["code"].tolist()
-    ['Staff']
+    >>> from termlens import fit_coder, sample_data
+    >>> df = sample_data()
+    >>> coder = fit_coder(df["text"], df["reason"], model="linear")
+    >>> coder.predict(["The parcel came two weeks late", "The app crashes"])["code"].tolist()
+    ['Delivery', 'App']
     """
     check_choice("model", model, MODELS)
     check_count("seed", seed, 0, 2**32 - 1)

@@ -23,18 +23,28 @@ class Importing(Panel[CodesOptions]):
     _incoming: Incoming | None = None  # a file whose conflicts are being asked about
 
     def import_codes(self, path: str | PathLike[str], prefer: Preference = None) -> pd.DataFrame:
-        """Join the codes and decisions in a colleague's codebook or project file with these.
+        """Join the codes and decisions in a colleague's file with the explorer's.
 
         Parameters
         ----------
         path : str or path
+            A codebook or a project file.
         prefer : {"ours", "theirs"} or dict, optional
-            Who wins all conflicts, or each by its key. Otherwise the explorer's own work does.
+            Who wins all conflicts, or each by its key. By default the explorer's own work does.
 
         Returns
         -------
         DataFrame
             The conflicts, as from ``Codebook.conflicts``.
+
+        Examples
+        --------
+        >>> from termlens import Codebook, explorer
+        >>> Codebook({"Price": "cost*"}).write("example_codes.json")
+        >>> ex = explorer(["Rude staff", "It costs a lot"])
+        >>> conflicts = ex.panels.codes.import_codes("example_codes.json")
+        >>> ex.codebook.names, len(conflicts)
+        (['Price'], 0)
         """
         now, data = self.workspace.snapshot(), read_bytes(path, LARGEST_FILE)
         incoming = read_incoming(Path(path).name, data, now.state.text)
