@@ -13,7 +13,7 @@ import pytest
 import termlens
 from termlens.engine import messages
 from termlens.engine.quoting import quote
-from termlens.tables import workbook
+from termlens.tables.xlsx import contents, markup
 from tests.panels import Refused, ask, open_table, shown
 
 FORMULAS = ["=1+1 is good", "+1 great", "-- awful --", "@shop bad", "<r>good</r>", "007"]
@@ -39,7 +39,7 @@ def test_text_stays_text_in_spreadsheets(tmp_path):
     ex = termlens.explorer(pd.DataFrame({"=text": FORMULAS, "n": -1.5}))
     ex.to_excel(tmp_path / "w.xlsx")
     cells = [row[0] for row in openpyxl.load_workbook(tmp_path / "w.xlsx")["Documents"]]
-    assert [cell.value.strip() for cell in cells] == ["=text", *FORMULAS]
+    assert [cell.value for cell in cells] == ["=text", *FORMULAS]
     assert {cell.data_type for cell in cells} == {"s"}
     saved = pd.read_csv(io.BytesIO(ask(ex.panels.share, "rows", format="csv").data))
     assert saved["'=text"].tolist() == [f"'{text}" for text in FORMULAS[:4]] + FORMULAS[4:]
@@ -60,7 +60,7 @@ def test_awkward_cells_reach_every_format(tmp_path):
     ex = termlens.explorer(df, "text")
     ex.to_excel(tmp_path / "w.xlsx")
     _, first, second, _ = openpyxl.load_workbook(tmp_path / "w.xlsx")["Documents"].values
-    assert first[1].endswith(workbook.CUT_MARK)
+    assert first[1].endswith(markup.CUT_MARK)
     assert (first[0], first[3], second[2].hour) == ("a", str(2**60 + 1), 9)
     for format, read in (("csv", pd.read_csv), ("parquet", pd.read_parquet)):
         saved = read(io.BytesIO(ask(ex.panels.share, "rows", format=format).data))
@@ -69,7 +69,7 @@ def test_awkward_cells_reach_every_format(tmp_path):
 
 
 def test_too_many_rows_for_a_sheet_are_refused(curated, tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_ROWS", 100)
+    monkeypatch.setattr(contents, "MAX_ROWS", 100)
     with pytest.raises(ValueError, match="CSV or Parquet"):
         curated.to_excel(tmp_path / "w.xlsx")
     assert not list(tmp_path.iterdir())

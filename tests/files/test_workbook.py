@@ -10,7 +10,8 @@ from termlens.engine.report import Chapter, Page
 from termlens.export.excel import write_excel
 from termlens.export.results import Results
 from termlens.export.sheets.summary import summary_sheets
-from termlens.tables.workbook import Table, write_workbook
+from termlens.tables.xlsx.contents import Table
+from termlens.tables.xlsx.workbook import write_workbook
 from tests.panels import ask, shown
 
 CODES = [Code("=Refund", "refund", "Money"), Code("Price", "price", "Money"), Code("App", "app")]

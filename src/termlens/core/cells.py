@@ -2,7 +2,6 @@
 
 import re
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,38 +14,16 @@ _RUNS = re.compile(_FORMULA)
 _CONVERTS = re.compile(r"(?is)['#?]|.*\d|(?:true|false|wahr|falsch|vrai|faux|verdadero|falso)$")
 
 
-def guard(text: str) -> str:
-    """``text`` as a cell that no spreadsheet runs as a formula."""
-    return GUARD + text if _RUNS.match(text) else text
+def is_formula(texts: pa.Array) -> pa.Array:
+    """Whether a spreadsheet would run each text, if it were typed into a cell."""
+    return pc.match_substring_regex(texts, _FORMULA)
 
 
-def guard_table(table: pd.DataFrame) -> pd.DataFrame:
-    """A copy with every text cell and column name guarded. Numbers stay numbers."""
-    guarded = table.copy(deep=False)
-    for position, dtype in enumerate(table.dtypes):
-        if dtype.kind in "OU":
-            guarded.isetitem(position, _guard_column(table.iloc[:, position]).array)
-    return guarded.rename(columns=_guard_value)
-
-
-def _guard_value(value: object) -> object:
-    return guard(value) if isinstance(value, str) else value
-
-
-def _guard_column(column: "pd.Series[str]") -> "pd.Series[str]":
-    is_coded = isinstance(column.dtype, pd.CategoricalDtype)
-    if is_coded and all(_guard_value(each) is each for each in column.cat.categories):
-        return column
-    try:
-        strings = pa.array(column, pa.large_string(), from_pandas=True)
-        runs = pc.match_substring_regex(strings, _FORMULA).fill_null(False)
-    except (pa.ArrowException, UnicodeError, TypeError):  # categories, or cells of mixed types
-        cells = [_guard_value(cell) for cell in column]
-        return pd.Series(cells, index=column.index, dtype=object)
-    if not pc.any(runs).as_py():
-        return column
-    guarded = pc.if_else(runs, pc.utf8_replace_slice(strings, 0, 0, GUARD), strings)
-    return pd.Series(pd.arrays.ArrowExtensionArray(guarded), index=column.index)
+def guarded(texts: pa.Array) -> pa.Array:
+    """The texts as cells that no spreadsheet runs as formulas."""
+    if not pc.any(runs := is_formula(texts)).as_py():
+        return texts
+    return pc.replace_with_mask(texts, runs, pc.utf8_replace_slice(texts.filter(runs), 0, 0, GUARD))
 
 
 def protect(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -10,23 +11,35 @@ import pyarrow.compute as pc
 _NEEDS_QUOTES = '[",;\t\r\n]'
 
 
+def quoted(texts: pa.Array) -> pa.Array:
+    """Texts as cells, in quotation marks where they need them."""
+    if not pc.any(needs := pc.match_substring_regex(texts, _NEEDS_QUOTES)).as_py():
+        return texts
+    mark = pc.if_else(needs, _scalar('"'), _scalar(""))
+    return concatenated(mark, pc.replace_substring(texts, '"', '""'), mark)
+
+
 def csv_lines(columns: Sequence[pa.Array], separator: str = ",") -> memoryview:
-    """The rows of some columns of text or numbers in UTF-8, each ended as Excel ends them."""
-    # In a single column an empty cell is quoted too, since an empty line would be no row at all.
-    needs_quotes = _NEEDS_QUOTES + "|^$" * (len(columns) == 1)
-    parts = []
-    for column in columns:
-        cells = column.cast(pa.large_string()).fill_null("")
-        may_need = len(columns) == 1 or not pa.types.is_primitive(column.type)
-        if may_need and pc.any(quoted := pc.match_substring_regex(cells, needs_quotes)).as_py():
-            quote = pc.if_else(quoted, _text('"'), _text(""))
-            parts += [quote, pc.replace_substring(cells, '"', '""'), quote, _text(separator)]
-        else:
-            parts += [cells, _text(separator)]
-    lines = pc.binary_join_element_wise(*parts[:-1], _text("\r\n"), _text(""))
-    lines = lines.combine_chunks() if isinstance(lines, pa.ChunkedArray) else lines
-    return memoryview(lines.buffers()[2] or b"")[: pc.sum(pc.binary_length(lines)).as_py() or 0]
+    """The rows of some columns of cells in UTF-8, each ended as Excel ends them."""
+    cells = [column.fill_null("") for column in columns]
+    if len(cells) == 1:  # an empty line would be no row at all
+        cells = [pc.if_else(pc.equal(cells[0], ""), _scalar('""'), cells[0])]
+    last = concatenated(cells[-1], "\r\n")
+    return utf8_of(pc.binary_join_element_wise(*cells[:-1], last, _scalar(separator)))
 
 
-def _text(text: str) -> pa.Scalar:
+def concatenated(*parts: pa.Array | str) -> pa.Array:
+    """Large strings joined row by row. A row with a missing part is missing."""
+    given = [_scalar(part) if isinstance(part, str) else part for part in parts]
+    return pc.binary_join_element_wise(*given, _scalar(""))
+
+
+def utf8_of(strings: pa.Array) -> memoryview:
+    """Large strings end to end, with no copy."""
+    _, offsets, data = strings.buffers()
+    ends = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
+    return memoryview(data or b"")[ends[0] : ends[-1]]
+
+
+def _scalar(text: str) -> pa.Scalar:
     return pa.scalar(text, pa.large_string())

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from termlens.core.csv_lines import csv_lines
+from termlens.core.csv_lines import csv_lines, quoted
 from termlens.core.decoding import decode
 
 MOST_BYTES = 50_000_000
@@ -100,4 +100,5 @@ def at_line(name: str, number: int, line: str) -> Iterator[None]:
 def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
     """CSV with a byte order mark, without which Excel garbles accents and emoji."""
     columns = [[_LINE_END.sub(" ", cell) for cell in cells] for cells in zip(*rows, strict=True)]
-    return codecs.BOM_UTF8 + csv_lines([pa.array(cells, pa.large_string()) for cells in columns])
+    arrays = [quoted(pa.array(cells, pa.large_string())) for cells in columns]
+    return codecs.BOM_UTF8 + csv_lines(arrays)

@@ -13,8 +13,9 @@ from termlens.export.results import Results
 from termlens.export.sheets.banner import banner_sheet
 from termlens.export.sheets.headings import number_format, plain_table
 from termlens.export.sheets.summary import summary_sheets
-from termlens.tables.workbook import MAX_ROWS, Layout, Table, check_fits, write_workbook
 from termlens.tables.writing import with_index
+from termlens.tables.xlsx.contents import MAX_ROWS, Layout, Table, check_fits
+from termlens.tables.xlsx.workbook import writing_workbook
 
 FRONT = ("Summary", "Banner", "Quotes")
 # The results that come before the documents, in order. The others follow them.
@@ -30,27 +31,33 @@ def write_excel(
     """Without ``passages`` it has no quote, and none of the table's columns of free text."""
     check_choice("passages", passages, [True, False])
     check_fits(len(results.state.table), len(results.state.table.columns))
-    first, problems = _front_sheets(results, title_of(results, title), passages)
-    tables, missing = results.tables()
-    added, lacking = results.columns()
-    problems += missing + lacking
+    title = title_of(results, title)
+    with writing_workbook(file) as book:
+        added, lacking = results.columns()
+        book.add({"Documents": _documents(results, added, passages)})
+        first, problems = _front_sheets(results, title, passages)
+        tables, missing = _result_sheets(results)
+        notes = pd.DataFrame({"Setting": "Note", "Value": problems + missing + lacking})
+        about = Table([pd.concat([settings(results), notes.drop_duplicates()])])
+        book.add({**first, **tables, "Settings": about})
+        leading = [name for kind in LEADING for name in tables if _kind(name) == kind]
+        book.order = [*dict.fromkeys([*first, *leading, *book.order])]
+
+
+def _result_sheets(results: Results) -> tuple[dict[str, Table], list[str]]:
+    """Each result's table, and why any is missing or cut short."""
+    tables, problems = results.tables()
     problems += [
         f"{name} has {len(table):,} rows; its sheet holds the first {MAX_ROWS:,}."
         for name, table in tables.items()
         if len(table) > MAX_ROWS
     ]
-    kinds = {name: name.rpartition(": ")[2] for name in tables}
-    plain = {name: plain_table(kinds[name], table.head(MAX_ROWS)) for name, table in tables.items()}
-    leading = {name: plain[name] for kind in LEADING for name in tables if kinds[name] == kind}
-    notes = pd.DataFrame({"Setting": "Note", "Value": problems}).drop_duplicates()
-    sheets = {
-        **first,
-        **leading,
-        "Documents": _documents(results, added, passages),
-        **plain,
-        "Settings": Table([pd.concat([settings(results), notes])]),
-    }
-    write_workbook(sheets, file)
+    plain = {name: plain_table(_kind(name), table.head(MAX_ROWS)) for name, table in tables.items()}
+    return plain, problems
+
+
+def _kind(title: str) -> str:
+    return title.rpartition(": ")[2]
 
 
 def _front_sheets(

@@ -7,12 +7,12 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.csv
 import pyarrow.parquet as pq
 
-from termlens.tables.arrow import as_array
+from termlens.tables.arrow import as_array, as_text
 from termlens.tables.csv_export import write_csv
-from termlens.tables.workbook import Table, write_workbook
+from termlens.tables.xlsx.contents import Table
+from termlens.tables.xlsx.workbook import write_workbook
 
 Writer = Callable[[Iterable[pd.DataFrame], BinaryIO], None]
 
@@ -35,7 +35,17 @@ def _parquet(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
 def _json_lines(chunks: Iterable[pd.DataFrame], file: BinaryIO) -> None:
     options: dict[str, Any] = {"date_format": "iso", "double_precision": 15, "force_ascii": False}
     for chunk in filter(len, chunks):
-        file.write(chunk.to_json(orient="records", lines=True, **options).encode())
+        plain = pd.DataFrame({str(name): _for_json(cells) for name, cells in chunk.items()})
+        file.write(plain.to_json(orient="records", lines=True, **options).encode())
+
+
+def _for_json(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    array = as_array(cells)
+    if pa.types.is_binary(array.type) or pa.types.is_large_binary(array.type):
+        array = as_text(cells)
+    if pa.types.is_large_string(array.type):
+        return pd.Series(array.to_numpy(zero_copy_only=False), dtype=object)
+    return cells.reset_index(drop=True)
 
 
 WRITERS: dict[str, Writer] = {
@@ -54,6 +64,11 @@ def writer_for(name: str) -> Writer:
 
 
 def with_index(frame: pd.DataFrame) -> pd.DataFrame:
-    """A named index as the first columns, since files have no index."""
-    named = all(name is not None and name not in frame.columns for name in frame.index.names)
-    return frame.reset_index(drop=not named)
+    """The index's named levels as the first columns, since files have no index."""
+    taken, levels = {*map(str, frame.columns)}, {}
+    for at, name in enumerate(frame.index.names):
+        if name is not None and str(name) not in taken:
+            levels[str(name)] = pd.Series(frame.index.get_level_values(at))
+            taken.add(str(name))
+    rows = frame.reset_index(drop=True)
+    return pd.concat([pd.DataFrame(levels), rows], axis="columns") if levels else rows

@@ -4,7 +4,7 @@ from termlens.analyses.compare.banner import ESTIMATED, BannerTable
 from termlens.analyses.compare.banner_views import base_rows, row_labels
 from termlens.export.sheets.headings import PERCENT, WHOLE
 from termlens.export.sheets.styles import ACCENT, HEAD, NOTE, ROW, TITLE
-from termlens.tables.workbook import Cell, Layout, Style
+from termlens.tables.xlsx.contents import Cell, Layout, Style
 
 NAME_WIDTH, SHARE_WIDTH, FEWEST_LETTERS, MOST_LETTERS = 34, 8, 4, 14  # characters
 NOTE_SPAN = 11  # columns
@@ -19,22 +19,23 @@ _LETTERS: Style = {"font_color": ACCENT, "bold": True, "align": "left", "indent"
 def banner_sheet(banner: BannerTable, title: str) -> Layout:
     figures, heads = banner.figures, banner.figures.columns
     opens = ~heads["column"].duplicated() | (heads["letter"] == "A")
-    edges: list[Style] = [{"left": 1} if each else {} for each in opens]
+    edges: list[Style] = [{"left": True} if each else {} for each in opens]
     widths: list[float] = [NAME_WIDTH]
     for letters in figures.letters.T:
         longest = max(map(len, letters)) + 3
         widths += [SHARE_WIDTH, min(max(longest, FEWEST_LETTERS), MOST_LETTERS)]
 
-    centred = {**HEAD, "align": "center", "bottom": 0}
+    centred = {**HEAD, "align": "center", "bottom": False}
     spans = heads[1:].groupby("column", sort=False).size()
     top = [
-        Cell(name, centred | {"left": 1, "align": "left"}, 2 * size) for name, size in spans.items()
+        Cell(name, centred | {"left": True, "align": "left"}, 2 * size)
+        for name, size in spans.items()
     ]
     placed = list(zip(heads["group"], heads["letter"], edges, strict=True))
-    lettered = centred | {"bottom": 1, "font_color": ACCENT}
+    lettered = centred | {"bottom": True, "font_color": ACCENT}
     rows = [
         [Cell(title, {**TITLE, "text_wrap": False})],
-        [Cell(None, centred), Cell(None, centred | {"left": 1}, 2), *top],
+        [Cell(None, centred), Cell(None, centred | {"left": True}, 2), *top],
         [Cell(None, centred), *(Cell(name, {**centred, **edge}, 2) for name, _, edge in placed)],
         [
             Cell(banner.tags.title, HEAD),

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from termlens.tables.workbook import Table
+from termlens.tables.xlsx.contents import Table
 
 PERCENT, WHOLE, TENTHS, THOUSANDTHS = "0.0%", "#,##0", "#,##0.0", "0.000"
 _SMALL_P = '[<0.001]"<0.001";0.000'

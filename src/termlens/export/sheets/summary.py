@@ -10,7 +10,7 @@ from termlens.engine.cache import Snapshot
 from termlens.engine.quoting import Quote, quotes_of
 from termlens.engine.report import Page
 from termlens.export.sheets.styles import HEAD, NOTE, PROSE, ROW, SECTION, TITLE
-from termlens.tables.workbook import Cell, Layout
+from termlens.tables.xlsx.contents import Cell, Layout
 
 WIDTHS = (34, 12, 10, 10, 10, 11, 11, 42)  # characters; prose runs across them all
 NARROW = 14  # for the further columns of a wide table
