@@ -169,7 +169,7 @@ def test_the_command_scores_a_parquet_file_of_them_in_chunks(suffix, tmp_path, m
     kept = ["interval", "period", "list", "decimal", "uuid", "timedelta", "time", "bytes", "half"]
     everything()[["text", *kept]][::-1].to_parquet(given := tmp_path / "in.parquet", index=False)
     out = tmp_path / f"out{suffix}"
-    assert not main(["score", str(given), "text=text", "-o", str(out)])
+    assert not main(["score", str(given), "-o", str(out)])
     found = READERS[suffix](io.BytesIO(out.read_bytes()))
     assert found[kept].isna().sum(axis="columns").tolist() == [len(kept), 0, 0]
     assert (found["period"][2], found["uuid"][2]) == ("2024-01", str(ID))

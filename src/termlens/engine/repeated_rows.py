@@ -24,8 +24,8 @@ def identical_rows(now: Snapshot) -> Ints:
         cells = frame.iloc[rows, place]
         try:
             codes, values = pd.factorize(cells)
-        except TypeError:  # cells such as lists
-            codes, values = pd.factorize(cells.map(repr))
+        except (TypeError, NotImplementedError):  # cells such as lists
+            codes, values = pd.factorize(cells.astype(object).map(repr))
         keys = pd.factorize(keys * (len(values) + 1) + codes + 1)[0]
         repeated = np.bincount(keys)[keys] > 1
         rows, keys = rows[repeated], keys[repeated]

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from termlens.core.errors import InputError
 from termlens.core.inputs import check_shape
-from termlens.tables.arrow import with_exact_ids
+from termlens.tables.arrow import simplified, with_exact_ids
 from termlens.tables.dates import looks_like_dates
 from termlens.tables.names import column_named
 from termlens.tables.tick_boxes import split_answers
@@ -69,9 +69,9 @@ class Table:
         """A column with the table's own index. One that the page may not use is refused."""
         name = self.check("column", name)
         column = self.frame.iloc[:, self._positions[name]]
-        if name not in self._decoded:
-            self._decoded[name] = _decoded(column)
-        return column if (decoded := self._decoded[name]) is None else decoded.copy(deep=False)
+        if name not in self._simplified:
+            self._simplified[name] = simplified(column)
+        return column if (simpler := self._simplified[name]) is None else simpler.copy(deep=False)
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -117,7 +117,7 @@ class Table:
         return frozenset(self.columns)
 
     @cached_property
-    def _decoded(self) -> "dict[str, pd.Series[Any] | None]":
+    def _simplified(self) -> "dict[str, pd.Series[Any] | None]":
         return {}
 
     @cached_property
@@ -162,18 +162,6 @@ def as_frame(df: Any) -> pd.DataFrame:
         f"df is a {type(df).__name__}; give a pandas, Polars or Arrow table. "
         "read_table(path) reads one from a file."
     )
-
-
-def _decoded(column: "pd.Series[Any]") -> "pd.Series[Any] | None":
-    """A column that has bytes, as text, which every view can sort and show; None for any other."""
-    if column.dtype.kind not in "OS" or isinstance(column.dtype, pd.StringDtype):
-        return None
-    cells = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
-    if {bytes, bytearray, np.bytes_}.isdisjoint(map(type, cells.to_numpy())):
-        return None
-    texts = as_strings(column.astype(object)).to_pandas().set_axis(column.index)
-    decoded: pd.Series[Any] = texts.mask(column.isna().to_numpy()).rename(column.name)
-    return decoded
 
 
 def _filled(sample: "pd.Series[Any]") -> pa.Array:

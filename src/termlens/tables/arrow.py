@@ -1,5 +1,6 @@
 """Columns from Arrow to pandas and back, where the usual conversion loses or refuses them."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -13,6 +14,7 @@ from termlens.text.strings import as_strings
 
 EXACT_IN_FLOATS = 2**53
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _UNMIXED = ("string", "empty", "boolean", "integer", "floating", "mixed-integer-float")
 _SPELLED = (
     *(pa.types.is_large_string, pa.types.is_boolean, pa.types.is_timestamp, pa.types.is_date),
@@ -24,21 +26,46 @@ def with_exact_ids(frame: pd.DataFrame, table: pa.Table) -> pd.DataFrame:
     """``frame`` with the long whole numbers of ``table`` that a null had rounded to floats."""
     exact = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
     for name, cells in zip(table.column_names, table.columns, strict=True):
-        is_rounded = cells.type in exact and cells.null_count and name in frame.columns
-        if is_rounded and (frame[name].abs() >= EXACT_IN_FLOATS).any(axis=None):
+        if cells.type not in exact or not cells.null_count or name not in frame.columns:
+            continue
+        if frame[[name]].select_dtypes(float).abs().ge(EXACT_IN_FLOATS).any(axis=None):
             frame[name] = cells.to_pandas(types_mapper=exact.get).array
     return frame
 
 
+def simplified(cells: "pd.Series[Any]") -> "pd.Series[Any] | None":
+    """A column in a type that every view can sort, group and show; None if it has one already."""
+    kind = cells.dtype
+    if isinstance(kind, pd.SparseDtype) or _is_odd_float(kind):
+        simple = _in_usual_storage(cells)
+    elif isinstance(kind, pd.ArrowDtype) and pa.types.is_nested(kind.pyarrow_dtype):
+        simple = pd.Series(pa.array(cells).to_pylist(), dtype=object)
+    elif kind.kind == "c" or _needs_decoding(cells):
+        simple = as_text(cells).to_pandas()
+    else:
+        return None
+    return pd.Series(simple.array, cells.index, name=cells.name, dtype=simple.dtype)
+
+
+def _needs_decoding(cells: "pd.Series[Any]") -> bool:
+    """Whether it has bytes, or halves of characters."""
+    if cells.dtype.kind not in "OS" or isinstance(cells.dtype, pd.StringDtype):
+        return False
+    is_coded = isinstance(cells.dtype, pd.CategoricalDtype)
+    values = (cells.cat.categories if is_coded else cells).to_numpy()
+    if not {bytes, bytearray, np.bytes_}.isdisjoint(map(type, values)):
+        return True
+    texts = (each for each in values if isinstance(each, str) and not each.isascii())
+    return any(map(_SURROGATE.search, texts))
+
+
 def as_array(cells: "pd.Series[Any]") -> pa.Array:
     """A column in a type that any program reads. Bands, periods and mixed cells become text."""
-    cells = _dense(cells)
+    cells = _in_usual_storage(cells)
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return _by_category(cells, as_array)
     if _is_mixed(cells):
         return as_text(cells)
-    if isinstance(cells.dtype, np.dtype) and cells.dtype.char in "eg":  # half and long floats
-        cells = cells.astype(float)
     try:
         array = pa.array(cells, from_pandas=True)
     except (pa.ArrowException, ValueError, TypeError, OverflowError):
@@ -66,7 +93,7 @@ def spelled(cells: "pd.Series[Any]", spell: Callable[[pa.Array], pa.Array]) -> p
 
     In a mixed column each cell keeps its own type. A cell of any other type is given as text.
     """
-    cells = _dense(cells)
+    cells = _in_usual_storage(cells)
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return _by_category(cells, lambda categories: spelled(categories, spell))
     if _is_mixed(cells):
@@ -77,8 +104,14 @@ def spelled(cells: "pd.Series[Any]", spell: Callable[[pa.Array], pa.Array]) -> p
     return spell(array if any(is_kind(array.type) for is_kind in _SPELLED) else as_text(cells))
 
 
-def _dense(cells: "pd.Series[Any]") -> "pd.Series[Any]":
-    return cells.sparse.to_dense() if isinstance(cells.dtype, pd.SparseDtype) else cells
+def _in_usual_storage(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    if isinstance(cells.array, pd.arrays.SparseArray):
+        cells = pd.Series(np.asarray(cells), cells.index)
+    return cells.astype(float) if _is_odd_float(cells.dtype) else cells
+
+
+def _is_odd_float(kind: object) -> bool:
+    return isinstance(kind, np.dtype) and kind.type in (np.half, np.longdouble)
 
 
 def _by_category(

@@ -39,6 +39,7 @@ def stream_parquet(
     batch_rows = min(most_rows, 1 + about.num_rows * most_bytes // max(size, 1))
 
     def chunks() -> Iterator[pd.DataFrame]:
+        pa.array(pd.PeriodIndex([], freq="M"))  # pandas then tells Arrow of periods and intervals
         with source.packed(KIND) as file:
             parquet = pq.ParquetFile(file, buffer_size=MEGABYTE, pre_buffer=False)
             empty = [parquet.schema_arrow.empty_table()]
@@ -66,6 +67,5 @@ def _index_first(chunk: pd.DataFrame, indexes: list[Any], done: int) -> pd.DataF
 
 def _same_in_every_chunk(kind: pa.DataType) -> pd.ArrowDtype | None:
     """Arrow's own type, where NumPy's would depend on whether a chunk has missing values."""
-    return (
-        None if pa.types.is_floating(kind) or pa.types.is_timestamp(kind) else pd.ArrowDtype(kind)
-    )
+    is_stable = pa.types.is_floating(kind) or pa.types.is_timestamp(kind)
+    return None if is_stable or isinstance(kind, pa.BaseExtensionType) else pd.ArrowDtype(kind)

@@ -45,7 +45,7 @@ def _for_json(cells: "pd.Series[Any]") -> "pd.Series[Any]":
         array = as_text(cells)
     if pa.types.is_large_string(array.type):
         return pd.Series(array.to_numpy(zero_copy_only=False), dtype=object)
-    return cells.reset_index(drop=True)
+    return (cells.astype(float) if cells.dtype.kind == "f" else cells).reset_index(drop=True)
 
 
 WRITERS: dict[str, Writer] = {

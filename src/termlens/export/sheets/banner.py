@@ -25,7 +25,7 @@ def banner_sheet(banner: BannerTable, title: str) -> Layout:
         longest = max(map(len, letters)) + 3
         widths += [SHARE_WIDTH, min(max(longest, FEWEST_LETTERS), MOST_LETTERS)]
 
-    centred = {**HEAD, "align": "center", "bottom": False}
+    centred: Style = {**HEAD, "align": "center", "bottom": False}
     spans = heads[1:].groupby("column", sort=False).size()
     top = [
         Cell(name, centred | {"left": True, "align": "left"}, 2 * size)
@@ -42,14 +42,14 @@ def banner_sheet(banner: BannerTable, title: str) -> Layout:
             *(Cell(letter, {**lettered, **edge}, 2) for _, letter, edge in placed),
         ],
     ]
-    base = {**ROW, **NOTE}
+    base = ROW | NOTE
     for label, sizes in base_rows(banner).items():
         rows.append([Cell(label, base)])
         for size, small, edge in zip(sizes, heads["small_base"], edges, strict=True):
             rows[-1] += [Cell(size, {**base, **edge, "num_format": WHOLE}), Cell("*" * small, base)]
     frozen = len(rows), 1
     for row, (label, kind) in enumerate(zip(row_labels(banner), banner.rows["kind"], strict=True)):
-        rows.append([Cell(label, look := {**ROW, **_OF_KIND.get(kind, {})})])
+        rows.append([Cell(label, look := ROW | _OF_KIND.get(kind, {}))])
         look = look | {"align": "right", "indent": 0}
         for place, edge in enumerate(edges):
             style = f'{PERCENT}"{ESTIMATED}"' if figures.corrected[row, place] else PERCENT

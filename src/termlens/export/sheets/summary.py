@@ -10,7 +10,7 @@ from termlens.engine.cache import Snapshot
 from termlens.engine.quoting import Quote, quotes_of
 from termlens.engine.report import Page
 from termlens.export.sheets.styles import HEAD, NOTE, PROSE, ROW, SECTION, TITLE
-from termlens.tables.xlsx.contents import Cell, Layout
+from termlens.tables.xlsx.contents import Cell, Layout, Style
 
 WIDTHS = (34, 12, 10, 10, 10, 11, 11, 42)  # characters; prose runs across them all
 NARROW = 14  # for the further columns of a wide table
@@ -52,7 +52,7 @@ def _layout(title: str, body: list[list[Cell]]) -> Layout:
 
 def _quotes(quotes: list[Quote]) -> list[list[Cell]]:
     """A reason is given once for a run of quotes."""
-    look, rows = {**PROSE, "italic": True}, []
+    look, rows = PROSE | {"italic": True}, []
     for reason, run in groupby(quotes, lambda quote: quote.reason):
         for place, quote in enumerate(run):
             said = Cell(f"“{quote.text}”", look, len(WIDTHS) - 1)
@@ -67,7 +67,7 @@ def _table(table: pd.DataFrame) -> Iterator[list[Cell]]:
         place > 0 and all(_FIGURE.fullmatch(text) for text in column if text)
         for place, column in enumerate(texts)
     ]
-    looks = [
+    looks: list[Style] = [
         {"align": "right" if each else "left", "indent": int(place > 0 and not each)}
         for place, each in enumerate(numeric)
     ]

@@ -17,7 +17,8 @@ from termlens.tables.xlsx.styles import Styles
 
 EXACT_DIGITS = 15  # Excel rounds a longer number
 DAY, MOMENT = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
-DAY_ZERO, FIRST_DAY, PAST_LAST_DAY = map(np.datetime64, ("1899-12-30", "1900-01-01", "10000-01-01"))
+DAY_ZERO = np.datetime64("1899-12-30")
+FIRST_DAY, LAST_DAY = np.datetime64("1900-01-01"), np.datetime64("9999-12-31")
 FALSE_LEAP_DAY = 60  # Excel counts a 29 February 1900
 
 _STRING = pa.large_string()
@@ -80,4 +81,4 @@ def _serial_days(dates: pa.Array) -> pa.Array:
     whole = moments.astype("M8[D]")
     days = (whole - DAY_ZERO).astype(float) + (moments - whole) / np.timedelta64(1, "D")
     days -= days < FALSE_LEAP_DAY + 1
-    return pa.array(days, mask=~((whole >= FIRST_DAY) & (whole < PAST_LAST_DAY)))
+    return pa.array(days, mask=~((whole >= FIRST_DAY) & (whole <= LAST_DAY)))
