@@ -1,5 +1,7 @@
 """A project laid onto a table, which need not be the one that it was made on."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
@@ -22,7 +24,22 @@ ROLE_NAMES = {"by": "group", "id": "row id", "weight": "survey weight"}
 
 
 class ProjectWarning(UserWarning):
-    """Something about a project that its owner should know, though it stops nothing."""
+    """A note on opening a project, such as that the table lacks one of its columns.
+
+    Examples
+    --------
+    >>> import textwrap
+    >>> import warnings
+    >>> import pandas as pd
+    >>> from termlens import explorer
+    >>> df = pd.DataFrame({"text": ["Good", "Bad"], "region": ["North", "South"]})
+    >>> explorer(df, by="region").save("example_project.json")
+    >>> with warnings.catch_warnings(record=True, action="always") as notes:
+    ...     ex = explorer(df[["text"]], project="example_project.json")
+    >>> print(textwrap.fill(str(notes[0].message)))
+    The project's group column “region” is not in this table, so it is not
+    in use. If it has a new name, rename it or choose it under Columns.
+    """
 
 
 def load_project(
