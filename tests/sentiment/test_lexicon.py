@@ -108,3 +108,9 @@ def test_built_in_files_are_valid_and_give_each_spelling_once(name):
     assert [term for term, count in Counter(terms).items() if count > 1] == []
     lexicon = Lexicon.builtin(name)
     assert Lexicon(lexicon.sentiment, lexicon.intensifiers, lexicon.negators).base == name
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_is_written_folded(name):
+    """It is loaded with no folding, which would take a third of the time."""
+    assert [term for term in Lexicon.builtin(name).terms if fold_term(term) != term] == []

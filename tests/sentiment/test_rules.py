@@ -21,22 +21,30 @@ def read_cases(path):
     return [json.loads(line) for line in (ROOT / path).read_text("utf-8").splitlines()]
 
 
-def passes(case):
-    lexicon = Lexicon.builtin(case.get("lexicon", "general"))
-    scores = score_sentiment([case["text"], case.get("above")], lexicon).scores
-    score, other = np.nan_to_num(scores)
-    return score > other if "above" in case else EXPECTED[case["expect"]](score)
+def failing(cases):
+    """The texts of the cases that fail. Those of one lexicon are scored in one call."""
+    failed = []
+    for name in {case.get("lexicon", "general") for case in cases}:
+        own = [case for case in cases if case.get("lexicon", "general") == name]
+        texts = [text for case in own for text in (case["text"], case.get("above"))]
+        scores = np.nan_to_num(score_sentiment(texts, name).scores).reshape(-1, 2)
+        failed += [
+            case["text"]
+            for case, (score, other) in zip(own, scores, strict=True)
+            if not (score > other if "above" in case else EXPECTED[case["expect"]](score))
+        ]
+    return failed
 
 
 @pytest.mark.parametrize("case", read_cases("tests/cases/sentiment.jsonl"), ids=lambda c: c["text"])
 def test_shared_cases(case):
-    assert passes(case)
+    assert not failing([case])
 
 
 def test_regression_sentences():
     """The lexicon and rules were tuned to these, so they guard behaviour and measure nothing."""
     cases = read_cases("tests/sentiment/regression_sentences.jsonl")
-    failed = [case["text"] for case in cases if not passes(case)]
+    failed = failing(cases)
     assert len(failed) <= 0.05 * len(cases), failed
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from termlens.sentiment import wordlists
 from termlens.sentiment.grammar import LEXICONS
-from termlens.sentiment.lists import Lists, fold_term
+from termlens.sentiment.lists import Lists
 
 GENERAL = "general"  # the folder of a language's lexicon for everyday text
 
@@ -70,11 +70,10 @@ def verbs_of(name: str) -> frozenset[str]:
 
 @cache
 def installed(name: str) -> BuiltIn:
-    usual = modifiers(BUILT_IN[name])
-    taken = usual.terms
-    scores = {
-        fold_term(term): score for term, score in _read(name).values.items() if term not in taken
-    }
+    """The files hold their terms folded, which a test checks."""
+    usual, scores = modifiers(BUILT_IN[name]), _read(name).values
+    for term in usual.terms:
+        scores.pop(term, None)
     return BuiltIn(name, Lists(scores, usual.intensifiers, usual.negators))
 
 

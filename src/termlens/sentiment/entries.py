@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -59,15 +60,19 @@ def with_stems_spelled_out(lexicon: Lexicon, corpus: Corpus) -> Lexicon:
 @lru_cache(maxsize=4)
 def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
     lexicon = lexicon.with_usual_modifiers(language)
-    base, numbers = _compile_base(lexicon.origin, language, context)
+    base = _compile_base(lexicon.origin, language, context)
+    if not lexicon.changes and not lexicon.removed:
+        return base
     terms, kinds, values = _columns(lexicon.changes, {})
-    added = strings(term for term in terms if term not in numbers)
-    rows = np.array([numbers.get(term, -1) for term in terms], np.intp)
-    rows[rows < 0] = len(numbers) + np.arange(len(added))
+    rows, removed = np.split(
+        index_in(strings([*terms, *lexicon.removed]), base.terms), [len(terms)]
+    )
+    added = strings(terms).filter(rows < 0)
+    rows[rows < 0] = len(base.terms) + np.arange(len(added))
     more = (0, len(added))
     kind, value = np.pad(base.kind, more), np.pad(base.value, more)
     own, size = np.pad(base.own, more), np.pad(base.size, more)
-    kind[[numbers[term] for term in lexicon.removed]] = REMOVED
+    kind[removed] = REMOVED
     kind[rows], value[rows], own[rows], size[rows] = kinds, values, True, 0
     direction = np.append(
         base.direction, _values_of(added, wordlists.values_in(language, "directions"))
@@ -85,7 +90,7 @@ def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
     indexes = base.indexes
     if len(added):
         forms = forms_of(added, language, context)
-        own_index = TermIndex(forms, len(numbers), language, loosely=context, with_cues=False)
+        own_index = TermIndex(forms, len(base.terms), language, loosely=context, with_cues=False)
         indexes = (own_index, *indexes)
     terms = pa.concat_arrays([base.terms, added])
     return replace(
@@ -104,10 +109,8 @@ def compile_lexicon(lexicon: Lexicon, language: str, context: bool) -> Entries:
 
 
 @lru_cache(maxsize=16)
-def _compile_base(
-    origin: BuiltIn | None, language: str, context: bool
-) -> tuple[Entries, dict[str, int]]:
-    """A built-in, or no lexicon at all, and the number of each of its terms."""
+def _compile_base(origin: BuiltIn | None, language: str, context: bool) -> Entries:
+    """A built-in, or no lexicon at all."""
     lexicon = unedited(origin)
     name = lexicon.base
     general = origin is not None and origin.is_general
@@ -128,7 +131,7 @@ def _compile_base(
         np.zeros(len(terms), bool),
         np.zeros(len(terms)),
     )
-    entries = Entries(
+    return Entries(
         terms,
         kind,
         value,
@@ -143,7 +146,6 @@ def _compile_base(
         general,
         context,
     )
-    return entries, {term: number for number, term in enumerate(listed)}
 
 
 def _columns(
@@ -152,7 +154,7 @@ def _columns(
     negators = dict.fromkeys(sorted(lexicon.negators), 0.0)
     lists = [lexicon.sentiment, lexicon.intensifiers, negators, latent]  # in the order of the kinds
     return (
-        [term for entries in lists for term in entries],
+        list(chain(*lists)),
         np.repeat(np.arange(len(lists), dtype=np.uint8), [len(entries) for entries in lists]),
         np.concatenate([np.fromiter(entries.values(), float) for entries in lists]),
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -15,11 +15,13 @@ from termlens.core.arrays import Ints
 from termlens.sentiment import wordlists
 from termlens.sentiment.grammar import grammar_of
 from termlens.sentiment.respelling import unaccented_keys, without_accents
+from termlens.text.strings import LETTER, matching
 from termlens.text.tokens import gap_mark, split, words_of
 from termlens.text.trie import Matches, Trie
 
 _PLAIN = r"^[a-zß-öø-ÿœ]+([ -][a-zß-öø-ÿœ]+)*$"
 _HAS_NOT = r"\b(can)?not\b"
+_NO_WORD = f"[^{LETTER}0-9_]"
 _CONTRACTIONS = [
     ("can't", "cant", "cannot", "can not"),
     ("won't", "wont", "will not"),
@@ -29,7 +31,11 @@ _CONTRACTIONS = [
     ),
 ]
 _SPELLINGS_OF = {spelling: group for group in _CONTRACTIONS for spelling in group}
-_CONTRACTION = re.compile(rf"\b({'|'.join(_SPELLINGS_OF)})\b")
+_CONTRACTION = rf"\b(?P<found>{'|'.join(_SPELLINGS_OF)})\b"
+_AROUND_CONTRACTION = (
+    rf"^(?P<before>(?:.*?{_NO_WORD})??){_CONTRACTION}(?P<after>(?:{_NO_WORD}.*)?)$"
+)
+_SPACE = pa.scalar(" ", pa.large_string())
 
 
 @dataclass(frozen=True)
@@ -51,15 +57,16 @@ class TermIndex:
     """Some terms, numbered from ``first``, and optionally the cues, to be found in one pass.
 
     ``source`` and ``cues`` give the term (or -1) and the cue flags of each match of ``find``.
-    With ``loosely``, an expression is found whatever its accents.
+    ``forms`` are those of one word. With ``loosely``, an expression is found whatever its accents.
     """
 
     def __init__(
         self, forms: Forms, first: int, language: str, *, loosely: bool, with_cues: bool
     ) -> None:
         self.first, self._language, self._loosely = first, language, loosely
-        self.forms = Forms(forms.strings, forms.source + first)
-        spaced = np.flatnonzero(pc.match_substring(forms.strings, " "))
+        is_spaced = np.asarray(pc.match_substring(forms.strings, " "))
+        self.forms = Forms(forms.strings.filter(~is_spaced), forms.source[~is_spaced] + first)
+        spaced = np.flatnonzero(is_spaced)
         self.has_expressions = bool(len(spaced))
         cues, flags = cue_forms(language)
         texts = pa.concat_arrays(
@@ -72,7 +79,7 @@ class TermIndex:
         numbers, size = encoded.indices.to_numpy() + 1, len(self._words) + 1
         self._trie = Trie(numbers, words.offsets.to_numpy(), rows, size)
         self.source = np.full(len(texts), -1, np.int32)
-        self.source[: len(spaced)] = self.forms.source[spaced]
+        self.source[: len(spaced)] = forms.source[spaced] + first
         self.cues = flags[index_in(texts, cues)] * np.uint64(with_cues)
 
     def _as_matched(self, texts: pa.Array) -> pa.Array:
@@ -116,18 +123,15 @@ def runs_of(phrase: str, language: str) -> list[tuple[str, ...]]:
 
 def forms_of(terms: pa.Array, language: str, loosely: bool) -> Forms:
     """Terms as a corpus would hold them; ``loosely`` adds looser spellings of them."""
-    plain = np.asarray(pc.match_substring_regex(terms, _PLAIN))
+    plain = matching(terms, _PLAIN)
     if language == "fr":  # where a hyphen may part two words
         plain = plain & ~np.asarray(pc.match_substring(terms, "-"))
-    odd = np.flatnonzero(~plain | np.asarray(pc.match_substring_regex(terms, _HAS_NOT)))
-    written = [
-        (rank, term, form, row)
-        for row, term in zip(odd.tolist(), terms.take(odd).to_pylist(), strict=True)
-        for rank, form in _written_forms(term, language, loosely)
-    ]
-    _, _, forms, rows = zip(*sorted(written), strict=True) if written else ((), (), (), ())
-    texts = pa.concat_arrays([terms.filter(plain), strings(list(forms))])
-    source = np.concatenate([np.flatnonzero(plain), np.array(rows, np.intp)])
+    odd = np.flatnonzero(~plain | matching(terms, _HAS_NOT))
+    texts, source = terms.filter(plain), np.flatnonzero(plain)
+    if len(odd):
+        written = _written_forms(terms.take(odd), language, loosely)
+        texts = pa.concat_arrays([texts, written.strings])
+        source = np.append(source, odd[written.source])
     if not loosely:
         return Forms(texts, source)
     spaced = np.flatnonzero(pc.match_substring(texts, " "))
@@ -140,19 +144,41 @@ def forms_of(terms: pa.Array, language: str, loosely: bool) -> Forms:
     return Forms(pa.concat_arrays([texts, keys]), np.concatenate([source, source[accented]]))
 
 
-@lru_cache(maxsize=1 << 16)
-def _written_forms(term: str, language: str, loosely: bool) -> tuple[tuple[int, str], ...]:
-    """A term's forms, each with a rank: 0 if it is the term itself."""
-    form = " ".join(word for piece in term.split(" ") for word in words_of(piece, language))
+def _written_forms(terms: pa.Array, language: str, loosely: bool) -> Forms:
+    """The terms that are their own forms, then other terms' forms, and then looser spellings."""
+    pieces = pc.split_pattern(terms, " ")
+    encoded = pc.dictionary_encode(pieces.flatten())
+    words = strings(" ".join(words_of(piece, language)) for piece in encoded.dictionary.to_pylist())
+    forms = pc.binary_join(
+        pa.ListArray.from_arrays(pieces.offsets, words.take(encoded.indices)), _SPACE
+    )
+    forms = pc.utf8_trim(pc.replace_substring_regex(forms, "  +", " "), " ")
+    differs = np.asarray(pc.not_equal(forms, terms))
     # An emoticon that the tokeniser does not know, such as "d:" or "8)", must not match a letter.
-    if form != term and len(form) < 3:
-        return ()
-    exact = (int(form != term), form)
-    found = _CONTRACTION.search(form) if loosely and " " in form else None
-    if found is None:
-        return (exact,)
-    before, after = form[: found.start()], form[found.end() :]
-    return exact, *((2, before + other + after) for other in _SPELLINGS_OF[found[0]])
+    source = np.flatnonzero(~differs | (np.asarray(pc.utf8_length(forms)) >= 3))
+    forms, ranks = forms.take(source), differs[source].astype(int)
+    if loosely:
+        others = _other_contractions(forms)
+        forms = pa.concat_arrays([forms, others.strings])
+        source = np.append(source, source[others.source])
+        ranks = np.append(ranks, np.full(len(others.source), 2))
+    keys = pa.table({"rank": ranks, "term": terms.take(source)})
+    order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
+    return Forms(forms.take(order), source[order])
+
+
+def _other_contractions(forms: pa.Array) -> Forms:
+    """Expressions with their first contraction spelled in each way: "can't", "can not"."""
+    rows = np.flatnonzero(pc.match_substring(forms, " "))
+    rows = rows[matching(forms.take(rows), f"(^|{_NO_WORD}){_CONTRACTION}({_NO_WORD}|$)")]
+    if not len(rows):
+        return Forms(forms[:0], rows)
+    before, found, after = pc.extract_regex(forms.take(rows), _AROUND_CONTRACTION).flatten()
+    groups = pa.array(_SPELLINGS_OF.values(), pa.list_(forms.type))
+    groups = groups.take(index_in(found, strings(_SPELLINGS_OF)))
+    which = pc.list_parent_indices(groups).to_numpy()
+    parts = before.take(which), groups.flatten(), after.take(which)
+    return Forms(pc.binary_join_element_wise(*parts, pa.scalar("", forms.type)), rows[which])
 
 
 @cache

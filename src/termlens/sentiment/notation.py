@@ -9,6 +9,8 @@ from termlens.sentiment.grammar import Grammar
 _SET = re.compile(r"<(\w+)>")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _CLASS = re.compile(r"/([A-Z]\w*)")
+_MARKS = re.compile("[<()|]")
+_BRACKETS = re.compile("[()|]")
 _NO_ENDING = "-"
 
 
@@ -19,6 +21,8 @@ def patterns_in(text: str) -> list[str]:
 
 def choices(pattern: str, grammar: Grammar) -> list[str]:
     """A pattern with each of its sets and choices made in every way."""
+    if not _MARKS.search(pattern):
+        return [" ".join(pattern.split())]
     while found := _SET.search(pattern):
         if found[1] not in grammar.sets:
             raise ValueError(f"{pattern!r} names the set {found[1]!r}, which grammar.toml lacks.")
@@ -34,7 +38,7 @@ def _chosen(pattern: str) -> Iterator[str]:
             made = dict.fromkeys(before + option + after for option in found[1].split("|"))
             waiting += [text for text in made if text not in seen]
             seen.update(made)
-        elif re.search("[()|]", each):
+        elif _BRACKETS.search(each):
             raise ValueError(f"{pattern!r} has a bracket with no partner, or a | outside brackets.")
         else:
             yield each
@@ -62,7 +66,7 @@ def _forms(marked: str, grammar: Grammar) -> list[str]:
 
 
 def has_verb(choice: str, grammar: Grammar) -> bool:
-    return any(name in grammar.verbs for name in _CLASS.findall(choice))
+    return "/" in choice and any(name in grammar.verbs for name in _CLASS.findall(choice))
 
 
 def spelled(text: str, grammar: Grammar) -> list[str]:

@@ -32,9 +32,13 @@ def among(words: pa.Array, listed: list[str]) -> Bools:
 
 
 def without_accents(texts: pa.Array, language: str) -> pa.Array:
-    for letter, plain in grammar_of(language).plain_letters.items():
-        texts = pc.replace_substring(texts, letter, plain)
-    return texts
+    if not (letters := grammar_of(language).plain_letters):
+        return texts
+    is_accented = pc.invert(pc.string_is_ascii(texts))
+    accented = texts.filter(is_accented)
+    for letter, plain in letters.items():
+        accented = pc.replace_substring(accented, letter, plain)
+    return pc.replace_with_mask(texts, is_accented, accented)
 
 
 def unaccented_keys(words: pa.Array, language: str) -> pa.Array:

@@ -4,6 +4,7 @@ import csv
 import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,19 +39,18 @@ def read_values(paths: Iterable[Path], language: str) -> ValuedTerms:
                 made.update(dict.fromkeys(forms[1:], value))
                 if notation.has_verb(choice, grammar):
                     verbs.update(forms)
-    return ValuedTerms(made | written, frozenset(verbs))
+    return ValuedTerms(made | written if made else written, frozenset(verbs))
 
 
 def _read_csv(path: Path) -> dict[str, float]:
     """A ``term,value,forms`` file, in which the forms, parted by "|", share their term's value."""
     values = {}
     with path.open(encoding="utf-8", newline="") as file:
-        _, *rows = csv.reader(file)
-    for term, text, forms in rows:
-        values[term] = value = float(text)
-        if forms:
-            for form in forms.split("|"):
-                values[form] = value
+        for term, text, forms in islice(csv.reader(file), 1, None):
+            values[term] = value = float(text)
+            if forms:
+                for form in forms.split("|"):
+                    values[form] = value
     return values
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints
 
-SPARE_BITS = 5  # the hash tables have this many more bits than their entries need
+SPARE_BITS = 3  # the hash tables have this many more bits than their entries need
 _WIDE_SCRAMBLE = 0x61C8864680B583EB
 _SCRAMBLE = np.uint32(2_654_435_761)  # Knuth's multiplicative hash
 
@@ -35,10 +35,7 @@ class Trie:
     """
 
     def __init__(self, words: Ints, bounds: Ints, names: Ints, n_words: int) -> None:
-        self._size, self._bits = n_words, min(len(words).bit_length() + SPARE_BITS, 24)
-        at, ends = bounds[:-1] + 1, bounds[1:]
-        self._openings = np.zeros(1 << self._bits - 1, bool)
-        self._openings[self._pair_slot(words[at - 1], words[at])] = True
+        self._size, at, ends = n_words, bounds[:-1] + 1, bounds[1:]
         # An edge's key is node * size + word. A word is a node too, and edge e leads to size + e.
         keys, endings = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
         nodes, count = words[at - 1].astype(np.int64), 0
@@ -55,6 +52,9 @@ class Trie:
         parents = self._keys[:-1] // self._size - self._size
         self._goes_on = np.zeros(count, bool)
         self._goes_on[parents[parents >= 0]] = True
+        self._bits = min(max(count.bit_length() + SPARE_BITS, 14), 24)
+        self._openings = np.zeros(1 << self._bits - 1, bool)
+        self._openings[self._pair_slot(words[bounds[:-1]], words[bounds[:-1] + 1])] = True
         # A hash table of the edges. A slot that several share sends its readers to the keys.
         slots = self._edge_slot(self._keys[:-1])
         self._table = np.full(1 << self._bits, count, np.int32)
