@@ -52,18 +52,20 @@ def acronyms(corpus: Corpus) -> Ints:
     at = (
         positions_of(corpus.ids, listed | with_cue) if (listed | with_cue).any() else corpus.ids[:0]
     )
-    before, after = at - 1, np.minimum(at + 1, len(corpus.ids) - 1)
 
     def is_shouted(beside: Ints, gap: Ints) -> Bools:
         spellings = corpus.spelling_array.take(corpus.ids[beside])
-        capitals = matching(spellings, _SHOUTED) & (np.asarray(pc.utf8_length(spellings)) > 1)
-        shouted: Bools = capitals & ~listed[corpus.ids[beside]] & (corpus.marks[gap] == 0)
+        shouted: Bools = ~listed[corpus.ids[beside]] & (corpus.marks[gap] == 0)
+        shouted &= np.asarray(pc.utf8_is_upper(spellings))
+        shouted &= np.asarray(pc.utf8_length(spellings)) > 1
+        shouted[shouted] = matching(spellings.filter(shouted), _SHOUTED)
         return shouted
 
     cues = [corpus.word_id(word) for word in _CUES]
-    is_cued = np.isin(corpus.words_at(before), cues) & (corpus.marks[before] == 0)
-    named = listed[corpus.ids[at]] | is_cued
-    found: Ints = at[named & ~is_shouted(before, before) & ~is_shouted(after, at)]
+    is_cued = np.isin(corpus.words_at(at - 1), cues) & (corpus.marks[at - 1] == 0)
+    at = at[listed[corpus.ids[at]] | is_cued]
+    beside = np.append(at - 1, np.minimum(at + 1, len(corpus.ids) - 1))
+    found: Ints = at[~is_shouted(beside, np.append(at - 1, at)).reshape(2, -1).any(axis=0)]
     return found
 
 

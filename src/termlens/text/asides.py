@@ -4,6 +4,8 @@ Each line is given a letter for its kind, and an aside is a pattern in those let
 """
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -153,11 +155,17 @@ _RUN_IN_REPLY = r"\s(On (?:[\w,/]+ ){0,6}(?:\d+:\d\d|20\d\d,)\S* (?:\S+ ){1,8}wr
 
 
 def find_asides(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
-    """The row, and the first and after-last character, of each aside in some texts, in order."""
+    """The row, and the first and after-last character, of each aside in some texts, in order.
+
+    A text of one line has none.
+    """
     if not len(texts):
         return (np.empty(0, np.intp),) * 3
     distinct = pc.dictionary_encode(texts)
-    rows, starts, ends = _in_distinct(distinct.dictionary)
+    lined = _in_lines(distinct.dictionary)
+    several = np.flatnonzero(pc.match_substring(lined, "\n"))
+    rows, starts, ends = _in_distinct(lined.take(several))
+    rows = several[rows]
     counts, which = (
         np.bincount(rows, minlength=len(distinct.dictionary)),
         distinct.indices.to_numpy(),
@@ -166,12 +174,29 @@ def find_asides(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
     return np.repeat(np.arange(len(texts)), counts[which]), starts[at], ends[at]
 
 
-def _in_distinct(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
-    present = _MARKUP if matching(texts, "[<&]|_x").any() else {}
-    for written, plain in (_RETURNS | present).items():
+def _in_lines(texts: pa.Array) -> pa.Array:
+    """The texts at their own lengths, with a line feed wherever a line ends or once ended."""
+    texts = _changed(texts, "\r", lambda some: _replaced(some, _RETURNS))
+    texts = _changed(texts, "|".join(_MARKUP), lambda some: _replaced(some, _MARKUP))
+    for pattern, lines in ((_RUN_IN, "\\1\n\\2"), (_RUN_IN_REPLY, "\n\\1\n")):
+        cut = partial(pc.replace_substring_regex, pattern=pattern, replacement=lines)
+        texts = _changed(texts, pattern, cut)
+    return texts
+
+
+def _changed(texts: pa.Array, pattern: str, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """Change only the texts that match, since looking is much quicker than replacing."""
+    found = matching(texts, pattern)
+    return pc.replace_with_mask(texts, found, change(texts.filter(found))) if found.any() else texts
+
+
+def _replaced(texts: pa.Array, replacements: dict[str, str]) -> pa.Array:
+    for written, plain in replacements.items():
         texts = pc.replace_substring(texts, written, plain)
-    texts = pc.replace_substring_regex(texts, _RUN_IN, "\\1\n\\2")
-    texts = pc.replace_substring_regex(texts, _RUN_IN_REPLY, "\n\\1\n")
+    return texts
+
+
+def _in_distinct(texts: pa.Array) -> tuple[Ints, Ints, Ints]:
     # Each text gains an empty last line, which stands for its end.
     split = pc.split_pattern(
         pc.binary_join_element_wise(texts, *pa.array(["\n", ""], pa.large_string())), "\n"

@@ -65,6 +65,10 @@ def _sample(column: "Texts | TextColumn") -> pa.Array:
 def _pooled(texts: list[str]) -> str | None:
     """The language other than English that some short answers are in when they are read as one."""
     unnamed = (text for text in texts if " " not in text or not text.istitle())
-    words = list(dict.fromkeys(word for text in unnamed for word in text.lower().split()))
-    found = other_language(" ".join(words[:POOLED_WORDS]), "en") if len(words) > 2 else None
+    words: dict[str, None] = {}
+    for text in unnamed:
+        words |= dict.fromkeys(text.lower().split())
+        if len(words) >= POOLED_WORDS:
+            break
+    found = other_language(" ".join([*words][:POOLED_WORDS]), "en") if len(words) > 2 else None
     return None if found == OTHER else found
