@@ -97,7 +97,7 @@ def test_a_verdict_outweighs_its_subject():
 
 
 def test_the_manual_gives_every_rule_its_numbers():
-    manual = (ROOT / "docs/sentiment-rules.md").read_text("utf-8")
+    manual = (ROOT / "docs/methods/sentiment.md").read_text("utf-8")
     missing = [r for r in Rule if f"| {r.label} | {r.factor:g} | {r.weight:g} |" not in manual]
     assert not missing
 

@@ -35,7 +35,7 @@ LEAST_DOCUMENTS = 3
 MOST_USES = 400_000  # beyond this, an even sample of the uses is as telling
 EXAMPLE_REACH = 6  # words on each side
 
-# Rounded from logistic fits that recovered hidden entries; see docs/sentiment.md.
+# Rounded from logistic fits that recovered hidden entries; see docs/methods/sentiment.md.
 SIGN_WEIGHTS = {"paired": 3.5, "sentence": 5.0, "document": 4.5, "corpus": 3.0}
 USE_WEIGHTS = {"graded": 1.2, "paired": 0.6, "closing": 0.25, "determined": -0.25}
 LEAST_GRADING = 2  # times as often as chance would have it
