@@ -86,3 +86,16 @@ def test_set_sentences_are_kept_where_most_answers_have_them():
 
 def test_two_opposite_themes_are_both_found():
     assert set(propose_codebook(["price"] * 30 + ["staff"] * 20, 2).names) == {"Price", "Staff"}
+
+
+def test_words_with_nothing_in_common_make_no_theme_together():
+    # Too few topics for the subjects, which people mention independently of each other.
+    rng = np.random.default_rng(0)
+    nouns = ["kettle", "invoice", "garden", "violin", "ferry", "pillow", "tennis", "cheese"]
+    said = [[f"{noun} {noun[:3]}{tail}" for tail in ("ok", "um", "ix")] for noun in nouns]
+    texts = [
+        ". ".join(rng.choice(said[at]) for at in rng.choice(8, 2, replace=False)) + f". {row}"
+        for row in range(2500)
+    ]
+    for code in propose_codebook(texts, 3).codes:
+        assert sum(noun[:3] in code.rule for noun in nouns) == 1, code.rule

@@ -5,6 +5,7 @@ import pyarrow.compute as pc
 
 from termlens.coding.drafting import LEAST_PRECISION, Clause, best_clauses, write_rule
 from termlens.coding.proposals.clustering import usual_number
+from termlens.coding.proposals.coherence import coherent_parts
 from termlens.coding.proposals.families import family_of
 from termlens.coding.proposals.sample import Sample
 from termlens.coding.proposals.vague import is_specific
@@ -40,7 +41,7 @@ def find_by_words(counts: TermCounts, sample: Sample, n: int | None) -> tuple[li
     columns = columns.fill_null(-1).to_numpy()
     names = part.corpus.word_array.filter(name_flags(part.corpus))
     is_name = np.asarray(pc.is_in(pc.utf8_rtrim(topics.model.vocabulary.labels, "·"), names))
-    found: dict[str | int, list[tuple[int, list[Clause]]]] = {}
+    found: dict[str | tuple[int, str], list[tuple[int, list[Clause]]]] = {}
     for topic in range(scores.shape[1]):
         report("Writing rules…", topic / len(topics))
         members = scores[:, topic] > needed
@@ -52,11 +53,14 @@ def find_by_words(counts: TermCounts, sample: Sample, n: int | None) -> tuple[li
         own = strong[loadings[strong].argmax(axis=1) == topic]
         tries = (np.isin(np.arange(matrix.shape[1]), columns[each]) for each in (own, strong))
         drafts = (best_clauses(matrix, members, usable, LEAST_PRECISION) for usable in tries)
-        if clauses := next(filter(None, drafts), None):
-            # Unless a number was asked for, "bag" and "luggage" lead one theme.
+        if not (clauses := next(filter(None, drafts), None)):
+            continue
+        first, *others = coherent_parts(matrix, clauses)
+        # Unless a number was asked for, a topic may hold two themes, and two topics one.
+        for clauses in [first, *(each for each in others if n is None and len(each) > 1)]:
             lead = counts.vocabulary.terms[clauses[0][0]].rstrip("·")
             family = family_of(lead) if n is None and counts.corpus.language == "en" else None
-            found.setdefault(family or topic, []).append((topic, clauses))
+            found.setdefault(family or (topic, lead), []).append((topic, clauses))
     if ENOUGH_TO_SPELL <= len(rows) < len(counts.corpus) / 3:
         counts = count_terms(part.corpus, counts.vocabulary)
     rules: dict[str, int] = {}

@@ -21,13 +21,13 @@ _GENERIC = """
     situation case reason fact point result attention experience company companies business
     product item use used using look looked looking seem seemed feel felt feeling find found keep
     kept let show showed shown happen happened receive received able due regarding new old usual
-    hope add ask asked probably maybe sadly lol omg wow ok okay
+    hope add ask asked probably maybe sadly lol omg wow ok okay easy without within near
 """
 _EVALUATIVE = """
     good better best great nice fine excellent amazing awesome wonderful fantastic perfect
     beautiful gorgeous pretty cute adorable super favorite favourite love loved liked enjoy
     enjoyed happy happier happiest happiness glad excited bad worse worst poor terrible horrible
-    awful ridiculous hate suck sad disappointed disappointing
+    awful useless ridiculous hate suck sad disappointed disappointing
 """
 _ADVERB = (
     r"^[a-z]{3,}[^abfiop\W]ly·?( |$)"  # or a phrase that starts with one; not "family" or "supply"
