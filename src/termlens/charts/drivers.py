@@ -1,5 +1,6 @@
 """Charts of a selection's table of terms. Each point carries its term and its kind."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from termlens.charts.figure import (
     label,
     labels,
 )
-from termlens.core.arrays import Floats
+from termlens.core.arrays import Bools, Floats
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.drivers.model import DriverModel, is_driver, odds
 from termlens.drivers.narrative import number
@@ -28,6 +29,7 @@ HEIGHT = 60 + ROWS * ROW_HEIGHT
 NAME_WIDTH = 24
 MOST_POINTS = 1000
 MOST_NAMED = 14
+LETTER, LINE = 0.022, 0.07  # the room that they take, as shares of the range of the points
 FADED = 0.4
 LOGWORTH = "Logworth (−log₁₀ p)"
 DASHED = {"color": NEUTRAL, "width": 1, "dash": "dash"}
@@ -87,17 +89,14 @@ def volcano_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = 
     top = terms.head(MOST_POINTS)
     drivers = is_driver(top).to_numpy()
     picked = np.arange(len(top)) == chosen
-    names = np.where(
-        legible(top[["effect", "logworth"]].to_numpy(), drivers) | picked,
-        labels(top["term"], NAME_WIDTH),
-        "",
-    )
+    names = labels(top["term"], NAME_WIDTH)
+    named = legible(top[["effect", "logworth"]].to_numpy(), names, drivers) | picked
     points = _points(top, model) | {
         "type": "scatter",
         "mode": "markers+text",
         "x": _rounded(_shown(top["effect"], model)),
         "y": _rounded(top["logworth"].to_numpy()),
-        "text": names.tolist(),
+        "text": np.where(named, names, "").tolist(),
         "textposition": "top center",
         "cliponaxis": False,
         "marker": {
@@ -220,12 +219,18 @@ def _threshold(terms: pd.DataFrame) -> float:
     return float(min(cut, terms["logworth"][drivers].to_numpy().min(initial=np.inf)))
 
 
-def legible(places: Floats, drivers: Any) -> Any:
-    """Which drivers to name: the strongest of those that are not close to one already named."""
-    room = np.ptp(places, axis=0) * [0.14, 0.055]
+def legible(places: Floats, names: Sequence[str], wanted: Bools, start: float = -0.5) -> Bools:
+    """Which points to name: the first of those whose names would cover no other.
+
+    A name starts ``start`` times its width from its point, so 0 puts it on the right.
+    """
+    x, y = (places / np.ptp(places, axis=0).clip(min=1e-9)).T
+    widths = LETTER * np.array([len(name) + 2 for name in names])
+    left = x + start * widths
     named: list[int] = []
-    for at in np.flatnonzero(drivers).tolist():
-        if len(named) < MOST_NAMED and not (abs(places[named] - places[at]) <= room).all(1).any():
+    for at in np.flatnonzero(wanted).tolist():
+        across = (left[named] < left[at] + widths[at]) & (left[at] < (left + widths)[named])
+        if len(named) < MOST_NAMED and not (across & (abs(y[named] - y[at]) <= LINE)).any():
             named.append(at)
     return np.isin(np.arange(len(places)), named)
 

@@ -25,8 +25,9 @@ def impact_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = N
     wanted = (passed | (place < FEWEST_POINTS) | (place == chosen)) & (terms["documents"] > 0)
     top = terms.assign(picked=place == chosen)[wanted]
     places = np.column_stack([np.log(top["documents"]), top["impact"]])
-    named = legible(places, np.ones(len(top), bool)) if len(top) else False
-    top = top.assign(name=np.where(named | top["picked"], labels(top["term"], NAME_WIDTH), ""))
+    names = labels(top["term"], NAME_WIDTH)
+    named = legible(places, names, np.ones(len(top), bool), start=0) if len(top) else False
+    top = top.assign(name=np.where(named | top["picked"], names, ""))
     drivers, explained, up = is_driver(top), top["explained_by"].notna(), top["impact"] > 0
     kinds = (
         ("Higher", RAISES, "circle", drivers & up),
@@ -45,7 +46,7 @@ def impact_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = N
             "title": {"text": "Documents that have it"},
             "type": "log",
             "range": [low - 0.1, high + 0.1 + LABEL_ROOM * (high - low)],
-            "dtick": "D2",
+            "dtick": "D2" if high - low > 0.6 else "D1",
             "tickformat": ",d",
         },
         yaxis={
