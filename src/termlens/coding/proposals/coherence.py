@@ -13,13 +13,14 @@ from scipy.sparse.csgraph import connected_components
 from termlens.coding.drafting import Clause
 
 LIKE_CONTEXT = 0.2  # the cosine between the words around two clauses, as for "son" and "daughter"
+CLOSE_CONTEXT = 0.3  # the same, for clauses apart from the first to make a theme of their own
 ENOUGH_ANSWERS = 2_000  # with fewer, noise lowers every cosine, so less is asked
 TOGETHER = 5  # times as often as by chance, for two clauses to belong together whatever that is
 LEAST_ANSWERS = 5  # with a term, for it to count as context
 
 
 def coherent_parts(matrix: sparse.csr_array, clauses: Sequence[Clause]) -> list[list[Clause]]:
-    """The clauses in groups, that of the first clause first. ``matrix`` is answers by terms."""
+    """The clauses that go with the first, then any other groups. ``matrix`` is answers by terms."""
     present = sparse.csr_array(matrix > 0, dtype=np.float32)
     lengths, totals = present.sum(axis=1), present.sum(axis=0)
     has = np.array([present[:, list(each)].sum(axis=1) == len(each) for each in clauses], float)
@@ -30,11 +31,15 @@ def coherent_parts(matrix: sparse.csr_array, clauses: Sequence[Clause]) -> list[
     expected = np.outer(reach, totals[around])
     context = ((has @ present)[:, around] - expected) / np.sqrt(expected + 1)
     sizes = np.linalg.norm(context, axis=1)
-    least = LIKE_CONTEXT * min(1, np.sqrt(len(lengths) / ENOUGH_ANSWERS))
-    alike = context @ context.T >= least * np.outer(sizes, sizes)
+    cosines = context @ context.T / np.outer(sizes, sizes).clip(min=1e-9)
+    cosines /= min(1, np.sqrt(len(lengths) / ENOUGH_ANSWERS))
     chance = np.outer(reach, reach) * lengths.sum() ** 2 / (lengths @ lengths)
-    _, parts = connected_components(alike | (has @ has.T >= TOGETHER * chance), directed=False)
+    together = has @ has.T >= TOGETHER * chance
+    _, loose = connected_components(together | (cosines >= LIKE_CONTEXT), directed=False)
+    _, close = connected_components(together | (cosines >= CLOSE_CONTEXT), directed=False)
+    parts = np.where(loose == loose[0], -1, close)
     return [
         [clause for clause, its in zip(clauses, parts, strict=True) if its == part]
         for part in dict.fromkeys(parts)
+        if part < 0 or np.sum(parts == part) > 1
     ]

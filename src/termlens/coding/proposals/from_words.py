@@ -55,9 +55,9 @@ def find_by_words(counts: TermCounts, sample: Sample, n: int | None) -> tuple[li
         drafts = (best_clauses(matrix, members, usable, LEAST_PRECISION) for usable in tries)
         if not (clauses := next(filter(None, drafts), None)):
             continue
-        first, *others = coherent_parts(matrix, clauses)
+        parts = coherent_parts(matrix, clauses)
         # Unless a number was asked for, a topic may hold two themes, and two topics one.
-        for clauses in [first, *(each for each in others if n is None and len(each) > 1)]:
+        for clauses in parts if n is None else parts[:1]:
             lead = counts.vocabulary.terms[clauses[0][0]].rstrip("·")
             family = family_of(lead) if n is None and counts.corpus.language == "en" else None
             found.setdefault(family or (topic, lead), []).append((topic, clauses))
