@@ -15,7 +15,7 @@ import pyarrow.csv
 from benchmarks.harness import DATA, budget, heading, ratio, resample, seconds
 from termlens import explorer, read_table
 from termlens.cli import main
-from termlens.tables.delimited import ONE_COLUMN, SEPARATORS, find_dialect
+from termlens.tables.dialects import ONE_COLUMN, SEPARATORS, find_dialect
 from termlens.tables.writing import WRITERS
 
 

@@ -1,6 +1,5 @@
 """Exports as survey tools, spreadsheets and statistics packages write them."""
 
-import csv
 import datetime as dt
 import io
 import random
@@ -17,7 +16,7 @@ import pytest
 import termlens
 from termlens import read_table
 from termlens.engine.table import Table
-from termlens.tables import delimited, reading
+from termlens.tables import reading
 from tests.files.uploads import as_csv, as_xlsx, read_bytes
 
 pytestmark = pytest.mark.filterwarnings("ignore::termlens.tables.reading.TableWarning")
@@ -350,16 +349,6 @@ def test_summer_time_is_no_second_zone(winter, summer):
 
 def test_neighbouring_zones_are_still_two():
     assert termlens.parse_dates(["2025-01-31 18:00 PST", "2025-01-31 19:00 MST"]).nunique() == 1
-
-
-def test_a_row_past_the_limit_is_named(monkeypatch):
-    monkeypatch.setattr(delimited, "MAX_ROW_BYTES", 3_000_000)
-    before = csv.field_size_limit(1000)
-    try:
-        with pytest.raises(ValueError, match=r"line 3 is over \d MB long"):
-            read_bytes("t.csv", b"n,text\n1,fine\n2," + b"word " * 700_000 + b"\n")
-    finally:
-        csv.field_size_limit(before)
 
 
 def test_a_real_surveymonkey_export(data_path):

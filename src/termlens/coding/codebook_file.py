@@ -1,7 +1,5 @@
 """A codebook on disk: versioned JSON, or a CSV table of codes made in a spreadsheet."""
 
-import csv
-import io
 import re
 import warnings
 from itertools import islice
@@ -15,6 +13,7 @@ import msgspec
 from termlens.coding.codeframe import MOST_CODES, Code, Codeframe, Decision
 from termlens.core import sheets
 from termlens.core.cells import protect, unprotect
+from termlens.core.csv_rows import CsvError, csv_rows, ends_in_quotes
 from termlens.core.decoding import decode
 from termlens.core.saving import replacing
 
@@ -78,7 +77,7 @@ def parse_codebook(name: str, data: bytes) -> Codeframe:
         if _JSON_START.match(data):
             return _from_json(decode(data))
         return _from_table(sheets.text_of(data, "It"))
-    except (ValueError, csv.Error, msgspec.MsgspecError, RecursionError) as error:
+    except (ValueError, CsvError, msgspec.MsgspecError, RecursionError) as error:
         raise ValueError(
             f"{name} cannot be read as a codebook. {str(error).rstrip('.')}. Give a codebook "
             "saved by termlens, or a CSV table with the columns name, rule and group."
@@ -104,7 +103,9 @@ def _from_table(text: str) -> Codeframe:
     parts, (_, delimiter) = _parts(text), sheets.header(text)
     if "name" not in parts:
         raise ValueError("Its first line has no column called name.")
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    if ends_in_quotes(text, delimiter):
+        raise ValueError("A quotation mark is not closed, so one cell runs to the end of the file.")
+    rows = csv_rows(text, delimiter)
     filled = (row for row in rows if "".join(row).strip())
     codes = [_code(parts, row, rows.line_num) for row in islice(filled, 1, 1 + MOST_CODES)]
     if next(filled, None):

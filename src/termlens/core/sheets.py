@@ -1,7 +1,6 @@
 """Word lists as files: their text, their rows with line numbers, and faults by line."""
 
 import codecs
-import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +12,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from termlens.core.csv_lines import csv_lines, quoted
+from termlens.core.csv_rows import CsvError, csv_rows
 from termlens.core.decoding import decode
 
 MOST_BYTES = 50_000_000
@@ -83,8 +83,8 @@ def cells(line: str, delimiter: str) -> list[str]:
     if '"' not in line:
         return line.split(delimiter)
     try:
-        return next(csv.reader([line], delimiter=delimiter, strict=True))
-    except csv.Error:
+        return next(csv_rows(line, delimiter, strict=True))
+    except CsvError:
         raise ValueError("A quotation mark is not closed, or is in the wrong place.") from None
 
 

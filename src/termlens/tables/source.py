@@ -44,7 +44,7 @@ class Source:
             self.notes.append(message)
 
     @contextmanager
-    def utf8(self) -> Iterator[BinaryIO]:
+    def utf8(self) -> Iterator[io.BufferedReader]:
         """The file's text in UTF-8, without a byte order mark."""
         encoding = self.found.encoding = self.choices.encoding or self._encoding
         with pa.PythonFile(self.open(), "r") as file:
