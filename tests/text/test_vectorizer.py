@@ -262,3 +262,10 @@ def test_links_and_handles_are_terms_only_on_request():
     assert counted(texts, recodes={"@united": "united"})["united"] == 1
     therapists = Vectorizer().fit(["the RT came"])
     assert therapists.transform(texts).sum() == 1
+
+
+def test_runs_too_many_to_pack_into_one_integer_are_counted_alike(monkeypatch):
+    texts = ["late fee late fee again", "fee late", "another late fee"]
+    packed = Vectorizer(ngrams=3, markers=True).fit(texts).terms_
+    monkeypatch.setattr("termlens.text.grams.KEY_BITS", 0)
+    assert Vectorizer(ngrams=3, markers=True).fit(texts).terms_.equals(packed)

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from termlens.core.arrays import Ints, gather, offsets_of
+from termlens.core.arrays import Ints, count_ids, gather, offsets_of, side_by_side
 from termlens.core.errors import InputError
-from termlens.core.tallies import Found, column_counts, count_by_column, count_by_row
+from termlens.core.tallies import Found, count_by_column, count_by_row
 from termlens.text.cleaning import MERGED, Cleaned, Occurrences, Units, all_stop_words, clean
 from termlens.text.corpus import Corpus, as_corpus
 from termlens.text.grams import layers
@@ -71,7 +71,11 @@ class TermCounts:
     @cached_property
     def _sums(self) -> tuple[Ints, Ints]:
         if "matrix" in vars(self):
-            return column_counts(self.matrix, np.arange(len(self.corpus)))
+            matrix = self.matrix
+            return side_by_side(
+                lambda: (np.ones(matrix.shape[0], matrix.dtype) @ matrix).astype(np.int64),
+                lambda: count_ids(matrix.indices, matrix.shape[1]),
+            )
         return count_by_column(self._in_columns(), len(self.vocabulary))
 
     def _in_columns(self) -> list[Found]:
@@ -198,10 +202,11 @@ def _count_all(corpus: Corpus, rules: TermRules, fitted: pa.Array | None = None)
     def names(unit_names: pa.Array) -> pa.Array:
         return pa.concat_arrays([unit_names, *(layer.names(unit_names) for layer in stack)])
 
-    keys = names(units.keys)
-    labels, stems = (
-        keys if own is units.keys else names(own) for own in (units.labels, units.stems)
-    )
+    if units.labels is units.keys:
+        keys = labels = stems = names(units.keys)
+    else:
+        keys, labels = side_by_side(lambda: names(units.keys), lambda: names(units.labels))
+        stems = keys if units.stems is units.keys else names(units.stems)
     longer, start = [], len(units.keys)
     for layer in stack:
         longer.append(replace(layer.found, ids=layer.found.ids + start))

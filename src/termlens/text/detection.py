@@ -94,7 +94,8 @@ def foreign_rows(corpus: "Corpus") -> dict[str, Ints]:
         return {}  # the detector would take it for its nearest neighbour
     rows = np.flatnonzero(~plainly_usual(corpus) & (np.diff(corpus.offsets) > 0))
     distinct = pc.dictionary_encode(running_words(corpus, rows))
-    found = [other_language(text, corpus.language) for text in distinct.dictionary.to_pylist()]
+    texts = np.asarray(distinct.dictionary).tolist()
+    found = [other_language(text, corpus.language) for text in texts]
     told = pc.dictionary_encode(pa.array(found, pa.string())).take(distinct.indices)
     numbers = told.indices.fill_null(-1).to_numpy()
     groups = {code: rows[numbers == at] for at, code in enumerate(told.dictionary.to_pylist())}
@@ -149,9 +150,11 @@ def running_words(corpus: "Corpus", rows: Ints) -> pa.Array:
     """The first words of some rows as they are written, without links, handles or figures."""
     lengths = np.minimum(np.diff(corpus.offsets)[rows], WORDS_READ)
     ids = corpus.ids[ranges(corpus.offsets[rows], lengths)]
-    is_word = corpus.kinds[corpus.fold[ids]] == WORD
-    written = corpus.spelling_array.take(ids)
-    is_word &= ~matching(written, r"\d")
+    spellings = corpus.spelling_array
+    usable = corpus.kinds[corpus.fold] == WORD
+    unusual = usable & ~np.asarray(pc.ascii_is_alpha(spellings))
+    usable[unusual] = ~matching(spellings.filter(unusual), r"\d")
+    is_word = usable[ids]
     bounds = offsets_of(is_word)[offsets_of(lengths)]
-    words = pa.LargeListArray.from_arrays(bounds, written.filter(is_word))
+    words = pa.LargeListArray.from_arrays(bounds, spellings.take(ids[is_word]))
     return pc.binary_join(words, pa.scalar(" ", pa.large_string()))

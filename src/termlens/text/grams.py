@@ -15,6 +15,7 @@ from termlens.text.rules import TermRules
 from termlens.text.tokens import ITEM, PRIVATE, SENTENCE
 
 MARKERS = ("<start>", "<end>")  # numbered after the units
+KEY_BITS = 64
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,22 @@ def _joins_next(corpus: Corpus, cleaned: Occurrences, rules: TermRules) -> Bools
 
 def _number_pairs(heads: Ints, tails: Ints, size: int) -> tuple[Ints, Ints, Ints]:
     """The heads and tails of the distinct pairs, in order, and the number of each given pair."""
-    encoded = pc.dictionary_encode(heads.astype(np.int64) * size + tails)
-    distinct = encoded.dictionary.to_numpy()
-    order = np.argsort(distinct)
-    rank = np.empty(len(order), np.int32)
-    rank[order] = np.arange(len(order))
-    firsts, seconds = np.divmod(distinct[order], max(size, 1))
-    return firsts, seconds, gather(rank, encoded.indices.to_numpy())
+    pairs, place_bits = heads.astype(np.int64) * size + tails, len(heads).bit_length()
+    if int(pairs.max(initial=0)).bit_length() + place_bits < KEY_BITS:
+        # Sorting keys that end in their own place is several times faster than an argsort.
+        pairs <<= place_bits
+        pairs |= np.arange(len(pairs))
+        pairs.sort()
+        order = pairs & (1 << place_bits) - 1
+        pairs >>= place_bits
+    else:
+        pairs = pairs[order := np.argsort(pairs)]
+    leads = np.ones(len(pairs), bool)
+    np.not_equal(pairs[1:], pairs[:-1], out=leads[1:])
+    numbers = np.empty(len(pairs), np.int32)
+    numbers[order] = np.cumsum(leads, dtype=np.int32) - 1
+    firsts, seconds = np.divmod(pairs.compress(leads), max(size, 1))
+    return firsts, seconds, numbers
 
 
 def _edges(corpus: Corpus, cleaned: Occurrences, n_units: int, rules: TermRules) -> Layer:

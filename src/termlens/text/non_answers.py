@@ -50,16 +50,19 @@ def find_non_answers(
     is_used = np.asarray(pc.is_in(words, used))
     lengths = np.diff(offsets)
     rows = np.flatnonzero((lengths > 0) & (lengths <= max(LONGEST_ANSWER, *map(len, answers))))
-    rows = rows[is_used[fold[ids[offsets[rows]]]]]
+    rows = rows[is_used[fold[ids[offsets[rows]]]] & is_used[fold[ids[offsets[rows + 1] - 1]]]]
     held, bounds = fold[ids[ranges(offsets[rows], lengths[rows])]], offsets_of(lengths[rows])
     possible = np.diff(offsets_of(is_used[held])[bounds]) == lengths[rows]
-    phrases = pa.LargeListArray.from_arrays(bounds, words.take(held)).filter(possible)
+    rows, held = rows[possible], held[np.repeat(possible, lengths[rows])]
+    if not len(rows):
+        return found
+    phrases = pa.LargeListArray.from_arrays(offsets_of(lengths[rows]), words.take(held))
     distinct = pc.dictionary_encode(pc.binary_join(phrases, pa.scalar(" ", pa.large_string())))
     verdicts = [
         _is_made_of(tuple(text.split(" ")), answers, fillers)
         for text in distinct.dictionary.to_pylist()
     ]
-    found[rows[possible]] = np.array(verdicts, bool)[distinct.indices.to_numpy()]
+    found[rows] = np.array(verdicts, bool)[distinct.indices.to_numpy()]
     return found
 
 
