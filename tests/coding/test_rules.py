@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from termlens import Corpus
+from termlens import Codebook, Corpus, Vectorizer
 from termlens.coding.matching import rule_matches, rule_places
 from termlens.coding.syntax import DEEPEST_NESTING, LONGEST_RULE, RuleError, parse, quote
 
@@ -193,3 +193,32 @@ RANDOM = Corpus([" ".join(words) for words in WORDS])
 def test_matching_agrees_with_a_plain_reading_of_each_answer(rule):
     text, holds = rule
     assert rule_matches(RANDOM, text).tolist() == [holds(words) for words in WORDS]
+
+
+MERGES = {"delivry": "delivery", "shipping": "delivery", "grey": "gray", "colour": "color"}
+MERGES |= {"id theft": "identity theft", "usa": "us", "etc": ""}
+MERGED_TEXTS = ["late delivry", "Shipping was late", "delivery", "grey colour", "ID theft", "us"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "rows"),
+    [
+        ("delivery", [0, 1, 2]),
+        ("shipping", [0, 1, 2]),
+        ("deliver*", [0, 1, 2]),
+        ("ship*", [1]),
+        ('"delivery"', [2]),
+        ("late delivery", [0]),
+        ("delivery near late", [0, 1]),
+        ("late and not delivery", []),
+        ("gray color or etc", [3]),
+        ("identity theft", [4]),
+        ('"identity theft"', [4]),
+        ("identity", []),
+        ("usa", []),
+    ],
+)
+def test_rules_follow_the_merges_of_the_word_lists(rule, rows):
+    vectorizer = Vectorizer(recodes=MERGES)
+    given = Codebook({"A": rule}).apply(MERGED_TEXTS, vectorizer=vectorizer)["A"]
+    assert given[given > 0].index.tolist() == rows

@@ -318,6 +318,44 @@ def test_every_replay_gives_the_same_codes(opened, df, tmp_path, monkeypatch, mo
     assert results.LEARNED.frozen(Snapshot(later.workspace.state)) is None
 
 
+def test_an_edit_next_month_keeps_what_the_hand_codes_taught(opened, df, tmp_path):
+    old, new, path = df[:400], df[400:], tmp_path / "p.json"
+    numbers = {reason: f"R{at}" for at, reason in enumerate(old["reason"].value_counts().index)}
+    ex = opened(old, id="id", project=path)  # the names say nothing, so only hand codes can
+    ex.codebook = Codebook().with_decisions(
+        old["text"][:200], old["reason"][:200].map(numbers), ids=old["id"][:200]
+    )
+    shown(ex.panels.codes)
+    ex.close()
+    later = opened(new, id="id", project=path)
+    panel = later.panels.codes
+
+    def given():
+        return results.assignment(later.workspace.snapshot()).indicators
+
+    before = given()
+    assert before[["R0", "R1", "R2", "R3"]].sum().min() > 10
+    ask(panel, "save_code", name="Weather", rule="", group="", description="rain, snow and storms")
+    ask(panel, "save_code", name="First", rule="", group="", was="R0")
+    ask(panel, "combine_codes", name="R2", into="R1", rule="", description="")
+    ask(panel, "delete_code", name="R3")
+    after = given()
+    assert (after["First"] == before["R0"]).mean() > 0.97
+    either = (before["R1"] | before["R2"]) > 0
+    assert after["R1"][either].mean() > 0.97
+    assert after["R1"][~either].mean() < 0.1  # two parts' chances may add up to the likeliest
+    assert after[before["R3"] > 0].any(axis=1).mean() < 0.1
+    assert "kept but for the codes changed since" in shown(panel)["learning"]["fit"]["fitted"]
+    rainy = pd.DataFrame({"id": [-1], "text": ["Heavy rain and snow storms all week"]})
+    assert later.apply(rainy).filter(like="Weather").to_numpy().all()
+    applied = code_columns(later.apply(df))
+    later.close()
+    third = opened(df, id="id", project=path)
+    assert code_columns(third.to_frame()).equals(applied)
+    ask(third.panels.codes, "learn_again")
+    assert shown(third.panels.codes)["learning"]["fit"] is None
+
+
 def test_one_codeframe_codes_mixed_languages(opened, multilingual_model):
     late = [
         "My parcel arrived a week late",

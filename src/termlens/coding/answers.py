@@ -1,9 +1,9 @@
 """Keys that tie a person's decision to an answer, wherever its row moves."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from hashlib import blake2b
-from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,12 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.coding.codeframe import HASH_LENGTH, Book, Choices, Decision
-from termlens.core.arrays import Bools, Ints, blocks
+from termlens.coding.keys import hash_texts, hashes_in, join_keys, places_in, stored_keys, with_ids
+from termlens.core.arrays import Bools, Ints
 from termlens.core.inputs import align
 from termlens.text.corpus import Corpus, Texts, as_corpus
-from termlens.text.strings import as_strings
-
-HASHED_AT_ONCE = 10_000
 
 
 class _Links(NamedTuple):
@@ -33,6 +31,7 @@ class AnswerKeys:
     """Each answer's key: ``id:hash``, or the hash of its text alone where it has no id.
 
     So answers with the same text and no id share their decisions. Hashing waits until needed.
+    Keys ignore case. Files up to release 0.3 hold keys that heed it, and those are found too.
     ``columns`` gives the table's columns, among which may be one that was the id before.
     """
 
@@ -41,35 +40,55 @@ class AnswerKeys:
         corpus: Corpus,
         ids: Any = None,
         columns: Callable[[], Iterable["pd.Series[Any]"]] = tuple,
+        caseless: bool = True,
     ) -> None:
         self.corpus = corpus
         self.ids = None if ids is None else align(ids, corpus.pairing, "ids")
-        self._columns = columns
+        self._columns, self._caseless = columns, caseless
 
     @cached_property
     def hashes(self) -> pa.Array:
-        digests: list[str] = []
-        for part in blocks(len(self.corpus), HASHED_AT_ONCE):
-            texts = pc.utf8_trim_whitespace(self.corpus.texts[part]).cast(pa.large_binary())
-            digests += [
-                blake2b(text, digest_size=HASH_LENGTH // 2).hexdigest()
-                for text in np.asarray(texts)
-            ]
-        return pa.array(digests, pa.large_string())
+        return hash_texts(self.corpus.texts, self._caseless)
+
+    @cached_property
+    def as_written(self) -> "AnswerKeys":
+        """The keys that tell "Price" from "price"."""
+        cased = AnswerKeys(self.corpus, None, self._columns, caseless=False)
+        cased.ids = self.ids
+        return cased
 
     @cached_property
     def keys(self) -> pa.Array:
-        return self.hashes if self.ids is None else _keys(self.ids, self.hashes)
+        return self.hashes if self.ids is None else join_keys(self.ids, self.hashes)
 
     def of(self, rows: Ints | Sequence[int]) -> list[str]:
         keys: list[str] = self.keys.take(np.asarray(rows, np.intp)).to_pylist()
         return keys
 
+    def rows(self, keys: Sequence[str]) -> Ints:
+        """The first row that has each key, of those that any row has."""
+        found = self._first(pa.array(keys, pa.large_string()), attrgetter("keys"))
+        return found[found >= 0]
+
+    def rows_with_text(self, keys: Sequence[str | None]) -> Ints:
+        """The first row with the text behind each key, or -1."""
+        return self._first(hashes_in(pa.array(keys, pa.large_string())), attrgetter("hashes"))
+
     def texts(self, keys: Sequence[str | None]) -> list[str | None]:
         """The text behind each key, or None where no row has it."""
-        rows = pc.index_in(_hashes(pa.array(keys, pa.large_string())), self.hashes)
-        texts: list[str | None] = self.corpus.texts.take(rows).to_pylist()
+        rows = self.rows_with_text(keys)
+        texts: list[str | None] = self.corpus.texts.take(pa.array(rows, mask=rows < 0)).to_pylist()
         return texts
+
+    def _first(self, wanted: pa.Array, part: Callable[["AnswerKeys"], pa.Array]) -> Ints:
+        found = np.full(len(wanted), -1)
+        for keys in (self, self.as_written):
+            if (found < 0).any():
+                own = part(keys)
+                candidates = np.flatnonzero(pc.is_in(own, wanted))
+                rows = np.append(candidates, -1)[places_in(wanted, own.take(candidates))]
+                found = np.maximum(found, rows)
+        return found
 
     def find(self, decisions: Sequence[Decision]) -> Ints:
         """Which of ``decisions`` each answer falls under, or -1."""
@@ -84,6 +103,7 @@ class AnswerKeys:
 
         Those of ``rows`` that share a decision made with no id get a copy of their own as well.
         """
+        codebook = self._caseless_keys(codebook)
         if self.ids is None or not codebook.decisions:
             return codebook
         links = self._links(codebook.decisions)
@@ -122,8 +142,8 @@ class AnswerKeys:
         """The edits by key: a row's own, or all that give its text the decision that it shows."""
         links, stored = self._links(decisions), []
         if links.renumbered.any():
-            hashes = _hashes(links.keys)
-            pairs = _places(hashes, hashes) * len(links.ways) + links.ways
+            hashes = hashes_in(links.keys)
+            pairs = places_in(hashes, hashes) * len(links.ways) + links.ways
         for rows, choices in edits:
             found = links.of_row[rows]
             keys = pc.coalesce(links.keys.take(found % len(links.keys)), self.keys.take(rows))
@@ -134,22 +154,56 @@ class AnswerKeys:
             stored.append((keys.to_pylist() + alike, choices))
         return stored
 
+    def _caseless_keys(self, codebook: Book) -> Book:
+        """With the keys that heed case replaced, wherever that gives no other row a decision."""
+        keys, _ = stored_keys(codebook.decisions)
+        if not self._may_heed_case(keys):
+            return codebook
+        cased = self.as_written.hashes
+        spellings = places_in(self.hashes, self.hashes)
+        is_varied = np.isin(spellings, spellings[spellings != places_in(cased, cased)])
+        rows = places_in(hashes_in(keys), cased)
+        at = np.flatnonzero((rows >= 0) & (with_ids(keys) | ~is_varied[rows]))
+        pairs = zip(keys.take(at).to_pylist(), self.hashes.take(rows[at]).to_pylist(), strict=True)
+        new, taken = {key: key[:-HASH_LENGTH] + text for key, text in pairs}, set(keys.to_pylist())
+        if not (new := {old: key for old, key in new.items() if key not in taken}):
+            return codebook
+        decisions = (
+            replace(way, answers=tuple(sorted({new.get(key, key) for key in way.answers})))
+            for way in codebook.decisions
+        )
+        return replace(codebook, decisions=tuple(decisions))
+
+    def _may_heed_case(self, keys: pa.Array) -> bool:
+        """Whether any of some keys has a text that no row has."""
+        hashes = pc.unique(hashes_in(keys).drop_null())
+        return len(pc.unique(self.hashes.filter(pc.is_in(self.hashes, hashes)))) < len(hashes)
+
     def _links(self, decisions: Sequence[Decision]) -> _Links:
+        keys, ways = stored_keys(decisions)
+        links = self._linked(keys, ways)
+        if not self._may_heed_case(keys):
+            return links
+        cased = self.as_written._linked(keys, ways)
+        by_id = with_ids(keys)
+        stands = (cased.of_row < 0) | (by_id[links.of_row] & ~links.renumbered)
+        of_row, renumbered = (
+            np.where(stands, *each) for each in zip(links[2:], cased[2:], strict=True)
+        )
+        return _Links(keys, ways, of_row, renumbered)
+
+    def _linked(self, keys: pa.Array, ways: Ints) -> _Links:
         """A row takes the decision under its own id, or else under its id in another column, or
         else the one made on its text with no id, or else on its text under ids now gone."""
-        listed = [*chain.from_iterable(way.answers for way in decisions), None]
-        keys = pa.array(listed, pa.large_string())
-        sizes = [len(way.answers) for way in decisions]
-        ways = np.append(np.repeat(np.arange(len(sizes)), sizes), -1)
-        has_id = np.asarray(pc.greater(pc.binary_length(keys), HASH_LENGTH).fill_null(False))
-        own = _places(self.keys, keys)
-        by_text = own if self.ids is None else _places(self.hashes, keys)
+        has_id = with_ids(keys)
+        own = places_in(self.keys, keys)
+        by_text = own if self.ids is None else places_in(self.hashes, keys)
         by_id = np.where(has_id[own], own, -1)
         unclaimed = has_id.copy()
         unclaimed[by_id] = False
         renumbered = np.full(len(own), -1)
         if unclaimed.any():
-            unclaimed &= np.asarray(pc.is_in(_hashes(keys), self.hashes))
+            unclaimed &= np.asarray(pc.is_in(hashes_in(keys), self.hashes))
         if unclaimed.any():
             renumbered = self._by_former_id(keys, unclaimed)
             unclaimed[renumbered] = False
@@ -163,9 +217,9 @@ class AnswerKeys:
         found = np.full(len(self.corpus), -1)
         places = np.flatnonzero(wanted)
         keys = keys.take(places)
-        rows = np.flatnonzero(pc.is_in(self.hashes, _hashes(keys)))
+        rows = np.flatnonzero(pc.is_in(self.hashes, hashes_in(keys)))
         for column in self._id_columns if len(rows) else ():
-            at = _places(_keys(column.iloc[rows], self.hashes.take(rows)), keys)
+            at = places_in(join_keys(column.iloc[rows], self.hashes.take(rows)), keys)
             found[rows] = np.where(found[rows] < 0, np.append(places, -1)[at], found[rows])
         return found
 
@@ -176,14 +230,14 @@ class AnswerKeys:
         then an absent row's, and says nothing about another row with the same text.
         """
         places = np.flatnonzero(unclaimed)
-        hashes = _hashes(keys.take(places))
+        hashes = hashes_in(keys.take(places))
         if self.ids is not None:
             claimed = pc.unique(self.hashes.filter(claimed_rows))
-            if (_places(pc.unique(hashes), claimed) < 0).sum() <= len(claimed):
+            if (places_in(pc.unique(hashes), claimed) < 0).sum() <= len(claimed):
                 return np.full(len(self.corpus), -1)
-        first = _places(hashes, hashes)
+        first = places_in(hashes, hashes)
         places[first[ways[places] != ways[places[first]]]] = -1
-        found: Ints = np.append(places, -1)[_places(self.hashes, hashes)]
+        found: Ints = np.append(places, -1)[places_in(self.hashes, hashes)]
         return found
 
     @cached_property
@@ -192,7 +246,7 @@ class AnswerKeys:
 
     @cached_property
     def _has_own_id(self) -> Bools:
-        first = _places(self.keys, self.keys)
+        first = places_in(self.keys, self.keys)
         has_id = np.asarray(pc.not_equal(self.keys, self.hashes))
         alone: Bools = has_id & (np.bincount(first)[first] == 1)
         return alone
@@ -202,17 +256,6 @@ def answer_keys(texts: Texts, ids: Any = None) -> list[str]:
     """The key of each answer, as ``Codebook.decide`` takes them."""
     keys: list[str] = AnswerKeys(as_corpus(texts), ids).keys.to_pylist()
     return keys
-
-
-def with_id(key: str, new_id: Callable[[str], str]) -> str:
-    """A key with another id in place of its own, if it has one."""
-    old, _, text = key.rpartition(":")
-    return f"{new_id(old)}:{text}" if old else key
-
-
-def id_labels(ids: "pd.Series[Any]") -> pa.Array:
-    """Ids as keys have them; "" for a row with none."""
-    return as_strings(ids.astype("string") if ids.dtype.kind in "iu" else ids)
 
 
 def identifies_rows(column: "pd.Series[Any]") -> bool:
@@ -228,19 +271,3 @@ def rows_by(labels: Ints, rows: Ints) -> Iterator[tuple[int, Ints]]:
     order = np.argsort(labels, kind="stable")
     distinct, starts = np.unique(labels[order], return_index=True)
     return zip(distinct.tolist(), np.split(rows[order], starts[1:]), strict=False)
-
-
-def _keys(ids: "pd.Series[Any]", hashes: pa.Array) -> pa.Array:
-    labels = id_labels(ids)
-    joined = pc.binary_join_element_wise(labels, hashes, pa.scalar(":", pa.large_string()))
-    return pc.if_else(pc.equal(labels, ""), hashes, joined)
-
-
-def _hashes(keys: pa.Array) -> pa.Array:
-    return pc.utf8_slice_codeunits(keys, -HASH_LENGTH)
-
-
-def _places(values: pa.Array, among: pa.Array) -> Ints:
-    """Where each value first stands among some others, or -1."""
-    places: Ints = pc.index_in(values, among).fill_null(-1).to_numpy().astype(np.int64)
-    return places

@@ -12,9 +12,9 @@ from scipy import sparse
 from termlens.coding.answers import AnswerKeys, rows_by
 from termlens.coding.codeframe import SEPARATOR, Book, Code, Codeframe
 from termlens.coding.labels import Labels, joined_codes, read_labels
-from termlens.coding.matching import rule_matches
+from termlens.coding.matching import NO_MERGES, Merges, rule_matches
 from termlens.core.arrays import Bools, Floats, Ints, divide, offsets_of
-from termlens.text.corpus import Corpus, Texts, as_corpus
+from termlens.text.rules import as_rules
 
 SOURCES = ("", "model", "rule", "person")  # each beats those before it
 MODEL, RULE, PERSON = 1, 2, 3
@@ -167,14 +167,10 @@ def assign(codebook: Codeframe, keys: AnswerKeys, matches: Sequence[Ints]) -> As
     return Assignment(codebook, corpus.index, matrix, decided, has_text)
 
 
-def matched_rows(corpus: Corpus, rule: str) -> Ints:
-    return np.flatnonzero(rule_matches(corpus, rule))
-
-
-def assign_texts(codebook: Codeframe, texts: Texts, ids: Any) -> Assignment:
-    corpus = as_corpus(texts)
-    matches = [matched_rows(corpus, code.rule) for code in codebook.codes]
-    return assign(codebook, AnswerKeys(corpus, ids), matches)
+def assign_texts(codebook: Codeframe, keys: AnswerKeys, vectorizer: Any) -> Assignment:
+    merges = Merges(as_rules(vectorizer))
+    matches = (rule_matches(keys.corpus, code.rule, merges) for code in codebook.codes)
+    return assign(codebook, keys, [*map(np.flatnonzero, matches)])
 
 
 def import_column(codebook: Book, keys: AnswerKeys, codes: Any) -> tuple[Book, str]:
@@ -183,7 +179,8 @@ def import_column(codebook: Book, keys: AnswerKeys, codes: Any) -> tuple[Book, s
     Decisions about codes that the column lacks stand. Rows that share a key and disagree take
     their commonest coding; the second result says so, or is empty.
     """
-    labels = read_labels(codes, keys.corpus.pairing).spelled_as(codebook.names)
+    labels = read_labels(codes, keys.corpus.pairing, known=codebook.names)
+    labels = labels.spelled_as(codebook.names)
     if not len(labels.rows):
         raise ValueError("codes is missing in every row. Choose a column that holds codes.")
     cells = pd.DataFrame({"key": keys.of(labels.rows), "row": labels.rows})
@@ -210,7 +207,13 @@ def import_column(codebook: Book, keys: AnswerKeys, codes: Any) -> tuple[Book, s
     return keys.decide(grown, edits), warning if outvoted else ""
 
 
-def combine_codes(codebook: Book, names: Sequence[str], name: str, keys: AnswerKeys | None) -> Book:
+def combine_codes(
+    codebook: Book,
+    names: Sequence[str],
+    name: str,
+    keys: AnswerKeys | None,
+    merges: Merges = NO_MERGES,
+) -> Book:
     """One code in place of several. With ``keys``, no answer loses a code that a rule gave it."""
     name = Code(name).name
     parts = [codebook.code(each) for each in dict.fromkeys([*names, *{name} & {*codebook.names}])]
@@ -220,7 +223,9 @@ def combine_codes(codebook: Book, names: Sequence[str], name: str, keys: AnswerK
     decided, lost = keys.find(codebook.decisions), np.zeros(len(keys.corpus), bool)
     for part in parts:
         undecided = [part.name not in way.verdicts for way in codebook.decisions]
-        lost |= rule_matches(keys.corpus, part.rule) & np.array([*undecided, False])[decided]
+        lost |= (
+            rule_matches(keys.corpus, part.rule, merges) & np.array([*undecided, False])[decided]
+        )
     refused = np.array([*(name in way.no for way in combined.decisions), False])
     rows = np.flatnonzero(lost & refused[keys.find(combined.decisions)])
     return keys.decide(combined, [(rows, {name: None})]) if len(rows) else combined

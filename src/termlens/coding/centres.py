@@ -10,7 +10,7 @@ import numpy as np
 
 from termlens.coding.calibration import link
 from termlens.coding.space import NEIGHBOURS, Frame, Space
-from termlens.core.arrays import Bools, Floats
+from termlens.core.arrays import Bools, Floats, Ints
 from termlens.text.meaning.encoders import unit
 
 ROUNDS = 3
@@ -85,6 +85,16 @@ class Centres:
     def __post_init__(self) -> None:
         if self.directions.ndim != 2 or self.directions.shape != self.topics.shape:
             raise ValueError("The saved codes' centres are damaged. Learn them again.")
+
+    def same_as(self, other: "Centres") -> bool:
+        pairs = (self.directions, other.directions), (self.topics, other.topics)
+        return all(np.array_equal(*pair) for pair in pairs)
+
+    def with_rows(self, rows: Ints, other: "Centres", its_rows: Ints) -> "Centres":
+        """With some codes' centres taken from ``other``."""
+        directions, topics = self.directions.copy(), self.topics.copy()
+        directions[rows], topics[rows] = other.directions[its_rows], other.topics[its_rows]
+        return replace(self, directions=directions, topics=topics)
 
     def stacked(self, frame: Frame) -> Floats:
         """The directions whose products with unit vectors ``odds`` and ``likeness`` take."""

@@ -11,11 +11,9 @@ import pandas as pd
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import (
     Assignment,
-    assign,
     assign_texts,
     combine_codes,
     import_column,
-    matched_rows,
 )
 from termlens.coding.by_meaning import reading_for
 from termlens.coding.codebook_file import LARGEST_FILE, parse_codebook, write_codebook
@@ -154,12 +152,13 @@ class Codebook(Codeframe):
         ids: Any = None,
         meaning: Meaning = None,
         learned: "Learned | None" = None,
+        vectorizer: Any = None,
     ) -> Assignment:
         """Code some answers as ``apply`` does, and say who gave each code."""
         if learned is None and not is_on(meaning):
             self._warn_of_themes(meaning)
-            return assign_texts(self, texts, ids)
-        scoring, assignment, learned = self._read(texts, ids, meaning, learned)
+            return assign_texts(self, AnswerKeys(as_corpus(texts), ids), vectorizer)
+        scoring, assignment, learned = self._read(texts, ids, meaning, learned, vectorizer)
         return scoring.assign(assignment, learned)
 
     def apply(
@@ -169,6 +168,7 @@ class Codebook(Codeframe):
         ids: Any = None,
         meaning: Meaning = None,
         learned: "Learned | None" = None,
+        vectorizer: Any = None,
     ) -> pd.DataFrame:
         """Code some answers by hand decisions, by rule and, if asked, by meaning.
 
@@ -182,13 +182,17 @@ class Codebook(Codeframe):
             rule, examples and hand codes, and from the uncoded answers among ``texts``.
         learned : Learned, optional
             From ``learn``. Nothing more is then learned, and each answer is coded on its own.
+        vectorizer : Vectorizer, optional
+            A word in a rule also finds those that its ``recodes`` merge with it, as in an explorer.
 
         Returns
         -------
         DataFrame
             A 0/1 column for each code, with the texts' index.
         """
-        return self.assign(texts, ids=ids, meaning=meaning, learned=learned).indicators
+        return self.assign(
+            texts, ids=ids, meaning=meaning, learned=learned, vectorizer=vectorizer
+        ).indicators
 
     def scores(
         self,
@@ -197,13 +201,14 @@ class Codebook(Codeframe):
         ids: Any = None,
         meaning: Meaning = None,
         learned: "Learned | None" = None,
+        vectorizer: Any = None,
     ) -> pd.DataFrame:
         """The chance that each code applies, from 0 to 1. It takes what ``apply`` takes.
 
         Without ``meaning`` it learns from the words of the hand-coded answers.
         """
         self._warn_of_themes(learned or meaning)
-        scoring, assignment, learned = self._read(texts, ids, meaning, learned)
+        scoring, assignment, learned = self._read(texts, ids, meaning, learned, vectorizer)
         return pd.DataFrame(scoring.chances(assignment, learned), assignment.index, self.names)
 
     def explain(
@@ -213,6 +218,7 @@ class Codebook(Codeframe):
         ids: Any = None,
         meaning: Meaning = True,
         learned: "Learned | None" = None,
+        vectorizer: Any = None,
     ) -> pd.DataFrame:
         """Why each answer has each of its codes. It takes what ``apply`` takes.
 
@@ -224,16 +230,21 @@ class Codebook(Codeframe):
         """
         from termlens.coding.evidence import evidence_table
 
-        scoring, assignment, learned = self._read(texts, ids, meaning, learned)
+        scoring, assignment, learned = self._read(texts, ids, meaning, learned, vectorizer)
         return evidence_table(scoring, scoring.assign(assignment, learned), learned)
 
     def _read(
-        self, texts: Texts, ids: Any, meaning: Meaning, learned: "Learned | None"
+        self,
+        texts: Texts,
+        ids: Any,
+        meaning: Meaning,
+        learned: "Learned | None",
+        vectorizer: Any = None,
     ) -> "tuple[Scoring, Assignment, Learned]":
         from termlens.coding.learning import Learner
 
         keys = AnswerKeys(corpus := as_corpus(texts), ids)
-        assignment = assign(self, keys, [matched_rows(corpus, code.rule) for code in self.codes])
+        assignment = assign_texts(self, keys, vectorizer)
         if learned is None:
             learner = Learner(keys, reading_for(self, corpus, meaning) if is_on(meaning) else None)
             return learner, assignment, learner.learn(assignment)

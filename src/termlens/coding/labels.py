@@ -1,7 +1,7 @@
 """Read a coded column: one code an answer, several, or none yet."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,8 +13,10 @@ from termlens.core.arrays import Bools, Ints
 from termlens.core.indicators import read_indicators
 from termlens.core.inputs import Pairing, align, align_table
 from termlens.core.labels import commonest_spellings, label_key
+from termlens.tables.tick_boxes import split_answers
 
 CodeValue = str | bool | int | float
+Listed = list[list[CodeValue] | None]  # the codes in each different cell; None if it is blank
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +63,13 @@ class Labels:
         return [str(code) for code in self.codes]
 
 
-def read_labels(codes: Any, pairing: Pairing, name: str = "codes") -> Labels:
-    """From a column of codes, lists of codes or ``a|b`` text, or from a table of 0/1 columns."""
+def read_labels(
+    codes: Any, pairing: Pairing, name: str = "codes", known: Collection[str] = ()
+) -> Labels:
+    """From a column of codes, lists of codes or ``a|b`` text, or from a table of 0/1 columns.
+
+    Other marks, as in "Price; Speed", may separate codes too, but not inside a ``known`` name.
+    """
     if isinstance(codes, Labels):
         return codes
     if isinstance(codes, np.ndarray) and codes.ndim == 2:
@@ -80,7 +87,7 @@ def read_labels(codes: Any, pairing: Pairing, name: str = "codes") -> Labels:
         pattern_of, patterns = pd.factorize(cells)
     except (TypeError, NotImplementedError):  # lists cannot be hashed
         pattern_of, patterns = pd.factorize(cells.astype(object).map(_hashable))
-    listed = [_codes_in(pattern) for pattern in patterns]
+    listed = _split_further([_codes_in(pattern) for pattern in patterns], pattern_of, known)
     sizes = Counter[CodeValue]()
     for each, size in zip(listed, np.bincount(pattern_of + 1)[1:].tolist(), strict=True):
         sizes.update(dict.fromkeys(each or (), size))
@@ -118,6 +125,36 @@ def _codes_in(cell: Any) -> list[CodeValue] | None:
     if isinstance(cell, str):
         return [part.strip() for part in cell.split(SEPARATOR) if part.strip()] or None
     return [_plain(cell)]
+
+
+def _split_further(listed: Listed, pattern_of: Ints, known: Collection[str]) -> Listed:
+    """Split cells as those of a tick-box column are, if enough of them show that they are such.
+
+    A semicolon also separates where one part is a code by itself, and a comma where all are known.
+    """
+    whole = {label_key(name) for name in known}
+    texts = [
+        each[0] if each and len(each) == 1 and isinstance(each[0], str) else None for each in listed
+    ]
+    alone = whole | {label_key(code) for each in listed for code in each or ()}
+    cells = pd.Series(pd.array(texts, "string").take(pattern_of, allow_fill=True))
+    parts: dict[object, list[str]] = {}
+    if not any(each and len(each) > 1 for each in listed) and (found := split_answers(cells)):
+        parts = dict(zip(cells.dropna().unique(), found[1], strict=True))
+
+    def split(code: CodeValue) -> Sequence[CodeValue]:
+        if not isinstance(code, str) or label_key(code) in whole:
+            return [code]
+        if len(parts.get(code, ())) > 1:
+            return parts[code]
+        for mark, enough in ((";", any), (",", all)):
+            pieces = [piece.strip() for piece in code.split(mark) if piece.strip()]
+            among = alone if mark == ";" else whole
+            if pieces and pieces != [code] and enough(label_key(each) in among for each in pieces):
+                return pieces
+        return [code]
+
+    return [each and [part for code in each for part in split(code)] for each in listed]
 
 
 def _plain(value: Any) -> CodeValue:

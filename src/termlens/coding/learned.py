@@ -47,18 +47,34 @@ class Learned:
     trust: float
     allowed: Floats  # how much of its chance a code keeps if the coder does not know it
     by_theme: Floats  # the share of a proposed code's theme in its chance
+    # If the codes were edited since the coder learned them: the place of each of its own, or -1.
+    heirs: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         shape = (len(self.names), *(() if self.frame is None else self.frame.mean.shape))
         if (
             not self.allowed.shape == self.by_theme.shape == shape[:1]
             or (shape[:1] if self.centres is None else self.centres.topics.shape) != shape
-            or not {*(self.coder.names if self.coder else ())} <= {*self.names}
+            or len(self.columns) != len(self.coder.names if self.coder else ())
+            or not all(-1 <= place < len(self.names) for place in self.heirs)
         ):
             raise ValueError("What was learned of the codes is damaged. Learn them again.")
 
     def __repr__(self) -> str:
         return f"<Learned: {len(self.names)} codes. {self.note}>"
+
+    @property
+    def columns(self) -> Ints:
+        """The place in ``names`` of each of the coder's codes; -1 for one that was deleted."""
+        own = self.coder.names if self.coder else ()
+        return np.array(
+            self.heirs or [self.names.index(n) for n in own if n in self.names], np.intp
+        )
+
+    @property
+    def taught(self) -> set[str]:
+        """The codes that the coder speaks for."""
+        return {self.names[place] for place in self.columns.tolist() if place >= 0}
 
     @property
     def accuracy(self) -> float | None:
@@ -91,8 +107,10 @@ class Verdicts(NamedTuple):
 class Scoring:
     """Codes some answers by what was learned, on these answers or on others."""
 
-    def __init__(self, keys: AnswerKeys, reading: Reading | None) -> None:
-        self.keys, self.space = keys, None if reading is None else Space(reading)
+    def __init__(
+        self, keys: AnswerKeys, reading: Reading | None, frame: Frame | None = None
+    ) -> None:
+        self.keys, self.space = keys, None if reading is None else Space(reading, frame)
         self._words: tuple[object, Floats] | None = None
         self._last: tuple[tuple[Code, ...], Learned, list[Verdicts]] | None = None
 
@@ -130,8 +148,8 @@ class Scoring:
             copies = np.flatnonzero(reading.first_rows != np.arange(len(values)))
             values[copies] = values[reading.first_rows[copies]]
         elif learned.coder is not None:
-            columns = [learned.names.index(name) for name in learned.coder.names]
-            values[:, columns] = np.nan_to_num(learned.coder.guess(self.keys.corpus).chances)
+            guessed = learned.coder.guess(self.keys.corpus)
+            values[:, learned.columns] = np.nan_to_num(guessed.chances)
         decided = np.flatnonzero(assignment.decided >= 0)
         values[decided] *= assignment.verdicts(decided) == 0
         if not assignment.codebook.multiple:
@@ -167,13 +185,17 @@ class Scoring:
             learned.by_theme * np.isin(np.arange(len(learned.names)), themes.owners)
         ).astype(np.float32)
         scorer = coder.meaning if coder else None
-        weights = space.weights(scorer.directions if scorer else centres.stacked(frame))
+        stacked = centres.stacked(frame)
+        directions = scorer.directions if scorer else stacked
+        width = len(directions)
+        if scorer and not scorer.centres.same_as(centres):
+            directions = np.vstack([directions, stacked])
+        weights = space.weights(directions)
         theme_weights = space.weights(themes.directions) if by_theme.any() else None
         for number, block in enumerate(blocks):
             report("Coding by meaning…", number / len(blocks))
             products = block.products(weights)
-            own = products[:, len(scorer.columns) :] if scorer else products
-            shares, on_topic = reach(block, own, centres, frame)
+            shares, on_topic = reach(block, products[:, -len(stacked) :], centres, frame)
             fits = shares * on_topic[:, None]
             needed = SECOND_SHARE * shares.max(axis=1, keepdims=True)
             applies = (shares >= needed) & (on_topic[:, None] > 0.5)
@@ -186,7 +208,12 @@ class Scoring:
             fits[at, marks.codes[marked]] = applies[at, marks.codes[marked]] = marks.applies[marked]
             chances, given = block.best(fits), block.best(applies)
             if coder and scorer:
-                scores = scorer.scores(block, products, self._word_scores(coder)[block.rows])
+                scores = scorer.scores(
+                    block, products[:, :width], self._word_scores(coder)[block.rows]
+                )
+                if width < len(directions):  # the coder's own centres say how far it reaches
+                    own = products[:, len(scorer.columns) : width]
+                    on_topic = np.maximum(on_topic, reach(block, own, scorer.centres, frame)[1])
                 pooled = block.best(on_topic)[:, None]
                 chances, given = _with_coder(learned, coder, scores, chances, given, pooled)
                 refused = marks.applies[marked] == 0
@@ -228,7 +255,7 @@ class Scoring:
 
 def applies_by_meaning(codebook: Codeframe, learned: Learned) -> Bools:
     """A code that has a rule goes by it alone, until it has a description or examples too."""
-    taught = set(learned.coder.names if learned.coder else ())
+    taught = learned.taught
     return np.array(
         [
             not code.rule.strip()
@@ -250,8 +277,13 @@ def _with_coder(
     learned: Learned, coder: Coder, scores: Floats, chances: Floats, given: Bools, on_topic: Floats
 ) -> tuple[Floats, Bools]:
     """The coder speaks for the codes that it knows, and the rest keep some of their chances."""
-    columns, line = [learned.names.index(name) for name in coder.names], coder.calibration
+    columns, line = learned.columns, coder.calibration
     known = link(np.float32(line.slope) * scores + line.shifts.astype(np.float32), line.multiple)
+    needs_code = on_topic[:, 0] > 0.5
+    if learned.heirs:
+        needs_code &= columns[known.argmax(axis=1)] >= 0
+        heirs, columns = columns, np.unique(columns[columns >= 0])
+        known = np.minimum(known @ (heirs[:, None] == columns), 1)
     taught = chances * learned.allowed.astype(np.float32)
     if line.multiple:
         taught[:, columns] = known
@@ -260,11 +292,11 @@ def _with_coder(
         found[:, others] = given[:, others] & (learned.allowed[others] > 0.5)
     else:
         taught[:, columns] = known * (chances[:, columns].sum(axis=1, keepdims=True) + 1e-9)
-        taught *= np.sqrt(on_topic) / taught.sum(axis=1, keepdims=True)
+        taught *= np.sqrt(on_topic) / taught.sum(axis=1, keepdims=True).clip(min=1e-30)
         found = np.zeros_like(given)
     mixed = learned.trust * taught + (1 - learned.trust) * chances
     if line.at_least_one:
-        found[np.arange(len(found)), mixed.argmax(axis=1)] |= on_topic[:, 0] > 0.5
+        found[np.arange(len(found)), mixed.argmax(axis=1)] |= needs_code
     return mixed, found if learned.trust > 0.5 else given
 
 

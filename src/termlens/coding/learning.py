@@ -1,5 +1,6 @@
 """Learn a codebook's codes from names, descriptions, themes, rules, examples and hand codes."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from termlens.coding.examples import find_marks
 from termlens.coding.labels import Labels
 from termlens.coding.learned import Learned, Scoring
 from termlens.coding.mixing import HandCoded
-from termlens.coding.space import Space
+from termlens.coding.space import Frame, Space
 from termlens.coding.training import FEWEST_ANSWERS, Training, train_coder, with_meaning
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.blas import sparing_cores
@@ -42,8 +43,10 @@ class Learner(Scoring):
     Without a ``reading`` it learns from the hand codes' words alone.
     """
 
-    def __init__(self, keys: AnswerKeys, reading: Reading | None) -> None:
-        super().__init__(keys, reading)
+    def __init__(
+        self, keys: AnswerKeys, reading: Reading | None, frame: Frame | None = None
+    ) -> None:
+        super().__init__(keys, reading, frame)
         self._lesson: _Lesson | None = None
         self._said: dict[str, Floats] = {}
 
@@ -75,6 +78,47 @@ class Learner(Scoring):
         scorer = mixed.scorer
         return Learned(
             names, scorer.frame, scorer.centres, training.coder, trust, allowed, by_theme
+        )
+
+    @sparing_cores()
+    def revise(self, assignment: Assignment, earlier: Learned, heirs: Ints, same: Bools) -> Learned:
+        """Keep what was learned from other answers, but for the codes that are new or changed.
+
+        ``heirs`` has each earlier code's place in the codebook, or -1, and ``same`` says whether
+        it still means what it did. The learner must have the ``earlier`` frame.
+        """
+        space, old, names = self.space, earlier.centres, tuple(assignment.codebook.names)
+        if space is None or old is None:
+            return self.learn(assignment)
+        kept, places = np.flatnonzero(same), heirs[same]
+        labels, partly, refusing = self._by_hand(assignment)
+        anchors = self._anchors(space, assignment, refusing)
+        anchors = self._with_answers(space, self._with_answers(space, anchors, partly), labels)
+        # Unchanged codes stand where they were, and one that hand codes taught or that was
+        # combined starts from there. Only a code that was its description alone starts anew.
+        origin = space.frame.centring * space.frame.mean
+        stood = unit(old.topics + origin) * old.topics.any(axis=1, keepdims=True)
+        is_part = (heirs[:, None] == heirs).sum(axis=1) > 1
+        stays = (heirs >= 0) & (same | is_part | np.isin(range(len(heirs)), earlier.columns))
+        anchors.described[places] = 0
+        np.add.at(anchors.described, heirs[stays], stood[stays])
+        anchors = anchors._replace(described=unit(anchors.described))
+        centres = replace(fit_centres(space, anchors), edge=old.edge).with_rows(places, old, kept)
+        marked = np.array([len(code.examples) for code in assignment.codebook.codes])
+        allowed, by_theme = np.ones(len(names)), THEME_EXAMPLES / (THEME_EXAMPLES + marked)
+        allowed[places] = earlier.allowed[kept]
+        by_theme[heirs[heirs >= 0]] = earlier.by_theme[heirs >= 0]
+        coder, columns = earlier.coder, np.append(heirs, -1)[earlier.columns]
+        if coder is None or coder.meaning is None or (columns < 0).all():
+            return Learned(names, space.frame, centres, None, 0.0, allowed, by_theme)
+        is_alone = (columns[:, None] == columns).sum(axis=1) == 1
+        changed = np.flatnonzero(is_alone & (columns >= 0) & ~np.isin(columns, places))
+        scorer = coder.meaning
+        moved = scorer.centres.with_rows(scorer.columns[changed], centres, columns[changed])
+        coder = replace(coder, meaning=replace(scorer, centres=moved))
+        inherited = tuple(columns.tolist())
+        return Learned(
+            names, space.frame, centres, coder, earlier.trust, allowed, by_theme, inherited
         )
 
     def _by_hand(self, assignment: Assignment) -> tuple[Labels, Labels, Ints]:

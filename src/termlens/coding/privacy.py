@@ -42,9 +42,15 @@ def without_lone_centres(scoring: Scoring, assignment: Assignment, learned: Lear
         own = unit(space.reading.encoder.encode([said])[0] - frame.centring * frame.mean)
         topics[at] = own * bool(said)
         directions[at] = topics[at] * np.linalg.norm(directions[at])
-    centres = replace(centres, directions=directions, topics=topics)
-    if coder is not None and coder.meaning is not None:
-        coder = replace(coder, meaning=replace(coder.meaning, centres=centres))
+    before, centres = centres, replace(centres, directions=directions, topics=topics)
+    if coder is not None and (scorer := coder.meaning) is not None:
+        kept = centres
+        if not scorer.centres.same_as(before):  # it has the codes of an earlier table
+            changed = np.flatnonzero(np.append(lone, False)[learned.columns])
+            kept = scorer.centres.with_rows(
+                scorer.columns[changed], centres, learned.columns[changed]
+            )
+        coder = replace(coder, meaning=replace(scorer, centres=kept))
     return replace(learned, centres=centres, coder=coder)
 
 

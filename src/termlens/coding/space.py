@@ -149,10 +149,15 @@ class Block:
 
 
 class Space:
-    """A reading, with its blocks and a sample of its passages. Keep it between edits."""
+    """A reading, with its blocks and a sample of its passages. Keep it between edits.
 
-    def __init__(self, reading: Reading) -> None:
+    With a ``frame`` from other answers, these are placed as those were.
+    """
+
+    def __init__(self, reading: Reading, frame: Frame | None = None) -> None:
         self.reading = reading
+        if frame is not None:
+            self.frame, self.context = frame, frame.context
         self._smoothings: dict[int, tuple[sparse.csr_array, Floats]] = {}
 
     @cached_property

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import count
 
-from termlens.coding.answers import id_labels
+from termlens.coding.keys import id_labels
 from termlens.engine.fitting import models
 from termlens.engine.model import Fits
 from termlens.engine.state import State

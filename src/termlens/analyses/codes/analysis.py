@@ -14,8 +14,8 @@ from termlens.analyses.codes.results import LEARNED, assignment, learned
 from termlens.analyses.codes.settings import CODING, ConfusionCell
 from termlens.analyses.codes.shares import estimates, shares_note, with_estimates
 from termlens.charts.codes import codes_chart
-from termlens.coding.answers import with_id
 from termlens.coding.codeframe import Decision
+from termlens.coding.keys import with_id
 from termlens.core.wording import listed, percent
 from termlens.engine.analysis import Analysis
 from termlens.engine.basics import weights

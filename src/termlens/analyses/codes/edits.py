@@ -8,6 +8,7 @@ from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import combine_codes
 from termlens.coding.codebook import Codebook
 from termlens.coding.codeframe import LONGEST_NAME, Code
+from termlens.coding.matching import Merges
 from termlens.engine.state import CODEBOOK, State
 
 
@@ -35,7 +36,7 @@ def with_combined_codes(state: State, code: Code, into: str, keys: AnswerKeys) -
     for name in (code.name, into):
         state.codebook.code(name)
     codebook = state.codebook.with_code(code.name, code.rule, description=code.description)
-    codebook = combine_codes(codebook, [code.name], into, keys)
+    codebook = combine_codes(codebook, [code.name], into, keys, Merges(state.terms))
     return CODING.set(CODEBOOK.set(state, codebook), CODING.of(state).combining(code.name, into))
 
 

@@ -4,8 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from termlens.analyses.codes import evidence, results
 from termlens.analyses.codes.agreement import agreement
@@ -202,9 +200,7 @@ class Confused(CodeFilter):
     answers: tuple[str, ...]
 
     def mask(self, now: Snapshot) -> Bools:
-        wanted = pa.array(self.answers, pa.large_string())
-        rows = pc.index_in(wanted, results.answer_keys(now).keys).drop_null().to_numpy()
-        return rows_mask(now, rows)
+        return rows_mask(now, results.answer_keys(now).rows(self.answers))
 
 
 @dataclass(frozen=True)
@@ -316,5 +312,5 @@ def _rule_highlights(now: Snapshot, rules: list[str], rows: Ints) -> Highlights:
     texts = corpus(now)
     page = texts.take(rows)
     positions = ranges(texts.offsets[rows], np.diff(page.offsets))
-    first, last = rule_places(page, *rules)
+    first, last = rule_places(page, *rules, merges=results.merges(now))
     return Highlights(positions[first], positions[last])

@@ -53,7 +53,10 @@ class MachineCoding(Panel[CodesOptions]):
 
         def change(state: State) -> State:
             chosen = CODING.of(state)
-            kept = {name: getattr(chosen, name) for name in ("model", "accuracy", "accepted")}
+            kept = {
+                name: getattr(chosen, name)
+                for name in ("model", "accuracy", "accepted", "later_names")
+            }
             return CODING.set(state, replace(learned, combined={}, **kept))
 
         self.workspace.edit("Train the coder", change)

@@ -22,7 +22,7 @@ from termlens.analyses.codes.messages import CodedBy, CodesContent, RuleFault
 from termlens.analyses.codes.network import NETWORK, FittedOn, network, source_of
 from termlens.analyses.codes.proposals import proposal_view
 from termlens.analyses.codes.proposing import Proposing
-from termlens.analyses.codes.results import answer_keys, has_meaning, learner, scoring_at_hand
+from termlens.analyses.codes.results import answer_keys, has_meaning, scoring_at_hand
 from termlens.analyses.codes.views import CodesOptions
 from termlens.coding.codebook import Code, Codebook
 from termlens.coding.codebook_file import codebook_json
@@ -84,7 +84,7 @@ class CodesPanel(HandCoding, Importing, MachineCoding, Proposing):
     def _drafted(self, name: str, rule: str, description: str, was: str | None) -> Filter | None:
         """None if it needs no meaning or cannot be saved, or the text is still unread."""
         state, now = self.workspace.state, self.workspace.snapshot()
-        if not (name.strip() or description.strip()) or learner.peek(now) is None:
+        if not (name.strip() or description.strip()) or scoring_at_hand(now) is None:
             return None
         try:
             group = state.codebook.code(was).group if was else ""

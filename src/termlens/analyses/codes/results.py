@@ -1,35 +1,37 @@
 """The codes of the explorer's answers: by hand, by rule, by an accepted coder and by meaning."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING, TypeVar
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from termlens.analyses.codes.learned import StoredCodes, needs_learning
 from termlens.analyses.codes.settings import CODING
 from termlens.coding.answers import AnswerKeys
-from termlens.coding.assignment import Assignment, assign, matched_rows
+from termlens.coding.assignment import Assignment, assign
 from termlens.coding.calibration import Guesses
 from termlens.coding.codeframe import MOST_CODES, Codeframe
 from termlens.coding.coder import Coder
 from termlens.coding.labels import Labels
 from termlens.coding.learned import Learned, Scoring
+from termlens.coding.matching import Merges
 from termlens.coding.privacy import without_lone_centres, without_lone_slopes
 from termlens.coding.space import Frame
-from termlens.core.arrays import Ints
+from termlens.core.arrays import Bools, Ints
 from termlens.engine.basics import corpus, has_text
+from termlens.engine.basis import Basis
 from termlens.engine.cache import Derived, Snapshot, derived
 from termlens.engine.meaning import MEANING, reading, sentence_model
-from termlens.engine.model import Model
-from termlens.engine.state import CODEBOOK
+from termlens.engine.model import FitNote, Model, Rows
+from termlens.engine.state import CODEBOOK, State
 from termlens.text.corpus import Corpus
+from termlens.text.queries import Matcher, Node
+from termlens.text.rules import TermRules
 
 if TYPE_CHECKING:
     from termlens.coding.learning import Learner
-
-Reader = TypeVar("Reader", bound=Scoring)
 
 FEW_ANSWERS = 200
 CODEBOOKS_KEPT = 4  # the present one, a draft, and those that each came from
@@ -43,9 +45,21 @@ def answer_keys(now: Snapshot) -> AnswerKeys:
 
 
 @derived
+def merges(now: Snapshot) -> Merges:
+    return Merges(TermRules(now.state.language, recodes=now.part("terms.recodes")))
+
+
 def rule_rows(now: Snapshot) -> Callable[[str], Ints]:
-    """From a rule to the rows it matches. It remembers, so editing one rule reruns no other."""
-    return lru_cache(MOST_CODES + 50)(partial(matched_rows, corpus(now)))
+    """From a rule to the rows it matches."""
+    rows, tree = _tree_rows(now), merges(now).tree
+    return lambda rule: rows(tree(rule))
+
+
+@derived
+def _tree_rows(now: Snapshot) -> Callable[[Node], Ints]:
+    """It remembers, so that editing a rule or a merge reruns no rule that it leaves alone."""
+    texts = corpus(now)
+    return lru_cache(MOST_CODES + 50)(lambda tree: np.flatnonzero(Matcher(texts).rows(tree)))
 
 
 def _assign(now: Snapshot, codebook: Codeframe) -> Assignment:
@@ -136,32 +150,55 @@ def has_meaning(now: Snapshot) -> bool:
     return sentence_model(now) is not None and bool(has_text(now).any())
 
 
-@derived
 def learner(now: Snapshot) -> "Learner":
     """With the text read, which is the slow part."""
+    return _learner(now, _kept_frame(now))
+
+
+@derived
+def _learner(now: Snapshot, frame: Frame | None) -> "Learner":
     from termlens.coding.learning import Learner
 
     if not has_meaning(now):
         raise ValueError("Meaning is off. Turn it on in the toolbar.")
-    return _read(Learner(answer_keys(now), reading(now)))
+    read = reading(now) if frame is None else frame.read(corpus(now), sentence_model(now))
+    found = Learner(answer_keys(now), read, frame)
+    _ = found.space and found.space.blocks
+    return found
 
 
-@derived
-def _frozen_scoring(now: Snapshot, frame: Frame) -> Scoring:
-    return _read(Scoring(answer_keys(now), frame.read(corpus(now), sentence_model(now))))
-
-
-def _read(scoring: Reader) -> Reader:
-    _ = scoring.space and scoring.space.blocks
-    return scoring
+def _kept_frame(now: Snapshot) -> Frame | None:
+    earlier = LEARNED.earlier(now)
+    return None if earlier is None else earlier[1].learned.frame
 
 
 def _learn(now: Snapshot, codebook: Codeframe) -> Learned:
     """As it will be saved, so that a replay agrees; but a few answers need every example."""
     given, scoring = by_hand_and_rule(now, codebook), learner(now)
-    found = without_lone_slopes(scoring, given, scoring.learn(given))
+    if (kept := _kept(now, codebook)) is None:
+        found = without_lone_slopes(scoring, given, scoring.learn(given))
+    else:
+        found = scoring.revise(given, *kept)
     is_small = has_text(now).sum() < FEW_ANSWERS
     return found if is_small else without_lone_centres(scoring, given, found)
+
+
+def _kept(now: Snapshot, codebook: Codeframe) -> tuple[Learned, Ints, Bools] | None:
+    """What another table taught and what became of its codes, unless none of them is left."""
+    if (earlier := LEARNED.earlier(now)) is None:
+        return None
+    heirs, same = earlier[1].heirs(codebook, CODING.part(now, "later_names"))
+    return (earlier[1].learned, heirs, same) if (heirs >= 0).any() else None
+
+
+def kept_note(now: Snapshot) -> FitNote | None:
+    """Where the codes were learned, if that was not on these answers."""
+    if LEARNED.frozen(now) is not None:
+        return replace(LEARNED.note(now), refits=["all"])
+    if (earlier := LEARNED.earlier(now)) is None or _kept(now, now.state.codebook) is None:
+        return None
+    fitted = f"Fitted on {earlier[0].described(now)}, and kept but for the codes changed since."
+    return FitNote(fitted, None, ["all"])
 
 
 def _apply(now: Snapshot, codebook: Codeframe, scoring: Scoring, learned: Learned) -> Coded:
@@ -212,6 +249,16 @@ class _CodesModel(Model[Learned, StoredCodes]):
         is_for_codes = stored.is_for(CODEBOOK.part(now, "codes"))
         return is_for_codes and frame is not None and _is_same_model(now, frame)
 
+    def earlier(self, now: Snapshot) -> tuple[Basis, StoredCodes] | None:
+        """The last fit to another table. An edit revises that, as its hand codes may be gone."""
+        for fit in reversed(self.section.part(now, "frozen")):
+            if not fit.basis.is_of(now) and _is_same_model(now, fit.model.learned.frame):
+                return fit.basis, fit.model
+        return None
+
+    def refitting(self, now: Snapshot, on: Rows = "same") -> Callable[[State], State]:
+        return lambda state: self.section.set(state, self.section(state).freezing(lambda _: False))
+
     def is_wanted(self, now: Snapshot) -> bool:
         return MEANING.of(now) != MEANING.default and needs_learning(now.state.codebook)
 
@@ -233,7 +280,7 @@ def drafted(now: Snapshot, codebook: Codeframe) -> Coded:
         return Coded(before_meaning(now, codebook))
     stored = LEARNED.frozen(now)
     if stored and stored.learned.frame and stored.is_for(codebook.codes):
-        return _as_stored(now, codebook, _frozen_scoring(now, stored.learned.frame), stored)
+        return _as_stored(now, codebook, _learner(now, stored.learned.frame), stored)
     return _applied(now, codebook, learner(now), _learned(now, codebook))
 
 
@@ -260,8 +307,8 @@ def shown_coder(now: Snapshot) -> Coder | None:
 def scoring_at_hand(now: Snapshot) -> Scoring | None:
     """None until the text has been read for meaning."""
     if (stored := LEARNED.frozen(now)) and stored.learned.frame:
-        return _frozen_scoring.peek(now, stored.learned.frame)
-    return learner.peek(now)
+        return _learner.peek(now, stored.learned.frame)
+    return _learner.peek(now, _kept_frame(now))
 
 
 def at_hand(now: Snapshot) -> Coded:

@@ -28,6 +28,7 @@ class CodingSettings:
     It codes answers only once it is ``accepted``, and then only those on which it reaches
     ``accuracy``. ``from_rules`` says that it learned from rules' answers as well as people's.
     ``combined`` leads from a code of the coder's to the code that it has since become part of.
+    ``later_names`` leads from any name that a code has had, for what was learned by meaning.
     """
 
     model: str = "auto"
@@ -38,29 +39,21 @@ class CodingSettings:
     from_rules: bool = False
     accepted: bool = False
     combined: dict[str, str] = field(default_factory=dict)
+    later_names: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_choice("model", self.model, MODELS)
         check_accuracy(self.accuracy)
 
     def renamed(self, name: str, new_name: str) -> "CodingSettings":
-        if self.coder is None or name == new_name:
-            return self
-        coder = self.coder.renamed(name, new_name)
-        return replace(self, coder=coder, combined=self._leading_to(name, new_name))
+        return self._moved(name, new_name, new_name)
 
     def combining(self, name: str, into: str) -> "CodingSettings":
         """The coder goes on telling the two apart, and both count as ``into``."""
-        if self.coder is None or name == into:
-            return self
-        part = f"{into} ({name})"  # frees the old name for another code
-        combined = self._leading_to(name, into) | {part: into}
-        return replace(self, coder=self.coder.renamed(name, part), combined=combined)
+        return self._moved(name, into, f"{into} ({name})")  # frees the old name for another code
 
     def following(self, before: Codebook, after: Codebook) -> "CodingSettings":
         """With the codes renamed and combined as they were between two codebooks."""
-        if self.coder is None:
-            return self
         settings, taken = self, set(before.names)
         for name, now in successors(before, after).items():
             if now is not None and now != name:
@@ -68,13 +61,25 @@ class CodingSettings:
                 taken.add(now)
         return settings
 
-    def _leading_to(self, name: str, new_name: str) -> dict[str, str]:
-        return {part: new_name if now == name else now for part, now in self.combined.items()}
+    def _moved(self, name: str, new_name: str, in_coder: str) -> "CodingSettings":
+        if name == new_name:
+            return self
+
+        def led(names: dict[str, str], added: str) -> dict[str, str]:
+            moved = {old: new_name if now == name else now for old, now in names.items()}
+            return {old: now for old, now in (moved | {added: new_name}).items() if old != now}
+
+        settings = replace(self, later_names=led(self.later_names, name))
+        if self.coder is None:
+            return settings
+        coder = self.coder.renamed(name, in_coder)
+        return replace(settings, coder=coder, combined=led(self.combined, in_coder))
 
 
 def _merged(merge: Merge, *sides: CodingSettings) -> CodingSettings:
     """A coder goes with its own figures, and with the decision to accept it."""
-    base, ours, theirs = sides
+    later_names = sides[2].later_names | sides[1].later_names
+    base, ours, theirs = (replace(side, later_names=later_names) for side in sides)
     if alike(ours.coder, theirs.coder):
         return merge(base, ours, theirs)
     if alike(base.coder, ours.coder) or alike(base.coder, theirs.coder):

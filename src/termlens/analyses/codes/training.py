@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from termlens.analyses.codes.results import answer_keys, without_model
+from termlens.analyses.codes.results import answer_keys, merges, without_model
 from termlens.analyses.codes.settings import CODING, CodingSettings, ConfusionCell
 from termlens.coding.assignment import RULE
 from termlens.coding.evaluation import NO_CODE, mistakes
@@ -110,7 +110,7 @@ def _by_rule(now: Snapshot) -> tuple[Labels, list[str]]:
     given = coded.matrix.astype(bool).tocsr()[rows].toarray()
     labels = _once_each(now, Labels(tuple(coded.codebook.names), rows, given))
     rules = [code.rule for code in coded.codebook.codes]
-    return labels, without_matches(corpus(now).take(labels.rows), rules)
+    return labels, without_matches(corpus(now).take(labels.rows), rules, merges(now))
 
 
 def _once_each(now: Snapshot, labels: Labels) -> Labels:

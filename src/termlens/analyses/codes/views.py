@@ -1,6 +1,6 @@
 """What the Codes panel shows of the codebook, the network and agreement."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -27,7 +27,6 @@ from termlens.coding.assignment import MODEL, PERSON, RULE, SOURCES
 from termlens.coding.merging import ABOUT_ANSWER, conflict_table
 from termlens.core.errors import on_screen
 from termlens.engine.cache import Snapshot
-from termlens.engine.model import FitNote
 from termlens.engine.paging import Column, Tables
 from termlens.engine.selection import active_filters, passing, selected
 
@@ -136,18 +135,12 @@ def learning(now: Snapshot) -> messages.Learning | None:
         "accuracy": learned.accuracy,
         "note": learned.note,
         "check": _check(now),
-        "fit": _kept_note(now),
+        "fit": results.kept_note(now),
     }
 
 
 def _check(now: Snapshot) -> messages.Check:
     return {"checked": len(checked_rows(now)), "step": QUICK_CHECK}
-
-
-def _kept_note(now: Snapshot) -> FitNote | None:
-    if results.LEARNED.frozen(now) is None:
-        return None
-    return replace(results.LEARNED.note(now), refits=["all"])
 
 
 def conflicts_view(now: Snapshot, table: Tables, incoming: Incoming) -> messages.ConflictsView:

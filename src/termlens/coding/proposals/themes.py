@@ -10,7 +10,7 @@ from scipy import sparse
 from termlens.coding.by_meaning import passage_odds
 from termlens.coding.codebook import Codebook
 from termlens.coding.codeframe import MOST_CODES, Code
-from termlens.coding.matching import rule_matches
+from termlens.coding.matching import Merges, rule_matches
 from termlens.coding.proposals.clustering import membership
 from termlens.coding.proposals.from_meaning import find_by_meaning
 from termlens.coding.proposals.from_words import find_by_words
@@ -189,7 +189,8 @@ def _by_words(
     new = [at for at, rule in enumerate(rules) if all(rule != code.rule for code in beside)]
     if not new:
         return []
-    matches = [rule_matches(counts.corpus, rules[at]) & among for at in new]
+    merges = Merges(counts.vocabulary.rules)
+    matches = [rule_matches(counts.corpus, rules[at], merges) & among for at in new]
     members = sparse.csr_array(np.array([each[sample.rows] * sample.weights for each in matches]))
     report("Naming the themes…")
     codes = WordNamer(counts, sample, members, [code.name for code in beside]).by_words()
