@@ -19,7 +19,7 @@ from termlens.tables.date_parts import Times
 from termlens.tables.dates import read_dates
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.repeats import matches_of
-from termlens.text.template_wording import LONGEST_WORDING, Wording, wording_of
+from termlens.text.template_wording import LONGEST_WORDING, Wording, wordings_of
 
 DESCRIBED = 100  # the largest templates, whose copies are compared word by word
 COMPARED_COPIES = 7
@@ -127,7 +127,7 @@ class Templates:
         order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
         examples = self.originals[order]
         texts = pc.utf8_slice_codeunits(self.corpus.texts.take(examples), 0, LONGEST_WORDING)
-        described = [self.wording(place) for place in order[:DESCRIBED].tolist()]
+        described = self._wordings_at(order[:DESCRIBED].tolist())
         columns = {
             "template": order + 1,
             "documents": sizes[order],
@@ -143,17 +143,23 @@ class Templates:
 
     def wording(self, place: int) -> Wording:
         """Internal: of the template at a place in ``originals``."""
-        if place not in self._wordings:
+        return self._wordings_at([place])[0]
+
+    def _wordings_at(self, places: list[int]) -> list[Wording]:
+        if new := [place for place in places if place not in self._wordings]:
             report("Comparing copies…")
-            original, rows = int(self.originals[place]), np.flatnonzero(self.members == place)
-            spread = rows[:: max(len(rows) // (4 * COMPARED_COPIES), 1)].tolist()
-            versions = {self.corpus.text(row): row for row in spread}
-            versions.pop(self.corpus.text(original), None)
-            copies = np.array([*versions.values()], int)[
-                :: max(len(versions) // COMPARED_COPIES, 1)
-            ]
-            self._wordings[place] = wording_of(self.corpus, original, copies)
-        return self._wordings[place]
+            found = wordings_of(self.corpus, [*map(self._compared, new)])
+            self._wordings.update(zip(new, found, strict=True))
+        return [self._wordings[place] for place in places]
+
+    def _compared(self, place: int) -> tuple[int, Ints]:
+        """A template's original, and a spread of the copies that differ from it."""
+        original, rows = int(self.originals[place]), np.flatnonzero(self.members == place)
+        spread = rows[:: max(len(rows) // (4 * COMPARED_COPIES), 1)].tolist()
+        versions = {self.corpus.text(row): row for row in spread}
+        versions.pop(self.corpus.text(original), None)
+        step = max(len(versions) // COMPARED_COPIES, 1)
+        return original, np.array([*versions.values()], int)[::step]
 
 
 def find_templates(

@@ -9,7 +9,7 @@ from termlens.core.arrays import Ints, offsets_of
 from termlens.text.asides import CUES, find_asides
 from termlens.text.chunks import Chunks
 from termlens.text.runs import tokens_before
-from termlens.text.stream import character_spans
+from termlens.text.spreading import character_spans
 from termlens.text.strings import matching
 
 

@@ -15,18 +15,13 @@ from numpy.typing import NDArray
 
 from termlens.core.aliases import Column, Rows
 from termlens.core.arrays import (
-    BLOCK,
     Bools,
     Ints,
-    blocks,
-    count_ids,
-    in_parallel,
     offsets_of,
     ranges,
     side_by_side,
 )
 from termlens.core.inputs import Pairing
-from termlens.text import tokens
 from termlens.text.aside_tokens import aside_tokens
 from termlens.text.chunk_tokens import tokenise_chunks
 from termlens.text.chunks import cut_into_chunks
@@ -34,11 +29,10 @@ from termlens.text.columns import TextColumn, check_texts
 from termlens.text.detection import foreign_rows
 from termlens.text.languages import check_language
 from termlens.text.non_answers import check_non_answers, find_non_answers, listed
-from termlens.text.ranks import Ranks
 from termlens.text.rules import TermRules, as_rules
-from termlens.text.runs import close_up, tokens_before, with_rows
-from termlens.text.stream import spans_by_language, token_stream
-from termlens.text.strings import Lookup
+from termlens.text.runs import tokens_before
+from termlens.text.spreading import spans_by_language, token_stream
+from termlens.text.stream import TokenStream
 
 # What a corpus remembers that does not hold for a part of it.
 _PER_TOKEN = (
@@ -51,7 +45,7 @@ _PER_TOKEN = (
 )
 
 
-class Corpus:
+class Corpus(TokenStream):
     """Texts that are cut into words once, for any function that takes ``texts``.
 
     Pass one corpus to several functions to save that work. A missing text or a non-answer is an
@@ -93,9 +87,6 @@ class Corpus:
     [False, True, False]
     """
 
-    # Document d is offsets[d]:offsets[d + 1] of two arrays with an entry for each token: ``ids``
-    # (into ``spellings``, as written) and ``marks`` (flags from ``text.tokens`` for the
-    # punctuation that follows). ``fold`` takes a spelling to its place in ``words``.
     texts: pa.Array
     index: pd.Index
 
@@ -136,29 +127,12 @@ class Corpus:
         for own, part in self.parts.values():
             self._read_as(own, part)
 
-    def _set_spellings(self, spellings: pa.Array) -> None:
-        self.spelling_array: pa.Array = spellings
-        folded = _fold(spellings, self.language)
-        self.word_array: pa.Array = folded.dictionary
-        self.fold: NDArray[np.int32] = folded.indices.to_numpy()  # the word of each spelling
-        self.kinds = tokens.classify(self.word_array)
-        self._lookup = Lookup(self.word_array)
-
     def _read_as(self, rows: Ints, part: Corpus) -> None:
         """Take some rows' tokens from ``part``, where its language cuts them otherwise."""
         self.is_non_answer[rows] = part.is_non_answer
-        lengths = np.diff(self.offsets)
-        differing = np.flatnonzero(lengths[rows] != np.diff(part.offsets))
-        if not len(differing):
-            return
-        rows, part = rows[differing], part.take(differing)
-        both = pc.dictionary_encode(pa.concat_arrays([self.spelling_array, part.spelling_array]))
-        ids = both.indices.to_numpy()[len(self.fold) + part.ids]
-        lengths[rows] = np.diff(part.offsets)
-        self.ids = with_rows(self.ids, self.offsets, rows, ids, lengths[rows])
-        self.marks = with_rows(self.marks, self.offsets, rows, part.marks, lengths[rows])
-        self.offsets = offsets_of(lengths)
-        self._set_spellings(both.dictionary)
+        differing = np.flatnonzero(np.diff(self.offsets)[rows] != np.diff(part.offsets))
+        if len(differing):
+            self._replace(rows[differing], part.take(differing))
 
     @cached_property
     def parts(self) -> dict[str, tuple[Ints, Corpus]]:
@@ -205,18 +179,6 @@ class Corpus:
         shifts = self.offsets[rows] - part.offsets[:-1]
         moved: Ints = (positions + shifts[part.rows_of(positions)]).astype(np.int32)
         return moved
-
-    def _drop(self, first: Ints, after: Ints) -> None:
-        """Take some runs of tokens, in order and each inside a document, out of the stream."""
-        first, after = first[first < after], after[first < after]
-        if not len(first):
-            return
-        self.marks[first - 1] |= tokens.CLAUSE | tokens.SENTENCE
-        self.ids, self.marks = (close_up(each, first, after) for each in (self.ids, self.marks))
-        self.offsets = (
-            self.offsets - offsets_of(after - first)[np.searchsorted(first, self.offsets)]
-        )
-        self.marks[self.offsets[1:][np.diff(self.offsets) > 0] - 1] |= tokens.END
 
     def __len__(self) -> int:
         return len(self.index)
@@ -271,11 +233,6 @@ class Corpus:
         return pd.Series(np.diff(self.offsets), index=self.index, dtype=int, name="n_tokens")
 
     @cached_property
-    def spellings(self) -> NDArray[np.object_]:
-        """Internal."""
-        return np.asarray(self.spelling_array, dtype=object)
-
-    @cached_property
     def words(self) -> NDArray[np.object_]:
         """The distinct words, in lower case.
 
@@ -291,32 +248,6 @@ class Corpus:
         ['again', 'late']
         """
         return np.asarray(self.word_array, dtype=object)
-
-    @cached_property
-    def sentences(self) -> Ints:
-        """Internal: where each sentence starts, and then where the last one ends."""
-
-        def next_starts(part: slice) -> Ints:
-            ends = np.flatnonzero(self.marks[part] & tokens.SENTENCE != 0)
-            starts: Ints = (ends + (part.start + 1)).astype(np.int32)
-            return starts
-
-        parts = in_parallel(next_starts, blocks(len(self.ids), 8 * BLOCK))
-        starts: Ints = np.concatenate([[0], *parts], dtype=np.int32)
-        return starts
-
-    @cached_property
-    def _sentence_ranks(self) -> Ranks:
-        return Ranks(self.marks, tokens.SENTENCE)
-
-    @cached_property
-    def _document_ranks(self) -> tuple[Ranks, Ints]:
-        return Ranks(self.marks, tokens.END), np.flatnonzero(np.diff(self.offsets))
-
-    @cached_property
-    def spelling_counts(self) -> Ints:
-        """Internal."""
-        return count_ids(self.ids, len(self.fold))
 
     @cached_property
     def word_counts(self) -> Ints:
@@ -335,10 +266,6 @@ class Corpus:
         [('again', 1), ('late', 3)]
         """
         return np.bincount(self.fold, self.spelling_counts, len(self.kinds)).astype(np.int64)
-
-    def word_id(self, word: str) -> int:
-        """Internal: the id of a folded word, or -1 if the corpus does not have it."""
-        return self._lookup.place(word)
 
     def text(self, row: int) -> str:
         """Give one text as it was written.
@@ -394,27 +321,6 @@ class Corpus:
         part.language_numbers = self.language_numbers[rows]
         part.offsets, part._labelled = offsets_of(lengths), True
         return part
-
-    def words_at(self, positions: Ints | slice) -> Ints:
-        """Internal: the ids of the folded words at some tokens."""
-        return self.fold.take(self.ids[positions])
-
-    def rows_of(self, positions: Ints) -> Ints:
-        """Internal: the document that holds each of some tokens."""
-        ranks, filled = self._document_ranks
-        return filled.take(ranks.before(positions))
-
-    def sentences_of(self, positions: Ints) -> Ints:
-        """Internal."""
-        return self._sentence_ranks.before(positions)
-
-    def offsets_among(self, positions: Ints) -> Ints:
-        """Internal: where each document starts among some tokens in order, and where the last
-        one ends.
-        """
-        bounds = self.offsets.astype(positions.dtype)  # or else ``positions`` would be converted
-        parts = blocks(len(bounds), BLOCK // 4)
-        return np.concatenate(in_parallel(lambda part: positions.searchsorted(bounds[part]), parts))
 
     def spans(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:
         """Internal: character offsets, each in its own text, of runs of tokens from ``first``
@@ -494,12 +400,3 @@ def read_texts(texts: Any) -> TextColumn:
     if isinstance(texts, Corpus):
         return TextColumn(texts.texts, texts.index, texts._labelled)
     return check_texts(texts)
-
-
-def _fold(spellings: pa.Array, language: str) -> pa.DictionaryArray:
-    unusual = pc.match_substring_regex(spellings, tokens.needs_folding(language))
-    folded = tokens.fold(spellings.filter(unusual).to_pylist(), language)
-    words = pc.replace_with_mask(
-        pc.ascii_lower(spellings), unusual, pa.array(folded, pa.large_string())
-    )
-    return pc.dictionary_encode(words)

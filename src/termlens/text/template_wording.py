@@ -45,25 +45,33 @@ def runs_of(marked: Bools) -> tuple[Ints, Ints]:
     return edges[::2], edges[1::2] - 1
 
 
-def wording_of(corpus: Corpus, original: int, copies: Ints) -> Wording:
-    """From the original and a few copies that are not identical to it."""
+def wordings_of(corpus: Corpus, templates: list[tuple[int, Ints]]) -> list[Wording]:
+    """Of some templates, each given as its original and a few copies not identical to that."""
+    compared = [[original, *copies] for original, copies in templates if len(copies)]
+    rows = np.array([row for each in compared for row in each], np.intp)
+    cuts = np.cumsum(np.diff(corpus.offsets)[rows])
+    spans = np.split(np.stack(corpus.token_spans(rows)), cuts, axis=1) if len(rows) else []
+    spans_of = dict(zip(rows.tolist(), spans, strict=False))
+    return [_wording(corpus, original, copies, spans_of) for original, copies in templates]
+
+
+def _wording(corpus: Corpus, original: int, copies: Ints, spans: dict[int, Ints]) -> Wording:
+    def passages(row: int, marked: Bools) -> list[str]:
+        text, (starts, ends), (first, last) = corpus.text(row), spans[row], runs_of(marked)
+        return [text[start:end] for start, end in zip(starts[first], ends[last], strict=True)]
+
     if not len(copies):
         return Wording(_cut(corpus.text(original), LONGEST_WORDING), "")
     pairs = [aligned(corpus, original, copy) for copy in copies.tolist()]
     fixed = np.mean([pair[0] for pair in pairs], axis=0) > 0.5
-    parts = [GAP] * (not fixed[0]) + [f" {GAP} ".join(_passages(corpus, original, fixed))]
+    parts = [GAP] * (not fixed[0]) + [f" {GAP} ".join(passages(original, fixed))]
     wording = " ".join(parts + [GAP] * (not fixed[-1]))
     fillings = dict.fromkeys(
         _cut(passage, LONGEST_FILLING)
         for copy, (_, matched) in zip(copies.tolist(), pairs, strict=True)
-        for passage in [*filter(_SAYS_SOMETHING.search, _passages(corpus, copy, ~matched))][:2]
+        for passage in [*filter(_SAYS_SOMETHING.search, passages(copy, ~matched))][:2]
     )
     return Wording(_cut(wording, LONGEST_WORDING), " · ".join(list(fillings)[:FILLINGS]))
-
-
-def _passages(corpus: Corpus, row: int, marked: Bools) -> list[str]:
-    text, (starts, ends) = corpus.text(row), corpus.token_spans(np.array([row]))
-    return [text[starts[first] : ends[last]] for first, last in zip(*runs_of(marked), strict=True)]
 
 
 def _cut(text: str, most: int) -> str:
