@@ -1,12 +1,16 @@
 """Proposed themes beside people's codes, and beside BERTopic and sentence-transformers.
 
 Those two need PyTorch, so they run in a Python of their own, which TERMLENS_PEER_PYTHON names.
-Without it they are left out. Times are with no cached vectors.
+Without it they are left out. Each time starts from an empty cache of vectors and, as the peers'
+do, with the libraries and the model loaded. One part runs alone by its name:
+
+    python -m benchmarks.themes against_bertopic
 """
 
 import os
 import resource
 import subprocess
+import sys
 import tempfile
 from dataclasses import astuple
 from pathlib import Path
@@ -99,19 +103,37 @@ def quality():
     )
 
 
+def answers():
+    return load("happy_moments")["text"].drop_duplicates()[:20_000]
+
+
+def from_nothing(work):
+    """The seconds that some work takes on texts that have never been read."""
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        with patch.dict(os.environ, TERMLENS_CACHE=first):
+            themed(messages()["text"], 5)
+        with patch.dict(os.environ, TERMLENS_CACHE=second):
+            return seconds(work, 1)
+
+
+def against_bertopic():
+    texts = answers()
+    ours = from_nothing(lambda: themed(texts, 15))
+    theirs = peer("topics", texts)[1] if PEER else None
+    _line("20,000 answers to applied themes", ours, "BERTopic", theirs, 5)
+    return theirs
+
+
 def speed():
     heading("Speed of meaning")
-    answers = load("happy_moments")["text"].drop_duplicates()[:20_000]
+    theirs = against_bertopic()
     reviews = load("clothing_reviews")["text"].dropna()[:2_000]
-    ours = seconds(lambda: themed(answers, 15), 1)
-    theirs = peer("topics", answers)[1] if PEER else None
-    _line("20,000 answers to applied themes", ours, "BERTopic", theirs, 5)
-    for kind, texts in (("5,000 answers", answers[:5_000]), ("2,000 reviews", reviews)):
-        time = seconds(lambda texts=texts: termlens.embed(texts), 1)
+    for kind, texts in (("5,000 answers", answers()[:5_000]), ("2,000 reviews", reviews)):
+        time = from_nothing(lambda texts=texts: termlens.embed(texts))
         other = peer("embed", texts)[1] if PEER else None
         _line(f"embed {kind}", time, "sentence-transformers", other, 4)
     million = distinct_texts("answers", 1_000_000)["text"]
-    ours = seconds(lambda: themed(million, 15), 1)
+    ours = from_nothing(lambda: themed(million, 15))
     _line(
         "a million answers to applied themes",
         ours,
@@ -131,5 +153,8 @@ def _line(job, ours, name, theirs, target):
 
 def run():
     quality()
-    with patch.dict(os.environ, TERMLENS_CACHE_MB="0"):
-        speed()
+    speed()
+
+
+if __name__ == "__main__":
+    {part.__name__: part for part in (quality, speed, against_bertopic)}[sys.argv[1]]()

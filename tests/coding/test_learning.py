@@ -203,8 +203,8 @@ def test_one_codeframe_serves_mixed_languages(multilingual_model):
 
 def test_proposed_codes_keep_their_themes(messages):
     proposed = propose_codebook(messages["text"], 12, meaning=True)
-    odds = passage_odds(proposed.codes, read_meaning(messages["text"]))
-    expected = np.vstack([each for _, each in odds]) > 0
+    reading = read_meaning(messages["text"])
+    expected = passage_odds(proposed.codes, reading, np.arange(len(messages))) > 0
     assert (proposed.apply(messages["text"], meaning=True) == expected).all(axis=None)
 
 

@@ -12,6 +12,7 @@ from termlens.coding.proposals import from_meaning
 from termlens.coding.proposals.clustering import find_clusters
 from termlens.coding.proposals.themes import propose_themes, split_theme
 from termlens.coding.prototypes import unpack
+from termlens.core.matrices import nearest_rows
 from termlens.core.progress import Cancelled, listening
 from termlens.text.counts import count_terms
 from termlens.text.meaning import reading as reading_module
@@ -241,3 +242,11 @@ def test_prototypes_match_scikit_learns_ridge():
     weights = [unpack(each.weights) for each in found.prototypes]
     np.testing.assert_allclose(weights, expected.coef_, atol=1e-3)
     np.testing.assert_allclose([e.bias for e in found.prototypes], expected.intercept_, atol=1e-3)
+
+
+@pytest.mark.parametrize(("n", "k"), [(1, 1), (7, 7), (90, 3), (1_003, 11)])
+def test_nearest_rows_are_those_of_a_full_sort(n, k):
+    points = unit(np.random.default_rng(n).normal(size=(n, 5)))
+    rows, products = nearest_rows(points, k)
+    np.testing.assert_array_equal(rows, np.argsort(-points @ points.T)[:, :k])
+    np.testing.assert_allclose(products, -np.sort(-points @ points.T)[:, :k])

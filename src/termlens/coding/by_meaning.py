@@ -1,18 +1,18 @@
 """How well passages fit the themes of proposed codes."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from termlens.coding.codeframe import Code, Codeframe
 from termlens.coding.prototypes import PROBE, Prototype, unpack
-from termlens.core.arrays import Floats
+from termlens.core.arrays import Floats, Ints, blocks
 from termlens.text.corpus import Corpus
 from termlens.text.meaning.choice import Meaning
 from termlens.text.meaning.encoders import Encoder
 from termlens.text.meaning.models import DEFAULTS
-from termlens.text.meaning.reading import Reading, read_meaning
+from termlens.text.meaning.reading import PASSAGES_AT_ONCE, Reading, read_meaning
 
 RIVAL_SHARE = 0.58  # of a passage's best score, which another theme needs for it to apply too
 SCORE_SCALE, COSINE_SCALE = 0.1, 0.03  # the margins that move the log-odds by 1
@@ -62,16 +62,14 @@ class Themes:
         return odds
 
 
-def passage_odds(codes: Sequence[Code], reading: Reading) -> Iterator[tuple[slice, Floats]]:
-    """For each block of documents, their rows and the log-odds of their passages by codes."""
+def passage_odds(codes: Sequence[Code], reading: Reading, at: Ints) -> Floats:
+    """Some passages by codes, of which one at least has a theme: the log-odds of each."""
     themes = Themes(codes, reading.encoder)
 
-    def odds(rows: slice) -> Floats:
-        at = reading.passages.of(np.arange(rows.start, rows.stop))
-        return themes.odds(lambda context: reading.in_context(at, context) @ themes.directions.T)
+    def odds(part: Ints) -> Floats:
+        return themes.odds(lambda context: reading.in_context(part, context) @ themes.directions.T)
 
-    for rows in reading.blocks() if len(themes.owners) else ():
-        yield rows, odds(rows)
+    return np.concatenate([odds(at[part]) for part in blocks(len(at), PASSAGES_AT_ONCE)])
 
 
 def _usable_prototypes(

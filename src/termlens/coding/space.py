@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from termlens.coding.prototypes import PROBE, PROBE_LENGTH, SAME_MODEL
-from termlens.core.arrays import Bools, Floats, Ints, blocks, offsets_of, row_blocks
+from termlens.core.arrays import Bools, Floats, Ints, offsets_of, row_blocks
+from termlens.core.matrices import nearest_rows
 from termlens.core.progress import report
 from termlens.text.corpus import Corpus
 from termlens.text.meaning.choice import Meaning, encoder_for, is_on
@@ -266,16 +267,7 @@ class Space:
 
     @cached_property
     def _neighbours(self) -> tuple[Ints, Floats]:
-        points, found = self.centred, []
-        count = min(NEIGHBOURS + 1, len(points))
-        for part in blocks(len(points), 1_000):
-            likeness = points[part] @ points.T
-            nearest = np.argpartition(likeness, -count, axis=1)[:, -count:]
-            values = np.take_along_axis(likeness, nearest, axis=1)
-            order = np.argsort(-values, axis=1)
-            found.append([np.take_along_axis(each, order, axis=1) for each in (nearest, values)])
-        nearest, values = map(np.concatenate, zip(*found, strict=True))
-        return nearest, values
+        return nearest_rows(self.centred, min(NEIGHBOURS + 1, len(self.centred)))
 
 
 def has_several_subjects(reading: Reading, rows: Ints) -> bool:

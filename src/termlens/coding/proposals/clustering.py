@@ -9,7 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from termlens.core.arrays import Floats, Ints, blocks
+from termlens.core.arrays import Floats, Ints
+from termlens.core.matrices import nearest_rows
 from termlens.core.progress import report
 from termlens.text.meaning.encoders import unit
 
@@ -108,13 +109,7 @@ def _refined(points: Floats, weights: Floats, labels: Ints, least: int) -> Ints:
 
 def _neighbours(points: Floats, k: int) -> sparse.csr_array:
     """A 1 for each row's ``k`` nearest others."""
-    found = []
-    for part in blocks(len(points), 500):
-        report(MESSAGE, part.start / len(points))
-        far = -points[part] @ points.T
-        np.fill_diagonal(far[:, part], np.inf)
-        found.append(np.argpartition(far, k, axis=1)[:, :k].copy())
-    columns = np.concatenate(found).ravel()
+    columns = nearest_rows(points, k + 1, MESSAGE)[0][:, 1:].ravel()
     cells = np.ones(len(columns), np.float32), columns, np.arange(len(points) + 1) * k
     return sparse.csr_array(cells, (len(points), len(points)))
 

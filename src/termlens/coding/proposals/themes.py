@@ -38,7 +38,10 @@ SAME_THEME = 0.93  # the cosine between the centres of a theme and a code that a
 
 @dataclass(frozen=True)
 class Theme:
-    """A proposed code. ``size`` counts the answers that it applies to, of those looked among."""
+    """A proposed code. ``size`` counts the answers that it applies to, of those looked among.
+
+    By meaning, that is estimated from the sample.
+    """
 
     code: Code
     size: int
@@ -151,22 +154,17 @@ def _by_meaning(
         for code, prototype in zip(named, found.prototypes, strict=True)
         if not any(_is_same(unpack(prototype.centre), centre) for centre in known)
     ]
-    rivals = [replace(code, description="") for code in beside if code.prototypes]
-    passages, sizes = reading.passages, np.zeros(len(codes), int)
-    sampled = np.zeros(len(among), bool)
-    sampled[found.sample.rows] = True
-    kept_at, kept_odds = [], []
-    for rows, odds in passage_odds([*codes, *rivals], reading) if codes else ():
-        at = passages.of(np.arange(rows.start, rows.stop))
-        odds, owners = odds[:, : len(codes)], passages.rows[at]
-        hits, columns = np.nonzero((odds > 0) & among[owners, None])
-        pairs = np.unique(owners[hits] * len(codes) + columns)
-        sizes += np.bincount(pairs % len(codes), minlength=len(codes))
-        kept_at.append(at[sampled[owners]])
-        kept_odds.append(odds[sampled[owners]])
     if not codes:
         return []
-    at, odds = np.concatenate(kept_at), np.concatenate(kept_odds)
+    rivals = [replace(code, description="") for code in beside if code.prototypes]
+    # Only the sampled answers are read. Each stands for its copies, and for its part of the rest.
+    passages, rows = reading.passages, np.unique(found.sample.rows)
+    at = passages.of(rows)
+    odds = passage_odds([*codes, *rivals], reading, at)[:, : len(codes)]
+    has_code = np.logical_or.reduceat(odds > 0, np.searchsorted(passages.rows[at], rows))
+    answers = reading.first_rows[among & (np.diff(passages.offsets) > 0)]
+    copies = np.bincount(answers, minlength=len(among))[reading.first_rows[rows]]
+    sizes = np.rint(copies @ has_code * len(answers) / copies.sum()).astype(int)
     pieces = Sample(
         passages.rows[at], passages.bounds[at], passages.bounds[at + 1], np.ones(len(at))
     )
