@@ -1,5 +1,7 @@
 """Keys that tie a person's decision to an answer, wherever its row moves."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +15,7 @@ import pyarrow.compute as pc
 
 from termlens.coding.codeframe import HASH_LENGTH, Book, Choices, Decision
 from termlens.coding.keys import hash_texts, hashes_in, join_keys, places_in, stored_keys, with_ids
+from termlens.core.aliases import Column
 from termlens.core.arrays import Bools, Ints
 from termlens.core.inputs import align
 from termlens.text.corpus import Corpus, Texts, as_corpus
@@ -39,7 +42,7 @@ class AnswerKeys:
         self,
         corpus: Corpus,
         ids: Any = None,
-        columns: Callable[[], Iterable["pd.Series[Any]"]] = tuple,
+        columns: Callable[[], Iterable[pd.Series[Any]]] = tuple,
         caseless: bool = True,
     ) -> None:
         self.corpus = corpus
@@ -51,7 +54,7 @@ class AnswerKeys:
         return hash_texts(self.corpus.texts, self._caseless)
 
     @cached_property
-    def as_written(self) -> "AnswerKeys":
+    def as_written(self) -> AnswerKeys:
         """The keys that tell "Price" from "price"."""
         cased = AnswerKeys(self.corpus, None, self._columns, caseless=False)
         cased.ids = self.ids
@@ -80,7 +83,7 @@ class AnswerKeys:
         texts: list[str | None] = self.corpus.texts.take(pa.array(rows, mask=rows < 0)).to_pylist()
         return texts
 
-    def _first(self, wanted: pa.Array, part: Callable[["AnswerKeys"], pa.Array]) -> Ints:
+    def _first(self, wanted: pa.Array, part: Callable[[AnswerKeys], pa.Array]) -> Ints:
         found = np.full(len(wanted), -1)
         for keys in (self, self.as_written):
             if (found < 0).any():
@@ -241,7 +244,7 @@ class AnswerKeys:
         return found
 
     @cached_property
-    def _id_columns(self) -> list["pd.Series[Any]"]:
+    def _id_columns(self) -> list[pd.Series[Any]]:
         return [column for column in self._columns() if identifies_rows(column)]
 
     @cached_property
@@ -252,13 +255,38 @@ class AnswerKeys:
         return alone
 
 
-def answer_keys(texts: Texts, ids: Any = None) -> list[str]:
-    """The key of each answer, as ``Codebook.decide`` takes them."""
+def answer_keys(texts: Texts, ids: Column | None = None) -> list[str]:
+    """Give the key under which a decision about each answer is kept, for ``Codebook.decide``.
+
+    A decision follows its key when rows are reordered or added, and lapses if the text changes.
+
+    Parameters
+    ----------
+    texts : Series, list of str or Corpus
+        One text for each row.
+    ids : Series or list, optional
+        What identifies each row from one delivery of data to the next. Without it, answers with
+        the same text share their decisions.
+
+    Returns
+    -------
+    list of str
+        In the texts' order: a hash of the trimmed text, after the id and a colon if there is
+        one.
+
+    Examples
+    --------
+    >>> from termlens import answer_keys
+    >>> answer_keys(["Too dear", "Too dear"])
+    ['236447c34e3b43f9', '236447c34e3b43f9']
+    >>> answer_keys(["Too dear", "Too dear"], ids=[7, 8])
+    ['7:236447c34e3b43f9', '8:236447c34e3b43f9']
+    """
     keys: list[str] = AnswerKeys(as_corpus(texts), ids).keys.to_pylist()
     return keys
 
 
-def identifies_rows(column: "pd.Series[Any]") -> bool:
+def identifies_rows(column: pd.Series[Any]) -> bool:
     """Whether a column's values mostly differ from row to row, as ids do."""
     try:
         return 2 * column.nunique() > column.count()

@@ -1,5 +1,7 @@
 """Which answers have which codes, and who says so: a person, a rule or the model."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +15,9 @@ from termlens.coding.answers import AnswerKeys, rows_by
 from termlens.coding.codeframe import SEPARATOR, Book, Code, Codeframe
 from termlens.coding.labels import Labels, joined_codes, read_labels
 from termlens.coding.matching import NO_MERGES, Merges, rule_matches
-from termlens.core.arrays import Bools, Floats, Ints, divide, offsets_of
+from termlens.core.aliases import Column
+from termlens.core.arrays import Bools, Ints, divide, offsets_of
+from termlens.core.wording import counted
 from termlens.text.rules import as_rules
 
 SOURCES = ("", "model", "rule", "person")  # each beats those before it
@@ -22,31 +26,78 @@ MODEL, RULE, PERSON = 1, 2, 3
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
-    """A codebook applied to some answers.
+    """Which answers have which codes, and who says so, from ``Codebook.assign``.
 
-    ``matrix`` is answers by codes, and holds the position in ``SOURCES`` of each assignment's
-    source. ``decided`` is the entry of ``codebook.decisions`` that each answer falls under, or -1.
+    Start with ``summary``, ``documents`` and ``indicators``. A code's source is "person",
+    "rule" or "model", and each beats those after it.
+
+    Attributes
+    ----------
+    index : Index
+        The texts' index.
+    has_text : ndarray of bool
+        The answers that shares are of: those with words, and non-answers that a person coded.
+    codebook, matrix, decided
+        Internal. ``matrix`` is answers by codes, and holds each source's place in ``SOURCES``.
+        ``decided`` is each answer's entry of ``codebook.decisions``, or -1.
+
+    Examples
+    --------
+    >>> from termlens import Codebook
+    >>> codebook = Codebook({"Price": "price or cost*", "Staff": "staff or rude"})
+    >>> coded = codebook.assign(["It costs too much", "Rude staff, high price", "Too dear"])
+    >>> coded
+    <Assignment: 2 codes, 67% of 3 answers coded>
     """
 
     codebook: Codeframe
-    index: "pd.Index[Any]"
+    index: pd.Index
     matrix: sparse.csc_array
     decided: Ints
     has_text: Bools
 
+    def __repr__(self) -> str:
+        return (
+            f"<Assignment: {counted(len(self.codebook.codes), 'code')}, {self.coverage:.0%} of "
+            f"{counted(int(self.has_text.sum()), 'answer')} coded>"
+        )
+
     def rows(self, name: str) -> Ints:
-        """The positions of the answers that have a code."""
+        """Find the answers that have a code.
+
+        Parameters
+        ----------
+        name : str
+            The code.
+
+        Returns
+        -------
+        ndarray of int
+            Their row positions.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> codebook = Codebook({"Price": "price or cost*", "Staff": "staff or rude"})
+        >>> coded = codebook.assign(["It costs too much", "Rude staff, high price", "Too dear"])
+        >>> coded.rows("Price").tolist()
+        [0, 1]
+        """
         column = self.codebook.codes.index(self.codebook.code(name))
         rows: Ints = self.matrix.indices[slice(*self.matrix.indptr[column : column + 2])]
         return rows
 
     def verdicts(self, rows: Ints) -> Ints:
-        """Some answers by codes: 1 where a person gave the code, and -1 where one refused it."""
+        """Internal: some answers by codes: 1 where a person gave the code, and -1 where one
+        refused it.
+        """
         return _verdicts(self.codebook)[self.decided[rows]]
 
     @cached_property
     def source(self) -> Ints:
-        """The highest source among each answer's codes; a person's "no code applies" counts."""
+        """Internal: the highest source among each answer's codes; a person's "no code applies"
+        counts.
+        """
         source = np.zeros(len(self.index), np.int8)
         np.maximum.at(source, self.matrix.indices, self.matrix.data)
         dismissed = [len(way.no) == len(self.codebook.codes) for way in self.codebook.decisions]
@@ -55,31 +106,112 @@ class Assignment:
 
     @cached_property
     def uncoded(self) -> Bools:
-        """The queue: answers with text that nothing has coded yet."""
+        """Whether each answer is still waiting for a code.
+
+        Returns
+        -------
+        ndarray of bool
+            True where it has text and no code, unless a person said that none applies.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> codebook = Codebook({"Price": "price or cost*", "Staff": "staff or rude"})
+        >>> coded = codebook.assign(["It costs too much", "Rude staff, high price", "Too dear"])
+        >>> coded.uncoded.tolist()
+        [False, False, True]
+        """
         uncoded: Bools = self.has_text & (self.source == 0)
         return uncoded
 
     @property
     def coverage(self) -> float:
-        """The share of the answers with text that are coded."""
+        """The share of the answers with text that are coded.
+
+        Returns
+        -------
+        float
+            From 0 to 1, unweighted.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> codebook = Codebook({"Price": "price or cost*", "Staff": "staff or rude"})
+        >>> coded = codebook.assign(["It costs too much", "Rude staff, high price", "Too dear"])
+        >>> round(coded.coverage, 2)
+        0.67
+        """
         return float(np.mean(~self.uncoded[self.has_text])) if self.has_text.any() else 0.0
 
     @property
     def indicators(self) -> pd.DataFrame:
-        """A 0/1 column for each code."""
+        """The codes as columns, as ``Codebook.apply`` gives them.
+
+        Returns
+        -------
+        DataFrame
+            A 0/1 column for each code, with the texts' index.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> codebook = Codebook({"Price": "price or cost*", "Staff": "staff or rude"})
+        >>> coded = codebook.assign(["It costs too much", "Rude staff, high price", "Too dear"])
+        >>> coded.indicators
+           Price  Staff
+        0      1      0
+        1      1      1
+        2      0      0
+        """
         values = self.matrix.astype(bool).astype(np.int8).toarray()
         return pd.DataFrame(values, self.index, self.codebook.names)
 
     @property
     def documents(self) -> pd.DataFrame:
-        """Each answer's ``code`` (several have ``|`` between them) and its highest ``source``."""
+        """Each answer's codes as text.
+
+        Returns
+        -------
+        DataFrame
+            With the texts' index: its ``code`` (several have ``|`` between them) and its
+            highest ``source``. Both are missing for an uncoded answer.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> codebook = Codebook({"Price": "price or cost*", "Staff": "staff or rude"})
+        >>> coded = codebook.assign(["It costs too much", "Rude staff, high price", "Too dear"])
+        >>> coded.documents
+                  code source
+        0        Price   rule
+        1  Price|Staff   rule
+        2         <NA>   <NA>
+        """
         codes = joined_codes(self.matrix.astype(bool).toarray(), self.codebook.names)
         table = pd.DataFrame({"code": codes, "source": np.array(SOURCES)[self.source]}, self.index)
         return table.where(table != "").astype("string")
 
     @property
     def sources(self) -> pd.DataFrame:
-        """One row for each assignment: ``document`` (row position), ``code`` and ``source``."""
+        """Every code on every answer, with who gave it.
+
+        Returns
+        -------
+        DataFrame
+            In order of the answers: the ``document`` (row position), the ``code`` and its
+            ``source``.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> codebook = Codebook({"Price": "price or cost*", "Staff": "staff or rude"})
+        >>> coded = codebook.assign(["It costs too much", "Rude staff, high price", "Too dear"])
+        >>> coded.sources
+           document   code source
+        0         0  Price   rule
+        1         1  Price   rule
+        2         1  Staff   rule
+        """
         cells = self.matrix.tocsr().tocoo()
         names, sources = np.array(self.codebook.names, object), np.array(SOURCES, object)
         return pd.DataFrame(
@@ -87,16 +219,44 @@ class Assignment:
         )
 
     def summary(
-        self, scores: Any = None, weights: Floats | None = None, within: Bools | None = None
+        self,
+        scores: Column | None = None,
+        weights: Column | None = None,
+        within: Column | None = None,
     ) -> pd.DataFrame:
-        """A row for each code, and a last one, with no code, for the answers still uncoded.
+        """Count each code's answers.
 
-        ``share`` is out of the answers with text, of those ``within`` a selection. ``sentiment``
-        is the mean of ``scores`` over the answers that have one. Both use ``weights``.
+        Parameters
+        ----------
+        scores : Series or list of float, optional
+            A sentiment score for each answer, in the texts' order.
+        weights : Series or list of float, optional
+            Survey weights in the texts' order, for ``share`` and ``sentiment``.
+        within : Series or list of bool, optional
+            True for the answers to count, in the texts' order. By default all.
+
+        Returns
+        -------
+        DataFrame
+            A row for each ``code``, and a last one, with no code, for the answers still
+            uncoded: its ``group``, its ``answers``, their ``share`` of those with text, and how
+            many came from a ``person``, a ``rule`` and the ``model``. With ``scores``, also
+            their mean, as ``sentiment``.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> codebook = Codebook({"Price": "price or cost*", "Staff": "staff or rude"})
+        >>> coded = codebook.assign(["It costs too much", "Rude staff, high price", "Too dear"])
+        >>> coded.summary().fillna("(uncoded)")[["code", "answers", "share", "rule"]].round(2)
+                code  answers  share  rule
+        0      Price        2   0.67     2
+        1      Staff        1   0.33     1
+        2  (uncoded)        1   0.33     0
         """
-        counted = self.has_text if within is None else self.has_text & within
-        weight = counted * (1.0 if weights is None else weights)
-        score = np.full(len(counted), np.nan) if scores is None else np.asarray(scores, float)
+        chosen = self.has_text if within is None else self.has_text & np.asarray(within, bool)
+        weight = chosen * (1.0 if weights is None else np.asarray(weights, float))
+        score = np.full(len(chosen), np.nan) if scores is None else np.asarray(scores, float)
         rows = []
         for column, code in enumerate([*self.codebook.codes, None]):
             if code is None:
@@ -105,7 +265,7 @@ class Assignment:
             else:
                 cells = slice(*self.matrix.indptr[column : column + 2])
                 members, sources = self.matrix.indices[cells], self.matrix.data[cells]
-            by_source = np.bincount(sources[counted[members]], minlength=len(SOURCES))
+            by_source = np.bincount(sources[chosen[members]], minlength=len(SOURCES))
             scored = members[~np.isnan(score[members])]
             share = divide(weight[members].sum(), weight.sum())
             sentiment = divide((weight[scored] * score[scored]).sum(), weight[scored].sum())
@@ -115,8 +275,24 @@ class Assignment:
         table = pd.DataFrame(rows, columns=columns)
         return table.drop(columns="sentiment") if scores is None else table
 
-    def by_group(self) -> "Assignment":
-        """With groups in place of codes: an answer is in a group if it has any of its codes."""
+    def by_group(self) -> Assignment:
+        """Put groups in place of codes: an answer is in a group if it has any of its codes.
+
+        Returns
+        -------
+        Assignment
+            With a code for each group. Codes in no group are left out.
+
+        Examples
+        --------
+        >>> from termlens import Codebook
+        >>> codebook = Codebook({"Service": {"Staff": "rude", "Speed": "slow"}})
+        >>> codebook.assign(["Rude and slow", "Slow", "Fine"]).by_group().indicators
+           Service
+        0        1
+        1        1
+        2        0
+        """
         of_code = np.array([code.group for code in self.codebook.codes], object)
         groups = list(dict.fromkeys(filter(None, of_code)))
         columns = [self.matrix[:, of_code == group].max(axis=1).reshape(-1, 1) for group in groups]
@@ -125,14 +301,16 @@ class Assignment:
         return replace(self, codebook=type(self.codebook)(groups), matrix=matrix, decided=undecided)
 
     def labels(self, within: Bools | bool = True) -> Labels:
-        """The coded answers, with those on which a person said that no code applies."""
+        """Internal: the coded answers, with those on which a person said that no code applies."""
         rows = np.flatnonzero((self.source > 0) & self.has_text & within)
         return Labels(
             tuple(self.codebook.names), rows, self.matrix.astype(bool).tocsr()[rows].toarray()
         )
 
-    def with_model(self, guesses: Labels) -> "Assignment":
-        """With the model's codes on the answers still uncoded, unless a person refused them."""
+    def with_model(self, guesses: Labels) -> Assignment:
+        """Internal: with the model's codes on the answers still uncoded, unless a person
+        refused them.
+        """
         answers, columns = np.nonzero(guesses.given)
         places = {name: place for place, name in enumerate(self.codebook.names)}
         columns = np.array([places.get(name, -1) for name in guesses.names], np.intp)[columns]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
@@ -13,6 +14,7 @@ from termlens.core.wording import counted
 
 MOST_CODES = 500
 LONGEST_NAME = 200
+MOST_SHOWN, SHOWN_WIDTH = 30, 80  # the codes that a codebook's repr lists, and their length
 SEPARATOR = "|"  # between the codes of one answer, in a column of text
 HASH_LENGTH = 16  # the characters at the end of an answer's key that stand for its text
 
@@ -102,7 +104,26 @@ class Code:
 
     @classmethod
     def named(cls, text: str, rule: str) -> Self:
-        """Internal: a code named after any text, such as a topic's label."""
+        """Make a code that is named after any text, such as a topic's label.
+
+        Parameters
+        ----------
+        text : str
+            It is cut to 200 characters, ``|`` becomes ``/``, and the dots of merged terms go.
+        rule : str
+            Which answers get the code.
+
+        Returns
+        -------
+        Code
+            With no group or description.
+
+        Examples
+        --------
+        >>> from termlens import Code
+        >>> Code.named("fee·, charge·", "fee· or charge·")
+        Code(name='fee, charge', rule='fee· or charge·', group='', description='')
+        """
         return cls(text.replace(SEPARATOR, "/").replace("·", "")[:LONGEST_NAME], rule)
 
 
@@ -140,7 +161,26 @@ class Decision:
 
     @staticmethod
     def of(choices: Choices, answers: Iterable[str]) -> Decision:
-        """Internal."""
+        """Make a decision from a choice for each code.
+
+        Parameters
+        ----------
+        choices : dict of str to bool or None
+            True gives a code, False refuses it, and None leaves it undecided.
+        answers : list of str
+            The answers' keys, from ``answer_keys``.
+
+        Returns
+        -------
+        Decision
+            For the ``decisions`` of a ``Codebook``.
+
+        Examples
+        --------
+        >>> from termlens import Decision, answer_keys
+        >>> Decision.of({"Price": True, "Staff": False, "App": None}, answer_keys(["Too dear"]))
+        <Decision: yes=('Price',), no=('Staff',), on 1 answer>
+        """
         yes = [name for name, choice in choices.items() if choice]
         no = [name for name, choice in choices.items() if choice is not None and not choice]
         return Decision(tuple(yes), tuple(no), tuple(answers))
@@ -163,7 +203,25 @@ class Decision:
         return dict.fromkeys(self.no, False) | dict.fromkeys(self.yes, True)
 
     def without(self, keys: Set[str]) -> Decision:
-        """Internal."""
+        """Take some answers out of the decision.
+
+        Parameters
+        ----------
+        keys : set of str
+            Their keys.
+
+        Returns
+        -------
+        Decision
+            A copy for the other answers.
+
+        Examples
+        --------
+        >>> from termlens import Decision, answer_keys
+        >>> keys = answer_keys(["Too dear", "Overpriced"])
+        >>> Decision.of({"Price": True}, keys).without({keys[0]})
+        <Decision: yes=('Price',), no=(), on 1 answer>
+        """
         return replace(self, answers=tuple(key for key in self.answers if key not in keys))
 
 
@@ -205,7 +263,17 @@ class Codeframe:
 
     def __repr__(self) -> str:
         decided = sum(len(decision.answers) for decision in self.decisions)
-        return f"<Codebook: {len(self.codes)} codes, {decided:,} answers coded by hand>"
+        lines = [
+            f"<Codebook: {counted(len(self.codes), 'code')}, "
+            f"{counted(decided, 'answer')} coded by hand>"
+        ]
+        for code in self.codes[:MOST_SHOWN]:
+            name = " / ".join(filter(None, [code.group, code.name]))
+            line = ": ".join(filter(None, [name, code.rule.strip() or code.description]))
+            lines.append(textwrap.shorten(line, SHOWN_WIDTH, placeholder=" …"))
+        if len(self.codes) > MOST_SHOWN:
+            lines.append(f"and {len(self.codes) - MOST_SHOWN} more in .codes")
+        return "\n".join(lines)
 
     @property
     def names(self) -> list[str]:
@@ -457,7 +525,28 @@ class Codeframe:
         return self.decide_each([([answers] if isinstance(answers, str) else answers, choices)])
 
     def decide_each(self, edits: Sequence[tuple[Iterable[str], Choices]]) -> Self:
-        """Internal: several calls of ``decide`` on different answers, in one pass."""
+        """Make several calls of ``decide`` on different answers, in one pass.
+
+        Parameters
+        ----------
+        edits : list of (list of str, dict)
+            The ``answers`` and ``choices`` of each call.
+
+        Returns
+        -------
+        Codebook
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Codebook, answer_keys
+        >>> dear, rude = answer_keys(["Too dear", "Rude"])
+        >>> edits = [([dear], {"Price": True}), ([rude], {"Staff": True})]
+        >>> Codebook(["Price", "Staff"]).decide_each(edits).apply(["Too dear", "Rude"])
+           Price  Staff
+        0      1      0
+        1      0      1
+        """
         edit_of = {key: number for number, (keys, _) in enumerate(edits) for key in keys}
         decisions: list[Decision] = []
 
@@ -480,8 +569,25 @@ class Codeframe:
         return replace(self, decisions=gathered(decisions))
 
     def overruled(self, decisions: Iterable[Decision]) -> Self:
-        """Internal: with some decisions in place of all that was decided about the same
-        answers.
+        """Put some decisions in place of all that was decided about the same answers.
+
+        Parameters
+        ----------
+        decisions : list of Decision
+            Such as another codebook's ``decisions``.
+
+        Returns
+        -------
+        Codebook
+            An edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Codebook, Decision, answer_keys
+        >>> keys = answer_keys(["Too dear"])
+        >>> codebook = Codebook(["Price", "Staff"]).decide(keys, {"Staff": True})
+        >>> codebook.overruled([Decision.of({"Price": True}, keys)]).decisions
+        (<Decision: yes=('Price',), no=(), on 1 answer>,)
         """
         added = list(decisions)
         taken = {key for decision in added for key in decision.answers}

@@ -324,7 +324,7 @@ class Coder:
         return guesses
 
     def word_scores(self, corpus: Corpus) -> Floats:
-        """Internal."""
+        """Internal: answers by codes, from the model of the words, before calibration."""
         answers, scores = self.variables.count(corpus), np.empty((len(corpus), len(self.codes)))
 
         def score(rows: slice) -> None:
@@ -363,7 +363,7 @@ class Coder:
         return self.named(tuple(new_name if code == name else code for code in self.codes))
 
     def named(self, codes: tuple[CodeValue, ...]) -> Coder:
-        """Internal."""
+        """Internal: a copy with a new name for each code, in order."""
         change = {old: new for old, new in zip(self.codes, codes, strict=True) if old != new}
         return replace(
             self,

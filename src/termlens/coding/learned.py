@@ -1,5 +1,7 @@
 """What was learned of a codebook, as plain data, and the chances and codes that it gives."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -38,6 +40,21 @@ class Learned:
         Trained on the hand codes, once there are enough, with their cross-validated figures.
     trust : float
         The coder's share in each chance: 1 if the hand-coded answers are like the rest.
+    frame, centres, allowed, by_theme
+        Internal.
+
+    Examples
+    --------
+    >>> import re
+    >>> from termlens import Codebook
+    >>> class Model:  # stands in for a sentence model
+    ...     def encode(self, texts):
+    ...         themes = ["late|slow|wait|delay", "rude|staff|manners"]
+    ...         return [[0.1 + len(re.findall(t, s.lower())) for t in themes] for s in texts]
+    >>> codebook = Codebook(["Delay", "Rude staff"])
+    >>> answers = ["A long wait", "No manners", "So slow"]
+    >>> codebook.learn(answers, meaning=Model()).names
+    ('Delay', 'Rude staff')
     """
 
     names: tuple[str, ...]
@@ -78,7 +95,28 @@ class Learned:
 
     @property
     def accuracy(self) -> float | None:
-        """The share of hand-coded answers got right unseen, or None while it is unmeasured."""
+        """The share of the hand-coded answers that the model got right without seeing them.
+
+        Returns
+        -------
+        float or None
+            None until 20 are coded by hand, or if those are unlike the other answers.
+
+        Examples
+        --------
+        >>> import re
+        >>> from termlens import Codebook
+        >>> class Model:  # stands in for a sentence model
+        ...     def encode(self, texts):
+        ...         themes = ["late|slow|wait|delay", "rude|staff|manners"]
+        ...         return [[0.1 + len(re.findall(t, s.lower())) for t in themes] for s in texts]
+        >>> answers = ["A long wait", "So slow", "No manners", "Rude driver"] * 6
+        >>> codes = ["Delay", "Delay", "Staff", "Staff"] * 6
+        >>> codebook = Codebook().with_decisions(answers, codes, ids=range(24))
+        >>> learned = codebook.learn(answers, ids=range(24), meaning=Model())
+        >>> learned.accuracy
+        1.0
+        """
         return self.coder.accuracy if self._is_tested and self.coder else None
 
     @property
@@ -87,6 +125,26 @@ class Learned:
 
     @property
     def note(self) -> str:
+        """The accuracy, as a sentence for a reader.
+
+        Returns
+        -------
+        str
+            It says so if the accuracy is unmeasured.
+
+        Examples
+        --------
+        >>> import re
+        >>> from termlens import Codebook
+        >>> class Model:  # stands in for a sentence model
+        ...     def encode(self, texts):
+        ...         themes = ["late|slow|wait|delay", "rude|staff|manners"]
+        ...         return [[0.1 + len(re.findall(t, s.lower())) for t in themes] for s in texts]
+        >>> codebook = Codebook(["Delay", "Rude staff"])
+        >>> answers = ["A long wait", "No manners", "So slow"]
+        >>> codebook.learn(answers, meaning=Model()).note
+        'Accuracy is unmeasured. Code 20 or more random answers by hand to measure it.'
+        """
         if self.coder is None or self.accuracy is None:
             return "Accuracy is unmeasured. Code 20 or more random answers by hand to measure it."
         return (

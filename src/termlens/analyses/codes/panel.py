@@ -42,6 +42,23 @@ UNNAMED = "…"  # a name with no letters says nothing of what a code means
 
 
 class CodesPanel(HandCoding, Importing, MachineCoding, Proposing):
+    """The Codes tab as a widget of its own: ``ex.panels.codes``.
+
+    From Python, use ``import_codes``, and ``ex.codebook`` for the codes. Its other methods
+    serve the page.
+
+    Attributes
+    ----------
+    name : str
+        "codes".
+
+    Examples
+    --------
+    >>> from termlens import CodesPanel, explorer
+    >>> isinstance(explorer(["Rude staff"]).panels.codes, CodesPanel)
+    True
+    """
+
     name = "codes"
     default_options = CodesOptions()
 

@@ -1,12 +1,14 @@
 """Proposed codes, with what a person needs to judge them."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+import termlens
 from termlens.coding.by_meaning import passage_odds
 from termlens.coding.codebook import Codebook
 from termlens.coding.codeframe import MOST_CODES, Code
@@ -50,32 +52,37 @@ class Theme:
 
 
 def propose_codebook(
-    texts: Texts, n: int | None = 10, *, vectorizer: Any = None, meaning: Meaning = None
+    texts: Texts,
+    n: int | None = 10,
+    *,
+    vectorizer: termlens.Vectorizer | TermRules | None = None,
+    meaning: Meaning = None,
 ) -> Codebook:
-    """A codeframe to start from: the main themes of some answers, named and grouped in nets.
+    """Propose a codebook to start from: the main themes of some answers, named and grouped.
 
     Parameters
     ----------
     texts : Series, list of str or Corpus
-    n : int from 1 to 500, or None
-        The most codes to propose. With ``None`` the number is chosen from the answers.
+        The answers. Their language is found, unless a ``Corpus`` or ``vectorizer`` gives it.
+    n : int or None, default 10
+        The most codes to propose, up to 500. With None the number is chosen from the answers.
     vectorizer : Vectorizer, optional
         Its stop words are kept out of names and rules.
-    meaning : optional
-        The sentence model, as for ``embed``. Without one, the codes are rules drawn from topics.
+    meaning : bool, str, path or object with ``encode``, optional
+        A sentence model, as for ``embed``. True is the default model, which is downloaded once
+        and runs on this machine. Give ``apply`` the same one. Without one, each code is a rule
+        drawn from a topic.
 
     Returns
     -------
     Codebook
-        Each code has a name, a description and a net as its ``group``. Give ``apply`` the same
-        ``meaning``.
+        Each code has a name, a description, and a net as its ``group``.
 
     Examples
     --------
     >>> from termlens import propose_codebook, sample_data
-    >>> texts = sample_data()["text"]
-    >>> propose_codebook(texts, 5, meaning=True).apply(texts, meaning=True).shape[1]
-    5
+    >>> propose_codebook(sample_data()["text"], 4).names
+    ['Returns', 'Delivery', 'Premium Care Plan', 'E-bike']
     """
     if n is not None:
         check_count("n", n, 1, MOST_CODES)
