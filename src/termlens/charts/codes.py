@@ -1,15 +1,16 @@
 """Charts of codes: their sizes, the coder's accuracy curve, and the terms that sway it."""
 
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from termlens import charts
 from termlens.charts.figure import ACCENT, CATEGORIES, NEGATIVE, NEUTRAL, POSITIVE, figure, labels
 from termlens.coding.coder import Coder
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 LABEL_WIDTH = 32
 BAR_HEIGHT = 20
@@ -17,7 +18,7 @@ FEWEST_ON_CURVE = 5  # the accuracy of fewer answers than this is noise
 SOURCE_COLOURS = {"person": CATEGORIES[2], "rule": CATEGORIES[5], "model": CATEGORIES[4]}
 
 
-def codes_chart(summary: pd.DataFrame) -> "Figure":
+def codes_chart(summary: pd.DataFrame) -> charts.Figure:
     """Answers for each code by source, beside those still uncoded, from ``Assignment.summary``."""
     uncoded = summary["answers"].where(summary["code"].isna(), 0)
     names = summary["code"].fillna("Uncoded")
@@ -29,8 +30,32 @@ def codes_chart(summary: pd.DataFrame) -> "Figure":
     return _bar_chart(traces, names, "Answers")
 
 
-def influence_chart(coder: Coder, code: object, terms: int = 15) -> "Figure":
-    """The terms that the coder leans on most for one code. A bar's ``y`` is its term's rank."""
+def influence_chart(coder: Coder, code: Hashable, terms: int = 15) -> charts.Figure:
+    """Draw the terms that a coder leans on most for one code, as bars.
+
+    Parameters
+    ----------
+    coder : Coder
+        From ``fit_coder``.
+    code : str
+        One of its ``codes``.
+    terms : int, default 15
+        How many to show. A bar's ``y`` is its term's rank.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        Terms that point away from the code run to the left.
+
+    Examples
+    --------
+    >>> from termlens import fit_coder
+    >>> from termlens.charts.codes import influence_chart
+    >>> texts, codes = ["too dear", "rude staff"] * 10, ["Price", "Staff"] * 10
+    >>> coder = fit_coder(texts, codes, model="linear")
+    >>> [bars.name for bars in influence_chart(coder, "Price").data]
+    ['Towards', 'Away']
+    """
     table = coder.influence[coder.influence["code"] == code].head(terms)
     signed = table["influence"] * table["direction"]
     traces = [
@@ -40,8 +65,30 @@ def influence_chart(coder: Coder, code: object, terms: int = 15) -> "Figure":
     return _bar_chart(traces, table["term"], "Influence (all terms = 100)")
 
 
-def accuracy_chart(coder: Coder, accuracy: float | None = None) -> "Figure":
-    """Accuracy against the share coded by machine, marking the ``accuracy`` wanted."""
+def accuracy_chart(coder: Coder, accuracy: float | None = None) -> charts.Figure:
+    """Draw a coder's accuracy against the share of the answers that it codes.
+
+    Parameters
+    ----------
+    coder : Coder
+        From ``fit_coder``.
+    accuracy : float, optional
+        An accuracy to mark, from 0 to 1.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        The surest answers come first.
+
+    Examples
+    --------
+    >>> from termlens import fit_coder
+    >>> from termlens.charts.codes import accuracy_chart
+    >>> texts, codes = ["too dear", "rude staff"] * 10, ["Price", "Staff"] * 10
+    >>> coder = fit_coder(texts, codes, model="linear")
+    >>> accuracy_chart(coder, 0.9).data[0].y[-1]  # on all the answers
+    1.0
+    """
     curve = coder.accuracy_curve
     curve = curve[curve["answers"] >= min(FEWEST_ON_CURVE, coder.n_answers)]
     line = {
@@ -89,7 +136,7 @@ def _bars(names: Any, sizes: Any, colour: str, name: str, value: str) -> dict[st
     }
 
 
-def _bar_chart(traces: list[dict[str, Any]], names: Any, title: str) -> "Figure":
+def _bar_chart(traces: list[dict[str, Any]], names: Any, title: str) -> charts.Figure:
     ticks = {"tickvals": list(range(len(names))), "ticktext": labels(names, LABEL_WIDTH)}
     return figure(
         traces,

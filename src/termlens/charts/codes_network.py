@@ -1,15 +1,17 @@
 """A Bayesian network, drawn on a ring around its outcome."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+import termlens
+from termlens import charts
 from termlens.charts.figure import ACCENT, NEGATIVE, NEUTRAL, POSITIVE, figure, label, labels
 from termlens.core.arrays import Floats
 
 if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
     from termlens.coding.network import Network
 
 NODE_SIZE = 18  # pixels across, for an influence of 100
@@ -19,8 +21,30 @@ LABEL_WIDTH = 20
 FAINT = "rgba(128,128,128,0.3)"
 
 
-def network_chart(network: "Network") -> "Figure":
-    """Size is influence, and colour and sign are direction. Points follow ``network.influence``."""
+def network_chart(network: termlens.Network) -> charts.Figure:
+    """Draw the codes that bear on an outcome, in a ring around it.
+
+    Parameters
+    ----------
+    network : Network
+        From ``fit_network``.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        Size is influence, and colour and sign are direction. Points follow
+        ``network.influence``.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from termlens import fit_network
+    >>> from termlens.charts.codes_network import network_chart
+    >>> codes = pd.DataFrame({"Fees": ([1] * 4 + [0] * 4) * 20, "App": [1] * 80 + [0] * 80})
+    >>> network = fit_network(codes, (["Yes"] * 3 + ["No"] * 5) * 20)
+    >>> [points.text for points in network_chart(network).data if points.text]
+    [('+ Fees',)]
+    """
     table = network.influence
     angles = _angles(network)
     places = dict(zip(table["code"], zip(np.cos(angles), np.sin(angles), strict=True), strict=True))
@@ -78,7 +102,7 @@ def network_chart(network: "Network") -> "Figure":
     )
 
 
-def _angles(network: "Network") -> Floats:
+def _angles(network: Network) -> Floats:
     """Evenly spaced places, with codes that are joined to each other side by side."""
     from scipy import sparse
     from scipy.sparse.csgraph import reverse_cuthill_mckee

@@ -1,11 +1,14 @@
 """Charts of a selection's table of terms. Each point carries its term and its kind."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from termlens import charts
 from termlens.charts.figure import (
     ACCENT,
     NEUTRAL,
@@ -17,9 +20,6 @@ from termlens.core.arrays import Bools, Floats
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.drivers.model import DriverModel, is_driver, odds
 from termlens.drivers.narrative import number
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 # Not the blue and orange of good and bad: more of an outcome may be either.
 RAISES, LOWERS = "#b8438a", "#a38a12"
@@ -35,7 +35,9 @@ LOGWORTH = "Logworth (−log₁₀ p)"
 DASHED = {"color": NEUTRAL, "width": 1, "dash": "dash"}
 
 
-def ranked_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = None) -> "Figure":
+def ranked_chart(
+    terms: pd.DataFrame, model: DriverModel, chosen: int | None = None
+) -> charts.Figure:
     """The strongest candidates as bars of logworth, coloured by odds ratio or effect."""
     top = terms.head(ROWS)
     reach = float(top["effect"].abs().quantile(0.7)) or 1.0
@@ -61,8 +63,34 @@ def ranked_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = N
     return figure([bars], xaxis=across, **_by_row(top, chosen))
 
 
-def forest_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = None) -> "Figure":
-    """The strongest candidates' effects with their 95% intervals."""
+def forest_chart(
+    terms: pd.DataFrame, model: DriverModel, chosen: int | None = None
+) -> charts.Figure:
+    """Draw the strongest candidates' effects with their 95% intervals.
+
+    Parameters
+    ----------
+    terms : DataFrame
+        A selection's ``terms``.
+    model : DriverModel
+        Internal, so pass that selection's ``model``.
+    chosen : int, optional
+        The position in ``terms`` of a row to mark.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        With a row for each term.
+
+    Examples
+    --------
+    >>> from termlens import select_terms
+    >>> from termlens.charts.drivers import forest_chart
+    >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+    >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+    >>> forest_chart(found.terms, found.model).layout.yaxis.ticktext
+    ('late', 'kind')
+    """
     top = terms.head(ROWS)
     effect, low, high = (_shown(top[name], model) for name in ("effect", "low", "high"))
     points = _points(top, model) | {
@@ -84,7 +112,9 @@ def forest_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = N
     return figure([points], xaxis=_effect_axis(model, ", with 95% interval"), **layout)
 
 
-def volcano_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = None) -> "Figure":
+def volcano_chart(
+    terms: pd.DataFrame, model: DriverModel, chosen: int | None = None
+) -> charts.Figure:
     """Evidence against size, for the strongest candidates."""
     top = terms.head(MOST_POINTS)
     drivers = is_driver(top).to_numpy()
@@ -119,7 +149,7 @@ def volcano_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = 
     )
 
 
-def contributions_chart(contributions: pd.DataFrame, model: DriverModel) -> "Figure":
+def contributions_chart(contributions: pd.DataFrame, model: DriverModel) -> charts.Figure:
     """The candidates that move predictions most, over all documents."""
     top = contributions.head(10)
     bars = {
@@ -235,7 +265,7 @@ def legible(places: Floats, names: Sequence[str], wanted: Bools, start: float = 
     return np.isin(np.arange(len(places)), named)
 
 
-def _shown(effects: "pd.Series[float]", model: DriverModel) -> Floats:
+def _shown(effects: pd.Series[float], model: DriverModel) -> Floats:
     values: Floats = effects.to_numpy()
     return values if model.target is None else odds(values)
 
@@ -250,7 +280,7 @@ def _rounded(values: Floats) -> list[float]:
     return [float(f"{value:.4g}") for value in values]
 
 
-def _colours(values: "pd.Series[float]") -> Any:
+def _colours(values: pd.Series[float]) -> Any:
     return np.where(values > 0, RAISES, LOWERS).tolist()
 
 

@@ -1,12 +1,15 @@
 """Charts of how a drivers model was chosen, and of how well it predicts."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from itertools import combinations, cycle
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from termlens import charts
 from termlens.charts.drivers import DASHED, NAME_WIDTH
 from termlens.charts.figure import ACCENT, CATEGORIES, NEUTRAL, POSITIVE, figure, label
 from termlens.core.arrays import Ints
@@ -15,16 +18,13 @@ from termlens.drivers.accuracy import Predictions
 from termlens.drivers.model import Findings
 from termlens.drivers.narrative import number
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
 MOST_POINTS = 1000
 MATRIX_POINTS = 300
 CURVE_POINTS = 150
 CRITERIA = {"aicc": "AICc", "bonferroni": "AICc", "bic": "BIC"}
 
 
-def path_chart(findings: Findings) -> "Figure":
+def path_chart(findings: Findings) -> charts.Figure:
     """How the leading coefficients grow as the penalty eases."""
     steps, axis = _steps(findings.path)
     kinds = dict(zip(findings.terms["term"], findings.terms["kind"], strict=True))
@@ -54,7 +54,7 @@ def path_chart(findings: Findings) -> "Figure":
     )
 
 
-def tuning_chart(findings: Findings) -> "Figure":
+def tuning_chart(findings: Findings) -> charts.Figure:
     """The criterion at each step; under cross-validation, with the one-standard-error rule."""
     path = findings.path
     steps, axis = _steps(path)
@@ -83,8 +83,29 @@ def tuning_chart(findings: Findings) -> "Figure":
     return figure([curve], height=220, xaxis=axis, yaxis={"title": {"text": name}}, shapes=shapes)
 
 
-def calibration_chart(checks: Mapping[str, Predictions]) -> "Figure":
-    """Mean actual against mean predicted. Each point carries its rows' name and its bin."""
+def calibration_chart(checks: Mapping[str, Predictions]) -> charts.Figure:
+    """Draw mean actual values against mean predictions, in bins.
+
+    Parameters
+    ----------
+    checks : dict of str to Predictions
+        A name for each line, with a selection's ``training`` or ``held_out``.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        A well calibrated model follows the diagonal. Each point carries its line's name and its
+        bin.
+
+    Examples
+    --------
+    >>> from termlens import select_terms
+    >>> from termlens.charts.drivers_fit import calibration_chart
+    >>> texts = ["late parcel", "kind driver"] * 40
+    >>> training = select_terms(texts, ["Yes", "No"] * 30 + ["No", "Yes"] * 10).training
+    >>> calibration_chart({"Training": training}).data[-1].y
+    (0.25, 0.75)
+    """
     binomial = all(each.binomial for each in checks.values())
     show = percent if binomial else number
     lines = []
@@ -110,7 +131,7 @@ def calibration_chart(checks: Mapping[str, Predictions]) -> "Figure":
     return _against_diagonal(lines, "Predicted", "Actual", ticks)
 
 
-def fit_chart(checks: Mapping[str, Predictions]) -> "Figure":
+def fit_chart(checks: Mapping[str, Predictions]) -> charts.Figure:
     """ROC curves for a yes/no outcome; else actual against predicted, each point with its row."""
     pairs = list(zip(checks.items(), _check_colours(checks), strict=True))
     if all(each.binomial for each in checks.values()):
@@ -128,8 +149,28 @@ def fit_chart(checks: Mapping[str, Predictions]) -> "Figure":
     return _against_diagonal(dots, "Predicted", "Actual", {})
 
 
-def scatter_matrix(predictions: pd.DataFrame) -> "Figure":
-    """Each pair of columns against each other. The index holds rows, which each point carries."""
+def scatter_matrix(predictions: pd.DataFrame) -> charts.Figure:
+    """Draw each pair of some columns against each other, to compare models.
+
+    Parameters
+    ----------
+    predictions : DataFrame
+        The actual values, and then a column for each model. Its index holds row positions,
+        which each point carries.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        With a panel for each pair.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from termlens.charts.drivers_fit import scatter_matrix
+    >>> table = pd.DataFrame({"Actual": [1, 5, 9], "Words": [2, 5, 8], "Codes": [4, 5, 6]})
+    >>> len(scatter_matrix(table).data)
+    3
+    """
     some = predictions.iloc[_sample(len(predictions), MATRIX_POINTS)]
     if set(some.iloc[:, 0]) <= {0, 1}:  # yes/no values would lie on top of each other
         spread = np.random.default_rng(0).uniform(-0.15, 0.15, len(some))
@@ -152,7 +193,7 @@ def scatter_matrix(predictions: pd.DataFrame) -> "Figure":
 
 
 def _cell_axis(
-    values: "pd.Series[float]", place: int, side: int, anchor: str, named: bool
+    values: pd.Series[float], place: int, side: int, anchor: str, named: bool
 ) -> dict[str, Any]:
     return {
         "domain": [place / side, (place + 0.93) / side],
@@ -185,7 +226,7 @@ def _roc(name: str, found: Predictions, colour: str) -> dict[str, Any]:
 
 def _against_diagonal(
     traces: list[dict[str, Any]], across: str, down: str, ticks: dict[str, str]
-) -> "Figure":
+) -> charts.Figure:
     low, high = (end(end(trace["x"]) for trace in traces) for end in (min, max))
     ends = {"x0": low, "y0": low, "x1": high, "y1": high}
     return figure(

@@ -1,25 +1,51 @@
 """How many documents each driver touches, against how far it moves the outcome."""
 
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from termlens import charts
 from termlens.charts.drivers import FADED, HEIGHT, LOWERS, NAME_WIDTH, RAISES, legible
 from termlens.charts.figure import ACCENT, NEUTRAL, figure, label, labels
 from termlens.core.evidence import SIGNIFICANCE
 from termlens.drivers.model import DriverModel, is_driver
 from termlens.drivers.narrative import impact
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
 MOST_POINTS, FEWEST_POINTS = 40, 12
 LABEL_ROOM = 0.25  # of the axis, to the right of the last point
 
 
-def impact_chart(terms: pd.DataFrame, model: DriverModel, chosen: int | None = None) -> "Figure":
-    """Size against impact, with 95% intervals. Stand-ins are hollow, and have none."""
+def impact_chart(
+    terms: pd.DataFrame, model: DriverModel, chosen: int | None = None
+) -> charts.Figure:
+    """Draw how common each term is against its impact, with 95% intervals.
+
+    Parameters
+    ----------
+    terms : DataFrame
+        A selection's ``terms``.
+    model : DriverModel
+        Internal, so pass that selection's ``model``.
+    chosen : int, optional
+        The position in ``terms`` of a row to mark.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        Terms that only stand in for a column are hollow, and have no interval.
+
+    Examples
+    --------
+    >>> from termlens import select_terms
+    >>> from termlens.charts.drivers_impact import impact_chart
+    >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+    >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+    >>> {points.name: points.text for points in impact_chart(found.terms, found.model).data}
+    {'Higher': ('kind',), 'Lower': ('late',)}
+    """
     place = np.arange(len(terms))
     passed = (terms["q_value"] < SIGNIFICANCE).to_numpy() & (place < MOST_POINTS)
     wanted = (passed | (place < FEWEST_POINTS) | (place == chosen)) & (terms["documents"] > 0)

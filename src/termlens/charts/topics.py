@@ -1,18 +1,18 @@
 """Charts of topics: their sizes, the scree, the dendrogram and the word network."""
 
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from typing import Any
 
 import numpy as np
 
+from termlens import charts
 from termlens.charts.figure import ACCENT, CATEGORIES, NEUTRAL, POSITIVE, figure, label, labels
 from termlens.core.arrays import Floats, Ints
 from termlens.text.cleaning import MERGED
 from termlens.topics.clusters import Clusters
 from termlens.topics.network import WordNetwork
 from termlens.topics.results import Topics
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 ROW_HEIGHT = 24
 NODE_REACH = 0.025  # share of the chart around a node in which no link takes the click
@@ -24,7 +24,7 @@ def topic_colour(topic: int) -> str:
     return CATEGORIES[topic % len(CATEGORIES)] if topic >= 0 else NEUTRAL
 
 
-def topic_sizes(topics: Topics) -> "Figure":
+def topic_sizes(topics: Topics) -> charts.Figure:
     """The share of documents that have each topic as their main one."""
     summary = topics.summary
     rows = list(range(len(topics)))
@@ -45,11 +45,29 @@ def topic_sizes(topics: Topics) -> "Figure":
     )
 
 
-def scree(topics: Topics) -> "Figure":
-    """The variance that each topic explains, then a few dimensions past those kept.
+def scree(topics: Topics) -> charts.Figure:
+    """Draw the variance that each topic explains, and then a few dimensions past those kept.
 
-    Rotation shares the variance out more evenly, so a line has the dimensions before it.
-    A point's custom data is its place, from 0.
+    Parameters
+    ----------
+    topics : Topics
+        From ``find_topics``.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        Rotation shares the variance out more evenly, so a line has the dimensions before it. A
+        point's custom data is its place, from 0.
+
+    Examples
+    --------
+    >>> from termlens import find_topics
+    >>> from termlens.charts.topics import scree
+    >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+    >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+    >>> topics = find_topics(texts, 2)
+    >>> [each.name for each in scree(topics).data]
+    ['Topics', 'Not kept', 'Before rotation']
     """
     shares, kept = topics.model.scree, len(topics)
     explained = topics.summary["variance_explained"].to_numpy()
@@ -92,10 +110,30 @@ def scree(topics: Topics) -> "Figure":
     )
 
 
-def dendrogram(clusters: Clusters, sizes: Ints | None = None) -> "Figure":
-    """How the clusters would merge further: the nearer the labels, the more alike.
+def dendrogram(clusters: Clusters, sizes: Ints | None = None) -> charts.Figure:
+    """Draw how some clusters would merge further: the nearer the labels, the more alike.
 
-    ``sizes`` are the counts to show, if they are not those of the whole clusters.
+    Parameters
+    ----------
+    clusters : Clusters
+        From ``Topics.clusters``.
+    sizes : ndarray of int, optional
+        The counts to show, if they are not those of the whole clusters.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        With a row for each cluster.
+
+    Examples
+    --------
+    >>> from termlens import find_topics
+    >>> from termlens.charts.topics import dendrogram
+    >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+    >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+    >>> topics = find_topics(texts, 2)
+    >>> dendrogram(topics.clusters(2)).layout.yaxis.ticktext
+    ('1: late, parcel, lost', '2: staff, rude, slow')
     """
     sizes = clusters.sizes if sizes is None else sizes
     count = len(clusters.names)
@@ -144,7 +182,9 @@ def dendrogram(clusters: Clusters, sizes: Ints | None = None) -> "Figure":
     )
 
 
-def network_chart(network: WordNetwork, topics: Topics, chosen: tuple[str, ...] = ()) -> "Figure":
+def network_chart(
+    network: WordNetwork, topics: Topics, chosen: tuple[str, ...] = ()
+) -> charts.Figure:
     """Terms sized by their documents and coloured by topic; the ``chosen`` ones stand out.
 
     A node's custom data is ``[term]``, and a link's ``[term, other]``.

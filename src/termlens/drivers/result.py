@@ -46,6 +46,8 @@ class TermSelection:
         that a term gives the outcome away.
     corpus : Corpus
         The texts.
+    model
+        Internal: the model as plain data, which the charts of ``termlens.charts`` take.
 
     Examples
     --------
@@ -395,7 +397,21 @@ class TermSelection:
 
     @property
     def n_selectable(self) -> int:
-        """Internal: how many of the matrix's columns come before the controls."""
+        """How many columns of ``matrix`` are terms and predictors. The controls follow them.
+
+        Returns
+        -------
+        int
+            The number of candidates that the model selected.
+
+        Examples
+        --------
+        >>> from termlens import select_terms
+        >>> texts = ["late", "kind", "late but kind", "as it was"] * 20
+        >>> found = select_terms(texts, [1, 8, 4, 5, 3, 10, 6, 7] * 10)
+        >>> found.n_selectable
+        2
+        """
         return len(self.model.coefficients) - len(labels_of(self.model.controls))
 
     @property

@@ -358,7 +358,7 @@ class Lexicon:
         return self.edited(Lists(), checked_terms("terms", terms))
 
     def edited(self, added: Lists, removed: Set[str] = frozenset()) -> Lexicon:
-        """Internal."""
+        """Internal: a copy with some checked entries added, and some terms removed."""
         lists, touched = self.lists.edited(added, removed), added.terms.union(removed)
         changed = None
         if self.origin:
@@ -405,8 +405,25 @@ class Lexicon:
         return unedited(built_ins.version_of(self.base, self.lists)) if self.base else self
 
     def with_usual_modifiers(self, language: str) -> Lexicon:
-        """Internal: this as it is scored: a list that has none of a language's usual words gets
-        them all.
+        """Give the lexicon as it is scored: with a language's negators and intensifiers.
+
+        Parameters
+        ----------
+        language : str
+            A code such as "en". They are added only to a list that has none of them, in a
+            lexicon with no built-in.
+
+        Returns
+        -------
+        Lexicon
+            This one, or an edited copy.
+
+        Examples
+        --------
+        >>> from termlens import Lexicon
+        >>> own = Lexicon({"snug": 40})
+        >>> "never" in own, "never" in own.with_usual_modifiers("en")
+        (False, True)
         """
         if self.origin:
             return self
@@ -469,7 +486,7 @@ class Lexicon:
         return self._changed - self.changes.terms
 
     def edits(self) -> LexiconEdits:
-        """Internal."""
+        """Internal: the edits to the built-in as plain data, as a project keeps them."""
         terms = self._changed | self.dormant
         own = self.lists.only(terms)
         return LexiconEdits(

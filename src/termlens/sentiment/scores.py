@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -181,7 +181,19 @@ class SentimentScores:
 
     @property
     def phrase_rows(self) -> Ints:
-        """Internal: the document of each phrase."""
+        """The document that each phrase is in.
+
+        Returns
+        -------
+        ndarray of int
+            Row positions: the ``document`` column of ``phrases``, without building that table.
+
+        Examples
+        --------
+        >>> from termlens import score_sentiment
+        >>> score_sentiment(["Nice staff, dirty room", "By bus", "Good"]).phrase_rows.tolist()
+        [0, 0, 2]
+        """
         return np.repeat(np.arange(len(self.corpus)), np.diff(self._offsets))
 
     def __repr__(self) -> str:
@@ -601,7 +613,7 @@ class SentimentScores:
 
     def _mask(self, rows: Rows | None) -> Bools:
         mask = np.zeros(len(self.corpus), bool)
-        mask[slice(None) if rows is None else np.asarray(rows, None if len(rows) else int)] = True
+        mask[slice(None) if rows is None else cast("Ints | Bools", rows)] = True
         return mask
 
     def _weights(self, weights: object) -> Floats:

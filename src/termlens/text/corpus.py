@@ -107,10 +107,11 @@ class Corpus(TokenStream):
             lambda: tokenise_chunks(chunks.distinct, self.language),
             lambda: aside_tokens(self.texts, chunks, self.language),
         )
-        (self.ids, self.marks, self.offsets), _ = side_by_side(
+        stream, _ = side_by_side(
             lambda: token_stream(chunks, table),
             lambda: self._set_spellings(table.tokens.dictionary),
         )
+        self.ids, self.marks, self.offsets = stream
         self._asides = asides.edges
         starts = self.offsets[asides.rows]
         self._drop(starts + asides.first, starts + asides.after)

@@ -1,5 +1,7 @@
 """The arrays under a corpus, and the ways to find one's place in them."""
 
+from __future__ import annotations
+
 from functools import cached_property
 
 import numpy as np
@@ -46,7 +48,7 @@ class TokenStream:
         )
         self.marks[self.offsets[1:][np.diff(self.offsets) > 0] - 1] |= tokens.END
 
-    def _replace(self, rows: Ints, other: "TokenStream") -> None:
+    def _replace(self, rows: Ints, other: TokenStream) -> None:
         """Give some rows, in order, the tokens of another stream's documents."""
         both = pc.dictionary_encode(pa.concat_arrays([self.spelling_array, other.spelling_array]))
         ids = both.indices.to_numpy()[len(self.fold) + other.ids]
@@ -60,7 +62,19 @@ class TokenStream:
 
     @cached_property
     def spellings(self) -> NDArray[np.object_]:
-        """Internal."""
+        """The distinct words as they were written, capitals included.
+
+        Returns
+        -------
+        ndarray of str
+            In the order of ``spelling_counts``.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> sorted(Corpus(["Late, LATE, late again"]).spellings)
+        ['LATE', 'Late', 'again', 'late']
+        """
         return np.asarray(self.spelling_array, dtype=object)
 
     @cached_property
@@ -86,11 +100,42 @@ class TokenStream:
 
     @cached_property
     def spelling_counts(self) -> Ints:
-        """Internal."""
+        """How often each of ``spellings`` occurs.
+
+        Returns
+        -------
+        ndarray of int
+            It is 0 for a spelling that occurs only in text that is left out.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> corpus = Corpus(["Late, late, late"])
+        >>> sorted(zip(corpus.spellings, corpus.spelling_counts.tolist()))
+        [('Late', 1), ('late', 2)]
+        """
         return count_ids(self.ids, len(self.fold))
 
     def word_id(self, word: str) -> int:
-        """Internal: the id of a folded word, or -1 if the corpus does not have it."""
+        """Find a word's place in ``words``.
+
+        Parameters
+        ----------
+        word : str
+            In lower case.
+
+        Returns
+        -------
+        int
+            It is -1 if the corpus does not have the word.
+
+        Examples
+        --------
+        >>> from termlens import Corpus
+        >>> corpus = Corpus(["Late, late again"])
+        >>> int(corpus.word_counts[corpus.word_id("late")]), corpus.word_id("early")
+        (2, -1)
+        """
         return self._lookup.place(word)
 
     def words_at(self, positions: Ints | slice) -> Ints:
@@ -103,7 +148,7 @@ class TokenStream:
         return filled.take(ranks.before(positions))
 
     def sentences_of(self, positions: Ints) -> Ints:
-        """Internal."""
+        """Internal: the sentence that holds each of some tokens."""
         return self._sentence_ranks.before(positions)
 
     def offsets_among(self, positions: Ints) -> Ints:

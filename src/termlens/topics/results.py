@@ -210,23 +210,68 @@ class Topics:
 
     @property
     def numbered_names(self) -> list[str]:
-        """Internal: names that stay distinct, such as "1: fee, charge"."""
+        """Names that stay distinct, for the labels of a chart.
+
+        Returns
+        -------
+        list of str
+            Each of ``names``, after its number.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.numbered_names
+        ['1: rude, staff, slow', '2: parcel, late, lost']
+        """
         return [f"{number}: {name}" for number, name in enumerate(self.names, 1)]
 
     @cached_property
     def members(self) -> Ints:
-        """Internal: the position of each document's main topic, or -1."""
+        """Each text's main topic, as a number.
+
+        Returns
+        -------
+        ndarray of int
+            The topic's position from 0, or -1 where there is no clear topic.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.members.tolist()
+        [1, 1, 1, 1, 0, 0, 0]
+        """
         return np.where(self.placeable, main_topics(self.model, self.scores, self.counts), NO_TOPIC)
 
     @cached_property
     def placeable(self) -> Bools:
-        """Internal."""
+        """Internal: whether each document may have a main topic or a cluster."""
         has_text = np.diff(self.counts.corpus.offsets) > 0
         return has_text if self.among is None else has_text & self.among
 
     @cached_property
     def sizes(self) -> Ints:
-        """Internal."""
+        """How many texts have each topic as their main one.
+
+        Returns
+        -------
+        ndarray of int
+            In the order of the topics.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.sizes.tolist()
+        [3, 4]
+        """
         return np.bincount(self.members[self.members >= 0], minlength=len(self))
 
     @property
@@ -291,12 +336,52 @@ class Topics:
         )
 
     def top_terms(self, topic: int) -> Ints:
-        """Internal: the columns of a topic's strongest terms; topics count from 0 here."""
+        """Find a topic's strongest terms.
+
+        Parameters
+        ----------
+        topic : int
+            Its position, from 0.
+
+        Returns
+        -------
+        ndarray of int
+            Up to ten row positions in ``terms``, the strongest first.
+
+        Examples
+        --------
+        >>> from termlens import find_topics
+        >>> texts = ["The parcel was late", "A lost parcel", "Late parcel again", "So late"]
+        >>> texts += ["Rude staff", "The staff were slow", "Rude, rude staff"]
+        >>> topics = find_topics(texts, 2)
+        >>> topics.terms.index[topics.top_terms(0)].tolist()
+        ['rude', 'staff', 'slow']
+        """
         check_count("topic", topic, 0, len(self.model) - 1)
         return self.model.strongest(topic, TOP_TERMS)
 
     def opposite_terms(self, topic: int) -> Ints:
-        """Internal."""
+        """Find the terms at the far end of a two-sided topic.
+
+        Parameters
+        ----------
+        topic : int
+            Its position, from 0.
+
+        Returns
+        -------
+        ndarray of int
+            Up to five row positions in ``terms``. There are none unless the negative end is at
+            least 70% as strong as the positive.
+
+        Examples
+        --------
+        >>> from termlens import Vectorizer, find_topics
+        >>> texts = ["late parcel", "late", "late parcel, late", "rude staff", "rude", "rude, rude"]
+        >>> topics = find_topics(texts + ["so late"], 1, vectorizer=Vectorizer())
+        >>> topics.names, topics.terms.index[topics.opposite_terms(0)].tolist()
+        (['late, parcel'], ['rude', 'staff'])
+        """
         check_count("topic", topic, 0, len(self.model) - 1)
         loadings = self.model.loadings[:, topic]
         two_sided = -loadings.min() >= TWO_SIDED * loadings.max()
@@ -561,7 +646,7 @@ class Topics:
 
     @cached_property
     def document_neighbours(self) -> Neighbours:
-        """Internal."""
+        """Internal: the search behind ``nearest_documents``."""
         return Neighbours(self.scores, self.model.weigh(self.counts))
 
     @cached_property

@@ -161,7 +161,9 @@ class NonAnswersTrait(StateTrait[list[str], Iterable[str] | None]):
         return list(listed(stored, obj.workspace.state.language))
 
 
-class VectorizerTrait(StateTrait["termlens.Vectorizer", "termlens.Vectorizer | TermRules"]):
+class VectorizerTrait(
+    StateTrait["termlens.Vectorizer", "termlens.Vectorizer | termlens.TermRules"]
+):
     """The state keeps only the parameters, so each read gives a new, unfitted ``Vectorizer``."""
 
     @property
