@@ -1,4 +1,4 @@
-// Builds the three files that the Python package serves: a small loader, the app, and Plotly.
+// Builds what the Python package serves: a small loader, the app, Plotly and the command's page.
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -14,8 +14,8 @@ function write(name, bytes) {
   renameSync(draft, join(out, name));
 }
 
-function bundle(entry) {
-  const options = { bundle: true, minify: true, format: "esm", target: "es2022", write: false };
+function bundle(entry, format = "esm") {
+  const options = { bundle: true, minify: true, format, target: "es2022", write: false };
   const files = buildSync({ ...options, entryPoints: [entry], outdir: "out" }).outputFiles;
   return (ending) => files.find((file) => file.path.endsWith(ending)).text;
 }
@@ -26,6 +26,7 @@ const plotly = readFileSync("node_modules/plotly.js-cartesian-dist-min/plotly-ca
 const asModule = `const module={exports:{}},exports=module.exports;${plotly}\nexport default module.exports;`;
 
 write("loader.js", bundle("src/loader.ts")(".js"));
+write("page.js", bundle("src/command/page.ts", "iife")(".js"));
 write("app.js.gz", gzipSync(`${app(".js")}\nexport const css=${JSON.stringify(app(".css"))};`));
 write("plotly.js.gz", gzipSync(asModule));
 

@@ -1,39 +1,16 @@
 """The ``termlens`` command."""
 
 import argparse
-import signal
-import sys
-import time
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from termlens import __version__
-from termlens.core.progress import listening
+from termlens.app.job import READING, ROLES, Job
+from termlens.app.terminal import FAULTS, in_options, message_of, say, talking
+from termlens.tables.choices import Choices
 
 FAILED, INTERRUPTED = 1, 130
-ROLES = {
-    "outcome": "the column that terms should explain",
-    "date": "the column that dates a row",
-    "by": "the column that groups rows",
-    "weight": "the column of survey weights",
-    "id": "the column that identifies a row from one delivery of data to the next",
-    "rating": "the column that sentiment should agree with",
-    "unit": "the column that says whose row each is: a respondent, customer or product",
-}
-READING: dict[str, tuple[type, str, str]] = {
-    "sheet": (str, "S", "the name of a workbook's sheet"),
-    "encoding": (str, "E", "such as windows-1250 or shift_jis"),
-    "skip_rows": (int, "N", "how many rows come before the header"),
-    "header_rows": (int, "N", "how many rows the header has"),
-}
-# The messages that Python callers get name arguments; here they should name options.
-AS_OPTIONS = {f"{name}=": f"--{name} " for name in ("text", "language", "outcome")} | {
-    f"{name} is ": f"--{name} is " for name in ("text", "language", *ROLES)
-}
-AS_OPTIONS |= {f"{name} is ": f"--{name.replace('_', '-')} is " for name in READING}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -89,26 +66,18 @@ def _add_serving(to: argparse.ArgumentParser, suppress: bool) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     given = parser().parse_args(arguments)
     try:
-        with _talking():
+        with talking():
             _run(given)
-    except (ValueError, TypeError, OSError) as error:
-        _say(f"error: {_in_options(str(error))}")
-        return FAILED
-    except MemoryError:
-        from termlens.core.inputs import OUT_OF_MEMORY
-
-        _say(f"error: {OUT_OF_MEMORY}")
+    except FAULTS as fault:
+        say(f"error: {in_options(message_of(fault))}")
         return FAILED
     except KeyboardInterrupt:
-        _say("stopped; nothing was written.")
+        say("stopped; nothing was written.")
         return INTERRUPTED
     return 0
 
 
 def _run(given: argparse.Namespace) -> None:
-    from termlens.app.job import Job
-    from termlens.tables.choices import Choices
-
     values = vars(given)
     questions = tuple(values.get("text") or ())
     if len(questions) > 1 and given.command != "open":
@@ -128,56 +97,19 @@ def _run(given: argparse.Namespace) -> None:
     if given.command == "score":
         from termlens.app.batch import score
 
-        _say(f"scored {score(job, given.output):,} rows into {given.output}")
+        say(f"scored {score(job, given.output):,} rows into {given.output}")
     elif given.command == "report":
         from termlens.app.batch import write_report
 
         write_report(job, given.output, given.title, not given.no_passages, given.template)
-        _say(f"wrote {given.output}")
+        say(f"wrote {given.output}")
     else:
-        from termlens.app.page import offering
-        from termlens.app.server import claim_port, serve
+        from termlens.app.opening import open_in_browser
 
-        with offering(job):
-            sockets = claim_port(given.port)
-            _say("serving the explorer at this address until you press Ctrl+C.")
-            serve(sockets, browser=not given.no_browser)
+        open_in_browser(job, given.port, browser=not given.no_browser)
 
 
 def _model(meaning: bool | str | None) -> bool | str | None:
     """A folder's whole path, since a page's kernel starts elsewhere."""
     is_folder = isinstance(meaning, str) and Path(meaning).is_dir()
     return str(Path(str(meaning)).absolute()) if is_folder else meaning
-
-
-def _in_options(message: str) -> str:
-    for argument, option in AS_OPTIONS.items():
-        if argument.endswith("=") or message.startswith(argument):
-            message = message.replace(argument, option, 1)
-    return message.replace("df has", "The table has").replace("path is", "FILE is")
-
-
-def _say(message: str) -> None:
-    print(f"termlens: {message}", file=sys.stderr, flush=True)
-
-
-@contextmanager
-def _talking() -> Iterator[None]:
-    """Warnings and progress go to standard error, and a request to stop unwinds like Ctrl+C."""
-    told = time.monotonic()
-
-    def progress(message: str, fraction: float | None) -> None:
-        nonlocal told
-        if time.monotonic() - told >= 1:
-            told = time.monotonic()
-            _say(message if fraction is None else f"{message} ({fraction:.0%})")
-
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with warnings.catch_warnings(), listening(progress):
-            warnings.showwarning = lambda message, *_, **__: _say(
-                f"note: {_in_options(str(message))}"
-            )
-            yield
-    finally:
-        signal.signal(signal.SIGTERM, before)

@@ -16,20 +16,24 @@ import termlens
 from tests.pages import PATIENCE
 
 
+def watched_page(context):
+    page = context.new_page()
+    page.set_default_timeout(PATIENCE)
+    page.requested, page.errors = [], []
+    page.on("request", lambda request: page.requested.append(request.url))
+    page.on("pageerror", lambda error: page.errors.append(error))
+    return page
+
+
 @pytest.fixture
 def page(browser):
     with browser.new_context(viewport={"width": 1400, "height": 900}) as context:
-        page = context.new_page()
-        page.set_default_timeout(PATIENCE)
-        page.requested, page.errors = [], []
-        page.on("request", lambda request: page.requested.append(request.url))
-        page.on("pageerror", lambda error: page.errors.append(error))
-        yield page
+        yield watched_page(context)
 
 
 @contextmanager
-def running(folder, *arguments):
-    command = ["open", *arguments, "--outcome", "churned", "--port", "0", "--no-browser"]
+def running(folder, *arguments, port=0):
+    command = ["open", *arguments, "--outcome", "churned", "--port", str(port), "--no-browser"]
     with subprocess.Popen(
         [sys.executable, "-m", "termlens", *command], cwd=folder, stdout=subprocess.PIPE, text=True
     ) as process:
@@ -85,6 +89,7 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
 
     page.goto(url)
     expect(page.locator("mark").first).to_be_in_viewport()
+    assert page.url == f"{home}/"
     assert page.locator(".termlens").bounding_box() == {
         "x": 0,
         "y": 0,
@@ -100,6 +105,7 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     open_table(page, tmp_path / "large.csv")
     expect(page.locator(".tl-count")).to_contain_text("1,700 of 1,700")
     assert all(each.startswith((home, "blob:", "data:")) for each in page.requested)
+    assert not page.errors
 
     closed = psutil.Process(process.pid).children()
     page.reload()
@@ -107,12 +113,14 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     assert closed and not psutil.wait_procs(closed, 60)[1]
 
     known = psutil.Process(process.pid).children()
+    page.route_web_socket(re.compile("channels"), lambda _: None)  # or it may open before it dies
     page.reload(wait_until="commit")
-    page.locator("#jupyter-config-data").wait_for(state="attached")
+    page.get_by_text("Opening the table").wait_for()
     (opening,) = set(psutil.Process(process.pid).children()) - set(known)
     opening.kill()
     expect(page.get_by_role("alert")).to_contain_text("kernel has stopped while opening")
-    page.reload()
+    page = watched_page(page.context)
+    page.goto(url)
     expect(page.locator(".tl-count")).to_contain_text(" of ")
 
     kernels = psutil.Process(process.pid).children()
@@ -157,8 +165,7 @@ def test_next_months_file_is_scored_by_this_months_model(page, tmp_path):
 
 def test_two_tabs_share_their_work_and_the_next_run_offers_it_back(opened, page, tmp_path):
     process, url = opened
-    other = page.context.new_page()
-    other.set_default_timeout(PATIENCE)
+    other = watched_page(page.context)
     page.goto(url)
     other.goto(url)
     other.get_by_label("Search the documents").fill("courier")
@@ -172,9 +179,15 @@ def test_two_tabs_share_their_work_and_the_next_run_offers_it_back(opened, page,
     page.get_by_role("button", name="Undo", exact=True).click()
     expect(page.get_by_role("button", name="Redo", exact=True)).to_be_enabled()
     assert scores(page) == {"agent": 30}
+    other.close()
     process.terminate()
+    process.wait()
+    page.get_by_role("button", name="Reload the page").click()
+    expect(page.get_by_role("alert")).to_contain_text("The server is not running")
 
-    with running(tmp_path, "my table.csv") as (_, url):  # on another port
+    with running(tmp_path, "my table.csv", port=urlsplit(url).port) as (_, url):
+        page.get_by_role("button", name="Reload the page").click()
+        expect(page.get_by_text("open the whole address that it printed")).to_be_visible()
         page.goto(url)
         page.get_by_role("button", name="Restore", exact=True).click()
         expect(page.get_by_role("button", name="Restore", exact=True)).to_have_count(0)

@@ -22,6 +22,7 @@ READERS = {
 def folder(tmp_path, monkeypatch, df):
     """A working folder with a table in it, which is read in several chunks."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TERMLENS_OPEN", "")  # so that it is put back afterwards
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 40_000)
     monkeypatch.setattr(reading, "MAX_CHUNK_ROWS", 250)
     df.to_csv("in.csv", index=False, sep=";", decimal=",")
@@ -95,6 +96,8 @@ def test_report(curated, folder):
         ("report in.csv -o absent/r.html", "folder does not exist"),
         ("open absent.csv", "no such file"),
         ("open in.csv --outcome left", "--outcome is 'left'"),
+        ("open in.csv --language klingon", "--language is 'klingon'"),
+        ("open in.csv --project in.csv", "damaged"),
         ("open in.csv --project absent/p.json", "folder does not exist"),
     ],
 )
@@ -104,8 +107,7 @@ def test_a_fault_is_one_message_and_writes_nothing(command, cause, folder, capsy
     assert [path.name for path in folder.iterdir()] == ["in.csv"]
 
 
-def test_a_port_in_use_is_named(capsys, monkeypatch):
-    monkeypatch.setenv("TERMLENS_OPEN", "")  # so that it is put back afterwards
+def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--port", str(taken.getsockname()[1])]) == 1
     assert "cannot be used" in capsys.readouterr().err

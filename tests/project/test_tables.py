@@ -1,11 +1,14 @@
 """A project while Open table… changes the table, in a notebook and under the command."""
 
+from contextlib import contextmanager
+
 import pandas as pd
 import pytest
 
 import termlens
 from termlens.app.job import Job
-from termlens.app.page import offering, resume
+from termlens.app.page import resume
+from termlens.app.run import Run
 from termlens.engine.hosts import OWN_APP
 from termlens.project.contents import read_project
 from termlens.widgets.explorer import Explorer
@@ -18,10 +21,17 @@ WINE = pd.DataFrame({"notes": [f"A dry red wine, number {n}." for n in range(40)
 
 
 @pytest.fixture
-def command(months, tmp_path, monkeypatch, drafts_folder):
+def command(months, tmp_path, tmp_path_factory, monkeypatch, drafts_folder):
     monkeypatch.setenv(OWN_APP, "")
     months[0].to_parquet(tmp_path / "jan.parquet")
-    return lambda **options: offering(Job(str(tmp_path / "jan.parquet"), **options))
+
+    @contextmanager
+    def running(**options):
+        job, _ = Job(str(tmp_path / "jan.parquet"), **options).checked()
+        Run(job, str(tmp_path_factory.mktemp("run") / "table")).offer()
+        yield
+
+    return running
 
 
 def page():

@@ -68,11 +68,17 @@ type Tab = (typeof TABS | typeof FOLDED)[number][0];
 
 /** A visitor to an app has no cell to run. */
 function Stopped() {
+  const [isServed, setServed] = useState(true);
+  const reload = () =>
+    fetch(location.href, { method: "HEAD" }).then(
+      () => location.reload(),
+      () => setServed(false),
+    );
   const stopped = "The kernel has stopped or is not connected.";
   if (!document.body.dataset.voila) return <Problem message={`${stopped} Run the cell again.`} />;
   return (
-    <Problem message={stopped}>
-      <Button onClick={() => location.reload()}>Reload the page</Button>
+    <Problem message={isServed ? stopped : "The server is not running. It must be started again."}>
+      <Button onClick={reload}>Reload the page</Button>
     </Problem>
   );
 }

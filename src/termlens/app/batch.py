@@ -73,7 +73,7 @@ def write_report(
         raise ValueError(f"Cannot write {output!r}: its name must end in .html, .pptx or .xlsx.")
     _check_apart(job, output, template)
     with replacing(output) as file:
-        results = Results.of(job.state(job.table()))
+        results = Results.of(job.state(job.frame()))
         report("Writing the report…")
         write(results, file, title, passages)
 
