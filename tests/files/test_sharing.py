@@ -204,3 +204,20 @@ def test_settings_give_the_wording_of_the_columns_in_use(tmp_path):
     termlens.explorer(df, ["Q1", "Q2"], rating="Q3").to_html(tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
     assert [each in page for each in df.attrs["labels"].values()] == [True, True, True, False]
+
+
+def test_every_quote_of_the_report_is_on_the_report_tab(df, tmp_path):
+    df = df.assign(more=df["text"].to_numpy()[::-1])
+    ex = termlens.explorer(df, ["text", "more"], outcome="churned")
+    assert len(ex.topics)
+    page = shown(ex.panels.report)["pages"][1]
+    ask(ex.panels.report, "reject_quote", page=page["id"], row=page["quotes"][0]["row"], swap=False)
+    first, *_ = shown(ex.panels.report)["appendix"]["quotes"]
+    ask(ex.panels.report, "reject_quote", page="appendix", row=first["row"], swap=False)
+    ex.term = "refund"
+    tab = shown(ex.panels.report)
+    assert tab["appendix"]["can_restore"] and first not in tab["appendix"]["quotes"]
+    parts = [*tab["pages"], tab["appendix"], *tab["other_questions"]]
+    seen = [one["text"] + one["reason"] for each in parts for one in each["quotes"]]
+    assert all(each["quotes"] for each in parts[-2:])
+    assert sorted(each.text for each in parsed(ex, tmp_path)("blockquote")) == sorted(seen)

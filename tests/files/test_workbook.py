@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from termlens import Code, Codebook, explorer, sample_data
-from termlens.engine.report import Chapter, Page
+from termlens.engine.report import SHARE, TEXT, Chapter, Page, short_table
 from termlens.export.excel import write_excel
 from termlens.export.results import Results
 from termlens.export.sheets.summary import summary_sheets
@@ -85,15 +85,18 @@ def test_without_passages_no_document_is_anywhere_in_it(ex):
 
 
 def test_a_pages_figures_become_numbers_and_its_labels_stay_text(ex):
-    cells = {"Year": ["2024", "7"], "Share": ["10.5%", ""], "Gap": ["+1,200", "−3.5"]}
-    table = pd.DataFrame(cells | {"Shop": ["007", "12"]})
+    cells = {"Year": [2024, 7], "Share": [0.10512, None], "Gap": [1200.4, -3.5]}
+    styles = {"Year": TEXT, "Share": SHARE, "Gap": "{:+,.0f}", "Shop": TEXT}
+    frame = pd.DataFrame(cells | {"Shop": ["007", "12"]})
+    table = short_table(frame, {name: (name, style) for name, style in styles.items()})
     pages = [Page("Shops", Chapter([], table=table))]
     sheets = summary_sheets(ex.panels.compare.workspace.snapshot(), "Title", pages, True)
     write_workbook(sheets, file := io.BytesIO())
     *_, first, second = openpyxl.load_workbook(file).active
-    assert [cell.value for cell in first[:4]] == ["2024", 0.105, 1200, "007"]
+    assert [cell.value for cell in first[:4]] == ["2024", 0.10512, 1200.4, "007"]
     assert [cell.value for cell in second[:4]] == ["7", None, -3.5, "12"]
     assert first[1].number_format == "#,##0.0%"
+    assert first[2].number_format == "+#,##0;-#,##0;#,##0"
 
 
 @pytest.mark.parametrize("kind", ["int8", "uint64", "Int64", "float32", "int64[pyarrow]"])

@@ -21,6 +21,19 @@ export interface Messages {
   actions: Actions;
 }
 
+export interface OtherQuestion {
+  name: string;
+  pages: number;
+  quotes: ShownQuote[];
+}
+
+export interface Quoting {
+  id: string;
+  quotes: ShownQuote[];
+  can_swap: boolean;
+  can_restore: boolean;
+}
+
 export interface ReportContent {
   heading: string;
   title: string;
@@ -28,10 +41,15 @@ export interface ReportContent {
   on_screen: string;
   pinned: boolean;
   pages: ShownPage[];
+  appendix?: Quoting;
+  other_questions?: OtherQuestion[];
 }
 
 export interface ShownPage {
   id: string;
+  quotes: ShownQuote[];
+  can_swap: boolean;
+  can_restore: boolean;
   heading: string;
   title: string;
   comment: string;
@@ -40,9 +58,6 @@ export interface ShownPage {
   chart: common.Figure | null;
   columns: string[];
   rows: string[][];
-  quotes: ShownQuote[];
-  can_swap: boolean;
-  can_restore: boolean;
 }
 
 export interface ShownQuote {

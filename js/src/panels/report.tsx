@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { ShownPage } from "../generated/report";
+import type { OtherQuestion, Quoting, ShownPage, ShownQuote } from "../generated/report";
 import { type PanelProps, usePanel } from "../kernel/panel";
 import { Chart } from "../ui/chart";
 import { Bar, BarEnd, Button, Checkbox, Select, TextInput } from "../ui/controls";
@@ -46,6 +46,10 @@ export function Report(props: PanelProps<"report">) {
       )}
       {content.pages.map((page, at) => (
         <Page key={page.id} page={page} at={at} of={content.pages.length} passages={passages} />
+      ))}
+      {passages && content.appendix && <Appendix appendix={content.appendix} />}
+      {content.other_questions?.map((question) => (
+        <Question key={question.name} question={question} passages={passages} />
       ))}
     </div>
   );
@@ -134,6 +138,50 @@ function Page(props: { page: ShownPage; at: number; of: number; passages: boolea
   );
 }
 
+function Appendix({ appendix }: { appendix: Quoting }) {
+  if (!appendix.quotes.length && !appendix.can_restore) return null;
+  return (
+    <section class="tl-report-page" aria-label="Quotes in the appendix">
+      <header>
+        <h3>Also quoted in the HTML report’s appendix</h3>
+      </header>
+      <Quotes page={appendix} />
+    </section>
+  );
+}
+
+/** Another question's pages are exported too, so its quotes are shown. */
+function Question({ question, passages }: { question: OtherQuestion; passages: boolean }) {
+  const { to, editable } = usePanel<"report">();
+  const { name, pages, quotes } = question;
+  return (
+    <section class="tl-report-page" aria-label={`Pages on ${name}`}>
+      <header>
+        <h3>
+          Then {pages} {pages === 1 ? "page" : "pages"} on “{name}”
+        </h3>
+        <Button look="quiet" onClick={() => to("toolbar")("switch_question", { column: name })}>
+          {editable ? "See and edit them" : "See them"}
+        </Button>
+      </header>
+      {passages &&
+        quotes.map((quote, at) => (
+          <blockquote key={at}>
+            <Said {...quote} />
+          </blockquote>
+        ))}
+    </section>
+  );
+}
+
+function Said({ text, reason }: ShownQuote) {
+  return (
+    <p>
+      <span dir="auto">“{text}”</span> <span class="tl-muted">{reason}</span>
+    </p>
+  );
+}
+
 interface WordsProps {
   label: string;
   value: string;
@@ -203,16 +251,14 @@ function Cells({ page }: { page: ShownPage }) {
   );
 }
 
-function Quotes({ page }: { page: ShownPage }) {
+function Quotes({ page }: { page: Quoting }) {
   const { send, editable } = usePanel<"report">();
   const reject = (row: number, swap: boolean) => send("reject_quote", { page: page.id, row, swap });
   return (
     <>
       {page.quotes.map(({ row, text, reason }) => (
         <blockquote key={`${row} ${reason}`}>
-          <p>
-            <span dir="auto">“{text}”</span> <span class="tl-muted">{reason}</span>
-          </p>
+          <Said row={row} text={text} reason={reason} />
           {editable && page.can_swap && (
             <Button look="quiet" title="Quote another instead" onClick={() => reject(row, true)}>
               Swap

@@ -18,6 +18,7 @@ from termlens.core.aliases import Column
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.confounding import StandIns
 from termlens.core.dependence import INDEPENDENT, Repeats
+from termlens.core.errors import InputError
 from termlens.core.matrices import presence
 from termlens.core.progress import report
 from termlens.core.strata import Strata
@@ -275,11 +276,17 @@ def _check_size(groups: Groups, n_terms: int) -> None:
     if len(groups) < 2:
         named = groups.labels.drop(BLANK, errors="ignore")
         found = f"only one group with text ({named[0]})" if len(named) else "no groups"
-        raise ValueError(f"by has {found}. Give a column with two groups or more.")
+        raise InputError(
+            f"by has {found}. Give a column with two groups or more.",
+            f"That column has {found}. Choose one with two groups or more.",
+        )
     if len(groups) * n_terms > MAX_TESTS:
-        raise ValueError(
+        raise InputError(
             f"by has {len(groups):,} groups and vectorizer gives {n_terms:,} terms; the limit is "
-            f"{MAX_TESTS:,} pairs. Merge groups, or set min_docs or max_terms."
+            f"{MAX_TESTS:,} pairs. Merge groups, or set min_docs or max_terms.",
+            f"{len(groups):,} groups and {n_terms:,} terms are too many to compare; the limit is "
+            f"{MAX_TESTS:,} pairs. Choose a column with fewer groups, or raise “fewest documents” "
+            "under Terms.",
         )
 
 

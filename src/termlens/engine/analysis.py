@@ -28,6 +28,8 @@ class Analysis:
     panels: ClassVar[Sequence[str]] = ()  # "module:Class", so that a script loads no widget
     results: ClassVar[Mapping[str, Callable[[Snapshot], Any]]] = {}  # on ``load_results(...)``
     chapters: ClassVar[Mapping[str, Callable[[Snapshot], Chapter | None]]] = {}  # by title
+    # Chapters that follow the report's own pages, where the others go in its appendix.
+    closing_chapters: ClassVar[Mapping[str, Callable[[Snapshot], Chapter | None]]] = {}
 
     def variables(self, now: Snapshot) -> Sequence[Variable]:
         """What it says of each document. Listing them must be quick: the values come later."""

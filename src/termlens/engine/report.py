@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -27,6 +28,18 @@ class Excerpt:
     start: int
     end: int
     reason: str
+
+
+class ShownNumber(str):
+    """A table's cell as it is written, with the number itself for a spreadsheet."""
+
+    value: float
+
+    @staticmethod
+    def of(value: float, text: str) -> "ShownNumber":
+        shown = ShownNumber(text)
+        shown.value = float(value)
+        return shown
 
 
 @dataclass(frozen=True)
@@ -55,7 +68,8 @@ def short_table(frame: pd.DataFrame, columns: Mapping[str, tuple[str, str]]) -> 
             heading: [_cell(value, style) for value in frame[key].head(ROWS)]
             for key, (heading, style) in columns.items()
             if key in frame
-        }
+        },
+        dtype=object,
     )
 
 
@@ -77,5 +91,9 @@ def excerpts_at(texts: Corpus, first: Ints, last: Ints, reason: str) -> list[Exc
 
 
 def _cell(value: Any, style: str) -> str:
+    if isinstance(value, ShownNumber):
+        return value
     text = "" if pd.isna(value) else style.format(value)
+    if text and style != TEXT and isinstance(value, Real):
+        return ShownNumber.of(float(value), text)
     return text if len(text) <= LONGEST_CELL else text[: LONGEST_CELL - 1] + "…"

@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from termlens.engine.basics import has_text
+from termlens.analyses.overview.reading import row_counts
 from termlens.engine.basis import RELEASE
-from termlens.engine.non_answers import non_answer_notes
 from termlens.export.results import Results
 
 ROLE_LABELS = {
@@ -19,19 +18,13 @@ ROLE_LABELS = {
 }
 
 
-def row_counts(results: Results) -> str:
-    read, rows = has_text(results.now).sum(), len(results.state.table)
-    counts = f"{'All' if read == rows else f'{read:,} of'} {rows:,} rows have text."
-    return " ".join([counts, *non_answer_notes(results.now)])
-
-
 def basis(results: Results) -> str:
     """What a reader must know of the data before any figure."""
     state = results.state
     weighted = (
         state.weight and f"Shares and means are weighted by “{state.weight}”; counts are not."
     )
-    sentences = [row_counts(results), weighted, state.table.frame.attrs.get("note")]
+    sentences = [*row_counts(results.now), weighted, state.table.frame.attrs.get("note")]
     return " ".join(str(each) for each in sentences if each)
 
 
@@ -49,7 +42,7 @@ def settings(results: Results) -> pd.DataFrame:
         rows[f"Wording of {column}"] = labels.get(column)
     for prefix, question in results.by_question():
         described, _ = question.gathered(lambda each, now: each.described(now))
-        rows[f"{prefix}Rows"] = row_counts(question)
+        rows[f"{prefix}Rows"] = " ".join(row_counts(question.now))
         for each in described:
             rows |= {
                 prefix + name: value for name, value in each.items() if value != rows.get(name)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import warnings
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from typing import TypeVar, cast
 import pandas as pd
 
 import termlens
+from termlens.analyses.report.selections import ALL_ROWS
 from termlens.core.aliases import Table
 from termlens.core.wording import counted
 from termlens.engine.analysis import Analysis
@@ -70,7 +70,7 @@ class Results:
     def of(state: State, cache: Cache | None = None) -> Results:
         """Internal."""
         cache = Cache() if cache is None else cache
-        state = replace(state, term=None, feature=None, filters=(), lens=None, as_of=math.inf)
+        state = replace(state, **ALL_ROWS)
         return Results(state, cache)
 
     @property

@@ -16,11 +16,8 @@ class CompareAnalysis(Analysis):
     subject = "comparisons"
     sections = (COMPARE,)
     panels = ("termlens.analyses.compare.panel:ComparePanel",)
-    chapters = {
-        "Groups": report.groups,
-        "Banner table": banner_views.chapter,
-        "Over time": report.over_time,
-    }
+    chapters = {"Groups": report.groups, "Over time": report.over_time}
+    closing_chapters = {"Banner table": banner_views.chapter}
 
     def findings(self, now: Snapshot, subject: Subject) -> Iterable[Search]:
         return searches(now, subject)

@@ -25,13 +25,19 @@ class Offer(TypedDict):
     column: str
 
 
+def row_counts(now: Snapshot, language: str = "") -> list[str]:
+    """How many rows have text, and how many are non-answers."""
+    read, rows = has_text(now).sum(), len(now.state.table)
+    some = "All" if read == rows else f"{read:,} of"
+    counts = f"{some} {counted(rows, 'row')} {'has' if rows == 1 else 'have'} text"
+    return [f"{counts}, in {language}." if language else f"{counts}.", *non_answer_notes(now)]
+
+
 def what_was_read(now: Snapshot) -> list[str]:
     documents = has_text(now)
     languages = [f"{each.name} ({each.documents:,})" for each in language_counts(now)[:NAMED]]
     language = listed(languages) if is_mixed(now) else language_counts(now)[0].name
-    some = "All" if documents.all() else f"{documents.sum():,} of"
-    lines = [f"{some} {counted(len(documents), 'row')} had text, in {language}."]
-    lines += non_answer_notes(now)
+    lines = row_counts(now, language)
     if copies := int((later_copies(identical_rows(now)) & documents).sum()):
         lines.append(f"Rows that repeat an earlier one, and are not separate evidence: {copies:,}.")
     if (weight := now.state.weight) is not None:

@@ -15,7 +15,7 @@ from termlens.engine.cache import Snapshot
 from termlens.engine.messages import plain
 from termlens.engine.model import FitNote
 from termlens.engine.paging import Column, TableData, Tables
-from termlens.engine.report import ROWS, TEXT, Chapter, Page, short_table
+from termlens.engine.report import ROWS, TEXT, Chapter, Page, ShownNumber, short_table
 from termlens.engine.selection import active_filters, passing
 
 _HOVER = ("customdata", "hovertext", "hovertemplate")
@@ -108,7 +108,11 @@ def figures_of(chapter: Chapter) -> object:
     """What it says, leaving aside the colours that mark a click."""
     traces = [] if chapter.chart is None else plain(chapter.chart)["data"]
     plotted = [[trace.get(key) for key in _PLOTTED] for trace in traces]
-    return chapter.findings, plain(chapter.table), plotted
+    return chapter.findings, cells_of(chapter), plotted
+
+
+def cells_of(chapter: Chapter) -> list[list[str]]:
+    return [] if chapter.table is None else [[*map(str, row)] for row in chapter.table.to_numpy()]
 
 
 def _chart(content: Any, path: str) -> Chapter | None:
@@ -140,7 +144,8 @@ def _table(found: TableData[Any] | None) -> Chapter | None:
     rows = pd.DataFrame(plain(found["rows"]), dtype=object)
     columns = [each for each in found["columns"] if each.key in rows]
     cells = {each.key: [_cell(value, each.kind) for value in rows[each.key]] for each in columns}
-    table = short_table(pd.DataFrame(cells), {each.key: (each.label, TEXT) for each in columns})
+    headings = {each.key: (each.label, TEXT) for each in columns}
+    table = short_table(pd.DataFrame(cells, dtype=object), headings)
     chapter = Chapter([], table=table)
     if found["total"] > len(table):
         return replace(chapter, findings=[f"The first {len(table)} of {found['total']:,} rows."])
@@ -155,6 +160,10 @@ def _cell(value: Any, kind: str) -> str:
         return "Yes" if value else "No"
     if kind == "text" or not isinstance(value, int | float):
         return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return ShownNumber.of(value, _number(value, kind))
+
+
+def _number(value: float, kind: str) -> str:
     size = abs(value)
     if kind == "p":
         return "<0.001" if value < 0.001 else f"{value:.3f}"

@@ -1,6 +1,6 @@
 """What the Report panel sends to the page."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from termlens.engine.messages import Figure
 
@@ -11,10 +11,16 @@ class ShownQuote(TypedDict):
     reason: str
 
 
-class ShownPage(TypedDict):
+class Quoting(TypedDict):
+    id: str
+    quotes: list[ShownQuote]
+    can_swap: bool
+    can_restore: bool
+
+
+class ShownPage(Quoting):
     """``title`` and ``comment`` are the analyst's, and ``heading`` stands in for a blank title."""
 
-    id: str
     heading: str
     title: str
     comment: str
@@ -23,9 +29,12 @@ class ShownPage(TypedDict):
     chart: Figure | None
     columns: list[str]
     rows: list[list[str]]
+
+
+class OtherQuestion(TypedDict):
+    name: str
+    pages: int
     quotes: list[ShownQuote]
-    can_swap: bool
-    can_restore: bool
 
 
 class ReportContent(TypedDict):
@@ -37,3 +46,5 @@ class ReportContent(TypedDict):
     on_screen: str
     pinned: bool
     pages: list[ShownPage]
+    appendix: NotRequired[Quoting]
+    other_questions: NotRequired[list[OtherQuestion]]

@@ -10,9 +10,10 @@ import numpy as np
 from msgspec import Meta
 
 from termlens.analyses.report import pages
-from termlens.analyses.report.drawing import followed
-from termlens.analyses.report.messages import ReportContent, ShownPage
-from termlens.analyses.report.selections import on_screen, words_of
+from termlens.analyses.report.chapters import APPENDIX, appendix_pages
+from termlens.analyses.report.drawing import cells_of, followed
+from termlens.analyses.report.messages import OtherQuestion, ReportContent, ShownPage, ShownQuote
+from termlens.analyses.report.selections import ALL_ROWS, on_screen, words_of
 from termlens.analyses.report.settings import (
     MOST_QUOTES,
     REPORT,
@@ -29,6 +30,7 @@ from termlens.engine.messages import Count, action, plain
 from termlens.engine.paging import Paging, Tables
 from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.quoting import LONGEST_HIT, quotes_of
+from termlens.engine.report import Excerpt, Page
 from termlens.engine.selection import active_filters, selected
 
 Title = Annotated[str, Meta(max_length=300)]
@@ -38,8 +40,10 @@ Name = Annotated[str, Meta(max_length=1000)]
 
 class ReportPanel(Panel[NoOptions]):
     name = "report"
+    controls_stand_alone = True
 
-    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> ReportContent:
+    def controls(self, now: Snapshot) -> ReportContent:
+        """The pages, which need not wait for the models that the appendix describes."""
         report = REPORT.of(now)
         selection = report.selection.words
         if pages.hides_columns(now) and {*report.selection.columns} - {*now.state.table.columns}:
@@ -52,6 +56,19 @@ class ReportPanel(Panel[NoOptions]):
             "pinned": bool(report.pins),
             "pages": [_shown(now, each) for each in pages.drafts(now)],
         }
+
+    def render(self, now: Snapshot, options: NoOptions, table: Tables) -> ReportContent:
+        """With every other quote that an export holds, so that none is sent unseen."""
+        content = self.controls(now)
+        content["appendix"] = {
+            "id": APPENDIX,
+            "quotes": _shown_quotes(now, _excerpts(appendix_pages(now))),
+            "can_swap": False,
+            "can_restore": bool(REPORT.of(now).edits_of(APPENDIX).rejected),
+        }
+        others = [name for name in now.state.questions if name != now.state.text]
+        content["other_questions"] = [_other_question(now, name) for name in others]
+        return content
 
     # Pinning. Each action gives a notice for the page.
 
@@ -136,11 +153,12 @@ class ReportPanel(Panel[NoOptions]):
     def reject_quote(self, page: Name, row: Count, swap: bool) -> None:
         """Never quote this answer on this page. With ``swap``, the next best takes its place."""
         now = self.workspace.snapshot()
-        draft = _draft(now, page)
-        if row not in [each.row for each in pages.quoted(now, draft)[0]]:
+        draft = None if page == APPENDIX else _draft(now, page)
+        quoted = pages.quoted(now, draft)[0] if draft else _excerpts(appendix_pages(now))
+        if row not in [each.row for each in quoted]:
             raise ValueError("That quote is no longer on the page.")
         answer, label = pages.answer_of(now, row), f"{'Swap' if swap else 'Drop'} a quote"
-        if draft.pin.source.what == "quotes":
+        if draft and draft.pin.source.what == "quotes":
             kept = tuple(each for each in draft.pin.passages if each.answer != answer)
             pin = replace(draft.pin, passages=kept)
             self._edit(label, lambda old: old.with_pin(pin) if kept else old.without(page))
@@ -214,6 +232,25 @@ def _passage(now: Snapshot, row: int) -> Passage:
     return Passage(pages.answer_of(now, row), start, end)
 
 
+def _other_question(now: Snapshot, name: str) -> OtherQuestion:
+    _ = now.state.sections  # since an undo may change this question's while another is shown
+    with now.selecting(text=name, **ALL_ROWS) as then:
+        found = pages.report_pages(then)
+        excerpts = _excerpts(found + appendix_pages(then))
+        return {"name": name, "pages": len(found), "quotes": _shown_quotes(then, excerpts)}
+
+
+def _excerpts(found: list[Page]) -> list[Excerpt]:
+    return [excerpt for page in found for excerpt in page.chapter.excerpts]
+
+
+def _shown_quotes(now: Snapshot, excerpts: list[Excerpt]) -> list[ShownQuote]:
+    return [
+        {"row": excerpt.row, "text": quote.text, "reason": quote.reason}
+        for excerpt, quote in zip(excerpts, quotes_of(now, excerpts), strict=True)
+    ]
+
+
 def _shown(now: Snapshot, draft: pages.Draft) -> ShownPage:
     chapter, key = draft.page.chapter, draft.pin.source.id
     is_withheld = draft.problem is not None and pages.hides_columns(now)
@@ -229,11 +266,8 @@ def _shown(now: Snapshot, draft: pages.Draft) -> ShownPage:
         "findings": [] if draft.problem else chapter.findings,
         "chart": plain(chapter.chart),
         "columns": [] if table is None else list(map(str, table.columns)),
-        "rows": [] if table is None else table.astype(str).to_numpy().tolist(),
-        "quotes": [
-            {"row": excerpt.row, "text": quote.text, "reason": quote.reason}
-            for excerpt, quote in zip(excerpts, quotes_of(now, excerpts), strict=True)
-        ],
+        "rows": cells_of(chapter),
+        "quotes": _shown_quotes(now, excerpts),
         "can_swap": bool(spare),
         "can_restore": bool(edits.rejected),
     }

@@ -18,6 +18,15 @@ from termlens.engine.filters import Filter
 from termlens.engine.scope import Scope, packed
 from termlens.engine.selection import HasTerm, active_filters, passing, selected
 
+# The fields of a state that give its final results with nothing selected.
+ALL_ROWS: dict[str, Any] = {
+    "term": None,
+    "feature": None,
+    "filters": (),
+    "lens": None,
+    "as_of": math.inf,
+}
+
 
 @dataclass(frozen=True)
 class _SavedRows(Filter):

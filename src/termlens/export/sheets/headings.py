@@ -5,7 +5,7 @@ import pandas as pd
 from termlens.tables.xlsx.contents import Table
 
 PERCENT, WHOLE, TENTHS, THOUSANDTHS = "0.0%", "#,##0", "#,##0.0", "0.000"
-_SMALL_P = '[<0.001]"<0.001";0.000'
+SMALL_P = '[<0.001]"<0.001";0.000'
 
 # Any other name is written with spaces and a capital.
 _WORDS = {
@@ -73,7 +73,7 @@ def number_format(name: str, cells: "pd.Series[float]") -> str | None:
     if cells.dtype.kind not in "iuf":
         return None
     if name in ("q_value", "p_value"):
-        return _SMALL_P
+        return SMALL_P
     if cells.dtype.kind != "f" or name.endswith("_base"):
         return WHOLE
     return TENTHS if cells.abs().gt(10).any() else THOUSANDTHS

@@ -1,6 +1,5 @@
 """The report's pages as sheets: their sentences, tables and quotes."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -8,13 +7,13 @@ import pandas as pd
 
 from termlens.engine.cache import Snapshot
 from termlens.engine.quoting import Quote, quotes_of
-from termlens.engine.report import Page
+from termlens.engine.report import Page, ShownNumber
+from termlens.export.sheets.headings import SMALL_P, WHOLE
 from termlens.export.sheets.styles import HEAD, NOTE, PROSE, ROW, SECTION, TITLE
 from termlens.tables.xlsx.contents import Cell, Layout, Style
 
 WIDTHS = (34, 12, 10, 10, 10, 11, 11, 42)  # characters; prose runs across them all
 NARROW = 14  # for the further columns of a wide table
-_FIGURE = re.compile(r"([-+−]?)((?:0|[1-9]\d{0,2}(?:,\d{3}){0,3}))(\.\d{1,6})?(%?)")
 
 
 def summary_sheets(
@@ -61,12 +60,9 @@ def _quotes(quotes: list[Quote]) -> list[list[Cell]]:
 
 
 def _table(table: pd.DataFrame) -> Iterator[list[Cell]]:
-    """Past the first, a column that holds only figures is written as numbers."""
-    texts = table.astype(str).to_numpy().T.tolist()
-    numeric = [
-        place > 0 and all(_FIGURE.fullmatch(text) for text in column if text)
-        for place, column in enumerate(texts)
-    ]
+    """A column with numbers in it is set to the right."""
+    texts = table.to_numpy().T.tolist()
+    numeric = [any(isinstance(text, ShownNumber) for text in column) for column in texts]
     looks: list[Style] = [
         {"align": "right" if each else "left", "indent": int(place > 0 and not each)}
         for place, each in enumerate(numeric)
@@ -84,11 +80,15 @@ def _table(table: pd.DataFrame) -> Iterator[list[Cell]]:
 
 
 def _figure(text: str) -> Cell:
-    """A number, with the format that shows it as it was written."""
-    if (found := _FIGURE.fullmatch(text)) is None:
-        return Cell(None, ROW)
-    sign, whole, decimals, percent = found.groups("")
-    value = float(f"{whole.replace(',', '')}{decimals}{'e-2' if percent else ''}")
-    digits = "#,##0" + re.sub(r"\d", "0", decimals) + percent
-    style = f"+{digits};-{digits};{digits}" if sign else digits
-    return Cell(-value if sign in ("-", "−") else value, {**ROW, "num_format": style})
+    """A number, with the format that shows it as the report does."""
+    if not isinstance(text, ShownNumber):
+        return Cell(text, ROW | {"align": "right"})
+    places = len(text.rstrip("%").partition(".")[2])
+    digits = f"{WHOLE}{'.' * bool(places)}{'0' * places}{'%' * text.endswith('%')}"
+    if text.startswith("<"):
+        digits = SMALL_P
+    elif "e" in text:
+        digits = "0.0E+00"
+    elif text.startswith(("+", "-", "−")):
+        digits = f"+{digits};-{digits};{digits}"
+    return Cell(text.value, ROW | {"num_format": digits})
