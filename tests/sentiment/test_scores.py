@@ -10,7 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termlens import Corpus, Lexicon, score_sentiment
+from termlens.core.arrays import flagged
 from termlens.sentiment import finding
+from termlens.sentiment.digests import number_rows
 from termlens.sentiment.wordlists import cue_lists
 
 WORDS = re.findall(
@@ -115,14 +117,65 @@ def test_the_tables_agree(texts, lexicon, aggregate, feature):
     assert scores.contributions["points"].sum() == pytest.approx(documents["score"].sum(), abs=1e-8)
 
 
+def assert_equals_fresh(corpus, lexicon, groups, **options):
+    live, fresh = (score_sentiment(each, lexicon, **options) for each in (corpus, corpus[:]))
+    for table in ("phrases", "documents", "terms"):
+        pd.testing.assert_frame_equal(getattr(live, table), getattr(fresh, table), check_exact=True)
+    pd.testing.assert_frame_equal(
+        live.feature_scores(groups), fresh.feature_scores(groups), check_exact=True
+    )
+
+
 @given(TEXTS, BASES, EDITS, st.sampled_from(["basic", "context"]))
 def test_a_live_edit_equals_a_fresh_computation(texts, lexicon, edits, rules):
-    corpus = Corpus(texts)
-    score_sentiment(corpus, lexicon, rules=rules)
+    corpus, groups = Corpus(texts), {"food": ["food", "costs"]}
+    score_sentiment(corpus, lexicon, rules=rules).feature_scores(groups)
     for term, value in edits:
         lexicon = edit(lexicon, term, value)
-        live, fresh = (score_sentiment(each, lexicon, rules=rules) for each in (corpus, texts))
-        pd.testing.assert_frame_equal(live.phrases, fresh.phrases)
+        assert_equals_fresh(corpus, lexicon, groups, rules=rules)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_edits_of_common_words_and_undo_equal_a_fresh_computation(data, monkeypatch, seed):
+    monkeypatch.setattr(finding, "BLOCK_TOKENS", 8000)
+    rng, texts = random.Random(seed), [*data("complaints")["text"][seed::2][:80]]
+    corpus = Corpus([*texts, *data("german_tweets")["text"][: 10 * seed]])
+    words = ["the", "credit", "account", "not", "xxxx", "and", "of the", "never", "very", "late"]
+    groups = {"credit": "credit", "report": "credit report", "money": ["account", "loan", "debt"]}
+    history = [Lexicon.builtin()]
+    for _ in range(15):
+        if len(history) > 1 and rng.random() < 0.3:
+            history.pop()
+        else:
+            value = rng.choice([-90, -30, 0, 20, 80, 1.5, "negator", None])
+            history.append(edit(history[-1], rng.choice(words), value))
+        assert_equals_fresh(corpus, history[-1], groups)
+
+
+def test_an_edit_after_undo_rescores_only_its_own_sentences(monkeypatch):
+    corpus, lexicon = Corpus(["The soup. The bill. A fee."]), Lexicon.builtin()
+    for each in (lexicon, lexicon.with_sentiment({"the": -10})):
+        score_sentiment(corpus, each)
+    read, block = [], finding.TextBlock
+    monkeypatch.setattr(finding, "TextBlock", lambda *given: read.extend(given[2]) or block(*given))
+    score_sentiment(corpus, lexicon.with_sentiment({"fee": -10}))
+    assert read == [2]
+
+
+@pytest.mark.parametrize("size", [0, 1, 50, 200_000])
+def test_equal_rows_share_a_number(size):
+    rng = np.random.default_rng(size)
+    table = pd.DataFrame({"a": rng.integers(300, size=size), "b": rng.integers(-99, 99, size) / 2})
+    numbers, examples = number_rows([table["a"].to_numpy(), table["b"].to_numpy()])
+    assert len(examples) == len(table.drop_duplicates())
+    np.testing.assert_array_equal(table.to_numpy()[examples[numbers]], table)
+
+
+@pytest.mark.parametrize("share", [0, 0.01, 0.03, 0.099, 0.5])
+def test_flagged_is_flatnonzero(share):
+    flags = np.random.default_rng(0).random((8, 9000)) < share
+    for each in (flags[0], flags.T):
+        np.testing.assert_array_equal(flagged(each), np.flatnonzero(each))
 
 
 @given(TEXTS, BASES)

@@ -80,6 +80,17 @@ def joined(
     return [outputs[number] for number in range(len(filled))]
 
 
+def flagged(flags: Bools) -> Ints:
+    """``np.flatnonzero``, up to five times as fast where 2% to 10% are flagged.
+
+    Under 10%, NumPy takes a loop that stalls at each flag. Flags added at the end avoid that.
+    """
+    count = np.count_nonzero(flags) if flags.size > BLOCK // 32 else 0
+    if not flags.size // 50 < count <= flags.size // 10:
+        return flags.ravel().nonzero()[0]
+    return np.append(flags, np.ones(flags.size // 8 - count, bool)).nonzero()[0][:count]
+
+
 def count_ids(ids: Ints, size: int) -> Ints:
     """``bincount`` for a long array, with no copy of it as wider integers."""
     counts = np.zeros(size, np.int64)

@@ -2,15 +2,22 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints, Scalar, distinct, offsets_of, ranges
+from termlens.core.arrays import Bools, Ints, Scalar, distinct, flagged, offsets_of, ranges
+from termlens.core.lazy import lazy
 from termlens.sentiment.entries import Entries
-from termlens.sentiment.token_classes import CARRIES_ON, RUNS_ON, token_classes_of
+from termlens.sentiment.token_classes import (
+    CARRIES_ON,
+    FAMILIES,
+    FINDABLE,
+    RUNS_ON,
+    token_classes_of,
+)
 from termlens.sentiment.word_types import word_types_of
 from termlens.sentiment.wordlists import cue_bits
 from termlens.text.corpus import Corpus
@@ -18,14 +25,6 @@ from termlens.text.tokens import CLAUSE, END, QUESTION, SENTENCE
 from termlens.text.trie import Matches
 
 PAD = 4  # blank tokens at each end, so that a rule may look this far from any word
-# Cue lists that are searched for together, in one pass over the tokens.
-FAMILIES = (
-    "and contrast concession clause_opener",
-    "too wish would would_have modal than while if hope earlier topic not_only enough more "
-    "gone denies_good denies_bad outdone request thanks unresolved concord",
-    "more_is_good more_is_bad price big_is_good big_is_bad owed",
-)
-_FINDABLE = " ".join(FAMILIES)
 NEAR_SENTENCES = np.arange(-2, 1)  # counted from a word's own
 INNER_CONTRAST_REACH = 3  # tokens from a comma to a contrast word that belongs to the same clause
 _MINUS = r"[ (][-−]"
@@ -60,7 +59,7 @@ class TextBlock:
             values.take(self._tokens, out=padded[pad:-pad], mode="wrap")
         return padded
 
-    @cached_property
+    @lazy
     def ids(self) -> Ints:
         ids: Ints = self._padded(self._corpus.ids, len(self._corpus.fold))
         return ids
@@ -75,7 +74,7 @@ class TextBlock:
         in this block, and what must be taken from their tokens to give positions here."""
         firsts = offsets.take(self._numbers)
         counts = offsets[1:].take(self._numbers) - firsts
-        having = np.flatnonzero(counts > 0)
+        having = flagged(counts > 0)
         counts = counts.take(having)
         return ranges(firsts.take(having), counts), self.shifts.take(having).repeat(counts)
 
@@ -84,7 +83,7 @@ class TextBlock:
         which, shifts = self.among(self.classes.expression_offsets)
         built_in = self.classes.expressions.take(which)
         added = [
-            index.terms_among(index.find(self.types.read(index).numbers.take(self.ids), self.marks))
+            index.terms_among(index.find(self.types.numbers(index).take(self.ids), self.marks))
             for index in self.entries.indexes[:-1]
             if index.has_expressions
         ]
@@ -100,13 +99,12 @@ class TextBlock:
     def _narrowed(self, lists: str) -> tuple[Ints, Ints]:
         """Positions and classes, picked from those of the next wider set of lists."""
         if lists not in self._found:
-            listed = self.classes.listed(lists)
-            if lists == _FINDABLE:
-                found = np.flatnonzero(listed.take(self._own))
+            if lists == FINDABLE:
+                found = flagged(self._own >= self.classes.first_findable)
                 self._found[lists] = found, self.classes_at(found)
             else:
                 positions, classes = self._narrowed(_wider(lists))
-                found = np.flatnonzero(listed.take(classes))
+                found = flagged(self.classes.listed(lists).take(classes))
                 self._found[lists] = positions.take(found), classes.take(found)
         return self._found[lists]
 
@@ -132,7 +130,12 @@ class TextBlock:
         shaped: Bools = self.shapes(positions) & shape != 0
         return shaped
 
-    @cached_property
+    def next_of(self, lists: str, positions: Ints) -> Ints:
+        """The first word of some cue lists at or after each position, or else the block's size."""
+        found = np.append(self.find(lists), self.size)
+        return found.take(found.searchsorted(positions))
+
+    @lazy
     def questions(self) -> Ints:
         """The tokens that a question mark follows."""
         ends = self.clauses.ends
@@ -143,7 +146,7 @@ class TextBlock:
         corpus, tokens = self._corpus, self.in_corpus(positions)
         rows, which = np.unique(corpus.rows_of(tokens), return_inverse=True)
         texts = corpus.texts.take(rows)
-        likely = np.flatnonzero(np.asarray(pc.match_substring_regex(texts, _MINUS + r"\d"))[which])
+        likely = flagged(np.asarray(pc.match_substring_regex(texts, _MINUS + r"\d"))[which])
         signed = np.zeros(len(tokens), bool)
         if len(likely):
             starts, _ = corpus.spans(tokens[likely], tokens[likely])
@@ -156,10 +159,9 @@ class TextBlock:
 
     def sentences_before(self, lists: str) -> tuple[Ints, Ints]:
         """The first and last token of each sentence whose next one opens with such a cue."""
-        ends = self.sentences.ends
-        ends = ends.compress(self.marks.take(ends) & END == 0)
-        opening = self._corpus.ids.take(self.in_corpus(ends) + 1)
-        ends = ends[self.types.cues.take(opening) & cue_bits(lists) != 0]
+        opening = self._corpus.ids.take(self.starts[1:] + self.shifts, mode="clip")
+        ends = self.starts[1:].compress(self.types.cues.take(opening) & cue_bits(lists) != 0) - 1
+        ends = ends[self.marks.take(ends) & END == 0]
         return self.sentences.start(ends), ends
 
     def follows_text(self, positions: Ints) -> Bools:
@@ -183,26 +185,26 @@ class TextBlock:
 
     def contrast_starts(self, buts: Ints) -> Ints:
         """Where the clause of each word such as "but" starts: earlier in "passt aber nicht"."""
-        which = np.flatnonzero(self.has("inner_contrast", buts) & self.runs_on(buts - 1))
+        which = flagged(self.has("inner_contrast", buts) & self.runs_on(buts - 1))
         if not len(which):
             return buts
         at = buts[which]
         ends = self.marks != 0
         ends[self.find("and clause_opener") - 1] = True
-        runs = Segments(ends)
+        runs = Segments.ending(ends)
         start = runs.start(at)
-        inner = (at - start <= INNER_CONTRAST_REACH) & (start > self.sentences.start(at))
+        inner = (at - start <= INNER_CONTRAST_REACH) & (self.marks[start - 1] & SENTENCE == 0)
         inner |= self.has("function", at - 1)
         inner |= self.after("negator_after", at) & (runs.end(at) == at + 1)
         starts = buts.copy()
         starts[which[inner]] = start[inner]
         return starts
 
-    @cached_property
+    @lazy
     def sentences(self) -> "Segments":
-        return Segments(self.marks & SENTENCE != 0)
+        return self.clauses.joined(self.marks.take(self.clauses.ends) & SENTENCE != 0)
 
-    @cached_property
+    @lazy
     def clauses(self) -> "Segments":
         """Runs between punctuation, and between words such as "but" and "because"."""
         ends = self.marks != 0
@@ -210,18 +212,23 @@ class TextBlock:
         ends[self.contrast_starts(self.find("contrast")) - 1] = True
         joins = self.find("and")
         ends[joins.compress(self.after("subject determiner auxiliary", joins)) - 1] = True
-        return Segments(ends)
+        return Segments.ending(ends)
 
 
 class Segments:
-    """Consecutive runs of tokens, such as sentences, given by the tokens that end them."""
+    """Consecutive runs of tokens, such as sentences. ``number`` gives the run of some tokens."""
 
-    def __init__(self, is_end: Bools) -> None:
-        self.ends = np.flatnonzero(is_end)
-        self._numbers = count_before(is_end)
+    def __init__(self, ends: Ints, number: Callable[[Ints], Ints]) -> None:
+        self.ends, self.number = ends, number
 
-    def number(self, positions: Ints) -> Ints:
-        return self._numbers.take(positions)
+    @staticmethod
+    def ending(is_end: Bools) -> "Segments":
+        return Segments(flagged(is_end), count_before(is_end).take)
+
+    def joined(self, is_end: Bools) -> "Segments":
+        """Longer runs, which end with those of these that are flagged."""
+        numbers = count_before(is_end)
+        return Segments(self.ends.compress(is_end), lambda at: numbers.take(self.number(at)))
 
     def end(self, positions: Ints) -> Ints:
         """The last token of the run that holds each position."""
@@ -230,7 +237,7 @@ class Segments:
     def start(self, positions: Ints) -> Ints:
         return self._starts.take(self.number(positions))
 
-    @cached_property
+    @lazy
     def _starts(self) -> Ints:
         return np.roll(self.ends, 1) + 1
 
@@ -251,7 +258,7 @@ def count_before(flags: Bools) -> Ints:
 @cache
 def _wider(lists: str) -> str:
     if lists in FAMILIES:
-        return _FINDABLE
+        return FINDABLE
     return next(family for family in FAMILIES if set(lists.split()) <= set(family.split()))
 
 

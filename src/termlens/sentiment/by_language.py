@@ -8,12 +8,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pyarrow as pa
 
-from termlens.core.arrays import Ints
+from termlens.core.arrays import Ints, ranges
 from termlens.core.errors import InputError
 from termlens.core.inputs import check_choice
 from termlens.sentiment.built_ins import BUILT_IN, default_for, modifiers
 from termlens.sentiment.entries import Entries
-from termlens.sentiment.finding import FoundPhrases, find_phrases
+from termlens.sentiment.finding import FoundPhrases, find_phrases, sentence_offsets
 from termlens.sentiment.forms import index_in
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.lists import Lists
@@ -91,9 +91,12 @@ def find_by_language(corpus: Corpus, lexicon: Lexicon, context: bool) -> FoundPh
             at = corpus.positions_from(rows, part, phrases.at)
             others.append(replace(phrases, at=at).with_kinds(entry=entry))
     joined, rows = Phrases.join(others), np.flatnonzero(corpus.language_numbers)
-    starts, stops = corpus.offsets[np.array([rows, rows + 1])].astype(np.int32)
-    phrases = found.phrases.splice([Replacement(starts, stops, joined.take(np.argsort(joined.at)))])
-    _latest[corpus] = lexicon, (merged := FoundPhrases(entries, phrases, parts))
+    first, stop = (sentence_offsets(corpus)[edge] for edge in (rows, rows + 1))
+    sentences = ranges(first, stop - first)
+    counts = np.bincount(corpus.sentences_of(joined.at), minlength=len(corpus.sentences))[sentences]
+    foreign = Replacement(sentences, counts, joined.take(np.argsort(joined.at)))
+    merged = replace(found.splice([foreign]), entries=entries, parts=parts)
+    _latest[corpus] = lexicon, merged
     return merged
 
 

@@ -5,6 +5,7 @@ None reads the lexicon's hits in another sentence, so an edit needs only its own
 
 import numpy as np
 
+from termlens.core.arrays import flagged
 from termlens.sentiment import direction, modality, negation
 from termlens.sentiment.entries import INTENSIFIER, LATENT, NEGATOR, SENTIMENT
 from termlens.sentiment.hits import LexiconHits
@@ -138,7 +139,7 @@ def _spelling(hits: LexiconHits) -> None:
     text, ends = hits.text, hits.text.sentences.ends
     ends = ends.compress(text.marks.take(ends) & EXCLAIM != 0)
     exclaimed = hits.between(text.sentences.start(ends), ends)
-    scored = np.flatnonzero(hits.scored & (hits.shape != 0))
+    scored = flagged(hits.scored & (hits.shape != 0))
     at, shape = hits.at[scored], hits.shape[scored]
     hits.apply(Rule.CAPITALS, scored[shape & (CAPITALS | PICTURE) == CAPITALS])
     hits.apply(Rule.STRETCHED, scored[shape & STRETCHED != 0])
@@ -163,7 +164,7 @@ def _spelling(hits: LexiconHits) -> None:
 def _events(hits: LexiconHits) -> None:
     """In "a powerful film on grief", the verdict is "powerful"."""
     if hits.entries.general:
-        words = np.flatnonzero(hits.scored & ~hits.edited & hits.starts_with("event"))
+        words = flagged(hits.scored & ~hits.edited & hits.starts_with("event"))
         hits.apply(Rule.EVENT, words.compress(hits.at[words] == hits.end[words]))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termlens.core.arrays import Bools, Ints, ranges
+from termlens.core.arrays import Bools, Ints, flagged, ranges
 from termlens.sentiment.block import TextBlock
 from termlens.sentiment.entries import NEGATOR, SENTIMENT
 from termlens.sentiment.hits import LexiconHits
@@ -24,7 +24,7 @@ LONGEST_FORMULA = 8
 
 def apply_courtesy_rules(hits: LexiconHits) -> None:
     text = hits.text
-    polite = np.flatnonzero(hits.starts_with("thanks ironic pleasantry"))
+    polite = flagged(hits.starts_with("thanks ironic pleasantry"))
     polite = polite[(hits.kind[polite] == SENTIMENT) & (hits.base[polite] >= 0)]
     polite = polite[(hits.factor[polite] > 0) & ~hits.edited[polite]]
     _thanks_for_faults(hits, polite[~text.has("pleasantry", hits.at[polite])])
@@ -65,7 +65,7 @@ def _thanks_for_faults(hits: LexiconHits, thanks: Ints) -> None:
     limits = np.minimum(limits, starts + OBJECT_REACH)
     hits.apply(Rule.IRONY, thanks[may_mock & text.has("harming", starts) & (starts <= limits)])
     is_fault = (hits.base * hits.factor <= -CLEAR_SCORE) | ((hits.base > 0) & (hits.factor < 0))
-    faults = np.flatnonzero(hits.scored & is_fault)
+    faults = flagged(hits.scored & is_fault)
     places = np.append(hits.at[faults], text.size)
     fault = places[np.searchsorted(places, ends)]
     near = (fault <= limits) & (hits.factor[thanks] > 0)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Ints
+from termlens.core.arrays import Ints, flagged
 
 Digests = NDArray[np.uint64]
 
@@ -31,9 +31,9 @@ def number_rows(columns: Sequence[NDArray[Any]]) -> tuple[Ints, Ints]:
     table, slots = np.empty(1 << bits, np.intp), (digests >> np.uint64(64 - bits)).view(np.intp)
     table[slots] = rows
     example = table.take(slots)
-    losers = np.flatnonzero(digests.take(example) != digests)
+    losers = flagged(digests.take(example) != digests)
     _, first, which = np.unique(digests.take(losers), return_index=True, return_inverse=True)
     example[losers] = losers.take(first).take(which)
-    examples = np.flatnonzero(example == rows)
+    examples = flagged(example == rows)
     rows[examples] = np.arange(len(examples))
     return rows.take(example), examples

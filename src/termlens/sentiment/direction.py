@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints, flagged
 from termlens.sentiment.entries import INTENSIFIER, LATENT
 from termlens.sentiment.figures import compare_figures, quantities_in
 from termlens.sentiment.hits import LexiconHits
@@ -67,7 +67,7 @@ def _score_report(hits: LexiconHits) -> None:
 
 
 def _moves(hits: LexiconHits, values: Floats) -> Ints:
-    moves = np.flatnonzero((values != 0).take(hits.entry))
+    moves = flagged((values != 0).take(hits.entry))
     return moves.compress(hits.rules[moves] == 0)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints, Scalar
+from termlens.core.arrays import Bools, Ints, Scalar, flagged
 from termlens.sentiment.block import TextBlock, count_before
 from termlens.text.tokens import END
 
@@ -79,14 +79,14 @@ def pair_up(text: TextBlock, phrases: PhraseSpans, mentions: MentionSpans) -> Pa
     # "The delay" and "on hold" name a feature, and say nothing about it.
     opening = np.pad(phrases.at + text.has("preposition", phrases.at), 1)
     for step in (-1, 0):
-        same = np.flatnonzero(opening[step + 1 :].take(following) == mentions.start)
+        same = flagged(opening[step + 1 :].take(following) == mentions.start)
         same = same[phrases.last[following[same] + step] == mentions.end[same]]
         barred[NEIGHBOURS + step, same] = True
     distance += _where(barred, FAR)
 
     beyond = distance - distance.min(axis=0)
     applies = (distance <= REACH) & (beyond <= _where(~claimed, MARGIN))
-    cells = np.flatnonzero(applies.T)
+    cells = flagged(applies.T)
     mention = cells // (2 * NEIGHBOURS)
     slot = cells - mention * (2 * NEIGHBOURS)
     phrase = (following - NEIGHBOURS).take(mention) + slot
@@ -152,7 +152,7 @@ def _depths(text: TextBlock) -> Ints:
     lengths[text.find("clause_opener")] += CLAUSE_OPENER
     turns = np.append(text.contrast_starts(text.find("contrast")), text.find("concession"))
     lengths[turns] += CONTRAST
-    openings = np.concatenate([np.flatnonzero(marked), text.find("and contrast")]) + 1
+    openings = np.concatenate([flagged(marked), text.find("and contrast")]) + 1
     lengths[openings.compress(text.has("determiner", openings))] += NEW_SUBJECT
     stops = text.starts[:-1]
     carries_on = text.has("it", stops) & (text.marks.take(stops - 1) & END == 0)

@@ -15,6 +15,7 @@ from termlens.core.arrays import (
     blocks,
     by_rows,
     divide,
+    flagged,
     in_parallel,
     row_blocks,
 )
@@ -24,7 +25,7 @@ from termlens.core.tallies import count_by_row
 from termlens.sentiment.aggregation import combine
 from termlens.sentiment.block import count_before
 from termlens.sentiment.digests import Digests, digest_rows
-from termlens.sentiment.finding import FoundPhrases
+from termlens.sentiment.finding import FoundPhrases, sentence_offsets
 from termlens.sentiment.links import Linker
 from termlens.sentiment.mentions import find_mentions
 from termlens.sentiment.phrases import Phrases
@@ -92,7 +93,7 @@ def score_features(
         used.append(_unscored(corpus, tuple(missing)))
     if any(batch.scorings[0].phrases is not found.phrases for batch in used):
         linker = Linker(corpus, found)
-        digests = _digests(found.phrases, linker.offsets)
+        digests = _digests(found.phrases, found.offsets)
         used = [_rescored(linker, digests, batch, aggregate) for batch in used]
     known.clear()
     known[rules] = sorted([*used, *unused][:BATCHES_KEPT], key=lambda one: -len(one.cells.features))
@@ -137,24 +138,18 @@ def _rescored(linker: Linker, digests: Digests, old: _Batch, aggregate: str) -> 
         stale = np.zeros(cell[-1] + 1, bool)
         sentences = corpus.sentences_of(old.mentions.starts.take(own))
         stale[cell.compress(changed.take(sentences))] = True
-        redone = np.flatnonzero(stale.take(cell))
-        cells, own = np.flatnonzero(stale), own.take(redone)
+        redone = flagged(stale.take(cell))
+        cells, own = flagged(stale), own.take(redone)
         starts, sizes = old.mentions.starts.take(own), old.mentions.lengths.take(own)
         links = linker.link(Matches(starts, sizes, count_before(stale).take(cell.take(redone))))
         score[cells + first] = combine(links.feature, *linker.scores(links), len(cells), aggregate)
 
-    rows = np.flatnonzero(np.diff(count_before(changed).take(_sentence_offsets(corpus))) > 0)
+    rows = flagged(np.diff(count_before(changed).take(sentence_offsets(corpus))) > 0)
     by_rows(rescore, old.mention_offsets, rows, "Scoring features…")
     phrases = linker.found.phrases
     earlier = [each for each in old.scorings if each.phrases not in (None, phrases)]
     scorings = (_Scoring(phrases, digests, score), *earlier)[:SCORINGS_KEPT]
     return replace(old, cells=replace(old.cells, score=score), scorings=scorings)
-
-
-@per_corpus
-def _sentence_offsets(corpus: Corpus) -> Ints:
-    """Where each document's sentences start, and then where the last one's end."""
-    return corpus.offsets_among(corpus.sentences[:-1])
 
 
 def _digests(phrases: Phrases, offsets: Ints) -> Digests:

@@ -1,7 +1,7 @@
 """Find and score the phrases of a corpus, redoing only the sentences that an edit touches."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -11,12 +11,13 @@ from termlens.core.arrays import (
     BLOCK,
     THREADS,
     Ints,
-    distinct,
+    blocks,
+    flagged,
     in_parallel,
     offsets_of,
     row_blocks,
 )
-from termlens.sentiment.block import TextBlock
+from termlens.sentiment.block import TextBlock, count_before
 from termlens.sentiment.context import apply_basic_rules, apply_context_rules, weigh_by_strength
 from termlens.sentiment.entries import Entries, compile_lexicon, with_stems_spelled_out
 from termlens.sentiment.forms import forms_of, index_in
@@ -39,11 +40,22 @@ RESULTS_KEPT = 3  # for each corpus, so that an edit after Undo need not redo th
 
 @dataclass(frozen=True)
 class FoundPhrases:
-    """A corpus's phrases, and what they were found with; ``parts`` are those of its own parts."""
+    """A corpus's phrases, and what they were found with; ``parts`` are those of its own parts.
+
+    The phrases of sentence ``s`` are ``offsets[s]:offsets[s + 1]``.
+    """
 
     entries: Entries
     phrases: Phrases
+    offsets: Ints
     parts: dict[str, "FoundPhrases"] = field(default_factory=dict)
+
+    def splice(self, replacements: Sequence[Replacement]) -> "FoundPhrases":
+        counts = np.diff(self.offsets)
+        for each in replacements:
+            counts[each.sentences] = each.counts
+        phrases = self.phrases.splice(self.offsets, replacements)
+        return replace(self, phrases=phrases, offsets=_offsets([counts]))
 
 
 @per_corpus
@@ -57,38 +69,35 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> FoundPhrase
     alike = [each for each in recent if each.entries.indexes[-1] is entries.indexes[-1]]
     found = next((each for each in alike if each.entries is entries), None)
     if found is None:
-        phrases = _update(corpus, alike, entries) if alike else _score_all(corpus, entries)
-        found = FoundPhrases(entries, phrases)
+        found = _update(corpus, alike, entries) if alike else _score_all(corpus, entries)
     recent[:] = [found, *(each for each in alike if each is not found)][:RESULTS_KEPT]
     return found
 
 
-def _score_all(corpus: Corpus, entries: Entries) -> Phrases:
-    score = _scorer(corpus, entries)
-    parts = _even_blocks(corpus.sentences)
-    return Phrases.join(
-        in_parallel(lambda part: score(np.arange(part.start, part.stop)), parts, MESSAGE)
-    )
+def _score_all(corpus: Corpus, entries: Entries) -> FoundPhrases:
+    score, parts = _scorer(corpus, entries), _even_blocks(corpus.sentences)
+    scored = in_parallel(lambda part: score(np.arange(part.start, part.stop)), parts, MESSAGE)
+    phrases = Phrases.join([each.phrases for each in scored])
+    return FoundPhrases(entries, phrases, _offsets([each.counts for each in scored]))
 
 
-def _update(corpus: Corpus, earlier: list[FoundPhrases], entries: Entries) -> Phrases:
+def _update(corpus: Corpus, earlier: list[FoundPhrases], entries: Entries) -> FoundPhrases:
     """The nearest of some earlier results, with the sentences that have a changed term redone."""
-    compared = [(each.phrases, *_compare(each.entries, entries)) for each in earlier]
-    phrases, now, changed = min(compared, key=lambda each: len(each[2]))
-    phrases = phrases.with_kinds(entry=np.append(now, np.int32(-1))[phrases.kinds.entry])
-    touched = distinct(corpus.sentences_of(_places(corpus, changed)))
+    compared = [(each, *_compare(each.entries, entries)) for each in earlier]
+    old, now, changed = min(compared, key=lambda each: len(each[2]))
+    entry = np.append(now, np.int32(-1))[old.phrases.kinds.entry]
+    found = FoundPhrases(entries, old.phrases.with_kinds(entry=entry), old.offsets)
+    touched = _sentences_with(corpus, changed)
     if not len(touched):
-        return phrases
+        return found
     score, bounds = _scorer(corpus, entries), corpus.sentences
-    starts, stops = bounds.take(touched), bounds[1:].take(touched)
+    parts = _even_blocks(offsets_of(bounds[1:].take(touched) - bounds.take(touched)))
+    return found.splice(in_parallel(lambda part: score(touched[part]), parts, MESSAGE))
 
-    def redo(part: slice) -> Replacement:
-        # Sentences that follow one another are replaced as one span.
-        gaps = np.flatnonzero(np.diff(touched[part]) > 1)
-        firsts, lasts = np.append(0, gaps + 1), np.append(gaps, -1)
-        return Replacement(starts[part][firsts], stops[part][lasts], score(touched[part]))
 
-    return phrases.splice(in_parallel(redo, _even_blocks(offsets_of(stops - starts)), MESSAGE))
+def _offsets(counts: list[Ints]) -> Ints:
+    offsets = np.concatenate([[0], *counts], dtype=np.int32)
+    return np.cumsum(offsets, out=offsets)
 
 
 def _even_blocks(offsets: Ints) -> list[slice]:
@@ -99,17 +108,19 @@ def _even_blocks(offsets: Ints) -> list[slice]:
     return row_blocks(offsets, tokens // count + 1, max(len(offsets), 1))
 
 
-def _scorer(corpus: Corpus, entries: Entries) -> Callable[[Ints], Phrases]:
+def _scorer(corpus: Corpus, entries: Entries) -> Callable[[Ints], Replacement]:
     """A function that scores some sentences. What its calls share is ready before they start."""
     of_spelling = word_types_of(corpus).entries_of(entries)
     _ = token_classes_of(corpus, entries.indexes[-1]).expression_offsets
 
-    def score(sentences: Ints) -> Phrases:
+    def score(sentences: Ints) -> Replacement:
         hits = LexiconHits(TextBlock(corpus, entries, sentences), of_spelling)
         modifiers = read_as_modifiers(hits)
         (apply_context_rules if entries.context else apply_basic_rules)(hits)
         hits.scored[modifiers] = False  # no rule may score what the user has scored otherwise
-        return weigh_by_strength(hits.phrases()) if entries.context else hits.phrases()
+        phrases = weigh_by_strength(hits.phrases()) if entries.context else hits.phrases()
+        earlier = count_before(hits.scored).take(hits.before(hits.text.starts))
+        return Replacement(sentences, np.diff(earlier), phrases)
 
     return score
 
@@ -123,22 +134,26 @@ def _compare(old: Entries, new: Entries) -> tuple[Ints, pa.Array]:
     )
     same = now >= 0
     for column in ("kind", "value", "own"):
-        same[same] = getattr(old, column)[same] == getattr(new, column)[now[same]]
+        same &= getattr(old, column) == np.append(getattr(new, column), False).take(now)
     fresh = np.ones(len(new.terms), bool)
-    fresh[now[same]] = False
+    fresh[now.compress(same)] = False
     return now, pa.concat_arrays([old.terms.filter(~same), new.terms.filter(fresh)])
 
 
-def _places(corpus: Corpus, terms: pa.Array) -> Ints:
-    """Where any of some terms may start."""
+def _sentences_with(corpus: Corpus, terms: pa.Array) -> Ints:
+    """The sentences that may have any of some terms."""
     language = corpus.language
     terms = pa.concat_arrays([terms, *without_particles(terms, language)])
     forms = forms_of(terms.filter(pc.not_equal(terms, "")), language, loosely=True)
     wanted = np.maximum(*word_types_of(corpus).lookup(forms))[:-1] >= 0
-    found = [_expression_starts(corpus, forms.strings)]
-    if wanted.any():
-        found.append(positions_of(corpus.ids, wanted))
-    return np.concatenate(found)
+    touched = np.zeros(len(corpus.sentences), bool)
+    touched[corpus.sentences_of(_expression_starts(corpus, forms.strings))] = True
+
+    def mark(part: slice) -> None:
+        touched[corpus.sentences_of(positions_of(corpus.ids[part], wanted) + part.start)] = True
+
+    in_parallel(mark, blocks(len(corpus.ids) if wanted.any() else 0, BLOCK_TOKENS))
+    return flagged(touched)
 
 
 def _expression_starts(corpus: Corpus, forms: pa.Array) -> Ints:
@@ -156,3 +171,9 @@ def _expression_starts(corpus: Corpus, forms: pa.Array) -> Ints:
 def _unaccented_words(corpus: Corpus) -> tuple[pa.Array, Ints]:
     encoded = pc.dictionary_encode(without_accents(corpus.word_array, corpus.language))
     return encoded.dictionary, encoded.indices.to_numpy()
+
+
+@per_corpus
+def sentence_offsets(corpus: Corpus) -> Ints:
+    """Where each document's sentences start, and then where the last one's end."""
+    return corpus.offsets_among(corpus.sentences[:-1])

@@ -1,12 +1,12 @@
 """The lexicon's terms in a block, as the rules work on them."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints, Scalar, ranges
+from termlens.core.arrays import Bools, Ints, Scalar, flagged, ranges
+from termlens.core.lazy import lazy
 from termlens.sentiment.block import TextBlock, count_before
 from termlens.sentiment.digests import number_rows
 from termlens.sentiment.entries import INTENSIFIER, REMOVED, SENTIMENT, Entries
@@ -33,7 +33,7 @@ class LexiconHits:
         join_particles(text, found)
         long = _overlay(found, _expressions(text), entries)
         is_start = found >= 0
-        self.at: Ints = np.flatnonzero(is_start)
+        self.at: Ints = flagged(is_start)
         self._earlier = count_before(is_start)
         self.end = self.at.copy()
         self.end[self.before(long.starts)] += long.lengths - 1
@@ -68,9 +68,9 @@ class LexiconHits:
 
     def cued(self, lists: str) -> Ints:
         """The hits whose last word is in some cue lists."""
-        return np.flatnonzero(self.text.classes.listed(lists).take(self._last_classes))
+        return flagged(self.text.classes.listed(lists).take(self._last_classes))
 
-    @cached_property
+    @lazy
     def _last_classes(self) -> Ints:
         return self.text.classes_at(self.end)
 
@@ -78,12 +78,12 @@ class LexiconHits:
         """Whether each hit's first word is in some cue lists."""
         return self.text.classes.listed(lists).take(self._first_classes)
 
-    @cached_property
+    @lazy
     def shape(self) -> NDArray[np.uint8]:
         """How each hit's first word is written."""
         return self.text.classes.shape.take(self._first_classes)
 
-    @cached_property
+    @lazy
     def _first_classes(self) -> Ints:
         return self.text.classes_at(self.at)
 
@@ -112,7 +112,7 @@ class LexiconHits:
     def between(self, starts: Ints, ends: Ints) -> Ints:
         """The scored hits that start inside any of some spans of tokens, ends included."""
         low, high = self.before(starts), self.before(ends + 1)
-        order = np.flatnonzero(low < high)
+        order = flagged(low < high)
         if not len(order):
             return order
         order = order.take(np.argsort(low.take(order), kind="stable"))
@@ -124,7 +124,7 @@ class LexiconHits:
     def intensify(self) -> None:
         """Multiply each scored hit by the intensifiers that run up to it."""
         is_intensifier = self.kind == INTENSIFIER
-        targets = np.flatnonzero(self.scored[1:] & self.joined[1:-1] & is_intensifier[:-1]) + 1
+        targets = flagged(self.scored[1:] & self.joined[1:-1] & is_intensifier[:-1]) + 1
         for step in range(1, MOST_INTENSIFIERS + 1):
             targets = targets[self.joined[targets - step + 1]]
             targets = targets[is_intensifier[targets - step]]
@@ -132,7 +132,7 @@ class LexiconHits:
             self.first[targets] = np.minimum(self.first[targets], self.at[targets - step])
 
     def phrases(self) -> Phrases:
-        keep = np.flatnonzero(self.scored)
+        keep = flagged(self.scored)
         at, first, last = self.at.take(keep), self.first.take(keep), self.last.take(keep)
         # A phrase gives up the words that belong to its neighbours, so that none overlap.
         last[:-1] = np.minimum(last[:-1], at[1:] - 1)
@@ -151,7 +151,7 @@ class LexiconHits:
 def _expressions(text: TextBlock) -> Matches:
     """The terms of several words, none overlapping, with ``which`` as the entry."""
     found = text.expressions()
-    found = found.take(np.flatnonzero(text.entries.kind.take(found.which) != REMOVED))
+    found = found.take(flagged(text.entries.kind.take(found.which) != REMOVED))
     return longest_first(found, text.size)
 
 

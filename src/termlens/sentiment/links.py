@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termlens.core.arrays import BLOCK, Floats, Ints, blocks, in_parallel, row_blocks
+from termlens.core.arrays import BLOCK, Floats, Ints, flagged, in_parallel, row_blocks
 from termlens.sentiment.block import TextBlock, count_before
 from termlens.sentiment.digests import number_rows
 from termlens.sentiment.distances import MARGIN, MentionSpans, Pairs, PhraseSpans, pair_up
@@ -44,13 +44,10 @@ class Links(NamedTuple):
 
 
 class Linker:
-    """Links mentions to some phrases. Those of sentence ``s`` are ``offsets[s]:offsets[s + 1]``."""
+    """Links mentions to some phrases."""
 
     def __init__(self, corpus: Corpus, found: FoundPhrases) -> None:
         self.corpus, self.found, self._phrases = corpus, found, found.phrases
-        bounds, at = corpus.sentences, found.phrases.at
-        parts = in_parallel(lambda part: at.searchsorted(bounds[part]), blocks(len(bounds)))
-        self.offsets: Ints = np.concatenate(parts)
         self._classes = token_classes_of(corpus, found.entries.indexes[-1])
         self._kinds, self._strength = _in_each_way(found.phrases.kinds, found.entries.context)
         self._parts = {
@@ -103,7 +100,7 @@ class Linker:
         if not len(mentions.starts):
             return Links(*np.empty((4, 0), np.intp))
         text, spans = self._sentences_with(mentions)
-        which, shifts = text.among(self.offsets)
+        which, shifts = text.among(self.found.offsets)
         own = self._phrases.take(which)
         at, kind = own.at - shifts, own.kind.astype(np.intp)
         phrases = PhraseSpans(at, at - own.kinds.before.take(kind), at + own.kinds.after.take(kind))
@@ -125,12 +122,12 @@ class Linker:
         sentence -= low
         is_read = np.zeros(sentence.max() + 2, bool)
         is_read[sentence] = True
-        own = np.flatnonzero(is_read[: len(corpus.sentences) - 2 - low])  # the last has no next
+        own = flagged(is_read[: len(corpus.sentences) - 2 - low])  # the last has no next
         openings = self._classes.of_token.take(corpus.sentences[low + 1 :].take(own))
         reaches_on = np.zeros_like(is_read)
         reaches_on[own] = self._classes.listed("it").take(openings)
         is_read[1:] |= reaches_on[:-1]
-        text = TextBlock(corpus, self.found.entries, np.flatnonzero(is_read) + low)
+        text = TextBlock(corpus, self.found.entries, flagged(is_read) + low)
         number = count_before(is_read).take(sentence).astype(np.intp)
         start = mentions.starts - text.shifts.take(number)
         limit = text.starts[1:].take(number + reaches_on.take(sentence))
@@ -153,7 +150,7 @@ def _ways(text: TextBlock, at: Ints, start: Ints, pairs: Pairs) -> Ints:
     since_than = np.zeros(text.size, np.uint8)
     for step in range(OUTDONE_REACH, 0, -1):
         since_than[thans + step] = step
-    compared = np.flatnonzero((since_than.take(start) != 0).take(pairs.mention))
+    compared = flagged((since_than.take(start) != 0).take(pairs.mention))
     mention = start[pairs.mention[compared]]
     earliest = np.maximum(at[pairs.phrase[compared]], clauses.start(mention))
     way[compared[mention - since_than[mention] >= earliest]] = OUTDONE

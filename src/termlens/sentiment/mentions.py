@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import BLOCK, Ints, joined, offsets_of, ranges, row_blocks
+from termlens.core.arrays import BLOCK, Ints, flagged, joined, offsets_of, ranges, row_blocks
 from termlens.sentiment.forms import strings
 from termlens.sentiment.grammar import grammar_of
 from termlens.sentiment.nouns import WordUses
@@ -101,7 +101,7 @@ def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
         found = found.take(np.repeat(np.arange(len(found.which)), counts[found.which]))
         found = found._replace(which=owners[owner])
         is_noun = WordUses(corpus, found.starts + tokens.start).may_be_nouns()
-        found = found.take(np.flatnonzero(is_noun | any_use[owner]))
+        found = found.take(flagged(is_noun | any_use[owner]))
         found = found.take(np.argsort(found.starts * _LONGEST - found.lengths, kind="stable"))
         # Each feature gets a stretch of its own, so that only its own mentions can overlap.
         order = np.argsort(found.which.astype(np.min_scalar_type(len(features))), kind="stable")
@@ -109,7 +109,7 @@ def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
         reached = np.maximum.accumulate(places + found.lengths[order])
         stands = np.ones(len(order), bool)
         stands[order[1:]] = places[1:] >= reached[:-1]
-        found = found._replace(starts=found.starts + tokens.start).take(np.flatnonzero(stands))
+        found = found._replace(starts=found.starts + tokens.start).take(flagged(stands))
         return tuple(column.astype(np.int32) for column in found)
 
     likely = 3 * [len(corpus.ids) // _TOKENS_PER_MENTION]

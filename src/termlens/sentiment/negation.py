@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools, Ints, flagged
 from termlens.sentiment import negator_order
 from termlens.sentiment.block import count_before
 from termlens.sentiment.entries import NEGATOR
@@ -20,7 +20,7 @@ FAINT_PRAISE, HIGH_PRAISE = 20, 75
 
 def negate_plainly(hits: LexiconHits) -> None:
     """Reverse the first phrase after each negator, if it is near and no punctuation parts them."""
-    negators = np.flatnonzero(hits.kind == NEGATOR)
+    negators = flagged(hits.kind == NEGATOR)
     targets, reached = _targets(hits, hits.end[negators], BASIC_REACH)
     marked = np.cumsum(hits.text.marks != 0)
     reached &= marked[hits.at[targets] - 1] == marked[hits.end[negators] - 1]
@@ -30,7 +30,7 @@ def negate_plainly(hits: LexiconHits) -> None:
 
 def negate(hits: LexiconHits) -> None:
     text = hits.text
-    negators: Ints = np.flatnonzero(hits.kind == NEGATOR)
+    negators: Ints = flagged(hits.kind == NEGATOR)
     negators = negators[hits.edited[negators] | ~text.has("not_negating", hits.end[negators])]
     negators = negator_order.without_repeats(hits, negators)
     ends = hits.end[negators]
@@ -59,7 +59,8 @@ def negate(hits: LexiconHits) -> None:
     backward &= _negatable(hits, verbs)
     verbs = verbs[backward]
     hits.last[verbs] = ends[backward]
-    lone, negators, targets = negators[~reached & ~backward], negators[reached], targets[reached]
+    lone = negators.compress(~reached & ~backward)
+    negators, targets = negators.compress(reached), targets.compress(reached)
 
     hits.first[targets[::-1]] = hits.at[negators[::-1]]
     utmost = _is_unsurpassed(hits, negators, targets)
@@ -79,7 +80,7 @@ def negate(hits: LexiconHits) -> None:
 
 def _targets(hits: LexiconHits, ends: Ints, reach: Ints | int) -> tuple[Ints, Bools]:
     """The first scored hit after each of some tokens, and whether it is within reach."""
-    scored = np.flatnonzero(hits.scored)
+    scored = flagged(hits.scored)
     if not len(scored):
         return np.zeros_like(ends), np.zeros(len(ends), bool)
     targets = scored.take(count_before(hits.scored).take(hits.before(ends + 1)), mode="clip")
@@ -88,12 +89,8 @@ def _targets(hits: LexiconHits, ends: Ints, reach: Ints | int) -> tuple[Ints, Bo
 
 def _in_scope(hits: LexiconHits, ends: Ints, targets: Ints) -> Bools:
     text, at = hits.text, hits.at[targets]
-    joins = np.append(text.find("and"), text.size)
-    return (
-        (at <= text.clauses.end(ends))
-        & (at <= joins[np.searchsorted(joins, ends)])
-        & _negatable(hits, targets)
-    )
+    limits = np.minimum(text.clauses.end(ends), text.next_of("and", ends))
+    return (at <= limits) & _negatable(hits, targets)
 
 
 def _negatable(hits: LexiconHits, which: Ints) -> Bools:
@@ -119,6 +116,8 @@ def _with_their_lists(hits: LexiconHits, targets: Ints) -> Ints:
     """Some hits, and those of the same sign that carry on from them."""
     text, found = hits.text, [targets]
     for _ in range(MOST_IN_A_LIST):
+        if not len(targets):
+            break
         ends = hits.end[targets]
         following, near = _targets(hits, ends, LIST_REACH)
         first = hits.first[following]
@@ -148,6 +147,8 @@ def _harmless_subjects(hits: LexiconHits, negators: Ints) -> Ints:
 
 
 def _reverse(hits: LexiconHits, targets: Ints) -> None:
+    if not len(targets):
+        return
     hits.intensity[targets] = np.minimum(hits.intensity[targets], 1)  # "not very good" is mild
     positive, high = hits.positive(targets), hits.base[targets] >= HIGH_PRAISE
     faint = (hits.base[targets] > 0) & (hits.base[targets] <= FAINT_PRAISE) & ~hits.edited[targets]
@@ -163,7 +164,8 @@ def _negate_by_verb(hits: LexiconHits) -> None:
         ends = hits.text.find(cues)
         ends = ends[~hits.text.has("not_negating", ends)]
         targets, reached = _targets(hits, ends, SHORT_REACH)
-        reached &= _in_scope(hits, ends, targets) & (hits.positive(targets) == positive)
+        ends, targets = ends.compress(reached), targets.compress(reached)
+        reached = _in_scope(hits, ends, targets) & (hits.positive(targets) == positive)
         reached &= hits.rules[targets] == 0
         ends, targets = ends[reached], targets[reached]
         # In "never fails to please" the verb is itself negated, and the praise stands.

@@ -16,14 +16,12 @@ def repeats_of(text: TextBlock, ends: Ints) -> Ints:
     """The word that repeats or completes each negator, as "mai" does "non", or 0."""
     if not len(text.find("concord")):
         return np.zeros_like(ends)
-    repeats = np.append(text.find("concord"), text.size)
-    second = repeats[np.searchsorted(repeats, ends, "right")]
+    second = text.next_of("concord", ends + 1)
     return np.where(second <= _pair_limits(text, ends), second, 0)
 
 
 def _pair_limits(text: TextBlock, ends: Ints) -> Ints:
-    joins = np.append(text.find("and"), text.size)
-    limits = np.minimum(text.clauses.end(ends), joins[np.searchsorted(joins, ends)])
+    limits = np.minimum(text.clauses.end(ends), text.next_of("and", ends))
     near: Ints = np.minimum(limits, ends + PAIR_REACH)
     return near
 

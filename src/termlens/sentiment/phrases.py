@@ -85,25 +85,27 @@ class Phrases:
         used[self.kind] = True
         return np.flatnonzero(used)
 
-    def splice(self, replacements: "Sequence[Replacement]") -> "Phrases":
-        """These phrases, with others in place of those of some spans. The spans are in order."""
+    def splice(self, offsets: Ints, replacements: "Sequence[Replacement]") -> "Phrases":
+        """These phrases, with others in place of those of some sentences, which are in order.
+
+        The phrases of sentence ``s`` are ``offsets[s]:offsets[s + 1]``.
+        """
         used = self._used_kinds()
-        others = [each.phrases for each in replacements]
-        kinds, (kept, *numbers) = _merged([self.kinds.take(used), *(o.kinds for o in others)])
+        others = [each.phrases.kinds for each in replacements]
+        kinds, (kept, *numbers) = _merged([self.kinds.take(used), *others])
         renumbered = np.zeros(len(self.kinds.entry), np.int32)
         renumbered[used] = kept
-        later = np.array([each.starts[0] for each in replacements[1:]], self.at.dtype)
-        cuts = [0, *self.at.searchsorted(later).tolist(), len(self)]
+        cuts = [0, *(offsets[each.sentences[0]] for each in replacements[1:]), len(self)]
 
         def splice(number: int) -> tuple[Ints, Ints]:
-            starts, stops, new = replacements[number]
+            sentences, counts, new = replacements[number]
             old = self.take(slice(cuts[number], cuts[number + 1]))
-            # Stretches of old phrases and of new ones take turns.
-            firsts, ends = np.zeros((2, 2 * len(starts) + 1), np.intp)
-            firsts[2::2], ends[:-1:2] = old.at.searchsorted(stops), old.at.searchsorted(starts)
-            firsts[1::2] = new.at.searchsorted(starts) + len(old)
-            ends[1:-2:2], ends[-2:] = firsts[3::2], (len(old) + len(new), len(old))
-            order = ranges(firsts, ends - firsts)
+            # A stretch of old phrases comes before each sentence's new ones, and after the last.
+            starts, lengths = np.zeros((2, 2 * len(sentences) + 1), np.intp)
+            starts[2::2] = offsets[1:].take(sentences) - cuts[number]
+            lengths[::2] = np.append(offsets.take(sentences) - cuts[number], len(old)) - starts[::2]
+            starts[1::2], lengths[1::2] = offsets_of(counts)[:-1] + len(old), counts
+            order = ranges(starts, lengths)
             kind = np.append(renumbered.take(old.kind), numbers[number].take(new.kind))
             return np.append(old.at, new.at).take(order), kind.take(order)
 
@@ -120,10 +122,10 @@ class Phrases:
 
 
 class Replacement(NamedTuple):
-    """One or more spans of tokens, in order, and the phrases that they now have."""
+    """Some sentences in order, how many phrases each now has, and those phrases."""
 
-    starts: Ints
-    stops: Ints
+    sentences: Ints
+    counts: Ints
     phrases: Phrases
 
 

@@ -62,8 +62,11 @@ def total_terms(
     bits = size.bit_length()
 
     def total(rows: Ints, lengths: Ints, which: Ints) -> tuple[list[Any], Ints]:
-        term, score = named.numbers.take(which).astype(np.intp), phrases.take(which).score
-        cells = distinct(np.repeat(np.arange(len(rows)) << bits, lengths) | term)
+        term = named.numbers.take(which).astype(np.intp)
+        score = phrases.kinds.score.take(phrases.kind.take(which))
+        key_type = np.int32 if len(rows) << bits < 2**31 else np.int64  # the narrower sorts faster
+        row_keys = np.arange(len(rows), dtype=key_type) << bits
+        cells = distinct(np.repeat(row_keys, lengths) | term.astype(key_type)).astype(np.intp)
         held = cells & (1 << bits) - 1
         count, documents = np.bincount(term, minlength=size), np.bincount(held, minlength=size)
         weighted = [count, documents, documents]

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints, in_parallel, ranges, row_blocks
+from termlens.core.arrays import Bools, Ints, flagged, in_parallel, ranges, row_blocks
 from termlens.sentiment.digests import number_rows
 from termlens.sentiment.forms import TermIndex
 from termlens.sentiment.word_types import word_types_of
@@ -17,6 +17,14 @@ from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.trie import Matches
 
+# Cue lists that are searched for together.
+FAMILIES = (
+    "and contrast concession clause_opener",
+    "too wish would would_have modal than while if hope earlier topic not_only enough more "
+    "gone denies_good denies_bad outdone request thanks unresolved concord",
+    "more_is_good more_is_bad price big_is_good big_is_bad owed",
+)
+FINDABLE = " ".join(FAMILIES)
 # The low bits of a class say that no punctuation parts the token from the next, or the previous.
 RUNS_ON, CARRIES_ON, JOINS = 1, 2, 4
 INDEXES_KEPT = 2  # for each corpus
@@ -27,14 +35,19 @@ class TokenClasses:
 
     A token has the cues of its word and of any expression that it is in. ``blank`` is the class
     of a block's padding. ``expressions`` are the built-in's terms of several words, in order and
-    perhaps overlapping, with ``which`` as the entry.
+    perhaps overlapping, with ``which`` as the entry. No class before ``first_findable`` is in any
+    of the ``FAMILIES``.
     """
 
     def __init__(self, corpus: Corpus, index: TermIndex) -> None:
         types, self._sentences = word_types_of(corpus), corpus.sentences
         numbers, examples = number_rows([types.cues, types.neighbours, types.shape])
+        is_findable = types.cues[examples] & cue_bits(FINDABLE) != 0
+        order = np.argsort(is_findable, kind="stable")
+        numbers, examples = np.argsort(order).take(numbers), examples[order]
+        self.first_findable = int(np.count_nonzero(~is_findable)) * JOINS
         of_spelling = (numbers * JOINS).astype(_class_type(len(examples)))
-        classes, words = np.empty(len(corpus.ids), of_spelling.dtype), types.read(index).numbers
+        classes, words = np.empty(len(corpus.ids), of_spelling.dtype), types.numbers(index)
 
         def read(sentences: slice) -> tuple[Matches, Ints, NDArray[np.uint64]]:
             start, stop = corpus.sentences[[sentences.start, sentences.stop]]
@@ -86,11 +99,11 @@ def _terms(found: Matches, index: TermIndex) -> Matches:
 
 def _cued_tokens(found: Matches, index: TermIndex) -> tuple[Ints, NDArray[np.uint64]]:
     """The tokens in cues of several words, and the flags of the lists that have those."""
-    found = found.take(np.flatnonzero(index.cues.take(found.which) != 0))
+    found = found.take(flagged(index.cues.take(found.which) != 0))
     tokens = ranges(found.starts, found.lengths)
     order = np.argsort(tokens, kind="stable")
     tokens, cues = tokens.take(order), index.cues.take(found.which).repeat(found.lengths)
-    firsts = np.flatnonzero(np.diff(tokens, prepend=-1) != 0)
+    firsts = flagged(np.diff(tokens, prepend=-1) != 0)
     return tokens.take(firsts), np.bitwise_or.reduceat(cues.take(order), firsts)
 
 

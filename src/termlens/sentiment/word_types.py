@@ -34,7 +34,6 @@ class IndexLookup(NamedTuple):
 
     exact: Ints
     guessed: Ints
-    numbers: Ints  # in its trie
 
 
 class WordTypes:
@@ -48,6 +47,7 @@ class WordTypes:
         jobs = [self._find_guesses, self._find_shapes, self._find_cues]
         in_parallel(lambda job: job(corpus), jobs)
         self._readings: WeakKeyDictionary[TermIndex, IndexLookup] = WeakKeyDictionary()
+        self._numbers: WeakKeyDictionary[TermIndex, Ints] = WeakKeyDictionary()
 
     def _find_guesses(self, corpus: Corpus) -> None:
         is_word = (corpus.kinds == WORD) & (np.asarray(pc.utf8_length(self.words)) <= LONGEST_WORD)
@@ -83,13 +83,18 @@ class WordTypes:
 
     def spread(self, by_word: NDArray[Scalar], blank: int) -> NDArray[Scalar]:
         """Values for each word as values for each spelling."""
-        return np.append(by_word[self._fold], np.array([blank], by_word.dtype))
+        return np.append(by_word.take(self._fold), np.array([blank], by_word.dtype))
 
     def read(self, index: TermIndex) -> IndexLookup:
         if index not in self._readings:
-            numbers = self.spread(index.number(self.words), 0)
-            self._readings[index] = IndexLookup(*self.lookup(index.forms), numbers)
+            self._readings[index] = IndexLookup(*self.lookup(index.forms))
         return self._readings[index]
+
+    def numbers(self, index: TermIndex) -> Ints:
+        """Each spelling's number in the trie of an index."""
+        if index not in self._numbers:
+            self._numbers[index] = self.spread(index.number(self.words), 0)
+        return self._numbers[index]
 
     def lookup(self, forms: Forms) -> tuple[Ints, Ints]:
         """The term that each spelling is, or -1, and the term that it may stand for."""
@@ -109,7 +114,9 @@ class WordTypes:
         found = choices.pop()
         while choices:
             found = np.where(choices[-1] >= 0, choices.pop(), found)
-        return np.where(np.append(entries.kind, REMOVED)[found] == REMOVED, np.int32(-1), found)
+        return np.where(
+            np.append(entries.kind, REMOVED).take(found) == REMOVED, np.int32(-1), found
+        )
 
     def folded(self, ids: Ints) -> pa.Array:
         """The word of each of some spellings."""

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import BLOCK, Bools, Ints, blocks, in_parallel, offsets_of, ranges
+from termlens.core.arrays import (
+    BLOCK,
+    Bools,
+    Ints,
+    blocks,
+    flagged,
+    in_parallel,
+    offsets_of,
+    ranges,
+)
 from termlens.text.corpus import Corpus
 from termlens.text.trie import Matches, Trie
 
@@ -23,7 +32,7 @@ def positions_of(ids: Ints, wanted: Bools) -> Ints:
             hits = np.zeros(part.stop - part.start, bool)
             for each in listed.tolist():
                 hits |= ids[part] == each
-        found: Ints = np.flatnonzero(hits) + part.start
+        found: Ints = flagged(hits) + part.start
         return found
 
     return np.concatenate(in_parallel(scan, blocks(len(ids), 4 * BLOCK)))

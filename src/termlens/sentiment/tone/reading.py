@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from termlens.core.arrays import Floats, Ints, blocks, divide, offsets_of, ranges
 from termlens.core.progress import listening, report
 from termlens.sentiment.built_ins import default_for
+from termlens.sentiment.finding import sentence_offsets
 from termlens.sentiment.lists import MAX_SCORE
 from termlens.sentiment.tone.training import fit_head, head_file
 from termlens.text.caching import per_corpus
@@ -165,7 +166,7 @@ def _readings(corpus: Corpus) -> dict[object, tuple[Ints, Ints, Floats, Head | N
 
 def _chosen_sentences(corpus: Corpus) -> tuple[Ints, Ints]:
     """The sentences to read, and the document of each."""
-    offsets = np.searchsorted(corpus.sentences[:-1], corpus.offsets)
+    offsets = sentence_offsets(corpus)
     counts = np.diff(offsets)
     taken = np.minimum(counts, MOST_SENTENCES)
     rows = np.repeat(np.arange(len(corpus)), taken)
