@@ -1,7 +1,15 @@
-"""From a click to the paint that answers it, in Chromium against a real Voila server."""
+"""From a click to the paint that answers it, in Chromium against a real Voila server.
+
+TERMLENS_SIZES, TERMLENS_KINDS, TERMLENS_TABS and TERMLENS_REPEATS narrow it. TERMLENS_CLICKS keeps
+the interactions whose names hold any of its words. This takes about three minutes:
+
+    TERMLENS_SIZES=100000 TERMLENS_KINDS=complaints TERMLENS_REPEATS=6 \\
+        TERMLENS_CLICKS=edit,spelling python -m benchmarks clicks
+"""
 
 import os
 import tempfile
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +20,9 @@ from termlens import Vectorizer
 from tests.pages import FOLDED, App, Server, chromium
 
 REPEATS = int(os.environ.get("TERMLENS_REPEATS", "20"))
+CLICKS = os.environ.get("TERMLENS_CLICKS", "").split(",")
 PAUSE_MS = 100
+LIMIT, LONG_TEXT_EDIT_LIMIT, HUGE_LIMIT = 0.2, 0.3, 1  # seconds
 CELL = """
 import pandas as pd, termlens
 df = pd.read_parquet({path!r})
@@ -32,7 +42,7 @@ TIMED = """async ([act, turn, words, changes]) => {
     const start = performance.now();
     eval(act);
     while (changes && (version() === before || one('[data-panel][aria-busy=true]'))) {
-        if (performance.now() - start > 600_000) throw new Error('Nothing was drawn');
+        if (performance.now() - start > 120_000) throw new Error('Nothing was drawn');
         await frame();
     }
     await frame();
@@ -43,11 +53,25 @@ SEARCH = """const box = one('.tl-toolbar input'); box.value = words[turn % words
     box.dispatchEvent(new Event('input'))"""
 ORDER = """const order = one('[data-panel=documents] select'); order.selectedIndex = (turn + 1) % 4;
     order.dispatchEvent(new Event('change'))"""
-WORD = """const word = all('.tl-document mark .tl-word:last-child')[turn]; word.scrollIntoView();
+HIGHLIGHT = """const word = all('.tl-document mark .tl-word')[turn]; word.scrollIntoView();
     requestAnimationFrame(() => word.click())"""
-# Each score is new, since an edit that changes nothing draws nothing.
-RESCORE = """const score = one('.tl-word-menu input'); score.value = -61.5 - turn;
-    score.form.requestSubmit()"""
+WORD = """const word = all('.tl-document .tl-word')
+        .find(each => each.textContent.toLowerCase() === words[turn % words.length]);
+    word.scrollIntoView(); requestAnimationFrame(() => word.click())"""
+# Each value is new, since an edit that changes nothing draws nothing.
+SUBMIT = """const box = one('.tl-word-menu [aria-label="{} value"]'); box.value = {} + turn / 100;
+    box.form.requestSubmit()"""
+IN_MENU = "named('.tl-word-menu button', '{}').click()"
+UNDO = "named('.tl-toolbar button', 'Undo').click()"
+TICK = "one('.tl-left tbody input[type=checkbox]').click()"
+# What is done to each word in turn, and then undone.
+EDITS = {
+    "score": SUBMIT.format("Score", -61.5),
+    "rescore": SUBMIT.format("Score", 33.5),
+    "make a negator of": IN_MENU.format("Negator"),
+    "make an intensifier of": SUBMIT.format("Intensifier", 1.35),
+    "remove": IN_MENU.format("Remove"),
+}
 
 
 class Interaction(NamedTuple):
@@ -55,11 +79,14 @@ class Interaction(NamedTuple):
     act: str
     changes: str | None = "documents"
     prepare: str | None = None
+    view: str | None = None
 
 
 SEARCHING = Interaction("search", SEARCH)
-SCORING = Interaction("score a word", RESCORE, prepare=WORD)
+SCORING = Interaction("score a highlighted word", EDITS["score"], prepare=HIGHLIGHT)
+MERGE = "named('.tl-left button', 'Merge ticked').click()"
 TABS = {
+    "Overview": [Interaction("click a theme", ROW), SEARCHING, SCORING],
     "Terms": [
         Interaction("scroll the documents", "one('.tl-documents').scrollTop += 60", None),
         Interaction("next page", "one('[data-panel=documents] [aria-label^=Next]').click()"),
@@ -68,13 +95,17 @@ TABS = {
         Interaction("click a term", ROW),
         SEARCHING,
         Interaction("new stop word", "named('.tl-left button', 'Stop word').click()", prepare=ROW),
+        Interaction("accept a spelling", MERGE, "terms", TICK, "Spelling"),
+        Interaction(
+            "stop word beside spellings", IN_MENU.format("Stop word"), "toolbar", WORD, "Spelling"
+        ),
     ],
     "Sentiment": [
         Interaction("click a term", "nth('[data-table=\"sentiment terms\"] .tl-pickable').click()"),
         SEARCHING,
         SCORING,
-        Interaction("undo", "named('.tl-toolbar button', 'Undo').click()"),
     ],
+    "Lexicon": [SCORING],
     "Features": [Interaction("click a feature", ROW), SEARCHING, SCORING],
     "Drivers": [Interaction("click a driver", ROW), SEARCHING],
     "Topics": [Interaction("click a topic", "nth('.tl-topic-name').click()"), SEARCHING],
@@ -89,31 +120,83 @@ def common_words(texts):
     return [word for word in terms.nlargest(100, "count")["term"][::5] if word.isalpha()]
 
 
-def measure(app, words, each):
-    times = []
-    for turn in range(REPEATS):
-        if each.prepare:
-            app.page.evaluate(TIMED, [each.prepare, turn, words, None])
+def words_on_screen(app):
+    """The documents' words, the commonest first."""
+    words = map(str.lower, app.page.locator(".tl-document .tl-word").all_text_contents())
+    return [word for word, _ in Counter(filter(str.isalpha, words)).most_common()]
+
+
+def click(app, each, turn, words):
+    if each.prepare:
+        app.page.evaluate(TIMED, [each.prepare, turn, words, None])
+        if each.prepare in (WORD, HIGHLIGHT):
+            app.page.locator(".tl-word-menu form").first.wait_for()
+        else:
             app.settle()
-        times.append(app.page.evaluate(TIMED, [each.act, turn, words, each.changes]) / 1000)
-        app.page.wait_for_timeout(PAUSE_MS)
+    seconds = app.page.evaluate(TIMED, [each.act, turn, words, each.changes]) / 1000
+    app.page.wait_for_timeout(PAUSE_MS)
+    return seconds
+
+
+def measure(app, words, each):
+    if each.view:
+        app.tab(each.view)
+    if each.prepare == WORD:
+        words = words_on_screen(app)
+        counted = set(Vectorizer(min_docs=1).fit(words).terms_["term"])
+        words = [word for word in words if word in counted]
+    times = [click(app, each, turn, words) for turn in range(REPEATS)]
     for chip in app.page.locator(".tl-chip button").all()[::-1]:
         chip.click()
         app.settle()
     return times
 
 
-def use(app, words, size):
+def measure_edits(app, tab, limit):
+    """Every edit of words from the commonest, which is in most sentences, down to the rarest."""
+    words, times = words_on_screen(app), defaultdict(list)
+    ranks = np.unique(np.geomspace(1, len(words), max(REPEATS * 2 // 3, 2)).astype(int)) - 1
+    for turn, word in enumerate(words[rank] for rank in ranks):
+        done = []
+        for name, act in EDITS.items():
+            if word in words_on_screen(app):  # an edit may move the excerpts away from a rare one
+                done.append(click(app, Interaction(name, act, prepare=WORD), turn, [word]))
+                times[name].append(done[-1])
+        undoing = [click(app, Interaction("undo", UNDO), turn, words) for _ in done]
+        times["undo the edits of"] += undoing
+        budget(f"{tab}: score “{word}”", done[0], limit)
+    for name, own in times.items():
+        summarise(f"{tab}: {name} any word", own, limit)
+
+
+def summarise(job, times, limit):
+    median, slow = np.percentile(times, [50, 95])
+    budget(f"{job} (median {median:.2f})", slow, limit)
+
+
+def is_wanted(name):
+    return any(word in name for word in CLICKS)
+
+
+def use(app, words, kind, size):
     budget("Sent before the first interaction", app.received / 1e6, 3, "MB")
+    limit = HUGE_LIMIT if size > 100_000 else LIMIT
+    edit_limit = max(limit, LONG_TEXT_EDIT_LIMIT) if kind == "complaints" else limit
     for tab in os.environ.get("TERMLENS_TABS", ",".join(TABS)).split(","):
-        name = "More…" if tab == FOLDED[0] else tab  # which unfolds the tabs, and opens the first
-        opening = [f"named('[role=tab]', '{name}').click()", 0, words, tab.lower()]
-        first = app.page.evaluate(TIMED, opening) / 1000
-        budget(f"{tab}: first drawing", first, 3 if size <= 100_000 else None)
-        app.settle()
-        for each in TABS[tab]:
-            median, slow = np.percentile(measure(app, words, each), [50, 95])
-            budget(f"{tab}: {each.name} (median {median:.2f})", slow, 1 if size > 100_000 else 0.2)
+        wanted = [each for each in TABS[tab] if is_wanted(each.name)]
+        edits = SCORING in TABS[tab] and is_wanted("edit any word")
+        if not (wanted or edits):
+            continue
+        if not app.panel(tab.lower()).count():  # the Overview is open from the start
+            name = "More…" if tab == FOLDED[0] else tab  # which unfolds the tabs and opens that one
+            opening = [f"named('[role=tab]', '{name}').click()", 0, words, tab.lower()]
+            first = app.page.evaluate(TIMED, opening) / 1000
+            budget(f"{tab}: first drawing", first, 3 if size <= 100_000 else None)
+            app.settle()
+        if edits:
+            measure_edits(app, tab, edit_limit)
+        for each in wanted:
+            summarise(f"{tab}: {each.name}", measure(app, words, each), limit)
 
 
 def run():
@@ -129,4 +212,4 @@ def run():
                 table.to_parquet(path)
                 words = common_words(table["text"])
                 with App(browser, server, CELL.format(path=str(path), words=words)) as app:
-                    use(app, words, size)
+                    use(app, words, kind, size)
