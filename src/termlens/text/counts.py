@@ -15,7 +15,7 @@ from termlens.core.errors import InputError
 from termlens.core.tallies import Found, count_by_column, count_by_row
 from termlens.text.cleaning import MERGED, Cleaned, Occurrences, Units, all_stop_words, clean
 from termlens.text.corpus import Corpus, as_corpus
-from termlens.text.grams import layers
+from termlens.text.grams import MARKERS, Layer, layers
 from termlens.text.languages import reducer
 from termlens.text.matching import positions_of
 from termlens.text.merges import Words, final_targets
@@ -211,15 +211,30 @@ def _count_all(corpus: Corpus, rules: TermRules, fitted: pa.Array | None = None)
     for layer in stack:
         longer.append(replace(layer.found, ids=layer.found.ids + start))
         start += len(layer.parts)
-    if stack and pc.any(pc.match_substring(units.keys, " ")).as_py():
-        # A declared phrase and a run of its words can be spelled alike, and are then one term.
-        same = pc.dictionary_encode(keys).indices.to_numpy()  # units are distinct, and stay put
-        leads = np.unique(same, return_index=True)[1]
+    if (first := _first_alike(keys, units, stack)) is not None:
+        is_first = first == np.arange(len(keys))
+        leads, same = np.flatnonzero(is_first), (np.cumsum(is_first, dtype=np.int32) - 1)[first]
         keys, labels, stems = (strings.take(leads) for strings in (keys, labels, stems))
         longer = [replace(layer, ids=gather(same, layer.ids)) for layer in longer]
     vocabulary = Vocabulary(rules, keys, labels, stems, np.ones(len(keys)))
     columns = np.arange(len(keys), dtype=np.int32)
     return TermCounts(corpus, vocabulary, units, cleaned, tuple(longer), columns)
+
+
+def _first_alike(keys: pa.Array, units: Units, stack: list[Layer]) -> Ints | None:
+    """The first term with each term's key, or None if all differ.
+
+    A declared phrase and a run of its words can be spelled alike, and are then one term.
+    """
+    if not stack or not (is_phrase := np.asarray(pc.match_substring(units.keys, " "))).any():
+        return None
+    in_part = np.append(is_phrase, np.zeros(len(MARKERS), bool))
+    has_phrase = np.concatenate([is_phrase, *(in_part[layer.parts].any(axis=1) for layer in stack)])
+    alike = np.flatnonzero(pc.is_in(keys, keys.filter(has_phrase)))
+    own = keys.take(alike)
+    first = np.arange(len(keys))
+    first[alike] = alike[pc.index_in(own, own).to_numpy()]
+    return first if (first[alike] != alike).any() else None
 
 
 def _within_limits(counts: TermCounts, rules: TermRules) -> Ints:

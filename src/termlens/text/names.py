@@ -84,7 +84,7 @@ def suggest_names(
     whole = np.array([count for _, count in candidates.values()])
     words = corpus.words
     phrases = [" ".join([words[word] for word in ids]) for ids in candidates]
-    table = pd.DataFrame(
+    table: pd.DataFrame = pd.DataFrame(
         {
             "name": pd.Series([name for name, _ in candidates.values()], dtype=str),
             "phrase": pd.Series(phrases, dtype=str),
@@ -99,9 +99,8 @@ def suggest_names(
         & (whole >= LEAST_WHOLE * as_name)
         & np.array([phrase not in unwanted for phrase in phrases], bool)
     ]
-    return table.sort_values(["count", "phrase"], ascending=[False, True], ignore_index=True)[
-        :limit
-    ]
+    order = ["count", "phrase"]
+    return table.sort_values(order, ascending=[False, True], ignore_index=True).head(limit)
 
 
 def opens_sentence(corpus: Corpus, positions: Ints) -> Bools:
