@@ -14,6 +14,7 @@ import typing
 import warnings
 from functools import cached_property
 from importlib.resources import files
+from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,17 @@ from termlens.engine.panel import Panel
 from termlens.sentiment.wordnet import WordNetMissingError
 from termlens.widgets.explorer import StateTrait
 
+CHARTS = [  # those that the manual and the notebooks use
+    "codes.accuracy_chart",
+    "codes.influence_chart",
+    "codes_network.network_chart",
+    "drivers.forest_chart",
+    "drivers_fit.calibration_chart",
+    "drivers_fit.scatter_matrix",
+    "drivers_impact.impact_chart",
+    "topics.dendrogram",
+    "topics.scree",
+]
 EXPORTED = {name: getattr(termlens, name) for name in termlens.__all__}
 CLASSES = {name: each for name, each in EXPORTED.items() if inspect.isclass(each)}
 IMPORTABLE = [*EXPORTED.values(), *(getattr(termlens.typing, n) for n in termlens.typing.__all__)]
@@ -50,19 +62,20 @@ def members(cls):
         )  # fmt: skip
         if name.startswith("_") or not (inspect.isfunction(function) and is_ours(function)):
             continue
-        overrides_panel = issubclass(cls, Panel) and is_ours(getattr(Panel, name, None))
-        serves_page = hasattr(function, "action") or (overrides_panel and name != "close")
-        if not (serves_page or is_internal(function.__doc__)):
+        is_of_any_panel = issubclass(cls, Panel) and hasattr(Panel, name)
+        serves_page = hasattr(function, "action") or is_of_any_panel
+        if function is termlens.Explorer.close or not (
+            serves_page or is_internal(function.__doc__)
+        ):
             yield name, function
 
 
 def public_functions():
+    """By name. One that a class inherits from another public class is listed once."""
     found = {each: name for name, each in EXPORTED.items() if name not in CLASSES}
-    for name, cls in CLASSES.items():
-        if not issubclass(cls, Panel) or cls is termlens.Explorer:
-            found |= {function: f"{name}.{member}" for member, function in members(cls)}
-        else:  # a panel is closed with its explorer
-            found |= {f: f"{name}.{member}" for member, f in members(cls) if member != "close"}
+    found |= {resolve_name(f"termlens.charts.{name}"): name for name in CHARTS}
+    for name, cls in sorted(CLASSES.items(), key=lambda pair: -len(pair[1].__mro__)):
+        found |= {function: f"{name}.{member}" for member, function in members(cls)}
     return {name: function for function, name in found.items()}
 
 
@@ -96,10 +109,7 @@ def hints(thing):
     """A function's annotations; or a class's, with those of a constructor that users call."""
     if not inspect.isclass(thing):
         return typing.get_type_hints(thing)
-    fields = {}
-    for base in filter(is_ours, reversed(thing.__mro__)):
-        if not issubclass(base, Panel):
-            fields |= typing.get_type_hints(base)
+    fields = {} if issubclass(thing, Panel) else typing.get_type_hints(thing)
     return fields | (typing.get_type_hints(thing.__init__) if is_made_by_users(thing) else {})
 
 
@@ -186,12 +196,11 @@ def test_no_signature_is_vague():
 def test_every_type_that_is_taken_or_given_can_be_imported():
     def hidden(thing):
         doc, types = sections(thing), hints(thing)
-        if inspect.isclass(thing):
-            texts = described(doc["Parameters"]) | described(doc["Attributes"])
-            types = {n: types[n] for n in types if n in texts and not is_internal(texts[n])}
+        texts = described(doc["Parameters"]) | described(doc["Attributes"]) | {"return": ""}
         return {
             part.__name__
-            for hint in types.values()
+            for name, hint in types.items()
+            if name in texts and not is_internal(texts[name])
             for part in parts(hint)
             if inspect.isclass(part) and is_ours(part) and part not in IMPORTABLE
         }
