@@ -271,14 +271,14 @@ def answer_keys(texts: Texts, ids: Column | None = None) -> list[str]:
     Returns
     -------
     list of str
-        In the texts' order: a hash of the trimmed text, after the id and a colon if there is
+        In the texts' order: a hash of the text in any case, after the id and a colon if there is
         one.
 
     Examples
     --------
     >>> from termlens import answer_keys
     >>> answer_keys(["Too dear", "Too dear"])
-    ['236447c34e3b43f9', '236447c34e3b43f9']
+    ['e770133490b82228', 'e770133490b82228']
     >>> answer_keys(["Too dear", "Too dear"], ids=[7, 8])
     ['7:236447c34e3b43f9', '8:236447c34e3b43f9']
     """

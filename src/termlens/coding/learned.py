@@ -21,6 +21,7 @@ from termlens.coding.mixing import reach
 from termlens.coding.space import Block, Frame, Space
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.progress import report
+from termlens.core.wording import counted
 from termlens.text.meaning.reading import Reading
 
 ENOUGH_TO_MEASURE = 20  # hand-coded answers
@@ -40,7 +41,7 @@ class Learned:
         Trained on the hand codes, once there are enough, with their cross-validated figures.
     trust : float
         The coder's share in each chance: 1 if the hand-coded answers are like the rest.
-    frame, centres, allowed, by_theme
+    frame, centres, allowed, by_theme, heirs
         Internal.
 
     Examples
@@ -78,11 +79,11 @@ class Learned:
             raise ValueError("What was learned of the codes is damaged. Learn them again.")
 
     def __repr__(self) -> str:
-        return f"<Learned: {len(self.names)} codes. {self.note}>"
+        return f"<Learned: {counted(len(self.names), 'code')}. {self.note}>"
 
     @property
     def columns(self) -> Ints:
-        """The place in ``names`` of each of the coder's codes; -1 for one that was deleted."""
+        """Internal: the place in ``names`` of each of the coder's codes; -1 if deleted."""
         own = self.coder.names if self.coder else ()
         return np.array(
             self.heirs or [self.names.index(n) for n in own if n in self.names], np.intp
@@ -90,7 +91,7 @@ class Learned:
 
     @property
     def taught(self) -> set[str]:
-        """The codes that the coder speaks for."""
+        """Internal: the codes that the coder speaks for."""
         return {self.names[place] for place in self.columns.tolist() if place >= 0}
 
     @property

@@ -82,7 +82,7 @@ def propose_codebook(
     --------
     >>> from termlens import propose_codebook, sample_data
     >>> propose_codebook(sample_data()["text"], 4).names
-    ['Returns', 'Delivery', 'Premium Care Plan', 'E-bike']
+    ['Delivery', 'Premium Care Plan', 'App', 'Quick Start Guide']
     """
     if n is not None:
         check_count("n", n, 1, MOST_CODES)
