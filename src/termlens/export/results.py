@@ -68,14 +68,14 @@ class Results:
 
     @staticmethod
     def of(state: State, cache: Cache | None = None) -> Results:
-        """Internal."""
+        """Internal: the results of a state, with its selection cleared."""
         cache = Cache() if cache is None else cache
         state = replace(state, **ALL_ROWS)
         return Results(state, cache)
 
     @property
     def now(self) -> Snapshot:
-        """Internal."""
+        """Internal: the state with its cache, as the analyses take it."""
         return Snapshot(self.state, self.cache)
 
     def __repr__(self) -> str:
@@ -286,8 +286,22 @@ class Results:
         return replace(self, state=replace(self.state, text=name))
 
     def by_question(self) -> Iterator[tuple[str, Results]]:
-        """Internal: the question on screen and then the others, each with the prefix for its
-        results.
+        """Go through the questions, starting with this one.
+
+        Returns
+        -------
+        iterator of (str, Results)
+            The prefix that each question's columns have in ``to_frame``, and its results.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from termlens import explorer, load_results
+        >>> df = pd.DataFrame({"likes": ["Lovely staff"], "dislikes": ["Dirty room"]})
+        >>> explorer(df, ["likes", "dislikes"]).save("example_project.json")
+        >>> results = load_results("example_project.json", df)
+        >>> {prefix: each.sentiment.scores.tolist() for prefix, each in results.by_question()}
+        {'': [75.0], 'dislikes: ': [-66.0]}
         """
         yield "", self
         for name in self.state.questions:
@@ -332,8 +346,25 @@ class Results:
         return joined(shown, self.columns()[0])
 
     def columns(self) -> tuple[pd.DataFrame, list[str]]:
-        """Internal: the columns that results add, and a sentence on each result that is
-        missing.
+        """Give the columns that ``to_frame`` adds, with no warnings.
+
+        Returns
+        -------
+        added : DataFrame
+            A row for each of the table's, in order.
+        problems : list of str
+            A sentence on each result that could not be had, and each of ``caveats``.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from termlens import explorer, load_results
+        >>> df = pd.DataFrame({"likes": ["Lovely staff"], "dislikes": ["Dirty room"]})
+        >>> explorer(df, ["likes", "dislikes"]).save("example_project.json")
+        >>> results = load_results("example_project.json", df)
+        >>> added, problems = results.columns()
+        >>> list(added), problems
+        (['sentiment', 'dislikes: sentiment'], [])
         """
         parts, problems = [], []
         for prefix, results in self.by_question():
@@ -371,7 +402,25 @@ class Results:
         return tables, problems
 
     def caveats(self) -> list[str]:
-        """Internal."""
+        """Say where this question's results are less than a reader would expect.
+
+        Returns
+        -------
+        list of str
+            A sentence on each, such as that some rows have no lexicon.
+
+        Examples
+        --------
+        >>> import textwrap
+        >>> from termlens import explorer, load_results
+        >>> texts = ["The staff were kind"] * 3 + [
+        ...     "Het personeel was heel aardig en de kamer schoon"
+        ... ]
+        >>> explorer(texts, language="en").save("example_project.json")
+        >>> print(textwrap.fill(*load_results("example_project.json", texts).caveats()))
+        There is no built-in lexicon for Dutch (1 document), so only your own
+        entries score them.
+        """
         found, _ = self.gathered(lambda each, now: each.caveats(now))
         return [caveat for each in found for caveat in each]
 
