@@ -1,16 +1,19 @@
 """Find the nouns and noun phrases that sentiment may be about, with no tagger."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Ints, ranges
+from termlens.core.arrays import Bools, Ints, in_parallel, ranges
 from termlens.sentiment.block import TextBlock
 from termlens.sentiment.built_ins import default_for
+from termlens.sentiment.digests import number_rows
 from termlens.sentiment.entries import SENTIMENT, Entries, compile_lexicon
 from termlens.sentiment.forms import strings
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.mentions import nouns_of
-from termlens.sentiment.nouns import WordUses, words_in
+from termlens.sentiment.nouns import WordUses, word_flags, words_in
 from termlens.sentiment.word_types import TITLE, word_types_of
 from termlens.sentiment.wordlists import cue_bits, cue_lists
 from termlens.text import languages
@@ -42,15 +45,17 @@ def discover(corpus: Corpus, entries: Entries, most: int) -> list[str]:
 @per_corpus
 def _candidates(corpus: Corpus) -> Ints:
     """Nouns and the pairs that have one, commonest first, as rows of two word ids or -1."""
+    jobs: list[Callable[[Corpus], object]] = [nouns_of, word_flags, name_flags]
+    in_parallel(lambda job: job(corpus), jobs)  # each is kept for the corpus
     types, nouns, sentences = word_types_of(corpus), nouns_of(corpus), corpus.sentences
     sample = np.arange(0, len(sentences) - 1, len(corpus.ids) // SAMPLE_TOKENS + 1)
     idioms = Lexicon().with_base(default_for(corpus.language))
     entries = compile_lexicon(idioms, corpus.language, context=True)
     text = TextBlock(corpus, entries, sample)
-    word = types.spread(np.arange(len(corpus.kinds)), -1)[text.ids]
-    content = np.append(_content_words(corpus), False)[word]
+    word = types.spread(np.arange(len(corpus.kinds)), -1).take(text.ids)
+    content = np.append(_content_words(corpus), False).take(word)
     at = np.flatnonzero(content)
-    noun = np.append(nouns.of_word, 0)[word].astype(np.int64)
+    noun = np.append(nouns.of_word.astype(np.int64), 0).take(word)
     size = len(nouns.keys)
     counts = np.bincount(noun[at], minlength=size)
 
@@ -68,11 +73,11 @@ def _candidates(corpus: Corpus) -> Ints:
         determined = np.bincount(noun[at], led & ~modifies, size)
         is_noun &= ~is_name | (determined >= NOUN_SHARE * counts)
 
-    heads = at[is_noun[noun[at]] & uses.may_be_nouns()]
+    heads = at.compress(is_noun[noun[at]] & uses.may_be_nouns())
     # The noun is last in "loan demand", and first in "servicio técnico".
     noun_first = types.grammar.adjective_after_noun
     seconds = heads + noun_first
-    seconds = seconds[content[seconds - 1] & content[seconds] & text.runs_on(seconds - 1)]
+    seconds = seconds.compress(content[seconds - 1] & content[seconds] & text.runs_on(seconds - 1))
     if noun_first:  # "le service laisse à désirer"
         seconds = seconds[~in_idiom[seconds]]
     pairs, pair, pair_counts = np.unique(
@@ -97,10 +102,12 @@ def _nouns(
     """Which words are nouns, judged by their ``uses``, which stand ``at`` places in a block."""
     possible = uses.may_be_nouns()
 
-    def count(flags: Bools) -> Ints:
-        return np.bincount(noun[at[flags]], minlength=size)
+    own = noun.take(at)
 
-    total = count(np.ones(len(at), bool))
+    def count(flags: Bools) -> Ints:
+        return np.bincount(own.compress(flags), minlength=size)
+
+    total = np.bincount(own, minlength=size)
     needed = np.maximum(NOUN_SHARE * total, 1)
     ends_phrase = ~text.runs_on(at) | text.has("function", at + 1)
     introduced = uses.has("article demonstrative preposition", -1)
@@ -155,8 +162,8 @@ def _content_words(corpus: Corpus) -> Bools:
 
 def _commonest(group: Ints, spelled: Ints) -> Ints:
     """The commonest spelling of each group, largest group first."""
-    spellings, first, counts = np.unique(spelled, return_index=True, return_counts=True)
-    order = np.lexsort([-counts, group[first], -np.bincount(group)[group[first]]])
-    leaders = order[np.diff(group[first][order], prepend=-1) != 0]
-    found: Ints = spellings[leaders]
+    numbers, examples = number_rows([spelled])
+    spellings, groups, counts = spelled[examples], group[examples], np.bincount(numbers)
+    order = np.lexsort([spellings, -counts, groups, -np.bincount(group)[groups]])
+    found: Ints = spellings[order[np.diff(groups[order], prepend=-1) != 0]]
     return found

@@ -16,6 +16,7 @@ from termlens.core.arrays import (
     in_parallel,
     offsets_of,
     row_blocks,
+    side_by_side,
 )
 from termlens.sentiment.block import TextBlock, count_before
 from termlens.sentiment.context import apply_basic_rules, apply_context_rules, weigh_by_strength
@@ -75,7 +76,7 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> FoundPhrase
 
 
 def _score_all(corpus: Corpus, entries: Entries) -> FoundPhrases:
-    score, parts = _scorer(corpus, entries), _even_blocks(corpus.sentences)
+    score, parts = _scorer(corpus, entries), even_blocks(corpus.sentences)
     scored = in_parallel(lambda part: score(np.arange(part.start, part.stop)), parts, MESSAGE)
     phrases = Phrases.join([each.phrases for each in scored])
     return FoundPhrases(entries, phrases, _offsets([each.counts for each in scored]))
@@ -91,7 +92,7 @@ def _update(corpus: Corpus, earlier: list[FoundPhrases], entries: Entries) -> Fo
     if not len(touched):
         return found
     score, bounds = _scorer(corpus, entries), corpus.sentences
-    parts = _even_blocks(offsets_of(bounds[1:].take(touched) - bounds.take(touched)))
+    parts = even_blocks(offsets_of(bounds[1:].take(touched) - bounds.take(touched)))
     return found.splice(in_parallel(lambda part: score(touched[part]), parts, MESSAGE))
 
 
@@ -100,7 +101,7 @@ def _offsets(counts: list[Ints]) -> Ints:
     return np.cumsum(offsets, out=offsets)
 
 
-def _even_blocks(offsets: Ints) -> list[slice]:
+def even_blocks(offsets: Ints) -> list[slice]:
     """Blocks of sentences: few, since each has a fixed cost, and as many for each thread."""
     tokens = int(offsets[-1])
     threads = min(THREADS, 4 * tokens // BLOCK_TOKENS + 1)
@@ -110,8 +111,10 @@ def _even_blocks(offsets: Ints) -> list[slice]:
 
 def _scorer(corpus: Corpus, entries: Entries) -> Callable[[Ints], Replacement]:
     """A function that scores some sentences. What its calls share is ready before they start."""
-    of_spelling = word_types_of(corpus).entries_of(entries)
-    _ = token_classes_of(corpus, entries.indexes[-1]).expression_offsets
+    types = word_types_of(corpus)
+    _, of_spelling = side_by_side(
+        lambda: token_classes_of(corpus, entries.indexes[-1]), lambda: types.entries_of(entries)
+    )
 
     def score(sentences: Ints) -> Replacement:
         hits = LexiconHits(TextBlock(corpus, entries, sentences), of_spelling)

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import BLOCK, Ints, flagged, joined, offsets_of, ranges, row_blocks
-from termlens.sentiment.forms import strings
+from termlens.core.arrays import Ints, flagged, joined, offsets_of, ranges
+from termlens.sentiment.finding import even_blocks
+from termlens.sentiment.forms import index_in, strings
 from termlens.sentiment.grammar import grammar_of
 from termlens.sentiment.nouns import WordUses
 from termlens.sentiment.respelling import among, without_accents
@@ -48,7 +49,9 @@ def noun_keys(words: pa.Array, language: str) -> pa.Array:
     """A key for each folded word, which a noun shares with its plural."""
     keys = words
     for pattern, replacement in grammar_of(language).plurals:
-        keys = pc.replace_substring_regex(keys, pattern, replacement)
+        changes = pc.match_substring_regex(keys, pattern)  # which is far quicker than replacing
+        changed = pc.replace_substring_regex(keys.filter(changes), pattern, replacement)
+        keys = pc.replace_with_mask(keys, changes, changed)
     keys = pc.if_else(among(words, cue_lists(language, "nouns")["no_singular"]), words, keys)
     return without_accents(keys, language)
 
@@ -59,12 +62,11 @@ class Nouns:
     def __init__(self, corpus: Corpus) -> None:
         encoded = pc.dictionary_encode(noun_keys(corpus.word_array, corpus.language))
         self.keys: pa.Array = encoded.dictionary
-        self._numbers = {key: number for number, key in enumerate(self.keys.to_pylist())}
         self.of_word: Ints = encoded.indices.to_numpy()
 
     def number(self, words: Sequence[str], language: str) -> dict[str, int]:
-        keys = noun_keys(strings(words), language).to_pylist()
-        return {word: self._numbers.get(key, -1) for word, key in zip(words, keys, strict=True)}
+        numbers = index_in(noun_keys(strings(words), language), self.keys)
+        return dict(zip(words, numbers.tolist(), strict=True))
 
 
 nouns_of = per_corpus(Nouns)
@@ -113,7 +115,7 @@ def find_mentions(corpus: Corpus, features: Sequence[Sequence[str]]) -> Matches:
         return tuple(column.astype(np.int32) for column in found)
 
     likely = 3 * [len(corpus.ids) // _TOKENS_PER_MENTION]
-    return Matches(*joined(mentions_in, row_blocks(bounds, 4 * BLOCK), likely))
+    return Matches(*joined(mentions_in, even_blocks(bounds), likely))
 
 
 def _counts_any_use(term: str, words: tuple[str, ...], language: str) -> bool:

@@ -1,12 +1,14 @@
 """Tell a word's uses as a noun from its other uses, by the words beside it."""
 
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints
-from termlens.sentiment.respelling import among
+from termlens.sentiment.forms import index_in, strings
 from termlens.sentiment.wordlists import cue_lists, list_names
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
@@ -22,31 +24,44 @@ def _bits(names: str) -> np.uint32:
     return np.uint32(sum(1 << order.index(name) for name in names.split()))
 
 
+@cache
+def _listed_words(language: str) -> tuple[pa.Array, NDArray[np.uint32]]:
+    """The words of nouns.toml, and the lists that have each as flags, with a last 0."""
+    flags: dict[str, np.uint32] = defaultdict(np.uint32)
+    for name, words in cue_lists(language, "nouns").items():
+        for word in () if name.endswith(ENDING) else words:
+            flags[word] |= _bits(name)
+    return strings(flags), np.array([*flags.values(), 0], np.uint32)
+
+
 @per_corpus
-def _word_flags(corpus: Corpus) -> NDArray[np.uint32]:
-    flags = np.zeros(len(corpus.kinds), np.uint32)
+def word_flags(corpus: Corpus) -> NDArray[np.uint32]:
+    """The lists of nouns.toml that each of a corpus's words is in."""
+    words, of_word = _listed_words(corpus.language)
+    flags = of_word.take(index_in(corpus.word_array, words))
     for name in list_names("nouns"):
-        flags[words_in(corpus, name)] |= _bits(name)
+        if name.endswith(ENDING):
+            flags[with_ending(corpus, name)] |= _bits(name)
     return flags
 
 
 def words_in(corpus: Corpus, lists: str) -> Bools:
     """Whether each of a corpus's words is in some lists of nouns.toml."""
-    words, found = corpus.word_array, np.zeros(len(corpus.kinds), bool)
-    for name in lists.split():
-        listed = cue_lists(corpus.language, "nouns")[name]
-        if name.endswith(ENDING) and listed:
-            found |= matching(words, f".{{{SHORTEST_STEM}}}({'|'.join(listed)})$")
-        else:
-            found |= among(words, listed)
-    return found
+    listed: Bools = word_flags(corpus) & _bits(lists) != 0
+    return listed
+
+
+def with_ending(corpus: Corpus, name: str) -> Ints:
+    """The words that have a stem and then one of a list's endings."""
+    words, endings = corpus.word_array, "|".join(cue_lists(corpus.language, "nouns")[name])
+    return np.flatnonzero(matching(words, f".{{{SHORTEST_STEM}}}({endings})$") if endings else [])
 
 
 class WordUses:
     """Some tokens of a corpus, and the words next to them with no punctuation between."""
 
     def __init__(self, corpus: Corpus, at: Ints) -> None:
-        flags = _word_flags(corpus).take(corpus.fold)
+        flags = word_flags(corpus).take(corpus.fold)
 
         def flags_at(step: int) -> NDArray[np.uint32]:
             return flags.take(corpus.ids.take(at + step, mode="wrap"))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import product
 from string import ascii_lowercase
 
@@ -10,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools, Ints, distinct
 from termlens.sentiment.grammar import Compounds, Grammar, Rewrites, grammar_of
 from termlens.sentiment.notation import spelled
 from termlens.sentiment.wordlists import cue_lists
-from termlens.text.strings import matching
+from termlens.text.strings import byte_offsets, matching
 
 # Starts the form of an accented term without its accents. With it, "decu" finds "déçu", and
 # "salé" does not find "sale".
@@ -48,10 +47,17 @@ def unaccented_keys(words: pa.Array, language: str) -> pa.Array:
     return pc.if_else(among(words, spelled(grammar.distinct_words, grammar)), words, keys)
 
 
-@cache
-def stretch_pattern(language: str) -> str:
+def are_stretched(words: pa.Array, language: str) -> Bools:
+    """Whether each word has a letter three times running."""
+    offsets = byte_offsets(words)
+    data = np.frombuffer(words.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
+    # A letter has one byte or two. Only words in which those repeat meet the slow pattern.
+    repeats = (data[:-2] == data[2:]) & ((data[:-2] == data[1:-1]) | (data[:-2] > 127))
+    rows = distinct(offsets.searchsorted(np.flatnonzero(repeats) + offsets[0], "right") - 1)
     letters = (*ascii_lowercase, *grammar_of(language).plain_letters)
-    return "|".join(letter * 3 for letter in letters)
+    stretched = np.zeros(len(words), bool)
+    stretched[rows] = matching(words.take(rows), "|".join(letter * 3 for letter in letters))
+    return stretched
 
 
 def guesses(words: pa.Array, is_word: Bools, language: str) -> Guesses:
@@ -78,8 +84,10 @@ def guesses(words: pa.Array, is_word: Bools, language: str) -> Guesses:
 
 def _unstretched(words: pa.Array, language: str) -> Guesses:
     """Words with each run of three or more of a letter cut to two, or to one."""
-    doubled = "".join(f"|....{letter * 2}$" for letter in grammar_of(language).doubled_letters)
-    rows = np.flatnonzero(matching(words, stretch_pattern(language) + doubled))
+    stretched = are_stretched(words, language)
+    if doubled := "|".join(letter * 2 for letter in grammar_of(language).doubled_letters):
+        stretched |= matching(words, f"....({doubled})$")
+    rows = np.flatnonzero(stretched)
     owners: list[int] = []
     others: list[str] = []
     for row, word in zip(rows.tolist(), words.take(rows).to_pylist(), strict=True):

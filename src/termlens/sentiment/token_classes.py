@@ -3,12 +3,10 @@
 It is worked out once for a corpus and a built-in, so that rescoring a sentence looks nothing up.
 """
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints, flagged, in_parallel, ranges, row_blocks
+from termlens.core.arrays import Bools, Ints, flagged, in_parallel, offsets_of, ranges, row_blocks
 from termlens.sentiment.digests import number_rows
 from termlens.sentiment.forms import TermIndex
 from termlens.sentiment.word_types import word_types_of
@@ -27,6 +25,8 @@ FAMILIES = (
 FINDABLE = " ".join(FAMILIES)
 # The low bits of a class say that no punctuation parts the token from the next, or the previous.
 RUNS_ON, CARRIES_ON, JOINS = 1, 2, 4
+# For each join, whether each value of the low bits has it: four flags in one number.
+_HAVING_JOIN = [(np.arange(JOINS) & join == join).view(np.uint32)[0] for join in range(JOINS)]
 INDEXES_KEPT = 2  # for each corpus
 
 
@@ -36,11 +36,11 @@ class TokenClasses:
     A token has the cues of its word and of any expression that it is in. ``blank`` is the class
     of a block's padding. ``expressions`` are the built-in's terms of several words, in order and
     perhaps overlapping, with ``which`` as the entry. No class before ``first_findable`` is in any
-    of the ``FAMILIES``.
+    of the ``FAMILIES``. Each sentence's expressions lie between ``expression_offsets``.
     """
 
     def __init__(self, corpus: Corpus, index: TermIndex) -> None:
-        types, self._sentences = word_types_of(corpus), corpus.sentences
+        types = word_types_of(corpus)
         numbers, examples = number_rows([types.cues, types.neighbours, types.shape])
         is_findable = types.cues[examples] & cue_bits(FINDABLE) != 0
         order = np.argsort(is_findable, kind="stable")
@@ -49,8 +49,9 @@ class TokenClasses:
         of_spelling = (numbers * JOINS).astype(_class_type(len(examples)))
         classes, words = np.empty(len(corpus.ids), of_spelling.dtype), types.numbers(index)
 
-        def read(sentences: slice) -> tuple[Matches, Ints, NDArray[np.uint64]]:
-            start, stop = corpus.sentences[[sentences.start, sentences.stop]]
+        def read(sentences: slice) -> tuple[Matches, Ints, Ints, NDArray[np.uint64]]:
+            bounds = corpus.sentences[sentences.start : sentences.stop + 1]
+            start, stop = bounds[0], bounds[-1]
             ids, marks = corpus.ids[start:stop].astype(np.intp), corpus.marks[start:stop]
             own = of_spelling.take(ids, out=classes[start:stop], mode="wrap")
             unmarked = (marks == 0).view(np.uint8)
@@ -58,9 +59,12 @@ class TokenClasses:
             own[1:] += unmarked[:-1] * np.uint8(CARRIES_ON)
             found = index.find(words.take(ids), marks)
             found = found._replace(starts=found.starts + start)
-            return _terms(found, index), *_cued_tokens(found, index)
+            terms = _terms(found, index)
+            return terms, np.diff(terms.starts.searchsorted(bounds)), *_cued_tokens(found, index)
 
-        terms, at, cues = zip(*in_parallel(read, row_blocks(corpus.sentences)), strict=True)
+        parts = in_parallel(read, row_blocks(corpus.sentences))
+        terms, counts, at, cues = zip(*parts, strict=True)
+        self.expression_offsets = offsets_of(np.concatenate(counts)).astype(np.int32)
         self.expressions, self.blank = Matches.join(list(terms)), int(of_spelling[-1])
         tokens, added = np.concatenate(at), np.concatenate(cues)
         plain, joins = np.divmod(classes.take(tokens), JOINS)
@@ -77,14 +81,9 @@ class TokenClasses:
         """Whether each class is in some cue lists, and has any ``join`` that is given."""
         if (found := self._listed.get((lists, join))) is None:
             flags = self._cues & cue_bits(lists) | self._neighbours & cue_bits(lists, "neighbours")
-            found = ((flags != 0)[:, None] & (np.arange(JOINS) & join == join)).ravel()
+            found = ((flags != 0) * _HAVING_JOIN[join]).view(bool)
             self._listed[lists, join] = found
         return found
-
-    @cached_property
-    def expression_offsets(self) -> Ints:
-        """Where each sentence's expressions start, and then where the last one's end."""
-        return self.expressions.starts.searchsorted(self._sentences).astype(np.int32)
 
 
 def _class_type(size: int) -> np.dtype[np.unsignedinteger]:

@@ -12,8 +12,8 @@ from termlens.core.arrays import Floats, Ints, Scalar, in_parallel
 from termlens.sentiment.entries import REMOVED, Entries
 from termlens.sentiment.forms import Forms, TermIndex, cue_forms, index_in
 from termlens.sentiment.grammar import grammar_of
-from termlens.sentiment.nouns import words_in
-from termlens.sentiment.respelling import guesses, stretch_pattern, unaccented_keys
+from termlens.sentiment.nouns import with_ending
+from termlens.sentiment.respelling import are_stretched, guesses, unaccented_keys
 from termlens.sentiment.wordlists import cue_bits, cue_lists
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
@@ -54,11 +54,9 @@ class WordTypes:
         self._guesses = guesses(self.words, is_word, self.language)
 
     def _find_shapes(self, corpus: Corpus) -> None:
-        shape = STRETCHED * (
-            matching(self.words, stretch_pattern(self.language)) & (corpus.kinds == WORD)
-        )
+        shape = STRETCHED * (are_stretched(self.words, self.language) & (corpus.kinds == WORD))
         shape += PICTURE * (corpus.kinds == EMOJI) + FIGURE * matching(self.words, r"\d")
-        shape += GERUND * words_in(corpus, "gerund_ending")
+        shape[with_ending(corpus, "gerund_ending")] += GERUND
         if stronger := "|".join(pattern for pattern, _ in self.grammar.stronger):
             shape += SUPERLATIVE * matching(self.words, stronger)
         self.shape: NDArray[np.uint8] = self.spread(shape.astype(np.uint8), 0)
