@@ -280,7 +280,7 @@ def answer_keys(texts: Texts, ids: Column | None = None) -> list[str]:
     >>> answer_keys(["Too dear", "Too dear"])
     ['e770133490b82228', 'e770133490b82228']
     >>> answer_keys(["Too dear", "Too dear"], ids=[7, 8])
-    ['7:236447c34e3b43f9', '8:236447c34e3b43f9']
+    ['7:e770133490b82228', '8:e770133490b82228']
     """
     keys: list[str] = AnswerKeys(as_corpus(texts), ids).keys.to_pylist()
     return keys

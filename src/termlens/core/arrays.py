@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from termlens.core.progress import report
 from termlens.core.threads import Pool
 
-Ints = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer]
+Floats = NDArray[np.floating]
 Bools = NDArray[np.bool_]
 
 Item = TypeVar("Item")
