@@ -85,6 +85,7 @@ class Interaction(NamedTuple):
 SEARCHING = Interaction("search", SEARCH)
 SCORING = Interaction("score a highlighted word", EDITS["score"], prepare=HIGHLIGHT)
 MERGE = "named('.tl-left button', 'Merge ticked').click()"
+STOP = "named('.tl-left button', 'Stop word').click()"
 TABS = {
     "Overview": [Interaction("click a theme", ROW), SEARCHING, SCORING],
     "Terms": [
@@ -94,11 +95,11 @@ TABS = {
         Interaction("sort the terms", "all('.tl-left th button')[turn % 3].click()", "terms"),
         Interaction("click a term", ROW),
         SEARCHING,
-        Interaction("new stop word", "named('.tl-left button', 'Stop word').click()", prepare=ROW),
         Interaction("accept a spelling", MERGE, "terms", TICK, "Spelling"),
         Interaction(
             "stop word beside spellings", IN_MENU.format("Stop word"), "toolbar", WORD, "Spelling"
         ),
+        Interaction("new stop word", STOP, prepare=ROW, view="List"),
     ],
     "Sentiment": [
         Interaction("click a term", "nth('[data-table=\"sentiment terms\"] .tl-pickable').click()"),

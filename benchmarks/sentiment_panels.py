@@ -1,13 +1,19 @@
-"""Kernel time of the Sentiment, Lexicon and Features panels, from a request to the new content."""
+"""Kernel time of the panels that show sentiment, from a request to the new content."""
 
+from functools import partial
 from itertools import count, cycle
 
-from benchmarks.harness import budget, heading, resample, seconds
+from sklearn.feature_extraction.text import CountVectorizer
+
+from benchmarks.harness import budget, distinct_texts, heading, ratio, resample, seconds
 from termlens import explorer
 from tests.panels import ask, shown
 
 ROWS = 100_000
 FIRST, CLICK = 3, 0.2
+COMMON_WORDS = ("the", "xxxx", "not", "credit", "account")
+PEER_ROWS = 10_000  # a pass is in proportion to the rows, so it is taken on these and scaled
+EDITS_IN_A_PASS = 25  # a pass takes 6 s, and 0.06 s of a click's 0.3 s goes to the page
 
 
 def timed(job, panel, limit=CLICK, request=None, **options):
@@ -19,7 +25,26 @@ def timed(job, panel, limit=CLICK, request=None, **options):
     budget(job, seconds(work, repeats=1 if request is None else 3), limit)
 
 
-def run() -> None:
+def common_words():
+    heading(f"Scoring a common word, {ROWS:,} complaints")
+    table = distinct_texts("complaints", ROWS)
+    sample = table["text"][:PEER_ROWS].tolist()
+    one_pass = seconds(lambda: CountVectorizer().fit_transform(sample)) * ROWS / PEER_ROWS
+    ex = explorer(table, "text", outcome="outcome", by="group", date="date", columns=table.columns)
+    shown(ex.panels.documents)
+    values = count(1)
+    for name in ("overview", "sentiment", "lexicon", "features"):
+        shown(panel := getattr(ex.panels, name))
+        for word in COMMON_WORDS:
+            edit = {"term": word, "list": "sentiment", "value": -30 - next(values)}
+            ours = seconds(partial(ask, ex.panels.lexicon, "set_entry", **edit), 1)
+            ratio(f"{name}, after scoring “{word}”", ours, "a pass", one_pass, EDITS_IN_A_PASS)
+            ask(ex.panels.toolbar, "undo")
+        ask(panel, "unwatch")
+    ex.close()
+
+
+def panels():
     heading(f"Sentiment panels, {ROWS:,} reviews")
     ex = explorer(resample("clothing_reviews", ROWS), "text", rating="rating")
     sentiment, lexicon, features = ex.panels.sentiment, ex.panels.lexicon, ex.panels.features
@@ -61,3 +86,8 @@ def run() -> None:
     )
     timed("features, after a lexicon edit", features, request=edit)
     ex.close()
+
+
+def run() -> None:
+    panels()
+    common_words()

@@ -1,14 +1,17 @@
 """Scoring from raw strings beside VADER, one long document, and live lexicon edits."""
 
+import subprocess
+import sys
 import time
 
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from benchmarks.harness import budget, heading, ratio, resample, seconds
+from benchmarks.harness import budget, heading, load, ratio, resample, seconds
 from termlens import Corpus, score_sentiment
 
 ROWS = 100_000
 PEER_ROWS = 4000  # VADER's time is in proportion to the rows, so it is taken on these and scaled
+SMALL_TABLES = (300, 5000)
 EDITS = [
     ("a rare word", lambda lexicon: lexicon.with_sentiment({"zipper": -30})),
     ("a common word", lambda lexicon: lexicon.with_sentiment({"great": 90})),
@@ -16,15 +19,34 @@ EDITS = [
     ("an intensifier", lambda lexicon: lexicon.with_intensifiers({"very": 1.5})),
     ("a negator", lambda lexicon: lexicon.without(["never"])),
 ]
+# Prints the time of a process's first call, which loads the lexicon. Imports are not counted.
+FIRST_CALL = """
+import sys, time
+from termlens import score_sentiment
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+texts, start = sys.stdin.buffer.read().decode().split("\\0"), time.perf_counter()
+{}
+print(time.perf_counter() - start)
+"""
+OURS = "score_sentiment(texts).documents"
+THEIRS = "[*map(SentimentIntensityAnalyzer().polarity_scores, texts)]"
 
 
-def from_strings(name):
-    texts = resample(name, ROWS)["text"].tolist()
-    vader = SentimentIntensityAnalyzer()
-    theirs = seconds(lambda: [vader.polarity_scores(text) for text in texts[:PEER_ROWS]], 2)
-    ours = seconds(lambda: score_sentiment(texts).documents)
-    ratio(f"Score {ROWS:,} {name} from strings", ours, "VADER", theirs * ROWS / PEER_ROWS, 25)
-    return texts
+def from_strings(name, texts, target=None):
+    vader, sample = SentimentIntensityAnalyzer(), texts[:: len(texts) // PEER_ROWS + 1]
+    theirs = seconds(lambda: [*map(vader.polarity_scores, sample)], 2) * len(texts) / len(sample)
+    ours = seconds(lambda: score_sentiment(texts).documents, 5)
+    ratio(f"Score {len(texts):,} {name} from strings", ours, "VADER", theirs, target)
+    ours = seconds(lambda: score_sentiment(texts).features())
+    ratio("  and find and score their features", ours, "VADER", theirs)
+
+
+def first_call(texts):
+    def in_new_process(call):
+        command, given = [sys.executable, "-c", FIRST_CALL.format(call)], "\0".join(texts).encode()
+        return float(subprocess.run(command, input=given, capture_output=True, check=True).stdout)
+
+    ratio("  the first call in a process", in_new_process(OURS), "VADER", in_new_process(THEIRS))
 
 
 def long_document(texts):
@@ -50,8 +72,15 @@ def edits(texts):
 
 def run() -> None:
     heading("Sentiment speed")
-    from_strings("airline_tweets")
-    reviews = from_strings("clothing_reviews")
+    real = load("clothing_reviews")["text"].dropna().tolist()
+    for rows in SMALL_TABLES:
+        from_strings("reviews", real[:rows])
+        first_call(real[:rows])
+    from_strings("reviews", real, 35)
+    from_strings("tweets", load("airline_tweets")["text"].tolist())
+    from_strings("tweets", resample("airline_tweets", ROWS)["text"].tolist(), 25)
+    reviews = resample("clothing_reviews", ROWS)["text"].tolist()
+    from_strings("reviews", reviews, 25)
     long_document(reviews)
     edits(reviews)
     scores = score_sentiment(reviews)

@@ -49,7 +49,7 @@ from .sentiment.category_files import write_categories as write_categories
 from .sentiment.lexicon import Lexicon as Lexicon
 from .sentiment.lexicon import read_lexicon as read_lexicon
 from .sentiment.scores import SentimentScores as SentimentScores
-from .sentiment.scores import score_sentiment as score_sentiment
+from .sentiment.scoring import score_sentiment as score_sentiment
 from .sentiment.wordnet import grow_from_seeds as grow_from_seeds
 from .tables.dates import parse_dates as parse_dates
 from .tables.reading import TableWarning as TableWarning

@@ -1,6 +1,6 @@
 """The tables of a corpus's phrases, which lie between ``offsets`` for each document."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,11 @@ from termlens.sentiment.digests import number_rows
 from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.rules import rule_factor, rule_names
 from termlens.sentiment.terms import PhraseTerms
+
+if TYPE_CHECKING:
+    from termlens.sentiment.tone.reading import Tones
+
+MEANING_TERM = "(meaning)"  # stands for the sentence model among the terms of the contributions
 
 
 def document_scores(phrases: Phrases, offsets: Ints, aggregate: str) -> Floats:
@@ -70,3 +75,18 @@ def describe_phrases(phrases: Phrases, named: PhraseTerms, documents: Ints) -> p
             "working": working[alike],
         }
     )
+
+
+def list_contributions(
+    named: PhraseTerms, rows: Ints, points: Floats, by_words: Floats, tones: "Tones | None"
+) -> pd.DataFrame:
+    """Each phrase's ``points`` in the lexicon's scores, scaled to leave room for any ``tones``."""
+    numbers, terms = named.numbers, pd.Index(named.terms.to_pandas())
+    if tones is not None:
+        of_words, read = tones.shares[0], np.flatnonzero(np.nan_to_num(tones.means))
+        rest = tones.blend(by_words) - of_words * np.nan_to_num(by_words)
+        rows, points = np.append(rows, read), np.append(points * of_words[rows], rest[read])
+        numbers = np.append(numbers, np.full(len(read), len(terms)))
+        terms = terms.insert(len(terms), MEANING_TERM)
+    term = pd.Categorical.from_codes(numbers, terms)
+    return pd.DataFrame({"document": rows, "term": term, "points": points})

@@ -1,25 +1,19 @@
-"""Score the sentiment of texts, overall or about one feature."""
+"""What ``score_sentiment`` gives: the scores, and the tables that are built from them."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
 from termlens.core.aliases import Column, Rows
-from termlens.core.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    ranges,
-)
-from termlens.core.inputs import check_choice, check_count, check_weights
-from termlens.sentiment.aggregation import AGGREGATES, shares, summarise
-from termlens.sentiment.by_language import corpus_and_lexicon, find_by_language
+from termlens.core.arrays import Bools, Floats, Ints, ranges
+from termlens.core.inputs import check_count, check_weights
+from termlens.sentiment.aggregation import shares, summarise
 from termlens.sentiment.discovery import discover
 from termlens.sentiment.features import (
     FeatureCells,
@@ -28,93 +22,24 @@ from termlens.sentiment.features import (
     score_features,
     total_features,
 )
-from termlens.sentiment.finding import FoundPhrases
+from termlens.sentiment.finding import FoundPhrases, sentence_offsets
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.links import Linker
 from termlens.sentiment.mentions import Feature, check_feature, find_mentions
-from termlens.sentiment.phrase_tables import describe_phrases, document_scores, side_totals
+from termlens.sentiment.phrase_tables import (
+    describe_phrases,
+    document_scores,
+    list_contributions,
+    side_totals,
+)
 from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.suggestions import ScoredCorpus, suggest_terms
 from termlens.sentiment.terms import PhraseTerms, name_phrases, total_terms
-from termlens.text.corpus import Corpus, Texts
-from termlens.text.meaning.choice import Meaning, is_on
+from termlens.text.corpus import Corpus
 from termlens.text.trie import Matches
 
 if TYPE_CHECKING:
     from termlens.sentiment.tone.reading import Tones
-
-MEANING_TERM = "(meaning)"  # stands for the sentence model among the terms of ``contributions``
-RULES = ("basic", "context")
-
-
-def score_sentiment(
-    texts: Texts,
-    lexicon: Lexicon | str | None = None,
-    *,
-    rules: Literal["basic", "context"] = "context",
-    aggregate: Literal["mean", "minmax"] = "mean",
-    feature: Feature | None = None,
-    meaning: Meaning = None,
-) -> SentimentScores:
-    """Score the sentiment of each text, from -100 to 100.
-
-    Parameters
-    ----------
-    texts : Series, list of str or Corpus
-        One text for each row. Scoring one ``Corpus`` again with an edited lexicon is much
-        faster.
-    lexicon : Lexicon or str, optional
-        A lexicon, or a built-in's name such as "finance" or "de". By default, the built-in of
-        the texts' language, which is found. A row in another language is scored with that one's
-        built-in and the same edits.
-    rules : {"context", "basic"}, default "context"
-        "basic" applies only intensifiers, and a negator within three words. "context" also
-        reads contrasts, wishes, conditions, capitals and the like, and weighs strong phrases
-        more.
-    aggregate : {"mean", "minmax"}, default "mean"
-        A text's score is the weighted mean of its phrases, or its most positive phrase plus its
-        most negative.
-    feature : str or list of str, optional
-        Keep only the phrases that are about this word or phrase, or any of these.
-    meaning : bool, str, path or object with ``encode``, optional
-        A sentence model, as for ``embed``. True is the default model, which is downloaded once
-        and runs on this machine. It reads each sentence and gives 45% of the overall score, or
-        all of it in a language with no built-in lexicon. Scores about a feature stay the
-        lexicon's.
-
-    Returns
-    -------
-    SentimentScores
-        Its ``documents`` has a row for each text, and ``phrases`` the arithmetic behind them.
-
-    Examples
-    --------
-    >>> from termlens import score_sentiment
-    >>> texts = ["Very nice staff, but dirty rooms", "Not good", "We came by bus"]
-    >>> score_sentiment(texts).documents[["score", "phrases"]].round()
-       score  phrases
-    0  -34.0        2
-    1  -57.0        1
-    2    NaN        0
-    >>> score_sentiment(texts, feature="staff").scores.round().tolist()
-    [82.0, nan, nan]
-    """
-    check_choice("rules", rules, RULES)
-    check_choice("aggregate", aggregate, AGGREGATES)
-    terms = None if feature is None else check_feature(feature)
-    if not isinstance(lexicon, Lexicon | str | None):
-        raise TypeError(
-            f"lexicon is {lexicon!r:.80}; give a built-in's name, such as 'finance', or a Lexicon, "
-            "such as Lexicon.read(path) or Lexicon(sentiment={'good': 60})."
-        )
-    corpus, lexicon = corpus_and_lexicon(texts, lexicon, needs_lexicon=not is_on(meaning))
-    found = find_by_language(corpus, lexicon, context=rules == "context")
-    tones = None
-    if is_on(meaning):
-        from termlens.sentiment.tone.reading import read_tones
-
-        tones = read_tones(corpus, meaning)
-    return SentimentScores(corpus, lexicon, found, aggregate, terms, tones)
 
 
 def _checked(features: Mapping[str, Feature]) -> dict[str, FeatureTerms]:
@@ -170,11 +95,12 @@ class SentimentScores:
         self.tones = tones if feature is None else None  # the sentences' part in the scores
         self.found: Phrases = found.phrases  # the phrases that count, as arrays
         self.mentions: Matches | None = None  # of the feature, as tokens
+        # The phrases of document d are _offsets[d]:_offsets[d + 1].
+        self._offsets: Ints = found.offsets.take(sentence_offsets(corpus)).astype(np.intp)
         if feature is not None:
             self.mentions = find_mentions(corpus, [feature])
             self.found = Linker(corpus, found).phrases(self.mentions)
-        # The phrases of document d are _offsets[d]:_offsets[d + 1].
-        self._offsets = corpus.offsets_among(self.found.at)
+            self._offsets = corpus.offsets_among(self.found.at)
         self._by_words = document_scores(self.found, self._offsets, aggregate)
         self.scores: Floats = self.tones.blend(self._by_words) if self.tones else self._by_words
         self.scores.flags.writeable = False
@@ -266,7 +192,6 @@ class SentimentScores:
         1  -57.0           0.0         -57.0        1
         2    NaN           0.0           0.0        0
         """
-
         columns: dict[str, Any] = {"score": self.scores, **side_totals(self.found, self._offsets)}
         columns["phrases"] = np.diff(self._offsets)
         if self.tones is not None:
@@ -424,22 +349,9 @@ class SentimentScores:
         0         0   nice    18.0
         1         0  dirty   -52.0
         """
-        (numbers, names), rows = self._named, self.phrase_rows
-        terms = pd.Index(names.to_pandas())
+        rows = self.phrase_rows
         points = shares(rows, self.found.score, self.found.weight, self.aggregate)
-        if self.tones is not None:
-            of_words, read = self.tones.shares[0], np.flatnonzero(np.nan_to_num(self.tones.means))
-            rest = self.scores - of_words * np.nan_to_num(self._by_words)
-            rows, points = np.append(rows, read), np.append(points * of_words[rows], rest[read])
-            numbers = np.append(numbers, np.full(len(read), len(terms)))
-            terms = terms.insert(len(terms), MEANING_TERM)
-        return pd.DataFrame(
-            {
-                "document": rows,
-                "term": pd.Categorical.from_codes(numbers, terms),
-                "points": points,
-            }
-        )
+        return list_contributions(self._named, rows, points, self._by_words, self.tones)
 
     def phrases_of(self, term: str) -> Phrases:
         """Internal: the phrases of a row of ``terms``."""

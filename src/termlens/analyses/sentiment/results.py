@@ -19,7 +19,8 @@ from termlens.sentiment.agreement import RatingAgreement, compare_with_scale
 from termlens.sentiment.built_ins import default_for
 from termlens.sentiment.categories import count_categories
 from termlens.sentiment.lexicon import Lexicon
-from termlens.sentiment.scores import SentimentScores, score_sentiment
+from termlens.sentiment.scores import SentimentScores
+from termlens.sentiment.scoring import score_sentiment
 from termlens.sentiment.tone.reading import Tones
 from termlens.text.languages import OTHER
 from termlens.text.meaning.models import ENGLISH
