@@ -84,7 +84,7 @@ def suggest_names(
     whole = np.array([count for _, count in candidates.values()])
     words = corpus.words
     phrases = [" ".join([words[word] for word in ids]) for ids in candidates]
-    table: pd.DataFrame = pd.DataFrame(
+    table = pd.DataFrame(
         {
             "name": pd.Series([name for name, _ in candidates.values()], dtype=str),
             "phrase": pd.Series(phrases, dtype=str),
@@ -94,13 +94,13 @@ def suggest_names(
     )
     possessives = (f"{phrase}'s" for phrase in phrases)
     unwanted = {*known_phrases(rules), *possessives}
-    table = table[
+    names: pd.DataFrame = table[
         (as_name >= np.maximum(LEAST_CAPITALISED * table["count"], LEAST_COUNT))
         & (whole >= LEAST_WHOLE * as_name)
         & np.array([phrase not in unwanted for phrase in phrases], bool)
     ]
     order = ["count", "phrase"]
-    return table.sort_values(order, ascending=[False, True], ignore_index=True).head(limit)
+    return names.sort_values(order, ascending=[False, True], ignore_index=True).head(limit)
 
 
 def opens_sentence(corpus: Corpus, positions: Ints) -> Bools:

@@ -196,15 +196,13 @@ def _named(terms: list[str]) -> str:
 
 def _picked(now: Snapshot) -> View:
     """The chosen term by its label in the list, with its spellings, and the chosen phrase."""
-    counts, term = term_counts(now), now.state.term
-    column = -1 if term is None else counts.column(term)
-    return {
-        "term": counts.vocabulary.labels[column].as_py() if column >= 0 else None,
-        "forms": counts.written(column)[:30] if column >= 0 else [],
-        "phrase": next(
-            (each.phrase for each in now.state.filters if isinstance(each, HasPhrase)), None
-        ),
-    }
+    phrase = next((each.phrase for each in now.state.filters if isinstance(each, HasPhrase)), None)
+    # With no term chosen, an edit need not wait for the terms to be counted again.
+    if (term := now.state.term) is None or (column := term_counts(now).column(term)) < 0:
+        return {"term": None, "forms": [], "phrase": phrase}
+    counts = term_counts(now)
+    label = counts.vocabulary.labels[column].as_py()
+    return {"term": label, "forms": counts.written(column)[:30], "phrase": phrase}
 
 
 def _list(now: Snapshot, options: TermsOptions, table: Tables) -> View:
