@@ -96,14 +96,14 @@ export interface CodebookRow {
 }
 
 export interface CodebookView {
+  codes: KnownCode[];
+  sources: Sources;
   meaning: boolean;
   learning: Learning | null;
   shares: Shares | null;
   multiple: boolean;
   hasCodes: boolean;
-  codes: KnownCode[];
   groups: string[];
-  sources: Sources;
   selection: string[];
   picked: null | string;
   draft: Draft | null;

@@ -295,8 +295,15 @@ class Assignment:
         """
         of_code = np.array([code.group for code in self.codebook.codes], object)
         groups = list(dict.fromkeys(filter(None, of_code)))
-        columns = [self.matrix[:, of_code == group].max(axis=1).reshape(-1, 1) for group in groups]
-        matrix = sparse.hstack([self.matrix[:, :0], *columns], format="csc")
+        highest = np.zeros((len(groups), len(self.index)), np.int8)
+        for column, group in enumerate(of_code):
+            if group:
+                cells = slice(*self.matrix.indptr[column : column + 2])
+                rows, own = self.matrix.indices[cells], highest[groups.index(group)]
+                own[rows] = np.maximum(own[rows], self.matrix.data[cells])
+        members = [np.flatnonzero(each > 0) for each in highest]
+        matrix = _columns(members, PERSON, len(self.index))
+        matrix.data[:] = highest[highest > 0]
         undecided = np.full(len(self.index), -1)
         return replace(self, codebook=type(self.codebook)(groups), matrix=matrix, decided=undecided)
 

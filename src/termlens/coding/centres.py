@@ -170,7 +170,7 @@ def _fit(space: Space, anchors: Anchors, tallies: Floats) -> tuple[Floats, Float
         return pair[0] + fine * (pair[1] - pair[0])
 
     has_words = anchors.described.any(axis=1, keepdims=True)
-    shared = anchors.described.sum(axis=0) / (has_words.sum() + 3)
+    shared = anchors.described.sum(axis=0) / np.float32(has_words.sum() + 3)
     described = unit(anchors.described - (centring * mean + (1 - centring) * shared)) * has_words
     examples = anchors.examples - counts * mean
     start = unit(described + setting(EXAMPLE_WEIGHT) * examples)

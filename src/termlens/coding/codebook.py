@@ -33,7 +33,8 @@ from termlens.text.meaning.passages import passages_of
 from termlens.text.rules import TermRules
 
 if TYPE_CHECKING:
-    from termlens.coding.learned import Learned, Scoring
+    from termlens.coding.learned import Learned
+    from termlens.coding.scoring import Scoring
 
 
 class Codebook(Codeframe):

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from termlens.coding.assignment import Assignment
-from termlens.coding.learned import Learned, Scoring
+from termlens.coding.learned import Learned
+from termlens.coding.scoring import Scoring
 from termlens.coding.space import Block
 from termlens.core.arrays import Floats, Ints, ranges
 from termlens.text.languages import any_stop_words
@@ -65,15 +66,15 @@ def best_passages(
     for block, likely, _, fits in verdicts:
         cells = order[slice(*np.searchsorted(stand_ins, [block.rows[0], block.rows[-1] + 1]))]
         documents = np.searchsorted(block.rows, firsts[owners[cells]])
-        counts = np.diff(block.offsets)[documents]
-        at, which = (
-            ranges(block.offsets[documents], counts),
-            np.repeat(np.arange(len(cells)), counts),
-        )
-        ranked = at[np.lexsort((-fits[at, codes[cells][which]], which))]
-        best = ranked[np.cumsum(counts) - counts] - block.offsets[documents]
+        starts, own_codes = block.offsets[documents], codes[cells]
+        counts, best = block.offsets[documents + 1] - starts, np.zeros(len(cells), np.intp)
+        several = np.flatnonzero(counts > 1)
+        counts = counts[several]
+        at, which = ranges(starts[several], counts), np.repeat(several, counts)
+        ranked = at[np.lexsort((-fits[at, own_codes[which]], which))]
+        best[several] = ranked[np.cumsum(counts) - counts] - starts[several]
         passages[cells] = offsets[owners[cells]] + best
-        chances[cells] = likely[documents, codes[cells]]
+        chances[cells] = likely[documents, own_codes]
     return Sources(owners, codes, passages, chances)
 
 

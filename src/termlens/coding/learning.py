@@ -12,8 +12,9 @@ from termlens.coding.by_meaning import Themes
 from termlens.coding.centres import Anchors, fit_centres, statement
 from termlens.coding.examples import find_marks
 from termlens.coding.labels import Labels
-from termlens.coding.learned import Learned, Scoring
+from termlens.coding.learned import Learned
 from termlens.coding.mixing import HandCoded
+from termlens.coding.scoring import Scoring
 from termlens.coding.space import Frame, Space
 from termlens.coding.training import FEWEST_ANSWERS, Training, train_coder, with_meaning
 from termlens.core.arrays import Bools, Floats, Ints

@@ -8,8 +8,9 @@ import numpy as np
 from termlens.coding.assignment import PERSON, Assignment
 from termlens.coding.centres import statement
 from termlens.coding.examples import find_marks
-from termlens.coding.learned import Learned, Scoring
+from termlens.coding.learned import Learned
 from termlens.coding.prototypes import LEAST_ANSWERS
+from termlens.coding.scoring import Scoring
 from termlens.coding.space import Space
 from termlens.core.arrays import Bools, Floats
 from termlens.text.meaning.encoders import unit

@@ -84,18 +84,19 @@ def code_sentiment(
     cells, codes = coded.assignment.matrix.tocsr().tocoo(), coded.assignment.codebook.codes
     rows, values, found = cells.row.astype(np.int64), scores.scores[cells.row], _sources(now, coded)
     at = np.searchsorted(rows * len(codes) + cells.col, found.rows * len(codes) + found.codes)
-    values[at] = passage_scores(scores, found.passages)
+    in_part = np.diff(passages_of(scores.corpus).offsets)[found.rows] > 1
+    values[at[in_part]] = passage_scores(scores, found.passages[in_part])
     scored = ~np.isnan(values)
     rows, columns, values = rows[scored], cells.col[scored], values[scored]
 
-    def means(items: Ints, size: int) -> Floats:
-        pairs = pd.factorize(rows * size + items)[0]
-        each = weight[rows] / np.bincount(pairs)[pairs]  # an answer counts once in a group
+    def means(items: Ints, size: int, each: Floats) -> Floats:
         return divide(np.bincount(items, each * values, size), np.bincount(items, each, size))
 
     of_code, groups = pd.factorize(np.array([code.group for code in codes], object))
-    by_group = pd.Series(means(of_code[columns], len(groups)), groups)
-    return means(columns, len(codes)), by_group
+    pairs = pd.factorize(rows * len(groups) + of_code[columns])[0]
+    once = weight[rows] / np.bincount(pairs)[pairs]  # an answer counts once in a group
+    by_group = pd.Series(means(of_code[columns], len(groups), once), groups)
+    return means(columns, len(codes), weight[rows]), by_group
 
 
 def highlights(now: Snapshot, coded: Coded, names: set[str], rows: Ints) -> Highlights:

@@ -11,7 +11,7 @@ from termlens.analyses.codes.evidence import reasons
 from termlens.analyses.codes.filters import Disagrees, HasCode, listed
 from termlens.analyses.codes.messages import AnswerCodes, GivenCode
 from termlens.coding.assignment import MODEL, PERSON, SOURCES
-from termlens.coding.learned import Scoring
+from termlens.coding.scoring import Scoring
 from termlens.core.arrays import Ints
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Lens

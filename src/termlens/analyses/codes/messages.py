@@ -65,15 +65,18 @@ class Learning(TypedDict):
     fit: FitNote | None
 
 
-class CodebookView(TypedDict):
+class Tallies(TypedDict):
+    codes: list[KnownCode]
+    sources: Sources
+
+
+class CodebookView(Tallies):
     meaning: bool
     learning: Learning | None
     shares: Shares | None
     multiple: bool
     hasCodes: bool
-    codes: list[KnownCode]
     groups: list[str]
-    sources: Sources
     selection: list[str]
     picked: str | None
     draft: Draft | None

@@ -1,6 +1,6 @@
 """The Codes panel: write the codebook, code by hand, train a coder, and explain an outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Annotated
 
@@ -22,7 +22,7 @@ from termlens.analyses.codes.messages import CodedBy, CodesContent, RuleFault
 from termlens.analyses.codes.network import NETWORK, FittedOn, network, source_of
 from termlens.analyses.codes.proposals import proposal_view
 from termlens.analyses.codes.proposing import Proposing
-from termlens.analyses.codes.results import answer_keys, has_meaning, scoring_at_hand
+from termlens.analyses.codes.results import answer_keys, has_meaning, scoring_at_hand, standing_in
 from termlens.analyses.codes.views import CodesOptions
 from termlens.coding.codebook import Code, Codebook
 from termlens.coding.codebook_file import codebook_json
@@ -77,6 +77,13 @@ class CodesPanel(HandCoding, Importing, MachineCoding, Proposing):
         if options.view == "coder":
             return machine_views.coder_view(now, options, table)
         return views.agreement_view(now, options, table)
+
+    def controls(self, now: Snapshot) -> Mapping[str, object]:
+        """A hand code is counted at once, beside the last fit's codes, while the next is made."""
+        now = now.unrecorded()
+        if "sources" not in self.content or (coded := standing_in(now)) is None:
+            return {}
+        return views.tallies(now, coded.assignment)
 
     def lens(self, options: CodesOptions) -> CodingLens:
         return CodingLens(scoring_at_hand(self.workspace.snapshot().unrecorded()))

@@ -15,9 +15,10 @@ from termlens.coding.calibration import Guesses
 from termlens.coding.codeframe import MOST_CODES, Codeframe
 from termlens.coding.coder import Coder
 from termlens.coding.labels import Labels
-from termlens.coding.learned import Learned, Scoring
+from termlens.coding.learned import Learned
 from termlens.coding.matching import Merges
 from termlens.coding.privacy import without_lone_centres, without_lone_slopes
+from termlens.coding.scoring import Scoring
 from termlens.coding.space import Frame
 from termlens.core.arrays import Bools, Ints
 from termlens.engine.basics import corpus, has_text
@@ -316,9 +317,17 @@ def at_hand(now: Snapshot) -> Coded:
 
     The last fit stands in while the next is made, and no fit while the text is being read.
     """
-    codebook, stored = now.state.codebook, LEARNED.stored(now)
-    if not needs_learning(codebook) or (scoring := scoring_at_hand(now)) is None:
+    codebook = now.state.codebook
+    if not needs_learning(codebook) or scoring_at_hand(now) is None:
         return Coded(before_meaning(now, codebook))
-    if stored is None or not LEARNED.suits(now, stored) or _learned.peek(now, codebook):
-        return drafted(now, codebook)
+    return standing_in(now) or drafted(now, codebook)
+
+
+def standing_in(now: Snapshot) -> Coded | None:
+    """The codes under the last fit, if that still suits them and the next is yet to be made."""
+    codebook, stored = now.state.codebook, LEARNED.stored(now)
+    if stored is None or not needs_learning(codebook) or (scoring := scoring_at_hand(now)) is None:
+        return None
+    if not LEARNED.suits(now, stored) or _learned.peek(now, codebook):
+        return None
     return _as_stored(now, codebook, scoring, stored)

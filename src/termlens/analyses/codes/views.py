@@ -23,7 +23,7 @@ from termlens.analyses.codes.shares import shares_note
 from termlens.analyses.codes.summary import code_table
 from termlens.charts.codes import codes_chart
 from termlens.charts.codes_network import network_chart
-from termlens.coding.assignment import MODEL, PERSON, RULE, SOURCES
+from termlens.coding.assignment import MODEL, PERSON, RULE, SOURCES, Assignment
 from termlens.coding.merging import ABOUT_ANSWER, conflict_table
 from termlens.core.errors import on_screen
 from termlens.engine.cache import Snapshot
@@ -87,7 +87,6 @@ class CodesOptions:
 def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> messages.CodebookView:
     codebook, within = now.state.codebook, selected(now, (SLOT,))
     picked = listed(now)
-    by_source = np.bincount(results.assignment(now).source[within], minlength=len(SOURCES))
     rows = code_table(now)
     largest = rows[rows["kind"] == "code"].nlargest(CHARTED_CODES, "answers")
     charted = pd.concat([largest, rows.tail(1).assign(code=None)])
@@ -98,21 +97,8 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> messag
         "shares": {**_check(now), "note": note} if (note := shares_note(now, within)) else None,
         "multiple": codebook.multiple,
         "hasCodes": bool(codebook.codes),
-        "codes": [
-            {
-                "name": code.name,
-                "description": code.description,
-                "decisions": codebook.n_decisions(code.name),
-            }
-            for code in codebook.codes
-        ],
+        **tallies(now, results.assignment(now)),
         "groups": sorted({code.group for code in codebook.codes} - {""}),
-        "sources": {
-            "uncoded": by_source[0],
-            "model": by_source[MODEL],
-            "rule": by_source[RULE],
-            "person": by_source[PERSON],
-        },
         "selection": [each.label for each in active_filters(now, (SLOT,))],
         "picked": picked.name if isinstance(picked, HasCode) else None,
         "draft": None
@@ -125,6 +111,27 @@ def codebook_view(now: Snapshot, options: CodesOptions, table: Tables) -> messag
         "table": table("codes", rows, [each for each in CODE_COLUMNS if each.key in rows], size=20),
         "chart": codes_chart(charted),
         "charted": charted["code"],
+    }
+
+
+def tallies(now: Snapshot, coded: Assignment) -> messages.Tallies:
+    codebook = now.state.codebook
+    by_source = np.bincount(coded.source[selected(now, (SLOT,))], minlength=len(SOURCES))
+    return {
+        "codes": [
+            {
+                "name": code.name,
+                "description": code.description,
+                "decisions": codebook.n_decisions(code.name),
+            }
+            for code in codebook.codes
+        ],
+        "sources": {
+            "uncoded": by_source[0],
+            "model": by_source[MODEL],
+            "rule": by_source[RULE],
+            "person": by_source[PERSON],
+        },
     }
 
 
