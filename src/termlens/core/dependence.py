@@ -28,15 +28,21 @@ class Dependence:
 
     ``clusters`` numbers the units and templates, with -1 for a row in neither, and two rows of one
     have outcomes with ``correlation``. ``copies`` is how many times a row is thought to have been
-    entered. Rows that share a number in ``groups`` must be held out together. With units, rows
-    that share one in ``wordings`` have the same template or text.
+    entered. Rows that share a number from 0 up in ``together`` must be held out together. With
+    units, rows that share one in ``wordings`` have the same template or text.
     """
 
     clusters: Ints
     correlation: Floats
     copies: Floats
-    groups: Ints
+    together: Ints
     wordings: Ints | None = None
+
+    @cached_property
+    def groups(self) -> Ints:
+        """``together`` numbered from 0, with a group for each row that stands alone."""
+        alone = -1 - np.arange(len(self.together))
+        return pd.factorize(np.where(self.together >= 0, self.together, alone))[0]
 
     @property
     def by_unit(self) -> bool:
@@ -44,8 +50,10 @@ class Dependence:
 
     def within(self, cells: Ints) -> "Dependence":
         """With each cluster split by cell, for figures that are each of one cell."""
-        split = pd.factorize(self.clusters * (int(cells.max(initial=0)) + 1) + cells)[0]
-        return replace(self, clusters=np.where(self.clusters >= 0, split, -1))
+        rows, split = np.flatnonzero(self.clusters >= 0), np.full(len(cells), -1)
+        pairs = self.clusters[rows] * (int(cells.max(initial=0)) + 1) + cells[rows]
+        split[rows] = pd.factorize(pairs)[0]
+        return replace(self, clusters=split)
 
     @cached_property
     def independent(self) -> bool:
@@ -125,7 +133,7 @@ class Dependence:
     @property
     def notes(self) -> tuple[str, ...]:
         """What was done, where it made a difference."""
-        rows, worth = len(self.groups), float((1 / self.design_effect).sum())
+        rows, worth = len(self.copies), float((1 / self.design_effect).sum())
         if rows - worth < max(0.01 * rows, 1) and not (self.by_unit and not self.independent):
             return ()
         what = "Rows of one unit" if self.by_unit else "Copies and templates"
@@ -172,10 +180,9 @@ class Repeats:
             clusters = np.where(correlation > 0, clusters, -1)
         else:
             keys = clusters
-        groups = pd.factorize(np.where(keys >= 0, keys, -1 - np.arange(n)))[0]
         texts = np.arange(n) if self.texts is None else self.texts
         wordings = np.where(templates >= 0, templates, n + texts) if by_unit else None
-        return Dependence(clusters, correlation, copies, groups, wordings)
+        return Dependence(clusters, correlation, copies, keys, wordings)
 
 
 INDEPENDENT = Repeats()

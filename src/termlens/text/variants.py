@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Ints
+from termlens.core.arrays import Bools, Ints
 from termlens.text.caching import per_vocabulary
 from termlens.text.corpus import Corpus
 from termlens.text.languages import LONGEST_WORD
@@ -39,6 +39,7 @@ class _Entry(NamedTuple):
 class _Index:
     plain: pa.Array  # every word, without accents
     entries: dict[str, list[_Entry]]  # of the words with accents or parts, by ``_solid`` spelling
+    hyphenated: Bools
 
 
 def unaccented(words: pa.Array) -> pa.Array:
@@ -78,7 +79,7 @@ def _index(corpus: Corpus) -> _Index:
             run = parts[start:stop]
             entry = _Entry(word, frozenset(_breaks(run)), start == 0, stop == len(parts))
             entries[_solid(run)].append(entry)
-    return _Index(plain, dict(entries))
+    return _Index(plain, dict(entries), np.asarray(pc.match_substring(words, "-")))
 
 
 class Variants:
@@ -120,7 +121,10 @@ class Variants:
             words, pattern = self._index.plain, _plain(pattern)
         literal = ("".join(f"\\x{{{ord(c):x}}}" for c in piece) for piece in pattern.split("*"))
         body = ".*".join(literal)
-        return np.flatnonzero(pc.match_substring_regex(words, f"^([^/@]*-)?{body}(-|$)"))
+        opens = np.asarray(pc.starts_with(words, pattern.partition("*")[0]))
+        likely = np.flatnonzero(opens | self._index.hyphenated)  # the pattern is ten times slower
+        fits = pc.match_substring_regex(words.take(likely), f"^([^/@]*-)?{body}(-|$)")
+        return likely[np.flatnonzero(fits)]
 
     def _needs_accents(self, typed: str) -> bool:
         own = set(_OWN_LETTERS.get(self._corpus.language, ""))
