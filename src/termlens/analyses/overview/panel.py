@@ -1,25 +1,33 @@
 """The Overview panel: what people talk about, what to know, and what was read."""
 
-from collections.abc import Mapping
-from typing import TypedDict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import TypedDict, TypeVar
 
 from termlens.analyses.codes.edits import codebook_edit
 from termlens.analyses.codes.results import has_meaning
 from termlens.analyses.compare.clicks import ALL_SLOTS, listing, picked
 from termlens.analyses.overview.findings import findings, subject, theme_table
+from termlens.analyses.overview.quotes import word_shares
 from termlens.analyses.overview.reading import Offer, offers, what_was_read
+from termlens.analyses.overview.sizes import theme_sizes
 from termlens.analyses.overview.story import NOTHING, is_quiet, theme_quotes, themes_note
 from termlens.analyses.overview.themes import has_codes, proposed
-from termlens.engine.basics import corpus
+from termlens.core.arrays import side_by_side
+from termlens.engine.basics import corpus, repeats
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.messages import action
 from termlens.engine.paging import Column, TableData, Tables
 from termlens.engine.panel import NoOptions, Panel
+from termlens.engine.strata import other_columns
 from termlens.engine.variable_filters import HasTag
 from termlens.text.repair import repair
 
 LONGEST_QUOTE = 300  # characters
+WORTH_A_THREAD = 10_000  # rows
+
+Result = TypeVar("Result")
 
 COLUMNS = [
     Column("theme", "Theme"),
@@ -73,7 +81,8 @@ class OverviewPanel(Panel[NoOptions]):
     name = "overview"
 
     def render(self, now: Snapshot, options: NoOptions, table: Tables) -> OverviewContent:
-        about, themes, told = subject(now), theme_table(now), findings(now)
+        about = _meanwhile(now, subject, _without_themes)
+        told, themes = _meanwhile(now, findings, _sizes_and_quotes), theme_table(now)
         quotes = {
             each.reason: repair(corpus(now).text(each.row)[each.start : each.end][:LONGEST_QUOTE])
             for each in theme_quotes(now, about, tuple(themes["theme"]))
@@ -131,3 +140,25 @@ class OverviewPanel(Panel[NoOptions]):
     def _list(self, parts: Mapping[str, Filter]) -> None:
         added = listing(self.workspace.snapshot().unrecorded(), parts)
         self.workspace.filter(*added, without=ALL_SLOTS)
+
+
+def _meanwhile(
+    now: Snapshot, work: Callable[[Snapshot], Result], ahead: Callable[[Snapshot], object]
+) -> Result:
+    """Some work, while in a large table another thread works ``ahead`` on what is wanted next."""
+
+    def prepare() -> None:
+        with suppress(ValueError):  # it is raised again when its result is wanted
+            ahead(now.unrecorded())
+
+    if len(now.state.table) < WORTH_A_THREAD:
+        return work(now)
+    return side_by_side(lambda: work(now), prepare)[0]
+
+
+def _without_themes(now: Snapshot) -> object:
+    return repeats(now), what_was_read(now), offers(now), other_columns(now, ()), word_shares(now)
+
+
+def _sizes_and_quotes(now: Snapshot) -> object:
+    return theme_quotes(now, about := subject(now), tuple(theme_sizes(now, about)["theme"]))

@@ -67,7 +67,7 @@ def typical(now: Snapshot, found: Candidates, sign: float = 0, n: int = 5) -> li
 
 def _typicality(now: Snapshot, starts: Ints, lengths: Ints) -> Floats:
     """How much each passage uses the words that these passages share, and other text lacks."""
-    ids, usual = corpus(now).words_at(ranges(starts, lengths)), _word_shares(now)
+    ids, usual = corpus(now).words_at(ranges(starts, lengths)), word_shares(now)
     pairs = distinct(np.repeat(np.arange(len(starts)), lengths) * len(usual) + ids)
     owners, words = np.divmod(pairs, len(usual))
     kinds, which, counts = np.unique(words, return_inverse=True, return_counts=True)
@@ -78,7 +78,7 @@ def _typicality(now: Snapshot, starts: Ints, lengths: Ints) -> Floats:
 
 
 @derived
-def _word_shares(now: Snapshot) -> Floats:
+def word_shares(now: Snapshot) -> Floats:
     texts = corpus(now)
     every = max(len(texts.ids) // 1_000_000, 1)
     ids = texts.words_at(np.arange(0, len(texts.ids), every))
