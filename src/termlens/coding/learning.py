@@ -51,7 +51,7 @@ class Learner(Scoring):
         self._lesson: _Lesson | None = None
         self._said: dict[str, Floats] = {}
 
-    @sparing_cores()
+    @sparing_cores(with_scipy=False)
     def learn(self, assignment: Assignment) -> Learned:
         """``assignment`` has the codes that people and rules gave."""
         codes, names = assignment.codebook.codes, tuple(assignment.codebook.names)
@@ -81,7 +81,7 @@ class Learner(Scoring):
             names, scorer.frame, scorer.centres, training.coder, trust, allowed, by_theme
         )
 
-    @sparing_cores()
+    @sparing_cores(with_scipy=False)
     def revise(self, assignment: Assignment, earlier: Learned, heirs: Ints, same: Bools) -> Learned:
         """Keep what was learned from other answers, but for the codes that are new or changed.
 

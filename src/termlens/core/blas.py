@@ -19,10 +19,14 @@ _fits = 0  # the setting belongs to the process, so the last fit to end restores
 
 
 @contextmanager
-def sparing_cores() -> Iterator[None]:
-    """A context or, as ``@sparing_cores()``, a decorator. It never raises a lower setting."""
+def sparing_cores(with_scipy: bool = True) -> Iterator[None]:
+    """A context or, as ``@sparing_cores()``, a decorator. It never raises a lower setting.
+
+    SciPy has a BLAS of its own, which must be loaded to be set. A fit by NumPy alone needs none.
+    """
     global _fits
-    import_module("scipy.linalg")  # it brings a BLAS of its own, which must be loaded to be set
+    if with_scipy:
+        import_module("scipy.linalg")
     with _guard:
         _fits += 1
         _in_a_passing_thread(_lower)

@@ -94,7 +94,7 @@ def count_for_topics(texts: Texts, vectorizer: Any) -> TermCounts:
     return count_terms(as_corpus(texts, rules.language), rules)
 
 
-@sparing_cores()
+@sparing_cores(with_scipy=False)
 def fit_topics(counts: TermCounts, options: TopicOptions) -> Topics:
     """Topics from terms that are already counted."""
     report("Weighing terms…")

@@ -96,7 +96,6 @@ def propose_codebook(
     return Codebook(theme.code for theme in themes)
 
 
-@sparing_cores()
 def propose_themes(
     counts: TermCounts,
     n: int | None = None,
@@ -146,6 +145,7 @@ def split_theme(
     return [replace(part, code=within(part.code)) for part in parts]
 
 
+@sparing_cores()
 def _by_meaning(
     counts: TermCounts, n: int | None, reading: Reading, among: Bools, beside: Sequence[Code]
 ) -> list[Theme]:
@@ -185,6 +185,7 @@ def _is_same(centre: Floats, other: Floats) -> bool:
     return len(centre) == len(other) and bool(centre @ other >= SAME_THEME)
 
 
+@sparing_cores(with_scipy=False)
 def _by_words(
     counts: TermCounts, n: int | None, among: Bools, beside: Sequence[Code]
 ) -> list[Theme]:
