@@ -26,7 +26,8 @@ class Mentions:
         w = np.where(np.isnan(values), 0, 1.0 if weights is None else weights)
         wy, present = w * np.nan_to_num(values), presence(matrix)
         each = np.column_stack([w > 0, w, wy, w * w, w * wy, wy * wy, w > 0, w * w])
-        everyone, those = Sums(*each.sum(0)[:, None]), Sums(*(present.T @ each).T)
+        everyone = Sums(*np.einsum("ij->j", each)[:, None])  # far quicker than ``sum`` here
+        those = Sums(*(present.T @ each).T)
         rows, ratios = np.flatnonzero(w > 0), np.ones(matrix.shape[1])
         if not (dependence := repeats.take(rows).dependence(values[rows])).independent:
             ratios = dependence.variance_ratios(present[rows], w[rows])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise, starmap
 
 import numpy as np
@@ -198,7 +199,10 @@ def list_cells(batches: list[FeatureCells], features: Mapping[str, FeatureTerms]
 
 
 def total_features(
-    batches: list[FeatureCells], features: Mapping[str, FeatureTerms], rows: Ints, weights: Floats
+    batches: list[FeatureCells],
+    features: Mapping[str, FeatureTerms],
+    rows: Ints,
+    weights: Floats | None,
 ) -> pd.DataFrame:
     """A row for each feature, over some documents."""
     totals = np.hstack([_totals(cells, rows, weights) for cells in batches])
@@ -219,17 +223,20 @@ def total_features(
     )
 
 
-def _totals(cells: FeatureCells, rows: Ints, weights: Floats) -> Floats:
+def _totals(cells: FeatureCells, rows: Ints, weights: Floats | None) -> Floats:
     """Five sums for each feature, over its balanced, positive, negative and unscored cells."""
     size = len(cells.features)
 
     def total(rows: Ints, lengths: Ints, which: Ints) -> Floats:
         score = cells.score.take(which)
-        side = (score > 0) + 2 * (score < 0) + 3 * np.isnan(score)
-        kind = 4 * cells.feature.take(which).astype(np.intp) + side
+        side = (score > 0) + np.uint8(2) * (score < 0) + np.uint8(3) * np.isnan(score)
+        kind = (4 * cells.feature.take(which) + side).astype(np.intp)
+        add_up = partial(np.bincount, kind, minlength=4 * size)
+        count, mentions = add_up(), add_up(cells.mentions.take(which))
+        if weights is None:
+            return np.array([count, mentions, count, count, add_up(score)], float)
         weight = weights.take(rows).repeat(lengths)
-        values = (None, cells.mentions.take(which), weight, weight**2, score * weight)
-        return np.array([np.bincount(kind, each, 4 * size) for each in values], float)
+        return np.array([count, mentions, *map(add_up, (weight, weight**2, score * weight))], float)
 
     totals: Floats = np.sum(by_rows(total, cells.offsets, rows), axis=0)
     return totals.reshape(5, size, 4)

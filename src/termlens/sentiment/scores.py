@@ -456,7 +456,8 @@ class SentimentScores:
         check_count("most", most, least=0)
         names = discover(self.corpus, self._found.entries, most) if most else []
         features = _checked({name: name for name in names} | dict(groups or {}))
-        chosen, weight = np.flatnonzero(self._mask(rows)), self._weights(weights)
+        chosen = np.flatnonzero(self._mask(rows))
+        weight = None if weights is None else self._weights(weights)
         totals = total_features(self._score_features(features), features, chosen, weight)
         totals = totals[(totals["scored"] > 0) | totals["feature"].isin(list(groups or ()))]
         return totals.sort_values("scored", ascending=False, kind="stable", ignore_index=True)

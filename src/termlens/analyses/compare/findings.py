@@ -1,6 +1,6 @@
 """Where a theme stands out: in a group, over time, or in how its people rate and feel."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -172,11 +172,18 @@ class Gap:
         return Bars(title, {having: self.those, "Without": self.others}, having, style)
 
 
-def gaps(now: Snapshot, subject: Subject, values: Floats, column: str | None) -> list[Gap]:
+def gaps(
+    now: Snapshot,
+    subject: Subject,
+    values: Floats,
+    column: str | None,
+    wanted: Collection[str] | None = None,
+) -> list[Gap]:
     """The themes that go with a number, which is from ``column`` if that is not the text.
 
     Each must also stand out among the documents that lack the stronger ones. Otherwise every
-    other theme would look good beside one that is very bad.
+    other theme would look good beside one that is very bad. The search ends early if some themes
+    are ``wanted``, and each of those is found or ruled out.
     """
     values, themes = np.where(subject.rows, values, np.nan), subject.themes
     if not (known := ~np.isnan(values)).any() or not (spread := values[known].std()):
@@ -192,13 +199,20 @@ def gaps(now: Snapshot, subject: Subject, values: Floats, column: str | None) ->
         checked = find_stand_ins(subject.present, themes.names, z[None], q, outcomes, strata)
         strength *= checked.column[0] < 0
     strength, chosen = np.nan_to_num(strength), list[Gap]()
-    while len(chosen) < MOST_GAPS and logworth(strength).max() > -np.log10(SIGNIFICANCE):
+    sought = np.array([wanted is None or name in wanted for name in themes.names], bool)
+
+    def goes_on() -> bool:
+        best = logworth(strength * sought).max()
+        return len(chosen) < MOST_GAPS and bool(best > -np.log10(SIGNIFICANCE))
+
+    while goes_on():
         at = int(strength.argmax())
         means = those.mean[at], others.mean[at], found.everyone.mean[0]
         chosen.append(Gap(themes.names[at], *means, logworth(strength)[at]))
         values[themes.rows(themes.names[at])], strength[at] = np.nan, 0
-        again = Mentions.of(values, themes.matrix, weights(now), repeats(now)).deviates()
-        strength = np.minimum(strength, again * np.sign(z)).clip(0)
+        if goes_on():
+            again = Mentions.of(values, themes.matrix, weights(now), repeats(now)).deviates()
+            strength = np.minimum(strength, again * np.sign(z)).clip(0)
     return chosen
 
 

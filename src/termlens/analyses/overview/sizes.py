@@ -67,9 +67,9 @@ def searches(now: Snapshot, subject: Subject) -> Iterator[Search]:
 
     scores = dict(table.dropna(subset="sentiment")[["theme", "sentiment"]].to_numpy())
     scores = dict(sorted(scores.items(), key=lambda each: each[1]))
-    found = gaps(now, subject, scores_or_blank(now, about_feature=False), None)
-    clear = {(gap.theme, gap.those > gap.others): gap for gap in found}
     ends = [(name, is_top) for is_top in (False, True) for name in [*scores][-is_top:][:1]]
+    found = gaps(now, subject, scores_or_blank(now, about_feature=False), None, dict(ends))
+    clear = {(gap.theme, gap.those > gap.others): gap for gap in found}
     candidates = [
         Finding(
             "sentiment",
