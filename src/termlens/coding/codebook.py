@@ -191,8 +191,8 @@ class Codebook(Codeframe):
             One text for each row.
         codes : Series, list or DataFrame
             For each answer a code, a list of codes, or codes with ``|`` between them; or a 0/1
-            column for each code. A missing cell decides nothing, and decisions about codes that
-            the column lacks stand.
+            column for each code. "Price; Speed" is two codes where the column shows that it is.
+            A missing cell decides nothing, and decisions about codes that the column lacks stand.
         ids : Series or list, optional
             What identifies each row from one delivery of data to the next. Without it, answers
             with the same text share their decisions.
@@ -322,7 +322,7 @@ class Codebook(Codeframe):
         learned : Learned, optional
             From ``learn``. Nothing more is then learned, and each answer is coded on its own.
         vectorizer : Vectorizer, optional
-            What counts as a term.
+            A word in a rule also finds those that its ``recodes`` merge with it, as in an explorer.
 
         Returns
         -------
@@ -372,7 +372,7 @@ class Codebook(Codeframe):
         learned : Learned, optional
             From ``learn``. Nothing more is then learned, and each answer is coded on its own.
         vectorizer : Vectorizer, optional
-            What counts as a term.
+            A word in a rule also finds those that its ``recodes`` merge with it, as in an explorer.
 
         Returns
         -------
@@ -418,7 +418,7 @@ class Codebook(Codeframe):
         learned : Learned, optional
             From ``learn``. Nothing more is then learned, and each answer is coded on its own.
         vectorizer : Vectorizer, optional
-            What counts as a term.
+            A word in a rule also finds those that its ``recodes`` merge with it, as in an explorer.
 
         Returns
         -------
@@ -470,7 +470,7 @@ class Codebook(Codeframe):
         learned : Learned, optional
             From ``learn``. Nothing more is then learned, and each answer is coded on its own.
         vectorizer : Vectorizer, optional
-            What counts as a term.
+            A word in a rule also finds those that its ``recodes`` merge with it, as in an explorer.
 
         Returns
         -------

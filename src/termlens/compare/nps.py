@@ -48,7 +48,7 @@ class NetPromoter:
         - ``difference``, ``low``, ``high``, ``q_value``: the first minus the second, its 95%
           interval and its false discovery rate.
         - ``points``: the overall score minus what it is without them.
-        - ``documents`` and the bases: of those who make it.
+        - ``documents`` and the bases, as in ``mean_by_group``: of those who make it.
     rated : int
         How many rows have a rating.
     notes : tuple of str

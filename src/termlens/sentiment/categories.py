@@ -24,6 +24,7 @@ from termlens.text.tokens import END
 from termlens.text.trie import Matches
 
 MOST_CATEGORIES = 1000
+MOST_SHOWN = 20  # lists in a repr
 MEASURES = ("count", "proportion")
 
 _STAND_IN = "ǂ"  # a letter, so that the tokeniser keeps a wildcard inside its word
@@ -71,7 +72,9 @@ class Categories:
         return len(self.lists)
 
     def __repr__(self) -> str:
-        return f"Categories({reprlib.repr(self.lists)})"
+        lists = [f"{name!r}: {reprlib.repr(entries)}" for name, entries in self.lists.items()]
+        shown = lists if len(lists) <= MOST_SHOWN else [*lists[:MOST_SHOWN], "..."]
+        return "Categories({" + ", ".join(shown) + "})"
 
     def with_lists(self, lists: Mapping[str, Iterable[str]]) -> Categories:
         """Add some lists, or put them in place of those of the same name.
