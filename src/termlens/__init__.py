@@ -47,10 +47,15 @@ Examples
 {'all': 2, 'positive': 1, 'negative': 1, 'balanced': 0, 'no evidence': 1}
 """
 
+from functools import cache as _cache
+
 import lazy_loader
+
+from termlens.core.loading import loading as _loading
 
 __version__ = "0.3.0"
 
 # The names are listed in __init__.pyi and load on first use, since scikit-learn and Numba take
 # seconds to import.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__ = _cache(_loading()(_load))

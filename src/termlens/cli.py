@@ -1,6 +1,8 @@
 """The ``termlens`` command."""
 
 import argparse
+import atexit
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ from typing import Any
 from termlens import __version__
 from termlens.app.job import READING, ROLES, Job
 from termlens.app.terminal import FAULTS, in_options, message_of, say, talking
+from termlens.core.loading import loading
 from termlens.tables.choices import Choices
 
 FAILED, INTERRUPTED = 1, 130
@@ -65,6 +68,7 @@ def _add_serving(to: argparse.ArgumentParser, suppress: bool) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     given = parser().parse_args(arguments)
+    atexit.register(gc.freeze)  # or Python searches all its modules for garbage as it exits
     try:
         with talking():
             _run(given)
@@ -95,11 +99,13 @@ def _run(given: argparse.Namespace) -> None:
         _model(values.get("meaning")),
     )
     if given.command == "score":
-        from termlens.app.batch import score
+        with loading():
+            from termlens.app.batch import score
 
         say(f"scored {score(job, given.output):,} rows into {given.output}")
     elif given.command == "report":
-        from termlens.app.batch import write_report
+        with loading():
+            from termlens.app.batch import write_report
 
         write_report(job, given.output, given.title, not given.no_passages, given.template)
         say(f"wrote {given.output}")

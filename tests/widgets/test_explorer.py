@@ -231,7 +231,8 @@ for name in ("toolbar", "documents", "filters", "open_table", "share", "project"
     getattr(ex.panels, name).show()
 ex.workspace.worker.wait()
 assert ex.panels.documents.content["documents"]
-print(*{"sklearn", "nltk", "numba", "scipy.stats", "plotly", "pyagrum"} & set(sys.modules))
+heavy = {"sklearn", "nltk", "numba", "scipy.linalg", "scipy.special", "plotly", "pyagrum"}
+print(*heavy & set(sys.modules))
 """
     result = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True

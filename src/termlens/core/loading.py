@@ -14,4 +14,7 @@ def loading() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if not gc.get_freeze_count():  # this moves it all to the oldest generation, unsearched
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()

@@ -13,6 +13,11 @@ def is_app() -> bool:
     return _VOILA in os.environ
 
 
+def is_awaited() -> bool:
+    """Whether Voila started this kernel for a page that is loading, and not ahead of time."""
+    return os.environ.get(_VOILA) == "False"
+
+
 def is_published() -> bool:
     """Whether this kernel serves a Voila app to visitors."""
     return is_app() and OWN_APP not in os.environ

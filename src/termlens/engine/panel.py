@@ -70,6 +70,7 @@ class Panel(KernelOwned, Generic[Options]):
         self._reads: Reads | None = None  # what the content was drawn from
         self._reading: Reads | None = None  # what the drawing under way has read so far
         self._table, self._tables_opened = workspace.state.table, 0
+        self.comes_after: Panel[Any] | None = None  # the first drawing lets this one's finish
         self._watched = False
         self._drawings = 0  # counts requests to draw, so that only the latest is shown
         self._cancels = 0
@@ -204,6 +205,8 @@ class Panel(KernelOwned, Generic[Options]):
                 self._set_status("working")
 
         def job() -> None:
+            if self.comes_after is not None and not self.content:
+                self.workspace.worker.wait(key=self.comes_after)
             while drawing == self._drawings and not self.workspace.closed:
                 if self._draw(drawing):
                     break

@@ -15,7 +15,8 @@ class Worker:
     fit never holds up a click. A key has a thread only while it has work, and Python does not wait
     for one in order to exit."""
 
-    def __init__(self) -> None:
+    def __init__(self, when_idle: Job | None = None) -> None:
+        self.when_idle = when_idle
         self._changed = threading.Condition()
         self._waiting: dict[Hashable, deque[Job]] = {}  # has a key for each running thread
 
@@ -31,10 +32,12 @@ class Worker:
             if not running:
                 threads.start(partial(self._drain, key), "termlens-worker")
 
-    def wait(self, timeout: float | None = None) -> bool:
-        """Block until no job is left; False if the time ran out first."""
+    def wait(self, timeout: float | None = None, key: Hashable = None) -> bool:
+        """Block until no job is left, or none under a ``key``; False if the time ran out first."""
         with self._changed:
-            return self._changed.wait_for(lambda: not self._waiting, timeout)
+            return self._changed.wait_for(
+                lambda: not self._waiting if key is None else key not in self._waiting, timeout
+            )
 
     def _drain(self, key: Hashable) -> None:
         while True:
@@ -42,7 +45,7 @@ class Worker:
                 if not self._waiting[key] or threads.exiting.is_set():
                     del self._waiting[key]
                     self._changed.notify_all()
-                    return
+                    break
                 job = self._waiting[key].popleft()
             try:
                 job()
@@ -50,3 +53,5 @@ class Worker:
                 threading.excepthook(
                     threading.ExceptHookArgs([type(error), error, error.__traceback__, None])
                 )
+        if self.when_idle and not self._waiting:
+            self.when_idle()

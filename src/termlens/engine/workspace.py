@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
+from termlens.core.memory import give_back_memory
 from termlens.core.threads import finishing
 from termlens.engine.cache import Cache, Reads, Snapshot
 from termlens.engine.filters import Filter
 from termlens.engine.fitting import with_fits_recorded
 from termlens.engine.history import Step
+from termlens.engine.hosts import is_published
 from termlens.engine.sections import handed_over
 from termlens.engine.state import State
 from termlens.engine.worker import Worker
@@ -44,7 +46,7 @@ class Workspace:
     def __init__(self, state: State, editable: bool = True) -> None:
         self.state = state
         self.editable = editable
-        self.worker = Worker()
+        self.worker = Worker(give_back_memory if is_published() else None)
         self.cache = Cache()
         self.saver: Saver | None = None
         self.listeners: list[Callable[[], None]] = []

@@ -1,6 +1,7 @@
 """Find what identifies a person in a text: links, contact details, numbers, addresses, names."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
 import regex
 
@@ -30,13 +31,13 @@ _GAP = r"[\s\p{Pd}./()_*·−]{0,3}"
 _AT = rf"(?:{AT_SIGN}|＠|&#0*64;|&#x40;|&commat;)"
 # Where two overlap, the earlier wins.
 _MASKS = {
-    "[link]": regex.compile(rf"(?<![\w@.-]){PAGE_LINK}(?:\S*[\w/=])?"),
-    "[e-mail]": regex.compile(
+    "[link]": rf"(?<![\w@.-]){PAGE_LINK}(?:\S*[\w/=])?",
+    "[e-mail]": (
         rf"(?i)[\w.+%'-]{{1,100}}(?: ?{_AT} ?(?<!\s@)| ?[\[(]at[\])] ?)[\w-]{{1,100}}"
         r"(?:(?:\.|%2e| ?[\[(]dot[\])] ?)[\w-]{1,63})*"
         r"|[\w.+%-]{1,100} (?:at|@) ?[\w-]{1,63}(?:\.| dot )(?:com|org|net|edu|gov|co)\b"
     ),
-    "[address]": regex.compile(
+    "[address]": (
         rf"\b\d{{1,6}}(?:[-/]\d{{1,4}}|[A-Za-z])?,? "
         rf"(?:(?:{_CAPITAL}|{_ORDINAL}|[NSEW]{{1,2}})\.? ){{1,4}}"
         rf"(?i:{_STREET}|{_ALSO_WORDS})\b{_TOWN}"
@@ -51,7 +52,7 @@ _MASKS = {
         rf"|{_CAPITAL} (?:Stra(?:ß|ss)e|Str\.|Weg|Allee|Platz)) ?\d{{1,4}}[a-z]?\b{_POSTCODE_FIRST}"
         rf"|\b(?:{_POSTCODE})\b"
     ),
-    "[number]": regex.compile(
+    "[number]": (
         r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3}\b)?"  # a bank's IBAN
         rf"|[+(]{{0,2}}\w*?\d(?:{_GAP}\d){{6,}}\w*"
         r"|(?<![\p{Sc}\w])(?:[\p{L}-]{0,20}\d){5,}\w*"
@@ -61,6 +62,7 @@ _MASKS = {
     ),
 }
 KINDS = (*_MASKS, "[name]")
+_compiled = cache(regex.compile)  # on first use, since they take a tenth of a second
 
 
 def find_private(
@@ -70,5 +72,5 @@ def find_private(
     for start, end in find_people(text, language, is_common):
         yield "[name]", start, end
     for kind, pattern in reversed(_MASKS.items()):
-        for found in pattern.finditer(text):
+        for found in _compiled(pattern).finditer(text):
             yield kind, *found.span()

@@ -25,7 +25,7 @@ from termlens.coding.codebook import Codebook
 from termlens.core.aliases import ArrowTable, DaskTable, Table
 from termlens.core.saving import check_suffix, replacing
 from termlens.core.wording import counted
-from termlens.engine.hosts import has_reader, is_app
+from termlens.engine.hosts import has_reader, is_app, is_awaited
 from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.selection import selected_rows
 from termlens.engine.state import CODEBOOK, SELECTION, State, with_rules
@@ -245,6 +245,7 @@ class Explorer(Panel[NoOptions]):
         panels: list[Any] = [kind(workspace) for kind in (*own, *map(resolve_name, named))]
         panels.append(ProjectPanel(autosave))
         self.panels = Panels(**{each.name: each for each in panels})
+        self.panels.overview.comes_after = self.panels.documents
         super().__init__(workspace)
         peers = {name: f"anywidget:{panel.model_id}" for name, panel in vars(self.panels).items()}
         for panel in (self, *vars(self.panels).values()):
@@ -640,7 +641,8 @@ class Explorer(Panel[NoOptions]):
         data, metadata = super()._repr_mimebundle_(**kwargs)
         if has_reader():
             self.panels.toolbar.show()
-            self.panels.documents.show(then=self.panels.overview.show)  # the documents come first
+            # A visitor's page asks for the Overview itself, once it has loaded.
+            self.panels.documents.show(then=None if is_awaited() else self.panels.overview.show)
         if is_app():  # nobody saves its output, and the page can load while the text is read
             return data, metadata
         return data | summary_bundle(self.workspace.snapshot()), metadata

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from termlens.coding.drafting import Clause
+from termlens.core.arrays import Bools, Ints
 
 LIKE_CONTEXT = 0.2  # the cosine between the words around two clauses, as for "son" and "daughter"
 CLOSE_CONTEXT = 0.3  # the same, for clauses apart from the first to make a theme of their own
@@ -35,11 +35,18 @@ def coherent_parts(matrix: sparse.csr_array, clauses: Sequence[Clause]) -> list[
     cosines /= min(1, np.sqrt(len(lengths) / ENOUGH_ANSWERS))
     chance = np.outer(reach, reach) * lengths.sum() ** 2 / (lengths @ lengths)
     together = has @ has.T >= TOGETHER * chance
-    _, loose = connected_components(together | (cosines >= LIKE_CONTEXT), directed=False)
-    _, close = connected_components(together | (cosines >= CLOSE_CONTEXT), directed=False)
+    loose = _components(together | (cosines >= LIKE_CONTEXT))
+    close = _components(together | (cosines >= CLOSE_CONTEXT))
     parts = np.where(loose == loose[0], -1, close)
     return [
         [clause for clause, its in zip(clauses, parts, strict=True) if its == part]
         for part in dict.fromkeys(parts)
         if part < 0 or np.sum(parts == part) > 1
     ]
+
+
+def _components(linked: Bools) -> Ints:
+    """The first node that each of a few is connected to. SciPy's way loads all of scipy.linalg."""
+    steps = linked | linked.T | np.eye(len(linked), dtype=bool)
+    first: Ints = np.linalg.matrix_power(steps, len(linked)).argmax(axis=1)
+    return first
