@@ -4,14 +4,14 @@ import time
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from benchmarks import harness
-from termlens import Codebook, Corpus, explorer, fit_coder, fit_network
+from termlens import Codebook, Corpus, estimate_shares, explorer, fit_coder, fit_network
 from termlens.coding.matching import rule_matches
 from tests.coding.planted import BLANKET, planted_blanket
 from tests.panels import ask, shown
@@ -77,6 +77,34 @@ def network():
     harness.budget("fit_network, 79 codes x 6,000 rows, cross-validated", seconds, 3)
     exact = [set(fit_network(*planted_blanket(seed)).blanket) == BLANKET for seed in range(10)]
     print(f"planted blanket recovered exactly in {np.sum(exact)} of {len(exact)} runs")
+
+
+def training(rows=100_000, labelled=20_000):
+    """In passes of CountVectorizer, over the whole table and over its coded rows alone."""
+    reviews = harness.resample("clothing_reviews", rows)
+    commonest = reviews["clothing_id"].value_counts().index[:99]
+    products = reviews["clothing_id"].where(reviews["clothing_id"].isin(commonest), 0)
+    several = reviews["department"] + "|" + reviews["rating"].astype(str) + " stars"
+    texts = reviews["text"]
+    passes = [
+        harness.seconds(lambda part=part: CountVectorizer().fit_transform(part), 1)
+        for part in (texts, texts[:labelled])
+    ]
+    fit_coder(texts[:100], several[:100])  # loads the compiled loops
+    for kind, codes in (
+        ("6 codes", reviews["department"]),
+        ("20 codes", reviews["class_name"]),
+        ("100 codes", products),
+        ("2 of 11 codes", several),
+    ):
+        given = codes.where(codes.index < labelled)
+        seconds = harness.seconds(lambda given=given: fit_coder(texts, given), 1)
+        job = f"fit_coder, {labelled:,} labels of {rows:,} reviews, {kind}"
+        harness.budget(job, seconds / passes[0], 4, "passes")
+        harness.budget("  in passes over the labelled reviews", seconds / passes[1], unit="passes")
+    given = reviews["department"].where(reviews.index < 1_000)
+    seconds = harness.seconds(lambda: estimate_shares(texts, given), 1)
+    harness.budget("estimate_shares from 1,000 of them", seconds / passes[0], unit="passes")
 
 
 def at_scale(rows=100_000):
@@ -157,6 +185,7 @@ def run() -> None:
     accuracy(1)
     harness.heading("Networks, rules and batch coding")
     network()
+    training()
     at_scale()
     panel()
 

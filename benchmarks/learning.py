@@ -4,7 +4,6 @@ import time
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks import harness
 from termlens import Codebook, Corpus, fit_coder
@@ -88,19 +87,10 @@ def edits(rows=100_000):
     timed("describe a code beside those", 0.2, book.with_code("food", description="a good meal"))
 
 
-def training():
-    table = harness.load("clothing_reviews").dropna(subset=["text", "department"])[:20_000]
-    texts = harness.distinct_texts("reviews", 100_000)["text"]
-    one_pass = harness.seconds(lambda: CountVectorizer().fit_transform(texts), 1)
-    seconds = harness.seconds(lambda: fit_coder(table["text"], table["department"]), 1)
-    harness.budget("fit_coder on 20,000 labels", seconds / one_pass, 4, "passes")
-
-
 def run(splits=1) -> None:
     harness.heading(f"Coding by meaning, {splits} split(s)")
     accuracy(splits)
     edits()
-    training()
 
 
 if __name__ == "__main__":

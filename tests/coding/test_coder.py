@@ -45,6 +45,14 @@ def test_linear_is_ridge_regression(task):
     )
 
 
+def test_many_codes_are_fitted_in_blocks_as_if_alone(task):
+    x, given = multiplied_out(task.design), np.random.default_rng(0).random((150, 70)) < 0.1
+    given[:, 3] = False
+    expected = Ridge(learners.RIDGE, fit_intercept=False).fit(x, given).predict(x)
+    scores = learners.fit_linear(task._replace(given=given)).scorer.scores(task.design)
+    np.testing.assert_allclose(scores, expected, atol=0.02)
+
+
 def test_svm_is_a_support_vector_machine(task):
     x = multiplied_out(task.design)
     peer = LinearSVC(C=0.5 / learners.SVM_RIDGE, fit_intercept=False).fit(

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from termlens.coding.variables import Design
-from termlens.core.arrays import Bools, Floats
+from termlens.core.arrays import Bools, Floats, blocks
 
 TOLERANCE = 0.005  # the residual's size, beside that of the targets
 MOST_STEPS = 300
-LEAST_RANK, MOST_RANK = 8, 200
+LEAST_RANK, MOST_RANK = 8, 400
+CODES_AT_ONCE = 64  # so that their coefficients stay in the processor's cache
 NEGLIGIBLE = 1e-5  # of the largest eigenvalue; below it, float32 leaves only rounding
 
 
@@ -32,17 +33,27 @@ class Ridge:
         self._cuts = (1 - (values[-1] + penalty) / (values + penalty)).astype(np.float32)[:, None]
 
     def solve(
-        self, targets: Floats, active: Bools | bool = True, start: Floats | None = None
+        self, targets: Floats, active: Bools | None = None, start: Floats | None = None
     ) -> Floats:
         """The dual weights, answers by codes. Each code is fitted on its ``active`` answers."""
+        found = np.empty_like(targets)
+        for part in blocks(targets.shape[1], CODES_AT_ONCE):
+            mask = None if active is None else active[:, part].copy()
+            first = None if start is None else start[:, part].copy()
+            found[:, part] = self._solve(targets[:, part].copy(), mask, first)
+        return found
+
+    def _solve(self, targets: Floats, active: Bools | None, start: Floats | None) -> Floats:
+        def masked(values: Floats) -> Floats:
+            return values if active is None else np.multiply(values, active, out=values)
 
         def multiply(duals: Floats) -> Floats:
             image = self.design.times(self.design.transposed_times(duals))
             image += self.penalty * duals
-            return image * active
+            return masked(image)
 
-        found = np.zeros_like(targets) if start is None else start * active
-        residual = targets * active
+        found = np.zeros_like(targets) if start is None else masked(start)
+        residual = masked(targets)
         enough = TOLERANCE**2 * _dots(residual, residual).sum()
         if start is not None:
             residual -= multiply(found)
@@ -51,7 +62,7 @@ class Ridge:
             self.pulse()
             if _dots(residual, residual).sum() <= enough:
                 break
-            steepest = (residual - self._axes @ (self._cuts * (self._axes.T @ residual))) * active
+            steepest = masked(residual - self._axes @ (self._cuts * (self._axes.T @ residual)))
             size = _dots(residual, steepest)
             direction *= _ratio(size, before)
             direction += steepest

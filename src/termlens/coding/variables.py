@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints, count_ids
 from termlens.core.matrices import presence, with_data
+from termlens.core.tallies import count_by_row
 from termlens.text.corpus import Corpus
 from termlens.text.counts import TermCounts, count_terms
 from termlens.text.languages import LONGEST_WORD
@@ -146,13 +147,11 @@ class Variables:
 def counted(counts: TermCounts, letters: bool, grams: pa.Array | None = None) -> Counted:
     """Add the words' runs of letters to counted terms: all of them, or only some ``grams``."""
     corpus, cleaned = counts.corpus, counts.cleaned
-    word_ids = corpus.fold[corpus.ids[cleaned.first]]
-    used = np.flatnonzero(np.bincount(word_ids)) if letters else np.empty(0, np.intp)
-    word_terms = np.full(len(corpus.kinds), -1)
-    word_terms[word_ids] = cleaned.ids
-    cells = np.ones(len(word_ids), np.float32), word_ids, cleaned.offsets
-    words = sparse.csr_array(cells, (len(corpus), len(corpus.kinds)))[:, used]
-    words.sum_duplicates()
+    word_ids, n_words = corpus.words_at(cleaned.first), len(corpus.kinds)
+    used = np.flatnonzero(count_ids(word_ids, n_words)) if letters else np.empty(0, np.intp)
+    word_terms, columns = np.full((2, n_words), -1, np.int32)
+    word_terms[word_ids], columns[used] = cleaned.ids, np.arange(len(used))
+    words = count_by_row([(lambda part: columns[word_ids[part]], cleaned.offsets)], len(used))
     spelling, grams = _spell(corpus.word_array.take(used), grams)
     terms, lengths = _damped(counts.matrix), np.diff(corpus.offsets)
     return Counted(
@@ -200,15 +199,18 @@ def _weigh(
     ``tallies`` counts each column's answers in a row for each code, and then in all. Evidence is
     how far the codes of those answers diverge from the codes of all answers.
     """
-    every = tallies[[-1]].toarray()[0]
-    columns = np.flatnonzero(every >= least)
-    cells, found = tallies[:-1][:, columns].tocoo(), every[columns]
+    last, every = tallies.indptr[-2], np.zeros(tallies.shape[1], np.float32)
+    every[tallies.indices[last:]] = tallies.data[last:]
+    is_common = every >= least
+    columns, cells = np.flatnonzero(is_common), np.flatnonzero(is_common[tallies.indices[:last]])
+    codes = np.repeat(np.arange(given.shape[1]), np.diff(tallies.indptr[:-1]))[cells]
+    places, found = (np.cumsum(is_common) - 1)[tallies.indices[cells]], every[columns]
     usual = ((given.sum(axis=0) + 0.01) / (len(given) + 0.02)).astype(np.float32)
     # As if no answer of a column had any code, and then put right where some have.
     shrunk = PRIOR_ANSWERS / (found + PRIOR_ANSWERS)
-    unseen, expected = _divergence(shrunk), usual[cells.row]
-    ratios = (1 + cells.data / (PRIOR_ANSWERS * expected)) * shrunk[cells.col]
-    seen = np.bincount(cells.col, expected * (_divergence(ratios) - unseen[cells.col]), len(found))
+    unseen, expected = _divergence(shrunk), usual[codes]
+    ratios = (1 + tallies.data[cells] / (PRIOR_ANSWERS * expected)) * shrunk[places]
+    seen = np.bincount(places, expected * (_divergence(ratios) - unseen[places]), len(found))
     divergence = (unseen * usual.sum() + seen).clip(min=0)
     best = np.sort(np.argsort(-divergence * found, kind="stable")[:most])
     rarity = 1 + np.log((1 + len(given)) / (1 + found.clip(max=len(given))))
