@@ -66,7 +66,7 @@ class TextBlock:
 
     def in_corpus(self, positions: Ints) -> Ints:
         if isinstance(self._tokens, slice):
-            return (positions + (self._tokens.start - PAD)).astype(np.int32)
+            return (positions + int(self._tokens.start - PAD)).astype(np.int32)
         return self._tokens.take(positions - PAD).astype(np.int32)
 
     def among(self, offsets: Ints) -> tuple[Ints, Ints]:

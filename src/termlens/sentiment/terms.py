@@ -64,7 +64,7 @@ def total_terms(
     def total(rows: Ints, lengths: Ints, which: Ints) -> tuple[list[Any], Ints]:
         term = named.numbers.take(which).astype(np.intp)
         score = phrases.kinds.score.take(phrases.kind.take(which))
-        key_type = np.int32 if len(rows) << bits < 2**31 else np.int64  # the narrower sorts faster
+        key_type: Any = np.int32 if len(rows) << bits < 2**31 else np.int64  # int32 sorts faster
         row_keys = np.arange(len(rows), dtype=key_type) << bits
         cells = distinct(np.repeat(row_keys, lengths) | term.astype(key_type)).astype(np.intp)
         held = cells & (1 << bits) - 1

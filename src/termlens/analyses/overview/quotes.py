@@ -41,8 +41,8 @@ def candidates(now: Snapshot, rows: Bools, theme: Filter) -> Candidates:
     return Candidates(among, at, _typicality(now, passages.bounds[at], passages.lengths(at)))
 
 
-def typical(now: Snapshot, found: Candidates, sign: float = 0, n: int = 5) -> list[Excerpt]:
-    """The best first. With no ``sign``, they take that of the documents' mean score."""
+def typical(now: Snapshot, found: Candidates, sign: float = 0, n: int = 5) -> list[int]:
+    """Passages, the best first. With no ``sign``, they take that of the documents' mean score."""
     texts, (among, at, fit) = corpus(now), found
     if not len(among):
         return []
@@ -62,7 +62,12 @@ def typical(now: Snapshot, found: Candidates, sign: float = 0, n: int = 5) -> li
             chosen[place] = words
         if len(chosen) == n:
             break
-    return excerpts_at(texts, starts[[*chosen]], (starts + lengths - 1)[[*chosen]], "")
+    return [int(at[place]) for place in chosen]
+
+
+def excerpts_of(now: Snapshot, passages: list[int]) -> list[Excerpt]:
+    bounds, at = passages_of(corpus(now)).bounds, np.array(passages, np.intp)
+    return excerpts_at(corpus(now), bounds[at], bounds[at + 1] - 1, "")
 
 
 def _typicality(now: Snapshot, starts: Ints, lengths: Ints) -> Floats:

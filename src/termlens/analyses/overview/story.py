@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from termlens.analyses.codes.shares import shares_note
 from termlens.analyses.overview.findings import Held, findings, subject, theme_table
-from termlens.analyses.overview.quotes import Candidates, candidates, typical
+from termlens.analyses.overview.quotes import Candidates, candidates, excerpts_of, typical
 from termlens.analyses.overview.reading import what_was_read
 from termlens.analyses.overview.themes import has_codes
 from termlens.charts.findings import bars_chart
@@ -62,11 +62,10 @@ def themes_note(now: Snapshot) -> str | None:
 @derived
 def theme_quotes(now: Snapshot, about: Subject, themes: tuple[str, ...]) -> list[Excerpt]:
     """One for each theme, with that as its reason."""
-    return [
-        replace(quote, reason=name)
-        for name, found in zip(themes, _theme_passages(now, about, themes), strict=True)
-        for quote in typical(now, found, n=1)
-    ]
+    found = zip(themes, _theme_passages(now, about, themes), strict=True)
+    best = {name: at for name, own in found for at in typical(now, own, n=1)}
+    quotes = excerpts_of(now, [*best.values()])
+    return [replace(quote, reason=name) for name, quote in zip(best, quotes, strict=True)]
 
 
 @derived
@@ -97,7 +96,8 @@ def _finding_pages(now: Snapshot, told: list[Held]) -> Iterator[Page]:
     quoted, total = set[int](), subject(now).rows.sum()
     for held in told:
         finding = held.finding
-        quotes = typical(now, candidates(now, held.rows, finding.filters["item"]), finding.sign)
+        found = candidates(now, held.rows, finding.filters["item"])
+        quotes = excerpts_of(now, typical(now, found, finding.sign))
         quotes.sort(key=lambda each: each.row in quoted)  # so that each page has its own
         quoted.update(each.row for each in quotes[:SHOWN_QUOTES])
         chapter = Chapter(
