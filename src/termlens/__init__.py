@@ -2,6 +2,7 @@
 
 Start with ``display(termlens.explorer(df))``, or try it on ``termlens.sample_data()``.
 ``help(termlens.NAME)`` gives any name's arguments, its result and an example to paste.
+In a notebook, ``termlens?`` shows this map alone.
 
 Explore
     explorer -> Explorer, whose Panels include CodesPanel and ComparePanel

@@ -285,7 +285,7 @@ class SentimentScores:
         DataFrame
             Commonest first: the ``term``, its ``score`` in the lexicon, its ``count`` of
             phrases, its ``documents``, the ``mean`` and ``total`` of those phrases after the
-            rules, and the bases.
+            rules, and the bases, as in ``mean_by_group``.
 
         Examples
         --------
@@ -367,7 +367,8 @@ class SentimentScores:
         DataFrame
             Rows for "all" scored documents, for the "positive", "negative" and "balanced"
             (exactly 0) among them, and for those with "no evidence". The columns are
-            ``documents``, their ``share`` of all rows, their ``mean`` score and the bases.
+            ``documents``, their ``share`` of all rows, their ``mean`` score and the bases,
+            as in ``mean_by_group``.
 
         Examples
         --------
@@ -441,7 +442,7 @@ class SentimentScores:
         DataFrame
             The most often scored first: the ``feature``, its ``mentions``, the ``documents``
             that mention it, how many of those are ``scored`` for it, their ``mean`` score, how
-            many are ``positive`` and ``negative``, and the bases.
+            many are ``positive`` and ``negative``, and the bases, as in ``mean_by_group``.
 
         Examples
         --------

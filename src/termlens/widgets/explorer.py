@@ -186,7 +186,8 @@ class Explorer(Panel[NoOptions]):
 
     Its settings are traits: they change from Python and on screen alike, and work with
     ``observe`` and ``ipywidgets.link``. Results such as ``sentiment`` wait until they are up to
-    date. The CSS variable ``--termlens-height`` sets its height.
+    date. The CSS variable ``--termlens-height`` sets its height. The methods that it inherits
+    serve the page, and are internal.
 
     Attributes
     ----------

@@ -73,11 +73,14 @@ class ComparePanel(Panel[CompareOptions]):
 
         Examples
         --------
+        >>> import json
+        >>> from pathlib import Path
         >>> from termlens import explorer, sample_data
         >>> ex = explorer(sample_data(100), date="date")
         >>> ex.panels.compare.shade([("2025-03-10", "2025-05-20", "App outage")])
-        >>> "App outage" in ex.to_script()
-        True
+        >>> ex.save("example_project.json")
+        >>> json.loads(Path("example_project.json").read_text("utf-8"))["compare"]["shaded"]
+        [{'first': '2025-03-10', 'last': '2025-05-20', 'label': 'App outage'}]
         """
         shaded = as_shaded(periods)
         self.workspace.edit(
@@ -94,11 +97,14 @@ class ComparePanel(Panel[CompareOptions]):
 
         Examples
         --------
+        >>> import json
+        >>> from pathlib import Path
         >>> from termlens import explorer, sample_data
         >>> ex = explorer(sample_data(100))
         >>> ex.panels.compare.banner(["region", "channel"])
-        >>> "channel" in ex.to_script()
-        True
+        >>> ex.save("example_project.json")
+        >>> json.loads(Path("example_project.json").read_text("utf-8"))["compare"]["banner"]
+        ['region', 'channel']
         """
         names = (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(columns))
         known = group_columns(self.workspace.snapshot())
