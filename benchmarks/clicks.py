@@ -59,7 +59,8 @@ WORD = """const word = all('.tl-document .tl-word')
         .find(each => each.textContent.toLowerCase() === words[turn % words.length]);
     word.scrollIntoView(); requestAnimationFrame(() => word.click())"""
 # Each value is new, since an edit that changes nothing draws nothing.
-SUBMIT = """const box = one('.tl-word-menu [aria-label="{} value"]'); box.value = {} + turn / 100;
+SUBMIT = """const box = one('.tl-word-menu [aria-label="{} value"]');
+    window.edits = (window.edits ?? 0) + 1; box.value = {} + edits / 1000;
     box.form.requestSubmit()"""
 IN_MENU = "named('.tl-word-menu button', '{}').click()"
 UNDO = "named('.tl-toolbar button', 'Undo').click()"
