@@ -153,9 +153,8 @@ def alike(one: Any, other: Any) -> bool:
             return tuple(one) == tuple(other)
         return len(one) == len(other) and all(map(alike, one, other))
     if is_dataclass(one) and type(one) is type(other):
-        return all(
-            alike(getattr(one, each.name), getattr(other, each.name)) for each in fields(one)
-        )
+        names = [each.name for each in fields(one) if not each.metadata.get("incidental")]
+        return all(alike(getattr(one, name), getattr(other, name)) for name in names)
     if isinstance(one, float) and isinstance(other, float):
         return one == other or bool(np.isnan(one) and np.isnan(other))
     return type(one) is type(other) and bool(one == other)

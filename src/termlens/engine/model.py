@@ -6,7 +6,7 @@ other table that fit is frozen: it is applied as it is until the user refits it.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, Literal, TypeVar, cast
 
 import numpy as np
@@ -34,9 +34,12 @@ class NotFitted(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Fit:
+    """``work`` is a digest of the work that it was up to date with when it was saved."""
+
     basis: Basis
     model: Stored
     frozen: bool = False
+    work: str = field(default="", metadata={"incidental": True})
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,7 @@ class Model(ABC, Generic[Result, Plain]):
 
     name: ClassVar[str]
     own_slots: ClassVar[tuple[str, ...]] = ()
+    applies_as_fitted: ClassVar[bool] = False  # ``apply`` gives its own rows what ``fit`` did
 
     def __init__(self) -> None:
         self.section = Section(f"{self.name}_model", Fits, per_question=True, merge=merged_fits)
@@ -216,7 +220,7 @@ class Model(ABC, Generic[Result, Plain]):
     def recorded(self, now: Snapshot, state: State) -> State:
         """``state``, which ``now`` reads, with the live fit in it if that has been worked out."""
         old = self.section(state)
-        if (latest := self._latest(now)) is not None:
+        if (latest := self.latest(now)) is not None:
             new = replace(old, used=True, fits=(*old.frozen, latest))
         else:
             new = old if self.is_wanted(now) else replace(old, fits=old.frozen)
@@ -244,7 +248,8 @@ class Model(ABC, Generic[Result, Plain]):
         fits: tuple[Fit, ...] = self.section.part(now, "frozen")
         return next((fit for fit in reversed(fits) if self.suits(now, cast(Any, fit.model))), None)
 
-    def _latest(self, now: Snapshot) -> Fit | None:
+    def latest(self, now: Snapshot) -> Fit | None:
+        """The live fit, if it has been worked out for this state."""
         found = self._live.peek(now) if self._frozen_fit(now) is None else None
         if found is None or found.fit is None:
             return None

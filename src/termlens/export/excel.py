@@ -7,6 +7,7 @@ import pandas as pd
 from termlens.analyses.compare.banner_views import reported_banner
 from termlens.analyses.report.pages import report_pages
 from termlens.core.inputs import check_choice
+from termlens.engine.fitting import with_models_fitted
 from termlens.export.about import settings
 from termlens.export.contents import title_of
 from termlens.export.results import Results
@@ -33,6 +34,7 @@ def write_excel(
     check_fits(len(results.state.table), len(results.state.table.columns))
     title = title_of(results, title)
     with writing_workbook(file) as book:
+        with_models_fitted(results.state, results.cache, results.state.questions)  # for the tables
         added, lacking = results.columns()
         book.add({"Documents": _documents(results, added, passages)})
         first, problems = _front_sheets(results, title, passages)

@@ -28,6 +28,7 @@ class Replay:
     @staticmethod
     def of(results: Results) -> "Replay":
         """With the models that ``to_frame`` would use, fitted now if they have not been yet."""
+        results = results.resumed()
         warn_of(results.columns()[1])
         state, cache = without_live_fits(results.state), results.cache
         return Replay.stored(Results(with_models_fitted(state, cache, state.questions), cache))

@@ -20,6 +20,7 @@ from termlens.engine.fitting import with_models_fitted
 from termlens.engine.meaning import with_meaning
 from termlens.engine.state import State
 from termlens.project.loading import load_project
+from termlens.project.resuming import resumed
 from termlens.text.meaning.choice import Meaning
 
 Part = TypeVar("Part")
@@ -308,6 +309,10 @@ class Results:
             if name != self.state.text:
                 yield f"{name}: ", self.question(name)
 
+    def resumed(self) -> Results:
+        """Internal: with a reopened project's fits in place of new ones that would be the same."""
+        return replace(self, state=resumed(self.state, self.cache))
+
     def fitted(self) -> Results:
         """Internal: with every model in use brought up to date, for the question on screen."""
         return replace(self, state=with_models_fitted(self.state, self.cache, [self.state.text]))
@@ -367,7 +372,7 @@ class Results:
         (['sentiment', 'dislikes: sentiment'], [])
         """
         parts, problems = [], []
-        for prefix, results in self.by_question():
+        for prefix, results in self.resumed().by_question():
             found, missing = results.fitted().gathered(lambda each, now: each.columns(now))
             parts += [table.add_prefix(prefix) for table in found]
             problems += [prefix + each for each in missing + results.caveats()]

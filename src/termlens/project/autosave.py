@@ -29,6 +29,7 @@ from termlens.project.loading import (
     with_questions,
 )
 from termlens.project.merging import Dispute, merged, taken_in
+from termlens.project.resuming import with_fits_signed
 from termlens.project.store import News, Store
 
 
@@ -47,6 +48,7 @@ class Autosave:
         self._disputes: dict[Store, list[Dispute]] = {}
         self._opened: Project | None = None  # knows the roles whose column this table lacks
         self._writer, self._writing = Writer(), threading.Lock()
+        self._digester = Writer(brief=True)
 
     @property
     def store(self) -> Store | None:
@@ -129,12 +131,12 @@ class Autosave:
             if store.recovery is None:
                 return
         with other.locked():
-            other.save_copy(self._encode(self._project(fitted)))
+            other.save_copy(self._encode(self._signed(fitted)))
 
     def pieces_for_page(self, fit: bool = False) -> list[bytes]:
         """The project file as a browser may have it, cut between its keys."""
         state = without_hidden_columns(self._fitted() if fit else self.workspace.state)
-        return self._pieces(self._project(state))
+        return self._pieces(self._signed(state) if fit else self._project(state))
 
     def label(self, state: State, edited: bool = True) -> Label:
         work = self._project(without_hidden_columns(state))
@@ -193,6 +195,7 @@ class Autosave:
     def close(self) -> None:
         self.author.retire()
         self.homes, self._opened, self._disputes, self._writer = None, None, {}, Writer()
+        self._digester = Writer(brief=True)
 
     def _sync(self, state: State, write: bool = True) -> State:
         """Merge the file's news into a state, and ``write`` the result."""
@@ -210,7 +213,7 @@ class Autosave:
                 state = self._joined(store, news, state)
             if write or store.recovery or (news and news.missed and self.workspace.editable):
                 homes.prepare(store)
-                store.write(project := self._project(state), self._encode, state.revision)
+                store.write(project := self._signed(state), self._encode, state.revision)
                 self._opened = project
                 if homes.are_drafts:
                     homes.describe(store.path, self.label(state))
@@ -263,6 +266,10 @@ class Autosave:
     def _project(self, state: State) -> Project:
         project = Project.of(state, self.arguments)
         return with_absent_columns(project, self._opened or project, state.table)
+
+    def _signed(self, state: State) -> Project:
+        with self._writing:
+            return self._project(with_fits_signed(state, self.workspace.cache, self._digester))
 
     def _encode(self, project: Project) -> bytes:
         return b"".join(self._pieces(project))

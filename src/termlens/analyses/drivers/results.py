@@ -65,6 +65,7 @@ def fitted(now: Snapshot, recipe: Recipe) -> "FittedSelection":
 
 class _DriversModel(Model[TermSelection, StoredDrivers]):
     name = "drivers"
+    applies_as_fitted = True
     own_slots = (TERM, SLOT, ORDER_SLOT)
 
     def fit(self, now: Snapshot) -> TermSelection:

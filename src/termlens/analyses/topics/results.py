@@ -38,6 +38,7 @@ class _TopicsModel(Model[Topics, StoredTopics]):
     """Topics that are found within a selection are the main topics of its documents only."""
 
     name = "topics"
+    applies_as_fitted = True
 
     def fit(self, now: Snapshot) -> Topics:
         if (rows := self.rows(now)) is None:
@@ -61,6 +62,7 @@ class _ClustersModel(Model[Clusters, StoredClusters]):
     """K-means from Ward's clusters, at any size, so that new rows are placed by the same rule."""
 
     name = "clusters"
+    applies_as_fitted = True
 
     def fit(self, now: Snapshot) -> Clusters:
         return fitted(now).clusters(SETTINGS.part(now, "n_clusters"), "documents", "kmeans")
