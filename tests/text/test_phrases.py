@@ -65,3 +65,15 @@ def test_names_are_whole_and_counted_in_any_case():
 def test_nothing_to_suggest(texts):
     assert suggest_phrases(Corpus(texts)).empty
     assert suggest_names(Corpus(texts)).empty
+
+
+def test_names_follow_the_stop_list_from_one_call_to_the_next():
+    corpus = Corpus(["Bank of North Wales called.", "Acme Steel Works called."] * 2)
+
+    def names(*stop_words):
+        table = suggest_names(corpus, TermRules(extra_stop_words=stop_words))
+        return dict(zip(table["name"], table["count"], strict=True))
+
+    assert names() == {"Acme Steel Works": 2, "Bank of North Wales": 2}
+    assert names("bank", "acme") == {"North Wales": 2, "Steel Works": 2}
+    assert names() == {"Acme Steel Works": 2, "Bank of North Wales": 2}

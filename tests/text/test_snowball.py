@@ -2,15 +2,17 @@ import random
 import subprocess
 import sys
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from nltk.stem.snowball import SnowballStemmer
 
+from termlens import Corpus
 from termlens.text import porter2
 from termlens.text.dictionary import word_forms
 from termlens.text.languages import LANGUAGES, reducer, stop_words
 from termlens.text.snowball import stemmer
-from termlens.text.stemming import stems_of
+from termlens.text.stemming import stems_of, word_stems
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
@@ -55,3 +57,11 @@ print(reducer("en", False)("late fees"), {"nltk", "sklearn", "scipy.stats"} & se
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout == "late fee set()\n"
+
+
+def test_stems_and_lemmas_are_filled_in_as_they_are_asked_for():
+    corpus = Corpus(["running mice", "ran quickly", "runs"])
+    for lemmas in (False, True):
+        for words in (np.array([2, 0]), np.arange(len(corpus.words))):
+            expected = [*map(reducer("en", lemmas), corpus.words[words])]
+            assert word_stems(corpus, words, lemmas).to_pylist() == expected

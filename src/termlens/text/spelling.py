@@ -10,12 +10,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
-from rapidfuzz.distance import OSA, Postfix
-from rapidfuzz.process import cdist
+from rapidfuzz.distance import Postfix
 
 import termlens
-from termlens.core.arrays import Bools, Ints, blocks, distinct, in_parallel
+from termlens.core.arrays import Bools, Ints, blocks
 from termlens.core.progress import report
 from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus, Texts, corpus_and_rules
@@ -25,8 +23,9 @@ from termlens.text.merges import final_targets
 from termlens.text.names import name_flags
 from termlens.text.phrases import stop_word_flags
 from termlens.text.rules import TermRules
+from termlens.text.similar_words import similar_pairs
 from termlens.text.tokens import WORD
-from termlens.text.typos import SHORTEST, bare, consonants, typo_likelihood, undoubled
+from termlens.text.typos import SHORTEST, bare, typo_likelihood, undoubled
 
 TIMES_COMMONER = 4
 TIMES_COMMONER_IF_UNLISTED = 20  # for a term that the dictionary lacks, such as a brand
@@ -103,7 +102,11 @@ def _misspelled(corpus: Corpus) -> _Misspelled:
     report("Checking spelling…")
     listed = cache(in_dictionary(corpus.language))
     spellings, counts = corpus.words, corpus.word_counts
-    words, terms = _similar_pairs(corpus, *_rare_and_common(corpus))
+    words, terms = similar_pairs(corpus, *_rare_and_common(corpus), TIMES_COMMONER)
+    asked, which = np.unique(words, return_inverse=True)
+    is_english = in_dictionary("en")  # every language borrows from it
+    real = np.array([listed(word) or is_english(word) for word in spellings[asked]], bool)[which]
+    words, terms = words[~real], terms[~real]
     odds = np.zeros(len(words))
     for part in blocks(len(words), 20_000):
         report("Checking spelling…", 0.5 + part.start / (2 * len(words) + 1))
@@ -137,60 +140,6 @@ def _rare_and_common(corpus: Corpus) -> tuple[Ints, Ints]:
     suspects = by_count[:MOST_RARE_WORDS]
     suspects = suspects[~name_flags(corpus)[suspects]]
     return suspects, common
-
-
-def _similar_pairs(corpus: Corpus, rare: Ints, common: Ints) -> tuple[Ints, Ints]:
-    """Each word that no dictionary has, paired with the commoner terms within two slips of it."""
-    spellings, counts = corpus.words, corpus.word_counts
-    written = corpus.word_array.take(rare)
-    first, second, rest = (
-        pc.utf8_slice_codeunits(written, *at) for at in ((0, 1), (1, 2), (2, LONGEST_WORD))
-    )
-    swapped = pc.binary_join_element_wise(second, first, rest, pa.scalar("", written.type))
-    unswapped = pc.index_in(swapped, corpus.word_array).fill_null(-1).to_numpy()
-    pairs = [np.stack([rare, unswapped])[:, unswapped >= 0]]
-
-    # Such swaps apart, words that differ in their first letter are seldom one.
-    letters = pc.dictionary_encode(pc.utf8_slice_codeunits(corpus.word_array, 0, 1))
-    plain = np.array([bare(letter)[:1] for letter in letters.dictionary.to_pylist()], object)
-    initials = pd.factorize(plain)[0][letters.indices.to_numpy()]
-    is_ascii = np.asarray(pc.string_is_ascii(corpus.word_array))
-
-    def near(initial: int) -> Ints:
-        suspects, terms = rare[initials[rare] == initial], common[initials[common] == initial]
-        found = [np.empty((3, 0), np.intp)]
-        for part in blocks(len(suspects), 2000):
-            edits = cdist(
-                spellings[suspects[part]].tolist(),
-                spellings[terms].tolist(),
-                scorer=OSA.distance,
-                score_cutoff=2,
-                dtype=np.uint8,
-            )
-            at = np.divmod(np.flatnonzero(edits <= 2), len(terms))
-            found.append(np.stack([suspects[part][at[0]], terms[at[1]], edits[at]]))
-        return np.hstack(found)
-
-    for words, terms, edits in in_parallel(
-        near, [*np.unique(initials[rare])], "Checking spelling…"
-    ):
-        keep = counts[terms] >= TIMES_COMMONER * counts[words]
-        # Two slips leave the consonants as they were, unless one is a missing accent.
-        twice = np.flatnonzero(keep & (edits == 2) & is_ascii[words] & is_ascii[terms])
-        keep[twice] = _consonants(corpus, words[twice]) == _consonants(corpus, terms[twice])
-        pairs.append(np.stack([words, terms])[:, keep])
-    words, terms = np.hstack(pairs)
-    keep = counts[terms] >= TIMES_COMMONER * counts[words]
-    words, terms = np.divmod(distinct((words * len(counts) + terms)[keep]), len(counts))
-    asked, which = np.unique(words, return_inverse=True)
-    listed, is_english = in_dictionary(corpus.language), in_dictionary("en")  # all borrow from it
-    real = np.array([listed(word) or is_english(word) for word in spellings[asked]], bool)[which]
-    return words[~real], terms[~real]
-
-
-def _consonants(corpus: Corpus, words: Ints) -> NDArray[np.object_]:
-    asked, which = np.unique(words, return_inverse=True)
-    return np.array([*map(consonants, corpus.words[asked])], object)[which]
 
 
 def _is_another_word(word: str, term: str, listed: Callable[[str], bool]) -> bool:
