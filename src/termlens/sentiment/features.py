@@ -27,7 +27,7 @@ from termlens.sentiment.aggregation import combine
 from termlens.sentiment.block import count_before
 from termlens.sentiment.digests import Digests, digest_rows
 from termlens.sentiment.finding import FoundPhrases, sentence_offsets
-from termlens.sentiment.links import Linker
+from termlens.sentiment.links import Linker, within_reach
 from termlens.sentiment.mentions import find_mentions
 from termlens.sentiment.phrases import Phrases
 from termlens.text.caching import per_corpus
@@ -127,8 +127,8 @@ def _unscored(corpus: Corpus, features: tuple[FeatureTerms, ...]) -> _Batch:
 def _rescored(linker: Linker, digests: Digests, old: _Batch, aggregate: str) -> _Batch:
     differences = [(digests != each.digests, each) for each in old.scorings]
     changed, nearest = min(differences, key=lambda pair: np.count_nonzero(pair[0]))
-    changed[:-1] |= changed[1:]  # a mention may take a phrase from the next sentence
     corpus, score = linker.corpus, nearest.score.copy()
+    changed = within_reach(corpus, changed)
 
     def rescore(rows: Ints, lengths: Ints, own: Ints) -> None:
         if not len(own):

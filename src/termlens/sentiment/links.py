@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termlens.core.arrays import BLOCK, Floats, Ints, flagged, in_parallel, row_blocks
+from termlens.core.arrays import BLOCK, Bools, Floats, Ints, flagged, in_parallel, row_blocks
 from termlens.sentiment.block import TextBlock, count_before
 from termlens.sentiment.digests import number_rows
 from termlens.sentiment.distances import MARGIN, MentionSpans, Pairs, PhraseSpans, pair_up
-from termlens.sentiment.finding import FoundPhrases
+from termlens.sentiment.finding import FoundPhrases, sentence_offsets
 from termlens.sentiment.lexicon import MAX_SCORE
 from termlens.sentiment.phrases import PhraseKinds, Phrases
 from termlens.sentiment.rules import STRENGTH_FLAG, Rule, rule_factor, rule_weight, strength
-from termlens.sentiment.token_classes import token_classes_of
+from termlens.sentiment.word_types import word_types_of
+from termlens.sentiment.wordlists import cue_bits
+from termlens.text.caching import per_corpus
 from termlens.text.corpus import Corpus
 from termlens.text.trie import Matches
 
@@ -48,7 +50,6 @@ class Linker:
 
     def __init__(self, corpus: Corpus, found: FoundPhrases) -> None:
         self.corpus, self.found, self._phrases = corpus, found, found.phrases
-        self._classes = token_classes_of(corpus, found.entries.indexes[-1])
         self._kinds, self._strength = _in_each_way(found.phrases.kinds, found.entries.context)
         self._parts = {
             language: Linker(corpus.parts[language][1], own)
@@ -122,11 +123,8 @@ class Linker:
         sentence -= low
         is_read = np.zeros(sentence.max() + 2, bool)
         is_read[sentence] = True
-        own = flagged(is_read[: len(corpus.sentences) - 2 - low])  # the last has no next
-        openings = self._classes.of_token.take(corpus.sentences[low + 1 :].take(own))
-        reaches_on = np.zeros_like(is_read)
-        reaches_on[own] = self._classes.listed("it").take(openings)
-        is_read[1:] |= reaches_on[:-1]
+        reaches_on = _carried_on(corpus)[low : low + len(is_read)]
+        is_read[1:] |= (is_read & reaches_on)[:-1]
         text = TextBlock(corpus, self.found.entries, flagged(is_read) + low)
         number = count_before(is_read).take(sentence).astype(np.intp)
         start = mentions.starts - text.shifts.take(number)
@@ -134,6 +132,24 @@ class Linker:
         return text, MentionSpans(
             start, start + (mentions.lengths - 1), text.starts.take(number), limit
         )
+
+
+def within_reach(corpus: Corpus, sentences: Bools) -> Bools:
+    """The sentences whose mentions may take a phrase from any of those that are flagged."""
+    reaches_on = _carried_on(corpus)[:-1]
+    if corpus.parts:  # which have their own words for "it"
+        foreign = np.repeat(corpus.language_numbers != 0, np.diff(sentence_offsets(corpus)))
+        reaches_on = reaches_on | foreign
+    return np.append(sentences[:-1] | (sentences[1:] & reaches_on), False)
+
+
+@per_corpus
+def _carried_on(corpus: Corpus) -> Bools:
+    """Whether the next opens with "It" or the like, for each sentence; and a last False."""
+    is_it = word_types_of(corpus).neighbours & cue_bits("it", "neighbours") != 0
+    carried = np.zeros(len(corpus.sentences), bool)
+    carried[:-2] = is_it.take(corpus.ids.take(corpus.sentences[1:-1]))
+    return carried
 
 
 def _joined(parts: list[Links]) -> Links:
