@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import harness
-from termlens import Codebook, Corpus, fit_coder
+from termlens import Codebook, Corpus, explorer, fit_coder
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import assign
 from termlens.coding.learning import Learner
 from termlens.text.meaning.reading import read_meaning
 from tests.coding.planted import fine_messages
+from tests.panels import ask, shown
 
 # A data set, its column of codes, the size of the sample, and targets by the number of hand codes.
 SETS = [
@@ -87,10 +88,36 @@ def edits(rows=100_000):
     timed("describe a code beside those", 0.2, book.with_code("food", description="a good meal"))
 
 
+def hand_codes(rows=100_000):
+    """Until the Codes panel is current. The documents do not wait for the fit."""
+    table = harness.distinct_texts("answers", rows)
+    ex = explorer(table, "text", meaning=True)
+    panel, documents = ex.panels.codes, ex.panels.documents
+    for request in ("propose", "keep_proposed", "list_queue"):
+        ask(panel, request)
+    shown(panel)
+
+    def timed(job, row):
+        start = time.perf_counter()
+        ask(panel, "pick", row=row, name=ex.codebook.names[row])
+        shown(panel)
+        shown(documents)
+        harness.budget(f"{rows:,} answers: {job}", time.perf_counter() - start, 0.2)
+
+    timed("the first hand code, relearned and drawn", 0)
+    timed("another", 1)
+    given = ex.to_frame().filter(like="Code: ").rename(columns=lambda name: name[len("Code: ") :])
+    ex.codebook = ex.codebook.with_decisions(table["text"][10:160], given[10:160])
+    shown(panel)
+    timed("one more beside 150, retrained and drawn", 2)
+    ex.close()
+
+
 def run(splits=1) -> None:
     harness.heading(f"Coding by meaning, {splits} split(s)")
     accuracy(splits)
     edits()
+    hand_codes()
 
 
 if __name__ == "__main__":

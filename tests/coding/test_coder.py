@@ -134,6 +134,13 @@ def test_results_repeat_and_codes_keep_their_type():
     assert set(first["code"]) == {1, 2, 3}
 
 
+def test_uncoded_answers_change_nothing_without_meaning():
+    texts, codes = survey(120, noise=0.2)
+    some, units = codes.where(texts.index % 3 > 0), texts.index // 4
+    coders = [fit_coder(each, some, model="blend", unit=units) for each in (texts, Corpus(texts))]
+    pd.testing.assert_frame_equal(*(coder.predict(texts) for coder in coders))
+
+
 def test_lists_text_and_columns_of_codes_are_read_alike():
     texts, codes = survey(60, several=True)
     forms = codes, codes.str.split("|"), codes.str.get_dummies()

@@ -9,6 +9,7 @@ import pytest
 from termlens import Codebook, explorer
 from termlens.analyses.codes import machine_coding as codes_module
 from termlens.analyses.codes import outputs
+from termlens.analyses.codes.filters import HasCode
 from termlens.engine.cache import Snapshot
 from termlens.engine.table import Table
 from tests.coding.planted import survey
@@ -302,3 +303,17 @@ def test_a_project_keeps_the_coder_and_no_answer(df, tmp_path, model):
     assert again["fit"]["changed"] == "Changed since: the table."
     assert again | {"fit": None} == coder | {"fit": None}
     later.close()
+
+
+def test_a_merge_in_the_word_lists_reaches_the_rules():
+    ex = explorer(pd.DataFrame({"text": ["late delivery", "slow delivry", "nice staff"]}))
+    ex.codebook = Codebook({"Delivery": "delivery"})
+    assert shown(ex.panels.codes)["sources"]["rule"] == 1
+    ex.workspace.set(
+        "Merge", terms=replace(ex.workspace.state.terms, recodes={"delivry": "delivery"})
+    )
+    assert shown(ex.panels.codes)["sources"]["rule"] == 2
+    now = ex.workspace.snapshot()
+    assert HasCode("Delivery").highlights(now, np.arange(3)).first.tolist() == [1, 3]
+    assert ex.apply(pd.DataFrame({"text": ["no delivry"]})).filter(like="Delivery").to_numpy().all()
+    ex.close()

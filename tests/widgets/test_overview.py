@@ -1,5 +1,8 @@
 """The Overview: planted findings are told, and none is invented."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -154,3 +157,29 @@ def test_no_airline_stands_out_in_a_theme_just_by_being_named(opened, data):
     assert "United" in ex.findings.query("theme == 'Baggage'")["sentence"].str.cat()
     ask(ex.panels.overview, "keep_themes")
     assert not [code.rule for code in ex.codebook.codes if "united" in code.rule]
+
+
+def test_working_ahead_on_a_thread_changes_nothing(monkeypatch):
+    contents = []
+    for rows in (1, 10**9):
+        monkeypatch.setattr("termlens.analyses.overview.panel.WORTH_A_THREAD", rows)
+        ex = explorer(flights(900), "text", **ROLES)
+        contents.append(shown(ex.panels.overview))
+        ex.term = "luggage"
+        contents.append(shown(ex.panels.overview))
+        ex.close()
+    assert contents[:2] == contents[2:]
+    assert contents[0]["documents"] > contents[1]["documents"] > 0
+
+
+def test_the_overview_loads_no_library_for_fitting():
+    code = """
+import sys, termlens
+ex = termlens.explorer(termlens.sample_data(300), by="reason")
+ex.panels.overview.show()
+ex.workspace.worker.wait()
+assert ex.panels.overview.content["details"]
+heavy = {"sklearn", "numba", "scipy.linalg", "scipy.optimize", "scipy.stats", "onnxruntime"}
+print(*heavy & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

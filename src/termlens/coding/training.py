@@ -21,7 +21,7 @@ from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.blas import sparing_cores
 from termlens.core.dependence import read_units
 from termlens.core.inputs import check_choice, check_count
-from termlens.text.corpus import Corpus, Texts, as_corpus
+from termlens.text.corpus import Corpus, Texts, as_corpus, read_texts
 from termlens.text.meaning.choice import Meaning, is_on
 from termlens.text.meaning.reading import read_meaning
 from termlens.text.repeats import repeats_of
@@ -96,10 +96,19 @@ def fit_coder(
     """
     check_choice("model", model, MODELS)
     check_count("seed", seed, 0, 2**32 - 1)
-    corpus = as_corpus(texts, None if isinstance(texts, Corpus) and language == "en" else language)
-    labels = read_labels(codes, corpus.pairing)
+    column = read_texts(texts)
+    pairing = column.index if column.labelled else len(column.index)
+    labels, units = read_labels(codes, pairing), read_units(unit, pairing)
+    if isinstance(texts, Corpus):
+        corpus = as_corpus(texts, None if language == "en" else language)
+    elif is_on(meaning):
+        corpus = Corpus(column, language)
+    else:  # words alone learn nothing from the answers that are not coded
+        corpus = Corpus(column.strings.take(labels.rows), language)
+        units = None if units is None else units[labels.rows]
+        labels = replace(labels, rows=np.arange(len(labels.rows)))
     space = Space(read_meaning(corpus, meaning)) if is_on(meaning) else None
-    return train_with(corpus, labels, model, space, seed, read_units(unit, corpus.pairing)).coder
+    return train_with(corpus, labels, model, space, seed, units).coder
 
 
 def train_with(

@@ -110,6 +110,8 @@ class Cells:
         wy = w * y
 
         def total(each: Floats | None) -> Floats:
+            if n_groups == 1 and each is not None:  # ten times quicker
+                return np.atleast_1d(each.sum(dtype=float))
             return np.bincount(cells, each, n_groups).astype(float)
 
         n, none = total(None), sparse.csr_array((1, n_groups))

@@ -24,13 +24,14 @@ class Mentions:
     def of(values: Floats, matrix: Any, weights: Floats | None, repeats: Repeats) -> "Mentions":
         """For the columns of a CSR matrix. A row whose value is NaN counts nowhere."""
         w = np.where(np.isnan(values), 0, 1.0 if weights is None else weights)
-        wy, present = w * np.nan_to_num(values), presence(matrix)
-        each = np.column_stack([w > 0, w, wy, w * w, w * wy, wy * wy, w > 0, w * w])
-        everyone = Sums(*np.einsum("ij->j", each)[:, None])  # far quicker than ``sum`` here
-        those = Sums(*(present.T @ each).T)
         rows, ratios = np.flatnonzero(w > 0), np.ones(matrix.shape[1])
-        if not (dependence := repeats.take(rows).dependence(values[rows])).independent:
-            ratios = dependence.variance_ratios(present[rows], w[rows])
+        w, values, present, ones = w[rows], values[rows], presence(matrix[rows]), np.ones(len(rows))
+        wy = w * values
+        each = np.column_stack([ones, w, wy, w * w, w * wy, wy * wy])
+        order = [0, 1, 2, 3, 4, 5, 0, 3]  # each row is a piece, with a design effect of 1
+        everyone, those = Sums(*(ones @ each)[order, None]), Sums(*(present.T @ each).T[order])
+        if not (dependence := repeats.take(rows).dependence(values)).independent:
+            ratios = dependence.variance_ratios(present, w)
         return Mentions(everyone, those, everyone - those, ratios)
 
     def deviates(self, gap: Floats | None = None, variance: Floats | None = None) -> Floats:

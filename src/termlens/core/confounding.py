@@ -124,6 +124,7 @@ class _Retest:
         self.squares = None if (self.matrix.data == 1).all() else self.matrix.power(2)
         weighted = sparse.csr_array(outcomes.values.T.multiply(outcomes.weights))
         self.products: Floats = (weighted @ self.matrix).toarray()
+        self._last: tuple[Ints, Any, Floats] | None = None  # with few terms, all lead every group
 
     @cached_property
     def gram(self) -> Floats:
@@ -183,8 +184,11 @@ class _Retest:
 
         A text may also name its airline or branch, which is then a fact about it and not a code.
         """
-        matrix, pooled = self.by_column[:, leading].tocsr(), self.outcomes.pooled
-        gram = _gram(matrix, self.outcomes.weights)
+        leading, pooled = np.sort(leading), self.outcomes.pooled
+        if self._last is None or not np.array_equal(self._last[0], leading):
+            matrix = self.by_column[:, leading].tocsr()
+            self._last = leading, matrix, _gram(matrix, self.outcomes.weights)
+        _, matrix, gram = self._last
 
         def left(given: Breakdown) -> Floats:
             sums = given.adder @ matrix
