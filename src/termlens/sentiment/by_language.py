@@ -13,11 +13,11 @@ from termlens.core.errors import InputError
 from termlens.core.inputs import check_choice
 from termlens.sentiment.built_ins import BUILT_IN, default_for, modifiers
 from termlens.sentiment.entries import Entries
-from termlens.sentiment.finding import FoundPhrases, find_phrases, sentence_offsets
+from termlens.sentiment.finding import FoundPhrases, Replacement, find_phrases, sentence_offsets
 from termlens.sentiment.forms import index_in
 from termlens.sentiment.lexicon import Lexicon, fold_term
 from termlens.sentiment.lists import Lists
-from termlens.sentiment.phrases import Phrases, Replacement
+from termlens.sentiment.phrases import Phrases
 from termlens.text.column_language import in_found_language
 from termlens.text.corpus import Corpus, Texts
 from termlens.text.languages import name_of, stop_words

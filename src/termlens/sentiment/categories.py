@@ -17,7 +17,7 @@ from termlens.core.inputs import check_choice
 from termlens.core.progress import report
 from termlens.sentiment.forms import runs_of
 from termlens.sentiment.lists import MAX_TERM_LENGTH, fold_term
-from termlens.sentiment.wildcards import WILDCARD, WordFinder, has_wildcard
+from termlens.sentiment.wildcards import WILDCARD, has_wildcard, word_finder
 from termlens.text.corpus import Corpus, Texts, as_corpus
 from termlens.text.matching import longest_first, positions_of
 from termlens.text.tokens import END
@@ -246,7 +246,7 @@ class _Located:
 
 
 def _locate(corpus: Corpus, lists: Sequence[Iterable[str]]) -> _Located:
-    words = WordFinder(corpus.words)
+    words = word_finder(corpus)
 
     def spellings(patterns: Iterable[_Pattern]) -> Bools:
         fits = np.zeros(len(corpus.kinds), bool)
@@ -292,7 +292,7 @@ def find_entries(corpus: Corpus, entries: Iterable[str]) -> Matches:
 
 def documents_with_stems(corpus: Corpus, stems: Sequence[str]) -> Ints:
     """In how many documents each of some entries such as "refund*" stands."""
-    finder = WordFinder(corpus.words)
+    finder = word_finder(corpus)
     fitting = [finder.find(stem) for stem in stems]
     words = np.fromiter(chain.from_iterable(fitting), np.intp)
     owners = np.repeat(np.arange(len(stems)), [*map(len, fitting)])

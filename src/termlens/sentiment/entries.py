@@ -17,7 +17,7 @@ from termlens.sentiment.lexicon import Lexicon, unedited
 from termlens.sentiment.lists import Lists
 from termlens.sentiment.respelling import among
 from termlens.sentiment.rules import COMPARISON_SCORE, TOO_SCORE
-from termlens.sentiment.wildcards import is_stem, spelled_out
+from termlens.sentiment.wildcards import is_stem, spelled_out, word_finder
 from termlens.text.corpus import Corpus
 
 # Kinds of entry. A LATENT one is not in the lexicon, and is scored only where a rule says so.
@@ -53,7 +53,7 @@ def with_stems_spelled_out(lexicon: Lexicon, corpus: Corpus) -> Lexicon:
         return lexicon
     lexicon = lexicon.with_usual_modifiers(corpus.language)
     taken = lexicon.changes.terms.union(lexicon.removed, lexicon.negators, lexicon.intensifiers)
-    words = spelled_out(stems, corpus.words)
+    words = spelled_out(stems, word_finder(corpus))
     return lexicon.edited(Lists({t: v for t, v in words.items() if t not in taken}), stems.keys())
 
 

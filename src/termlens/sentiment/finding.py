@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -25,7 +26,7 @@ from termlens.sentiment.forms import forms_of, index_in
 from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.modifiers import read_as_modifiers
-from termlens.sentiment.phrases import Phrases, Replacement
+from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.respelling import without_accents
 from termlens.sentiment.separable import without_particles
 from termlens.sentiment.token_classes import token_classes_of
@@ -36,7 +37,16 @@ from termlens.text.matching import Sequences, positions_of
 
 BLOCK_TOKENS = 4 * BLOCK
 MESSAGE = "Scoring sentiment…"
+PHRASES_PER_KIND = 16  # fewer than in a large corpus
 RESULTS_KEPT = 3  # for each corpus, so that an edit after Undo need not redo the one undone
+
+
+class Replacement(NamedTuple):
+    """Some sentences in order, how many phrases each now has, and those phrases."""
+
+    sentences: Ints
+    counts: Ints
+    phrases: Phrases
 
 
 @dataclass(frozen=True)
@@ -52,11 +62,16 @@ class FoundPhrases:
     parts: dict[str, "FoundPhrases"] = field(default_factory=dict)
 
     def splice(self, replacements: Sequence[Replacement]) -> "FoundPhrases":
-        counts = np.diff(self.offsets)
-        for each in replacements:
-            counts[each.sentences] = each.counts
-        phrases = self.phrases.splice(self.offsets, replacements)
-        return replace(self, phrases=phrases, offsets=_offsets([counts]))
+        old, starts, counts = self.phrases, self.offsets[:-1].copy(), np.diff(self.offsets)
+        if len(old.kinds.entry) * PHRASES_PER_KIND > len(old):  # edits leave unused ones behind
+            old = old.compacted()
+        earlier = len(old)
+        for sentences, own, phrases in replacements:
+            starts[sentences], counts[sentences] = offsets_of(own)[:-1] + earlier, own
+            earlier += len(phrases)
+        both = Phrases.join([old, *(each.phrases for each in replacements)])
+        offsets = _offsets([counts])
+        return replace(self, phrases=both.stretches(starts, offsets), offsets=offsets)
 
 
 @per_corpus

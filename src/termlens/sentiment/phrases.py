@@ -7,7 +7,17 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Floats, Ints, in_parallel, offsets_of, ranges
+from termlens.core.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    count_ids,
+    gather,
+    in_parallel,
+    offsets_of,
+    ranges,
+    row_blocks,
+)
 from termlens.sentiment.digests import number_rows
 
 Column = TypeVar("Column")
@@ -77,61 +87,30 @@ class Phrases:
 
     def compacted(self) -> "Phrases":
         """Without the kinds that no phrase has."""
-        used = self._used_kinds()
-        return Phrases(self.at, used.searchsorted(self.kind), self.kinds.take(used))
+        used = count_ids(self.kind, len(self.kinds.entry)) > 0
+        numbers = np.cumsum(used, dtype=np.int32) - np.int32(1)
+        return Phrases(self.at, gather(numbers, self.kind), self.kinds.take(np.flatnonzero(used)))
 
-    def _used_kinds(self) -> Ints:
-        used = np.zeros(len(self.kinds.entry), bool)
-        used[self.kind] = True
-        return np.flatnonzero(used)
+    def stretches(self, starts: Ints, offsets: Ints) -> "Phrases":
+        """Stretches of these from some ``starts``, put end to end between ``offsets``."""
+        at, kind = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.int32)
 
-    def splice(self, offsets: Ints, replacements: "Sequence[Replacement]") -> "Phrases":
-        """These phrases, with others in place of those of some sentences, which are in order.
+        def fill(part: slice) -> None:
+            which = ranges(starts[part], np.diff(offsets[part.start : part.stop + 1]))
+            places = slice(offsets[part.start], offsets[part.stop])
+            at[places], kind[places] = self.at.take(which), self.kind.take(which)
 
-        The phrases of sentence ``s`` are ``offsets[s]:offsets[s + 1]``.
-        """
-        used = self._used_kinds()
-        others = [each.phrases.kinds for each in replacements]
-        kinds, (kept, *numbers) = _merged([self.kinds.take(used), *others])
-        renumbered = np.zeros(len(self.kinds.entry), np.int32)
-        renumbered[used] = kept
-        cuts = [0, *(offsets[each.sentences[0]] for each in replacements[1:]), len(self)]
-
-        def splice(number: int) -> tuple[Ints, Ints]:
-            sentences, counts, new = replacements[number]
-            old = self.take(slice(cuts[number], cuts[number + 1]))
-            # A stretch of old phrases comes before each sentence's new ones, and after the last.
-            starts, lengths = np.zeros((2, 2 * len(sentences) + 1), np.intp)
-            starts[2::2] = offsets[1:].take(sentences) - cuts[number]
-            lengths[::2] = np.append(offsets.take(sentences) - cuts[number], len(old)) - starts[::2]
-            starts[1::2], lengths[1::2] = offsets_of(counts)[:-1] + len(old), counts
-            order = ranges(starts, lengths)
-            kind = np.append(renumbered.take(old.kind), numbers[number].take(new.kind))
-            return np.append(old.at, new.at).take(order), kind.take(order)
-
-        at, kind = zip(*in_parallel(splice, range(len(replacements))), strict=True)
-        return Phrases(np.concatenate(at), np.concatenate(kind), kinds)
+        in_parallel(fill, row_blocks(offsets))
+        return Phrases(at, kind, self.kinds)
 
     @staticmethod
     def join(parts: "Sequence[Phrases]") -> "Phrases":
         if len(parts) == 1:
             return parts[0]
-        kinds, numbers = _merged([part.kinds for part in parts])
-        kind = [own.take(part.kind) for own, part in zip(numbers, parts, strict=True)]
-        return Phrases(np.concatenate([part.at for part in parts]), np.concatenate(kind), kinds)
-
-
-class Replacement(NamedTuple):
-    """Some sentences in order, how many phrases each now has, and those phrases."""
-
-    sentences: Ints
-    counts: Ints
-    phrases: Phrases
-
-
-def _merged(tables: Sequence[PhraseKinds]) -> tuple[PhraseKinds, list[Ints]]:
-    """The distinct kinds of some tables, and for each table the new number of each of its own."""
-    joined = PhraseKinds._make(map(np.concatenate, zip(*tables, strict=True)))
-    numbers, examples = number_rows(joined)
-    bounds = offsets_of(np.array([len(table.entry) for table in tables]))
-    return joined.take(examples), np.split(numbers.astype(np.int32), bounds[1:-1])
+        tables = [part.kinds for part in parts]
+        kinds = PhraseKinds._make(map(np.concatenate, zip(*tables, strict=True)))
+        numbers, examples = number_rows(kinds)
+        bounds = offsets_of(np.array([len(table.entry) for table in tables]))
+        renumbered = zip(np.split(numbers.astype(np.int32), bounds[1:-1]), parts, strict=True)
+        kind = np.concatenate([gather(own, part.kind) for own, part in renumbered])
+        return Phrases(np.concatenate([part.at for part in parts]), kind, kinds.take(examples))

@@ -7,7 +7,7 @@ from termlens.core.sheets import at_line, cells, header, lines
 from termlens.sentiment.lists import Lists, checked_term
 from termlens.sentiment.scales import NUMBER, UNGRADED_SCORE, Scale, Scores, number_in
 from termlens.sentiment.score_tables import SAMPLE_LINES, is_header
-from termlens.sentiment.wildcards import WILDCARD, is_stem, spelled_out
+from termlens.sentiment.wildcards import WILDCARD, WordFinder, is_stem, spelled_out
 from termlens.text.dictionary import word_forms
 
 SCALES: dict[str, Scale] = {"vader": (-4, 4), "afinn": (-5, 5), "sentiws": (-1, 1)}
@@ -140,7 +140,7 @@ def read_ungraded(text: str, name: str, format: str, language: str) -> tuple[Lis
         for term in sorted(positive | negative)
     }
     if format == "liwc" and any(map(is_stem, scores)):  # so that its words can be seen and edited
-        scores = spelled_out(scores, filter(str.islower, word_forms(language))) | scores
+        scores = spelled_out(scores, WordFinder(filter(str.islower, word_forms(language)))) | scores
     denials = frozenset(term.rstrip(WILDCARD) or term for term in negators - positive - negative)
     signed = Lists({term: score for term, score in scores.items() if score})
     return signed.edited(Lists(negators=denials)), sorted(positive & negative)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from termlens.core.arrays import (
     BLOCK,
@@ -16,18 +15,21 @@ from termlens.core.arrays import (
     Ints,
     blocks,
     count_ids,
+    distinct,
     divide,
+    flagged,
     in_parallel,
     ranges,
 )
 from termlens.core.progress import report
+from termlens.sentiment.forms import index_in, strings
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.phrases import Phrases
 from termlens.sentiment.wordlists import REFERENCE, cue_lists
 from termlens.text.corpus import Corpus
 from termlens.text.languages import any_stop_words
+from termlens.text.matching import positions_of
 from termlens.text.names import name_flags
-from termlens.text.phrases import count_sequences
 from termlens.text.tokens import CLAUSE, EMOJI, SENTENCE, WORD
 
 MOST_SUGGESTIONS = 100
@@ -92,13 +94,12 @@ def suggest_terms(scores: ScoredCorpus) -> pd.DataFrame:
     eligible = np.flatnonzero(is_used_so & (np.abs(lean) >= LEAST_LEAN) & ~name_flags(corpus))
     best = eligible[np.argsort(-likelihood[eligible], kind="stable")[: 2 * MOST_SUGGESTIONS]]
     points = np.clip(np.abs(lean[best]) * POINTS_PER_LEAN, LEAST_SCORE, MOST_SCORE)
-    rows = np.arange(len(corpus))
     table = pd.DataFrame(
         {
             "term": pd.Series(corpus.words[best], dtype=str),
             "score": np.sign(lean[best]) * SCORE_STEP * np.round(points / SCORE_STEP),
             "count": corpus.word_counts[best],
-            "documents": count_sequences(corpus, best[:, None].tolist(), rows)["documents"],
+            "documents": _documents_with(corpus, best),
             "example": pd.Series(_examples(corpus, uses, best, lean), dtype=str),
         }
     )
@@ -106,10 +107,16 @@ def suggest_terms(scores: ScoredCorpus) -> pd.DataFrame:
     return table.head(MOST_SUGGESTIONS).reset_index(drop=True)
 
 
+def _documents_with(corpus: Corpus, words: Ints) -> Ints:
+    size = len(corpus.kinds)
+    at = positions_of(corpus.ids, np.isin(np.arange(size), words).take(corpus.fold))
+    cells = distinct(corpus.rows_of(at) * size + corpus.words_at(at))
+    return np.bincount(cells % max(size, 1), minlength=size)[words]
+
+
 def _flags(corpus: Corpus, words: Iterable[str]) -> Bools:
     """Whether each word of the corpus is one of these; the id -1 is not."""
-    listed = pc.is_in(corpus.word_array, pa.array(list(words), pa.large_string()))
-    return np.append(listed, False).astype(bool)
+    return np.append(index_in(corpus.word_array, strings(words)) >= 0, False)
 
 
 def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
@@ -118,7 +125,9 @@ def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
     stops = any_stop_words(corpus.language_codes)
     ands = cue_lists(REFERENCE, "neighbours")["and_in_any_language"]
     free = np.isin(corpus.kinds, [WORD, EMOJI]) & (corpus.word_counts >= LEAST_DOCUMENTS)
-    free &= ~_flags(corpus, [*lexicon.terms, *stops, *ands])[:-1]
+    free &= ~_flags(
+        corpus, chain(lexicon.sentiment, lexicon.intensifiers, lexicon.negators, stops, ands)
+    )[:-1]
     signs = np.zeros(len(marks) + 2, np.int8)
 
     def sign(part: slice) -> None:
@@ -132,7 +141,7 @@ def _find_uses(scores: ScoredCorpus) -> _UnscoredUses:
     is_free = free[corpus.fold]
 
     def sample(part: slice) -> Ints:
-        at = np.flatnonzero(is_free.take(corpus.ids[part]) & (signs[part] == 0))
+        at = flagged(is_free.take(corpus.ids[part]) & (signs[part] == 0))
         chosen: Ints = at[::step] + part.start
         return chosen
 
@@ -213,6 +222,6 @@ def words_around(corpus: Corpus, at: int) -> str:
         first -= 1
     while last - at < EXAMPLE_REACH and not corpus.marks[last] & SENTENCE:
         last += 1
-    spelled = corpus.spellings[corpus.ids[first : last + 1]]
+    spelled = np.asarray(corpus.spelling_array.take(corpus.ids[first : last + 1]), object)
     pauses = np.where(corpus.marks[first : last + 1] == CLAUSE, ", ", " ")
     return "".join(spelled + pauses.astype(object)).rstrip(", ")

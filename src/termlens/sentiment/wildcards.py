@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from termlens.core.sheets import MOST_ENTRIES
 from termlens.sentiment.lists import fold_term
+from termlens.text.caching import per_corpus
+from termlens.text.corpus import Corpus
 
 WILDCARD = "*"
 
@@ -16,9 +18,9 @@ class WordFinder:
     """Finds which of some words fit a pattern with wildcards."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        listed = list(words)
-        self._order = sorted(range(len(listed)), key=listed.__getitem__)
-        self._sorted = [listed[number] for number in self._order]
+        self.words = list(words)
+        self._order = sorted(range(len(self.words)), key=self.words.__getitem__)
+        self._sorted = [self.words[number] for number in self._order]
 
     def find(self, pattern: str) -> list[int]:
         """The positions of the words that fit."""
@@ -28,6 +30,11 @@ class WordFinder:
         if not any(pieces[1:]):
             return self._order[start:stop]
         return [self._order[at] for at in range(start, stop) if _fits(self._sorted[at], pieces)]
+
+
+@per_corpus
+def word_finder(corpus: Corpus) -> WordFinder:
+    return WordFinder(corpus.words)
 
 
 def has_wildcard(entry: str) -> bool:
@@ -50,13 +57,12 @@ def is_stem(term: str) -> bool:
     return term.endswith(WILDCARD) and _STEM.fullmatch(term) is not None
 
 
-def spelled_out(scores: Mapping[str, float], words: Iterable[str]) -> dict[str, float]:
-    """The stems among some scored terms as the ``words`` that fit them. A longer stem wins."""
-    known = list(words)
-    finder, spelled = WordFinder(known), {}
+def spelled_out(scores: Mapping[str, float], finder: WordFinder) -> dict[str, float]:
+    """The stems among some scored terms as the words that fit them. A longer stem wins."""
+    spelled = {}
     for stem in sorted(filter(is_stem, scores), key=len):
         *before, last = stem.split(" ")
-        for ending in (last[:-1], *(known[at] for at in finder.find(last))):
+        for ending in (last[:-1], *(finder.words[at] for at in finder.find(last))):
             spelled[fold_term(" ".join([*before, ending]))] = scores[stem]
         if len(spelled) > MOST_ENTRIES:
             raise ValueError(
