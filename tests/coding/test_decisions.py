@@ -159,6 +159,8 @@ def test_keys_that_heed_case_keep_their_meaning_and_are_renewed_by_an_edit(ids):
     ("known", "cells", "expected"),
     [
         ([], ["Price; Speed", "Price", None], ["Price|Speed", "Price", ""]),
+        ([], ["Price; Speed", "Staff", ";"], ["Price|Speed", "Staff", ""]),
+        ([], [["A; B", "C"], ["C"], None], ["A; B|C", "C", ""]),
         ([], ["Price;Speed", "Speed; Staff;", "Staff"], ["Price|Speed", "Speed|Staff", "Staff"]),
         ([], ["Price, Speed", "Price", "Speed"], ["Price|Speed", "Price", "Speed"]),
         ([], ["Price\nSpeed", "Price", "Speed"], ["Price|Speed", "Price", "Speed"]),

@@ -1,7 +1,8 @@
 """Read a coded column: one code an answer, several, or none yet."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +18,8 @@ from termlens.tables.tick_boxes import split_answers
 
 CodeValue = str | bool | int | float
 Listed = list[list[CodeValue] | None]  # the codes in each different cell; None if it is blank
+
+_SEMICOLON = re.compile(r"(?<!&amp);(?![^()]*\))")  # outside brackets
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +90,7 @@ def read_labels(
         pattern_of, patterns = pd.factorize(cells)
     except (TypeError, NotImplementedError):  # lists cannot be hashed
         pattern_of, patterns = pd.factorize(cells.astype(object).map(_hashable))
-    listed = _split_further([_codes_in(pattern) for pattern in patterns], pattern_of, known)
+    listed = _listed(patterns, pattern_of, known)
     sizes = Counter[CodeValue]()
     for each, size in zip(listed, np.bincount(pattern_of + 1)[1:].tolist(), strict=True):
         sizes.update(dict.fromkeys(each or (), size))
@@ -127,34 +130,32 @@ def _codes_in(cell: Any) -> list[CodeValue] | None:
     return [_plain(cell)]
 
 
-def _split_further(listed: Listed, pattern_of: Ints, known: Collection[str]) -> Listed:
-    """Split cells as those of a tick-box column are, if enough of them show that they are such.
+def _listed(patterns: Any, pattern_of: Ints, known: Collection[str]) -> Listed:
+    """Text is cut at | and ;, and at other marks if it shows itself to be a tick-box column.
 
-    A semicolon also separates where one part is a code by itself, and a comma where all are known.
+    A comma also separates codes that are all ``known``. The entries of a list are cut only at |.
     """
-    whole = {label_key(name) for name in known}
-    texts = [
-        each[0] if each and len(each) == 1 and isinstance(each[0], str) else None for each in listed
-    ]
-    alone = whole | {label_key(code) for each in listed for code in each or ()}
+    names, listed = {label_key(name) for name in known}, [*map(_codes_in, patterns)]
+    texts = [each if isinstance(each, str) else None for each in patterns]
     cells = pd.Series(pd.array(texts, "string").take(pattern_of, allow_fill=True))
-    parts: dict[object, list[str]] = {}
+    ticked: dict[str, list[str]] = {}
     if not any(each and len(each) > 1 for each in listed) and (found := split_answers(cells)):
-        parts = dict(zip(cells.dropna().unique(), found[1], strict=True))
+        ticked = dict(zip(map(str.strip, cells.dropna().unique()), found[1], strict=True))
 
-    def split(code: CodeValue) -> Sequence[CodeValue]:
-        if not isinstance(code, str) or label_key(code) in whole:
+    def split(code: str) -> list[str]:
+        if label_key(code) in names:
             return [code]
-        if len(parts.get(code, ())) > 1:
-            return parts[code]
-        for mark, enough in ((";", any), (",", all)):
-            pieces = [piece.strip() for piece in code.split(mark) if piece.strip()]
-            among = alone if mark == ";" else whole
-            if pieces and pieces != [code] and enough(label_key(each) in among for each in pieces):
-                return pieces
-        return [code]
+        if all(label_key(part) in names for part in code.split(",")):
+            return [part.strip() for part in code.split(",")]
+        parts = (
+            part.strip() for each in ticked.get(code, [code]) for part in _SEMICOLON.split(each)
+        )
+        return [*filter(None, parts)]
 
-    return [each and [part for code in each for part in split(code)] for each in listed]
+    return [
+        [part for code in each for part in split(str(code))] or None if each and text else each
+        for each, text in zip(listed, texts, strict=True)
+    ]
 
 
 def _plain(value: Any) -> CodeValue:

@@ -10,6 +10,7 @@ from termlens.coding.agreement import CodingAgreement, compare_labels
 from termlens.coding.labels import Labels, read_labels
 from termlens.engine.basics import has_text
 from termlens.engine.cache import Snapshot, derived, derived_many
+from termlens.engine.state import CODEBOOK
 
 SAMPLED_CELLS = 2_000
 FEW_CODES = 20
@@ -27,7 +28,7 @@ def coding_of(now: Snapshot, name: str | None) -> Labels:
     if name is None:
         return assignment(now).labels()
     column = now.state.table.column(name).where(has_text(now))
-    return read_labels(column, column.index, f"The column {name!r}")
+    return read_labels(column, column.index, f"The column {name!r}", CODEBOOK.part(now, "names"))
 
 
 @derived
