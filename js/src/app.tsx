@@ -14,11 +14,6 @@ export async function mount(
   css: string,
   loadPlotly: () => Promise<unknown>,
 ) {
-  const style = document.getElementById("termlens-style") ?? document.createElement("style");
-  if (style.textContent !== css) {
-    Object.assign(style, { id: "termlens-style", textContent: css });
-    document.head.append(style);
-  }
   const refs = Object.entries<string>(model.get("peers"));
   const links = await Promise.all(
     refs.map(async ([name, ref]) => [name, new Link(await host.getModel(ref))] as const),
@@ -38,6 +33,8 @@ export async function mount(
   el.style.flex = "1 1 auto";
   render(
     <Host.Provider value={value}>
+      {/* The document's head would not reach a widget in a shadow root. */}
+      <style>{css}</style>
       <Root name={model.get("kind") as PanelName | "explorer"} />
     </Host.Provider>,
     el,

@@ -70,7 +70,7 @@ export class Link {
   }
 
   get alive(): boolean {
-    const kernel = (this.model.widget_manager as { kernel?: Kernel | null }).kernel;
+    const kernel = (this.model.widget_manager as { kernel?: Kernel | null } | undefined)?.kernel;
     if (this.closed || kernel === null) return false;
     if (!kernel) return true;
     const stopped = ["dead", "restarting", "autorestarting"].includes(kernel.status);

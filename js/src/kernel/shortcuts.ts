@@ -1,3 +1,5 @@
+import { isWithin, originOf } from "../ui/shadow";
+
 /**
  * Keep Jupyter's one-key shortcuts, which cut and convert cells, away from keys pressed in `root`.
  * They match any focused element, so the attribute must be on that element, and there before
@@ -5,7 +7,7 @@
  */
 export function keepKeysInside(root: HTMLElement, signal: AbortSignal) {
   const mark = (event: KeyboardEvent) => {
-    const { target, ctrlKey, metaKey } = event;
+    const [target, { ctrlKey, metaKey }] = [originOf(event), event];
     if (target instanceof Element && root.contains(target)) {
       target.toggleAttribute(
         "data-lm-suppress-shortcuts",
@@ -15,10 +17,15 @@ export function keepKeysInside(root: HTMLElement, signal: AbortSignal) {
   };
   // JupyterLab also cancels Enter in every field inside a cell, whether it submits or adds a line.
   const allowEnter = (event: InputEvent) => {
-    if (event.inputType === "insertLineBreak" && root.contains(event.target as Node)) {
+    if (event.inputType === "insertLineBreak" && root.contains(originOf(event))) {
       event.stopPropagation();
     }
   };
+  // Other hosts listen as the key bubbles, and cannot see that a field in a shadow root has it.
+  const contain = (event: KeyboardEvent) => {
+    if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
+  };
+  root.addEventListener("keydown", contain, { signal });
   window.addEventListener("keydown", mark, { capture: true, signal });
   window.addEventListener("beforeinput", allowEnter, { capture: true, signal });
 }
@@ -35,13 +42,13 @@ function historyKey({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent) 
  */
 export function undoByKeys(root: HTMLElement, send: (action: string) => void, signal: AbortSignal) {
   let clickedLast = false; // the focus is then around the explorer, if what was clicked has gone
-  const clicked = ({ target }: Event) => {
-    clickedLast = root.contains(target as Node);
+  const clicked = (event: Event) => {
+    clickedLast = root.contains(originOf(event));
   };
   const pressed = (event: KeyboardEvent) => {
     const action = historyKey(event);
-    const field = event.target as HTMLInputElement;
-    if (!root.contains(field) && !(clickedLast && field.contains(root))) return;
+    const field = originOf(event) as HTMLInputElement;
+    if (!root.contains(field) && !(clickedLast && isWithin(root, field))) return;
     const typing = field.matches(
       "textarea, input:not([type=checkbox], [type=radio], [type=range])",
     );

@@ -4,6 +4,7 @@ import { useAlive } from "../kernel/panel";
 import { Button, Tabs } from "../ui/controls";
 import { Frame, Problem } from "../ui/frame";
 import { OpenTab } from "../ui/tabs";
+import { useDark } from "../ui/theme";
 import { Codes } from "./codes";
 import { Compare } from "./compare";
 import { Documents } from "./documents";
@@ -84,11 +85,12 @@ function Stopped() {
 }
 
 export function Root({ name }: { name: PanelName | "explorer" }) {
-  const alive = useAlive();
+  const [alive, dark] = [useAlive(), useDark()];
   const tall = name === "explorer" || name === "documents";
   return (
     <div
       class={`termlens ${tall ? "tl-tall" : ""} ${alive ? "" : "tl-stopped"} tex2jax_ignore mathjax_ignore`}
+      data-dark={dark}
     >
       {!alive && <Stopped />}
       <Keeping />

@@ -3,6 +3,7 @@ import { useEffect, useReducer } from "preact/hooks";
 import type { ProjectContent } from "../generated/project";
 import { useHost } from "../kernel/host";
 import type { PanelProps } from "../kernel/panel";
+import { Confirm } from "../ui/confirm";
 import { Bar, Button, Upload } from "../ui/controls";
 import { plural } from "../ui/format";
 import { Frame, Note, Problem } from "../ui/frame";
@@ -132,14 +133,11 @@ function Drafts({ panel, content, close }: Props & { close: () => void }) {
           <Button look="quiet" onClick={() => restore(draft).then(close)}>
             {describe(draft)}
           </Button>
-          <Button
-            look="link"
-            onClick={() =>
-              confirm("Delete this draft? It cannot be brought back.") && remove(draft)
-            }
-          >
-            Delete
-          </Button>
+          <Confirm
+            label="Delete"
+            question="Delete this draft? It cannot be brought back."
+            onConfirm={() => remove(draft)}
+          />
         </div>
       ))}
     </div>

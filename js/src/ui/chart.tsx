@@ -7,6 +7,8 @@ import { move, type Point, type Stop, stopsOf } from "./chart-keys";
 import { DownloadButton } from "./controls";
 import { Problem } from "./frame";
 import { PinButton } from "./pin";
+import { copyStyle } from "./shadow";
+import { watchTheme } from "./theme";
 
 /** A box's two corners or a lasso's outline, in the units of the axes. */
 export interface Region {
@@ -57,12 +59,11 @@ function useLook(element: { current: HTMLElement | null }) {
     if (!box) return;
     const read = () => setLook(`${box.clientWidth}|${getComputedStyle(box).color}`);
     const resized = new ResizeObserver(read);
-    const themed = new MutationObserver(() => [0, 500].map((delay) => setTimeout(read, delay)));
+    const unwatch = watchTheme(() => [0, 500].map((delay) => setTimeout(read, delay)));
     resized.observe(box);
-    themed.observe(document.body, { attributes: true });
     return () => {
       resized.disconnect();
-      themed.disconnect();
+      unwatch();
     };
   }, [element]);
   const [width = "0", color] = look.split("|");
@@ -118,6 +119,7 @@ export function Chart<Custom = unknown>(props: ChartProps<Custom>) {
       if (!wanted || !area.current) return;
       const first = !plotly.current;
       plotly.current = library;
+      copyStyle("plotly.js-style-global", area.current);
       const { data, layout }: Figure = JSON.parse(source);
       const themed = { ...layout, width, font: { ...(layout.font as object), color } };
       const plot = await library.react(area.current, data, themed, CONFIG);

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { count } from "./format";
+import { focused } from "./shadow";
 import { useWording } from "./wording";
 
 const MAX_UPLOAD_BYTES = 200_000_000; // as in the kernel, which has the last word
@@ -195,7 +196,7 @@ function useDraft(value: string) {
   const input = useRef<HTMLInputElement>(null);
   const [draft, setDraft] = useState(value);
   useEffect(() => {
-    if (document.activeElement !== input.current) setDraft(value);
+    if (focused() !== input.current) setDraft(value);
   }, [value]);
   return { input, draft, setDraft };
 }

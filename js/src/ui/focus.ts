@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { focused } from "./shadow";
 
 type Control = HTMLElement | SVGElement;
 
@@ -28,11 +29,11 @@ export function keepFocusInside(root: HTMLElement, signal: AbortSignal) {
   };
   const forget = ({ target }: Event) =>
     setTimeout(() => {
-      if (held === target && document.activeElement !== held) held = null;
+      if (held === target && focused() !== held) held = null;
     });
   const changed = new MutationObserver(() => {
     if (!held || (held.isConnected && !held.matches(":disabled"))) return;
-    if (![held, document.body].includes(document.activeElement as Control)) return;
+    if (![held, document.body].includes(focused() as Control)) return;
     for (const [around, place] of places) {
       const controls = around.isConnected ? controlsOf(around) : [];
       const heir = controls[place] ?? controls.at(-1);
@@ -49,9 +50,9 @@ export function keepFocusInside(root: HTMLElement, signal: AbortSignal) {
 /** Whatever had the focus when a component appeared gets it back, if the component still has it. */
 export function useFocusReturn(box: RefObject<Element | null>) {
   useLayoutEffect(() => {
-    const [element, opener] = [box.current, document.activeElement as Control | null];
+    const [element, opener] = [box.current, focused() as Control | null];
     return () => {
-      if (element?.contains(document.activeElement)) opener?.focus({ preventScroll: true });
+      if (element?.contains(focused())) opener?.focus({ preventScroll: true });
     };
   }, [box]);
 }

@@ -1,11 +1,13 @@
 """The page's code, sent to the browser once for each kernel and never fetched from a network."""
 
-from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import anywidget
 import traitlets
+
+from termlens.engine.hosts import in_marimo
 
 STATIC = Path(__file__).parent / "static"
 
@@ -35,12 +37,15 @@ def read_static(name: str) -> bytes:
         ) from None
 
 
-@cache
-def _assets() -> Assets:
-    return Assets(app=read_static("app.js.gz"), plotly=read_static("plotly.js.gz"))
+_sent: WeakKeyDictionary[object, Assets] = WeakKeyDictionary()
 
 
-def shared_assets() -> Assets:
-    if _assets().comm is None:  # closed by ipywidgets.Widget.close_all
-        _assets.cache_clear()
-    return _assets()
+def shared_assets(workspace: object) -> Assets:
+    """One for the kernel, but in marimo one for each workspace.
+
+    marimo closes a widget with the cell that made it, and serves all visitors from one process.
+    """
+    owner = workspace if in_marimo() else Assets
+    if owner not in _sent or _sent[owner].comm is None:  # closed by ipywidgets.Widget.close_all
+        _sent[owner] = Assets(app=read_static("app.js.gz"), plotly=read_static("plotly.js.gz"))
+    return _sent[owner]

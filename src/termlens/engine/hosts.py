@@ -2,10 +2,12 @@
 
 import os
 import sys
+import threading
 from typing import Any
 
 OWN_APP = "TERMLENS_OPEN"  # set by `termlens open`, whose only visitor owns the data
 _VOILA = "VOILA_PREHEAT"  # set for every kernel that Voila starts, whether preheated or not
+_marimo_app = threading.Event()  # remembered, since marimo tells only the threads that run cells
 
 
 def is_app() -> bool:
@@ -19,8 +21,15 @@ def is_awaited() -> bool:
 
 
 def is_published() -> bool:
-    """Whether this kernel serves a Voila app to visitors."""
-    return is_app() and OWN_APP not in os.environ
+    """Whether this kernel serves an app to visitors, under Voila or ``marimo run``."""
+    if in_marimo() and sys.modules["marimo"].app_meta().mode == "run":
+        _marimo_app.set()
+    return _marimo_app.is_set() or (is_app() and OWN_APP not in os.environ)
+
+
+def in_marimo() -> bool:
+    """Whether this thread runs marimo's cells. Merely importing marimo does not count."""
+    return "marimo" in sys.modules and bool(sys.modules["marimo"].running_in_notebook())
 
 
 def running_request() -> dict[str, Any]:

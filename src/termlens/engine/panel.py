@@ -77,7 +77,8 @@ class Panel(KernelOwned, Generic[Options]):
         self._pieces = Pieces()
         self._guard = threading.RLock()
         self._esm = read_static("loader.js").decode()
-        super().__init__(kind=self.name, assets=shared_assets(), editable=workspace.editable)
+        assets = shared_assets(workspace)
+        super().__init__(kind=self.name, assets=assets, editable=workspace.editable)
         self.on_msg(self._receive)
         workspace.listeners.append(self._state_changed)
 

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type LensProps, usePanel } from "../../kernel/panel";
 import { Button } from "../../ui/controls";
 import { count, percent } from "../../ui/format";
+import { focused } from "../../ui/shadow";
 import { Passages, Why } from "./passages";
 
 const BROWSER = '[data-panel="documents"]';
@@ -18,7 +19,7 @@ const boxesIn = (browser?: Element | null) => [
 export function useQueue(action: "list_queue" | "check_sample" = "list_queue") {
   const { send } = usePanel<"codes">();
   return async () => {
-    const browser = document.activeElement?.closest(".termlens")?.querySelector(BROWSER);
+    const browser = focused()?.closest(".termlens")?.querySelector(BROWSER);
     const focus = () => {
       redrawn.disconnect();
       boxesIn(browser)[0]?.focus();
@@ -46,7 +47,7 @@ function step(from: HTMLInputElement, by: 1 | -1) {
 
 /** When the answer being coded leaves the list, the keyboard goes to the one in its place. */
 function handOver(box: HTMLInputElement | null) {
-  if (!box || document.activeElement !== box) return;
+  if (!box || focused() !== box) return;
   const browser = box.closest(BROWSER);
   const place = box.readOnly ? 0 : boxesIn(browser).indexOf(box);
   queueMicrotask(() => {

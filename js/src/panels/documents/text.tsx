@@ -3,6 +3,7 @@ import type { Passage, Segment } from "../../generated/common";
 import { directionOf } from "../../ui/direction";
 import { tone } from "../../ui/format";
 import { Tooltip } from "../../ui/popover";
+import { selectedIn } from "../../ui/shadow";
 
 /** One word or several that the reader has picked. */
 export interface Pick {
@@ -73,10 +74,8 @@ export function Text({ passages, words, at, onPick }: TextProps) {
   };
 
   const clicked = ({ target }: MouseEvent) => {
-    const selection = getSelection();
-    if (selection && !selection.isCollapsed && box.current?.contains(selection.anchorNode)) {
-      return pick(allWords().filter((word) => overlaps(selection.getRangeAt(0), word)));
-    }
+    const range = box.current && selectedIn(box.current);
+    if (range) return pick(allWords().filter((word) => overlaps(range, word)));
     cursor.current = { from: -1, to: -1 };
     const word = (target as Element).closest(WORD);
     if (word) pick([word]);
