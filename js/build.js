@@ -29,6 +29,3 @@ write("loader.js", bundle("src/loader.ts")(".js"));
 write("page.js", bundle("src/command/page.ts", "iife")(".js"));
 write("app.js.gz", gzipSync(`${app(".js")}\nexport const css=${JSON.stringify(app(".css"))};`));
 write("plotly.js.gz", gzipSync(asModule));
-
-const licence = (name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`)}`;
-write("LICENSES.txt", ["preact", "plotly.js-cartesian-dist-min"].map(licence).join("\n\n"));

@@ -12,6 +12,8 @@ def test_a_wheel_built_from_the_sdist_works_outside_the_checkout(tmp_path):
     )
     (wheel,) = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    (credits,) = (tmp_path / "site").glob("*.dist-info/licenses/CREDITS.md")
+    assert "Plotly Technologies" in credits.read_text("utf-8")
     code = """
 import termlens
 ex = termlens.explorer(termlens.sample_data(100))

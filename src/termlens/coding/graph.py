@@ -10,6 +10,7 @@ import pandas as pd
 
 from termlens.coding.blanket import Cases
 from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.errors import Unavailable
 
 MOST_PARENTS = 6
 PRIOR_ROWS = 1.0  # added to each row of a table, spread as the node's values are overall
@@ -123,8 +124,14 @@ def _pyagrum() -> Any:
     """Its bindings warn as they load, and crash the process where warnings are errors."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "builtin type .* has no __module__", DeprecationWarning)
-        import pyagrum
-
+        try:
+            import pyagrum
+        except ImportError as error:
+            raise Unavailable(
+                "The network needs the pyAgrum library, which is not installed. It has no release "
+                "for Windows on ARM, where a Python for x64 is needed instead. "
+                "Elsewhere, run: pip install pyagrum"
+            ) from error
     return pyagrum
 
 

@@ -9,5 +9,9 @@ class InputError(ValueError):
         self.on_screen = on_screen or message
 
 
+class Unavailable(ImportError):
+    """A feature needs a library that this machine lacks. The message says what to do."""
+
+
 def on_screen(error: Exception) -> str:
     return error.on_screen if isinstance(error, InputError) else str(error)

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from termlens.core.errors import on_screen
+from termlens.core.errors import Unavailable, on_screen
 from termlens.core.inputs import OUT_OF_MEMORY
 from termlens.tables.suffixes import MAX_UPLOAD_BYTES
 
@@ -150,7 +150,7 @@ def _simpler(value: Any) -> Any:
 
 def explain(error: Exception) -> str:
     """An error as the panel shows it. Bad input already has a message written for people."""
-    if isinstance(error, ValueError | TypeError | OSError | msgspec.ValidationError):
+    if isinstance(error, ValueError | TypeError | OSError | Unavailable | msgspec.ValidationError):
         log.debug("Refused: %s", error, exc_info=error)
         return on_screen(error)
     if isinstance(error, MemoryError):

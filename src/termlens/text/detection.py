@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from termlens.core.arrays import Bools, Ints, offsets_of, ranges
 from termlens.text.languages import LANGUAGES, NAMES, OTHER, any_stop_words, stop_words
+from termlens.text.rough_detection import NOT_LATIN, rough_language
 from termlens.text.strings import matching
 from termlens.text.tokens import WORD
 
@@ -35,18 +36,17 @@ ENGLISH_BONUS = 0.06  # the detector scores English lower, since all languages b
 SCRIPT_SCORE = 0.5  # enough where the row is in another script than the column
 UNKNOWN_WORDS, UNKNOWN_SCORE = 12, 0.3  # so many words that score so little are not the column's
 
-# Languages that are not written in Latin letters, in which one word is enough.
-_NOT_LATIN = frozenset(
-    "am ar be bg bn el fa gu he hi hy ja ka kn ko ku lo ml mr or pa ru sr ta te th uk ur zh".split()  # noqa: SIM905
-)
 _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
 _KANA = regex.compile(r"\p{Hiragana}")
 
 
 @cache
 def _detector() -> Any:
-    import eldc
-
+    """None on the platforms for which it has no wheel."""
+    try:
+        import eldc
+    except ImportError:
+        return None
     eldc.init()
     detector = eldc.instance()
     detector.set_scores(20)
@@ -56,6 +56,8 @@ def _detector() -> Any:
 def other_language(text: str, usual: str) -> str | None:
     """The language that some words are plainly in, if that is not the ``usual`` one."""
     detector, usual = _detector(), "ms" if usual == "id" else usual  # it does not part these two
+    if detector is None:
+        return rough_language(text, usual)
     if detector.detect(text) == usual:
         return None
     if usual == "zh" and len(_KANA.findall(text)) > 1:
@@ -65,13 +67,13 @@ def other_language(text: str, usual: str) -> str | None:
     rivals = {
         code: score + ENGLISH_BONUS * (code == "en") - RARER * (code not in LANGUAGES)
         for code, score in scores.items()
-        if code != usual and not (is_latin and code in _NOT_LATIN)
+        if code != usual and not (is_latin and code in NOT_LATIN)
     }
     if not rivals:
         return None
     best = max(rivals, key=rivals.__getitem__)
     score, own = rivals[best], scores.get(usual, 0)
-    is_other_script = (best in _NOT_LATIN) != (usual in _NOT_LATIN)
+    is_other_script = (best in NOT_LATIN) != (usual in NOT_LATIN)
     is_long = len(words) > 1 and len(text) >= SHORTEST
     if is_other_script and (is_long or not is_latin) and score >= max(SCRIPT_SCORE, 2 * own):
         return best
@@ -142,7 +144,7 @@ def _stop_word_votes(language: str) -> tuple[pa.Array, NDArray[np.int8], str]:
     votes = {word: 1 if len(word) < 3 else LIKELY for word in own - others}
     votes |= dict.fromkeys(others - own, -1)
     letters = "".join(sorted(filter(str.isalpha, set("".join(own)))))
-    strange = rf"[^\PLa-z{letters}]" if language not in _NOT_LATIN else r"[^\s\S]"
+    strange = rf"[^\PLa-z{letters}]" if language not in NOT_LATIN else r"[^\s\S]"
     return pa.array(votes, pa.large_string()), np.array([*votes.values(), 0], np.int8), strange
 
 
