@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 from html import escape
 from itertools import chain, count
@@ -12,6 +12,7 @@ from threading import Event
 from typing import IO, BinaryIO
 
 from termlens.core.progress import report
+from termlens.core.threads import Pool
 from termlens.tables.xlsx.contents import Layout, Table
 from termlens.tables.xlsx.markup import DECLARATION, MAIN, SCHEMAS, clipped, column_name, element
 from termlens.tables.xlsx.sheets import Sheet, write_layout, write_table
@@ -58,7 +59,8 @@ class Workbook:
         # Programs that tell a file's type by its first bytes look for this part there.
         links = _relationships({"xl/workbook.xml": "officeDocument"})
         self._archive.writestr("_rels/.rels", DECLARATION + links)
-        self._packer = stack.enter_context(ThreadPoolExecutor(1))
+        self._packer = Pool()
+        stack.callback(wait, self._packed)  # the archive cannot close while a part is open
         stack.callback(self._stopped.set)
 
     def add(self, sheets: Mapping[str, Table | Layout]) -> None:
