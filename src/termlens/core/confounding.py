@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints, blocks, in_parallel
 from termlens.core.evidence import SIGNIFICANCE, logworth, q_values
 from termlens.core.strata import RELATED, Breakdown, Outcomes, Strata
 
@@ -22,6 +22,7 @@ LEADING_TERMS = 30  # that are asked whether they say all that a column does
 LITTLE_LEFT = 0.2  # of what a column accounts for, once those terms are known
 LITTLE_OVERLAP = 0.5  # of a group's variation that length accounts for
 RATE_STEPS = 12
+DENSE_ROWS = 8192
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,8 @@ def find_stand_ins(
         return none
     related.sort(key=lambda pair: -pair[0].accounted.sum())
     checked = np.flatnonzero(passed.any(axis=0))
-    retest = _Retest(matrix(checked), outcomes, controls)
+    breakdowns = [outcomes.pooled, *(each for each, _ in related)]
+    retest = _Retest(matrix(checked), outcomes, controls, breakdowns)
     first, signs, passing = abs(z[:, checked]), np.sign(z[:, checked]), passed[:, checked]
     plain = signs * retest.deviates(outcomes.pooled)
     again = np.repeat(first[None], len(related), axis=0)
@@ -118,13 +120,20 @@ def find_stand_ins(
 class _Retest:
     """Score tests within strata: for a yes/no outcome and no controls, Mantel and Haenszel's."""
 
-    def __init__(self, matrix: Any, outcomes: Outcomes, controls: Any) -> None:
+    def __init__(
+        self, matrix: Any, outcomes: Outcomes, controls: Any, breakdowns: list[Breakdown]
+    ) -> None:
         self.outcomes, self.width, self.joint = outcomes, matrix.shape[1], controls is not None
         self.matrix = sparse.csr_array(sparse.hstack([matrix, controls]) if self.joint else matrix)
         self.squares = None if (self.matrix.data == 1).all() else self.matrix.power(2)
         weighted = sparse.csr_array(outcomes.values.T.multiply(outcomes.weights))
         self.products: Floats = (weighted @ self.matrix).toarray()
-        self._last: tuple[Ints, Any, Floats] | None = None  # with few terms, all lead every group
+        self.sums = dict(zip(breakdowns, in_parallel(self._sums, breakdowns), strict=True))
+        self._grams: dict[bytes, Floats] = {}  # by the terms that they are of
+
+    def _sums(self, breakdown: Breakdown) -> sparse.csr_array:
+        """Strata by terms."""
+        return breakdown.adder @ self.matrix
 
     @cached_property
     def gram(self) -> Floats:
@@ -136,7 +145,7 @@ class _Retest:
 
     def deviates(self, breakdown: Breakdown) -> Floats:
         """Outcomes by terms."""
-        sums = breakdown.adder @ self.matrix
+        sums = self.sums[breakdown]
         if (lengths := breakdown.strata.lengths) is not None:
             apart = breakdown.accounted > LITTLE_OVERLAP
             if apart.any():
@@ -177,6 +186,17 @@ class _Retest:
         z: Floats = (self.products - members @ (1 - absent)) / np.sqrt(variance)
         return z
 
+    def _gram_of(self, terms: Ints) -> Floats:
+        """Of a few terms. Where most rows have several of them, dense blocks are quicker."""
+        few, weights = self.by_column[:, terms], self.outcomes.weights
+        if few.nnz < few.shape[0]:
+            return _gram(few, weights)
+        few.data = few.data * np.sqrt(weights)[few.indices]
+        rows = few.tocsr()
+        parts = (rows[part].toarray() for part in blocks(rows.shape[0], DENSE_ROWS))
+        gram: Floats = np.sum([part.T @ part for part in parts], axis=0)
+        return gram
+
     def restates_text(
         self, breakdown: Breakdown, outcome: int, leading: Ints, names: list[str]
     ) -> bool:
@@ -185,13 +205,12 @@ class _Retest:
         A text may also name its airline or branch, which is then a fact about it and not a code.
         """
         leading, pooled = np.sort(leading), self.outcomes.pooled
-        if self._last is None or not np.array_equal(self._last[0], leading):
-            matrix = self.by_column[:, leading].tocsr()
-            self._last = leading, matrix, _gram(matrix, self.outcomes.weights)
-        _, matrix, gram = self._last
+        if (key := leading.tobytes()) not in self._grams:
+            self._grams[key] = self._gram_of(leading)
+        gram = self._grams[key]
 
         def left(given: Breakdown) -> Floats:
-            sums = given.adder @ matrix
+            sums = self.sums[given][:, leading]
             score = self.products[outcome, leading] - given.means[:, outcome] @ sums
             return np.array(
                 [given.within[outcome] - score @ _inverse(gram, sums, given.weights) @ score]
