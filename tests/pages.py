@@ -18,15 +18,16 @@ PATIENCE = 180_000  # ms; a loaded machine is slow, and only a failure waits thi
 CHROMIUM = os.environ.get("TERMLENS_CHROMIUM") or shutil.which("chromium")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 FOLDED = ("Topics", "Templates")
-_SETTLED = """() => {
-    const panels = [...document.querySelectorAll('.termlens [data-panel]')];
-    const charts = [...document.querySelectorAll('.termlens .tl-chart')].filter(c => c.clientWidth);
-    const done = panels.length && panels.every(panel => panel.ariaBusy === 'false')
-        && charts.every(chart => chart.querySelector('.main-svg, .tl-problem'));
-    const seen = panels.map(panel => panel.dataset.version).join();
-    if (!done || seen !== window.seen) Object.assign(window, {seen, since: performance.now()});
-    return done && performance.now() - window.since > 400;
-}"""
+ROOT = Path(__file__).parent.parent
+_SETTLED = """() => isSettled(
+    [...document.querySelectorAll('.termlens [data-panel]')],
+    [...document.querySelectorAll('.termlens .tl-chart')],
+)"""
+# ipywidgets waits two seconds for a widget's state, and gives up if it comes at the last moment.
+RELOAD_IF_MISSED = """setInterval(() => {
+    const output = document.querySelector('.jp-OutputArea-output.jupyter-widgets')?.textContent;
+    if (output === 'Error displaying widget: model not found') location.reload();
+}, 1000)"""
 
 expect.set_options(timeout=PATIENCE)
 
@@ -46,9 +47,12 @@ def free_port():
 
 
 class Server:
-    """``kind`` is "voila", "lab" or "notebook". It serves ``folder`` on the loopback address."""
+    """``kind`` is "voila", "lab" or "notebook". It serves ``folder`` on the loopback address.
 
-    def __init__(self, kind, folder):
+    Its kernels may be ``forked`` from a warm process, where their start is not what is measured.
+    """
+
+    def __init__(self, kind, folder, *options, forked=False):
         self.kind, self.folder, self.token = kind, Path(folder), secrets.token_hex(16)
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
@@ -67,15 +71,19 @@ class Server:
             "lab": ["jupyterlab", *jupyter],
             "notebook": ["notebook", *jupyter],
         }[kind]
+        paths = filter(None, [os.environ.get("PYTHONPATH"), str(ROOT)])
+        if forked and sys.platform == "linux":
+            command.insert(0, "tests.forking")
         self.log = self.folder / ".server.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", *command, "--no-browser", f"--port={port}"],
+                [sys.executable, "-m", *command, *options, "--no-browser", f"--port={port}"],
                 cwd=folder,
                 stdout=log,
                 stderr=log,
                 env=os.environ
                 | {
+                    "PYTHONPATH": os.pathsep.join(paths),
                     "TERMLENS_DRAFTS": str(self.folder / ".drafts"),
                     "JUPYTERLAB_SETTINGS_DIR": str(self.folder / ".settings"),
                     "JUPYTERLAB_WORKSPACES_DIR": str(self.folder / ".workspaces"),
@@ -111,7 +119,10 @@ class App:
     def __init__(self, browser, server, *cells, width=1400, height=900, dark=False, wait=True):
         self.server, self.received, self.errors, self.kernels = server, 0, [], set()
         self.context = browser.new_context(viewport={"width": width, "height": height})
+        self.context.add_init_script(path=ROOT / "tests" / "settled.js")
         self.page = self.context.new_page()
+        if server.kind == "voila":
+            self.page.add_init_script(RELOAD_IF_MISSED)
         self.page.set_default_timeout(PATIENCE)
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("websocket", self._watch)
@@ -186,9 +197,9 @@ class App:
         )
 
     def settle(self):
-        """Wait until every panel on the page is current and every chart is drawn."""
+        """Wait until every panel is current, every request answered and chart drawn."""
         self.page.evaluate("window.seen = null")
-        self.page.wait_for_function(_SETTLED, polling=50)
+        self.page.wait_for_function(_SETTLED, polling=20)
 
     def panel(self, name):
         return self.page.locator(f'.termlens [data-panel="{name}"]')

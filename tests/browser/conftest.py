@@ -22,7 +22,8 @@ def server(tmp_path_factory):
 
         def get(kind):
             if kind not in running:
-                running[kind] = stack.enter_context(Server(kind, tmp_path_factory.mktemp(kind)))
+                started = Server(kind, tmp_path_factory.mktemp(kind), forked=True)
+                running[kind] = stack.enter_context(started)
             return running[kind]
 
         yield get

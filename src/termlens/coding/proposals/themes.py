@@ -145,7 +145,7 @@ def split_theme(
     return [replace(part, code=within(part.code)) for part in parts]
 
 
-@sparing_cores()
+@sparing_cores(with_scipy=False)
 def _by_meaning(
     counts: TermCounts, n: int | None, reading: Reading, among: Bools, beside: Sequence[Code]
 ) -> list[Theme]:
