@@ -1,4 +1,5 @@
 import json
+import threading
 
 import nbformat
 import pandas as pd
@@ -143,3 +144,18 @@ def test_an_executed_notebook_stores_no_document(tmp_path):
     contents = [each["state"]["content"] for each in stored.values() if "content" in each["state"]]
     assert len(contents) > 10 and not any(contents)
     assert "rows have text" in notebook.cells[0].outputs[0].data["text/plain"]
+
+
+def test_a_visitors_overview_waits_for_its_page_and_for_the_documents(monkeypatch):
+    monkeypatch.delenv(OWN_APP, raising=False)
+    monkeypatch.setenv("VOILA_PREHEAT", "False")
+    ex, go, drawn = termlens.explorer(termlens.sample_data(30)), threading.Event(), []
+    ex.panels.documents.render = lambda *_: drawn.append(go.wait() and "documents") or {}
+    ex.panels.overview.render = lambda *_: drawn.append("overview") or {}
+    ex._repr_mimebundle_()
+    assert ex.panels.overview.status["phase"] == "stale"
+    ex.panels.overview.show()
+    assert not ex.workspace.worker.wait(0.05, key=ex.panels.overview)
+    go.set()
+    ex.workspace.worker.wait()
+    assert drawn == ["documents", "overview"]

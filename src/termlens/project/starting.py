@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from os import PathLike
 
-from termlens.core.memory import use_system_memory
+from termlens.core.memory import keep_little_memory
 from termlens.engine.hosts import has_reader, is_published, running_request
 from termlens.engine.meaning import MEANING, with_meaning
 from termlens.engine.table import Table
@@ -43,7 +43,7 @@ def start(
 ) -> Autosave:
     """``project`` is a file in the drafts folder if it ``is_draft``. A notebook gets a new one."""
     if is_published():
-        use_system_memory()
+        keep_little_memory()
     table = df if isinstance(df, Table) else Table.of(df)
     if project is None and editable and running_request() and has_reader() and not is_published():
         project, is_draft = new_path(), True
