@@ -24,9 +24,11 @@ _SETTLED = """() => isSettled(
     [...document.querySelectorAll('.termlens .tl-chart')],
 )"""
 # ipywidgets waits two seconds for a widget's state, and gives up if it comes at the last moment.
-RELOAD_IF_MISSED = """setInterval(() => {
+RELOAD_IF_MISSED = """const missed = setInterval(() => {
     const output = document.querySelector('.jp-OutputArea-output.jupyter-widgets')?.textContent;
-    if (output === 'Error displaying widget: model not found') location.reload();
+    if (output !== 'Error displaying widget: model not found') return;
+    clearInterval(missed);
+    location.reload();
 }, 1000)"""
 
 expect.set_options(timeout=PATIENCE)
@@ -52,7 +54,7 @@ class Server:
     Its kernels may be ``forked`` from a warm process, where their start is not what is measured.
     """
 
-    def __init__(self, kind, folder, *options, forked=False):
+    def __init__(self, kind, folder, *options, serving=".", forked=False):
         self.kind, self.folder, self.token = kind, Path(folder), secrets.token_hex(16)
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
@@ -67,7 +69,7 @@ class Server:
             "--LabApp.extension_manager=readonly",
         ]
         command = {
-            "voila": ["voila", ".", "--Voila.ip=127.0.0.1", "--show_tracebacks=True"],
+            "voila": ["voila", serving, "--Voila.ip=127.0.0.1", "--show_tracebacks=True"],
             "lab": ["jupyterlab", *jupyter],
             "notebook": ["notebook", *jupyter],
         }[kind]
