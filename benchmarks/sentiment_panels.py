@@ -33,13 +33,19 @@ def common_words():
     ex = explorer(table, "text", outcome="outcome", by="group", date="date", columns=table.columns)
     shown(ex.panels.documents)
     values = count(1)
+
+    def score(word, panel):
+        ask(ex.panels.lexicon, "set_entry", term=word, list="sentiment", value=-30 - next(values))
+        shown(ex.panels.documents)
+        shown(panel)
+
     for name in ("overview", "sentiment", "lexicon", "features"):
         shown(panel := getattr(ex.panels, name))
         for word in COMMON_WORDS:
-            edit = {"term": word, "list": "sentiment", "value": -30 - next(values)}
-            ours = seconds(partial(ask, ex.panels.lexicon, "set_entry", **edit), 1)
+            ours = seconds(partial(score, word, panel), 1)
             ratio(f"{name}, after scoring “{word}”", ours, "a pass", one_pass, EDITS_IN_A_PASS)
             ask(ex.panels.toolbar, "undo")
+            shown(panel)
         ask(panel, "unwatch")
     ex.close()
 
