@@ -174,3 +174,11 @@ def test_keys_that_heed_case_keep_their_meaning_and_are_renewed_by_an_edit(ids):
 def test_a_cell_may_list_its_codes_in_any_usual_way(known, cells, expected):
     texts = ["one", "two", "three"]
     assert coded(Codebook(known).with_decisions(texts, cells), texts, None) == expected
+
+
+@pytest.mark.parametrize("ids", [IDS, None])
+def test_a_decision_by_key_adds_to_one_whose_key_heeds_case(ids):
+    old = AnswerKeys(Corpus(TEXTS), ids).as_written.of([1, 2])
+    book = Codebook(["Price", "Staff", "Sad"]).decide(old, {"Price": True, "Sad": True})
+    book = book.decide(answer_keys(TEXTS, ids)[1], {"Staff": True, "Sad": False})
+    assert coded(book, TEXTS, ids) == ["", "Price|Staff", "Price|Sad", "", ""]

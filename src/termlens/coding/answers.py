@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -106,7 +105,7 @@ class AnswerKeys:
 
         Those of ``rows`` that share a decision made with no id get a copy of their own as well.
         """
-        codebook = self._caseless_keys(codebook)
+        codebook = self.renewed(codebook)
         if self.ids is None or not codebook.decisions:
             return codebook
         links = self._links(codebook.decisions)
@@ -157,25 +156,37 @@ class AnswerKeys:
             stored.append((keys.to_pylist() + alike, choices))
         return stored
 
-    def _caseless_keys(self, codebook: Book) -> Book:
-        """With the keys that heed case replaced, wherever that gives no other row a decision."""
-        keys, _ = stored_keys(codebook.decisions)
+    def renewed(self, codebook: Book, only_doubles: bool = False) -> Book:
+        """With the keys that heed case replaced, wherever that gives no other row a decision.
+
+        An answer is a double if it has been decided under both keys. The later verdicts then win.
+        """
+        keys, ways = stored_keys(codebook.decisions)
         if not self._may_heed_case(keys):
             return codebook
-        cased = self.as_written.hashes
-        spellings = places_in(self.hashes, self.hashes)
-        is_varied = np.isin(spellings, spellings[spellings != places_in(cased, cased)])
-        rows = places_in(hashes_in(keys), cased)
-        at = np.flatnonzero((rows >= 0) & (with_ids(keys) | ~is_varied[rows]))
-        pairs = zip(keys.take(at).to_pylist(), self.hashes.take(rows[at]).to_pylist(), strict=True)
-        new, taken = {key: key[:-HASH_LENGTH] + text for key, text in pairs}, set(keys.to_pylist())
-        if not (new := {old: key for old, key in new.items() if key not in taken}):
+        rows = places_in(hashes_in(keys), self.as_written.hashes)
+        at = np.flatnonzero(rows >= 0)
+        at = at[with_ids(keys)[at] | ~self._is_varied[rows[at]]] if len(at) else at
+        old = keys.take(at).to_pylist()
+        texts = self.hashes.take(rows[at]).to_pylist()
+        new = [key[:-HASH_LENGTH] + text for key, text in zip(old, texts, strict=True)]
+        later = ways[places_in(pa.array(new, keys.type), keys)]
+        if not len(at) or (only_doubles and (later < 0).all()):
             return codebook
-        decisions = (
-            replace(way, answers=tuple(sorted({new.get(key, key) for key in way.answers})))
-            for way in codebook.decisions
-        )
-        return replace(codebook, decisions=tuple(decisions))
+        verdicts, decisions = [*(way.verdicts for way in codebook.decisions), {}], []
+        for pair, members in rows_by(
+            ways[at] * len(verdicts) + later % len(verdicts), np.arange(len(at))
+        ):
+            then, since = divmod(pair, len(verdicts))
+            answers = sorted(new[each] for each in members.tolist())
+            decisions.append(Decision.of(verdicts[then] | verdicts[since], answers))
+        return codebook.overruled([Decision((), (), tuple(old)), *decisions])
+
+    @cached_property
+    def _is_varied(self) -> Bools:
+        """Whether another row has each row's text in another case."""
+        firsts, cased = places_in(self.hashes, self.hashes), self.as_written.hashes
+        return np.isin(firsts, firsts[firsts != places_in(cased, cased)])
 
     def _may_heed_case(self, keys: pa.Array) -> bool:
         """Whether any of some keys has a text that no row has."""
