@@ -82,8 +82,8 @@ def find_stand_ins(
         return none
     related.sort(key=lambda pair: -pair[0].accounted.sum())
     checked = np.flatnonzero(passed.any(axis=0))
-    breakdowns = [outcomes.pooled, *(each for each, _ in related)]
-    retest = _Retest(matrix(checked), outcomes, controls, breakdowns)
+    retest = _Retest(matrix(checked), outcomes, controls)
+    in_parallel(retest.sums, [outcomes.pooled, *(each for each, _ in related)])
     first, signs, passing = abs(z[:, checked]), np.sign(z[:, checked]), passed[:, checked]
     plain = signs * retest.deviates(outcomes.pooled)
     again = np.repeat(first[None], len(related), axis=0)
@@ -120,20 +120,20 @@ def find_stand_ins(
 class _Retest:
     """Score tests within strata: for a yes/no outcome and no controls, Mantel and Haenszel's."""
 
-    def __init__(
-        self, matrix: Any, outcomes: Outcomes, controls: Any, breakdowns: list[Breakdown]
-    ) -> None:
+    def __init__(self, matrix: Any, outcomes: Outcomes, controls: Any) -> None:
         self.outcomes, self.width, self.joint = outcomes, matrix.shape[1], controls is not None
         self.matrix = sparse.csr_array(sparse.hstack([matrix, controls]) if self.joint else matrix)
         self.squares = None if (self.matrix.data == 1).all() else self.matrix.power(2)
         weighted = sparse.csr_array(outcomes.values.T.multiply(outcomes.weights))
         self.products: Floats = (weighted @ self.matrix).toarray()
-        self.sums = dict(zip(breakdowns, in_parallel(self._sums, breakdowns), strict=True))
+        self._sums: dict[Breakdown, sparse.csr_array] = {}
         self._grams: dict[bytes, Floats] = {}  # by the terms that they are of
 
-    def _sums(self, breakdown: Breakdown) -> sparse.csr_array:
+    def sums(self, breakdown: Breakdown) -> sparse.csr_array:
         """Strata by terms."""
-        return breakdown.adder @ self.matrix
+        if breakdown not in self._sums:
+            self._sums[breakdown] = breakdown.adder @ self.matrix
+        return self._sums[breakdown]
 
     @cached_property
     def gram(self) -> Floats:
@@ -145,7 +145,7 @@ class _Retest:
 
     def deviates(self, breakdown: Breakdown) -> Floats:
         """Outcomes by terms."""
-        sums = self.sums[breakdown]
+        sums = self.sums(breakdown)
         if (lengths := breakdown.strata.lengths) is not None:
             apart = breakdown.accounted > LITTLE_OVERLAP
             if apart.any():
@@ -210,7 +210,7 @@ class _Retest:
         gram = self._grams[key]
 
         def left(given: Breakdown) -> Floats:
-            sums = self.sums[given][:, leading]
+            sums = self.sums(given)[:, leading]
             score = self.products[outcome, leading] - given.means[:, outcome] @ sums
             return np.array(
                 [given.within[outcome] - score @ _inverse(gram, sums, given.weights) @ score]
