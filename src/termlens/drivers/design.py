@@ -1,13 +1,13 @@
 """The design matrix of a study, and the weight that each row carries."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from termlens.core.arrays import Bools, Floats, Ints
+from termlens.core.arrays import Bools, Floats, Ints, row_blocks
 from termlens.core.dependence import Dependence
+from termlens.core.lazy import lazy
 from termlens.core.progress import report
 from termlens.drivers.collinearity import collinear_groups
 from termlens.drivers.model import LENGTH, NO_TEXT, with_text_controls
@@ -18,6 +18,8 @@ from termlens.drivers.variables import Variable, encode, fit_variables, labels_o
 
 MOST_CANDIDATES = 200_000
 CASES_PER_TERM = 10
+BLOCK_COLUMNS = 256
+BLOCK_VALUES = 1 << 18
 LIGHT_PENALTY = 0.01  # a share of the penalty too small to keep a coefficient finite
 
 # Prior standard deviations: of a log odds ratio, which separation would send to infinity, and of a
@@ -32,10 +34,10 @@ NUMERIC_CONTROL_SPREAD = 300.0
 class Design:
     """``columns`` holds ``n_groups`` candidates, collinear ones averaged, then the controls.
 
-    A twin whose sign is -1 stands just where the others do not. Columns
-    are rescaled by ``shifts`` and ``units``, and a numeric ``y`` is standardised by
-    ``y_shift`` and ``y_unit``. Rows that depend on each other share their weight, and
-    ``weights`` are scaled to sum to the effective number of rows.
+    The commonest come first. A candidate whose sign is -1 stands just where the others of its
+    group do not. Columns are rescaled by ``shifts`` and ``units``, and a numeric ``y`` is
+    standardised by ``y_shift`` and ``y_unit``. Rows that depend on each other share their weight,
+    and ``weights`` are scaled to sum to the effective number of rows.
     """
 
     columns: Columns
@@ -55,20 +57,27 @@ class Design:
     predictors: tuple[Variable, ...]
     controls: tuple[Variable, ...]
 
-    @cached_property
+    @lazy
     def n_groups(self) -> int:
         return int(self.group_of.max()) + 1
+
+    @lazy
+    def blocks(self) -> list[tuple[slice, Columns]]:
+        """The candidates, as many at a time as are weighed together."""
+        starts = self.columns.matrix.indptr[: self.n_groups + 1]
+        parts = row_blocks(starts, max(BLOCK_VALUES, 3 * len(self.y)), BLOCK_COLUMNS)
+        return [(part, self.columns.take(part)) for part in parts]
 
     @property
     def row_groups(self) -> Ints:
         """Rows that share a number are held out together."""
         return self.dependence.groups
 
-    @cached_property
+    @lazy
     def group_sizes(self) -> Ints:
         return np.bincount(self.group_of)
 
-    @cached_property
+    @lazy
     def size(self) -> float:
         """The effective number of rows (Kish's)."""
         return float(self.weights.sum())
@@ -80,7 +89,7 @@ class Design:
         cases = min(ones, self.size - ones) if self.binomial else self.size / 2
         return int(cases / CASES_PER_TERM)
 
-    @cached_property
+    @lazy
     def is_control(self) -> Bools:
         return np.arange(self.columns.n_columns) >= self.n_groups
 
@@ -88,7 +97,7 @@ class Design:
     def effect_precision(self) -> float:
         return (EFFECT_SPREAD if self.binomial else NUMERIC_EFFECT_SPREAD) ** -2
 
-    @cached_property
+    @lazy
     def precisions(self) -> Floats:
         """Of the weak prior that keeps each column finite where nothing else penalises it."""
         of_control = (CONTROL_SPREAD if self.binomial else NUMERIC_CONTROL_SPREAD) ** -2
@@ -176,7 +185,7 @@ def _joined(parts: list[sparse.csc_array]) -> sparse.csc_array:
 def _merged(candidates: Columns, group_of: Ints, signs: Floats) -> sparse.csc_array:
     sizes = np.bincount(group_of)
     if len(sizes) == len(group_of):
-        return candidates.matrix
+        return candidates.matrix[:, np.argsort(group_of)]
     means = sparse.csc_array((signs / sizes[group_of], (np.arange(len(group_of)), group_of)))
     return candidates.matrix @ means
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +12,7 @@ from scipy import sparse
 from termlens.core.blas import sparing_cores
 from termlens.core.strata import Outcomes
 from termlens.drivers.accuracy import Predictions
+from termlens.drivers.concurrency import concurrently
 from termlens.drivers.fitting import Fitting
 from termlens.drivers.outcome import read_outcome
 from termlens.drivers.result import TermSelection
@@ -48,6 +48,7 @@ class FittedSelection(TermSelection):
     def __init__(self, study: Study, outcome_column: pd.Series[Any]) -> None:
         self.study, self._outcome_column = study, outcome_column
         fitting = Fitting(study)
+        fitting.run()
         tables = study.covariates, study.predictors
         super().__init__(gather_findings(fitting), study.corpus, *tables, study.outcome.values)
         measure = "the mean of" if self.target is None else "the rate of"
@@ -135,12 +136,10 @@ class FittedSelection(TermSelection):
             )
 
         def against_rest(level: str) -> FittedSelection:
+            if level == self.target:
+                return self
             outcome = read_outcome(self._outcome_column, (level,))
-            settings = replace(study.settings, target=(level,))
-            changed = replace(study, outcome=outcome, settings=settings)
-            return FittedSelection(changed, self._outcome_column)
+            return FittedSelection(study.of(outcome, (level,)), self._outcome_column)
 
-        return {
-            level: self if level == self.target else against_rest(level)
-            for level in study.outcome.levels
-        }
+        levels = study.outcome.levels
+        return dict(zip(levels, concurrently(against_rest, levels, study.is_large), strict=True))

@@ -1,7 +1,6 @@
 """From a study to its fitted model, by the method and tuning that its settings name."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +9,9 @@ from termlens.core.arrays import Bools, Floats
 from termlens.core.confounding import StandIns, find_stand_ins
 from termlens.core.errors import InputError
 from termlens.core.evidence import logworth, q_values
+from termlens.core.lazy import lazy
 from termlens.core.strata import Outcomes
+from termlens.drivers.concurrency import concurrently
 from termlens.drivers.design import Design, build_design
 from termlens.drivers.inference import Evidence, weigh_evidence
 from termlens.drivers.model import DriverModel, expit
@@ -54,12 +55,23 @@ class Fitting:
         self.design = build_design(study)
         self._curvature: Quadratic | None = None  # handed from the default path to the reference's
 
-    @cached_property
+    def run(self) -> None:
+        """Make the predictions' fit and the evidence, side by side if neither needs the other."""
+        settings = self.study.settings
+        apart = settings.method != "adaptive" and not self._is_default
+        jobs = [lambda: self.route, lambda: self.evidence]
+        concurrently(lambda job: job(), jobs, apart and self.study.is_large)
+
+    @property
+    def _is_default(self) -> bool:
+        return (self.study.settings.method, self.study.settings.tuning) == ("elastic_net", "aicc")
+
+    @lazy
     def route(self) -> Route:
         design, settings = self.design, self.study.settings
         if settings.method == "stepwise":
             return stepwise(design)
-        if (settings.method, settings.tuning) == ("elastic_net", "aicc"):
+        if self._is_default:
             return self._default_route
         if settings.tuning == "holdout":
             return by_holdout(self._walker(design.on(~self.held)), design, self.held)
@@ -68,7 +80,7 @@ class Fitting:
         folds = make_folds(design, settings.seed)
         return by_validation(self._walker(design), self._walker, folds, settings.tuning == "cv_1se")
 
-    @cached_property
+    @lazy
     def model(self) -> DriverModel:
         study, design = self.study, self.design
         intercept, coefficients = design.unscaled(self.route.step.fit)
@@ -86,7 +98,7 @@ class Fitting:
             coefficients=np.append(coefficients[kept], coefficients[n_terms:]),
         )
 
-    @cached_property
+    @lazy
     def reference(self) -> Step:
         """The fit that evidence starts from, whichever method and tuning make the predictions.
 
@@ -105,11 +117,11 @@ class Fitting:
         most = route.steps[0].df + max(self.design.supported_terms, FEW_TERMS)
         return min((step for step in route.steps if step.df <= most), key=lambda step: step.aicc)
 
-    @cached_property
+    @lazy
     def evidence(self) -> Evidence:
         return weigh_evidence(self.design, self.reference.fit)
 
-    @cached_property
+    @lazy
     def stand_ins(self) -> StandIns:
         """With an entry for each group of candidates that are fitted as one."""
         study, design, z = self.study, self.design, self.evidence.z
@@ -131,7 +143,7 @@ class Fitting:
             controls=matrix[:, design.n_groups :],
         )
 
-    @cached_property
+    @lazy
     def held(self) -> Bools:
         """The rows that tuning by holdout keeps out of the fit."""
         study, design = self.study, self.design
@@ -149,7 +161,7 @@ class Fitting:
             )
         return held
 
-    @cached_property
+    @lazy
     def _default_route(self) -> Route:
         walker = Walker(self.design, ALPHA)
         route = by_criterion(walker, "aicc")

@@ -14,8 +14,8 @@ from scipy import linalg, sparse
 
 from termlens.core.arrays import Floats, Ints, in_parallel, row_blocks
 from termlens.core.evidence import Z_95
+from termlens.core.lazy import lazy
 from termlens.core.progress import report
-from termlens.drivers import kernels
 from termlens.drivers.design import Design
 from termlens.drivers.model import expit
 from termlens.drivers.solver import Fit, softplus
@@ -24,9 +24,8 @@ from termlens.drivers.sparse_design import Columns
 MOST_ADJUSTED = 2500  # terms adjusted for; past it, the weakest keep their penalised values
 MOST_COMMON = 150
 DAMPING = 0.2  # ridge on the standardised common terms, which may be collinear with a candidate
-BLOCK_VALUES = 1 << 16
-BLOCK_COLUMNS = 512
-BLOCKS_AT_ONCE = 8
+REFITTED_VALUES = 1 << 15  # at a time, so that each step's arrays stay in the cache
+BLOCKS_AT_ONCE = 16
 LONGEST_STEP = 2.0
 MOST_STEPS = 30
 LEAST_DF = 1.0
@@ -54,6 +53,11 @@ class _Remainders(NamedTuple):
     def each(self, values: Floats) -> Floats:
         return np.repeat(values, np.diff(self.starts))
 
+    def take(self, part: slice) -> "_Remainders":
+        starts = self.starts[part.start : part.stop + 1]
+        cells = slice(starts[0], starts[-1])
+        return _Remainders(self.rows[cells], self.values[cells], starts - starts[0])
+
 
 class _Variance(NamedTuple):
     """The variance of a score: a part from each row, and a part from each cluster's total."""
@@ -66,10 +70,7 @@ class _Variance(NamedTuple):
 
 def weigh_evidence(design: Design, fit: Fit) -> Evidence:
     """The evidence for each candidate, adjusted for the controls and the other terms of ``fit``."""
-    judge = _Judge(design, fit)
-    parts = row_blocks(
-        design.columns.matrix.indptr[: design.n_groups + 1], BLOCK_VALUES, BLOCK_COLUMNS
-    )
+    judge, parts = _Judge(design, fit), design.blocks
     found: list[Evidence] = []
     for start in range(0, len(parts), BLOCKS_AT_ONCE):
         report("Weighing the evidence…", 0.7 + 0.3 * start / len(parts))
@@ -98,10 +99,8 @@ class _Judge:
         self.hessian = self.basis.gram(self.curvature)
         unkept = np.append(((fit.beta == 0) & ~design.is_control)[self.adjusted], False)
         self.damping = DAMPING * unkept * self.basis.moments(self.curvature)[1]
-        damped = self.hessian + np.diag(
-            np.append(design.precisions[self.adjusted], 1e-9) + self.damping
-        )
-        self.inverse = linalg.inv(damped, check_finite=False)
+        ridge = np.append(design.precisions[self.adjusted], 1e-9) + self.damping
+        self.inverse = linalg.inv(self.hessian + np.diag(ridge), check_finite=False)
 
         # The variance of each row's score, as the model has it and as the residuals show it. The
         # residuals are needed where the model cannot know: unequal spread, and survey weights.
@@ -130,24 +129,24 @@ class _Judge:
         gram = self.basis.gram(weights) + clusters.gram(np.ones(clusters.n_rows))
         self.variances.append(_Variance(weights, totals, clusters, gram))
 
-    def block(self, part: slice) -> Evidence:
-        design, block = self.design, self.design.columns.take(part)
+    def block(self, numbered: tuple[slice, Columns]) -> Evidence:
+        design, (part, block) = self.design, numbered
         places = self.place[part]
-        outside = block.take(np.flatnonzero(places < 0))
+        whole = (places >= 0).all()  # then the basis's own Gram matrices have all that is needed
 
-        cross = self.hessian[places]
-        cross[places < 0] = outside.cross(self.basis, self.curvature)
+        cross = self.hessian[places] if whole else block.cross(self.basis, self.curvature)
         loadings = self._loadings(cross, places)
         squares = block.sums(self.curvature, squared=True)
         information = self._spread(squares, loadings, self.hessian, cross)
         variance = np.zeros(len(information)) if self.modelled else self.dispersion * information
         for weights, totals, clusters, gram in self.variances:
-            summed, each = Columns(totals @ outside.matrix), np.ones(clusters.n_rows)
             overlap, squares = gram[places], gram[places, places]
-            overlap[places < 0] = outside.cross(self.basis, weights)
-            if totals.nnz:
-                overlap[places < 0] += summed.cross(clusters, each)
-            squares[places < 0] = outside.sums(weights, True) + summed.sums(each, True)
+            if not whole:
+                overlap, squares = block.cross(self.basis, weights), block.sums(weights, True)
+            if totals.nnz and not whole:
+                summed, each = Columns(totals @ block.matrix), np.ones(clusters.n_rows)
+                overlap += summed.cross(clusters, each)
+                squares += summed.sums(each, True)
             variance = np.maximum(variance, self._spread(squares, loadings, gram, overlap))
         # Damping leaves some of the candidate out of its remainder; this scale puts that back.
         scale = 1 + loadings**2 @ self.damping / (information + 1e-12)
@@ -158,7 +157,11 @@ class _Judge:
         remainders = self._remainders(block, loadings, scale)
         start = self.beta[part]
         if design.binomial:
-            effect, curvature, ratio = self._refit(remainders, start, score, information)
+            refitted = [
+                self._refit(remainders.take(some), start[some], score[some], information[some])
+                for some in row_blocks(remainders.starts, REFITTED_VALUES)
+            ]
+            effect, curvature, ratio = np.hstack(refitted)
         else:
             curvature = information + self.precision
             effect = (information * start + score) / curvature
@@ -188,19 +191,14 @@ class _Judge:
 
     def _remainders(self, block: Columns, loadings: Floats, scale: Floats) -> _Remainders:
         """A term in most documents is known by its absence, so it is given every row."""
-        matrix = block.matrix
-        whole = (block.sizes > block.n_rows / 2) | (block.sizes == 0)
-        values = matrix.data
+        whole, values = (block.sizes > block.n_rows / 2) | (block.sizes == 0), block.values
         if whole.any():
             everywhere = sparse.csc_array(np.ones((block.n_rows, 1))) @ sparse.csc_array([whole])
-            matrix = sparse.csc_array(matrix + 1j * everywhere)
-            values = matrix.data.real
-        rows, starts = matrix.indices.astype(np.uint32), matrix.indptr
-        explained = np.empty(len(rows))
-        kernels.sampled_products(
-            starts.astype(np.uint64), rows, *self.basis.by_row, loadings, explained
-        )
-        return _Remainders(rows, (values - explained) * np.repeat(scale, np.diff(starts)), starts)
+            filled = sparse.csc_array(block.matrix + 1j * everywhere)
+            values = filled.data.real
+            block = Columns(abs(filled))
+        left = (values - block.sampled(self.basis, loadings)) * np.repeat(scale, block.sizes)
+        return _Remainders(block.matrix.indices.astype(np.intp), left, block.matrix.indptr)
 
     def _refit(
         self, remainders: _Remainders, start: Floats, score: Floats, information: Floats
@@ -241,23 +239,22 @@ class _Judge:
         ratio = 2 * (log_likelihood(effect) - log_likelihood(0 * effect))
         return effect, curvature + self.precision, ratio.clip(0)
 
+    @lazy
+    def _group_sums(self) -> sparse.csc_array:
+        groups = self.design.row_groups
+        return sparse.csc_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)))
+
     def _df(self, block: Columns, remainders: _Remainders) -> Floats:
         """Satterthwaite's degrees of freedom: about the number of documents that have the term."""
         dependence = self.design.dependence
         weights = self.design.weights**2 * dependence.term_effect * self.unit_variance
         parts = weights[remainders.rows] * remainders.values**2
-        # The rows of a cluster are one part, as large as theirs together.
-        groups = dependence.groups
-        together = sparse.csc_array(
-            (parts.copy(), groups[remainders.rows], remainders.starts.copy()),
-            (len(groups), block.n_columns),
-        )
-        near = remainders.sums(parts)
-        if not dependence.independent:
-            together.sum_duplicates()
-        count = near**2 / np.maximum(
-            np.add.reduceat(together.data**2, together.indptr[:-1]), 1e-300
-        )
+        near, squares = remainders.sums(parts), remainders.sums(parts**2)
+        if not dependence.independent:  # the rows of a cluster are one part, as large as them all
+            shape = len(weights), block.n_columns
+            by_row = sparse.csc_array((parts, remainders.rows, remainders.starts), shape)
+            squares = (self._group_sums @ by_row).power(2).sum(axis=0)
+        count = near**2 / np.maximum(squares, 1e-300)
         present = (
             (block.sums(weights) / weights.sum()) * block.ones * (block.sizes <= block.n_rows / 2)
         )

@@ -52,21 +52,22 @@ def column_sums(
 def fill_gram(
     row_starts: Array, row_places: Array, row_values: Array, weights: Array, out: Array
 ) -> None:
-    """``out = X.T @ diag(weights) @ X`` for X by sorted rows, which are read once and in order."""
+    """The lower triangle of ``X.T @ diag(weights) @ X``, for X by sorted rows.
+
+    With the commonest columns first, most of the cells that it touches stay in the cache.
+    """
     for row in range(len(weights)):
-        for k in range(row_starts[row], row_starts[row + 1]):
+        first = row_starts[row]
+        for k in range(first, row_starts[row + 1]):
             j, factor = row_places[k], weights[row] * row_values[k]
-            for m in range(row_starts[row], k + numba.uint64(1)):
+            for m in range(first, k + numba.uint64(1)):
                 out[j, row_places[m]] += factor * row_values[m]
-    for j in range(len(out)):
-        for i in range(j):
-            out[i, j] = out[j, i]
 
 
 @compiled(fastmath=True)
 def add_cross_products(
-    starts: Array,
-    places: Array,
+    rows: Array,
+    columns: Array,
     values: Array,
     row_starts: Array,
     row_places: Array,
@@ -74,33 +75,32 @@ def add_cross_products(
     weights: Array,
     out: Array,
 ) -> None:
-    """``out += X.T @ diag(weights) @ Y`` for X by columns and Y by rows."""
-    for j in range(len(out)):
-        for k in range(starts[j], starts[j + 1]):
-            row = places[k]
-            factor = weights[row] * values[k]
-            for m in range(row_starts[row], row_starts[row + 1]):
-                out[j, row_places[m]] += factor * row_values[m]
+    """``out += X.T @ diag(weights) @ Y`` for X as a list of cells and Y by rows."""
+    for k in range(len(rows)):
+        row, j = rows[k], columns[k]
+        factor = weights[row] * values[k]
+        for m in range(row_starts[row], row_starts[row + 1]):
+            out[j, row_places[m]] += factor * row_values[m]
 
 
-@compiled(fastmath=True)
+@compiled()  # fastmath would vectorise these short sums, which slows them
 def sampled_products(
-    starts: Array,
-    places: Array,
+    rows: Array,
+    columns: Array,
+    positions: Array,
     row_starts: Array,
     row_places: Array,
     row_values: Array,
     factors: Array,
     out: Array,
 ) -> None:
-    """``Y @ factors.T`` for Y by rows, only at the cells that ``starts`` and ``places`` list."""
-    for j in range(len(factors)):
-        for k in range(starts[j], starts[j + 1]):
-            row = places[k]
-            total = 0.0
-            for m in range(row_starts[row], row_starts[row + 1]):
-                total += factors[j, row_places[m]] * row_values[m]
-            out[k] = total
+    """``out[positions] = (Y @ factors.T)[rows, columns]`` for Y by rows."""
+    for k in range(len(rows)):
+        row, j = rows[k], columns[k]
+        total = 0.0
+        for m in range(row_starts[row], row_starts[row + 1]):
+            total += factors[j, row_places[m]] * row_values[m]
+        out[positions[k]] = total
 
 
 @compiled(fastmath=True)

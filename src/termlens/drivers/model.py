@@ -114,8 +114,9 @@ def is_driver(terms: pd.DataFrame) -> "pd.Series[bool]":
 
 def expit(eta: Floats) -> Floats:
     """As SciPy's, which is slower to run and to import."""
-    chance: Floats = 1 / (1 + odds(-eta))
-    return chance
+    chance = odds(-eta)
+    chance += 1
+    return 1 / chance
 
 
 def odds(log_odds: Floats) -> Floats:

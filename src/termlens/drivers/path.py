@@ -111,15 +111,18 @@ def elastic_net_path(
     binomial = family == "binomial"
     outcome = _read_y(align(y, index, "y"), shares, binomial)
     penalised, no_ridge = np.ones(n_columns), np.zeros(n_columns)
+    given = Columns(matrix)
+    ranked = given.commonest_first
     solver = Solver(
-        Problem(Columns(matrix), outcome, shares, binomial, float(alpha), penalised, no_ridge)
+        Problem(given.take(ranked), outcome, shares, binomial, float(alpha), penalised, no_ridge)
     )
     strengths = solver.lambdas() if lambdas is None else _read_lambdas(lambdas)
     order = np.argsort(-strengths, kind="stable")
     intercepts, coefficients = np.empty(len(order)), np.empty((len(order), n_columns))
     for done, (at, fit) in enumerate(zip(order, solver.walk(strengths[order]), strict=True)):
         report("Fitting the path…", done / len(order))
-        intercepts[at], coefficients[at] = fit.intercept, fit.beta / units
+        intercepts[at], coefficients[at, ranked] = fit.intercept, fit.beta
+    coefficients /= units
     return ElasticNetPath(strengths, intercepts - coefficients @ shifts, coefficients)
 
 

@@ -5,6 +5,7 @@ are worked on through their Gram matrix, and many through the sparse matrix itse
 """
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ GRAM_CELLS_PER_VALUE = 6  # a Gram matrix pays while it has at most this many ce
 SMALL_GRAM = 300  # columns; up to here it always pays
 LARGEST_GRAM = 4000
 MOST_SWEEPS = 1000
+ORDERS = 32  # shuffles of the columns, which the sweeps take in turn
 ROUGH = 0.003  # of its gain: a large step is followed by another, so it need be no more exact
 NEARLY_ACTIVE = 0.9  # of its threshold: a column with such a gradient joins the working set
 NEGLIGIBLE = 3e-4  # of the mean row weight
@@ -29,7 +31,7 @@ class Penalty(NamedTuple):
     l2: Floats
 
     def of(self, beta: Floats) -> float:
-        return float(self.l1 @ np.abs(beta) + self.l2 @ (beta * beta) / 2)
+        return float(self.l1 @ np.abs(beta) + (self.l2 * beta) @ beta / 2)
 
 
 class Quadratic(ABC):
@@ -41,7 +43,7 @@ class Quadratic(ABC):
     def __init__(self, weights: Floats) -> None:
         self.weights = weights
         self.total = float(weights.sum())
-        self.random = np.random.default_rng(0)
+        self.sweeps = 0
 
     @abstractmethod
     def _at_rest(self) -> Floats:
@@ -65,13 +67,14 @@ class Quadratic(ABC):
         Words are correlated, which makes sweeps in a fixed order crawl. Shuffled sweeps with
         Nesterov's momentum, restarted when it overshoots, need a small part as many.
         """
-        working = np.flatnonzero((start != 0) | (abs(gradient) > NEARLY_ACTIVE * penalty.l1))
+        working = (start != 0) | (abs(gradient) > NEARLY_ACTIVE * penalty.l1)
         beta, moved = start.copy(), self._at_rest()
         last_beta, last_moved = beta.copy(), moved.copy()
         gains, streak, at_start = [0.0], 0, penalty.of(start)
         for sweep in range(1, MOST_SWEEPS + 1):
-            self.random.shuffle(working)
-            self._sweep(working, gradient, penalty, beta, moved)
+            self.sweeps += 1
+            order = _shuffled(len(start), self.sweeps % ORDERS)
+            self._sweep(order.compress(working.take(order)), gradient, penalty, beta, moved)
             solved, step = beta, beta - start
             value = float(gradient @ step) + self._bend(step, moved) / 2 + penalty.of(beta)
             gains.append(at_start - value)
@@ -80,9 +83,22 @@ class Quadratic(ABC):
                 break
             streak = streak + 1 if gains[-1] >= gains[-2] else 1
             push = streak / (streak + 1)
-            beta, last_beta = beta + push * (beta - last_beta), beta
-            moved, last_moved = moved + push * (moved - last_moved), moved
+            beta, last_beta = _pushed(beta, last_beta, push), beta
+            moved, last_moved = _pushed(moved, last_moved, push), moved
         return solved, gains[-1]
+
+
+@lru_cache(ORDERS)
+def _shuffled(size: int, seed: int) -> Ints:
+    return np.random.default_rng(seed).permutation(size)
+
+
+def _pushed(now: Floats, last: Floats, push: float) -> Floats:
+    """``now + push * (now - last)``, in the memory of ``last``."""
+    last -= now
+    last *= -push
+    last += now
+    return last
 
 
 class GramQuadratic(Quadratic):
@@ -93,7 +109,7 @@ class GramQuadratic(Quadratic):
     def __init__(self, columns: Columns, weights: Floats) -> None:
         super().__init__(weights)
         self.means = columns.sums(weights) / self.total
-        self.exact = columns.centred_gram(weights, self.means)
+        self.exact = columns.gram(weights, self.means)
         self.gram = self.exact.astype(np.float32)
         np.fill_diagonal(self.gram, np.maximum(self.gram.diagonal(), FLAT))
         self.columns, self.scales = columns, np.ones(len(self.gram))

@@ -6,13 +6,13 @@ step away, so that a step of the path costs about one pass over the data.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from termlens.core.arrays import Floats
-from termlens.drivers.model import expit
+from termlens.core.lazy import lazy
+from termlens.drivers.model import LARGEST_EXPONENT
 from termlens.drivers.quadratic import (
     GramQuadratic,
     Penalty,
@@ -65,7 +65,7 @@ class Problem:
     factors: Floats
     ridge: Floats
 
-    @cached_property
+    @lazy
     def deviations(self) -> Floats:
         return np.sqrt(self.columns.moments(self.weights)[1])
 
@@ -73,7 +73,7 @@ class Problem:
         l1, l2, fixed = self._penalty_parts
         return Penalty(strength * l1 + fixed.l1, strength * l2 + fixed.l2)
 
-    @cached_property
+    @lazy
     def _penalty_parts(self) -> tuple[Floats, Floats, Penalty]:
         scaled = self.factors * self.deviations
         barred = np.where(self.deviations == 0, BARRED, 0.0)
@@ -115,7 +115,7 @@ class Solver:
         self.quadratic = lead[1] if lead else None
         self.mean = float(problem.weights @ problem.y)
 
-    @cached_property
+    @lazy
     def null(self) -> Fit:
         """The fit with unpenalised columns alone."""
         problem = self.problem
@@ -134,7 +134,7 @@ class Solver:
         beta[free] = fit.beta
         return fit._replace(beta=beta)
 
-    @cached_property
+    @lazy
     def strongest(self) -> float:
         """The least penalty that keeps every penalised column out."""
         problem = self.problem
@@ -200,7 +200,7 @@ class Solver:
                 break
         return Fit(intercept, beta, objective - penalty.of(beta))
 
-    @cached_property
+    @lazy
     def _scale(self) -> float:
         return float(self.problem.weights @ (self.problem.y - self.mean) ** 2) or 1.0
 
@@ -209,8 +209,8 @@ class Solver:
         if kept is not None and not self.problem.binomial:
             return kept
         if isinstance(kept, GramQuadratic) and not stalled:
-            drift = abs(curvature - kept.weights).sum() / kept.weights.sum()
-            if drift < DRIFT:
+            change = curvature - kept.weights
+            if np.abs(change, out=change).sum() < DRIFT * kept.weights.sum():
                 kept.follow(curvature)
                 return kept
         kind = GramQuadratic if self.uses_gram else SparseQuadratic
@@ -223,16 +223,33 @@ class Solver:
         if isinstance(self.quadratic, GramQuadratic) and not problem.binomial:
             return self._slope_from_gram(self.quadratic, intercept, beta)
         eta = problem.columns.times(beta, intercept)
-        if problem.binomial:
-            fitted = expit(eta)
-            curvature = weights * np.maximum(fitted * (1 - fitted), LEAST_CURVATURE)
-        else:
-            fitted, curvature = eta, weights
-        errors = weights * (fitted - problem.y)
-        loss = float(weights @ losses(problem.y, eta, problem.binomial))
+        if not problem.binomial:
+            eta -= problem.y
+            errors = weights * eta
+            loss = float(errors @ eta) / 2
+            return Slope(loss, float(errors.sum()), problem.columns.sums(errors), weights)
+        # One exponential gives the loss and both derivatives, from the odds of what happened.
+        eta *= self._signs
+        inverse = np.exp(np.minimum(eta, LARGEST_EXPONENT, out=eta))
+        inverse += 1
+        loss = float(weights @ (np.log(inverse) - eta))
+        missed = np.reciprocal(inverse, out=inverse)
+        errors = missed * self._pulls
+        curvature = np.subtract(1, missed, out=eta)
+        curvature *= missed
+        np.maximum(curvature, LEAST_CURVATURE, out=curvature)
+        curvature *= weights
         return Slope(loss, float(errors.sum()), problem.columns.sums(errors), curvature)
 
-    @cached_property
+    @lazy
+    def _signs(self) -> Floats:
+        return 2 * self.problem.y - 1
+
+    @lazy
+    def _pulls(self) -> Floats:
+        return -self._signs * self.problem.weights
+
+    @lazy
     def _covariances(self) -> Floats:
         return self.problem.columns.sums(self.problem.weights * (self.problem.y - self.mean))
 

@@ -1,17 +1,26 @@
 """A sparse matrix with the products that fitting and inference need."""
 
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats, Ints, blocks
+from termlens.core.lazy import lazy
 from termlens.drivers import kernels
 
 DENSE_SHARE = 0.25  # of cells filled, past which BLAS forms a Gram matrix faster than our loop
-CENTRED_AT_ONCE = 32  # rows of a Gram matrix, so that no second one is allocated
+GRAM_ROWS = 64  # worked on at a time, so that no second Gram matrix is allocated
 DENSE_BLOCK = 1 << 21  # cells made dense at a time
+
+
+class Cells(NamedTuple):
+    """A matrix's stored values row by row, with their ``positions`` in its order by columns."""
+
+    rows: Ints
+    columns: Ints
+    positions: Ints
+    values: Floats
 
 
 class Columns:
@@ -24,18 +33,32 @@ class Columns:
         self.starts, self.places, self.values = _unsigned(self.matrix)
         self.sizes: Ints = np.diff(self.matrix.indptr)
 
-    @cached_property
+    @lazy
     def ones(self) -> Bools:
         """Whether each column holds nothing but 0 and 1."""
         others = np.searchsorted(np.flatnonzero(self.values != 1), self.matrix.indptr)
         binary: Bools = np.diff(others) == 0
         return binary
 
-    @cached_property
+    @lazy
     def by_row(self) -> tuple[Ints, Ints, Floats]:
         return _unsigned(self.matrix.tocsr())
 
-    @cached_property
+    @lazy
+    def cells(self) -> Cells:
+        """A product that follows this order reads the other matrix's rows once, and in turn."""
+        matrix = self.matrix
+        numbers = np.arange(len(self.values), dtype=np.uint32)
+        by_row = sparse.csc_array((numbers, matrix.indices, matrix.indptr), matrix.shape).tocsr()
+        rows = np.repeat(np.arange(self.n_rows, dtype=np.uint32), np.diff(by_row.indptr))
+        values = self.values if self.ones.all() else self.values[by_row.data]
+        return Cells(rows, _unsigned(by_row)[1], by_row.data, values)
+
+    @lazy
+    def commonest_first(self) -> Ints:
+        return np.argsort(-self.sizes, kind="stable")
+
+    @lazy
     def _squares(self) -> Floats:
         return self.values if self.ones.all() else self.values**2
 
@@ -72,35 +95,41 @@ class Columns:
     def cross(self, other: "Columns", weights: Floats) -> Floats:
         """``self.T @ diag(weights) @ other``, dense."""
         out = np.zeros((self.n_columns, other.n_columns))
-        kernels.add_cross_products(
-            self.starts, self.places, self.values, *other.by_row, weights, out
-        )
+        rows, columns, _, values = self.cells
+        kernels.add_cross_products(rows, columns, values, *other.by_row, weights, out)
         return out
 
-    def gram(self, weights: Floats) -> Floats:
-        """``self.T @ diag(weights) @ self``, dense."""
+    def sampled(self, other: "Columns", factors: Floats) -> Floats:
+        """``other @ factors.T``, only where this matrix has a stored value, and in their order."""
+        out = np.empty(len(self.values))
+        kernels.sampled_products(*self.cells[:3], *other.by_row, factors, out)
+        return out
+
+    def gram(self, weights: Floats, means: Floats | None = None) -> Floats:
+        """``self.T @ diag(weights) @ self``, dense, and about the columns' ``means`` if given."""
         if len(self.values) > DENSE_SHARE * self.n_rows * self.n_columns:
-            return self._dense_gram(weights)
-        out = np.zeros((self.n_columns, self.n_columns))
-        kernels.fill_gram(*self.by_row, weights, out)
-        return out
-
-    def centred_gram(self, weights: Floats, means: Floats) -> Floats:
-        gram, sums = self.gram(weights), weights.sum() * means
-        for rows in blocks(len(gram), CENTRED_AT_ONCE):
-            gram[rows] -= sums[rows, None] * means
+            gram = self._dense_gram(weights)
+        else:
+            gram = np.zeros((self.n_columns, self.n_columns))
+            kernels.fill_gram(*self.by_row, weights, gram)
+        total = weights.sum()
+        for part in blocks(len(gram), GRAM_ROWS):
+            gram[part, part] = np.tril(gram[part, part]) + np.tril(gram[part, part], -1).T
+            if means is not None:
+                gram[part, : part.stop] -= total * means[part, None] * means[: part.stop]
+            gram[: part.start, part] = gram[part, : part.start].T
         return gram
 
     def correlations(self, weights: Floats) -> Floats:
         """Between each pair of columns; 0 where one is constant."""
         means, spreads = self.moments(weights)
         scales = np.where(spreads > 0, np.sqrt(spreads), np.inf)
-        products = self.centred_gram(weights, means)
+        products = self.gram(weights, means)
         products /= scales
         products /= scales[:, None]
         return products
 
-    @cached_property
+    @lazy
     def _row_blocks(self) -> list[tuple[slice, sparse.csr_array]]:
         by_row = self.matrix.tocsr()
         parts = blocks(self.n_rows, DENSE_BLOCK // self.n_columns + 1)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from termlens.core.arrays import Bools, Floats, Ints
 from termlens.core.dependence import Dependence, Repeats
+from termlens.core.lazy import lazy
 from termlens.core.strata import Strata
 from termlens.drivers.outcome import Outcome
 from termlens.drivers.settings import FitSettings
@@ -19,6 +19,7 @@ from termlens.text.counts import TermCounts, count_terms
 from termlens.text.rules import TermRules
 
 MOST_DEFAULT_TERMS = 2000
+LARGE = 10_000  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,20 +43,20 @@ class Study:
     rows: Bools
     other_columns: tuple[Strata, ...] = ()
 
-    @cached_property
+    @lazy
     def positions(self) -> Ints:
         return np.flatnonzero(self.rows)
 
-    @cached_property
+    @lazy
     def dependence(self) -> Dependence:
         """Among the rows that are fitted on."""
         return self.repeats.take(self.positions).dependence(self.outcome.values[self.positions])
 
-    @cached_property
+    @lazy
     def fitted_corpus(self) -> Corpus:
         return self.corpus if self.rows.all() else self.corpus.take(self.positions)
 
-    @cached_property
+    @lazy
     def counts(self) -> TermCounts | None:
         """The candidate terms, found and counted in the rows that are fitted on."""
         if not self.settings.words:
@@ -67,6 +68,17 @@ class Study:
         counts = count_terms(corpus, rules)
         common = np.flatnonzero(counts.n_documents >= fewest_documents(len(corpus)))
         return counts.take(common) if 0 < len(common) < len(counts.vocabulary) else counts
+
+    @property
+    def is_large(self) -> bool:
+        """Whether its fits spend long enough in compiled code to gain from threads."""
+        return len(self.positions) >= LARGE
+
+    def of(self, outcome: Outcome, target: tuple[str, ...]) -> "Study":
+        """For another reading of the outcome. The terms are not counted again."""
+        other = replace(self, outcome=outcome, settings=replace(self.settings, target=target))
+        vars(other).update(fitted_corpus=self.fitted_corpus, counts=self.counts)
+        return other
 
     def within(self, rows: Bools) -> "Study":
         """The study as it would be had only these rows been seen."""

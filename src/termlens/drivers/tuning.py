@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from termlens.core.arrays import Bools, Floats
+from termlens.core.arrays import Bools, Floats, in_parallel
 from termlens.core.errors import InputError
 from termlens.core.progress import report
 from termlens.drivers.design import Design
 from termlens.drivers.solver import STEPS, Fit, Lead, Solver, losses
+from termlens.drivers.sparse_design import Columns
 from termlens.drivers.splits import FOLDS, spread
+from termlens.drivers.study import LARGE
 
 PATIENCE = 5  # steps past the best before the criterion can be said to have turned
 CLEAR_RISE = 10.0  # on the scale of the deviance
@@ -121,16 +123,23 @@ def by_validation(
 ) -> Route:
     """Choose by the mean deviance in each fold of a path fitted on the other rows."""
     design, lambdas = walker.design, walker.lambdas()
-    paths = [walker_on(design.on(~fold)).solver.walk(lambdas) for fold in folds]
     sizes = np.array([design.weights @ fold for fold in folds])
 
-    def judged(step: Step) -> Step:
-        totals = [_deviance(design, next(path), f) for path, f in zip(paths, folds, strict=True)]
-        mean = sum(totals) / sizes.sum()
-        variance = np.average((totals / sizes - mean) ** 2, weights=sizes) / (len(folds) - 1)
-        return step._replace(criterion=mean, error=np.sqrt(variance))
+    def deviances(fold: Bools) -> Iterator[float]:
+        fits = walker_on(design.on(~fold)).solver.walk(lambdas)
+        return map(_deviance_in(design, fold), fits)
 
-    taken = until_turned(map(judged, walker.steps(lambdas)), _clear_rise(design, design.size))
+    paths: list[Iterator[Any]] = [walker.steps(lambdas), *map(deviances, folds)]
+    threaded = len(design.y) >= LARGE
+
+    def judged() -> Iterator[Step]:
+        for _ in lambdas:
+            step, *totals = in_parallel(next, paths) if threaded else map(next, paths)
+            mean = sum(totals) / sizes.sum()
+            variance = np.average((totals / sizes - mean) ** 2, weights=sizes) / (len(folds) - 1)
+            yield step._replace(criterion=mean, error=np.sqrt(variance))
+
+    taken = until_turned(judged(), _clear_rise(design, design.size))
     chosen = _lowest(taken)
     if one_error:
         limit = taken[chosen].criterion + taken[chosen].error
@@ -141,8 +150,8 @@ def by_validation(
 def by_holdout(walker: Walker, design: Design, held: Bools) -> Route:
     """Choose by the mean deviance in the ``held`` rows, which ``walker`` gives no weight."""
     size = float(design.weights @ held)
-    steps = walker.steps(walker.lambdas())
-    judged = (step._replace(criterion=_deviance(design, step.fit, held) / size) for step in steps)
+    steps, deviance = walker.steps(walker.lambdas()), _deviance_in(design, held)
+    judged = (step._replace(criterion=deviance(step.fit) / size) for step in steps)
     taken = until_turned(judged, _clear_rise(design, size))
     return Route(taken, _lowest(taken))
 
@@ -160,10 +169,15 @@ def make_folds(design: Design, seed: int) -> list[Bools]:
     return folds
 
 
-def _deviance(design: Design, fit: Fit, rows: Bools) -> float:
-    eta = design.columns.times(fit.beta, fit.intercept)[rows]
-    total = design.weights[rows] @ losses(design.y[rows], eta, design.binomial)
-    return 2 * float(total) * design.y_unit**2
+def _deviance_in(design: Design, rows: Bools) -> Callable[[Fit], float]:
+    columns = Columns(design.columns.matrix[np.flatnonzero(rows)])
+    y, weights = design.y[rows], design.weights[rows]
+
+    def deviance(fit: Fit) -> float:
+        eta = columns.times(fit.beta, fit.intercept)
+        return 2 * float(weights @ losses(y, eta, design.binomial)) * design.y_unit**2
+
+    return deviance
 
 
 def _clear_rise(design: Design, size: float) -> float:
