@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from termlens.core.arrays import BLOCK, Ints, blocks, count_ids, in_parallel, offsets_of
+from termlens.core.arrays import BLOCK, Ints, blocks, count_ids, flagged, in_parallel, offsets_of
 from termlens.text import tokens
 from termlens.text.ranks import Ranks
 from termlens.text.runs import close_up, with_rows
@@ -82,7 +82,7 @@ class TokenStream:
         """Internal: where each sentence starts, and then where the last one ends."""
 
         def next_starts(part: slice) -> Ints:
-            ends = np.flatnonzero(self.marks[part] & tokens.SENTENCE != 0)
+            ends = flagged(self.marks[part] & tokens.SENTENCE != 0)
             starts: Ints = (ends + (part.start + 1)).astype(np.int32)
             return starts
 
