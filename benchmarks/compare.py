@@ -38,6 +38,9 @@ def run() -> None:
     for job, given in (("", None), (", weighted", weights)):
         ours = seconds(lambda w=given: compare_groups(reviews.text, reviews.department, weights=w))
         ratio(f"Marked terms of six groups{job}", ours, "scikit-learn", theirs, 2)
+    others = reviews.drop(columns=["text", "department"])
+    ours = seconds(lambda: compare_groups(reviews.text, reviews.department, check_against=others))
+    ratio("The same, checked against nine columns", ours, "scikit-learn", theirs, 2)
 
     times = pd.Series(rng.integers(1.4e9, 1.7e9, len(reviews)).astype("M8[s]"), reviews.index)
     for job, spelling in SPELLINGS.items():

@@ -11,12 +11,15 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow.csv
+from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.harness import DATA, budget, heading, ratio, resample, seconds
 from termlens import explorer, read_table
 from termlens.cli import main
 from termlens.tables.dialects import ONE_COLUMN, SEPARATORS, find_dialect
 from termlens.tables.writing import WRITERS
+
+EXPORTS = {"to_excel": "a.xlsx", "to_html": "a.html", "to_pptx": "a.pptx"}
 
 
 def run() -> None:
@@ -25,6 +28,7 @@ def run() -> None:
     reading(reviews)
     separators()
     whole_files()
+    first_exports(reviews)
     exporting(reviews)
 
 
@@ -138,11 +142,33 @@ def whole_files():
         budget(f"Misread, of {total} files with {kind}, {name}", wrong[kind, name], unit="files")
 
 
+def first_exports(reviews):
+    """From a new explorer, so the time includes every analysis that the file holds."""
+    one_pass = seconds(lambda: CountVectorizer().fit_transform(reviews["text"]), 1)
+    roles = {"outcome": "recommended", "by": "department"}
+    with tempfile.TemporaryDirectory() as folder:
+        for method, name in EXPORTS.items():  # imports and compiles
+            getattr(explorer(reviews.head(1000), **roles), method)(Path(folder, name))
+        for job, given in (("", {}), (", with an outcome and groups", roles)):
+            ex = explorer(reviews, "text", **given)
+            write = partial(ex.to_excel, Path(folder, "a.xlsx"))
+            ratio(f"First to_excel{job}", seconds(write, 1), "one pass", one_pass, 0.5)
+        for method, name in EXPORTS.items():
+            ours = seconds(partial(getattr(ex, method), Path(folder, name)), 1)
+            ratio(f"{method}, once the results are known", ours, "one pass", one_pass, 1)
+
+
 def exporting(reviews):
     ex = explorer(reviews, outcome="recommended", by="department")
     frame = ex.to_frame()
     ours = seconds(lambda: WRITERS[".csv"]([frame], io.BytesIO()))
     ratio("Write 100,000 scored rows as CSV", ours, "pandas", seconds(frame.to_csv))
+    ours = seconds(lambda: WRITERS[".parquet"]([frame], io.BytesIO()))
+    ratio("The same as Parquet", ours, "pandas", seconds(frame.to_parquet))
+    some = frame.head(10_000)
+    ours = seconds(lambda: WRITERS[".xlsx"]([some], io.BytesIO()))
+    theirs = seconds(lambda: some.to_excel(io.BytesIO(), engine="xlsxwriter"), 1)
+    ratio("10,000 of them as a workbook", ours, "XlsxWriter", theirs, 5)
     budget("apply on 100,000 reviews", seconds(lambda: ex.apply(reviews)))
     with tempfile.TemporaryDirectory() as folder:
         table, project, report, out = (
