@@ -100,7 +100,15 @@ class Panels(SimpleNamespace):
         return f"<Panels: {', '.join(Panels.__annotations__)}>"
 
 
-class StateTrait(traitlets.TraitType[Value, Given], Generic[Value, Given]):
+if TYPE_CHECKING:
+    from traitlets import TraitType as _Trait
+else:
+
+    class _Trait(traitlets.TraitType, Generic[Value, Given]):
+        """``TraitType`` takes no type arguments in traitlets 5.7, which Colab ships."""
+
+
+class StateTrait(_Trait[Value, Given]):
     """A trait whose value lives in the workspace's state, so that there is no second copy."""
 
     @property
