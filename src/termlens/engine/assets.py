@@ -15,6 +15,8 @@ STATIC = Path(__file__).parent / "static"
 class KernelOwned(anywidget.AnyWidget):
     """A widget whose traits the browser can read but never write: it sends requests instead."""
 
+    _ipython_display_ = None  # that of ipywidgets 7 would be used in place of _repr_mimebundle_
+
     def set_state(self, sync_data: dict[str, Any]) -> None:
         pass
 
