@@ -7,6 +7,7 @@ import pandas as pd
 
 from benchmarks import harness
 from termlens import Codebook, Corpus, explorer, fit_coder
+from termlens.analyses.codes.results import assignment
 from termlens.coding.answers import AnswerKeys
 from termlens.coding.assignment import assign
 from termlens.coding.learning import Learner
@@ -106,7 +107,7 @@ def hand_codes(rows=100_000):
 
     timed("the first hand code, relearned and drawn", 0)
     timed("another", 1)
-    given = ex.to_frame().filter(like="Code: ").rename(columns=lambda name: name[len("Code: ") :])
+    given = ex.workspace.current(assignment).documents["code"]
     ex.codebook = ex.codebook.with_decisions(table["text"][10:160], given[10:160])
     shown(panel)
     timed("one more beside 150, retrained and drawn", 2)
