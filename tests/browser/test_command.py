@@ -35,7 +35,10 @@ def page(browser):
 def running(folder, *arguments, port=0):
     command = ["open", *arguments, "--outcome", "churned", "--port", str(port), "--no-browser"]
     with subprocess.Popen(
-        [sys.executable, "-m", "termlens", *command], cwd=folder, stdout=subprocess.PIPE, text=True
+        [sys.executable, "-P", "-m", "termlens", *command],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        text=True,
     ) as process:
         try:
             yield process, process.stdout.readline().strip()
@@ -46,6 +49,7 @@ def running(folder, *arguments, port=0):
 @pytest.fixture
 def opened(tmp_path, drafts_folder):
     termlens.sample_data(300).to_csv(tmp_path / "my table.csv", index=False, sep=";")
+    (tmp_path / "plotly.py").write_text("raise SystemExit")  # the user's own, and not for import
     with running(tmp_path, "my table.csv") as started:
         yield started
 

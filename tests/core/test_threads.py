@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import CancelledError
 
 import pytest
+from jupyter_client.manager import start_new_kernel
 
 from termlens.core.threads import Pool
 
@@ -88,6 +89,15 @@ def test_python_waits_for_an_edit_to_be_saved_but_not_for_a_fit(tmp_path):
     exits_cleanly(EDIT_DURING_A_FIT, str(tmp_path / "work.json"))
     saved = (tmp_path / "work.json").read_text()
     assert "zonk" in saved and "blat" in saved
+
+
+def test_a_kernel_shuts_down_in_the_middle_of_a_fit():
+    manager, client = start_new_kernel(startup_timeout=180)
+    manager.shutdown_wait_time, process = 360, manager.provisioner.process
+    reply = client.execute_interactive(PRELUDE + SCRIPTS["a fit in a pool"])
+    client.stop_channels()
+    manager.shutdown_kernel()
+    assert (reply["content"]["status"], process.returncode) == ("ok", 0)
 
 
 def test_a_pool_gives_results_in_order_and_passes_on_failures():

@@ -9,7 +9,7 @@ import os
 import sys
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -19,6 +19,9 @@ from termlens.core.loading import loading
 
 if TYPE_CHECKING:
     from termlens.engine.table import Table
+
+# No file of the user's is imported from the working folder, and no history is kept.
+OPTIONS = ["--InteractiveShellApp.ignore_cwd=True", "--HistoryManager.enabled=False"]
 
 
 def main(arguments: list[str]) -> None:
@@ -34,8 +37,8 @@ def main(arguments: list[str]) -> None:
                 return
             arguments, environment = msgspec.json.decode(sent)
             os.environ.update(environment)
-        kernel = IPKernelApp.instance()
-        kernel.initialize([*arguments, "--HistoryManager.enabled=False"])
+        kernel: Any = IPKernelApp.instance()
+        kernel.initialize([*arguments, *OPTIONS])
         gc.freeze()  # the modules are here to stay, so the collector need never search them
     page.prepare(table)
     del table  # so that it is freed if the page opens another

@@ -44,8 +44,8 @@ class _Adopting(LocalProvisioner):
     first: FirstKernel
 
     async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> Any:
-        if not self.first.is_waiting:
-            return await super().launch_kernel(cmd, **kwargs)
+        if not self.first.is_waiting:  # in the command's own folder, like the first
+            return await super().launch_kernel(cmd, **kwargs | {"cwd": None})
         self.process = self.first.become(cmd, kwargs["env"])
         self.pid = self.process.pid
         return self.connection_info
@@ -133,6 +133,7 @@ class Server(Voila):  # type: ignore[misc]
         while not signals:
             await asyncio.sleep(WAKE_SECONDS)
         server.stop()
+        logging.disable()  # a page that is still opening would fail aloud
         await self.kernel_manager.shutdown_all()
 
 

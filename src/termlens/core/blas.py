@@ -12,6 +12,7 @@ from importlib import import_module
 from threadpoolctl import ThreadpoolController
 
 from termlens.core.arrays import THREADS
+from termlens.core.threads import exiting
 
 _guard = threading.Lock()
 _limits = ExitStack()
@@ -35,7 +36,7 @@ def sparing_cores(with_scipy: bool = True) -> Iterator[None]:
     finally:
         with _guard:
             _fits -= 1
-            if not _fits:
+            if not _fits and not exiting.is_set():  # by then no thread may start
                 _in_a_passing_thread(_limits.close)
 
 

@@ -97,7 +97,8 @@ def finishing() -> Iterator[None]:
 def _stop_all() -> None:
     exiting.set()
     hooks = sys.unraisablehook, threading.excepthook
-    sys.unraisablehook = threading.excepthook = lambda _: None  # work cut short fails in any way
+    # Work that is cut short may fail in any way, and nobody need hear of it.
+    sys.unraisablehook, threading.excepthook = (lambda _: None), (lambda _: None)
     deadline = time.monotonic() + GRACE_SECONDS
     try:
         while running := [each for each in threading.enumerate() if isinstance(each, _Thread)]:
