@@ -20,6 +20,8 @@ def label_key(label: Any) -> Any:
     if len(plain := unicodedata.normalize("NFKC", label).strip()) < 2:
         return plain
     words = plain.removesuffix(".").split()
+    if not any(map(str.isdigit, set(plain))):  # as below, but quick for a column of prose
+        return " ".join(words).casefold()
     return " ".join(
         [w.casefold() if w.isalpha() or not any(map(str.isdigit, w)) else w for w in words]
     )
