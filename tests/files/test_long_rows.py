@@ -95,6 +95,13 @@ def test_word_lists_refuse_in_a_few_plain_words(read, text, tmp_path):
     assert len(str(raised.value)) < 600 and "field" not in str(raised.value)
 
 
+@pytest.mark.parametrize("read", [termlens.Lexicon.read, termlens.Codebook.read])
+def test_a_word_list_with_an_endless_line_is_refused(read, tmp_path):
+    (path := tmp_path / "list.csv").write_text(f'name,description\nLate,"{LONG * 20}"\n')
+    with pytest.raises(ValueError, match="a line of over 5,000,000 characters"):
+        read(path)
+
+
 @pytest.mark.parametrize("ragged", ["", "3\n"])
 def test_control_characters_stay_beside_a_lone_carriage_return(ragged):
     controls = "".join(map(chr, [*range(1, 9), *range(14, 32)]))

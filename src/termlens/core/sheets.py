@@ -17,6 +17,7 @@ from termlens.core.decoding import decode
 
 MOST_BYTES = 50_000_000
 MOST_ENTRIES = 500_000
+LONGEST_LINE = 5_000_000  # characters; enough for a whole list with commas between its words
 DELIMITERS = ",;\t"
 MOST_TITLE_LINES = 30
 TOTAL = re.compile(r"(?i)(?:grand )?(?:total[tes]?|totaal|sum|summ[ae]|gesamt|i alt|итого):?")
@@ -41,6 +42,14 @@ def text_of(data: bytes, name: str) -> str:
         raise ValueError(f'{name} is a workbook or an archive. Save the list as "CSV UTF-8".')
     text = decode(data)
     check_lines(max(text.count("\n"), text.count("\r")))
+    if (
+        len(text) > LONGEST_LINE
+        and max(map(len, text.replace("\r", "\n").split("\n"))) > LONGEST_LINE
+    ):
+        raise ValueError(
+            f"{name} has a line of over {LONGEST_LINE:,} characters, the limit for a word list. "
+            "Put each entry on a line of its own."
+        )
     return text
 
 

@@ -29,9 +29,9 @@ def given_columns(
     table: Table, text: Hashable | list[Hashable] | None, roles: Mapping[str, Hashable | None]
 ) -> tuple[tuple[str, ...], dict[str, str]]:
     """The questions and the other roles that were named, checked against the table."""
-    listed = [] if text is None else list(text) if isinstance(text, list | tuple) else [text]
     if isinstance(text, tuple) and str(text) in table.columns:  # a name with several levels
-        listed = [text]
+        text = str(text)
+    listed = [] if text is None else list(text) if isinstance(text, list | tuple) else [text]
     questions = tuple(table.check("text", name) for name in listed)
     named = {
         role: check_role(table, role, name) for role, name in roles.items() if name is not None

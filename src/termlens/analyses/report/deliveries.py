@@ -64,7 +64,9 @@ def _merged(_: Merge, base: Deliveries, ours: Deliveries, theirs: Deliveries) ->
     return theirs.including(*(each for each in ours.seen if each not in base.seen))
 
 
-DELIVERIES = Section("deliveries", Deliveries, per_question=True, merge=_merged)
+DELIVERIES: Section[Deliveries] = Section(
+    "deliveries", Deliveries, per_question=True, merge=_merged
+)
 
 
 @derived
