@@ -70,7 +70,7 @@ def cohen_kappa(first: Codes, second: Codes) -> CodingAgreement:
     Parameters
     ----------
     first : Series, list or DataFrame
-        For each answer a code, a list of codes, or codes with ``|`` between them; or a 0/1
+        For each answer a code, a list of codes, or codes with "|" or ";" between; or a 0/1
         column for each code.
     second : Series, list or DataFrame
         The same, from another coder. Rows that either leaves blank are left out.

@@ -190,9 +190,9 @@ class Codebook(Codeframe):
         texts : Series, list of str or Corpus
             One text for each row.
         codes : Series, list or DataFrame
-            For each answer a code, a list of codes, or codes with ``|`` between them; or a 0/1
-            column for each code. "Price; Speed" is two codes where the column shows that it is.
-            A missing cell decides nothing, and decisions about codes that the column lacks stand.
+            For each answer a code, a list of codes, or codes with "|" or ";" between; or a 0/1
+            column for each code. A missing cell decides nothing, and decisions about codes that
+            the column lacks stand.
         ids : Series or list, optional
             What identifies each row from one delivery of data to the next. Without it, answers
             with the same text share their decisions.

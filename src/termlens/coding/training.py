@@ -64,7 +64,7 @@ def fit_coder(
     texts : Series, list of str or Corpus
         One text for each row.
     codes : Series, list or DataFrame
-        For each answer a code, a list of codes, or codes with ``|`` between them; or a 0/1
+        For each answer a code, a list of codes, or codes with "|" or ";" between; or a 0/1
         column for each code. It is missing for an answer that is not coded yet. Twenty or more
         answers for each code work well.
     model : {"auto", "linear", "svm", "boosting", "forest", "knn", "blend"}, default "auto"
