@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.harness import budget, distinct_texts, heading, load, ratio, resample
@@ -51,6 +52,13 @@ start = time.perf_counter()
 assert shown(ex.panels.overview)["findings"]
 print(time.perf_counter() - start)
 """
+EXIT = """
+import termlens
+ex = termlens.explorer(df, "text", outcome="outcome")
+ex.panels.drivers.show()
+assert not ex.workspace.worker.wait(1.5)
+print(time.time())
+"""
 PIPELINE = """
 from termlens import Corpus, Vectorizer, score_sentiment
 score_sentiment(["warm up"])
@@ -94,6 +102,9 @@ def run():
     reviews = distinct_texts("reviews", 100_000)
     budget("import termlens", fresh(IMPORT, reviews.head()), 0.5)
     budget("explorer(df) to highlighted documents", fresh(FIRST_SCREEN, reviews), 3)
+    budget("  on 1,000 of them", fresh(FIRST_SCREEN, reviews.head(1000)), 1)
+    ended = fresh(EXIT, reviews)
+    budget("From the end of a script to its exit, during a fit", time.time() - ended, 1)
     budget("Then the Overview, with groups, dates and an outcome", fresh(OVERVIEW, reviews), 3)
     for name in ("drivers", "topics"):
         terms, first = fresh(FIRST_PANEL.format(name), reviews)
