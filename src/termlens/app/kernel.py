@@ -20,8 +20,11 @@ from termlens.core.loading import loading
 if TYPE_CHECKING:
     from termlens.engine.table import Table
 
-# No file of the user's is imported from the working folder, and no history is kept.
-OPTIONS = ["--InteractiveShellApp.ignore_cwd=True", "--HistoryManager.enabled=False"]
+OPTIONS = [
+    "--InteractiveShellApp.ignore_cwd=True",  # import no file of the user's
+    "--HistoryManager.enabled=False",
+    "--log-level=ERROR",
+]
 
 
 def main(arguments: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import socket
 import sys
+import warnings
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +21,8 @@ def open_in_browser(job: Job, port: int | None, browser: bool) -> None:
     """Check a job, so that a fault shows in the terminal, and serve it until interrupted."""
     with claim_port(port) as listener, TemporaryDirectory(prefix="termlens-") as folder:
         Run(job, str(Path(folder, "table"))).offer()
-        with FirstKernel() as kernel:
+        # Notes on the table come from the kernel. The server's warnings are for programmers.
+        with FirstKernel() as kernel, warnings.catch_warnings(action="ignore"):
             # jsonschema does without this, which takes a second to build a grammar for IRIs.
             sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
             with loading():
