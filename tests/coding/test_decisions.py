@@ -130,31 +130,6 @@ def test_half_a_million_decisions_are_read_back_from_a_file_and_a_project(tmp_pa
     ex.close()
 
 
-@pytest.mark.parametrize("ids", [IDS, None])
-@pytest.mark.parametrize("change", [str.upper, str.title, str.swapcase])
-def test_hand_codes_outlast_a_change_of_case(ids, change):
-    texts = ["Straße zu", "rude staff, High price", "ΟΔΟΣ", "İyi", "no idea"]
-    book = Codebook().with_decisions(texts, ["A", "B", "C", None, "A"], ids=ids)
-    assert coded(book, [*map(change, texts)], ids) == ["A", "B", "C", "", "A"]
-    assert coded(book, [f"{text}!" for text in texts], ids) == [""] * 5
-
-
-@pytest.mark.parametrize("ids", [IDS, None])
-def test_keys_that_heed_case_keep_their_meaning_and_are_renewed_by_an_edit(ids):
-    texts = ["US", "us", "Too dear", "Us", "slow"]
-    keys = AnswerKeys(Corpus(texts), ids)
-    old, book = keys.as_written.of(range(5)), Codebook(["Land", "Other", "Price"])
-    for key, name in zip(old, book.names, strict=False):
-        book = book.decide(key, {name: True})
-    assert coded(book, texts, ids) == ["Land", "Other", "Price", "", ""]
-    book = keys.decide(book, [(np.array([3, 4]), {"Price": True})])
-    assert coded(book, texts, ids) == ["Land", "Other", "Price", "Price", "Price"]
-    assert coded(book, [text.upper() for text in texts], ids)[2] == "Price"
-    book = keys.decide(book, [(np.array([0, 2]), dict.fromkeys(book.names))])
-    assert coded(book, texts, ids)[1:3] == ["Other", ""]
-    assert "Land" not in coded(book, texts, ids)
-
-
 @pytest.mark.parametrize(
     ("known", "cells", "expected"),
     [
@@ -174,11 +149,3 @@ def test_keys_that_heed_case_keep_their_meaning_and_are_renewed_by_an_edit(ids):
 def test_a_cell_may_list_its_codes_in_any_usual_way(known, cells, expected):
     texts = ["one", "two", "three"]
     assert coded(Codebook(known).with_decisions(texts, cells), texts, None) == expected
-
-
-@pytest.mark.parametrize("ids", [IDS, None])
-def test_a_decision_by_key_adds_to_one_whose_key_heeds_case(ids):
-    old = AnswerKeys(Corpus(TEXTS), ids).as_written.of([1, 2])
-    book = Codebook(["Price", "Staff", "Sad"]).decide(old, {"Price": True, "Sad": True})
-    book = book.decide(answer_keys(TEXTS, ids)[1], {"Staff": True, "Sad": False})
-    assert coded(book, TEXTS, ids) == ["", "Price|Staff", "Price|Sad", "", ""]

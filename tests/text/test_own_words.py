@@ -76,8 +76,7 @@ def test_a_hand_code_on_a_non_answer_still_counts():
 
 def test_keys_are_made_from_the_text_as_written():
     texts = ["donâ€™t", "ok\n> quoted", "None", "the end of the\nline"]
-    hashes = [blake2b(t.lower().encode(), digest_size=8, person=b"caseless") for t in texts]
-    assert answer_keys(texts) == [each.hexdigest() for each in hashes]
+    assert answer_keys(texts) == [blake2b(t.encode(), digest_size=8).hexdigest() for t in texts]
 
 
 ASIDES = [

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.coding.codeframe import HASH_LENGTH, Book, Choices, Decision
+from termlens.coding.codeframe import Book, Choices, Decision
 from termlens.coding.keys import hash_texts, hashes_in, join_keys, places_in, stored_keys, with_ids
 from termlens.core.aliases import Column
 from termlens.core.arrays import Bools, Ints
@@ -33,7 +32,6 @@ class AnswerKeys:
     """Each answer's key: ``id:hash``, or the hash of its text alone where it has no id.
 
     So answers with the same text and no id share their decisions. Hashing waits until needed.
-    Keys ignore case. Files up to release 0.3 hold keys that heed it, and those are found too.
     ``columns`` gives the table's columns, among which may be one that was the id before.
     """
 
@@ -42,22 +40,14 @@ class AnswerKeys:
         corpus: Corpus,
         ids: Any = None,
         columns: Callable[[], Iterable[pd.Series[Any]]] = tuple,
-        caseless: bool = True,
     ) -> None:
         self.corpus = corpus
         self.ids = None if ids is None else align(ids, corpus.pairing, "ids")
-        self._columns, self._caseless = columns, caseless
+        self._columns = columns
 
     @cached_property
     def hashes(self) -> pa.Array:
-        return hash_texts(self.corpus.texts, self._caseless)
-
-    @cached_property
-    def as_written(self) -> AnswerKeys:
-        """The keys that tell "Price" from "price"."""
-        cased = AnswerKeys(self.corpus, None, self._columns, caseless=False)
-        cased.ids = self.ids
-        return cased
+        return hash_texts(self.corpus.texts)
 
     @cached_property
     def keys(self) -> pa.Array:
@@ -69,28 +59,14 @@ class AnswerKeys:
 
     def rows(self, keys: Sequence[str]) -> Ints:
         """The first row that has each key, of those that any row has."""
-        found = self._first(pa.array(keys, pa.large_string()), attrgetter("keys"))
+        found = places_in(pa.array(keys, pa.large_string()), self.keys)
         return found[found >= 0]
-
-    def rows_with_text(self, keys: Sequence[str | None]) -> Ints:
-        """The first row with the text behind each key, or -1."""
-        return self._first(hashes_in(pa.array(keys, pa.large_string())), attrgetter("hashes"))
 
     def texts(self, keys: Sequence[str | None]) -> list[str | None]:
         """The text behind each key, or None where no row has it."""
-        rows = self.rows_with_text(keys)
-        texts: list[str | None] = self.corpus.texts.take(pa.array(rows, mask=rows < 0)).to_pylist()
+        rows = pc.index_in(hashes_in(pa.array(keys, pa.large_string())), self.hashes)
+        texts: list[str | None] = self.corpus.texts.take(rows).to_pylist()
         return texts
-
-    def _first(self, wanted: pa.Array, part: Callable[[AnswerKeys], pa.Array]) -> Ints:
-        found = np.full(len(wanted), -1)
-        for keys in (self, self.as_written):
-            if (found < 0).any():
-                own = part(keys)
-                candidates = np.flatnonzero(pc.is_in(own, wanted))
-                rows = np.append(candidates, -1)[places_in(wanted, own.take(candidates))]
-                found = np.maximum(found, rows)
-        return found
 
     def find(self, decisions: Sequence[Decision]) -> Ints:
         """Which of ``decisions`` each answer falls under, or -1."""
@@ -105,7 +81,6 @@ class AnswerKeys:
 
         Those of ``rows`` that share a decision made with no id get a copy of their own as well.
         """
-        codebook = self.renewed(codebook)
         if self.ids is None or not codebook.decisions:
             return codebook
         links = self._links(codebook.decisions)
@@ -156,59 +131,10 @@ class AnswerKeys:
             stored.append((keys.to_pylist() + alike, choices))
         return stored
 
-    def renewed(self, codebook: Book, only_doubles: bool = False) -> Book:
-        """With the keys that heed case replaced, wherever that gives no other row a decision.
-
-        An answer is a double if it has been decided under both keys. The later verdicts then win.
-        """
-        keys, ways = stored_keys(codebook.decisions)
-        if not self._may_heed_case(keys):
-            return codebook
-        rows = places_in(hashes_in(keys), self.as_written.hashes)
-        at = np.flatnonzero(rows >= 0)
-        at = at[with_ids(keys)[at] | ~self._is_varied[rows[at]]] if len(at) else at
-        old = keys.take(at).to_pylist()
-        texts = self.hashes.take(rows[at]).to_pylist()
-        new = [key[:-HASH_LENGTH] + text for key, text in zip(old, texts, strict=True)]
-        later = ways[places_in(pa.array(new, keys.type), keys)]
-        if not len(at) or (only_doubles and (later < 0).all()):
-            return codebook
-        verdicts, decisions = [*(way.verdicts for way in codebook.decisions), {}], []
-        for pair, members in rows_by(
-            ways[at] * len(verdicts) + later % len(verdicts), np.arange(len(at))
-        ):
-            then, since = divmod(pair, len(verdicts))
-            answers = sorted(new[each] for each in members.tolist())
-            decisions.append(Decision.of(verdicts[then] | verdicts[since], answers))
-        return codebook.overruled([Decision((), (), tuple(old)), *decisions])
-
-    @cached_property
-    def _is_varied(self) -> Bools:
-        """Whether another row has each row's text in another case."""
-        firsts, cased = places_in(self.hashes, self.hashes), self.as_written.hashes
-        return np.isin(firsts, firsts[firsts != places_in(cased, cased)])
-
-    def _may_heed_case(self, keys: pa.Array) -> bool:
-        """Whether any of some keys has a text that no row has."""
-        hashes = pc.unique(hashes_in(keys).drop_null())
-        return len(pc.unique(self.hashes.filter(pc.is_in(self.hashes, hashes)))) < len(hashes)
-
     def _links(self, decisions: Sequence[Decision]) -> _Links:
-        keys, ways = stored_keys(decisions)
-        links = self._linked(keys, ways)
-        if not self._may_heed_case(keys):
-            return links
-        cased = self.as_written._linked(keys, ways)
-        by_id = with_ids(keys)
-        stands = (cased.of_row < 0) | (by_id[links.of_row] & ~links.renumbered)
-        of_row, renumbered = (
-            np.where(stands, *each) for each in zip(links[2:], cased[2:], strict=True)
-        )
-        return _Links(keys, ways, of_row, renumbered)
-
-    def _linked(self, keys: pa.Array, ways: Ints) -> _Links:
         """A row takes the decision under its own id, or else under its id in another column, or
         else the one made on its text with no id, or else on its text under ids now gone."""
+        keys, ways = stored_keys(decisions)
         has_id = with_ids(keys)
         own = places_in(self.keys, keys)
         by_text = own if self.ids is None else places_in(self.hashes, keys)
@@ -282,16 +208,16 @@ def answer_keys(texts: Texts, ids: Column | None = None) -> list[str]:
     Returns
     -------
     list of str
-        In the texts' order: a hash of the text in any case, after the id and a colon if there is
+        In the texts' order: a hash of the text, after the id and a colon if there is
         one.
 
     Examples
     --------
     >>> from termlens import answer_keys
     >>> answer_keys(["Too dear", "Too dear"])
-    ['e770133490b82228', 'e770133490b82228']
+    ['236447c34e3b43f9', '236447c34e3b43f9']
     >>> answer_keys(["Too dear", "Too dear"], ids=[7, 8])
-    ['7:e770133490b82228', '8:e770133490b82228']
+    ['7:236447c34e3b43f9', '8:236447c34e3b43f9']
     """
     keys: list[str] = AnswerKeys(as_corpus(texts), ids).keys.to_pylist()
     return keys

@@ -335,7 +335,6 @@ def assign(codebook: Codeframe, keys: AnswerKeys, matches: Sequence[Ints]) -> As
 
     Where an answer may have only one code and several rules claim it, it is left uncoded.
     """
-    codebook = keys.renewed(codebook, only_doubles=True)
     corpus, verdicts = keys.corpus, _verdicts(codebook)
     decided = keys.find(codebook.decisions)
     touched = np.flatnonzero(decided >= 0)

@@ -7,9 +7,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from termlens.coding.answers import AnswerKeys
-from termlens.coding.codeframe import Book, Code, Codeframe, Example
+from termlens.coding.codeframe import Book, Codeframe, Example
 from termlens.core.arrays import Bools, Ints
 from termlens.text.meaning.passages import passages_of
 
@@ -28,19 +30,12 @@ def with_example(
     """Mark one of ``passages_of(keys.corpus)`` as an example or not, or with None unmark it."""
     code, passages = codebook.code(name), passages_of(keys.corpus)
     row = int(passages.rows[passage])
-    place, own = int(passage - passages.offsets[row]), set(examples_in(code, keys, row))
-    examples = [each for each in code.examples if each not in own or each.passage != place]
-    examples += [] if applies is None else [Example(keys.hashes[row].as_py(), place, applies)]
+    where = keys.hashes[row].as_py(), int(passage - passages.offsets[row])
+    examples = [each for each in code.examples if (each.answer, each.passage) != where]
+    examples += [] if applies is None else [Example(*where, applies)]
     marked = replace(code, examples=tuple(examples))
     codes = tuple(marked if each is code else each for each in codebook.codes)
     return replace(codebook, codes=codes)
-
-
-def examples_in(code: Code, keys: AnswerKeys, row: int) -> list[Example]:
-    """Those of a code's examples that are in one answer."""
-    rows = keys.rows_with_text([each.answer for each in code.examples]).tolist()
-    found = zip(code.examples, rows, strict=True)
-    return [each for each, at in found if at >= 0 and keys.hashes[at] == keys.hashes[row]]
 
 
 def find_marks(codebook: Codeframe, keys: AnswerKeys) -> Marks:
@@ -48,8 +43,10 @@ def find_marks(codebook: Codeframe, keys: AnswerKeys) -> Marks:
     every = [(at, each) for at, code in enumerate(codebook.codes) for each in code.examples]
     if not every:
         return Marks(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, bool))
-    rows = keys.rows_with_text([each.answer for _, each in every])
-    offsets = passages_of(keys.corpus).offsets
+    answers = pa.array([each.answer for _, each in every], pa.large_string())
+    candidates = np.flatnonzero(pc.is_in(keys.hashes, answers))
+    found = pc.index_in(answers, keys.hashes.take(candidates)).fill_null(-1).to_numpy()
+    rows, offsets = np.append(candidates, -1)[found], passages_of(keys.corpus).offsets
     codes, places, applies = np.array([(at, e.passage, e.applies) for at, e in every], np.int64).T
     kept = (rows >= 0) & (places < offsets[rows + 1] - offsets[rows])
     return Marks((offsets[rows] + places)[kept], codes[kept], applies[kept] > 0)

@@ -17,14 +17,11 @@ from termlens.text.strings import as_strings
 HASHED_AT_ONCE = 10_000
 
 
-def hash_texts(texts: pa.Array, caseless: bool) -> pa.Array:
-    """No hash that ignores case is the same as one that heeds it."""
+def hash_texts(texts: pa.Array) -> pa.Array:
     digests: list[str] = []
-    start = blake2b(digest_size=HASH_LENGTH // 2, person=b"caseless" * caseless).copy
+    start = blake2b(digest_size=HASH_LENGTH // 2).copy
     for part in blocks(len(texts), HASHED_AT_ONCE):
-        trimmed = pc.utf8_trim_whitespace(texts[part])
-        folded = _without_case(trimmed) if caseless else trimmed
-        for text in np.asarray(folded.cast(pa.large_binary())):
+        for text in np.asarray(pc.utf8_trim_whitespace(texts[part]).cast(pa.large_binary())):
             (hashed := start()).update(text)
             digests.append(hashed.hexdigest())
     return pa.array(digests, pa.large_string())
@@ -52,13 +49,6 @@ def stored_keys(decisions: Sequence[Decision]) -> tuple[pa.Array, Ints]:
 
 def with_ids(keys: pa.Array) -> Bools:
     return np.asarray(pc.greater(pc.binary_length(keys), HASH_LENGTH).fill_null(False))
-
-
-def _without_case(texts: pa.Array) -> pa.Array:
-    """By Unicode's case folding, under which "STRASSE" is "Straße"."""
-    other = pc.invert(pc.string_is_ascii(texts))
-    folded = pa.array([each.casefold() for each in texts.filter(other).to_pylist()], texts.type)
-    return pc.replace_with_mask(pc.ascii_lower(texts), other, folded)
 
 
 def join_keys(ids: "pd.Series[Any]", hashes: pa.Array) -> pa.Array:

@@ -22,7 +22,7 @@ from termlens.analyses.codes.views import CodesOptions
 from termlens.coding.assignment import MODEL, PERSON
 from termlens.coding.codebook import Codebook
 from termlens.coding.codeframe import Choices, Code
-from termlens.coding.examples import examples_in, with_example
+from termlens.coding.examples import with_example
 from termlens.engine.basics import corpus
 from termlens.engine.cache import Snapshot
 from termlens.engine.filters import in_slot
@@ -157,8 +157,9 @@ class HandCoding(Panel[CodesOptions]):
 
 def _marks(now: Snapshot, row: int) -> dict[int, dict[str, bool]]:
     """By passage and code."""
-    marks: dict[int, dict[str, bool]] = {}
+    answer, marks = answer_keys(now).hashes[row].as_py(), dict[int, dict[str, bool]]()
     for code in now.state.codebook.codes:
-        for each in examples_in(code, answer_keys(now), row):
-            marks.setdefault(each.passage, {})[code.name] = each.applies
+        for each in code.examples:
+            if each.answer == answer:
+                marks.setdefault(each.passage, {})[code.name] = each.applies
     return marks

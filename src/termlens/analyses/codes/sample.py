@@ -19,9 +19,7 @@ def sample_order(now: Snapshot) -> Ints:
     It follows from their texts alone, so it needs no saving and outlasts a reordering of the rows.
     """
     rows = np.flatnonzero(has_text(now))
-    texts = pd.Series(
-        pd.util.hash_array(np.asarray(answer_keys(now).as_written.hashes.take(rows), object))
-    )
+    texts = pd.Series(pd.util.hash_array(np.asarray(answer_keys(now).hashes.take(rows), object)))
     lots = pd.util.hash_array(texts.to_numpy() + texts.groupby(texts).cumcount().to_numpy("u8"))
     return rows[np.argsort(lots)]
 

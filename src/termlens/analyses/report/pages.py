@@ -95,7 +95,7 @@ def quoted(now: Snapshot, draft: Draft) -> tuple[list[Excerpt], list[Excerpt]]:
 
 def answer_of(now: Snapshot, row: int) -> str:
     """The part of an answer's key that its text gives, so that a report holds no row's id."""
-    return str(answer_keys(now).as_written.hashes[int(row)].as_py())
+    return str(answer_keys(now).hashes[int(row)].as_py())
 
 
 def hides_columns(now: Snapshot) -> bool:
@@ -147,7 +147,7 @@ def _with_selection(now: Snapshot, page: Page) -> Page:
 
 
 def _quotes(now: Snapshot, passages: tuple[Passage, ...]) -> Chapter:
-    hashes, excerpts = answer_keys(now).as_written.hashes, []
+    hashes, excerpts = answer_keys(now).hashes, []
     for each in passages:
         rows = np.flatnonzero(np.asarray(pc.equal(hashes, each.answer)) & selected(now))
         excerpts += [Excerpt(int(row), each.start, each.end, words_of(now)) for row in rows[:1]]
