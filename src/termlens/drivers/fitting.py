@@ -17,10 +17,12 @@ from termlens.drivers.inference import Evidence, weigh_evidence
 from termlens.drivers.model import DriverModel, expit
 from termlens.drivers.quadratic import Quadratic
 from termlens.drivers.settings import ALPHA
+from termlens.drivers.solver import STEPS
 from termlens.drivers.splits import spread
 from termlens.drivers.stepwise import stepwise
 from termlens.drivers.study import Study
 from termlens.drivers.tuning import (
+    PATH_RATIO,
     Route,
     Step,
     Walker,
@@ -111,7 +113,12 @@ class Fitting:
         if relief.min() == 1:
             return first
         walker = Walker(design, ALPHA, relief, (first.fit, self._curvature))
-        return self._supported(by_criterion(walker, "aicc"))
+        # Its own first penalty is as large as the least relief is small, and as unsteady. The
+        # rest are therefore the default path's.
+        strongest = walker.solver.strongest
+        usual = self._default_route.steps[0].strength * np.geomspace(1, PATH_RATIO, STEPS)
+        lambdas = np.append(strongest, usual[usual < strongest])
+        return self._supported(by_criterion(walker, "aicc", lambdas))
 
     def _supported(self, route: Route) -> Step:
         most = route.steps[0].df + max(self.design.supported_terms, FEW_TERMS)

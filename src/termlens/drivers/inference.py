@@ -209,15 +209,24 @@ class _Judge:
         Returns the effect, the curvature there, and the likelihood ratio statistic against 0.
         """
         rows, z = remainders.rows, remainders.values
-        eta, y, weights = self.eta[rows], self.design.y[rows], self.design.weights[rows]
+        eta, weights = self.eta.take(rows), self.design.weights.take(rows)
         levers = weights * z
-        far_score = score - remainders.sums(levers * self.residuals[rows])
-        far_information = (information - remainders.sums(self.curvature[rows] * z * z)).clip(0)
+        bends, observed = levers * z, remainders.sums(levers * self.design.y.take(rows))
+        far_score = score - remainders.sums(levers * self.residuals.take(rows))
+        far_information = (
+            information - remainders.sums(bends * self.unit_variance.take(rows))
+        ).clip(0)
+
+        def log_odds(effect: Floats) -> Floats:
+            moved = remainders.each(effect - start)
+            moved *= z
+            moved += eta
+            return moved
 
         def log_likelihood(effect: Floats) -> Floats:
+            """Less a constant."""
             move = effect - start
-            moved = eta + remainders.each(move) * z
-            near = remainders.sums(weights * (y * moved - softplus(moved)))
+            near = observed * move - remainders.sums(weights * softplus(log_odds(effect)))
             far = far_score * move - far_information * move**2 / 2
             total: Floats = near + far - self.precision * effect**2 / 2
             return total
@@ -232,10 +241,11 @@ class _Judge:
                 break
             strayed = (effect < low) | (effect > high)
             effect[strayed] = (low[strayed] + high[strayed]) / 2
-            fitted = expit(eta + remainders.each(effect - start) * z)
-            slope = remainders.sums(levers * (y - fitted)) - self.precision * effect
+            fitted = expit(log_odds(effect))
+            slope = observed - remainders.sums(levers * fitted) - self.precision * effect
             slope += far_score - far_information * (effect - start)
-            curvature = remainders.sums(levers * z * fitted * (1 - fitted)) + far_information
+            fitted *= 1 - fitted
+            curvature = remainders.sums(bends * fitted) + far_information
         ratio = 2 * (log_likelihood(effect) - log_likelihood(0 * effect))
         return effect, curvature + self.precision, ratio.clip(0)
 

@@ -114,7 +114,9 @@ def is_driver(terms: pd.DataFrame) -> "pd.Series[bool]":
 
 def expit(eta: Floats) -> Floats:
     """As SciPy's, which is slower to run and to import."""
-    chance = odds(-eta)
+    chance = np.maximum(eta, -LARGEST_EXPONENT, dtype=float)
+    chance *= -1
+    chance = np.exp(chance)
     chance += 1
     return 1 / chance
 

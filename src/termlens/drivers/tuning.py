@@ -109,9 +109,9 @@ def until_turned(steps: Iterable[Step], clear_rise: float) -> list[Step]:
     return taken
 
 
-def by_criterion(walker: Walker, criterion: str) -> Route:
-    """Choose by ``"aicc"`` or ``"bic"``."""
-    steps = walker.steps(walker.lambdas())
+def by_criterion(walker: Walker, criterion: str, lambdas: Floats | None = None) -> Route:
+    """Choose by ``"aicc"`` or ``"bic"``, among ``lambdas`` or the walker's own."""
+    steps = walker.steps(walker.lambdas() if lambdas is None else lambdas)
     # BIC has no correction for small samples, and would fall again as the fit became exact.
     roomy = (s for at, s in enumerate(steps) if not at or s.df < walker.design.size / 2)
     taken = until_turned((s._replace(criterion=getattr(s, criterion)) for s in roomy), CLEAR_RISE)
