@@ -21,7 +21,7 @@ def objectives(matrix, y, family, lambdas, intercepts, coefficients):
     return loss.mean(0) + lambdas[: len(penalty)] * penalty
 
 
-def race(name, corpus, y, family, terms):
+def race(name, corpus, y, family, terms, target=2):
     matrix = Vectorizer(max_terms=terms, weighting="binary").fit_transform(corpus)
     matrix = matrix.tocsc().astype(float)
     paths = []
@@ -36,12 +36,13 @@ def race(name, corpus, y, family, terms):
         budget(job, ours)
         return
     fastest = min(peers, key=lambda peer: peers[peer][0])
-    ratio(job, ours, fastest, peers[fastest][0], target=2)
+    for peer, (theirs, *_) in peers.items():
+        ratio(job, ours, peer, theirs, target if peer == "glmnet" else 2)
     reached = objectives(matrix, y, family, path.lambdas, path.intercepts, path.coefficients)
     theirs = [objectives(matrix, y, family, path.lambdas, *found[1:]) for found in peers.values()]
     gaps = {peer: reached[: len(each)] / each - 1 for peer, each in zip(peers, theirs, strict=True)}
     excess = max(gap.max() for gap in gaps.values())
-    budget("  our objective above either peer's, at the worst step", 1e6 * excess, 10, "ppm")
+    budget("  our objective above either peer's, at the worst step", 1e6 * excess, 1, "ppm")
     budget(f"  {fastest}'s above ours, at the worst step", -1e6 * gaps[fastest].min(), None, "ppm")
 
 
@@ -54,7 +55,8 @@ def run():
         race(
             "complaints", corpus, (complaints["relief"] == "Yes").to_numpy(float), "binomial", terms
         )
-    race("wine notes", notes, 1.0 * (points >= 90), "binomial", 3000)
+    for terms, target in ((1000, 3), (3000, 2)):
+        race("wine notes (90+)", notes, 1.0 * (points >= 90), "binomial", terms, target)
     for terms in (200, 1000, 3000):
         race("wine notes", notes, (points - points.mean()) / points.std(), "gaussian", terms)
     whole = seconds(lambda: select_terms(complaints["text"], complaints["relief"]))

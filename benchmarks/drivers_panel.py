@@ -3,17 +3,13 @@
 import time
 from functools import partial
 
-from benchmarks.harness import budget, heading, resample, seconds
-from termlens import Vectorizer, explorer, select_terms
+from sklearn.feature_extraction.text import CountVectorizer
+
+from benchmarks.harness import budget, distinct_texts, heading, ratio, seconds
+from termlens import explorer, select_terms
 from tests.panels import ask, shown
 
 ROWS = 100_000
-
-
-def reviews(rows):
-    """Each joins halves of two reviews, since whole copies would count as one form letter."""
-    table, others = (resample("clothing_reviews", rows, seed) for seed in (0, 1))
-    return table.assign(text=table["text"].str[:170] + " " + others["text"].str[-140:])
 
 
 def once(job, work, limit):
@@ -23,14 +19,22 @@ def once(job, work, limit):
 
 
 def run():
-    heading(f"Drivers, {ROWS:,} reviews and 1,000 terms")
-    table = reviews(ROWS)
-    vectorizer = Vectorizer(max_terms=1000, weighting="binary")
-    for outcome in ("recommended", "rating"):
-        fit = partial(select_terms, table["text"], table[outcome], vectorizer=vectorizer)
-        budget(f"select_terms from text, with evidence: {outcome}", seconds(fit, 2), 3)
+    heading(f"Drivers, {ROWS:,} reviews: select_terms from text, with 2,000 terms")
+    table = distinct_texts("reviews", ROWS)
+    one_pass = seconds(lambda: CountVectorizer().fit_transform(table["text"]), 2)
+    fit = partial(select_terms, table["text"])
+    select_terms(table["text"][:5000], table["outcome"][:5000], method="stepwise")  # compiles
+    for job, work, passes in [
+        ("default", partial(fit, table["outcome"]), 1),
+        ("ridge", partial(fit, table["outcome"], method="ridge"), 1),
+        ("stepwise", partial(fit, table["outcome"], method="stepwise"), 2),
+        ("cross-validation", partial(fit, table["outcome"], tuning="cv"), 2),
+        ("each of six levels", lambda: fit(table["group"]).categories, 1.75),
+    ]:
+        ratio(job, seconds(work, 2), f"{passes:g} x CountVectorizer", passes * one_pass, target=1)
 
-    ex = explorer(table, "text", outcome="recommended", by="department")
+    heading(f"Drivers, {ROWS:,} reviews: the panel, with 1,000 terms")
+    ex = explorer(table, "text", outcome="outcome", by="group")
     panel, documents = ex.panels.drivers, ex.panels.documents
     shown(ex.panels.terms), shown(documents)
     once("Drivers panel: first drawing, with the fit", lambda: shown(panel), 3)
@@ -45,4 +49,12 @@ def run():
     once("  documents by largest miss", lambda: (by_miss(), shown(documents)), 0.2)
     once("  accuracy, with the held-out fit", partial(shown, panel, view="accuracy"), 3)
     once("  models", partial(shown, panel, view="models"), 0.2)
+    for job, changes, passes in [
+        ("ridge", {"method": "ridge"}, 1),
+        ("stepwise", {"method": "stepwise"}, 2),
+        ("cross-validation", {"method": "elastic_net", "tuning": "cv"}, 2),
+    ]:
+        ask(panel, "set_recipe", changes=changes)
+        taken = seconds(partial(shown, panel, view="terms"), 1)
+        ratio(f"  {job}", taken, f"{passes:g} x CountVectorizer", passes * one_pass, target=1)
     ex.close()
