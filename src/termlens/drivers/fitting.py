@@ -1,6 +1,7 @@
 """From a study to its fitted model, by the method and tuning that its settings name."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -61,8 +62,7 @@ class Fitting:
         """Make the predictions' fit and the evidence, side by side if neither needs the other."""
         settings = self.study.settings
         apart = settings.method != "adaptive" and not self._is_default
-        jobs = [lambda: self.route, lambda: self.evidence]
-        concurrently(lambda job: job(), jobs, apart and self.study.is_large)
+        concurrently(partial(getattr, self), ["route", "evidence"], apart and self.study.is_large)
 
     @property
     def _is_default(self) -> bool:

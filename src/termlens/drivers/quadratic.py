@@ -102,25 +102,28 @@ def _pushed(now: Floats, last: Floats, push: float) -> Floats:
 
 
 class GramQuadratic(Quadratic):
-    """Costly to form and cheap to solve, so it is kept while the weights change little."""
+    """Costly to form and cheap to solve, so it is kept while the weights change little.
+
+    Sweeps use single precision. Unless it is ``rough``, the matrix is ``formed`` in double too.
+    """
 
     care = 0.1
 
-    def __init__(self, columns: Columns, weights: Floats) -> None:
+    def __init__(self, columns: Columns, weights: Floats, rough: bool) -> None:
         super().__init__(weights)
         self.means = columns.sums(weights) / self.total
-        self.exact = columns.gram(weights, self.means)
-        self.gram = self.exact.astype(np.float32)
+        self.formed = columns.gram(weights, self.means, single=rough)
+        self.gram = self.formed.astype(np.float32, copy=False)
         np.fill_diagonal(self.gram, np.maximum(self.gram.diagonal(), FLAT))
         self.columns, self.scales = columns, np.ones(len(self.gram))
-        self._formed = self.total, self.means, columns.sums(weights, squared=True) + FLAT
+        self._first = self.total, self.means, columns.sums(weights, squared=True) + FLAT
 
     def follow(self, weights: Floats) -> None:
         """Stretch each column to its curvature under new weights.
 
         That of a rare column can change many times over while the weights as a whole barely move.
         """
-        total, means, squares = self._formed
+        total, means, squares = self._first
         self.scales = np.sqrt((self.columns.sums(weights, squared=True) + FLAT) / squares)
         self.total = float(weights.sum())
         self.means = means * self.scales * np.sqrt(total / self.total)

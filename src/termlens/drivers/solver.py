@@ -213,8 +213,10 @@ class Solver:
             if np.abs(change, out=change).sum() < DRIFT * kept.weights.sum():
                 kept.follow(curvature)
                 return kept
-        kind = GramQuadratic if self.uses_gram else SparseQuadratic
-        self.quadratic = kind(self.problem.columns, curvature)
+        if self.uses_gram:
+            self.quadratic = GramQuadratic(self.problem.columns, curvature, self.problem.binomial)
+        else:
+            self.quadratic = SparseQuadratic(self.problem.columns, curvature)
         return self.quadratic
 
     def _slope(self, intercept: float, beta: Floats) -> Slope:
@@ -256,6 +258,6 @@ class Solver:
     def _slope_from_gram(self, quadratic: GramQuadratic, intercept: float, beta: Floats) -> Slope:
         """Squared error is its own quadratic, so it needs no pass over the rows."""
         offset = intercept + float(quadratic.means @ beta) - self.mean
-        centred = quadratic.exact @ beta - self._covariances
+        centred = quadratic.formed @ beta - self._covariances
         loss = (self._scale + float(beta @ (centred - self._covariances)) + offset**2) / 2
         return Slope(loss, offset, centred + offset * quadratic.means, quadratic.weights)

@@ -11,6 +11,7 @@ from termlens.drivers import kernels
 
 DENSE_SHARE = 0.25  # of cells filled, past which BLAS forms a Gram matrix faster than our loop
 GRAM_ROWS = 64  # worked on at a time, so that no second Gram matrix is allocated
+_ABOVE = ~np.tri(GRAM_ROWS, dtype=bool)
 DENSE_BLOCK = 1 << 21  # cells made dense at a time
 
 
@@ -105,20 +106,23 @@ class Columns:
         kernels.sampled_products(*self.cells[:3], *other.by_row, factors, out)
         return out
 
-    def gram(self, weights: Floats, means: Floats | None = None) -> Floats:
+    def gram(self, weights: Floats, means: Floats | None = None, single: bool = False) -> Floats:
         """``self.T @ diag(weights) @ self``, dense, and about the columns' ``means`` if given."""
         if len(self.values) > DENSE_SHARE * self.n_rows * self.n_columns:
             gram = self._dense_gram(weights)
         else:
             gram = np.zeros((self.n_columns, self.n_columns))
             kernels.fill_gram(*self.by_row, weights, gram)
-        total = weights.sum()
+        total, out = weights.sum(), np.empty(gram.shape, np.float32) if single else gram
         for part in blocks(len(gram), GRAM_ROWS):
-            gram[part, part] = np.tril(gram[part, part]) + np.tril(gram[part, part], -1).T
+            lower = gram[part, : part.stop]
             if means is not None:
-                gram[part, : part.stop] -= total * means[part, None] * means[: part.stop]
-            gram[: part.start, part] = gram[part, : part.start].T
-        return gram
+                lower -= total * means[part, None] * means[: part.stop]
+            square = lower[:, part]
+            np.copyto(square, square.T, where=_ABOVE[: len(square), : len(square)])
+            out[part, : part.stop] = lower
+            out[: part.start, part] = out[part, : part.start].T
+        return out
 
     def correlations(self, weights: Floats) -> Floats:
         """Between each pair of columns; 0 where one is constant."""
