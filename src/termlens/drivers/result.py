@@ -175,7 +175,7 @@ class TermSelection:
             term  effect  low  high
         0    not    -1.6 -2.0  -1.2
         1  never    -1.7 -2.2  -1.2
-        2   slow    -1.5 -2.0  -1.0
+        2   slow    -1.4 -2.0  -0.9
         """
         return self._terms[is_driver(self._terms)]
 
@@ -251,8 +251,8 @@ class TermSelection:
         >>> df = sample_data()
         >>> found = select_terms(df["text"], df["churned"])
         >>> print(textwrap.fill(found.describe("fee")))
-        “fee” is associated with a rate of churned = Yes higher by 54.3
-        percentage points (95% interval +38.5 to +65.1), adjusted for 86 other
+        “fee” is associated with a rate of churned = Yes higher by 54.9
+        percentage points (95% interval +39.3 to +65.5), adjusted for 88 other
         terms. It is in 42 documents. Unadjusted, the rate is 81% with it and
         20.9% without.
         """

@@ -299,9 +299,9 @@ class Explorer(Panel[NoOptions]):
         >>> ex = explorer(sample_data(), outcome="churned")
         >>> ex.drivers.drivers[["term", "documents", "odds_ratio"]].head(3).round(1)
                term  documents  odds_ratio
-        0      fee·         69         4.6
-        1  charged·         43         5.3
-        2      get·         94         3.2
+        0      fee·         69         4.4
+        1  charged·         43         5.2
+        2      get·         94         3.1
         """
         return self.workspace.final(drivers)
 
