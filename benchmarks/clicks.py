@@ -65,7 +65,7 @@ SUBMIT = """const box = one('.tl-word-menu [aria-label="{} value"]');
 IN_MENU = "named('.tl-word-menu button', '{}').click()"
 UNDO = "named('.tl-toolbar button', 'Undo').click()"
 TICK = "one('.tl-left tbody input[type=checkbox]').click()"
-# What is done to each word in turn, and then undone.
+# Each word is scored, and each later edit is made to it and undone.
 EDITS = {
     "score": SUBMIT.format("Score", -61.5),
     "rescore": SUBMIT.format("Score", 33.5),
@@ -158,15 +158,20 @@ def measure_edits(app, tab, limit):
     """Every edit of words from the commonest, which is in most sentences, down to the rarest."""
     words, times = words_on_screen(app), defaultdict(list)
     ranks = np.unique(np.geomspace(1, len(words), max(REPEATS * 2 // 3, 2)).astype(int)) - 1
-    for turn, word in enumerate(words[rank] for rank in ranks):
-        done = []
-        for name, act in EDITS.items():
-            if word in words_on_screen(app):  # an edit may move the excerpts away from a rare one
-                done.append(click(app, Interaction(name, act, prepare=WORD), turn, [word]))
-                times[name].append(done[-1])
-        undoing = [click(app, Interaction("undo", UNDO), turn, words) for _ in done]
-        times["undo the edits of"] += undoing
-        budget(f"{tab}: score “{word}”", done[0], limit)
+
+    def edit(name, word):
+        each = Interaction(name, EDITS.get(name, UNDO), prepare=WORD if name in EDITS else None)
+        times[name].append(click(app, each, 0, [word]))
+
+    first, *later = EDITS
+    for word in (words[rank] for rank in ranks):
+        edit(first, word)
+        budget(f"{tab}: score “{word}”", times[first][-1], limit)
+        # The most negative documents come first, so only a negative word is sure to stay in view.
+        for name in later if word in words_on_screen(app) else ():
+            edit(name, word)
+            edit("undo an edit of", word)
+        edit("undo an edit of", word)
     for name, own in times.items():
         summarise(f"{tab}: {name} any word", own, limit)
 
