@@ -79,6 +79,11 @@ def download_a_table(page, root):
     return download.value.path().read_text("utf-8-sig")
 
 
+def stop_a_word(root):
+    root.locator('[data-panel="terms"] tbody input[type=checkbox]').first.check()
+    root.get_by_role("button", name="Stop word").first.click()
+
+
 def test_marimo_edit_has_styles_keys_selection_and_downloads(page, tmp_path):
     with marimo("edit", tmp_path) as url:
         page.goto(url)
@@ -107,8 +112,13 @@ def test_marimo_edit_has_styles_keys_selection_and_downloads(page, tmp_path):
         page.keyboard.press("Escape")
         expect(menu).to_be_focused()
 
-        # The kernel's echo does not overwrite typing, and marimo takes none of the keys.
+        # Ctrl+Z undoes, the kernel's echo does not overwrite typing, and marimo takes no key.
         assert len(download_a_table(page, root).splitlines()) > 20
+        undo = root.get_by_role("button", name="Undo", exact=True)
+        stop_a_word(root)
+        expect(undo).to_be_enabled()
+        root.get_by_role("tab", name="Terms", exact=True).press("Control+z")
+        expect(undo).to_be_disabled()
         search = root.locator('[data-panel="terms"] input[type=search]').first
         search.press_sequentially("abd xjk", delay=40)
         expect(root).to_contain_text("Nothing here matches “abd xjk”")
@@ -126,6 +136,9 @@ def test_marimo_run_serves_each_visitor_and_a_cell_that_runs_again(page, tmp_pat
         for visitor in (page, page.context.new_page()):
             visitor.goto(url)
             expect(visitor.locator(".tl-count strong").first).to_have_text(WITH_TEXT)
+        # As in any published app, the columns that were not named stay in the kernel.
+        expect(visitor.locator(".tl-documents article").first).to_be_visible()
+        expect(visitor.get_by_role("button", name="Other columns")).to_have_count(0)
         terms = visitor.get_by_role("tab", name="Terms", exact=True)
         terms.click()
         visitor.get_by_role("button", name="Again").click()
@@ -153,8 +166,7 @@ def test_a_sandboxed_frame_downloads_asks_and_follows_vs_code(open_app):
     app = open_app("voila", code, width=1000)
     page, root = app.page, app.page.locator(".termlens")
     app.tab("Terms")
-    root.locator('[data-panel="terms"] tbody input[type=checkbox]').first.check()
-    root.get_by_role("button", name="Stop word").first.click()
+    stop_a_word(root)
     assert any(app.settle() or page.evaluate(COUNT_DRAFTS) for _ in range(100))
 
     page.evaluate(
