@@ -90,7 +90,8 @@ def as_strings(cells: "pd.Series[Any]") -> pa.Array:
     if cells.dtype.kind == "f":  # of floats that are all missing, Arrow makes chunks of two types
         cells = cells.astype(object)
     try:
-        strings = pa.array(cells, pa.large_string(), from_pandas=True)
+        # Arrow 18 ignores the type for categorical, nullable and Arrow columns, hence the cast.
+        strings = pa.array(cells, pa.large_string(), from_pandas=True).cast(pa.large_string())
     except (pa.ArrowException, UnicodeError, TypeError):
         filled = cells.astype(object).where(cells.notna(), "")
         strings = pa.array(map(_cell_text, filled), pa.large_string())

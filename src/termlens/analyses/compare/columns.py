@@ -114,7 +114,7 @@ def likeliest_dates(now: Snapshot) -> tuple[str, Times] | None:
 def rating_columns(now: Snapshot) -> list[str]:
     """The columns that could hold a 0-10 rating, the user's choice first."""
     named = now.state.table.named("number", "category")
-    few = [name for name in named if _sample(now, name).astype(str).nunique() <= MOST_WORDED]
+    few = [name for name in named if len(as_strings(_sample(now, name)).unique()) <= MOST_WORDED]
     found = _after(now.state.rating, _after(now.state.outcome, few))
     return [name for name in found if is_recommendation(column_ratings(now, name))]
 
