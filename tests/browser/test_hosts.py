@@ -37,6 +37,11 @@ def _(again, explorer, sample_data):
     ex = explorer(sample_data(300))
     ex
     return (ex,)
+
+
+@app.cell
+def _(ex):
+    f"Columns served: {len(ex.workspace.state.table.columns)}."
 """
 
 
@@ -123,7 +128,7 @@ def test_marimo_edit_has_styles_keys_selection_and_downloads(page, tmp_path):
         search.press_sequentially("abd xjk", delay=40)
         expect(root).to_contain_text("Nothing here matches “abd xjk”")
         expect(search).to_have_value("abd xjk")
-        expect(page.locator(".marimo-cell")).to_have_count(2)
+        expect(page.locator(".marimo-cell")).to_have_count(3)
 
         root.get_by_role("tab", name="Sentiment", exact=True).click()
         expect(root.locator(".tl-chart .main-svg").first).to_have_css("position", "absolute")
@@ -137,8 +142,7 @@ def test_marimo_run_serves_each_visitor_and_a_cell_that_runs_again(page, tmp_pat
             visitor.goto(url)
             expect(visitor.locator(".tl-count strong").first).to_have_text(WITH_TEXT)
         # As in any published app, the columns that were not named stay in the kernel.
-        expect(visitor.locator(".tl-documents article").first).to_be_visible()
-        expect(visitor.get_by_role("button", name="Other columns")).to_have_count(0)
+        expect(visitor.get_by_text("Columns served: 1.")).to_be_visible()
         terms = visitor.get_by_role("tab", name="Terms", exact=True)
         terms.click()
         visitor.get_by_role("button", name="Again").click()

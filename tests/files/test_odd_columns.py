@@ -164,6 +164,7 @@ def test_two_levels_of_column_names_reach_the_exports(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", READERS)
+@pytest.mark.skipif(pa.cpp_version_info.major < 19, reason="it cannot write the input's UUIDs")
 def test_the_command_scores_a_parquet_file_of_them_in_chunks(suffix, tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "MAX_CHUNK_ROWS", 1)
     kept = ["interval", "period", "list", "decimal", "uuid", "timedelta", "time", "bytes", "half"]
