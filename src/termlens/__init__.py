@@ -54,7 +54,7 @@ import lazy_loader
 
 from termlens.core.loading import loading as _loading
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # The names are listed in __init__.pyi and load on first use, since scikit-learn and Numba take
 # seconds to import.

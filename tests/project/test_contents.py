@@ -16,7 +16,7 @@ from tests.project.curation import curated, written
 
 def test_a_project_is_indented_json_that_puts_peoples_work_first(full):
     text = full[1].decode()
-    assert text.startswith('{\n  "format": "termlens project",\n  "version": 2,\n')
+    assert text.startswith('{\n  "format": "termlens project",\n  "version": 3,\n')
     assert '\n      "fee": -30.0,\n' in text
     assert text.index('"Refunds"') < text.index('"coefficients"')
     assert json.loads(text, parse_constant=pytest.fail)["lexicon"]["base"] == "general"

@@ -107,4 +107,4 @@ def test_a_released_project_with_two_questions_opens_whole(kind, path):
         assert CODING.of(ex.workspace.state).accepted
         ex.text = shown_first
         ex.by = None if ex.by else "region"
-        assert json.loads(path.read_bytes())["version"] == 2
+        assert json.loads(path.read_bytes())["version"] == 3

@@ -70,4 +70,9 @@ def _encoders(themes: Json | None, predictors: list[str]) -> Json:
     }
 
 
-MIGRATIONS: list[Callable[[Json], Json]] = [_from_1]  # from each version, starting at 1
+def _from_2(file: Json) -> Json:
+    """Version 2 did not say which work a fit was up to date with, so none is taken to be."""
+    return file
+
+
+MIGRATIONS: list[Callable[[Json], Json]] = [_from_1, _from_2]  # from each version, starting at 1
