@@ -18,6 +18,11 @@ def once(job, work, limit):
     budget(job, time.perf_counter() - start, limit)
 
 
+def refit(panel, changes):
+    ask(panel, "set_recipe", changes=changes)
+    shown(panel)
+
+
 def run():
     heading(f"Drivers, {ROWS:,} reviews: select_terms from text, with 2,000 terms")
     table = distinct_texts("reviews", ROWS)
@@ -49,12 +54,12 @@ def run():
     once("  documents by largest miss", lambda: (by_miss(), shown(documents)), 0.2)
     once("  accuracy, with the held-out fit", partial(shown, panel, view="accuracy"), 3)
     once("  models", partial(shown, panel, view="models"), 0.2)
+    shown(panel, view="terms")
     for job, changes, passes in [
         ("ridge", {"method": "ridge"}, 1),
         ("stepwise", {"method": "stepwise"}, 2),
         ("cross-validation", {"method": "elastic_net", "tuning": "cv"}, 2),
     ]:
-        ask(panel, "set_recipe", changes=changes)
-        taken = seconds(partial(shown, panel, view="terms"), 1)
+        taken = seconds(partial(refit, panel, changes), 1)
         ratio(f"  {job}", taken, f"{passes:g} x CountVectorizer", passes * one_pass, target=1)
     ex.close()
