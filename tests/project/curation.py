@@ -1,5 +1,7 @@
 """An exploration of the sample that uses every part of a project."""
 
+import re
+
 import termlens
 from termlens.project.codec import Writer
 from termlens.project.contents import Arguments, Project
@@ -40,4 +42,5 @@ def curated(df, model="linear", **arguments):
 def written(state):
     """Everything in a state that a project holds, in a form that can be compared."""
     project = Project.of(state, Arguments())
-    return b"".join(project.pieces(Writer()))
+    # A fit gains the digest of its work only as it is saved.
+    return re.sub(rb'"work": ?"\w*"', b"", b"".join(project.pieces(Writer())))
