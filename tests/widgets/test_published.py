@@ -146,8 +146,8 @@ def test_an_executed_notebook_stores_no_document(tmp_path):
     assert "rows have text" in notebook.cells[0].outputs[0].data["text/plain"]
 
 
-def test_a_visitors_overview_waits_for_its_page_and_for_the_documents(monkeypatch):
-    monkeypatch.delenv(OWN_APP, raising=False)
+def test_an_apps_overview_waits_for_its_page_and_for_the_documents(monkeypatch):
+    monkeypatch.setenv(OWN_APP, "1")
     monkeypatch.setenv("VOILA_PREHEAT", "False")
     ex, go, drawn = termlens.explorer(termlens.sample_data(30)), threading.Event(), []
     ex.panels.documents.render = lambda *_: drawn.append(go.wait() and "documents") or {}

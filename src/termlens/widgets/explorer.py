@@ -25,7 +25,7 @@ from termlens.coding.codebook import Codebook
 from termlens.core.aliases import ArrowTable, DaskTable, Table
 from termlens.core.saving import check_suffix, replacing
 from termlens.core.wording import counted
-from termlens.engine.hosts import has_reader, is_app, is_awaited
+from termlens.engine.hosts import has_reader, is_app, is_awaited, is_published
 from termlens.engine.panel import NoOptions, Panel
 from termlens.engine.selection import selected_rows
 from termlens.engine.state import CODEBOOK, SELECTION, State, with_rules
@@ -50,6 +50,8 @@ if TYPE_CHECKING:
     from termlens.text.vectorizer import Vectorizer
 
 Value = TypeVar("Value")
+
+FIRST_DOCUMENTS_SECONDS = 10  # the longest that a published page is held back for them
 Given = TypeVar("Given")
 Partitioned = TypeVar("Partitioned", bound=DaskTable)
 
@@ -652,7 +654,9 @@ class Explorer(Panel[NoOptions]):
             self.panels.toolbar.show()
             # A visitor's page asks for the Overview itself, once it has loaded.
             self.panels.documents.show(then=None if is_awaited() else self.panels.overview.show)
-        if is_app():  # nobody saves its output, and the page can load while the text is read
+        if is_awaited() and is_published():  # Voila's page may give up on a kernel that is busy
+            self.workspace.worker.wait(FIRST_DOCUMENTS_SECONDS, key=self.panels.documents)
+        if is_app():  # nobody saves its output
             return data, metadata
         return data | summary_bundle(self.workspace.snapshot()), metadata
 
