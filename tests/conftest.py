@@ -2,6 +2,9 @@ import json
 import os
 from pathlib import Path
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # each process has one core; NumPy reads this on import
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
 import pandas as pd
 import pytest
 from hypothesis import settings

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -7,9 +8,11 @@ from tests.conftest import ROOT
 
 
 def test_a_wheel_built_from_the_sdist_works_outside_the_checkout(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], check=True, capture_output=True
-    )
+    # In a copy, since a build rewrites the page that other tests are reading.
+    made = shutil.ignore_patterns(".venv*", ".git", ".*_cache", "node_modules", "static")
+    source = shutil.copytree(ROOT, tmp_path / "source", ignore=made)
+    command = [sys.executable, "-m", "build", "--outdir", tmp_path, source]
+    subprocess.run(command, check=True, capture_output=True)
     (wheel,) = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     (credits,) = (tmp_path / "site").glob("*.dist-info/licenses/CREDITS.md")

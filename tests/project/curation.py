@@ -43,4 +43,4 @@ def written(state):
     """Everything in a state that a project holds, in a form that can be compared."""
     project = Project.of(state, Arguments())
     # A fit gains the digest of its work only as it is saved.
-    return re.sub(rb'"work": ?"\w*"', b"", b"".join(project.pieces(Writer())))
+    return re.sub(rb'("work": ?)"\w*"', rb'\1""', b"".join(project.pieces(Writer())))
