@@ -57,7 +57,7 @@ BAD_FILES = {
     "binary": (lambda data: b"\x80\x04\x95pickle", "damaged"),
     "nested": (lambda data: b'{"a": ' + b"[" * 100_000, "damaged"),
     "other JSON": (lambda data: b'{"cells": []}', "not a termlens project"),
-    "newer": (lambda data: changed(data, version=4), "version 3, newer.*Upgrade"),
+    "newer": (lambda data: changed(data, version=4), "version 4, newer.*Upgrade"),
     "unknown section": (lambda data: changed(data, emotions={}), "unknown setting 'emotions'"),
     "unknown setting": (lambda data: changed(data, terms={"tone": 1}), "unknown setting 'tone'"),
     "unknown role": (lambda data: changed(data, roles={"table": "id"}), "unknown role"),

@@ -10,9 +10,9 @@ import pandas as pd
 from scipy import sparse
 
 from termlens.core.blas import sparing_cores
+from termlens.core.concurrency import concurrently
 from termlens.core.strata import Outcomes
 from termlens.drivers.accuracy import Predictions
-from termlens.drivers.concurrency import concurrently
 from termlens.drivers.fitting import Fitting
 from termlens.drivers.outcome import read_outcome
 from termlens.drivers.result import TermSelection

@@ -7,12 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from termlens.core.arrays import Bools, Floats
+from termlens.core.concurrency import concurrently
 from termlens.core.confounding import StandIns, find_stand_ins
 from termlens.core.errors import InputError
 from termlens.core.evidence import logworth, q_values
 from termlens.core.lazy import lazy
 from termlens.core.strata import Outcomes
-from termlens.drivers.concurrency import concurrently
 from termlens.drivers.design import Design, build_design
 from termlens.drivers.inference import Evidence, weigh_evidence
 from termlens.drivers.model import DriverModel, expit

@@ -1,11 +1,15 @@
 """An exploration as a workbook: summary and banner, results, and then rows and technical tables."""
 
+from contextlib import suppress
+from functools import partial
+from operator import call
 from typing import BinaryIO
 
 import pandas as pd
 
 from termlens.analyses.compare.banner_views import reported_banner
 from termlens.analyses.report.pages import report_pages
+from termlens.core.concurrency import concurrently
 from termlens.core.inputs import check_choice
 from termlens.engine.fitting import with_models_fitted
 from termlens.export.about import settings
@@ -18,6 +22,7 @@ from termlens.tables.writing import with_index
 from termlens.tables.xlsx.contents import MAX_ROWS, Layout, Table, check_fits
 from termlens.tables.xlsx.workbook import writing_workbook
 
+MANY_ROWS = 10_000  # from which a second thread pays
 FRONT = ("Summary", "Banner", "Quotes")
 # The results that come before the documents, in order. The others follow them.
 LEADING = (
@@ -34,7 +39,8 @@ def write_excel(
     check_fits(len(results.state.table), len(results.state.table.columns))
     title = title_of(results, title)
     with writing_workbook(file) as book:
-        with_models_fitted(results.state, results.cache, results.state.questions)  # for the tables
+        jobs = [partial(_fit_and_score, results), partial(_draft_reports, results)]
+        concurrently(call, jobs, len(results.state.table) >= MANY_ROWS)
         added, lacking = results.columns()
         book.add({"Documents": _documents(results, added, passages)})
         first, problems = _front_sheets(results, title, passages)
@@ -44,6 +50,18 @@ def write_excel(
         book.add({**first, **tables, "Settings": about})
         leading = [name for kind in LEADING for name in tables if _kind(name) == kind]
         book.order = [*dict.fromkeys([*first, *leading, *book.order])]
+
+
+def _fit_and_score(results: Results) -> None:
+    with_models_fitted(results.state, results.cache, results.state.questions)  # for the tables
+    results.tables()
+
+
+def _draft_reports(results: Results) -> None:
+    """They need no model, so they can go into the cache meanwhile. Their sheets say what failed."""
+    for _, question in results.by_question():
+        with suppress(ValueError):
+            report_pages(question.now)
 
 
 def _result_sheets(results: Results) -> tuple[dict[str, Table], list[str]]:
