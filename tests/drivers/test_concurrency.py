@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from termlens import select_terms
-from termlens.core import concurrency, study, tuning
+from termlens.core import concurrency
 from termlens.core.progress import Cancelled, listening, report
+from termlens.drivers import study, tuning
 
 
 @pytest.fixture(autouse=True)

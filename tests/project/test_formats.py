@@ -18,7 +18,7 @@ from tests.project.fixture import FILES, GIVEN, unpack
 pytestmark = pytest.mark.filterwarnings("ignore::termlens.ProjectWarning")
 
 
-@pytest.fixture(params=[1, 2])
+@pytest.fixture(params=[1, 2, 3])
 def opened(request, path):
     scored = pd.read_csv(
         FILES / f"format-{request.param}-scored.csv", keep_default_na=False, na_values=""
@@ -52,7 +52,7 @@ def test_new_rows_get_the_numbers_they_got_then(opened):
     assert_same(ex.to_frame(), expected)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_every_kind_of_model_gives_the_numbers_it_gave_then(version, path):
     for stored in unpack("models", version):
         path.write_text(stored["project"], "utf-8")
