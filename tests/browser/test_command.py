@@ -122,7 +122,7 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     page.get_by_text("Opening the table").wait_for()
     (opening,) = set(psutil.Process(process.pid).children()) - set(known)
     opening.kill()
-    expect(page.get_by_role("alert")).to_contain_text("kernel has stopped while opening")
+    expect(page.get_by_role("alert")).to_contain_text("has stopped while opening")
     page = watched_page(page.context)
     page.goto(url)
     expect(page.locator(".tl-count")).to_contain_text(" of ")
@@ -141,6 +141,25 @@ def test_open_serves_exports_takes_an_upload_and_stops(opened, page, tmp_path):
     expect(page.locator("#appendix figure:has(.main-svg)")).to_have_count(4)
     expect(page.locator("figure:not(:has(.main-svg))")).to_have_count(0)
     assert (len(page.requested), page.errors) == (1, [])
+
+
+def test_the_page_follows_the_systems_theme_and_says_when_its_file_has_gone(opened, page, tmp_path):
+    page.emulate_media(color_scheme="dark")
+    page.goto(opened[1])
+    expect(page.locator(".termlens")).to_have_css("color-scheme", "dark")
+    page.emulate_media(color_scheme="light")
+    expect(page.locator(".termlens")).to_have_css("color-scheme", "light")
+
+    (tmp_path / "numbers.csv").write_text("a,b\n1,2\n3,4\n")
+    page.locator('[data-panel="open_table"] [type="file"]').set_input_files(
+        tmp_path / "numbers.csv"
+    )
+    expect(page.get_by_role("dialog")).to_contain_text("No column shown here holds text")
+
+    (tmp_path / "my table.csv").unlink()
+    page.goto(opened[1] + "&theme=dark")
+    expect(page.get_by_role("alert")).to_contain_text("my table.csv has been moved or deleted")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
 
 
 def test_next_months_file_is_scored_by_this_months_model(page, tmp_path):

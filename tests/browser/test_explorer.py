@@ -135,9 +135,9 @@ ex
     )
     app.tab("Terms")
     app.panel("terms").get_by_role("button", name="app", exact=True).click()
-    expect(app.page.locator(".termlens [role=alert]").first).to_contain_text("kernel has stopped")
+    expect(app.page.locator(".termlens [role=alert]").first).to_contain_text("has stopped or is")
     app.page.wait_for_timeout(5000)  # a restarted kernel no longer has this explorer either
-    expect(app.page.locator(".termlens [role=alert]").first).to_contain_text("kernel has stopped")
+    expect(app.page.locator(".termlens [role=alert]").first).to_contain_text("has stopped or is")
 
 
 def test_one_document_of_20_mb_stays_usable(open_app):

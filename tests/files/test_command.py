@@ -107,6 +107,12 @@ def test_a_fault_is_one_message_and_writes_nothing(command, cause, folder, capsy
     assert [path.name for path in folder.iterdir()] == ["in.csv"]
 
 
+def test_an_option_that_ends_a_sentence_has_no_space_after_it(folder, capsys):
+    (folder / "numbers.csv").write_text("a,b\n1,2\n3,4\n")
+    assert main(["score", "numbers.csv", "-o", "out.csv"]) == 1
+    assert capsys.readouterr().err.endswith("name its column with --text.\n")
+
+
 def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--port", str(taken.getsockname()[1])]) == 1

@@ -86,10 +86,13 @@ function modelsOf(kernelId: string): Promise<Map<string, Model>> {
 const kernelId = document.body.dataset.kernel as string;
 const notice = document.getElementById("notice") as HTMLElement;
 const watch = setInterval(async () => {
-  if (await isRunning(kernelId)) return;
+  const running = await isRunning(kernelId);
+  if (running) return;
   fail(
-    "The kernel has stopped while opening the table, perhaps for lack of memory. " +
-      "Reload the page to try again, or open fewer rows.",
+    running === null
+      ? "termlens cannot be reached. If it has stopped, start it again in the terminal."
+      : "termlens has stopped while opening the table, perhaps for lack of memory. " +
+          "Reload the page to try again, or open fewer rows.",
   );
 }, WATCH_MS);
 
@@ -111,6 +114,19 @@ async function show(widget: string) {
 const address = new URL(location.href);
 address.searchParams.delete("token"); // a cookie has taken its place
 history.replaceState(null, "", address);
+
+const systemDark = matchMedia("(prefers-color-scheme: dark)");
+
+/** The system's theme, unless the address names one. The explorer reads JupyterLab's mark. */
+function setTheme() {
+  const named = address.searchParams.get("theme");
+  const dark = named ? named === "dark" : systemDark.matches;
+  document.documentElement.style.colorScheme = dark ? "dark" : "light";
+  document.body.dataset.jpThemeLight = String(!dark);
+}
+
+setTheme();
+systemDark.addEventListener("change", setTheme);
 
 addEventListener("pagehide", () => {
   const form = new FormData();

@@ -67,7 +67,7 @@ const MORE = ["more", "More…"] as const;
 
 type Tab = (typeof TABS | typeof FOLDED)[number][0];
 
-/** A visitor to an app has no cell to run. */
+/** A visitor to an app knows of no kernel, and has no cell to run. */
 function Stopped() {
   const [isServed, setServed] = useState(true);
   const reload = () =>
@@ -75,8 +75,10 @@ function Stopped() {
       () => location.reload(),
       () => setServed(false),
     );
-  const stopped = "The kernel has stopped or is not connected.";
-  if (!document.body.dataset.voila) return <Problem message={`${stopped} Run the cell again.`} />;
+  if (!document.body.dataset.voila) {
+    return <Problem message="The kernel has stopped or is not connected. Run the cell again." />;
+  }
+  const stopped = "termlens has stopped or is not connected.";
   return (
     <Problem message={isServed ? stopped : "The server is not running. It must be started again."}>
       <Button onClick={reload}>Reload the page</Button>

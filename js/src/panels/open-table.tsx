@@ -99,7 +99,9 @@ function PreviewDialog(props: DialogProps) {
             : preview.columns &&
               (questions.length
                 ? `Text to analyse: ${questions.map((name) => `“${name}”`).join(", ")}`
-                : "Tick at least one column of text.")}
+                : preview.columns.some(mayBeText)
+                  ? "Tick at least one column of text."
+                  : "No column shown here holds text.")}
         </span>
         <BarEnd>
           <Button onClick={props.onClose}>Cancel</Button>
@@ -183,6 +185,8 @@ function Top({ preview: { top, found } }: { preview: Preview }) {
   );
 }
 
+const mayBeText = ({ kind }: { kind: string }) => kind === "text" || kind === "category";
+
 function Columns({ preview, questions, onQuestions }: DialogProps) {
   const { columns = [], rows = 0, width = 0 } = preview;
   const grid = useRef<HTMLElement>(null);
@@ -197,8 +201,8 @@ function Columns({ preview, questions, onQuestions }: DialogProps) {
     <>
       <h3>
         The table: {plural(rows, "row")}, {plural(width, "column")}
-        {width > columns.length && ` (${count(columns.length)} shown)`}. Tick each question to
-        analyse.
+        {width > columns.length && ` (${count(columns.length)} shown)`}.
+        {columns.some(mayBeText) && " Tick each question to analyse."}
       </h3>
       <section ref={grid} class="tl-preview-grid" aria-label="The table">
         <table>
@@ -206,7 +210,7 @@ function Columns({ preview, questions, onQuestions }: DialogProps) {
             <tr>
               {columns.map(({ name, label, kind }) => (
                 <th key={name} scope="col" title={label ?? name}>
-                  {kind === "text" || kind === "category" || questions.includes(name) ? (
+                  {mayBeText({ kind }) || questions.includes(name) ? (
                     <Checkbox
                       label={name}
                       value={questions.includes(name)}

@@ -11,6 +11,7 @@ from ipywidgets import register_comm_target
 
 from termlens.app.job import Job
 from termlens.app.run import Run
+from termlens.core.errors import on_screen
 from termlens.core.loading import loading
 from termlens.core.saving import replacing
 from termlens.core.threads import Pool
@@ -20,7 +21,7 @@ from termlens.project.autosave import Autosave
 from termlens.project.draft_folder import new_path
 from termlens.project.loading import ProjectWarning
 from termlens.project.starting import start, turn_on
-from termlens.tables.reading import TableWarning
+from termlens.tables.reading import NoSuchTable, TableWarning
 from termlens.widgets.explorer import Explorer
 
 _prepared: list[Future[Autosave]] = []
@@ -43,7 +44,14 @@ def show() -> None:
     try:
         display(Explorer(_prepared.pop().result()))  # type: ignore[no-untyped-call]
     except (ValueError, OSError) as error:  # a file has changed since the command checked it
-        display(Pretty(str(error)))  # type: ignore[no-untyped-call]
+        display(Pretty(_why_not_opened(error)))  # type: ignore[no-untyped-call]
+
+
+def _why_not_opened(error: Exception) -> str:
+    if isinstance(error, NoSuchTable):
+        file = Run.current().job.file
+        return f"{file} has been moved or deleted. Put it back, and reload the page."
+    return f"{on_screen(error)} Reload the page to try again."
 
 
 def resume(table: Table | None = None) -> Autosave:

@@ -102,7 +102,7 @@ class Server(Voila):  # type: ignore[misc]
             log_level=logging.ERROR,
             tornado_settings={"allow_remote_access": False},
         )
-        for name in ("tornado.general", "tornado.access"):
+        for name in ("tornado.general", "tornado.access", "tornado.application"):
             logging.getLogger(name).setLevel(logging.ERROR)
         server.listener, server.first = listener, first
         server.initialize([])

@@ -1,5 +1,6 @@
 """What the command says on standard error."""
 
+import re
 import signal
 import sys
 import time
@@ -34,6 +35,7 @@ def in_options(message: str) -> str:
     for argument, option in AS_OPTIONS.items():
         if argument.endswith("=") or message.startswith(argument):
             message = message.replace(argument, option, 1)
+    message = re.sub(r"(--[a-z]+) ([.,])", r"\1\2", message)  # named with no value
     return message.replace("df has", "The table has").replace("path is", "FILE is")
 
 
