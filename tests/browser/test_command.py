@@ -162,6 +162,23 @@ def test_the_page_follows_the_systems_theme_and_says_when_its_file_has_gone(open
     expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
 
 
+def test_quotes_left_out_on_the_report_tab_stay_out_of_every_export(opened, page):
+    def has_texts():
+        return "text" in pd.read_excel(
+            download(page, "Workbook (Excel)").path(), "Documents", engine="calamine"
+        )
+
+    page.goto(opened[1])
+    assert has_texts()
+    page.get_by_role("tab", name="Report").click()
+    quotes = page.locator(".tl-report").get_by_label("Include quotes")
+    quotes.uncheck()
+    assert not has_texts()
+    page.get_by_role("tab", name="Overview").click()
+    page.get_by_role("tab", name="Report").click()
+    expect(quotes).not_to_be_checked()
+
+
 def test_next_months_file_is_scored_by_this_months_model(page, tmp_path):
     sample = termlens.sample_data(500)
     sample[:300].to_csv(tmp_path / "jan.csv", index=False)

@@ -4,11 +4,12 @@ import { type PanelProps, usePanel } from "../kernel/panel";
 import { Chart } from "../ui/chart";
 import { Bar, BarEnd, Button, Checkbox, Select, TextInput } from "../ui/controls";
 import { Note } from "../ui/frame";
+import { useQuoting } from "./report/quoting";
 import "./report/report.css";
 
 export function Report(props: PanelProps<"report">) {
   const { panel, content } = props;
-  const [passages, setPassages] = useState(true);
+  const [passages, setPassages] = useQuoting();
   const share = panel.to("share");
   return (
     <div class="tl-report">

@@ -1,10 +1,10 @@
-import { useState } from "preact/hooks";
 import type { PanelProps } from "../kernel/panel";
 import { Button, Checkbox } from "../ui/controls";
 import { Menu } from "../ui/popover";
+import { useQuoting } from "./report/quoting";
 
 export function Share({ panel, content }: PanelProps<"share">) {
-  const [passages, setPassages] = useState(true);
+  const [passages, setPassages] = useQuoting();
   return (
     <Menu label="Export">
       {(close) => {
@@ -25,7 +25,7 @@ export function Share({ panel, content }: PanelProps<"share">) {
             {item("Report (HTML)", () => panel.send("report", { passages }))}
             {item("Slides (PowerPoint)", () => panel.send("deck", { passages }))}
             {panel.editable && item("Workbook (Excel)", () => panel.send("workbook", { passages }))}
-            <Checkbox label="Quote passages in them" value={passages} onChange={setPassages} />
+            <Checkbox label="Include quotes" value={passages} onChange={setPassages} />
             {panel.editable && (
               <>
                 <h3>Rows with their scores</h3>
