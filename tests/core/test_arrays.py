@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from termlens.core.arrays import BLOCK, by_rows, in_parallel, joined, offsets_of
+from termlens.core.arrays import BLOCK, by_rows, in_parallel, joined, offsets_of, ranges
 from termlens.core.progress import Cancelled, listening
 
 
@@ -12,6 +12,13 @@ def test_joined_equals_concatenation_whatever_length_was_expected(lengths, expec
     counted, sizes = joined(lambda n: (np.arange(n), np.array([n])), lengths, (expected, 0))
     assert counted.tolist() == [number for length in lengths for number in range(length)]
     assert sizes.tolist() == lengths
+
+
+@given(st.lists(st.tuples(st.integers(-3, 9), st.integers(0, 3))))
+def test_ranges_equals_python_ranges_end_to_end(pairs):
+    starts, lengths = np.array(pairs, np.int32).reshape(-1, 2).T
+    expected = [at for start, length in pairs for at in range(start, start + length)]
+    assert ranges(starts, lengths).tolist() == expected
 
 
 def test_by_rows_visits_each_element_of_the_chosen_rows_once():

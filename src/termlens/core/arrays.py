@@ -154,13 +154,16 @@ def offsets_of(lengths: Ints | Bools) -> Ints:
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """``arange(start, start + length)`` for each pair, joined."""
+    if not lengths.all():
+        filled = flagged(lengths != 0)
+        starts, lengths = starts.take(filled), lengths.take(filled)
     offsets = offsets_of(lengths)
     shifts = starts - offsets[:-1]
     if len(shifts) and (shifts == shifts[0]).all():  # they are one range
         return np.arange(shifts[0], shifts[0] + offsets[-1])
-    joined: Ints = np.repeat(shifts, lengths)
-    joined += np.arange(len(joined))
-    return joined
+    steps = np.ones(offsets[-1], np.int64)  # adding these up is twice as fast as ``np.repeat``
+    steps[:1], steps[offsets[1:-1]] = shifts[:1], shifts[1:] - shifts[:-1] + 1
+    return np.cumsum(steps, out=steps)
 
 
 def divide(top: Floats | Ints | float, bottom: Floats | Ints | float) -> Floats:
