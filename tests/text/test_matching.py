@@ -26,6 +26,13 @@ def test_longest_first_matches_a_plain_search(words, phrases):
     assert list(zip(kept.starts.tolist(), kept.which.tolist(), strict=True)) == sorted(expected)
 
 
+def test_a_long_repetition_is_matched_from_its_start():
+    corpus = Corpus(["a " * 1001, "a " * 7])
+    kept = longest_first(find_sequences(corpus, [[corpus.word_id("a")] * n for n in (2, 3)]), 1008)
+    assert kept.starts.tolist() == [*range(0, 1000, 3), 1001, 1004]
+    assert kept.lengths.tolist() == [3] * 333 + [2, 3, 3]
+
+
 def test_a_match_spans_neither_punctuation_nor_documents():
     corpus = Corpus(["a, b a", "b a b"])
     assert find_sequences(corpus, [[0, 1]]).starts.tolist() == [4]

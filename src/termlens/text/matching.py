@@ -13,7 +13,6 @@ from termlens.core.arrays import (
     flagged,
     in_parallel,
     offsets_of,
-    ranges,
 )
 from termlens.text.corpus import Corpus
 from termlens.text.trie import Matches, Trie
@@ -94,25 +93,37 @@ def find_sequences(
 
 def longest_first(matches: Matches, n_tokens: int) -> Matches:
     """Matches that do not overlap, in stream order. The longer wins, and then the earlier."""
-    taken = np.zeros(n_tokens, bool)
-    kept = [np.empty(0, np.intp)]
-    for length in np.flatnonzero(np.bincount(matches.lengths))[::-1].tolist():
-        group = np.flatnonzero(matches.lengths == length)
-        group = group[np.argsort(matches.starts[group], kind="stable")]
+    order = np.argsort(matches.starts, kind="stable")
+    starts, lengths = matches.starts.take(order), matches.lengths.take(order)
+    is_clear = np.ones(len(order) + 1, bool)  # of all that start earlier
+    is_clear[1:-1] = starts[1:] >= np.maximum.accumulate(starts + lengths)[:-1]
+    stands = is_clear[:-1] & is_clear[1:]
+    crowded, taken = flagged(~stands), np.zeros(n_tokens, bool)
+    lengths = lengths.take(crowded)
+    for length in np.flatnonzero(np.bincount(lengths))[::-1].tolist():
+        group = crowded.compress(lengths == length)
         # What is taken is at least as long, so it covers an end of any match that it touches.
-        starts = matches.starts[group]
-        group = group[~(taken[starts] | taken[starts + (length - 1)])]
-        starts = matches.starts[group]
-        free = np.ones(len(group), bool)
-        reach = -1
-        for late in (np.flatnonzero(np.diff(starts) < length) + 1).tolist():
-            if free[late - 1]:
-                reach = int(starts[late - 1]) + length
-            free[late] = starts[late] >= reach
-        kept.append(group[free])
-        taken[ranges(starts[free], np.full(free.sum(), length))] = True
-    winners = np.concatenate(kept)
-    return matches.take(winners[np.argsort(matches.starts[winners], kind="stable")])
+        own = starts.take(group)
+        group = group.compress(~(taken.take(own) | taken.take(own + (length - 1))))
+        group = group.compress(_earliest_first(starts.take(group), length))
+        stands[group] = True
+        taken[starts.take(group) + np.arange(length)[:, None]] = True
+    return matches.take(order.compress(stands))
+
+
+def _earliest_first(starts: Ints, length: int) -> Bools:
+    """Which of some matches of one length, in order, stand if the earlier always wins."""
+    stands = np.ones(len(starts), bool)
+    stands[1:] = starts[1:] - starts[:-1] >= length
+    if stands.all():
+        return stands
+    # The first match to start after the end of one that stands, stands too. The jumps double.
+    jump = np.append(starts.searchsorted(starts + length), len(starts))
+    stands = np.append(stands, True)
+    while not stands.take(reached := jump.compress(stands)).all():
+        stands[reached] = True
+        jump = jump.take(jump)
+    return stands[:-1]
 
 
 def find_phrase(corpus: Corpus, words: Sequence[str]) -> Matches:
