@@ -27,6 +27,7 @@ from termlens.text.trie import Matches
 PAD = 4  # blank tokens at each end, so that a rule may look this far from any word
 NEAR_SENTENCES = np.arange(-2, 1)  # counted from a word's own
 INNER_CONTRAST_REACH = 3  # tokens from a comma to a contrast word that belongs to the same clause
+UNREAD, NOT_FOUND, FOUND = range(3)  # what a search has made of a sentence
 _MINUS = r"[ (][-−]"
 
 
@@ -172,16 +173,21 @@ class TextBlock:
     def near(self, positions: Ints, find: "Callable[[TextBlock], Ints]") -> Bools:
         """Whether ``find`` gives a token in each position's sentence, or in the two before it.
 
-        Those sentences are read from the corpus, as they may lie outside this block.
+        Those sentences are read from the corpus, as they may lie outside this block. Each is read
+        only once, so ``find`` must not depend on the lexicon.
         """
         corpus, bounds = self._corpus, self._corpus.sentences
         tokens = self.in_corpus(positions)
         around = (corpus.sentences_of(tokens)[:, None] + NEAR_SENTENCES).clip(0, len(bounds) - 2)
         rows = corpus.rows_of(bounds[around.ravel()]).reshape(around.shape)
         inside = rows == corpus.rows_of(tokens)[:, None]
-        block = TextBlock(corpus, self.entries, distinct(around[inside]))
-        found = corpus.sentences_of(block.in_corpus(find(block)))
-        return np.asarray((inside & np.isin(around, found)).any(axis=1))
+        answers = self.classes.answers_of(find)
+        if len(unread := distinct(around[inside & (answers[around] == UNREAD)])):
+            block = TextBlock(corpus, self.entries, unread)
+            answers[unread] = np.where(
+                np.isin(unread, corpus.sentences_of(block.in_corpus(find(block)))), FOUND, NOT_FOUND
+            )
+        return np.asarray((inside & (answers[around] == FOUND)).any(axis=1))
 
     def contrast_starts(self, buts: Ints) -> Ints:
         """Where the clause of each word such as "but" starts: earlier in "passt aber nicht"."""
@@ -268,7 +274,4 @@ def _tokens_of(starts: Ints, shifts: Ints) -> Ints | slice:
         return slice(0, 0)
     if shifts[0] == shifts[-1]:  # they follow one another
         return slice(int(starts[0] + shifts[0]), int(starts[-1] + shifts[0]))
-    steps = np.ones(starts[-1] - PAD, np.intp)
-    steps[starts[1:-1] - PAD] = np.diff(shifts) + 1
-    steps[0] = starts[0] + shifts[0]
-    return np.cumsum(steps, out=steps)
+    return ranges(starts[:-1] + shifts, np.diff(starts))

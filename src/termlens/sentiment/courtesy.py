@@ -64,8 +64,9 @@ def _thanks_for_faults(hits: LexiconHits, thanks: Ints) -> None:
     limits = np.where(text.after("circumstance", limits), text.clauses.end(limits + 1), limits)
     limits = np.minimum(limits, starts + OBJECT_REACH)
     hits.apply(Rule.IRONY, thanks[may_mock & text.has("harming", starts) & (starts <= limits)])
-    is_fault = (hits.base * hits.factor <= -CLEAR_SCORE) | ((hits.base > 0) & (hits.factor < 0))
-    faults = flagged(hits.scored & is_fault)
+    words = hits.between(ends, limits)
+    base, factor = hits.base[words], hits.factor[words]
+    faults = words[(base * factor <= -CLEAR_SCORE) | ((base > 0) & (factor < 0))]
     places = np.append(hits.at[faults], text.size)
     fault = places[np.searchsorted(places, ends)]
     near = (fault <= limits) & (hits.factor[thanks] > 0)

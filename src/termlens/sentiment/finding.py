@@ -16,6 +16,7 @@ from termlens.core.arrays import (
     flagged,
     in_parallel,
     offsets_of,
+    ranges,
     row_blocks,
     side_by_side,
 )
@@ -26,7 +27,7 @@ from termlens.sentiment.forms import forms_of, index_in
 from termlens.sentiment.hits import LexiconHits
 from termlens.sentiment.lexicon import Lexicon
 from termlens.sentiment.modifiers import read_as_modifiers
-from termlens.sentiment.phrases import Phrases
+from termlens.sentiment.phrases import Phrases, merge_kinds
 from termlens.sentiment.respelling import without_accents
 from termlens.sentiment.separable import without_particles
 from termlens.sentiment.token_classes import token_classes_of
@@ -62,16 +63,30 @@ class FoundPhrases:
     parts: dict[str, "FoundPhrases"] = field(default_factory=dict)
 
     def splice(self, replacements: Sequence[Replacement]) -> "FoundPhrases":
-        old, starts, counts = self.phrases, self.offsets[:-1].copy(), np.diff(self.offsets)
+        """With some replacements, which are in order, in the place of their sentences' phrases."""
+        old, counts = self.phrases, np.diff(self.offsets)
         if len(old.kinds.entry) * PHRASES_PER_KIND > len(old):  # edits leave unused ones behind
             old = old.compacted()
-        earlier = len(old)
-        for sentences, own, phrases in replacements:
-            starts[sentences], counts[sentences] = offsets_of(own)[:-1] + earlier, own
-            earlier += len(phrases)
-        both = Phrases.join([old, *(each.phrases for each in replacements)])
+        for each in replacements:
+            counts[each.sentences] = each.counts
         offsets = _offsets([counts])
-        return replace(self, phrases=both.stretches(starts, offsets), offsets=offsets)
+        kinds, numbers = merge_kinds([*(each.phrases for each in replacements), old])
+        at, kind = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.int32)
+        edges = [0, *(each.sentences[0] for each in replacements[1:]), len(counts)]
+
+        def fill(number: int) -> None:
+            sentences, own, new = replacements[number]
+            low, high = edges[number : number + 2]
+            was = old.take(slice(self.offsets[low], self.offsets[high]))
+            starts = self.offsets[low:high] - self.offsets[low]
+            starts[sentences - low] = offsets_of(own)[:-1] + len(was)
+            which, places = ranges(starts, counts[low:high]), slice(offsets[low], offsets[high])
+            renumbered = numbers[-1].take(was.kind), numbers[number].take(new.kind)
+            at[places] = np.concatenate([was.at, new.at]).take(which)
+            kind[places] = np.concatenate(renumbered).take(which)
+
+        in_parallel(fill, range(len(replacements)))
+        return replace(self, phrases=Phrases(at, kind, kinds), offsets=offsets)
 
 
 @per_corpus

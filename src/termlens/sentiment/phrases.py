@@ -7,17 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from termlens.core.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    count_ids,
-    gather,
-    in_parallel,
-    offsets_of,
-    ranges,
-    row_blocks,
-)
+from termlens.core.arrays import Bools, Floats, Ints, count_ids, gather, offsets_of
 from termlens.sentiment.digests import number_rows
 
 Column = TypeVar("Column")
@@ -91,26 +81,19 @@ class Phrases:
         numbers = np.cumsum(used, dtype=np.int32) - np.int32(1)
         return Phrases(self.at, gather(numbers, self.kind), self.kinds.take(np.flatnonzero(used)))
 
-    def stretches(self, starts: Ints, offsets: Ints) -> "Phrases":
-        """Stretches of these from some ``starts``, put end to end between ``offsets``."""
-        at, kind = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.int32)
-
-        def fill(part: slice) -> None:
-            which = ranges(starts[part], np.diff(offsets[part.start : part.stop + 1]))
-            places = slice(offsets[part.start], offsets[part.stop])
-            at[places], kind[places] = self.at.take(which), self.kind.take(which)
-
-        in_parallel(fill, row_blocks(offsets))
-        return Phrases(at, kind, self.kinds)
-
     @staticmethod
     def join(parts: "Sequence[Phrases]") -> "Phrases":
         if len(parts) == 1:
             return parts[0]
-        tables = [part.kinds for part in parts]
-        kinds = PhraseKinds._make(map(np.concatenate, zip(*tables, strict=True)))
-        numbers, examples = number_rows(kinds)
-        bounds = offsets_of(np.array([len(table.entry) for table in tables]))
-        renumbered = zip(np.split(numbers.astype(np.int32), bounds[1:-1]), parts, strict=True)
-        kind = np.concatenate([gather(own, part.kind) for own, part in renumbered])
-        return Phrases(np.concatenate([part.at for part in parts]), kind, kinds.take(examples))
+        kinds, numbers = merge_kinds(parts)
+        kind = [gather(own, part.kind) for own, part in zip(numbers, parts, strict=True)]
+        return Phrases(np.concatenate([part.at for part in parts]), np.concatenate(kind), kinds)
+
+
+def merge_kinds(parts: Sequence[Phrases]) -> tuple[PhraseKinds, list[NDArray[np.int32]]]:
+    """The distinct kinds of some parts, and the numbers that each part's own have among them."""
+    tables = [part.kinds for part in parts]
+    kinds = PhraseKinds._make(map(np.concatenate, zip(*tables, strict=True)))
+    numbers, examples = number_rows(kinds)
+    bounds = offsets_of(np.array([len(table.entry) for table in tables]))
+    return kinds.take(examples), np.split(numbers.astype(np.int32), bounds[1:-1])

@@ -76,6 +76,13 @@ class TokenClasses:
         self._cues[len(examples) :] |= added.take(cued)
         self.shape: NDArray[np.uint8] = types.shape[spelling].repeat(JOINS)
         self._listed: dict[tuple[str, int], Bools] = {}
+        self._answers: dict[object, NDArray[np.uint8]] = {}
+
+    def answers_of(self, search: object) -> NDArray[np.uint8]:
+        """A number for each sentence, at first 0, where a search among the classes is recorded."""
+        if search not in self._answers:
+            self._answers.setdefault(search, np.zeros(len(self.expression_offsets), np.uint8))
+        return self._answers[search]
 
     def listed(self, lists: str, join: int = 0) -> Bools:
         """Whether each class is in some cue lists, and has any ``join`` that is given."""
