@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from termlens import Corpus, Lexicon, score_sentiment
 from termlens.core.arrays import flagged
-from termlens.sentiment import finding
+from termlens.sentiment import finding, links
 from termlens.sentiment.digests import number_rows
 from termlens.sentiment.wordlists import cue_lists
 
@@ -154,12 +154,17 @@ def test_edits_of_common_words_and_undo_equal_a_fresh_computation(data, monkeypa
 
 def test_an_edit_after_undo_rescores_only_its_own_sentences(monkeypatch):
     corpus, lexicon = Corpus(["The soup. The bill. A fee."]), Lexicon.builtin()
-    for each in (lexicon, lexicon.with_sentiment({"the": -10})):
-        score_sentiment(corpus, each)
+    features = {word: word for word in ("soup", "bill", "fee")}
+    undone = [lexicon.with_sentiment({word: -10}) for word in ("the", "soup", "bill", "a")]
+    for each in (lexicon, *undone[::-1]):
+        score_sentiment(corpus, each).feature_scores(features)
     read, block = [], finding.TextBlock
     monkeypatch.setattr(finding, "TextBlock", lambda *given: read.extend(given[2]) or block(*given))
-    score_sentiment(corpus, lexicon.with_sentiment({"fee": -10}))
+    monkeypatch.setattr(links, "TextBlock", finding.TextBlock)
+    scores = score_sentiment(corpus, lexicon.with_sentiment({"fee": -10}))
     assert read == [2]
+    scores.feature_scores(features)
+    assert read == [2, 2]
 
 
 @pytest.mark.parametrize("size", [0, 1, 50, 200_000])

@@ -125,7 +125,7 @@ def _unscored(corpus: Corpus, features: tuple[FeatureTerms, ...]) -> _Batch:
 
 
 def _rescored(linker: Linker, digests: Digests, old: _Batch, aggregate: str) -> _Batch:
-    differences = [(digests != each.digests, each) for each in old.scorings]
+    differences = [(digests != each.digests, each) for each in old.scorings[::-1]]  # older first
     changed, nearest = min(differences, key=lambda pair: np.count_nonzero(pair[0]))
     corpus, score = linker.corpus, nearest.score.copy()
     changed = within_reach(corpus, changed)
@@ -149,6 +149,7 @@ def _rescored(linker: Linker, digests: Digests, old: _Batch, aggregate: str) -> 
     by_rows(rescore, old.mention_offsets, rows, "Scoring features…")
     phrases = linker.found.phrases
     earlier = [each for each in old.scorings if each.phrases not in (None, phrases)]
+    earlier.sort(key=lambda each: each is not nearest)  # Undo goes back to it, so it must stay
     scorings = (_Scoring(phrases, digests, score), *earlier)[:SCORINGS_KEPT]
     return replace(old, cells=replace(old.cells, score=score), scorings=scorings)
 

@@ -99,8 +99,13 @@ def find_phrases(corpus: Corpus, lexicon: Lexicon, context: bool) -> FoundPhrase
     recent = _recent(corpus)
     alike = [each for each in recent if each.entries.indexes[-1] is entries.indexes[-1]]
     found = next((each for each in alike if each.entries is entries), None)
-    if found is None:
-        found = _update(corpus, alike, entries) if alike else _score_all(corpus, entries)
+    if found is None and alike:
+        compared = [(each, *_compare(each.entries, entries)) for each in alike]
+        nearest, now, changed = min(compared, key=lambda each: len(each[2]))
+        found = _update(corpus, nearest, entries, now, changed)
+        alike.sort(key=lambda each: each is not nearest)  # Undo goes back to it, so it must stay
+    elif found is None:
+        found = _score_all(corpus, entries)
     recent[:] = [found, *(each for each in alike if each is not found)][:RESULTS_KEPT]
     return found
 
@@ -112,10 +117,11 @@ def _score_all(corpus: Corpus, entries: Entries) -> FoundPhrases:
     return FoundPhrases(entries, phrases, _offsets([each.counts for each in scored]))
 
 
-def _update(corpus: Corpus, earlier: list[FoundPhrases], entries: Entries) -> FoundPhrases:
-    """The nearest of some earlier results, with the sentences that have a changed term redone."""
-    compared = [(each, *_compare(each.entries, entries)) for each in earlier]
-    old, now, changed = min(compared, key=lambda each: len(each[2]))
+def _update(
+    corpus: Corpus, old: FoundPhrases, entries: Entries, now: Ints, changed: pa.Array
+) -> FoundPhrases:
+    """An earlier result, with its entries as ``now`` and the sentences with a ``changed`` term
+    redone."""
     entry = np.append(now, np.int32(-1))[old.phrases.kinds.entry]
     found = FoundPhrases(entries, old.phrases.with_kinds(entry=entry), old.offsets)
     touched = _sentences_with(corpus, changed)
