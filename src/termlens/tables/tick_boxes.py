@@ -102,13 +102,11 @@ def _rejoined(parts: list[str], bound: set[tuple[str, str]]) -> list[str]:
 
 def _are_answers(cells: Cells, mark: str) -> bool:
     distinct = {part for parts, _ in cells for part in parts}
-    if len(distinct) > MOST_ANSWERS:
+    if len(distinct) > MOST_ANSWERS or all(len(parts) < 2 for parts, _ in cells):
         return False
     keys = {part: label_key(part) for part in distinct}
     cells = [([keys[part] for part in parts], size) for parts, size in cells]
     several = [(parts, size) for parts, size in cells if len(parts) > 1]
-    if not several:
-        return False
     if all(map(_CODE.fullmatch, keys)):
         return mark != "," or not _are_decimals([parts for parts, _ in several])
     alone = {parts[0] for parts, _ in cells if len(parts) == 1}

@@ -6,10 +6,15 @@ No repair looks past a space, so a text and its chunks are repaired alike.
 import html
 import re
 from functools import lru_cache
+from itertools import accumulate, chain, compress, pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from termlens.core.arrays import Ints, offsets_of
+from termlens.text.strings import matching
+
+LONG, PART = 20_000, 500  # characters
 
 # The first two bytes of a UTF-8 character, as a Windows or Mac code page shows them.
 _MOJIBAKE = "[Â-ôĂĹđ√‚¬\uf8ffРСв][\x80-ÿŒ-ƒˆ-˝–-≥Ђ-Џђ-џ]|[\x80-\x9f]"
@@ -34,13 +39,26 @@ _is_suspect, _is_mojibake = re.compile(SUSPECT).search, re.compile(_MOJIBAKE).se
 
 
 def repair(text: str) -> str:
-    return _DAMAGE.sub(_repaired, text) if _is_suspect(text) else text
+    if len(text) < LONG:
+        return _DAMAGE.sub(_repaired, text) if _is_suspect(text) else text
+    return "".join(_DAMAGE.sub(_repaired, part) if bad else part for part, bad in _parts(text))
+
+
+def _parts(text: str) -> list[tuple[str, bool]]:
+    """A long text cut after spaces, and whether each part may need repair. RE2 finds that fast."""
+    if len(text) < LONG:
+        return [(text, True)]
+    cuts = {text.find(" ", at, at + PART) + 1 for at in range(0, len(text), PART)}
+    parts = [text[start:stop] for start, stop in pairwise(sorted({0, *cuts, len(text)}))]
+    return list(zip(parts, matching(pa.array(parts), SUSPECT).tolist(), strict=True))
 
 
 def source_positions(text: str) -> Ints:
     """Where each character of ``repair(text)`` starts in ``text``, and where the last one ends."""
-    pieces, done = [], 0
-    for damage in _DAMAGE.finditer(text):
+    pieces, done, parts = [], 0, _parts(text)
+    bounds = pairwise(accumulate((len(part) for part, _ in parts), initial=0))
+    suspect = compress(bounds, (bad for _, bad in parts))
+    for damage in chain.from_iterable(_DAMAGE.finditer(text, *span) for span in suspect):
         if (repaired := _repaired(damage)) != damage[0]:
             # A wrongly decoded character became one character for each of its bytes.
             sizes = offsets_of(np.array([len(each.encode()) for each in repaired], np.int64))
