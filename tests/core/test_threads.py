@@ -41,6 +41,7 @@ begun.wait()
 """,
     "Ctrl+C while waiting for a pool": """
 from termlens.core.arrays import in_parallel
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts by ignoring it
 main = threading.get_ident()
 threading.Thread(target=lambda: begun.wait() and signal.pthread_kill(main, signal.SIGINT)).start()
 try:
