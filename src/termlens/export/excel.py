@@ -40,7 +40,10 @@ def write_excel(
     title = title_of(results, title)
     with writing_workbook(file) as book:
         jobs = [partial(_fit_and_score, results), partial(_draft_reports, results)]
-        concurrently(call, jobs, len(results.state.table) >= MANY_ROWS)
+        if len(results.state.table) >= MANY_ROWS:  # fills the cache on two threads
+            concurrently(call, jobs, worthwhile=True)
+        else:
+            _fit(results)
         added, lacking = results.columns()
         book.add({"Documents": _documents(results, added, passages)})
         first, problems = _front_sheets(results, title, passages)
@@ -52,8 +55,12 @@ def write_excel(
         book.order = [*dict.fromkeys([*first, *leading, *book.order])]
 
 
-def _fit_and_score(results: Results) -> None:
+def _fit(results: Results) -> None:
     with_models_fitted(results.state, results.cache, results.state.questions)  # for the tables
+
+
+def _fit_and_score(results: Results) -> None:
+    _fit(results)
     results.tables()
 
 
