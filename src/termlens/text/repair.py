@@ -39,15 +39,13 @@ _is_suspect, _is_mojibake = re.compile(SUSPECT).search, re.compile(_MOJIBAKE).se
 
 
 def repair(text: str) -> str:
-    if len(text) < LONG:
-        return _DAMAGE.sub(_repaired, text) if _is_suspect(text) else text
     return "".join(_DAMAGE.sub(_repaired, part) if bad else part for part, bad in _parts(text))
 
 
 def _parts(text: str) -> list[tuple[str, bool]]:
     """A long text cut after spaces, and whether each part may need repair. RE2 finds that fast."""
     if len(text) < LONG:
-        return [(text, True)]
+        return [(text, bool(_is_suspect(text)))]
     cuts = {text.find(" ", at, at + PART) + 1 for at in range(0, len(text), PART)}
     parts = [text[start:stop] for start, stop in pairwise(sorted({0, *cuts, len(text)}))]
     return list(zip(parts, matching(pa.array(parts), SUSPECT).tolist(), strict=True))
