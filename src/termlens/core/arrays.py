@@ -3,13 +3,16 @@
 import os
 from collections.abc import Callable, Sequence
 from threading import current_thread
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termlens.core.progress import report
 from termlens.core.threads import Pool
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
@@ -150,6 +153,11 @@ def offsets_of(lengths: Ints | Bools) -> Ints:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+def byte_offsets(strings: "pa.Array") -> Ints:
+    """Where each string of a large_string array starts in its buffer, and where the last ends."""
+    return np.frombuffer(strings.buffers()[1], np.int64, len(strings) + 1, 8 * strings.offset)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

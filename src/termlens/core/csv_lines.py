@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from termlens.core.arrays import byte_offsets
 
 # Semicolons and tabs too, since much of the world's Excel splits on them. Arrow's own writer
 # quotes all text, and Python's knows only one separator.
@@ -36,9 +37,8 @@ def concatenated(*parts: pa.Array | str) -> pa.Array:
 
 def utf8_of(strings: pa.Array) -> memoryview:
     """Large strings end to end, with no copy."""
-    _, offsets, data = strings.buffers()
-    ends = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
-    return memoryview(data or b"")[ends[0] : ends[-1]]
+    ends = byte_offsets(strings)
+    return memoryview(strings.buffers()[2] or b"")[ends[0] : ends[-1]]
 
 
 def _scalar(text: str) -> pa.Scalar:

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Ints, distinct
+from termlens.core.arrays import Bools, Ints, byte_offsets, distinct
 from termlens.sentiment.grammar import Compounds, Grammar, Rewrites, grammar_of
 from termlens.sentiment.notation import spelled
 from termlens.sentiment.wordlists import cue_lists
-from termlens.text.strings import byte_offsets, matching
+from termlens.text.strings import matching
 
 # Starts the form of an accented term without its accents. With it, "decu" finds "déçu", and
 # "salé" does not find "sale".

@@ -7,9 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools, Ints, byte_offsets
 from termlens.tables.date_formats import Layout, layout_of
-from termlens.text.strings import byte_offsets
 
 Times = NDArray[np.datetime64]
 LONGEST_DATE = 80  # bytes

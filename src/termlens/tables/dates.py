@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from termlens.core.aliases import Column
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools, Ints, byte_offsets
 from termlens.core.errors import InputError
 from termlens.core.inputs import check_choice
 from termlens.tables.date_parts import Parts, Times, plausible
-from termlens.text.strings import as_strings, byte_offsets
+from termlens.text.strings import as_strings
 
 _SAMPLE = 200
 _SPREADSHEET_DAY_ZERO = -25_569 * 86_400  # 1899-12-30

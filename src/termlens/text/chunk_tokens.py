@@ -11,10 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Ints, offsets_of, ranges
+from termlens.core.arrays import Bools, Ints, byte_offsets, offsets_of, ranges
 from termlens.text import tokens
 from termlens.text.repair import SUSPECT, repair
-from termlens.text.strings import byte_offsets, cut_up, matching
+from termlens.text.strings import cut_up, matching
 
 FEWEST_FOR_RE2 = 150  # chunks; fewer do not repay compiling its patterns
 

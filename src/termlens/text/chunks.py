@@ -12,9 +12,18 @@ import pyarrow.compute as pc
 import regex
 from numpy.typing import NDArray
 
-from termlens.core.arrays import BLOCK, THREADS, Bools, Ints, blocks, in_parallel, row_blocks
+from termlens.core.arrays import (
+    BLOCK,
+    THREADS,
+    Bools,
+    Ints,
+    blocks,
+    byte_offsets,
+    in_parallel,
+    row_blocks,
+)
 from termlens.text.lines import wrapped_breaks
-from termlens.text.strings import byte_offsets, cut_up
+from termlens.text.strings import cut_up
 from termlens.text.tokens import MARKUP
 
 SMALLEST_SHARE, LARGEST_SHARE = 1 << 17, 1 << 21  # bytes of text given to a thread at a time

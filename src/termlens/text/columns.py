@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from termlens.core.arrays import byte_offsets
 from termlens.core.inputs import check_shape
-from termlens.text.strings import as_strings, byte_offsets
+from termlens.text.strings import as_strings
 
 MAX_DOCUMENT_BYTES = 200_000_000
 MAX_TOTAL_BYTES = 4_000_000_000  # keeps every token's position within an int32

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Ints, offsets_of, ranges
-from termlens.text.strings import byte_offsets, cut_up, matching
+from termlens.core.arrays import Bools, Ints, byte_offsets, offsets_of, ranges
+from termlens.text.strings import cut_up, matching
 
 # The algorithm's exceptions, and words too short or odd for its rules, begin or are made like this.
 _IRREGULAR = (

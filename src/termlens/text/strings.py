@@ -8,16 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from termlens.core.arrays import Bools, Ints
+from termlens.core.arrays import Bools, Ints, byte_offsets
 
 # For RE2's character classes, where Unicode's own take milliseconds to compile.
 UPPER, LOWER = "A-ZÀ-ÞΑ-ΩЀ-Я", "a-zß-ÿα-ωа-џ"
 LETTER = "A-Za-zÀ-\u1fff\u3040-\ud7ff"
-
-
-def byte_offsets(strings: pa.Array) -> Ints:
-    """Where each string of a large_string array starts in its buffer, and where the last ends."""
-    return np.frombuffer(strings.buffers()[1], np.int64, len(strings) + 1, 8 * strings.offset)
 
 
 def cut_up(data: Any, cuts: Ints) -> pa.Array:
